@@ -1,0 +1,1 @@
+"""Errors, settings, progress, the executor, versioned folders and kernel compilation."""

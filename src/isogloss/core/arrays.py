@@ -1,0 +1,57 @@
+"""Array types, and flat arrays that grow on disk and are read back by memory mapping."""
+
+import uuid
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from isogloss.core.errors import os_errors
+
+Array = NDArray[Any]
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def starts_of(lengths: ArrayLike) -> Ints:
+    """Where each of a series of runs begins, followed by their total length."""
+    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+
+
+def owners_of(starts: Ints) -> Ints:
+    """For each element of a series of runs, the number of its run."""
+    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+
+def even_spans(costs: Ints, limit: float) -> list[slice]:
+    """Cut a sequence into consecutive spans, each closed once its cost reaches `limit`."""
+    totals = starts_of(costs)
+    spans, start = [], 0
+    while start < len(costs):
+        stop = min(int(np.searchsorted(totals, totals[start] + max(int(limit), 1))), len(costs))
+        spans.append(slice(start, stop))
+        start = stop
+    return spans
+
+
+class ArrayFile:
+    """A one-dimensional array written piece by piece into a scratch folder."""
+
+    def __init__(self, folder: Path, dtype: DTypeLike) -> None:
+        self._path = folder / f"{uuid.uuid4().hex}.bin"
+        self._dtype = np.dtype(dtype)
+        self.size = 0
+
+    def append(self, values: ArrayLike) -> None:
+        piece = np.ascontiguousarray(values, self._dtype)
+        with os_errors("write", self._path), self._path.open("ab") as file:
+            file.write(piece.data)
+        self.size += piece.size
+
+    def mapped(self) -> Array:
+        if not self.size:
+            return np.empty(0, self._dtype)
+        # Copy-on-write, because Numba compiles a second kernel for read-only arrays.
+        return np.asarray(np.memmap(self._path, self._dtype, mode="c"))

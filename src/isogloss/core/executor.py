@@ -1,0 +1,47 @@
+"""Runs a function over shards. Work is written against this interface, never against threads."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any, Protocol, TypeVar
+
+Result = TypeVar("Result")
+
+
+class Executor(Protocol):
+    def map(
+        self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
+    ) -> Iterator[Result]:
+        """`function(shard, *shared)` for each shard, in the shards' order."""
+        ...
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class ThreadExecutor:
+    def __init__(self, threads: int) -> None:
+        self.threads = threads
+
+    def map(
+        self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
+    ) -> Iterator[Result]:
+        if self.threads == 1:
+            yield from (function(shard, *shared) for shard in shards)
+            return
+        # Running only a little ahead of the reader bounds the memory that results hold.
+        pending: deque[Future[Result]] = deque()
+        pool = ThreadPoolExecutor(self.threads)
+        try:
+            for shard in shards:
+                pending.append(pool.submit(function, shard, *shared))
+                if len(pending) > 2 * self.threads:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+        finally:
+            pool.shutdown(cancel_futures=True)

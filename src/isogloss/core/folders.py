@@ -1,0 +1,187 @@
+"""The container for all that users store: a JSON manifest beside safetensors and JSON parts."""
+
+import json
+import mmap
+import os
+import re
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+
+from isogloss.core.arrays import Array
+from isogloss.core.atomic import flush_to_disk, replacing
+from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.settings import StrPath
+from isogloss.core.version import __version__
+
+MANIFEST = "isogloss.json"
+_PART_FILE = re.compile(r"[\w-]+\.[0-9a-f]{12}\.(json|safetensors)")
+_DTYPES = {
+    "F32": "<f4", "F64": "<f8", "F16": "<f2", "BOOL": "?", "I8": "i1", "U8": "u1",
+    "I16": "<i2", "U16": "<u2", "I32": "<i4", "U32": "<u4", "I64": "<i8", "U64": "<u8",
+}  # fmt: skip
+
+
+class Arrays(dict[str, Array]):
+    """A part stored as safetensors. A part of any other type is stored as JSON."""
+
+
+@contextmanager
+def damage_errors(path: StrPath) -> Iterator[None]:
+    """Report stored data that has not the expected shape as damage to `path`."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, RecursionError, SafetensorError) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise IsoglossError(f"{path} is damaged: {cause}") from error
+
+
+class StoredParts(Mapping[str, Any]):
+    """Parts decoded on first use. All are mapped at once, so a later save cannot pull them away."""
+
+    def __init__(self, folder: Path, files: Mapping[str, str]) -> None:
+        self._folder = folder
+        self._parts: dict[str, Any] = {name: _map_part(folder, files[name]) for name in files}
+
+    def __getitem__(self, name: str) -> Any:
+        if isinstance(self._parts[name], mmap.mmap):
+            with damage_errors(self._folder):
+                self._parts[name] = json.loads(self._parts[name][:])
+        return self._parts[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._parts
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+
+def _map_part(folder: Path, name: str) -> Arrays | mmap.mmap:
+    path = folder / name
+    if not _PART_FILE.fullmatch(name):
+        raise ValueError(f"{name!r} is not the name of a part")
+    with os_errors("read", path), path.open("rb") as file:
+        data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    if path.suffix == ".json":
+        return data
+    # The library checks the layout, but would copy each tensor that it returned.
+    with safe_open(path, "numpy") as checked:
+        names = checked.keys()
+    body = 8 + int.from_bytes(data[:8], "little")
+    header, arrays = json.loads(data[8:body]), Arrays()
+    for tensor in names:
+        start, stop = header[tensor]["data_offsets"]
+        values = memoryview(data)[body + start : body + stop]
+        dtype = _DTYPES[header[tensor]["dtype"]]
+        arrays[tensor] = np.frombuffer(values, dtype).reshape(header[tensor]["shape"])
+    return arrays
+
+
+def _write_part(folder: Path, name: str, part: Any, stamp: str) -> str:
+    if isinstance(part, Arrays):
+        path = folder / f"{name}.{stamp}.safetensors"
+        path.touch()
+        mode = path.stat().st_mode
+        try:
+            save_file({key: np.ascontiguousarray(array) for key, array in part.items()}, path)
+        except SafetensorError as error:
+            raise OSError(str(error)) from error
+        # The library ignores the umask, which would keep a shared model from other users.
+        path.chmod(mode)
+    else:
+        path = folder / f"{name}.{stamp}.json"
+        path.write_text(json.dumps(part, ensure_ascii=False), encoding="utf-8")
+    flush_to_disk(path)
+    return path.name
+
+
+@dataclass(frozen=True)
+class FolderFormat:
+    """One kind of stored thing, such as a model, and the newest version of its format."""
+
+    kind: str
+    version: int
+
+    def open(self, path: StrPath) -> tuple[dict[str, Any], StoredParts]:
+        """The manifest and the parts."""
+        folder = Path(path)
+        manifest = self._manifest(folder)
+        with damage_errors(folder):
+            return manifest, StoredParts(folder, manifest["parts"])
+
+    def check_output(self, path: StrPath) -> None:
+        """Refuse a path that a save could not use; call it before long work."""
+        folder = Path(path)
+        with os_errors("write", folder):
+            existing = next(place for place in (folder, *folder.parents) if place.exists())
+            if not existing.is_dir():
+                raise IsoglossError(f"cannot write {folder}: {existing} is a file, not a folder")
+            if not os.access(existing, os.W_OK):
+                raise IsoglossError(f"cannot write {folder}: {existing} is read-only")
+            if (folder / MANIFEST).exists():
+                self._manifest(folder)
+            elif existing == folder and not all(map(_is_leftover, folder.iterdir())):
+                raise IsoglossError(
+                    f"{folder} is not empty and is not an isogloss {self.kind}; "
+                    "choose another folder"
+                )
+
+    def save(self, path: StrPath, metadata: Mapping[str, Any], parts: Mapping[str, Any]) -> None:
+        """Write new parts, then replace the manifest, then remove the old parts."""
+        folder, stamp = Path(path), uuid.uuid4().hex[:12]
+        self.check_output(folder)
+        header = {"kind": self.kind, "format": self.version, "isogloss": __version__}
+        with os_errors("write", folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            old_files = self._part_files(folder)
+            try:
+                files = {name: _write_part(folder, name, parts[name], stamp) for name in parts}
+                manifest = {**header, **metadata, "parts": files}
+                text = json.dumps(manifest, ensure_ascii=False, indent=2)
+                with replacing(folder / MANIFEST) as draft:
+                    draft.write_text(text + "\n", encoding="utf-8")
+            finally:
+                written = {file.name for file in folder.glob(f"*.{stamp}.*")}
+                for name in (old_files | written) - self._part_files(folder):
+                    # Windows keeps a part that another process has mapped.
+                    with suppress(OSError):
+                        (folder / name).unlink()
+
+    def _part_files(self, folder: Path) -> set[str]:
+        if not (folder / MANIFEST).exists():
+            return set()
+        with damage_errors(folder):
+            return set(filter(_PART_FILE.fullmatch, dict(self._manifest(folder)["parts"]).values()))
+
+    def _manifest(self, folder: Path) -> dict[str, Any]:
+        path = folder / MANIFEST
+        if not path.is_file():
+            cause = f"it has no {MANIFEST}" if folder.exists() else "there is no such folder"
+            raise IsoglossError(f"{folder} is not an isogloss {self.kind}: {cause}")
+        with os_errors("read", path), damage_errors(path):
+            manifest = json.loads(path.read_bytes())
+            if manifest["kind"] != self.kind:
+                raise IsoglossError(
+                    f"{folder} holds an isogloss {manifest['kind']}, not an isogloss {self.kind}"
+                )
+            if manifest["format"] > self.version:
+                raise IsoglossError(
+                    f"{folder} has {self.kind} format {manifest['format']}, and this release "
+                    f"reads up to {self.version}; upgrade isogloss"
+                )
+        return manifest
+
+
+def _is_leftover(path: Path) -> bool:
+    """Whether a killed save could have left this file."""
+    return bool(_PART_FILE.fullmatch(path.name)) or path.name.startswith(".draft-")

@@ -1,0 +1,55 @@
+"""Compiles kernels on first use and caches the machine code."""
+
+import functools
+import hashlib
+import inspect
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import platformdirs
+
+log = logging.getLogger(__name__)
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Sums may be reordered and fused so that loops vectorise; NaN and infinity keep their meaning.
+_OPTIONS: dict[str, Any] = {
+    "nogil": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "arcp", "nsz"},
+}
+
+
+@functools.cache
+def _cache_folder(package: Path) -> str:
+    """A folder named after the package's source.
+
+    Numba watches only a kernel's own file, and would keep stale copies of the kernels that it calls.
+    """
+    digest = hashlib.sha256()
+    for source in [Path(__file__), *sorted(package.glob("*.py"))]:
+        digest.update(source.read_bytes())
+    root = numba.config.CACHE_DIR or platformdirs.user_cache_path("isogloss") / "kernels"
+    return str(Path(root) / digest.hexdigest()[:16])
+
+
+@functools.cache
+def _warn_uncached() -> None:
+    log.warning("no writable cache folder, so each run compiles again; set NUMBA_CACHE_DIR")
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` when first called. It may call kernels of its own package only."""
+    configured = numba.config.CACHE_DIR
+    # Numba fixes a function's cache folder while decorating it.
+    numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
+    try:
+        return numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:
+        _warn_uncached()
+        return numba.njit(**_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_DIR = configured

@@ -1,0 +1,106 @@
+"""Settings are frozen dataclasses, declared once; flags, checks and metadata derive from them."""
+
+import dataclasses
+import logging
+import math
+import numbers
+import os
+import typing
+from collections.abc import Iterable, Mapping
+from typing import Any, Self
+
+from isogloss.core.errors import IsoglossError, unknown_name
+
+log = logging.getLogger(__name__)
+
+StrPath = str | os.PathLike[str]
+
+_ACCEPTED: dict[type, tuple[Any, str]] = {
+    bool: (bool, "true or false"),
+    int: (numbers.Integral, "a whole number"),
+    float: (numbers.Real, "a number"),
+    str: (str | os.PathLike, "text"),
+}
+
+
+def setting(
+    default: Any,
+    about: str,
+    *,
+    minimum: float = -math.inf,
+    maximum: float = math.inf,
+    choices: Iterable[str] = (),
+) -> Any:
+    """Declare a field of a Settings class. Its type is bool, int, float or str, perhaps or None."""
+    rules = {"about": about, "minimum": minimum, "maximum": maximum, "choices": tuple(choices)}
+    return dataclasses.field(default=default, metadata=rules)
+
+
+def value_type(field: dataclasses.Field[Any]) -> Any:
+    return next(iter(typing.get_args(field.type)), field.type)
+
+
+def flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
+    kind, rules = value_type(field), field.metadata
+    accepted, wanted = _ACCEPTED[kind]
+    if not isinstance(value, accepted) or (kind is float and not math.isfinite(value)):
+        raise IsoglossError(f"{flag(field.name)} must be {wanted}, not {value!r}")
+    if kind is str:
+        value = os.fspath(value)
+        if rules["choices"] and value not in rules["choices"]:
+            raise unknown_name(field.name.replace("_", " "), value, rules["choices"])
+    elif value < rules["minimum"]:
+        raise IsoglossError(f"{flag(field.name)} must be at least {rules['minimum']}, not {value}")
+    elif value > rules["maximum"]:
+        raise IsoglossError(f"{flag(field.name)} must be at most {rules['maximum']}, not {value}")
+    return kind(value)
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class Settings:
+    def __post_init__(self) -> None:
+        for field in dataclasses.fields(self):
+            value = getattr(self, field.name)
+            if value is not None or field.default is not None:
+                object.__setattr__(self, field.name, _checked(field, value))
+
+    @classmethod
+    def names(cls) -> list[str]:
+        return [field.name for field in dataclasses.fields(cls)]
+
+    @classmethod
+    def pick(cls, options: Mapping[str, Any]) -> Self:
+        """Take this class's own options; one that is absent or None keeps its default."""
+        return cls(**{name: options[name] for name in cls.names() if options.get(name) is not None})
+
+    def as_dict(self) -> dict[str, Any]:
+        return dataclasses.asdict(self)
+
+
+def check_options(
+    options: Mapping[str, Any],
+    user: str,
+    used: Iterable[type[Settings]],
+    offered: Iterable[type[Settings]] = (),
+) -> None:
+    """Refuse an option that nothing offers, and warn of one that `user` has no use for."""
+    used_names = [name for settings in used for name in settings.names()]
+    offered_names = [name for settings in offered for name in settings.names()]
+    for name, value in options.items():
+        if name in used_names:
+            continue
+        if name not in offered_names:
+            raise unknown_name("option", name, dict.fromkeys(used_names + offered_names))
+        if value is not None:
+            log.warning("%s does not use %s", user, flag(name))
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class RunSettings(Settings):
+    threads: int | None = setting(
+        None, "Threads to use; every core by default.", minimum=1, maximum=1024
+    )

@@ -1,0 +1,1 @@
+"""Reading corpora, and their encoded form on disk."""

@@ -1,0 +1,106 @@
+"""Signs that a corpus is not what its user meant: swapped, identical, out of step or unsplit."""
+
+import logging
+from itertools import pairwise
+
+import numpy as np
+import regex
+
+from isogloss.core.errors import IsoglossError
+from isogloss.corpus.encoded import Bitext, Corpus, Sentences
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.text.languages import script_of
+
+log = logging.getLogger(__name__)
+
+_SAMPLED = 2000
+_STRETCH_PAIRS, _FEWEST_PAIRS = 200, 40
+_UNSPACED = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+)
+_UNICODE_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Hiragana", "Kore": "Hangul"}
+
+
+def check_corpus(corpus: Corpus, pretokenized: bool) -> None:
+    for bitext in corpus.bitexts:
+        if not bitext.token_count:
+            continue
+        first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
+        samples = _sample(bitext.first, first), _sample(bitext.second, second)
+        if not _looks_swapped(bitext.langs, samples):
+            for lang, sample in zip(bitext.langs, samples, strict=True):
+                _check_split(lang, sample, pretokenized)
+        if _share_identical(bitext, first, second) > 0.5:
+            log.warning("the %s and %s sides are identical in most pairs", *bitext.langs)
+        if line := first_line_out_of_step(bitext):
+            log.warning(
+                "the %s and %s sides look out of step from about line %s: "
+                "their lengths are unrelated there",
+                *bitext.langs,
+                f"{line:,}",
+            )
+
+
+def _sample(side: Sentences, vocabulary: Vocabulary) -> list[str]:
+    step = max(len(side.tokens) // _SAMPLED, 1)
+    return [vocabulary.keys[token] for token in side.tokens[::step]]
+
+
+def _script_share(sample: list[str], script: str) -> float | None:
+    try:
+        letter = regex.compile(rf"\p{{Script={_UNICODE_SCRIPTS.get(script, script)}}}")
+    except regex.error:
+        return None
+    return sum(bool(letter.search(token)) for token in sample) / len(sample)
+
+
+def _looks_swapped(langs: tuple[str, str], samples: tuple[list[str], list[str]]) -> bool:
+    for side, lang in enumerate(langs):
+        script = script_of(lang)
+        own = _script_share(samples[side], script) if script else None
+        if script is None or own is None or own >= 0.02:
+            continue
+        cause = f"the {lang} side has almost no {_UNICODE_SCRIPTS.get(script, script)} characters"
+        if (_script_share(samples[1 - side], script) or 0) > 0.2:
+            log.warning("the sides look swapped: %s; try --langs %s,%s", cause, *langs[::-1])
+            return True
+        log.warning("%s; check --langs", cause)
+    return False
+
+
+def _check_split(lang: str, sample: list[str], pretokenized: bool) -> None:
+    lengths = [len(token) for token in sample if _UNSPACED.search(token)]
+    if len(lengths) < len(sample) / 2 or np.mean(lengths) <= 6:
+        return
+    cause = f"the {lang} side is written without spaces, so whole phrases become single words"
+    if not pretokenized:
+        raise IsoglossError(
+            f"{cause}; name Chinese as zh in --langs, or split the text and pass --pretokenized"
+        )
+    log.warning("%s; is it really --pretokenized?", cause)
+
+
+def _share_identical(bitext: Bitext, first: Vocabulary, second: Vocabulary) -> float:
+    filled = np.flatnonzero(bitext.first.lengths())
+    pairs = filled[:: max(len(filled) // _STRETCH_PAIRS, 1)]
+    identical = sum(
+        [first.keys[token] for token in bitext.first.sentence(pair)[:50]]
+        == [second.keys[token] for token in bitext.second.sentence(pair)[:50]]
+        for pair in pairs
+    )
+    return identical / len(pairs)
+
+
+def first_line_out_of_step(bitext: Bitext) -> int | None:
+    """The start of the first stretch where lengths vary widely, but not together."""
+    lines = np.flatnonzero(bitext.first.lengths())
+    if len(lines) < _FEWEST_PAIRS:
+        return None
+    lengths = np.log([bitext.first.lengths()[lines], bitext.second.lengths()[lines]])
+    edges = np.linspace(0, len(lines), max(len(lines) // _STRETCH_PAIRS, 1) + 1).astype(int)
+    for start, stop in pairwise(edges):
+        stretch = lengths[:, start:stop]
+        # In text sorted by length, even true pairs barely correlate.
+        if stretch.std(axis=1).min() > 0.3 and np.corrcoef(stretch)[0, 1] < 0.25:
+            return int(lines[start]) + 1
+    return None

@@ -1,0 +1,60 @@
+"""What a reader of parallel text yields, and the readers that need no parsing."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain, repeat, zip_longest
+from typing import Any
+
+from isogloss.core.errors import IsoglossError
+from isogloss.text.files import InputFile
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Keeps the place of an input line that holds no pair, so that links stay in step."""
+
+    reason: str
+
+
+BLANK = Skipped("blank")
+
+Row = tuple[str, str] | Skipped
+
+
+@dataclass(frozen=True)
+class ParallelSource:
+    langs: tuple[str, str]
+    rows: Iterable[Row]
+    files: list[InputFile] = field(default_factory=list)
+
+    def __str__(self) -> str:
+        return " and ".join(map(str, self.files)) or "the corpus"
+
+
+def line_aligned(first: InputFile, second: InputFile) -> Iterator[Row]:
+    lines = zip_longest(first.lines(), second.lines())
+    for matched, (left, right) in enumerate(lines):
+        if left is None or right is None:
+            rest = bytes(bool((a or b or "").strip()) for a, b in chain([(left, right)], lines))
+            # Blank lines at the end of one file put nothing out of step.
+            if not any(rest):
+                yield from repeat(BLANK, len(rest))
+                return
+            counts = (matched, matched + len(rest))[:: 1 if left is None else -1]
+            raise IsoglossError(
+                f"{first} has {counts[0]} lines but {second} has {counts[1]}; "
+                "the two files must match line by line"
+            )
+        yield left, right
+
+
+def given_pairs(pairs: Iterable[Any], langs: tuple[str, str]) -> Iterator[Row]:
+    """Pairs from Python: two strings each, or a mapping from language to text."""
+    for number, pair in enumerate(pairs, 1):
+        if isinstance(pair, Mapping):
+            sides = [pair.get(lang) for lang in langs]
+        else:
+            sides = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
+        if len(sides) != 2 or not all(isinstance(side, str) for side in sides):
+            raise IsoglossError(f"pair {number} is not two strings: {pair!r:.80}")
+        yield str(sides[0]), str(sides[1])

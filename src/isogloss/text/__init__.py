@@ -1,0 +1,1 @@
+"""From bytes to words: opening files, folding and tokenising."""

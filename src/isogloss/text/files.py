@@ -1,0 +1,102 @@
+"""Opening users' files: decompression, decoding and line ends."""
+
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from xopen import xopen
+
+from isogloss.core.errors import IsoglossError, line_error, os_errors
+from isogloss.core.settings import StrPath
+
+STANDARD_INPUT = "-"
+MAX_LINE_CHARACTERS = 16_000_000
+COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
+
+_CR_ONLY = "its lines end with CR alone; save it with LF or CRLF line ends"
+
+
+def plain_name(path: StrPath) -> Path:
+    """The file's name without its compression ending."""
+    name = Path(Path(path).name)
+    return Path(name.stem) if name.suffix.lower() in COMPRESSIONS else name
+
+
+class _NamedStream(io.RawIOBase):
+    """Names the file when a read fails; each decompressor has an error class of its own."""
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._stream, self._name = stream, name
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            data = self._stream.read(len(buffer))
+        except Exception as error:
+            raise IsoglossError(f"{self._name} is cut short or damaged: {error}") from error
+        buffer[: len(data)] = data
+        return len(data)
+
+
+class InputFile:
+    """A file or standard input, plain or compressed, read once from start to end."""
+
+    def __init__(self, path: StrPath, encoding: str = "utf-8") -> None:
+        self.path = os.fspath(path)
+        self.encoding = encoding
+        self._raw: IO[bytes] | None = None
+        self.size: int | None = None
+        """Bytes on disk; None for a pipe."""
+        if self.path != STANDARD_INPUT:
+            with os_errors("read", self.path):
+                size = Path(path).stat().st_size
+            self.size = size if Path(path).is_file() else None
+
+    def __str__(self) -> str:
+        return "standard input" if self.path == STANDARD_INPUT else self.path
+
+    def position(self) -> int:
+        """How much of `size` has been read."""
+        if self._raw is None or self.size is None:
+            return 0
+        return self.size if self._raw.closed else self._raw.tell()
+
+    @contextmanager
+    def binary(self) -> Iterator[io.BufferedReader]:
+        with os_errors("read", self), ExitStack() as stack:
+            if self.path == STANDARD_INPUT:
+                self._raw = sys.stdin.buffer
+            else:
+                self._raw = stack.enter_context(Path(self.path).open("rb"))
+            stream = stack.enter_context(xopen(self._raw, "rb", threads=0))
+            yield io.BufferedReader(_NamedStream(stream, str(self)), 1 << 16)
+
+    def lines(self) -> Iterator[str]:
+        """Lines without their ends. Only LF, with an optional CR before it, ends a line."""
+        with self.binary() as stream:
+            try:
+                text = io.TextIOWrapper(stream, self.encoding, newline="\n")
+            except LookupError:
+                raise IsoglossError(f"unknown --encoding {self.encoding!r}") from None
+            count = 0
+            try:
+                while line := text.readline(MAX_LINE_CHARACTERS + 1):
+                    count += 1
+                    if count == 1 and not line.endswith("\n") and "\r" in line.rstrip("\r"):
+                        raise IsoglossError(f"{self}: {_CR_ONLY}")
+                    if len(line) > MAX_LINE_CHARACTERS:
+                        limit = f"longer than the limit of {MAX_LINE_CHARACTERS:,} characters"
+                        raise line_error(self, count, limit)
+                    # Files joined with `cat` carry a byte-order mark on later lines too.
+                    yield line.removesuffix("\n").removesuffix("\r").removeprefix("\ufeff")
+            except UnicodeError as error:
+                if isinstance(error, UnicodeDecodeError):
+                    count += error.object[: error.start].count(b"\n")
+                cause = f"not valid {self.encoding}; name the file's encoding with --encoding"
+                raise line_error(self, count + 1, cause) from error
