@@ -1,0 +1,1 @@
+"""Word alignment: links, their formats, the aligners and symmetrisation."""

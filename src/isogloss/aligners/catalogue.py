@@ -1,0 +1,16 @@
+"""The aligners by name. Each target is a function (bitext, vocabularies, settings, run)."""
+
+from isogloss.aligners.settings import AlignerSettings
+from isogloss.core.catalogue import Catalogue, Entry
+
+ALIGNERS = Catalogue(
+    "aligner",
+    Entry(
+        "fast-align",
+        "isogloss.aligners.fast_align:train",
+        AlignerSettings,
+        "IBM Model 2 with a prior that favours the diagonal (Dyer et al. 2013).",
+    ),
+)
+
+DEFAULT_ALIGNER = "fast-align"

@@ -1,0 +1,83 @@
+"""The word links of a bitext, in flat arrays."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.core.arrays import ArrayFile, Floats, Ints, owners_of, starts_of
+
+Link = tuple[int, int]
+
+
+class Links(NamedTuple):
+    """Pair n's links are `starts[n]:starts[n + 1]`, ordered by `first` and then by `second`.
+
+    Positions count a sentence's tokens from 0.
+    """
+
+    starts: Ints
+    first: Ints
+    second: Ints
+    probabilities: Floats
+
+    @property
+    def pair_count(self) -> int:
+        return len(self.starts) - 1
+
+    def of_pair(self, pair: int) -> list[Link]:
+        span = slice(self.starts[pair], self.starts[pair + 1])
+        return list(zip(self.first[span].tolist(), self.second[span].tolist(), strict=True))
+
+    def part(self, span: slice) -> "Links":
+        starts = self.starts[span.start : span.stop + 1]
+        own = slice(starts[0], starts[-1])
+        return Links(starts - starts[0], self.first[own], self.second[own], self.probabilities[own])
+
+    def swapped(self) -> "Links":
+        """The same links with the two languages exchanged."""
+        pairs = owners_of(self.starts)
+        return sorted_links(self.pair_count, pairs, self.second, self.first, self.probabilities)
+
+
+def sorted_links(
+    pair_count: int, pairs: Ints, first: Ints, second: Ints, probabilities: Floats
+) -> Links:
+    """Links from parallel arrays in any order."""
+    order = np.lexsort((second, first, pairs))
+    return Links(
+        starts_of(np.bincount(pairs, minlength=pair_count)),
+        first[order].astype(np.int32),
+        second[order].astype(np.int32),
+        probabilities[order].astype(np.float32),
+    )
+
+
+def listed_links(pairs: Sequence[Iterable[Link]]) -> Links:
+    """Links from each pair's (first, second) positions; a repeated link counts once."""
+    distinct = [sorted(set(links)) for links in pairs]
+    ends = np.array([link for links in distinct for link in links], np.int32).reshape(-1, 2)
+    starts = starts_of([len(links) for links in distinct])
+    return Links(starts, ends[:, 0].copy(), ends[:, 1].copy(), np.ones(len(ends), np.float32))
+
+
+def picked_links(starts: Ints, picks: Ints, probabilities: Floats, *, by_second: bool) -> Links:
+    """Links from one side's tokens, each picking a position of the other side or -1 for none."""
+    pickers = np.flatnonzero(picks >= 0)
+    pairs = owners_of(starts)[pickers]
+    own, picked = pickers - starts[pairs], picks[pickers]
+    first, second = (picked, own) if by_second else (own, picked)
+    return sorted_links(len(starts) - 1, pairs, first, second, probabilities[pickers])
+
+
+def stored_links(shards: Iterable[Links], folder: Path) -> Links:
+    """The shards' links end to end, mapped from disk."""
+    starts = ArrayFile(folder, np.int64)
+    columns = [ArrayFile(folder, dtype) for dtype in (np.int32, np.int32, np.float32)]
+    starts.append([0])
+    for shard in shards:
+        starts.append(shard.starts[1:] + columns[0].size)
+        for column, values in zip(columns, shard[1:], strict=True):
+            column.append(values)
+    return Links(starts.mapped(), *(column.mapped() for column in columns))

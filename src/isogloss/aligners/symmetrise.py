@@ -1,0 +1,82 @@
+"""Combines the links of the two directions, as fast_align's atools does."""
+
+import numpy as np
+
+from isogloss.aligners.links import Links
+from isogloss.core.arrays import Bools, Ints, owners_of, starts_of
+from isogloss.core.jit import kernel
+
+# No link has three free ends, so grow-diag adds nothing in the final sweep.
+_FREE_ENDS_IN_FINAL_SWEEP = {"grow-diag": 3, "grow-diag-final": 1, "grow-diag-final-and": 2}
+
+
+def symmetrise(forward: Links, reverse: Links, direction: str) -> Links:
+    """A link's probability becomes the mean of the two directions', 0 where one lacks it."""
+    if direction in ("forward", "reverse"):
+        return forward if direction == "forward" else reverse
+    union, in_forward, in_reverse = _union(forward, reverse)
+    if direction == "union":
+        return union
+    kept = in_forward & in_reverse
+    if direction != "intersect":
+        _grow(union, in_forward, in_reverse, _FREE_ENDS_IN_FINAL_SWEEP[direction], kept)
+    starts = starts_of(kept)[union.starts]
+    return Links(starts, union.first[kept], union.second[kept], union.probabilities[kept])
+
+
+def _union(forward: Links, reverse: Links) -> tuple[Links, Bools, Bools]:
+    pairs = np.concatenate([owners_of(forward.starts), owners_of(reverse.starts)])
+    first, second, probabilities = map(np.concatenate, zip(forward[1:], reverse[1:], strict=True))
+    shape = (forward.pair_count, first.max(initial=0) + 1, second.max(initial=0) + 1)
+    codes = np.ravel_multi_index((pairs, first, second), shape)
+    _, chosen, place = np.unique(codes, return_index=True, return_inverse=True)
+    starts = starts_of(np.bincount(pairs[chosen], minlength=forward.pair_count))
+    mean = (np.bincount(place, probabilities) / 2).astype(np.float32)
+    in_forward, in_reverse = (
+        np.bincount(own, minlength=len(chosen)) > 0 for own in np.split(place, [len(forward.first)])
+    )
+    return Links(starts, first[chosen], second[chosen], mean), in_forward, in_reverse
+
+
+@kernel
+def _grow(union: Links, in_forward: Bools, in_reverse: Bools, final_ends: int, kept: Bools) -> None:
+    for pair in range(len(union.starts) - 1):
+        own = slice(union.starts[pair], union.starts[pair + 1])
+        if own.stop > own.start:
+            first, second = union.first[own], union.second[own]
+            _grow_pair(first, second, in_forward[own], in_reverse[own], final_ends, kept[own])
+
+
+@kernel
+def _grow_pair(
+    first: Ints, second: Ints, in_forward: Bools, in_reverse: Bools, final_ends: int, kept: Bools
+) -> None:
+    first_free, second_free = np.ones(first.max() + 1, np.int8), np.ones(second.max() + 1, np.int8)
+    for link in np.flatnonzero(kept):
+        first_free[first[link]] = second_free[second[link]] = 0
+
+    growing = True
+    while growing:
+        growing = False
+        for link in range(len(kept)):
+            free_ends = first_free[first[link]] + second_free[second[link]]
+            if free_ends and _touches_kept(first, second, kept, link):
+                kept[link] = growing = True
+                first_free[first[link]] = second_free[second[link]] = 0
+
+    for candidates in (in_forward, in_reverse):
+        for link in np.flatnonzero(candidates):
+            if first_free[first[link]] + second_free[second[link]] >= final_ends:
+                kept[link] = True
+                first_free[first[link]] = second_free[second[link]] = 0
+
+
+@kernel
+def _touches_kept(first: Ints, second: Ints, kept: Bools, link: int) -> bool:
+    for step in (-1, 1):
+        other = link + step
+        while 0 <= other < len(kept) and abs(first[other] - first[link]) <= 1:
+            if kept[other] and abs(second[other] - second[link]) <= 1:
+                return True
+            other += step
+    return False
