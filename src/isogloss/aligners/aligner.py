@@ -2,16 +2,19 @@
 
 import logging
 from collections.abc import Iterator
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
 
 from isogloss.aligners.links import Links
 from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
 from isogloss.aligners.symmetrise import symmetrise
-from isogloss.core.arrays import Bools, even_spans, starts_of
+from isogloss.core.arrays import Array, Bools, even_spans, starts_of
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
+
+if TYPE_CHECKING:
+    from isogloss.aligners.lexicon import Lexicon
 
 log = logging.getLogger(__name__)
 
@@ -19,6 +22,22 @@ _SHARD_CELLS = 1_500_000
 
 
 class Aligner(Protocol):
+    """An aligner's module offers two functions that return one:
+
+    - `train(shards, vocabularies, settings, run)`;
+    - `restore(lexicon, arrays, vocabularies)`. Words that training never saw follow the others
+      in these vocabularies, and the lexicon already covers them.
+    """
+
+    @property
+    def lexicon(self) -> "Lexicon":
+        """The translation table, numbered as the vocabularies are."""
+        ...
+
+    def arrays(self) -> dict[str, Array]:
+        """All that `restore` needs beside the lexicon."""
+        ...
+
     def align(self, shard: Bitext) -> tuple[Links, Links]:
         """Forward links (each second word picks at most one first word), and reverse links."""
         ...

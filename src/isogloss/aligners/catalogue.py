@@ -1,4 +1,4 @@
-"""The aligners by name. Each target is a function (bitext, vocabularies, settings, run)."""
+"""The aligners by name. Each target is the `train` function that `Aligner` describes."""
 
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.core.catalogue import Catalogue, Entry

@@ -13,7 +13,7 @@ from isogloss.aligners.lexicon import FORWARD, REVERSE, Lexicon, ShardLexicon
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.word_pairs import Cells, find_word_pairs, locate
-from isogloss.core.arrays import Floats, Ints
+from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
@@ -31,6 +31,9 @@ _NEGLIGIBLE = 1e-12
 class FastAlign:
     lexicon: Lexicon
     tensions: tuple[float, float]
+
+    def arrays(self) -> dict[str, Array]:
+        return {"tensions": np.array(self.tensions)}
 
     def align(self, shard: Bitext) -> tuple[Links, Links]:
         cells = locate(shard, self.lexicon.words)
@@ -72,6 +75,13 @@ def train(
                 reverse = fit_tension(reverse, distances[REVERSE], second_sizes, first_sizes, pairs)
             model = FastAlign(counts, (forward, reverse))
     return model
+
+
+def restore(
+    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+) -> FastAlign:
+    forward, reverse = arrays["tensions"].tolist()
+    return FastAlign(lexicon, (forward, reverse))
 
 
 def _expect_shard(shard: Bitext, model: FastAlign) -> tuple[Ints, ShardLexicon, list[float]]:
@@ -134,7 +144,9 @@ def _count(
     null_counts = counts.second_null if direction == FORWARD else counts.first_null
     table, pair_counts = lexicon.pairs[:, direction], counts.pairs[:, direction]
     distance = 0.0
-    for pair in np.flatnonzero(np.diff(cells.starts)):
+    for pair in range(len(cells.starts) - 1):
+        if cells.starts[pair] == cells.starts[pair + 1]:
+            continue
         entries, tokens = _pair_view(first, second, cells, pair, direction)
         linked, null_counts[tokens] = _posteriors(entries, table, null[tokens], tension)
         rows, columns = entries.shape
@@ -157,7 +169,9 @@ def _best_picks(
 ) -> tuple[Ints, Floats]:
     null = lexicon.second_null if direction == FORWARD else lexicon.first_null
     picks, probabilities = np.full(len(null), -1, np.int32), np.zeros(len(null), np.float32)
-    for pair in np.flatnonzero(np.diff(cells.starts)):
+    for pair in range(len(cells.starts) - 1):
+        if cells.starts[pair] == cells.starts[pair + 1]:
+            continue
         entries, tokens = _pair_view(first, second, cells, pair, direction)
         linked, best = _posteriors(entries, lexicon.pairs[:, direction], null[tokens], tension)
         for i in range(linked.shape[0]):

@@ -26,7 +26,9 @@ def symmetrise(forward: Links, reverse: Links, direction: str) -> Links:
 
 def _union(forward: Links, reverse: Links) -> tuple[Links, Bools, Bools]:
     pairs = np.concatenate([owners_of(forward.starts), owners_of(reverse.starts)])
-    first, second, probabilities = map(np.concatenate, zip(forward[1:], reverse[1:], strict=True))
+    first = np.concatenate([forward.first, reverse.first])
+    second = np.concatenate([forward.second, reverse.second])
+    probabilities = np.concatenate([forward.probabilities, reverse.probabilities])
     shape = (forward.pair_count, first.max(initial=0) + 1, second.max(initial=0) + 1)
     codes = np.ravel_multi_index((pairs, first, second), shape)
     _, chosen, place = np.unique(codes, return_index=True, return_inverse=True)
@@ -52,8 +54,9 @@ def _grow_pair(
     first: Ints, second: Ints, in_forward: Bools, in_reverse: Bools, final_ends: int, kept: Bools
 ) -> None:
     first_free, second_free = np.ones(first.max() + 1, np.int8), np.ones(second.max() + 1, np.int8)
-    for link in np.flatnonzero(kept):
-        first_free[first[link]] = second_free[second[link]] = 0
+    for link in range(len(kept)):
+        if kept[link]:
+            first_free[first[link]] = second_free[second[link]] = 0
 
     growing = True
     while growing:
@@ -65,8 +68,9 @@ def _grow_pair(
                 first_free[first[link]] = second_free[second[link]] = 0
 
     for candidates in (in_forward, in_reverse):
-        for link in np.flatnonzero(candidates):
-            if first_free[first[link]] + second_free[second[link]] >= final_ends:
+        for link in range(len(kept)):
+            free_ends = first_free[first[link]] + second_free[second[link]]
+            if candidates[link] and free_ends >= final_ends:
                 kept[link] = True
                 first_free[first[link]] = second_free[second[link]] = 0
 

@@ -16,7 +16,10 @@ _SCANNED_PER_SOUGHT = 32
 
 
 class WordPairs(NamedTuple):
-    """First word e meets `seconds[starts[e]:starts[e + 1]]`, in order. A pair's slot is its index."""
+    """First word e meets `seconds[starts[e]:starts[e + 1]]`, in order.
+
+    A pair's slot is its index. All pairs that are not listed share the slot `len(seconds)`.
+    """
 
     starts: Ints
     seconds: Ints
@@ -76,7 +79,7 @@ def _locate(
     """Visit the first tokens word by word, so that each row of the table is read once."""
     entries, slots = np.empty(starts[-1], np.uint32), np.empty(starts[-1] + 1, np.int64)
     entry_of = np.full(pairs.second_words, -1, np.int32)
-    offset_of = np.empty(pairs.second_words, np.int32)
+    offset_of = np.zeros(pairs.second_words, np.int32)
     used = row_start = 0
     for rank, token in enumerate(by_word):
         pair = owners[token]
@@ -99,19 +102,18 @@ def _resolve(sought: Ints, word: int, pairs: WordPairs, offset_of: Ints) -> None
     """Replace each second word in `sought` by the slot of its pair with `word`."""
     start = pairs.starts[word]
     row = pairs.seconds[start : pairs.starts[word + 1]]
-    if len(row) <= _SCANNED_PER_SOUGHT * len(sought):
+    scanned = len(row) <= _SCANNED_PER_SOUGHT * len(sought)
+    if scanned:
         for offset, partner in enumerate(row.view(np.uint32)):
             offset_of[partner] = offset
-        for entry, partner in enumerate(sought):
-            sought[entry] = start + offset_of[partner]
-    else:
-        for entry, partner in enumerate(sought):
-            offset, size = 0, len(row)
-            while size > 1:
-                half = size >> 1
-                offset += half if row[offset + half] <= partner else 0
-                size -= half
-            sought[entry] = start + offset
+    for entry, partner in enumerate(sought):
+        offset, size = (offset_of[partner], 0) if scanned else (0, len(row))
+        while size > 1:
+            half = size >> 1
+            offset += half if row[offset + half] <= partner else 0
+            size -= half
+        listed = offset < len(row) and row[offset] == partner
+        sought[entry] = start + offset if listed else len(pairs.seconds)
 
 
 @kernel

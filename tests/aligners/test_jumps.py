@@ -1,0 +1,34 @@
+import numpy as np
+import pytest
+
+from isogloss.aligners.jumps import END, START, Grids, Jumps, best_paths, expect_paths
+from isogloss.aligners.trellis import forward_backward, viterbi
+
+REACH = 2
+
+
+@pytest.mark.parametrize("transposed", [False, True])
+def test_a_shard_is_its_pairs_under_the_jump_table(transposed):
+    random, steps, n = np.random.default_rng(0), 5, 7
+    emissions, null = random.random((steps, n), np.float32), random.random(steps, np.float32)
+    weights = random.random((3 + 2, 2 * REACH + 1), np.float32)
+    classes = random.integers(3, size=n, dtype=np.int32)
+
+    rows = np.column_stack([np.tile(np.append(classes, START), (n, 1)).T, np.full(n + 1, END)])
+    distances = np.arange(n + 1) - np.append(np.arange(n), -1)[:, None]
+    columns = REACH + distances.clip(-REACH, REACH)
+    moves = weights[rows, columns]
+    for move, own in zip(moves[:, :n], columns[:, :n], strict=True):
+        move /= np.bincount(own)[own]
+        move[:] = 0.7 * (0.9 * move / move.sum() + 0.1 / n)
+    linked, unlinked, moved, log_weight = forward_backward(emissions, null * 0.3, moves, True)
+    counts = np.zeros(weights.shape)
+    np.add.at(counts, (rows, columns), moved)
+
+    grids = Grids(*(np.array([0, 0, size]) for size in (steps, n, steps * n)), transposed)
+    order = "F" if transposed else "C"
+    model = grids, emissions.ravel(order), null, classes, Jumps(weights, 0.3, 0.1, True)
+    expected = linked.ravel(order), unlinked, counts, log_weight
+    for found, wanted in zip(expect_paths(*model), expected, strict=True):
+        np.testing.assert_allclose(found, wanted, atol=1e-5)
+    assert best_paths(*model).tolist() == viterbi(emissions, null * 0.3, moves).tolist()

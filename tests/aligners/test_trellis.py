@@ -1,0 +1,50 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+
+from isogloss.aligners.trellis import forward_backward, viterbi
+
+SIZES = [(1, 1), (1, 4), (5, 1), (4, 3), (3, 15), (3, 16), (2, 37)]
+
+
+def random_model(steps, positions):
+    random = np.random.default_rng(steps * 100 + positions)
+    shapes = (steps, positions), steps, (positions + 1, positions + 1)
+    return [(random.random(shape) ** 3 + 1e-3).astype(np.float32) for shape in shapes]
+
+
+def every_path(emissions, null, moves):
+    steps, edge = emissions.shape
+    for picks in product(range(-1, edge), repeat=steps):
+        visited = [edge, *(i for i in picks if i >= 0), edge]
+        taken = list(pairwise(visited))
+        factors = [emissions[j, i] if i >= 0 else null[j] for j, i in enumerate(picks)]
+        yield picks, taken, np.prod(factors + [moves[move] for move in taken], dtype=float)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_posteriors_match_enumeration(size):
+    model = random_model(*size)
+    picked, moved, total = np.zeros((size[0], size[1] + 1)), np.zeros(model[2].shape), 0
+    for picks, taken, weight in every_path(*model):
+        picked[range(size[0]), picks] += weight
+        np.add.at(moved, tuple(zip(*taken, strict=True)), weight)
+        total += weight
+    linked, unlinked, counts, log_weight = forward_backward(*model, True)
+    np.testing.assert_allclose(np.column_stack([linked, unlinked]), picked / total, atol=1e-5)
+    np.testing.assert_allclose(counts, moved / total, atol=1e-5)
+    assert log_weight == pytest.approx(np.log(total), abs=1e-4)
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_viterbi_finds_the_heaviest_path(size):
+    model = random_model(*size)
+    assert tuple(viterbi(*model)) == max(every_path(*model), key=lambda path: path[2])[0]
+
+
+def test_a_long_pair_of_tiny_weights_does_not_underflow():
+    emissions, null, moves = random_model(400, 300)
+    linked, unlinked, _, log_weight = forward_backward(emissions * 1e-25, null * 1e-25, moves, True)
+    np.testing.assert_allclose(linked.sum(axis=1) + unlinked, 1, atol=1e-3)
+    assert np.isfinite(log_weight)
