@@ -1,0 +1,53 @@
+"""Words of several languages in one vector space. Only the names in `__all__` are public."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from isogloss.core.errors import IsoglossError
+from isogloss.core.version import __version__
+
+if TYPE_CHECKING:
+    from isogloss.core.progress import Progress
+    from isogloss.pipeline.align import align
+    from isogloss.pipeline.evaluate import evaluate
+    from isogloss.pipeline.train import train
+    from isogloss.space.importing import import_vectors
+    from isogloss.space.space import Space, Translation, load
+    from isogloss.tasks.score import Score
+
+__all__ = [
+    "IsoglossError",
+    "Progress",
+    "Score",
+    "Space",
+    "Translation",
+    "__version__",
+    "align",
+    "evaluate",
+    "import_vectors",
+    "load",
+    "train",
+]
+
+# Imported on first use, so that `--help` loads neither NumPy nor Numba.
+_HOMES = {
+    "Progress": "core.progress",
+    "Score": "tasks.score",
+    "Space": "space.space",
+    "Translation": "space.space",
+    "align": "pipeline.align",
+    "evaluate": "pipeline.evaluate",
+    "import_vectors": "space.importing",
+    "load": "space.space",
+    "train": "pipeline.train",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'isogloss' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"isogloss.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

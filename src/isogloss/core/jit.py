@@ -27,7 +27,7 @@ _OPTIONS: dict[str, Any] = {
 def _cache_folder(package: Path) -> str:
     """A folder named after the package's source.
 
-    Numba watches only a kernel's own file, and would keep stale copies of the kernels that it calls.
+    Numba watches only a kernel's own file, and would keep stale copies of those that it calls.
     """
     digest = hashlib.sha256()
     for source in [Path(__file__), *sorted(package.glob("*.py"))]:

@@ -60,7 +60,7 @@ def open_sources(
 
 def paths_in(corpus: object) -> list[str] | None:
     """The paths that `corpus` names; None if it is text given directly."""
-    items = corpus if isinstance(corpus, list | tuple) else [corpus]
+    items: Sequence[Any] = corpus if isinstance(corpus, list | tuple) else [corpus]
     if items and all(isinstance(item, str | os.PathLike) for item in items):
         return [os.fspath(item) for item in items]
     return None

@@ -1,0 +1,1 @@
+"""Benchmarks: each figure beside its peer and its target, from one run."""

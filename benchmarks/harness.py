@@ -1,0 +1,80 @@
+"""What benchmarks share: the yardstick's corpora and scores, measured commands, and the report."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import nullcontext
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+DATA = Path(os.environ.get("ISOGLOSS_DATA", ROOT.parent / "shared" / "data")).resolve()
+WORK = Path(os.environ.get("ISOGLOSS_BENCH", ROOT / "build" / "bench")).resolve()
+"""Holds the prepared corpora and everything that a benchmark writes."""
+
+
+def yardstick(*arguments: object) -> dict[str, float]:
+    command = [sys.executable, DATA.parent / "tools" / "yardstick.py", *map(str, arguments)]
+    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+def corpus(lang: str, name: str = "train.txt") -> Path:
+    """One of the yardstick's tokenised corpora, made on first use."""
+    path = WORK / lang / name
+    if not path.exists():
+        yardstick("corpus", lang, path.parent)
+    return path
+
+
+def first_lines(path: Path, count: int) -> Path:
+    shorter = path.with_stem(f"{path.stem}-{count}")
+    shorter.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:count]))
+    return shorter
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    cpu_seconds: float
+    peak_megabytes: float
+
+
+def measured(*command: object, stdout: Path | None = None, env: dict | None = None) -> Cost:
+    """Run a command to its end; the cost includes its child processes."""
+    started = time.perf_counter()
+    with stdout.open("wb") if stdout else nullcontext(subprocess.DEVNULL) as output:
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, env=os.environ | (env or {})
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, process.args)
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
+
+
+def isogloss(*arguments: object, stdout: Path | None = None, env: dict | None = None) -> Cost:
+    return measured(sys.executable, "-m", "isogloss", *arguments, stdout=stdout, env=env)
+
+
+def report(
+    name: str,
+    value: float,
+    *,
+    at_least: float | None = None,
+    at_most: float | None = None,
+    beside: str = "",
+) -> None:
+    """Print one figure, with its target if it has one, and what it is compared with."""
+    target = ""
+    if at_least is not None or at_most is not None:
+        met = (at_least is None or value >= at_least) and (at_most is None or value <= at_most)
+        limits = {">=": at_least, "<=": at_most}
+        bounds = " ".join(
+            f"{sign} {bound:.4g}" for sign, bound in limits.items() if bound is not None
+        )
+        target = f"{bounds} {'met' if met else 'MISSED'}"
+    print(f"  {name:52}{value:10.4g}  {target:24}{beside}".rstrip(), flush=True)

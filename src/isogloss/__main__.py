@@ -1,0 +1,3 @@
+from isogloss.cli.main import main
+
+main()

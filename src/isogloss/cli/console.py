@@ -1,0 +1,78 @@
+"""Standard error: messages from the library's log, and progress bars."""
+
+import json
+import logging
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from isogloss.core.progress import Listener, Progress
+
+_SECONDS_BETWEEN_LINES = 30
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        # Looked up each time: while bars are drawn, this stream prints above them.
+        sys.stderr.write(f"{prefix}{record.getMessage()}\n")
+
+
+@contextmanager
+def showing_messages() -> Iterator[None]:
+    logger, handler = logging.getLogger("isogloss"), _Messages()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+
+
+def echo_json(value: Any) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False))
+
+
+@contextmanager
+def progress_display() -> Iterator[Listener]:
+    """Bars with an ETA on a terminal; in a log file, an occasional line."""
+    if not sys.stderr.isatty():
+        yield _ProgressLines()
+        return
+    from rich import console, progress
+
+    bars = progress.Progress(
+        progress.TextColumn("{task.description:14}"),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        console=console.Console(stderr=True),
+        redirect_stdout=False,
+    )
+    tasks: dict[str, progress.TaskID] = {}
+
+    def draw(event: Progress) -> None:
+        if event.stage not in tasks or bars.tasks[tasks[event.stage]].completed > event.done:
+            tasks[event.stage] = bars.add_task(event.stage, total=event.total)
+        bars.update(tasks[event.stage], completed=event.done, total=event.total)
+
+    with bars:
+        yield draw
+
+
+class _ProgressLines:
+    def __init__(self) -> None:
+        self._started = self._printed = time.monotonic()
+
+    def __call__(self, event: Progress) -> None:
+        now = time.monotonic()
+        if not event.done:
+            self._started = now
+        elif event.total and now - self._printed >= _SECONDS_BETWEEN_LINES:
+            share, self._printed = event.done / event.total, now
+            left = (now - self._started) * (1 / share - 1)
+            click.echo(f"{event.stage}: {share:.0%}, about {left:.0f} s left", err=True)

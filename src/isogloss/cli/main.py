@@ -1,0 +1,52 @@
+"""The `isogloss` command: its subcommands, and how their failures end."""
+
+import io
+import sys
+from typing import Any
+
+import click
+
+from isogloss import IsoglossError, __version__
+from isogloss.cli import align, demo, evaluate, models, train, translate
+from isogloss.cli.console import showing_messages
+
+
+class _Failure(click.ClickException):
+    exit_code = 2
+
+
+class _Commands(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            with showing_messages():
+                return super().invoke(context)
+        except IsoglossError as error:
+            raise _Failure(str(error)) from error
+        except MemoryError as error:
+            raise _Failure(f"out of memory: {error}") from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[
+        demo.demo,
+        train.train,
+        translate.translate,
+        align.align,
+        evaluate.evaluate,
+        models.export,
+        models.import_,
+        models.info,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, prog_name="isogloss")
+def commands() -> None:
+    """Put the words of several languages into one vector space."""
+
+
+def main() -> None:
+    # Results are UTF-8 with LF line ends, whatever the system's locale.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    commands(prog_name="isogloss")

@@ -1,0 +1,70 @@
+"""isogloss export, import and info"""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import click
+
+import isogloss
+from isogloss.cli.console import echo_json
+from isogloss.cli.options import json_option, model_output_option, settings_options
+from isogloss.text.settings import FileSettings
+
+
+@click.command()
+@click.argument("model")
+@click.option("-o", "--output", required=True, metavar="DIR", help="Folder for the files.")
+@click.option("--binary", is_flag=True, help="Write LANG.bin in the binary format.")
+def export(model: str, output: str, binary: bool) -> None:
+    """Write each language's vectors to LANG.vec in word2vec format."""
+    for path in isogloss.load(model).export(output, binary=binary):
+        click.echo(f"wrote {path}", err=True)
+
+
+@click.command("import")
+@click.argument("files", metavar="LANG=FILE...", nargs=-1, required=True)
+@model_output_option
+@click.option("--binary", is_flag=True, help="Read the binary format; implied by the ending .bin.")
+@settings_options(FileSettings)
+def import_(files: tuple[str, ...], output: str, binary: bool, **options: Any) -> None:
+    """Make a model from word2vec files, one for each language."""
+    from isogloss.corpus.sources import split_label
+    from isogloss.space.storage import MODEL
+
+    paths = dict(map(split_label, files))
+    if "" in paths or len(paths) < len(files):
+        raise isogloss.IsoglossError("give each language one file, as in en=a.vec zh=b.vec")
+    MODEL.check_output(output)
+    space = isogloss.import_vectors(paths, binary=binary, **FileSettings.pick(options).as_dict())
+    space.save(output)
+    click.echo(f"saved {output}", err=True)
+
+
+@click.command()
+@click.argument("model")
+@json_option
+def info(model: str, as_json: bool) -> None:
+    """Describe a model: its languages, size, settings and corpus."""
+    space = isogloss.load(model)
+    facts = {
+        "languages": list(space.languages),
+        "words": {lang: len(space[lang]) for lang in space.languages},
+        "dim": space.dim,
+        **space.origin,
+    }
+    if as_json:
+        echo_json(facts)
+    else:
+        click.echo("\n".join(_outline(facts)))
+
+
+def _outline(facts: Mapping[str, Any], indent: str = "") -> Iterator[str]:
+    for name, value in facts.items():
+        if value in (None, "", {}):
+            continue
+        if isinstance(value, Mapping):
+            yield f"{indent}{name}:"
+            yield from _outline(value, indent + "  ")
+        else:
+            shown = ", ".join(map(str, value)) if isinstance(value, list) else value
+            yield f"{indent}{name}: {shown}"

@@ -1,0 +1,34 @@
+"""isogloss train"""
+
+import time
+from typing import Any
+
+import click
+
+import isogloss
+from isogloss.cli.console import progress_display
+from isogloss.cli.options import langs_option, listing, model_output_option, settings_options
+from isogloss.core.settings import RunSettings
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.methods.catalogue import DEFAULT_METHOD, METHODS
+
+
+@click.command(epilog=listing("Methods", METHODS))
+@click.argument("corpus", nargs=-1, required=True)
+@model_output_option
+@langs_option
+@click.option("--method", metavar="NAME", help=f"Listed below.  [default: {DEFAULT_METHOD}]")
+@settings_options(CorpusSettings, *METHODS.settings(), RunSettings)
+def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:
+    """Learn vectors from translated sentences.
+
+    \b
+    CORPUS is plain or compressed text:
+      pairs.tsv --langs en,zh       columns separated by tabs or |||
+      corpus.en corpus.zh           two files that match line by line
+      en,de=a.tsv en,fr=b.tsv       several language pairs
+    """
+    started = time.monotonic()
+    with progress_display() as progress:
+        isogloss.train(corpus, output=output, progress=progress, **options)
+    click.echo(f"saved {output} after {time.monotonic() - started:.0f} s", err=True)

@@ -1,0 +1,26 @@
+"""What a method learns from."""
+
+from dataclasses import dataclass
+
+from isogloss.aligners.links import Links
+from isogloss.core.errors import IsoglossError
+from isogloss.corpus.encoded import Corpus
+from isogloss.corpus.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Material:
+    corpus: Corpus
+    links: list[Links] | None = None
+    """One for each bitext, if the method's settings ask for links."""
+
+
+def frequent_words(vocabularies: dict[str, Vocabulary], min_count: int) -> dict[str, Vocabulary]:
+    """The words that get a vector."""
+    frequent = {lang: words.frequent(min_count) for lang, words in vocabularies.items()}
+    for lang, words in frequent.items():
+        if not len(words):
+            raise IsoglossError(
+                f"no {lang} word is seen {min_count} times; add text or lower --min-count"
+            )
+    return frequent

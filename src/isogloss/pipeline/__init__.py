@@ -1,0 +1,1 @@
+"""Training, alignment and evaluation as chains of stages."""

@@ -1,0 +1,1 @@
+"""The vectors of several languages: queries, saving, import and export."""

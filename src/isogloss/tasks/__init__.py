@@ -1,0 +1,1 @@
+"""Evaluation tasks: each with its reader and its score."""
