@@ -1,13 +1,17 @@
-"""Scoring a model on a task."""
+"""Scoring a model on a task, alone or against another."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.settings import StrPath, check_options
+from isogloss.core.progress import Listener
+from isogloss.core.run import start_run
+from isogloss.core.settings import RunSettings, StrPath, check_options
 from isogloss.corpus.sources import paths_in
 from isogloss.space.space import Space, load
 from isogloss.tasks.catalogue import TASKS
+from isogloss.tasks.outcomes import compare
 from isogloss.tasks.score import Score, TaskData
 
 
@@ -18,13 +22,28 @@ def evaluate(
     *,
     source: str | None = None,
     target: str | None = None,
+    against: Space | StrPath | None = None,
+    progress: Listener | None = None,
     **options: Any,
 ) -> Score:
     """Score a Space or a model folder on a test set. `options` are the task's flags."""
     entry = TASKS[task]
-    check_options(options, task, [entry.settings])
+    check_options(options, task, [entry.settings, RunSettings])
     paths = paths_in(data)
-    if paths is None:
+    if not paths:
         raise IsoglossError(f"a test set is a path or a list of paths, not {data!r:.80}")
-    space = model if isinstance(model, Space) else load(model)
-    return entry.load()(space, TaskData(paths, source, target), entry.settings.pick(options))
+    space, settings, scorer = opened(model), entry.settings.pick(options), entry.load()
+    rivals = () if against is None else (opened(against),)
+    with start_run(RunSettings.pick(options), progress) as run:
+        score: Score = scorer(space, TaskData(paths, source, target, rivals), settings, run)
+        if not rivals:
+            return score
+        # The other model may list its languages in another order.
+        if not (source or target) and {score.source, score.target} <= set(space.languages):
+            source, target = score.source, score.target
+        other = scorer(rivals[0], TaskData(paths, source, target, (space,)), settings, run)
+    return dataclasses.replace(score, against=compare(score.outcomes, other.outcomes))
+
+
+def opened(model: Space | StrPath) -> Space:
+    return model if isinstance(model, Space) else load(model)

@@ -1,4 +1,4 @@
-"""The tasks by name. Each target is a function (space, test set, settings) that gives a Score."""
+"""The tasks by name. Each target is a function (space, TaskData, settings, run) -> Score."""
 
 from isogloss.core.catalogue import Catalogue, Entry
 from isogloss.tasks.settings import DictionarySettings

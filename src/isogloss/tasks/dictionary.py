@@ -5,8 +5,10 @@ from collections import defaultdict
 import numpy as np
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.run import Run
 from isogloss.corpus.word_list import read_word_list
 from isogloss.space.space import Space
+from isogloss.tasks.outcomes import Outcomes
 from isogloss.tasks.score import Score, TaskData
 from isogloss.tasks.settings import DictionarySettings
 from isogloss.text.files import InputFile, plain_name
@@ -14,7 +16,7 @@ from isogloss.text.files import InputFile, plain_name
 CUTOFFS = (1, 5, 10)
 
 
-def evaluate(space: Space, data: TaskData, settings: DictionarySettings) -> Score:
+def evaluate(space: Space, data: TaskData, settings: DictionarySettings, run: Run) -> Score:
     source, target = _direction(space, data)
     source_words, target_words = space[source].vocabulary, space[target].vocabulary
     translations: defaultdict[str, set[int]] = defaultdict(set)
@@ -42,6 +44,7 @@ def evaluate(space: Space, data: TaskData, settings: DictionarySettings) -> Scor
         measure=f"MRR@{CUTOFFS[-1]}",
         score=float(np.mean(1 / ranks)),
         figures={f"P@{cutoff}": float(np.mean(ranks <= cutoff)) for cutoff in CUTOFFS},
+        outcomes=Outcomes([source_words.keys[row] for row in gold], 1 / ranks, correct=ranks == 1),
         coverage=len(gold) / len(translations),
         scored=len(gold),
         total=len(translations),
