@@ -1,0 +1,1 @@
+"""Neural comparison methods: their networks, and the optimiser that they share."""
