@@ -9,11 +9,17 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 import platformdirs
 
 log = logging.getLogger(__name__)
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Casts for use in kernels, whose results a type checker lets pass as plain numbers.
+float32: Any = np.float32
+int64: Any = np.int64
+uint64: Any = np.uint64
 
 # Sums may be reordered and fused so that loops vectorise; NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {

@@ -1,0 +1,23 @@
+"""BiCIn (Yen et al. 2019, 3.5): the window at a word's link, or interleaving if it has none."""
+
+import numpy as np
+
+from isogloss.core.arrays import Floats, Ints
+from isogloss.methods.skipgram.contexts import Texts, link_ends, linked, paired, proportional
+from isogloss.methods.skipgram.sampling import Sample, SampledPairs
+from isogloss.methods.skipgram.trainer import method_of
+
+
+def contexts(pairs: SampledPairs) -> list[Texts]:
+    ends = link_ends(pairs)
+
+    def centres(own: Sample, other: Sample) -> tuple[Ints, Floats]:
+        aligned, links = linked(own, other, ends)
+        tokens, places = proportional(own, other)
+        unaligned = np.delete(tokens, aligned)
+        return np.concatenate([aligned, unaligned]), np.concatenate([links, places[unaligned]])
+
+    return [paired(pairs, centres)]
+
+
+learn = method_of(contexts)

@@ -1,0 +1,12 @@
+"""Interleaving (Yen et al. 2019, 3.4): a word also predicts the window that faces it."""
+
+from isogloss.methods.skipgram.contexts import Texts, paired, proportional
+from isogloss.methods.skipgram.sampling import SampledPairs
+from isogloss.methods.skipgram.trainer import method_of
+
+
+def contexts(pairs: SampledPairs) -> list[Texts]:
+    return [paired(pairs, proportional)]
+
+
+learn = method_of(contexts)

@@ -1,0 +1,31 @@
+"""Walker's alias method: draws from a fixed distribution in constant time."""
+
+import numpy as np
+
+from isogloss.core.arrays import Floats, Ints
+from isogloss.core.jit import kernel
+
+
+class AliasTable:
+    def __init__(self, weights: Floats) -> None:
+        self._chances = weights * (len(weights) / weights.sum())
+        self._aliases = np.arange(len(weights), dtype=np.int32)
+        light = self._chances < 1
+        _fill(self._chances, self._aliases, np.flatnonzero(light), np.flatnonzero(~light))
+
+    def draw(self, shape: tuple[int, int], random: np.random.Generator) -> Ints:
+        bins = random.integers(len(self._chances), size=shape)
+        return np.where(random.random(shape) < self._chances[bins], bins, self._aliases[bins])
+
+
+@kernel
+def _fill(chances: Floats, aliases: Ints, light: Ints, heavy: Ints) -> None:
+    """Top up each light bin from a heavy one, which may become light in turn."""
+    donor = 0
+    for needy in light:
+        while donor < len(heavy):
+            giver = aliases[needy] = heavy[donor]
+            chances[giver] -= 1 - chances[needy]
+            if chances[giver] >= 1:
+                break
+            needy, donor = giver, donor + 1

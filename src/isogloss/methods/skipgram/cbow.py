@@ -1,0 +1,112 @@
+"""CBOW on the skip-gram kernel's parts: the weighted mean of a window predicts its centre."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from isogloss.core.arrays import Floats
+from isogloss.core.jit import float32, int64, kernel
+from isogloss.methods.skipgram.blocks import (
+    BAND_TOKENS,
+    SHARED_NEGATIVES,
+    Batch,
+    Side,
+    Span,
+    add_window,
+    clear,
+    enlist,
+    span_of,
+)
+from isogloss.methods.skipgram.products import dot_products, weighted_sums
+from isogloss.methods.skipgram.rows import gather, scatter
+from isogloss.methods.skipgram.update import (
+    MAX_STEP,
+    BlockRows,
+    Step,
+    Tables,
+    block_rows,
+    in_use,
+    to_gradient,
+    zero_weights,
+)
+
+
+def cbow_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
+    """An `Update` for a rule whose texts are made by `alone`."""
+    tally, most = np.zeros(3), BAND_TOKENS + 2 * (step.window + SHARED_NEGATIVES)
+    contexts, means, targets = (block_rows(most, tables) for _ in range(3))
+    matrices = np.empty((3, BAND_TOKENS * most), np.float32)
+    for batch in batches:
+        _train_blocks(batch, tables, step, (contexts, means, targets), matrices, tally)
+    return tally
+
+
+@kernel
+def _train_blocks(
+    batch: Batch,
+    tables: Tables,
+    step: Step,
+    buffers: tuple[BlockRows, BlockRows, BlockRows],
+    matrices: Floats,
+    tally: Floats,
+) -> None:
+    side, lanes, limit, block = batch.sides[0], step.lanes, float32(MAX_STEP), 0
+    totals = np.empty(BAND_TOKENS, np.float32)
+    for text, bands in enumerate(batch.bands):
+        for band in range(bands):
+            span = span_of(side.starts, text, band, bands)
+            size = span.stop - span.start
+            windows, context_count = _mean_windows(
+                side, span, step.window, buffers[0], matrices[0], totals
+            )
+            contexts, inputs, input_steps = in_use(buffers[0], context_count)
+            _, means, mean_steps = in_use(buffers[1], size)
+            targets, outputs, output_steps = in_use(buffers[2], size + SHARED_NEGATIVES)
+            weights = zero_weights(matrices[1], size, len(targets))
+            for row in range(size):
+                targets[row], weights[row, row] = side.rows[span.start + row], 1
+                weights[row, size : len(targets)] = -step.negative / SHARED_NEGATIVES
+            for offset, negative in enumerate(side.negatives[block]):
+                targets[size + offset] = negative
+            block += 1
+
+            gather(lanes, tables.inputs, contexts, inputs)
+            weighted_sums(lanes, windows, inputs, means, tables.outputs, targets)
+            gather(lanes, tables.outputs, targets, outputs)
+            scores = matrices[2, : weights.size].reshape(weights.shape)
+            dot_products(lanes, means, outputs, scores, tables.outputs, targets)
+            to_gradient(scores.ravel(), weights.ravel(), float32(step.rate), tally)
+            weighted_sums(lanes, scores, outputs, mean_steps, tables.outputs, targets)
+            weighted_sums(lanes, scores.T, means, output_steps, tables.outputs, targets)
+            # As in word2vec, each context word takes the mean's whole step, not its share of it.
+            for row in range(size):
+                _scale(windows[row], totals[row])
+            weighted_sums(lanes, windows.T, mean_steps, input_steps, tables.inputs, contexts)
+            scatter(lanes, tables.inputs, contexts, input_steps, limit)
+            scatter(lanes, tables.outputs, targets, output_steps, limit)
+
+
+@kernel
+def _mean_windows(
+    side: Side, span: Span, window: int, contexts: BlockRows, space: Floats, totals: Floats
+) -> tuple[Floats, int]:
+    """For each token of the band, weights on the listed context words that add up to 1."""
+    near = max(span.start - window, span.sentence_start)
+    count = enlist(
+        contexts.words, int64(0), side.rows, near, min(span.stop + window, span.sentence_stop)
+    )
+    windows = zero_weights(space, span.stop - span.start, count)
+    for row in range(len(windows)):
+        place = float(span.start + row - span.sentence_start)
+        totals[row] = add_window(
+            windows, row, contexts.words.places, side.rows, span, place, 1.0, window, True
+        )
+        _scale(windows[row], float32(1 / totals[row]))
+    clear(contexts.words, count)
+    return windows, count
+
+
+@kernel
+def _scale(values: Floats, factor: float) -> None:
+    for place in range(len(values)):
+        values[place] *= factor

@@ -1,0 +1,105 @@
+"""Context rules: the only place where the skip-gram methods differ.
+
+Every word predicts the window around it in its own sentence. A rule says which sentences those
+are, and gives each word any further windows in the other sentence of its pair.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
+from isogloss.corpus.encoded import Sentences
+from isogloss.methods.skipgram.sampling import Sample, SampledPairs
+
+
+class Windows(NamedTuple):
+    """Token t's windows in the other sentence are `starts[t]:starts[t + 1]`."""
+
+    starts: Ints
+    centres: Floats
+    shares: Floats
+
+
+@dataclass(frozen=True)
+class Half:
+    """One sentence of each text."""
+
+    sentences: Sentences
+    windows: Windows
+    noise: str | None
+    """The language of its negatives; None for all languages together."""
+
+
+@dataclass(frozen=True)
+class Texts:
+    first: Half
+    second: Half
+    skips_centre: bool = False
+    """Whether a window in the other sentence leaves out the word at its centre."""
+
+
+Rule = Callable[[SampledPairs], list[Texts]]
+
+
+def windows_at(token_count: int, tokens: Ints, centres: Floats) -> Windows:
+    """A window for each of `tokens`; a token with several shares one window's weight among them."""
+    counts, order = np.bincount(tokens, minlength=token_count), np.argsort(tokens, kind="stable")
+    shares = 1 / counts[tokens[order]]
+    return Windows(starts_of(counts), centres[order].astype(np.float32), shares.astype(np.float32))
+
+
+def alone(sentences: Sentences, noise: str | None) -> Texts:
+    """Ordinary skip-gram: each sentence is a text with no other half."""
+    empty = Sentences(sentences.tokens[:0], np.zeros_like(sentences.starts))
+    first, second = (
+        Half(half, windows_at(len(half.tokens), empty.tokens, np.empty(0)), noise)
+        for half in (sentences, empty)
+    )
+    return Texts(first, second)
+
+
+Centres = Callable[[Sample, Sample], tuple[Ints, Floats]]
+"""Given one side and the other: kept tokens of the one, and the centres of their windows."""
+
+
+def paired(pairs: SampledPairs, centres: Centres, *, skips_centre: bool = False) -> Texts:
+    first, second = (
+        Half(own.kept, windows_at(len(own.kept.tokens), *centres(own, other)), own.lang)
+        for own, other in ((pairs.first, pairs.second), (pairs.second, pairs.first))
+    )
+    return Texts(first, second, skips_centre)
+
+
+def proportional(own: Sample, other: Sample) -> tuple[Ints, Floats]:
+    """The i-th of m words faces position i × n/m of the other n, both counted from 1."""
+    pairs, tokens = owners_of(own.kept.starts), np.arange(len(own.kept.tokens))
+    ordinals = tokens - own.kept.starts[pairs] + 1
+    return tokens, ordinals * other.kept.lengths()[pairs] / own.kept.lengths()[pairs] - 1
+
+
+def link_ends(pairs: SampledPairs) -> dict[str, Ints]:
+    """By language, the original token at that end of each link."""
+    links = pairs.links
+    assert links, "a rule that reads links needs LinkSettings"
+    owners = owners_of(links.starts)
+    return {
+        side.lang: side.original.starts[owners] + positions
+        for side, positions in ((pairs.first, links.first), (pairs.second, links.second))
+    }
+
+
+def linked(own: Sample, other: Sample, ends: dict[str, Ints]) -> tuple[Ints, Floats]:
+    """Each kept word faces the places of the words that it is linked to."""
+    alive = own.is_kept[ends[own.lang]]
+    tokens = starts_of(own.is_kept)[ends[own.lang][alive]]
+    return tokens, other.places()[ends[other.lang][alive]]
+
+
+def joined(first: Sentences, second: Sentences) -> Sentences:
+    """Each first sentence followed by its second."""
+    owners = np.concatenate([owners_of(first.starts), owners_of(second.starts)])
+    tokens = np.concatenate([first.tokens, second.tokens])[np.argsort(owners, kind="stable")]
+    return Sentences(tokens, first.starts + second.starts)

@@ -1,0 +1,171 @@
+"""Epochs over a corpus's shards, with a falling learning rate."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from isogloss.aligners.links import Links
+from isogloss.core.arrays import Floats
+from isogloss.core.errors import IsoglossError
+from isogloss.core.run import Run
+from isogloss.corpus.encoded import Bitext
+from isogloss.methods.material import Material, frequent_words
+from isogloss.methods.settings import SkipGramSettings
+from isogloss.methods.skipgram.blocks import Batch, batch_of
+from isogloss.methods.skipgram.contexts import Rule
+from isogloss.methods.skipgram.rounds import SHARDS_PER_ROUND, Changes, Merger, train_apart
+from isogloss.methods.skipgram.rows import aligned_zeros
+from isogloss.methods.skipgram.sampling import SampledPairs, Sampler
+from isogloss.methods.skipgram.simd import host_width, lanes_of
+from isogloss.methods.skipgram.update import MISFIT, WEIGHT, Step, Tables, skip_gram
+from isogloss.space.embedding import Embedding
+from isogloss.space.space import Space
+
+Update = Callable[[Sequence[Batch], Tables, Step], Floats]
+"""Trains on a shard's batches in place, and returns the kernel's tally."""
+
+_FINAL_RATE_SHARE = 1e-4
+_SHARDS_WANTED, _SMALLEST_SHARD, _LARGEST_SHARD = 128, 1_000, 50_000
+_UNTRAINED_LOSS = math.log(2)
+
+
+def skip_gram_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
+    return np.sum([skip_gram(batch, tables, step) for batch in batches], axis=0)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One shard in one epoch: with the tables, all that decides its result."""
+
+    pairs: Bitext
+    links: Links | None
+    seed: tuple[int, int, int]
+    step: Step
+
+
+@dataclass(frozen=True)
+class Learner:
+    sampler: Sampler
+    rule: Rule
+    update: Update
+
+    def batches(self, lesson: Lesson) -> list[Batch]:
+        random, pairs = np.random.default_rng(lesson.seed), lesson.pairs
+        first = self.sampler.subsample(pairs.langs[0], pairs.first, random)
+        second = self.sampler.subsample(pairs.langs[1], pairs.second, random)
+        texts = self.rule(SampledPairs(first, second, lesson.links, random))
+        return [batch_of(each, self.sampler, random) for each in texts]
+
+
+def _learn_in_place(lesson: Lesson, learner: Learner, tables: Tables) -> Floats:
+    return learner.update(learner.batches(lesson), tables, lesson.step)
+
+
+def _learn_apart(lesson: Lesson, learner: Learner, tables: Tables) -> tuple[list[Changes], Floats]:
+    return train_apart(
+        learner.batches(lesson),
+        tables,
+        lambda batches, copies: learner.update(batches, copies, lesson.step),
+    )
+
+
+class Trainer:
+    def __init__(
+        self,
+        material: Material,
+        settings: SkipGramSettings,
+        rule: Rule,
+        update: Update = skip_gram_update,
+        width: int | None = None,
+    ) -> None:
+        self._material, self._settings = material, settings
+        self._lanes = lanes_of(width or host_width())
+        self.vocabularies = frequent_words(material.corpus.vocabularies, settings.min_count)
+        self.learner = Learner(Sampler(self.vocabularies, settings.sample), rule, update)
+
+        size = material.corpus.token_count / _SHARDS_WANTED
+        size = min(max(size, _SMALLEST_SHARD), _LARGEST_SHARD)
+        self._shards = [
+            (number, span)
+            for number, bitext in enumerate(material.corpus.bitexts)
+            for span in bitext.spans(size)
+        ]
+
+        rows, dim = self.learner.sampler.row_count, settings.dim
+        padded = -(-dim // len(self._lanes)) * len(self._lanes)
+        self.tables = Tables(aligned_zeros(rows, padded), aligned_zeros(rows, padded))
+        noise = np.random.default_rng(settings.seed).random((rows, dim), np.float32)
+        noise -= 0.5
+        np.divide(noise, dim, out=self.tables.inputs[:, :dim])
+
+    def train(self, run: Run) -> Floats:
+        """Run every epoch, and return the tally of the last."""
+        passes = self._in_rounds if self._settings.deterministic else self._lock_free
+        with run.stage("Training", self._settings.epochs * len(self._shards)) as stage:
+            for epoch in range(self._settings.epochs):
+                tally = np.zeros(3)
+                for shard_tally in passes(self._lessons(epoch), run):
+                    tally += shard_tally
+                    stage.advance()
+                self._check(epoch, tally)
+        return tally
+
+    def space(self) -> Space:
+        rows, dim = self.learner.sampler.rows, self._settings.dim
+        return Space(
+            Embedding(words, self.tables.inputs[rows[lang], :dim])
+            for lang, words in self.vocabularies.items()
+        )
+
+    def _lessons(self, epoch: int) -> Iterator[Lesson]:
+        settings, links, count = self._settings, self._material.links, len(self._shards)
+        # A fresh order mixes the language pairs, and a corpus that is sorted by source or length.
+        order = np.random.default_rng((settings.seed, epoch + 1)).permutation(count).tolist()
+        for done, shard in enumerate(order, epoch * count):
+            number, span = self._shards[shard]
+            left = max(1 - (done + 0.5) / (settings.epochs * count), _FINAL_RATE_SHARE)
+            yield Lesson(
+                self._material.corpus.bitexts[number].part(span),
+                links[number].part(span) if links else None,
+                (settings.seed, epoch + 1, shard + 1),
+                Step(self._lanes, settings.window, settings.negative, settings.rate * left),
+            )
+
+    def _lock_free(self, lessons: Iterable[Lesson], run: Run) -> Iterator[Floats]:
+        return run.executor.map(_learn_in_place, lessons, self.learner, self.tables)
+
+    def _in_rounds(self, lessons: Iterator[Lesson], run: Run) -> Iterator[Floats]:
+        mergers = [Merger(table) for table in self.tables]
+        while shards := list(islice(lessons, SHARDS_PER_ROUND)):
+            for changes, tally in run.executor.map(_learn_apart, shards, self.learner, self.tables):
+                for merger, own in zip(mergers, changes, strict=True):
+                    merger.add(own)
+                yield tally
+            for merger in mergers:
+                merger.apply()
+
+    def _check(self, epoch: int, tally: Floats) -> None:
+        # Clipped steps keep a diverging model finite for long, so its loss is watched as well.
+        fits = tally[MISFIT] <= _UNTRAINED_LOSS * tally[WEIGHT]
+        if not (fits and all(np.isfinite(table).all() for table in self.tables)):
+            raise IsoglossError(f"training diverged in epoch {epoch + 1}; lower --rate")
+
+
+def train_skip_gram(
+    material: Material,
+    settings: SkipGramSettings,
+    run: Run,
+    rule: Rule,
+    update: Update = skip_gram_update,
+) -> Space:
+    trainer = Trainer(material, settings, rule, update)
+    trainer.train(run)
+    return trainer.space()
+
+
+def method_of(rule: Rule) -> Callable[[Material, SkipGramSettings, Run], Space]:
+    """The method that trains plain skip-gram under `rule`."""
+    return lambda material, settings, run: train_skip_gram(material, settings, run, rule)
