@@ -4,28 +4,55 @@ import math
 
 import numpy as np
 
+from isogloss.aligners.jumps import Grids
+from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 
 _STEPS, _STEP_SIZE = 8, 20.0
 _LOWEST_TENSION, _HIGHEST_TENSION = 0.1, 14.0
+_NEGLIGIBLE = 1e-12
 
 
 @kernel
-def fill_prior(prior: Floats, tension: float) -> None:
-    """The unnormalised prior of every cell, with one exponential for each side."""
-    rows, columns = prior.shape
-    rising, falling = np.empty(columns), np.empty(columns)
-    step, power = math.exp(tension / columns), 1.0
-    for j in range(columns):
-        power *= step
-        rising[j], falling[j] = power, 1 / power
-    step, power = math.exp(tension / rows), 1.0
-    for i in range(rows):
-        power *= step
-        inverse = 1 / power
-        for j in range(columns):
-            prior[i, j] = min(rising[j] * inverse, falling[j] * power)
+def weigh_by_diagonal(
+    grids: Grids, cells: Floats, null: Floats, null_probability: float, tension: float
+) -> tuple[Ints, Floats, float]:
+    """Turn the translation probabilities in `cells` and `null` into posteriors, in place.
+
+    Returns each token's likeliest pick (-1 for null) with its posterior, and the expected total
+    distance from the diagonal.
+    """
+    picks, best = np.empty(len(null), np.int32), np.empty(len(null), np.float32)
+    rising, falling = np.empty(MAX_ALIGNED_TOKENS), np.empty(MAX_ALIGNED_TOKENS)
+    weights, distance = np.empty(MAX_ALIGNED_TOKENS), 0.0
+    for pair in range(len(grids.cell_starts) - 1):
+        m = grids.picking_starts[pair + 1] - grids.picking_starts[pair]
+        n = grids.picked_starts[pair + 1] - grids.picked_starts[pair]
+        step, stride = (1, m) if grids.transposed else (n, 1)
+        for i in range(n):
+            rising[i] = math.exp(tension * (i + 1) / n)
+            falling[i] = 1 / rising[i]
+        for j in range(m):
+            token, start = grids.picking_starts[pair] + j, grids.cell_starts[pair] + j * step
+            power = math.exp(tension * (j + 1) / m)
+            inverse, prior_total, total = 1 / power, 0.0, 0.0
+            for i in range(n):
+                prior = min(rising[i] * inverse, falling[i] * power)
+                weights[i] = prior * cells[np.uint64(start + i * stride)]
+                prior_total += prior
+                total += weights[i]
+            top = unlinked = null[token] * prior_total * null_probability / (1 - null_probability)
+            scale, pick = 1 / (total + unlinked), -1
+            for i in range(n):
+                if weights[i] > top:
+                    top, pick = weights[i], i
+                posterior = weights[i] * scale
+                cells[np.uint64(start + i * stride)] = posterior if posterior > _NEGLIGIBLE else 0
+                # As in fast_align, this one term counts j from 0.
+                distance += posterior * abs((i + 1) / n - j / m)
+            null[token], picks[token], best[token] = unlinked * scale, pick, top * scale
+    return picks, best, distance
 
 
 @kernel
@@ -52,13 +79,18 @@ def expected_distance(picked: int, picking: int, tension: float) -> float:
 
 
 @kernel
+def _total_distance(picked: Ints, picking: Ints, pairs: Ints, tension: float) -> float:
+    total = 0.0
+    for size in range(len(pairs)):
+        total += pairs[size] * expected_distance(picked[size], picking[size], tension)
+    return total
+
+
 def fit_tension(tension: float, distance: float, picked: Ints, picking: Ints, pairs: Ints) -> float:
     """Step toward the tension that expects `distance`, given how many pairs have each size."""
     tokens = (picking * pairs).sum()
     for _ in range(_STEPS):
-        expected = 0.0
-        for size in range(len(pairs)):
-            expected += pairs[size] * expected_distance(picked[size], picking[size], tension)
-        tension += _STEP_SIZE * (expected - distance) / tokens
+        expected = _total_distance(picked, picking, pairs, tension)
+        tension += float(_STEP_SIZE * (expected - distance) / tokens)
         tension = min(max(tension, _LOWEST_TENSION), _HIGHEST_TENSION)
     return tension

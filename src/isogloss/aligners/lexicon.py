@@ -13,9 +13,6 @@ from isogloss.corpus.encoded import Bitext
 
 FORWARD, REVERSE = 0, 1
 
-UNSEEN = 1e-9
-"""The probability of a word pair, or of a word given null, that training never saw."""
-
 # Keeps probabilities clear of denormal floats, which are many times slower.
 _FLOOR = 1e-30
 
@@ -45,9 +42,18 @@ class Lexicon:
         sizes = (len(words.seconds) + 1, 2), len(words.starts) - 1, words.second_words
         return cls(words, *(np.full(size, value, np.float32) for size in sizes))
 
+    @classmethod
+    def uniform(cls, words: WordPairs) -> "Lexicon":
+        """Every weight is 1. It cannot be written to, and its table takes no memory."""
+        pairs = np.broadcast_to(np.float32(1), (len(words.seconds) + 1, 2))
+        sizes = len(words.starts) - 1, words.second_words
+        return cls(words, pairs, *(np.ones(size, np.float32) for size in sizes))
+
     def for_shard(self, shard: Bitext, cells: Cells) -> ShardLexicon:
+        # `take` is the faster, but would first expand a uniform table.
+        whole = self.pairs.flags.c_contiguous
         return ShardLexicon(
-            self.pairs.take(cells.slots, axis=0),
+            self.pairs.take(cells.slots, axis=0) if whole else self.pairs[cells.slots],
             self.first_null[shard.first.tokens],
             self.second_null[shard.second.tokens],
         )
@@ -57,24 +63,27 @@ class Lexicon:
         np.add.at(self.first_null, shard.first.tokens, counts.first_null)
         np.add.at(self.second_null, shard.second.tokens, counts.second_null)
 
-    def estimate(self, prior: float = 0.0, floor: float = _FLOOR) -> None:
+    def estimate(
+        self, prior: float = 0.0, floor: float = _FLOOR, partners: tuple[Ints, Ints] | None = None
+    ) -> None:
         """Turn counts into probabilities in place, none below `floor`.
 
         With a Dirichlet `prior` this is variational Bayes; with none, maximum likelihood.
+        The prior covers each word's `partners`: by default, as many as are listed.
         """
-        _estimate_pairs(self.words, self.pairs, prior, floor)
+        first, second = partners or self.words.partner_counts()
+        _estimate_pairs(
+            self.words, self.pairs, first * float(prior), second * float(prior), prior, floor
+        )
         _estimate_null(self.first_null, prior, floor)
         _estimate_null(self.second_null, prior, floor)
-        self.pairs[-1] = max(UNSEEN, floor)
+        self.pairs[-1] = floor
 
     def pruned(self, threshold: float) -> "Lexicon":
         """Without the pairs that are below `threshold` in both directions."""
-        kept = (self.pairs[:, FORWARD] >= threshold) | (self.pairs[:, REVERSE] >= threshold)
-        kept[-1] = True
-        slots = np.flatnonzero(kept)
-        starts, seconds = np.searchsorted(slots, self.words.starts), self.words.seconds[slots[:-1]]
+        starts, seconds, pairs = _pruned(self.words, self.pairs, threshold)
         words = WordPairs(starts, seconds, self.words.second_words)
-        return Lexicon(words, self.pairs[slots], self.first_null, self.second_null)
+        return Lexicon(words, pairs, self.first_null, self.second_null)
 
     def widened(self, first_words: int, second_words: int) -> "Lexicon":
         """The same probabilities, for vocabularies with new words at their ends."""
@@ -103,22 +112,48 @@ def _weight(count: float, prior: float) -> float:
 
 
 @kernel
-def _estimate_pairs(words: WordPairs, table: Floats, prior: float, floor: float) -> None:
-    second_scales = np.zeros(words.second_words)
+def _estimate_pairs(
+    words: WordPairs,
+    table: Floats,
+    first_totals: Floats,
+    second_totals: Floats,
+    prior: float,
+    floor: float,
+) -> None:
     for slot, second in enumerate(words.seconds):
-        second_scales[second] += table[slot, REVERSE] + prior
+        second_totals[second] += table[slot, REVERSE]
     for second in range(words.second_words):
-        second_scales[second] = 1 / _weight(second_scales[second], prior)
+        second_totals[second] = _weight(second_totals[second], prior)
     for first in range(len(words.starts) - 1):
         slots = range(words.starts[first], words.starts[first + 1])
-        total = 0.0
+        total = first_totals[first]
         for slot in slots:
-            total += table[slot, FORWARD] + prior
-        first_scale = 1 / _weight(total, prior)
+            total += table[slot, FORWARD]
+        total = _weight(total, prior)
         for slot in slots:
-            for direction, scale in enumerate((first_scale, second_scales[words.seconds[slot]])):
-                weight = _weight(table[slot, direction] + prior, prior)
-                table[slot, direction] = max(weight * scale, floor)
+            forward = _weight(table[slot, FORWARD] + prior, prior) / total
+            reverse = (
+                _weight(table[slot, REVERSE] + prior, prior) / second_totals[words.seconds[slot]]
+            )
+            table[slot, FORWARD], table[slot, REVERSE] = max(forward, floor), max(reverse, floor)
+
+
+@kernel
+def _pruned(words: WordPairs, table: Floats, threshold: float) -> tuple[Ints, Ints, Floats]:
+    size = 0
+    for slot in range(len(words.seconds)):
+        size += max(table[slot, FORWARD], table[slot, REVERSE]) >= threshold
+    starts, seconds = np.zeros(len(words.starts), np.int64), np.empty(size, np.int32)
+    kept, size = np.empty((size + 1, 2), np.float32), 0
+    for first in range(len(starts) - 1):
+        for slot in range(words.starts[first], words.starts[first + 1]):
+            if max(table[slot, FORWARD], table[slot, REVERSE]) >= threshold:
+                seconds[size] = words.seconds[slot]
+                kept[size, 0], kept[size, 1] = table[slot, 0], table[slot, 1]
+                size += 1
+        starts[first + 1] = size
+    kept[size, 0], kept[size, 1] = table[-1, 0], table[-1, 1]
+    return starts, seconds, kept
 
 
 @kernel

@@ -45,7 +45,8 @@ def sorted_links(
     pair_count: int, pairs: Ints, first: Ints, second: Ints, probabilities: Floats
 ) -> Links:
     """Links from parallel arrays in any order."""
-    order = np.lexsort((second, first, pairs))
+    shape = pair_count, first.max(initial=0) + 1, second.max(initial=0) + 1
+    order = np.argsort(np.ravel_multi_index((pairs, first, second), shape), kind="stable")
     return Links(
         starts_of(np.bincount(pairs, minlength=pair_count)),
         first[order].astype(np.int32),

@@ -12,7 +12,7 @@ from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
 
 # Up to this many entries for each one sought, reading a whole row beats searching it.
-_SCANNED_PER_SOUGHT = 32
+_SCANNED_PER_SOUGHT = 16
 
 
 class WordPairs(NamedTuple):
@@ -24,6 +24,13 @@ class WordPairs(NamedTuple):
     starts: Ints
     seconds: Ints
     second_words: int
+
+    def partner_counts(self) -> tuple[Ints, Ints]:
+        """How many pairs each first word is in, and each second word."""
+        of_second = np.zeros(self.second_words, np.int64)
+        # Unlike bincount, this makes no 64-bit copy of the table.
+        np.add.at(of_second, self.seconds, 1)
+        return np.diff(self.starts), of_second
 
 
 class Cells(NamedTuple):
@@ -61,15 +68,22 @@ def find_word_pairs(shards: Shards, sizes: tuple[int, int], run: Run) -> WordPai
         table = merged.pop()
         while merged:
             table = merged.pop() + table
-    return WordPairs(table.indptr.astype(np.int64), table.indices.astype(np.int32), sizes[1])
+    return WordPairs(
+        table.indptr.astype(np.int64), table.indices.astype(np.int32, copy=False), sizes[1]
+    )
 
 
 def locate(shard: Bitext, pairs: WordPairs) -> Cells:
     starts = starts_of(shard.first.lengths() * shard.second.lengths())
-    by_word = np.argsort(shard.first.tokens, kind="stable")
+    by_word = _grouped(shard.first.tokens)
     owners = owners_of(shard.first.starts)
     entries, slots = _locate(shard.first, shard.second, by_word, owners, starts, pairs)
     return Cells(starts, entries, slots)
+
+
+def _grouped(tokens: Ints) -> Ints:
+    """A stable argsort, by way of a plain sort, which NumPy vectorises."""
+    return np.sort(tokens.astype(np.int64) << 32 | np.arange(len(tokens))) & 0xFFFFFFFF
 
 
 @kernel
@@ -77,7 +91,7 @@ def _locate(
     first: Sentences, second: Sentences, by_word: Ints, owners: Ints, starts: Ints, pairs: WordPairs
 ) -> tuple[Ints, Ints]:
     """Visit the first tokens word by word, so that each row of the table is read once."""
-    entries, slots = np.empty(starts[-1], np.uint32), np.empty(starts[-1] + 1, np.int64)
+    entries, slots = np.empty(starts[-1], np.uint32), np.empty(starts[-1] + 1, np.uint32)
     entry_of = np.full(pairs.second_words, -1, np.int32)
     offset_of = np.zeros(pairs.second_words, np.int32)
     used = row_start = 0
