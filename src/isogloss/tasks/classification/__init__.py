@@ -1,0 +1,1 @@
+"""Document classification across languages (Søgaard et al. 2015, section 3.1)."""

@@ -1,0 +1,33 @@
+"""The parser's settings: the paper's for `eval`, and better ones for the tool."""
+
+from dataclasses import dataclass
+
+from isogloss.core.settings import setting
+from isogloss.tasks.tagging.settings import TagApplySettings
+from isogloss.tasks.treebanks.settings import DELTA, NORMALIZE, PASSES, SIGMA, TreebankSettings
+
+COMBINATIONS = ("difference", "sum", "product", "apart")
+MAX_PARSED_WORDS = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParsingSettings(TreebankSettings):
+    sigma: float = setting(0.005, SIGMA, minimum=0, maximum=1000)
+    delta: int = setting(20, DELTA, minimum=1)
+    passes: int = setting(3, PASSES, minimum=1)
+    combine: str | None = setting(
+        None,
+        "How to join the vectors of head and dependent; by default difference for one source "
+        "language and sum for several.",
+        choices=COMBINATIONS,
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParseTrainSettings(ParsingSettings):
+    normalize: bool = setting(True, NORMALIZE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParseApplySettings(TagApplySettings):
+    tagger: str | None = setting(None, "Tag the text with this tagger, not with the parser's own.")

@@ -1,0 +1,37 @@
+"""The tagger's settings: the paper's for `eval`, and better ones for the tool."""
+
+from dataclasses import dataclass
+
+from isogloss.core.settings import Settings, setting
+from isogloss.tasks.treebanks.settings import NORMALIZE, SIGMA, NewTextSettings, TreebankSettings
+
+
+@dataclass(frozen=True, kw_only=True)
+class TagDictionarySettings(Settings):
+    tag_dictionary: str | None = setting(
+        None, "The tags that the target language's words may take: lines of word<TAB>tag."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaggerSettings(TreebankSettings):
+    dev_dictionary: str | None = setting(None, "The tag dictionary to use with --dev.")
+    parallel: str | None = setting(
+        None, "Project tags over this parallel text, source language first, and train on those."
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class TaggingSettings(TagDictionarySettings, TaggerSettings):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class TagTrainSettings(TaggerSettings):
+    sigma: float = setting(0.1, SIGMA, minimum=0, maximum=1000)
+    normalize: bool = setting(True, NORMALIZE)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TagApplySettings(TagDictionarySettings, NewTextSettings):
+    pass
