@@ -1,0 +1,1 @@
+"""From Wikipedia's dump files to linked documents."""

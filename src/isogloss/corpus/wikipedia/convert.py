@@ -1,0 +1,116 @@
+"""Dumps in, linked documents out: read every shard, join, and write."""
+
+import io
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import IO, Any
+
+from xopen import xopen
+
+from isogloss.core.atomic import replacing
+from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import available_cores
+from isogloss.core.progress import Listener
+from isogloss.core.run import Run, start_run
+from isogloss.core.settings import RunSettings, StrPath
+from isogloss.corpus.wikipedia.dumps import Dump, open_dumps
+from isogloss.corpus.wikipedia.join import Join, open_join
+from isogloss.corpus.wikipedia.records import Omission
+from isogloss.corpus.wikipedia.settings import WikipediaSettings
+from isogloss.corpus.wikipedia.shards import SHARD_BYTES, blocks, shards
+from isogloss.corpus.wikipedia.workers import shard_reader
+from isogloss.text.files import COMPRESSIONS
+
+log = logging.getLogger(__name__)
+
+# At its usual level, xz alone would take several times as long as all the rest.
+_COMPRESSION_LEVEL = 1
+
+
+def convert(
+    paths: Iterable[str], output: StrPath, *, progress: Listener | None = None, **options: Any
+) -> None:
+    """Write the articles of `[LANG=]PATH` dumps as JSON Lines, compressed as `output` is named."""
+    settings, running = WikipediaSettings.pick(options), RunSettings.pick(options)
+    dumps, target = open_dumps(paths), Path(output)
+    langs = sorted({dump.lang for dump in dumps})
+    if settings.min_languages > len(langs):
+        raise IsoglossError(
+            f"--min-languages is {settings.min_languages}, but the dumps are in {', '.join(langs)}"
+        )
+    _check_output(target, dumps)
+    with (
+        replacing(target) as draft,
+        draft.open("wb") as file,
+        start_run(running, progress) as run,
+        open_join(run.scratch) as join,
+    ):
+        _read(dumps, join, running.threads or available_cores(), run)
+        _write(join, settings.min_languages, file, target.suffix.lower(), run)
+        _report(join, langs)
+
+
+def _check_output(target: Path, dumps: list[Dump]) -> None:
+    if not target.exists():
+        return
+    if not target.is_file():
+        raise IsoglossError(f"cannot write {target}: -o takes a file, such as concepts.jsonl.xz")
+    if any(target.samefile(dump.file.path) for dump in dumps):
+        raise IsoglossError(f"cannot write {target}: it is one of the dumps")
+
+
+def _read(dumps: list[Dump], join: Join, threads: int, run: Run) -> None:
+    total = sum(dump.file.size or 0 for dump in dumps)
+    # A process takes longer to start than a small dump takes to read.
+    processes = threads if total > SHARD_BYTES else 1
+    with run.stage("reading", total) as stage, shard_reader(processes) as read:
+        jobs = (
+            (dump.format, shard)
+            for dump in dumps
+            for shard in shards(dump, blocks(dump.file, threads, stage))
+        )
+        with closing(jobs):
+            for lang, records in run.executor.map(read, jobs):
+                join.add(lang, records)
+
+
+def _write(join: Join, min_languages: int, file: IO[bytes], ending: str, run: Run) -> None:
+    with run.stage("writing", join.size) as stage:
+        batches = _batches(join.documents(min_languages, stage))
+        file.writelines(run.executor.map(_compressed, batches, ending))
+
+
+def _batches(lines: Iterable[bytes]) -> Iterator[bytearray]:
+    batch = bytearray()
+    for line in lines:
+        batch += line
+        if len(batch) >= SHARD_BYTES:
+            yield batch
+            batch = bytearray()
+    if batch:
+        yield batch
+
+
+def _compressed(batch: bytearray, ending: str) -> bytes:
+    """A stream of its own. Every one of the formats reads joined streams as one."""
+    if ending not in COMPRESSIONS:
+        return bytes(batch)
+    buffer = io.BytesIO()
+    with xopen(buffer, "wb", _COMPRESSION_LEVEL, threads=0, format=ending[1:]) as stream:
+        stream.write(batch)
+    return buffer.getvalue()
+
+
+def _report(join: Join, langs: list[str]) -> None:
+    for lang in langs:
+        omitted = join.omitted[lang]
+        reasons = ", ".join(f"{omitted[why]:,} {why}" for why in Omission if omitted[why])
+        level = logging.INFO if join.written[lang] else logging.WARNING
+        written = f"{join.written[lang]:,}"
+        log.log(level, "%s: %s articles written; left out: %s", lang, written, reasons or "none")
+    if not join.concepts:
+        raise IsoglossError("no article is left to write")
+    common = f", {join.concepts[len(langs)]:,} of them in all languages" if len(langs) > 1 else ""
+    log.info("%s concepts%s", f"{join.concepts.total():,}", common)
