@@ -11,6 +11,7 @@ from isogloss.cli.options import direction_options, json_option, settings_option
 from isogloss.core.catalogue import Entry
 from isogloss.core.settings import RunSettings
 from isogloss.tasks.catalogue import TASKS
+from isogloss.tasks.settings import RunFileSettings
 
 if TYPE_CHECKING:
     from isogloss.tasks.outcomes import Comparison
@@ -27,16 +28,32 @@ def _task_command(task: Entry) -> click.Command:
     def command(model: str, data: tuple[str, ...], as_json: bool, **options: Any) -> None:
         with progress_display() as progress:
             score = isogloss.evaluate(task.name, model, data, progress=progress, **options)
-        if as_json:
-            echo_json(score.as_dict())
-            return
-        rows = list(_rows(score))
-        width = max(len(name) for name, _ in rows)
-        click.echo(f"{score.task}, {score.source} to {score.target}")
-        for name, text in rows:
-            click.echo(f"{name:{width}}  {text}")
+        _print(score, f"{score.task}, {score.source} to {score.target}", as_json)
 
     return command
+
+
+@click.command("run")
+@click.argument("run_file", metavar="RUN")
+@click.argument("qrels")
+@settings_options(RunFileSettings)
+@json_option
+def _run_command(run_file: str, qrels: str, as_json: bool, **options: Any) -> None:
+    """Score a TREC run file against judgements, as trec_eval does."""
+    from isogloss.tasks.retrieval.measures import score_run
+
+    _print(score_run(run_file, qrels, RunFileSettings.pick(options)), run_file, as_json)
+
+
+def _print(score: "isogloss.Score", title: str, as_json: bool) -> None:
+    if as_json:
+        echo_json(score.as_dict())
+        return
+    rows = list(_rows(score))
+    width = max(len(name) for name, _ in rows)
+    click.echo(title)
+    for name, text in rows:
+        click.echo(f"{name:{width}}  {text}")
 
 
 def _rows(score: "isogloss.Score") -> Iterator[tuple[str, str]]:
@@ -66,5 +83,5 @@ def _comparison_rows(against: "Comparison") -> Iterator[tuple[str, str]]:
 
 
 evaluate = click.Group(
-    "eval", list(map(_task_command, TASKS.values())), help="Score a model on a test set."
+    "eval", [*map(_task_command, TASKS.values()), _run_command], help="Score a model on a test set."
 )

@@ -41,7 +41,8 @@ def evaluate(
         # The other model may list its languages in another order.
         if not (source or target) and {score.source, score.target} <= set(space.languages):
             source, target = score.source, score.target
-        other = scorer(rivals[0], TaskData(paths, source, target, (space,)), settings, run)
+        rival_data = TaskData(paths, source, target, (space,), is_rival=True)
+        other = scorer(rivals[0], rival_data, settings, run)
     return dataclasses.replace(score, against=compare(score.outcomes, other.outcomes))
 
 

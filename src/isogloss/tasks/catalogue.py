@@ -1,7 +1,15 @@
 """The tasks by name. Each target is a function (space, TaskData, settings, run) -> Score."""
 
 from isogloss.core.catalogue import Catalogue, Entry
-from isogloss.tasks.settings import DictionarySettings
+from isogloss.tasks.classification.settings import ClassificationSettings
+from isogloss.tasks.parsing.settings import ParsingSettings
+from isogloss.tasks.settings import (
+    AnalogySettings,
+    DictionarySettings,
+    RelatednessSettings,
+    RetrievalSettings,
+)
+from isogloss.tasks.tagging.settings import TaggingSettings
 
 TASKS = Catalogue(
     "task",
@@ -10,5 +18,41 @@ TASKS = Catalogue(
         "isogloss.tasks.dictionary:evaluate",
         DictionarySettings,
         "Rank the translations of a dictionary's words: MRR@10, and P@1, 5 and 10.",
+    ),
+    Entry(
+        "retrieval",
+        "isogloss.tasks.retrieval.task:evaluate",
+        RetrievalSettings,
+        "Rank documents for queries: MAP. DATA is TOPICS QRELS DOCUMENTS..., or SQuAD files.",
+    ),
+    Entry(
+        "analogy",
+        "isogloss.tasks.analogy.task:evaluate",
+        AnalogySettings,
+        "Answer analogies within and across languages: accuracy at 1 and 5.",
+    ),
+    Entry(
+        "relatedness",
+        "isogloss.tasks.relatedness.task:evaluate",
+        RelatednessSettings,
+        "Correlate cosines with people's ratings, from one set or two that match: Spearman.",
+    ),
+    Entry(
+        "classification",
+        "isogloss.tasks.classification.task:evaluate",
+        ClassificationSettings,
+        "Train a classifier in one language and test it in another: F1. DATA is TRAIN... TEST.",
+    ),
+    Entry(
+        "tagging",
+        "isogloss.tasks.tagging.task:evaluate",
+        TaggingSettings,
+        "Train a part-of-speech tagger and test it in another language. DATA is TRAIN... TEST.",
+    ),
+    Entry(
+        "parsing",
+        "isogloss.tasks.parsing.task:evaluate",
+        ParsingSettings,
+        "Train a dependency parser and test it in another language: UAS. DATA is TRAIN... TEST.",
     ),
 )

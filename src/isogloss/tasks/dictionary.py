@@ -1,50 +1,52 @@
 """Dictionary induction (Yen et al. 2019, section 4.1), averaged over source words as in MUSE."""
 
 from collections import defaultdict
+from itertools import pairwise
 
 import numpy as np
 
-from isogloss.core.errors import IsoglossError
+from isogloss.core.arrays import Floats, Ints
 from isogloss.core.run import Run
 from isogloss.corpus.word_list import read_word_list
 from isogloss.space.space import Space
-from isogloss.tasks.outcomes import Outcomes
+from isogloss.tasks import sides
+from isogloss.tasks.outcomes import Outcomes, mean
 from isogloss.tasks.score import Score, TaskData
 from isogloss.tasks.settings import DictionarySettings
-from isogloss.text.files import InputFile, plain_name
+from isogloss.text.files import InputFile
 
 CUTOFFS = (1, 5, 10)
+MEASURE = f"MRR@{CUTOFFS[-1]}"
+FREQUENCY_BANDS = (0, 1_000, 5_000, 20_000)
+"""Each band begins after this many of the commonest words."""
 
 
 def evaluate(space: Space, data: TaskData, settings: DictionarySettings, run: Run) -> Score:
-    source, target = _direction(space, data)
-    source_words, target_words = space[source].vocabulary, space[target].vocabulary
-    translations: defaultdict[str, set[int]] = defaultdict(set)
-    for path in data.paths:
-        for word, other in read_word_list(InputFile(path, settings.encoding), (source, target)):
-            key, other_key = source_words.pipeline.fold(word), target_words.pipeline.fold(other)
-            if settings.skip_identical and other_key == target_words.pipeline.fold(word):
-                continue
-            known = translations[key]
-            if key in source_words.ids and other_key in target_words.ids:
-                known.add(target_words.ids[other_key])
-
-    gold = {source_words.ids[key]: known for key, known in translations.items() if known}
+    source, target = sides.direction(space, data, sides.stated_languages(space, data.paths[0]))
+    translations = _known_translations(space, data, (source, target), settings)
+    gold = {key: known for key, known in translations.items() if known}
     if not gold:
-        raise IsoglossError(
-            f"{', '.join(data.paths)}: no entry has both words in the model "
-            f"when read from {source} to {target}; check --from and --to"
-        )
-    found, _ = space.nearest(
-        np.array(list(gold)), source=source, target=target, k=CUTOFFS[-1], rank=settings.rank
+        raise sides.nothing_to_score(data, "no entry has both words in the model", source, target)
+    rows = np.array([space[source].vocabulary.ids[key] for key in gold])
+    found, _ = space.nearest(rows, source=source, target=target, k=CUTOFFS[-1], rank=settings.rank)
+    hits = np.array(
+        [
+            [row in right for row in candidates]
+            for candidates, right in zip(found.tolist(), gold.values(), strict=True)
+        ]
     )
-    ranks = np.array(list(map(_first_hit, found.tolist(), gold.values())))
+    reciprocals = hits / np.arange(1, hits.shape[1] + 1)
+    best = reciprocals.max(axis=1)
     return Score(
         task="dictionary",
-        measure=f"MRR@{CUTOFFS[-1]}",
-        score=float(np.mean(1 / ranks)),
-        figures={f"P@{cutoff}": float(np.mean(ranks <= cutoff)) for cutoff in CUTOFFS},
-        outcomes=Outcomes([source_words.keys[row] for row in gold], 1 / ranks, correct=ranks == 1),
+        measure=MEASURE,
+        score=mean(best),
+        figures={
+            **{f"P@{cutoff}": mean(best >= 1 / cutoff) for cutoff in CUTOFFS},
+            f"{MEASURE} by entry": float(reciprocals.sum() / sum(map(len, gold.values()))),
+            **_by_frequency(rows, best, len(space[source])),
+        },
+        outcomes=Outcomes(list(gold), best, correct=hits[:, 0]),
         coverage=len(gold) / len(translations),
         scored=len(gold),
         total=len(translations),
@@ -55,13 +57,40 @@ def evaluate(space: Space, data: TaskData, settings: DictionarySettings, run: Ru
     )
 
 
-def _first_hit(candidates: list[int], right: set[int]) -> float:
-    return next((rank for rank, row in enumerate(candidates, 1) if row in right), np.inf)
+def _known_translations(
+    space: Space, data: TaskData, langs: tuple[str, str], settings: DictionarySettings
+) -> dict[str, set[int]]:
+    """For each source key, its translations' rows; none if the model lacks the word itself."""
+    source, target = (space[lang].vocabulary for lang in langs)
+    translations: defaultdict[str, set[int]] = defaultdict(set)
+    for argument in data.paths:
+        for word, other in _pairs(space, argument, langs, settings.encoding):
+            key, other_key = source.pipeline.fold(word), target.pipeline.fold(other)
+            if settings.skip_identical and (
+                key == source.pipeline.fold(other) or other_key == target.pipeline.fold(word)
+            ):
+                continue
+            known = translations[key]
+            if key in source.ids and other_key in target.ids:
+                known.add(target.ids[other_key])
+    return translations
 
 
-def _direction(space: Space, data: TaskData) -> tuple[str, str]:
-    """The languages as named, or else as in a file name such as zh-en.txt."""
-    named = plain_name(data.paths[0]).name.split(".")[0].split("-")
-    if not (data.source or data.target) and len(named) == 2 and set(named) <= set(space.languages):
-        return named[0], named[1]
-    return space.direction(data.source, data.target)
+def _pairs(
+    space: Space, argument: str, langs: tuple[str, str], encoding: str
+) -> list[tuple[str, str]]:
+    file, backward = InputFile(sides.path_of(argument), encoding), (langs[1], langs[0])
+    if tuple(sides.stated_languages(space, argument)) == backward != langs:
+        return [(word, other) for other, word in read_word_list(file, backward)]
+    return read_word_list(file, langs)
+
+
+def _by_frequency(rows: Ints, reciprocals: Floats, words: int) -> dict[str, float]:
+    """Rows stand for frequency, since imported words have no counts but keep their order."""
+    figures: dict[str, float] = {}
+    for start, stop in pairwise([*FREQUENCY_BANDS, words]):
+        if (inside := (start <= rows) & (rows < stop)).any():
+            band = f"words {start + 1}-{stop}" if stop in FREQUENCY_BANDS else f"words {start + 1}+"
+            figures[f"{MEASURE}, {band}"] = mean(reciprocals[inside])
+            figures[f"queries, {band}"] = int(inside.sum())
+    return figures

@@ -20,6 +20,8 @@ class TaskData:
     target: str | None
     rivals: tuple[Space, ...] = ()
     """The spaces that this one is compared with."""
+    is_rival: bool = False
+    """Whether this space is scored only for comparison, and so writes no files."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,11 +56,13 @@ class Score:
             "task": self.task,
             "from": self.source,
             "to": self.target,
-            **{name: value for name, value in self.settings.items() if value not in (None, "")},
+            **self.settings,
             "bootstrap": f"{INTERVAL_RESAMPLES},seed={SEED}",
             "version": __version__,
         }
-        return "|".join(f"{name}:{value}" for name, value in facts.items())
+        return "|".join(
+            f"{name}:{value}" for name, value in facts.items() if value not in (None, "")
+        )
 
     def as_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""

@@ -1,0 +1,41 @@
+"""isogloss analogy"""
+
+import dataclasses
+from typing import Any
+
+import click
+
+import isogloss
+from isogloss.cli.console import echo_json
+from isogloss.cli.options import direction_options, json_option, settings_options
+from isogloss.tasks.settings import QuestionSettings
+
+
+@click.command()
+@click.argument("model")
+@click.argument("words", metavar="A A* B", nargs=3)
+@direction_options
+@settings_options(QuestionSettings)
+@json_option
+def analogy(
+    model: str,
+    words: tuple[str, str, str],
+    source: str | None,
+    target: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """A is to A* as B is to what? Print the best answers and their scores.
+
+    Each word is taken from the language in which it is commonest, unless --from or a label such
+    as de=Gift names one. --to names the language of the answers.
+    """
+    from isogloss.tasks.analogy.tool import complete
+
+    settings = QuestionSettings.pick(options)
+    answers = complete(isogloss.load(model), words, settings, source=source, target=target)
+    if as_json:
+        echo_json(list(map(dataclasses.asdict, answers)))
+        return
+    for answer in answers:
+        click.echo(f"{answer.word}\t{answer.score:.4f}")

@@ -1,0 +1,83 @@
+"""isogloss search index|query"""
+
+from typing import Any
+
+import click
+
+import isogloss
+from isogloss.cli.console import echo_json, progress_display
+from isogloss.cli.options import json_option, settings_options
+from isogloss.core.settings import RunSettings
+from isogloss.tasks.settings import IndexSettings, QuerySettings
+
+
+@click.group()
+def search() -> None:
+    """Search documents in one language with queries in any."""
+
+
+@search.command()
+@click.argument("model")
+@click.argument("documents", nargs=-1, required=True)
+@click.option("-o", "--output", required=True, metavar="INDEX", help="Folder to save the index in.")
+@click.option(
+    "--lang",
+    metavar="LANG",
+    help="The documents' language; by default, the one that covers them best.",
+)
+@settings_options(IndexSettings, RunSettings)
+def index(model: str, documents: tuple[str, ...], output: str, **options: Any) -> None:
+    """Index folders of text, JSON Lines, `id<TAB>text` lines, or TREC and NTCIR collections."""
+    from isogloss.pipeline.search import index_documents
+
+    with progress_display() as progress:
+        index_documents(isogloss.load(model), documents, output, progress=progress, **options)
+    click.echo(f"saved {output}", err=True)
+
+
+@search.command()
+@click.argument("model")
+@click.argument("index_path", metavar="INDEX")
+@click.argument("words", metavar="[QUERY]...", nargs=-1)
+@click.option(
+    "--from",
+    "source",
+    metavar="LANG",
+    help="The query's language; by default, the one that covers it best.",
+)
+@click.option("--topics", metavar="FILE", help="Ask each topic of this file, and print a TREC run.")
+@settings_options(QuerySettings)
+@json_option
+def query(
+    model: str,
+    index_path: str,
+    words: tuple[str, ...],
+    source: str | None,
+    topics: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Print the id, score and first words of the best documents."""
+    from isogloss.pipeline.search import ask
+    from isogloss.tasks.retrieval.index import load_index
+    from isogloss.tasks.retrieval.trec import read_topics, run_lines
+    from isogloss.text.files import InputFile
+
+    if bool(words) == bool(topics):
+        raise isogloss.IsoglossError("give either a query or --topics")
+    settings, text = QuerySettings.pick(options), " ".join(words)
+    queries = (
+        read_topics(InputFile(topics, settings.encoding), settings.field)
+        if topics
+        else {text: text}
+    )
+    found = ask(load_index(index_path, isogloss.load(model)), queries, source, settings)
+    if as_json:
+        listed = {name: [hit._asdict() for hit in hits] for name, hits in found.items()}
+        echo_json(listed if topics else listed[text])
+    elif topics:
+        for topic, hits in found.items():
+            click.echo("".join(run_lines(topic, [(hit.id, hit.score) for hit in hits])), nl=False)
+    else:
+        for hit in found[text]:
+            click.echo(f"{hit.id}\t{hit.score:.4f}\t{hit.opening}")

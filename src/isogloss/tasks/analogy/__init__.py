@@ -1,0 +1,1 @@
+"""Analogies within and across languages: a is to a* as b is to b*."""

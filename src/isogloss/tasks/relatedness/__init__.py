@@ -1,0 +1,1 @@
+"""Word relatedness: rated pairs, and how well cosines agree with them."""

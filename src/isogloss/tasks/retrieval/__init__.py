@@ -1,0 +1,1 @@
+"""Search within and across languages: test collections, the index, and their measures."""
