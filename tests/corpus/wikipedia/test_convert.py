@@ -253,7 +253,8 @@ def test_bzip2_is_read_in_parallel_and_damage_is_noticed(converted, write, table
     pytest.importorskip("indexed_bzip2")
     monkeypatch.setattr(shards, "_PARALLEL_BZIP2_BYTES", 0)
     monkeypatch.delattr(shards, "_plain_blocks")
-    content = SAVED["bz2"](DUMPS["cirrus"])
+    # The padding puts the cut beyond the head, which is read without the parallel reader.
+    content = SAVED["bz2"](DUMPS["cirrus"] + " " * 500_000 + "\n\n")
     assert converted(write("dump.bz2", content), threads=2) == DOCUMENTS
     with pytest.raises(IsoglossError, match=r"cut\.bz2 is cut short or damaged$"):
         converted(write("cut.bz2", content[:-20]), threads=2)
