@@ -1,65 +1,72 @@
-"""Links made by other tools: Pharaoh (`0-1 2p3`) and bivec (`0 1 2 3`), one line for each pair."""
+"""Links made by other tools, checked against the corpus that they were made for."""
 
-import re
+import logging
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from isogloss.aligners.link_formats import WrittenLink, open_links
 from isogloss.aligners.links import Link, Links, listed_links
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.encoded import Bitext
 from isogloss.text.files import InputFile
 
-_PHARAOH = re.compile(r"(\d{1,9})[-p?](\d{1,9})", re.ASCII)
-_POSITION = re.compile(r"\d{1,9}", re.ASCII)
-_LINES_AT_ONCE = 5000
-_LINKS_THAT_SHOW_THE_BASE = 200
-_ONE_BASED = "the links look 1-based; pass --links-base 1 (or 0, if they are not)"
+log = logging.getLogger(__name__)
+
+LINKS_THAT_SHOW_THE_BASE = 200
+ONE_BASED = "the links look 1-based; pass --links-base 1 (or 0, if they are not)"
+
+_PAIRS_AT_ONCE = 5000
 
 
 def pharaoh(links: Iterable[Link]) -> str:
     return " ".join(f"{first}-{second}" for first, second in links)
 
 
-def _parse(line: str, file: InputFile, number: int) -> list[Link]:
-    items = line.split()
-    if len(items) % 2 == 0 and all(map(_POSITION.fullmatch, items)):
-        return list(zip(map(int, items[::2]), map(int, items[1::2]), strict=True))
-    links = []
-    for item in items:
-        if not (match := _PHARAOH.fullmatch(item)):
-            raise line_error(file, number, f"{item[:40]!r} is not a link such as 0-1")
-        links.append((int(match[1]), int(match[2])))
-    return links
+def placed(link: WrittenLink, base: int, lengths: tuple[int, int] | None, file: InputFile) -> Link:
+    """The link counted from 0, if it lies inside sentences of these lengths."""
+    i, j = link.first - base, link.second - base
+    if min(i, j) < 0:
+        cause = "has a position 0, but tokens count from 1"
+    elif lengths and (i >= lengths[0] or j >= lengths[1]):
+        cause = f"is outside its pair of {lengths[0]} and {lengths[1]} tokens"
+    else:
+        return i, j
+    raise line_error(file, link.line, f"the link {link.first}-{link.second} {cause}")
 
 
 def read_links(file: InputFile, bitext: Bitext, base: int | None) -> Iterator[Links]:
     """The file's links in shards, each checked against the lengths of its pair."""
     pairs = _checked_pairs(file, bitext, base)
-    while shard := list(islice(pairs, _LINES_AT_ONCE)):
+    while shard := list(islice(pairs, _PAIRS_AT_ONCE)):
         yield listed_links(shard)
 
 
 def _checked_pairs(file: InputFile, bitext: Bitext, base: int | None) -> Iterator[list[Link]]:
+    written = open_links(file)
+    base = base if written.base is None else written.base
     first_lengths, second_lengths = bitext.first.lengths(), bitext.second.lengths()
-    shift, lines, total, seen_zero = base or 0, 0, 0, False
-    for lines, line in enumerate(file.lines(), 1):
-        if lines > len(bitext):
+    pairs, done, total, may_be_one_based = 0, 0, 0, base is None
+    for number, links, _ in written.pairs:
+        if number >= len(bitext):
+            # Blank lines after the last pair are no sign of another corpus.
+            pairs = number + 1 if links else pairs
             continue
-        links = [(i - shift, j - shift) for i, j in _parse(line, file, lines)]
-        first_length, second_length = first_lengths[lines - 1], second_lengths[lines - 1]
-        if not first_length:
-            links = []
+        yield from ([] for _ in range(done, number))
+        pairs = done = number + 1
+        lengths = int(first_lengths[number]), int(second_lengths[number])
+        # A line that the corpus reader skipped is an empty pair.
+        links = links if lengths[0] else []
         total += len(links)
-        seen_zero = seen_zero or any(0 in link for link in links)
-        for i, j in links:
-            if 0 <= i < first_length and 0 <= j < second_length:
-                continue
-            if base is None and not seen_zero and i <= first_length and j <= second_length:
-                raise line_error(file, lines, _ONE_BASED)
-            cause = f"is outside its pair of {first_length} and {second_length} tokens"
-            raise line_error(file, lines, f"the link {i + shift}-{j + shift} {cause}")
-        yield links
-    if lines != len(bitext):
-        raise IsoglossError(f"{file} has {lines} lines but the corpus has {len(bitext)}")
-    if base is None and not seen_zero and total >= _LINKS_THAT_SHOW_THE_BASE:
-        raise IsoglossError(f"{file}: {_ONE_BASED}")
+        may_be_one_based = may_be_one_based and all(link.first and link.second for link in links)
+        for link in links if may_be_one_based else ():
+            if max(link.first - lengths[0], link.second - lengths[1]) == 0:
+                raise line_error(file, link.line, ONE_BASED)
+        yield [placed(link, base or 0, lengths, file) for link in links]
+    if pairs > len(bitext) or (pairs < len(bitext) and not written.numbered):
+        unit = "pairs" if written.numbered else "lines"
+        raise IsoglossError(f"{file} has {pairs} {unit} but the corpus has {len(bitext)}")
+    if may_be_one_based and total >= LINKS_THAT_SHOW_THE_BASE:
+        raise IsoglossError(f"{file}: {ONE_BASED}")
+    if done < len(bitext):
+        log.warning("%s ends at pair %s of %s; the rest have no links", file, done, len(bitext))
+    yield from ([] for _ in range(done, len(bitext)))

@@ -1,0 +1,123 @@
+"""Gold links, sure and possible, and the alignment error rate (Och and Ney 2003) against them."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from isogloss.aligners.link_files import LINKS_THAT_SHOW_THE_BASE, ONE_BASED, placed
+from isogloss.aligners.link_formats import open_links
+from isogloss.aligners.links import Link
+from isogloss.core.errors import IsoglossError
+from isogloss.text.files import InputFile
+
+log = logging.getLogger(__name__)
+
+_SWAP_HINT_MARGIN = 0.05
+
+
+class GoldPair(NamedTuple):
+    sure: set[Link]
+    possible: set[Link]
+    """The sure links too."""
+    lengths: tuple[int, int] | None
+
+    def swapped(self) -> "GoldPair":
+        sure, possible = ({(j, i) for i, j in links} for links in (self.sure, self.possible))
+        return GoldPair(sure, possible, self.lengths and (self.lengths[1], self.lengths[0]))
+
+
+Gold = dict[int, GoldPair]
+"""By the pair's number from 0, in order. A pair that the file leaves out has no links."""
+
+
+@dataclass(frozen=True)
+class LinkScore:
+    aer: float
+    precision: float
+    """The share of predicted links that are possible."""
+    recall: float
+    """The share of sure links that are predicted."""
+    pairs: int
+    predicted: int
+    sure: int
+    possible: int
+
+
+def read_gold(file: InputFile, base: int | None = None) -> Gold:
+    """Where neither the format nor `base` says, links with no position 0 count from 1."""
+    written = open_links(file)
+    pairs = list(written.pairs)
+    while pairs and not pairs[-1].links and not written.numbered:
+        pairs.pop()
+    if not any(link.sure for pair in pairs for link in pair.links):
+        raise IsoglossError(f"{file} has no sure links")
+    base = base if written.base is None else written.base
+    if base is None:
+        base = int(all(link.first and link.second for pair in pairs for link in pair.links))
+        if base:
+            log.info("%s has no position 0, so its tokens are taken to count from 1", file)
+    return {
+        number: GoldPair(
+            {placed(link, base, lengths, file) for link in links if link.sure},
+            {placed(link, base, lengths, file) for link in links},
+            lengths,
+        )
+        for number, links, lengths in pairs
+    }
+
+
+def score_links(predicted: Mapping[int, Iterable[Link]], gold: Gold) -> LinkScore:
+    """Score links, by the pair's number, for the pairs up to the last one of `gold`."""
+    pairs = max(gold) + 1
+    found = {(n, link) for n, links in predicted.items() if n < pairs for link in links}
+    sure = {(n, link) for n, pair in gold.items() for link in pair.sure}
+    possible = {(n, link) for n, pair in gold.items() for link in pair.possible}
+    sure_hits, possible_hits = len(found & sure), len(found & possible)
+    return LinkScore(
+        aer=1 - (sure_hits + possible_hits) / (len(found) + len(sure)),
+        precision=possible_hits / max(len(found), 1),
+        recall=sure_hits / len(sure),
+        pairs=pairs,
+        predicted=len(found),
+        sure=len(sure),
+        possible=len(possible),
+    )
+
+
+def score_file(file: InputFile, gold: Gold, base: int | None, *, swap: bool) -> LinkScore:
+    """With `swap`, the gold set names the two languages in the other order."""
+    swapped = {number: pair.swapped() for number, pair in gold.items()}
+    if swap:
+        gold, swapped = swapped, gold
+    predicted = _read_predicted(file, gold, base)
+    score, other = score_links(predicted, gold), score_links(predicted, swapped)
+    if other.aer < score.aer - _SWAP_HINT_MARGIN:
+        advice = "without" if swap else "with"
+        log.warning(
+            "the languages may be in the other order: %s --swap, AER is %.4f", advice, other.aer
+        )
+    return score
+
+
+def _read_predicted(file: InputFile, gold: Gold, base: int | None) -> dict[int, list[Link]]:
+    written, size = open_links(file), max(gold) + 1
+    base = base if written.base is None else written.base
+    pairs, further = [], 0
+    for pair in written.pairs:
+        if pair.number < size:
+            pairs.append(pair)
+        else:
+            further += bool(pair.links)
+    if len(pairs) < size and not written.numbered:
+        raise IsoglossError(f"{file} has {len(pairs)} lines but the gold set has {size} pairs")
+    if further:
+        log.info("scoring the first %s pairs of %s, and not the %s after them", size, file, further)
+    lowest = [min(link.first, link.second) for pair in pairs for link in pair.links]
+    if base is None and len(lowest) >= LINKS_THAT_SHOW_THE_BASE and all(lowest):
+        raise IsoglossError(f"{file}: {ONE_BASED}")
+    lengths = {number: pair.lengths for number, pair in gold.items()}
+    return {
+        number: [placed(link, base or 0, own or lengths.get(number), file) for link in links]
+        for number, links, own in pairs
+    }
