@@ -10,25 +10,35 @@ from isogloss.cli.console import progress_display
 from isogloss.cli.options import langs_option, listing, model_output_option, settings_options
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.methods.catalogue import DEFAULT_METHOD, METHODS
+from isogloss.methods.catalogue import DEFAULT_FOR_DOCUMENTS, DEFAULT_METHOD, METHODS
 
 
 @click.command(epilog=listing("Methods", METHODS))
-@click.argument("corpus", nargs=-1, required=True)
+@click.argument("corpus", nargs=-1)
 @model_output_option
 @langs_option
-@click.option("--method", metavar="NAME", help=f"Listed below.  [default: {DEFAULT_METHOD}]")
+@click.option(
+    "--method",
+    metavar="NAME",
+    help=f"Listed below.  [default: {DEFAULT_METHOD}; for documents, {DEFAULT_FOR_DOCUMENTS}]",
+)
+@click.option(
+    "--mono", metavar="LANG=FILE", multiple=True, help="Monolingual text for a dictionary method."
+)
 @settings_options(CorpusSettings, *METHODS.settings(), RunSettings)
 def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:
-    """Learn vectors from translated sentences.
+    """Learn vectors from translated sentences, linked documents or a dictionary.
 
     \b
     CORPUS is plain or compressed text:
       pairs.tsv --langs en,zh       columns separated by tabs or |||
       corpus.en corpus.zh           two files that match line by line
       en,de=a.tsv en,fr=b.tsv       several language pairs
+      concepts.jsonl                linked documents: concept, lang and text
+      en=DIR de=DIR                 linked documents with matching file names
+      en=a.vec de=b.vec, or MODEL   finished vectors, for --method mapping
     """
     started = time.monotonic()
     with progress_display() as progress:
-        isogloss.train(corpus, output=output, progress=progress, **options)
+        isogloss.train(corpus or None, output=output, progress=progress, **options)
     click.echo(f"saved {output} after {time.monotonic() - started:.0f} s", err=True)

@@ -1,6 +1,9 @@
 """The methods by name. Each target is a function (material, settings, run) that gives a Space."""
 
 from isogloss.core.catalogue import Catalogue, Entry
+from isogloss.methods.inverted.settings import IndexSettings, WeightedIndexSettings
+from isogloss.methods.neural.settings import ChandarSettings, KlementievSettings
+from isogloss.methods.seeded.settings import BaristaSettings, MappingSettings, MixedTextSettings
 from isogloss.methods.settings import BilbowaSettings, LinkedSkipGramSettings, SkipGramSettings
 
 METHODS = Catalogue(
@@ -53,6 +56,52 @@ METHODS = Catalogue(
         SkipGramSettings,
         "Separate skip-grams; the languages are not comparable.",
     ),
+    Entry(
+        "inverted-weighted",
+        "isogloss.methods.inverted.learning:learn",
+        WeightedIndexSettings,
+        "A word is the weighted set of concepts whose documents use it.",
+    ),
+    Entry(
+        "inverted",
+        "isogloss.methods.inverted.learning:learn",
+        IndexSettings,
+        "The same from raw counts, over concepts that every language has.",
+    ),
+    Entry(
+        "klementiev",
+        "isogloss.methods.klementiev:learn",
+        KlementievSettings,
+        "Two neural language models tied by link counts.",
+    ),
+    Entry(
+        "chandar",
+        "isogloss.methods.chandar:learn",
+        ChandarSettings,
+        "Bilingual bag-of-words autoencoder; needs no links.",
+    ),
+    Entry(
+        "xiao-guo",
+        "isogloss.methods.xiao_guo:learn",
+        MixedTextSettings,
+        "CBOW with one vector for both words of a --dictionary pair.",
+    ),
+    Entry(
+        "barista",
+        "isogloss.methods.barista:learn",
+        BaristaSettings,
+        "CBOW on text with words swapped at random through a --dictionary.",
+    ),
+    Entry(
+        "mapping",
+        "isogloss.methods.mapping:learn",
+        MappingSettings,
+        "A linear map between two spaces, fitted to a --dictionary.",
+    ),
 )
+
+DEFAULT_FOR_DOCUMENTS = "inverted-weighted"
+DOCUMENT_METHODS = (DEFAULT_FOR_DOCUMENTS, "inverted", "shuffle")
+"""Those that take linked documents."""
 
 DEFAULT_METHOD = "bicin"

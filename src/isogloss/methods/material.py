@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from isogloss.aligners.links import Links
 from isogloss.core.errors import IsoglossError
 from isogloss.corpus.encoded import Corpus
+from isogloss.corpus.texts import Texts
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.space.embedding import Embedding
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,20 @@ class Material:
     corpus: Corpus
     links: list[Links] | None = None
     """One for each bitext, if the method's settings ask for links."""
+
+
+@dataclass(frozen=True)
+class SeedDictionary:
+    name: str
+    pairs: list[tuple[str, str]]
+    """In the order of the material's two languages."""
+
+
+@dataclass(frozen=True)
+class SeededMaterial:
+    source: Texts | list[Embedding]
+    """Monolingual text in two languages or, for `mapping`, their finished vectors."""
+    dictionary: SeedDictionary
 
 
 def frequent_words(vocabularies: dict[str, Vocabulary], min_count: int) -> dict[str, Vocabulary]:

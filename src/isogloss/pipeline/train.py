@@ -1,89 +1,88 @@
-"""Training: read, link if the method needs it, learn, and save."""
+"""Training: choose the method, prepare its material, learn, and save."""
 
-import logging
 from typing import Any
 
+from isogloss.core.catalogue import Entry
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings, Settings, StrPath, check_options
-from isogloss.corpus.encoded import Corpus
-from isogloss.corpus.encoding import encode, require_pairs
+from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import CorpusLike, Langs, open_sources
-from isogloss.methods.catalogue import DEFAULT_METHOD, METHODS
-from isogloss.methods.material import Material, frequent_words
-from isogloss.methods.settings import LinkSettings, MethodSettings
-from isogloss.pipeline.links import link_corpus, links_file
+from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.methods.catalogue import (
+    DEFAULT_FOR_DOCUMENTS,
+    DEFAULT_METHOD,
+    DOCUMENT_METHODS,
+    METHODS,
+)
+from isogloss.methods.seeded.settings import SeededSettings
+from isogloss.pipeline.inputs import Inputs, prepare, recognised
+from isogloss.pipeline.seeded import Mono, holds_vectors
 from isogloss.space.space import Space
 from isogloss.space.storage import MODEL
 
-log = logging.getLogger(__name__)
+_SEEDED = [name for name, entry in METHODS.items() if issubclass(entry.settings, SeededSettings)]
 
 
 def train(
-    corpus: CorpusLike,
+    corpus: CorpusLike | Space | None = None,
     *,
     langs: Langs | None = None,
     method: str | None = None,
+    mono: Mono | None = None,
     output: StrPath | None = None,
     progress: Listener | None = None,
     **options: Any,
 ) -> Space:
-    """Learn a Space from parallel text, and save it if `output` names a folder.
+    """Learn a Space, and save it if `output` names a folder.
 
-    `corpus` is a path, a list of paths, an iterable of sentence pairs, or a mapping from
-    language pairs to any of those. `options` are the flags of `isogloss train`.
+    `corpus` is a path, a list of paths, an iterable of sentence pairs, a mapping from language
+    pairs to any of those, or an iterable of linked documents: mappings of `concept`, `lang` and
+    `text`. For `mapping` it may be a Space. `mono` gives the dictionary methods a path or an
+    iterable of lines for each language. `options` are the flags of `isogloss train`.
     """
-    entry = METHODS[method or DEFAULT_METHOD]
+    reading = CorpusSettings.pick(options)
+    inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading)
+    entry = _method_for(inputs, method)
     used = [entry.settings, CorpusSettings, RunSettings]
     check_options(options, entry.name, used, METHODS.settings())
-    settings, reading = entry.settings.pick(options), CorpusSettings.pick(options)
+    settings = entry.settings.pick(options)
     if options.get("links") and options.get("aligner"):
         raise IsoglossError("give --aligner or --links, not both")
     if output is not None:
         MODEL.check_output(output)
-    sources = open_sources(corpus, langs, reading)
-    linking = settings if isinstance(settings, LinkSettings) else None
-    given_links = links_file(linking, pretokenized=reading.pretokenized) if linking else None
 
     with start_run(RunSettings.pick(options), progress) as run:
-        encoded = encode(sources, reading, run)
-        require_pairs(encoded, sources)
-        if isinstance(settings, MethodSettings):
-            _report_vocabularies(encoded, settings.min_count)
-        links = link_corpus(encoded, linking, given_links, run) if linking else None
-        space: Space = entry.load()(Material(encoded, links), settings, run)
+        prepared = prepare(inputs, settings, run)
+        space: Space = entry.load()(prepared.material, settings, run)
 
-    space.origin = _origin(entry.name, settings, reading, encoded)
+    resolved = _resolved(settings, reading)
+    space.origin = {"method": entry.name, "settings": resolved, "corpus": prepared.facts}
     if output is not None:
         space.save(output)
     return space
 
 
-def _report_vocabularies(corpus: Corpus, min_count: int) -> None:
-    for lang, kept in frequent_words(corpus.vocabularies, min_count).items():
-        rare = len(corpus.vocabularies[lang]) - len(kept)
-        log.info(
-            "%s: %s words; %s more are seen under %s times and get no vector",
-            lang,
-            f"{len(kept):,}",
-            f"{rare:,}",
-            min_count,
+def _method_for(inputs: Inputs, name: str | None) -> Entry:
+    linked = isinstance(inputs.corpus, DocumentSource)
+    entry = METHODS[name or (DEFAULT_FOR_DOCUMENTS if linked else DEFAULT_METHOD)]
+    if linked and entry.name not in DOCUMENT_METHODS:
+        raise IsoglossError(
+            f"{entry.name} cannot learn from linked documents; "
+            f"choose from {', '.join(DOCUMENT_METHODS)}"
         )
+    if inputs.mono and entry.name not in _SEEDED:
+        raise IsoglossError(f"--mono needs one of the methods {', '.join(_SEEDED)}")
+    if holds_vectors(inputs.corpus) and (inputs.mono or entry.name != "mapping"):
+        raise IsoglossError("finished vectors serve --method mapping only, without --mono")
+    if inputs.corpus is None and not inputs.mono:
+        raise IsoglossError("give a CORPUS, or --mono text for a dictionary method")
+    return entry
 
 
-def _origin(method: str, settings: Settings, reading: Settings, corpus: Corpus) -> dict[str, Any]:
+def _resolved(settings: Settings, reading: Settings) -> dict[str, Any]:
     resolved = settings.as_dict() | reading.as_dict()
     if resolved.get("links"):
         resolved["aligner"] = None
-    return {
-        "method": method,
-        "settings": resolved,
-        "corpus": {
-            "pairs": corpus.pair_count,
-            "tokens": corpus.token_count,
-            "skipped": corpus.skipped,
-            "fingerprint": corpus.fingerprint,
-        },
-    }
+    return resolved

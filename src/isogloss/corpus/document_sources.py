@@ -1,0 +1,157 @@
+"""Readers of linked documents: JSON Lines, a folder for each language, or records from Python."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.corpus.sources import Langs, paths_in, split_label
+from isogloss.text.files import InputFile, plain_name
+from isogloss.text.languages import base_language, checked_code, is_code
+
+_FIELDS = ("concept", "lang", "text")
+_RECORD = re.compile(r'\s*[{[].*"concept"\s*:')
+
+
+class Document(NamedTuple):
+    concept: str
+    lang: str
+    text: str
+    place: str
+    """Where it was read, for error messages."""
+
+
+@dataclass(frozen=True)
+class DocumentSource:
+    name: str
+    documents: Iterable[Document]
+    files: list[InputFile] = field(default_factory=list)
+
+
+def language_list(langs: Langs) -> list[str]:
+    codes = [code.strip() for code in (langs.split(",") if isinstance(langs, str) else langs)]
+    if len({code.lower() for code in codes}) < len(codes):
+        raise IsoglossError(f"--langs names a language twice: {langs!r}")
+    return list(map(checked_code, codes))
+
+
+def chosen_language(code: str, langs: list[str]) -> str | None:
+    """Which of `langs` a document's code stands for: `de` takes `de-DE` too."""
+    return next((lang for lang in (code, base_language(code)) if lang in langs), None)
+
+
+def is_record(item: object) -> bool:
+    return isinstance(item, Mapping) and "concept" in item
+
+
+def given_documents(records: Iterable[Any]) -> DocumentSource:
+    numbered = enumerate(records, 1)
+    return DocumentSource("the corpus", (_document(item, f"document {n}") for n, item in numbered))
+
+
+def stored_documents(corpus: object, encoding: str) -> DocumentSource | None:
+    """The documents in the folders or files that `corpus` names; None if it is something else."""
+    arguments = paths_in(corpus)
+    if arguments is None:
+        return None
+    name, labelled = ", ".join(arguments), list(map(split_label, arguments))
+    if any(Path(path).is_dir() for _, path in labelled):
+        return DocumentSource(name, _folder_documents(_language_folders(labelled), encoding))
+    if not any(_starts_with_record(InputFile(path, encoding)) for _, path in labelled):
+        return None
+    if any(label for label, _ in labelled):
+        raise IsoglossError(f"{name}: linked documents name their languages; choose with --langs")
+    files = [InputFile(path, encoding) for path in arguments]
+    return DocumentSource(name, (item for file in files for item in _json_lines(file)), files)
+
+
+def _starts_with_record(file: InputFile) -> bool:
+    # A pipe cannot be read twice.
+    if file.size is None:
+        return False
+    try:
+        first = next(filter(str.strip, file.lines()), "")
+    except IsoglossError:
+        # It may be an archive; if not, its own reader names the fault.
+        return plain_name(file.path).suffix.lower() == ".jsonl"
+    return bool(_RECORD.match(first))
+
+
+def _json_lines(file: InputFile) -> Iterator[Document]:
+    for number, line in enumerate(file.lines(), 1):
+        if not line.strip():
+            continue
+        place = f"{file}, line {number}"
+        try:
+            record = json.loads(line, strict=False)
+        except (ValueError, RecursionError) as error:
+            cause = getattr(error, "msg", "too large or too deeply nested")
+            raise IsoglossError(f"{place}: not one JSON object ({cause})") from None
+        yield _document(record, place)
+
+
+def _document(record: object, place: str) -> Document:
+    if not isinstance(record, Mapping):
+        raise IsoglossError(f"{place}: expected an object with concept, lang and text")
+    concept, lang, text = map(record.get, _FIELDS)
+    values = str(concept) if type(concept) is int else concept, lang, text
+    for name, value in zip(_FIELDS, values, strict=True):
+        if not isinstance(value, str):
+            raise IsoglossError(
+                f"{place}: {name!r} is {'not text' if name in record else 'missing'}"
+            )
+    concept, lang = str(concept).strip(), str(lang).strip()
+    if not concept or not concept.isprintable():
+        concept = _printable(concept, place)
+    if not is_code(lang):
+        raise IsoglossError(f"{place}: {lang!r:.40} is not a language code such as en or pt-BR")
+    return Document(concept, lang, str(text), place)
+
+
+def _printable(concept: str, place: str) -> str:
+    """A name that fits in one column of a line, and that UTF-8 can store."""
+    if not concept:
+        raise IsoglossError(f"{place}: 'concept' is empty")
+    return " ".join(concept.encode(errors="backslashreplace").decode().split())
+
+
+def _language_folders(labelled: list[tuple[str, str]]) -> list[tuple[str, Path]]:
+    folders = [(label, Path(path)) for label, path in labelled]
+    for _, folder in folders:
+        if not folder.is_dir():
+            raise IsoglossError(f"{folder} is not a folder; give only folders or only files")
+    if len(folders) == 1 and not folders[0][0]:
+        parent = folders[0][1]
+        with os_errors("read", parent):
+            folders = [("", path) for path in _visible(parent) if path.is_dir()]
+        if not folders:
+            raise IsoglossError(
+                f"{parent} holds no folder for each language; name them as in en=DIR de=DIR"
+            )
+    named = [(label or folder.resolve().name, folder) for label, folder in folders]
+    for lang, folder in named:
+        if not is_code(lang):
+            raise IsoglossError(f"{folder} is not named after a language; give it as LANG={folder}")
+    return named
+
+
+def _folder_documents(folders: list[tuple[str, Path]], encoding: str) -> Iterator[Document]:
+    for lang, folder in folders:
+        for path in _files_under(folder):
+            name = (path.parent.relative_to(folder) / plain_name(path)).as_posix()
+            text = "\n".join(InputFile(path, encoding).lines())
+            yield Document(_printable(name.removesuffix(".txt"), str(path)), lang, text, str(path))
+
+
+def _files_under(folder: Path) -> Iterator[Path]:
+    with os_errors("read", folder):
+        paths = _visible(folder)
+    for path in paths:
+        yield from _files_under(path) if path.is_dir() else [path]
+
+
+def _visible(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.iterdir() if not path.name.startswith("."))

@@ -1,0 +1,147 @@
+"""Encoded linked documents, and their conversion from and to parallel text."""
+
+import hashlib
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from isogloss.core.arrays import ArrayFile, Ints, starts_of
+from isogloss.core.errors import IsoglossError
+from isogloss.core.run import Run
+from isogloss.corpus.document_sources import DocumentSource, chosen_language
+from isogloss.corpus.encoded import Bitext, Corpus, Sentences
+from isogloss.corpus.texts import corpus_of_words, encode_texts
+from isogloss.corpus.vocabulary import Vocabulary, numbering
+from isogloss.text.settings import TextSettings
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Documents of one language; document n describes concept `concepts[n]`."""
+
+    lang: str
+    texts: Sentences
+    concepts: Ints
+
+
+@dataclass(frozen=True)
+class Documents:
+    vocabularies: dict[str, Vocabulary]
+    """Every word of each language, however rare."""
+    shelves: list[Shelf]
+    concept_count: int
+    names: list[str] | None
+    """Of the concepts; None where each is a pair of parallel text."""
+    skipped: dict[str, int]
+    fingerprint: str
+
+    @property
+    def token_count(self) -> int:
+        return sum(len(shelf.texts.tokens) for shelf in self.shelves)
+
+    def languages_per_concept(self) -> Ints:
+        described = [shelf.concepts[shelf.texts.lengths() > 0] for shelf in self.shelves]
+        return np.bincount(np.concatenate(described), minlength=self.concept_count)
+
+
+def encode_documents(
+    source: DocumentSource,
+    langs: list[str] | None,
+    settings: TextSettings,
+    run: Run,
+    without: Collection[str] = (),
+) -> Documents:
+    """The documents in `langs`, or else in every language but those of `without`."""
+    numbers = numbering()
+    # Dictionaries serve as sets that keep their order.
+    concepts: defaultdict[str, dict[int, None]] = defaultdict(dict)
+    unchosen: Counter[str] = Counter()
+
+    def chosen_texts() -> Iterator[tuple[str, str]]:
+        for concept, code, text, place in source.documents:
+            lang = chosen_language(code, langs) if langs else code
+            if lang is None or lang in without:
+                unchosen[code] += 1
+                continue
+            if numbers[concept] in concepts[lang]:
+                raise IsoglossError(f"{place}: a second {lang} document for concept {concept!r}")
+            concepts[lang][numbers[concept]] = None
+            yield lang, text
+
+    texts = encode_texts(chosen_texts(), source.files, settings, run)
+    if not concepts and not (langs and unchosen):
+        others = f" but in {', '.join(unchosen)}" if unchosen else ""
+        raise IsoglossError(f"{source.name} holds no documents{others}")
+    for lang in langs or ():
+        if lang not in concepts:
+            found = ", ".join([*concepts, *unchosen])
+            raise IsoglossError(f"{source.name}: no document is in {lang}; there are {found}")
+
+    shelves = [
+        Shelf(lang, texts.sentences[lang], np.fromiter(concepts[lang], np.int32))
+        for lang in langs or concepts
+    ]
+    empty = sum(int(np.count_nonzero(shelf.texts.lengths() == 0)) for shelf in shelves)
+    skipped = +Counter({"in other languages": unchosen.total(), "no words": empty})
+    counts = ", ".join(f"{len(shelf.concepts):,} {shelf.lang}" for shelf in shelves)
+    log.info("read %s documents, %s tokens", counts, f"{texts.token_count:,}")
+    for reason, documents in skipped.items():
+        log.info("documents skipped (%s): %s", reason, f"{documents:,}")
+    digest = hashlib.sha256(texts.fingerprint().encode())
+    for shelf in shelves:
+        digest.update(shelf.concepts.data)
+    vocabularies = {shelf.lang: texts.vocabularies[shelf.lang] for shelf in shelves}
+    names = list(numbers)
+    return Documents(vocabularies, shelves, len(names), names, dict(skipped), digest.hexdigest())
+
+
+def pairs_as_documents(corpus: Corpus) -> Documents:
+    """Each input line is a concept, with a document in two languages."""
+    starts = starts_of(list(map(len, corpus.bitexts)))
+    shelves = [
+        Shelf(lang, side, np.arange(start, start + len(bitext), dtype=np.int32))
+        for bitext, start in zip(corpus.bitexts, starts, strict=False)
+        for lang, side in zip(bitext.langs, (bitext.first, bitext.second), strict=True)
+    ]
+    return Documents(
+        corpus.vocabularies, shelves, int(starts[-1]), None, corpus.skipped, corpus.fingerprint
+    )
+
+
+def documents_as_pairs(documents: Documents, run: Run) -> Corpus:
+    """Pair each concept's document in its first language with each of its other documents."""
+    filled = {shelf.lang: _filled_by_concept(shelf, documents) for shelf in documents.shelves}
+    leader = np.argmax([numbers >= 0 for numbers in filled.values()], axis=0)
+    bitexts = []
+    for (place, first), (_, second) in combinations(enumerate(documents.shelves), 2):
+        paired = (leader == place) & (filled[first.lang] >= 0) & (filled[second.lang] >= 0)
+        if paired.any():
+            sides = (_picked(s.texts, filled[s.lang][paired], run) for s in (first, second))
+            bitexts.append(Bitext((first.lang, second.lang), *sides))
+    if lone := np.count_nonzero(documents.languages_per_concept() == 1):
+        log.info("concepts left out (in one language only): %s", f"{lone:,}")
+    for lang in documents.vocabularies:
+        if not any(lang in bitext.langs for bitext in bitexts):
+            raise IsoglossError(f"no {lang} document shares its concept with another language")
+    return corpus_of_words(documents.vocabularies, bitexts, documents.fingerprint)
+
+
+def _filled_by_concept(shelf: Shelf, documents: Documents) -> Ints:
+    """For each concept, the number of its document; -1 where that is missing or empty."""
+    numbers = np.full(documents.concept_count, -1)
+    filled = np.flatnonzero(shelf.texts.lengths())
+    numbers[shelf.concepts[filled]] = filled
+    return numbers
+
+
+def _picked(texts: Sentences, numbers: Ints, run: Run) -> Sentences:
+    tokens = ArrayFile(run.scratch, np.int32)
+    for batch in np.array_split(numbers, len(numbers) // 1000 + 1):
+        tokens.append(np.concatenate([texts.sentence(number) for number in batch]))
+    return Sentences(tokens.mapped(), starts_of(texts.lengths()[numbers]))

@@ -1,0 +1,99 @@
+"""Texts that come one language at a time, encoded as parallel text is."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from isogloss.core.run import Run
+from isogloss.corpus.encoded import Bitext, Corpus, Sentences
+from isogloss.corpus.encoding import SideWriter, TokenizedSide
+from isogloss.corpus.vocabulary import FormCounter, Vocabulary
+from isogloss.text.files import InputFile
+from isogloss.text.pipeline import TextPipeline, split_at_spaces
+from isogloss.text.settings import TextSettings
+
+_SHARD_CHARACTERS = 500_000
+
+Shard = tuple[TextPipeline, list[str]]
+
+
+@dataclass(frozen=True)
+class Texts:
+    vocabularies: dict[str, Vocabulary]
+    """Every word of each language, however rare."""
+    sentences: dict[str, Sentences]
+    """Each language's texts in the order read, empty ones included."""
+
+    @property
+    def token_count(self) -> int:
+        return sum(len(side.tokens) for side in self.sentences.values())
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256()
+        for lang, side in self.sentences.items():
+            digest.update(" ".join([lang, *self.vocabularies[lang].keys, "\n"]).encode())
+            digest.update(side.tokens.data)
+            digest.update(side.starts.data)
+        return digest.hexdigest()
+
+    def as_corpus(self) -> Corpus:
+        """Each text as a pair with nothing on its other side."""
+        bitexts = [
+            Bitext((lang, lang), side, Sentences(side.tokens[:0], np.zeros_like(side.starts)))
+            for lang, side in self.sentences.items()
+        ]
+        return corpus_of_words(self.vocabularies, bitexts, self.fingerprint())
+
+
+def corpus_of_words(
+    vocabularies: dict[str, Vocabulary], bitexts: list[Bitext], fingerprint: str
+) -> Corpus:
+    """A corpus that knows each word in its commonest written form only."""
+    forms = {lang: words.words for lang, words in vocabularies.items()}
+    return Corpus(vocabularies, bitexts, forms, bitexts, {}, fingerprint)
+
+
+def encode_texts(
+    texts: Iterable[tuple[str, str]], files: Sequence[InputFile], settings: TextSettings, run: Run
+) -> Texts:
+    """Encode (language, text) pairs. `files`, which they come from, measure the progress."""
+    counters: dict[str, FormCounter] = {}
+    writers: dict[str, SideWriter] = {}
+
+    def pipeline_of(lang: str) -> TextPipeline:
+        if lang not in counters:
+            counters[lang] = FormCounter(TextPipeline.for_language(lang, settings.word_characters))
+            writers[lang] = SideWriter(counters[lang], run)
+        return counters[lang].pipeline
+
+    shards = _shards((pipeline_of(lang), text) for lang, text in texts)
+    with run.stage("Reading", sum(file.size or 0 for file in files) or None) as stage:
+        for lang, side in run.executor.map(_tokenize, shards, settings.pretokenized):
+            writers[lang].append(side)
+            stage.reach(sum(file.position() for file in files))
+        vocabularies, sentences = {}, {}
+        for lang, counter in counters.items():
+            vocabularies[lang], word_of_form = counter.vocabulary()
+            sentences[lang] = writers[lang].renumbered(word_of_form)
+    return Texts(vocabularies, sentences)
+
+
+def _shards(texts: Iterable[tuple[TextPipeline, str]]) -> Iterator[Shard]:
+    waiting: defaultdict[TextPipeline, list[str]] = defaultdict(list)
+    characters: Counter[TextPipeline] = Counter()
+    for pipeline, text in texts:
+        waiting[pipeline].append(text)
+        characters[pipeline] += 1 + len(text)
+        if characters[pipeline] >= _SHARD_CHARACTERS:
+            del characters[pipeline]
+            yield pipeline, waiting.pop(pipeline)
+    yield from waiting.items()
+
+
+def _tokenize(shard: Shard, pretokenized: bool) -> tuple[str, TokenizedSide]:
+    pipeline, texts = shard
+    split = split_at_spaces if pretokenized else pipeline.tokenize
+    return pipeline.lang, TokenizedSide.of(list(map(split, texts)))

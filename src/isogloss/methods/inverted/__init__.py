@@ -1,0 +1,1 @@
+"""Inverted indexing: a word is the concepts whose documents use it."""

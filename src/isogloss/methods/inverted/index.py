@@ -1,0 +1,101 @@
+"""The inverted index: how often each word occurs in the documents on each concept."""
+
+import logging
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csr_array
+
+from isogloss.core.arrays import Ints, even_spans, starts_of
+from isogloss.core.errors import IsoglossError
+from isogloss.core.run import Run
+from isogloss.corpus.documents import Documents
+from isogloss.corpus.encoded import Sentences
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.methods.inverted.settings import IndexSettings
+
+log = logging.getLogger(__name__)
+
+_SHARD_TOKENS = 1 << 21
+
+
+@dataclass(frozen=True)
+class Index:
+    vocabularies: dict[str, Vocabulary]
+    matrix: csr_array
+    """A row for each word, language after language, and a column for each concept."""
+
+    def rows(self) -> dict[str, slice]:
+        starts = starts_of(list(map(len, self.vocabularies.values()))).tolist()
+        return dict(zip(self.vocabularies, map(slice, starts, starts[1:]), strict=True))
+
+    def languages(self) -> Iterator[tuple[str, csr_array]]:
+        """Each language's rows. They share their values with `matrix`."""
+        for lang, rows in self.rows().items():
+            starts = self.matrix.indptr[rows.start : rows.stop + 1]
+            cells = slice(starts[0], starts[-1])
+            # The constructor would copy a small slice of a large array.
+            part = csr_array((len(starts) - 1, self.matrix.shape[1]), dtype=np.float32)
+            part.data, part.indices = self.matrix.data[cells], self.matrix.indices[cells]
+            part.indptr = starts - starts[0]
+            yield lang, part
+
+
+def build_index(
+    documents: Documents, columns: Ints, width: int, settings: IndexSettings, run: Run
+) -> Index:
+    """Count concept n in column `columns[n]` of `width`, or not at all if that is -1."""
+    vocabularies, matrices = {}, []
+    with run.stage("Indexing", len(documents.vocabularies)) as stage:
+        for lang, words in documents.vocabularies.items():
+            counts = _counts(documents, lang, columns, width, run)
+            rows, vocabularies[lang] = _kept_words(counts, words, settings)
+            matrices.append(counts[rows])
+            stage.advance()
+    return Index(vocabularies, sparse.vstack(matrices, format="csr"))
+
+
+def _counts(documents: Documents, lang: str, columns: Ints, width: int, run: Run) -> csr_array:
+    size = len(documents.vocabularies[lang])
+    shelves = [shelf for shelf in documents.shelves if shelf.lang == lang]
+    shards = (
+        (shelf.texts.part(span), columns[shelf.concepts[span]] >= 0)
+        for shelf in shelves
+        for span in even_spans(shelf.texts.lengths(), _SHARD_TOKENS)
+    )
+    bags = sparse.vstack(list(run.executor.map(_bags, shards, size)), format="csr").T.tocsr()
+    owners = np.concatenate([columns[shelf.concepts] for shelf in shelves])
+    owners = owners[owners >= 0].astype(bags.indices.dtype)
+    return csr_array((bags.data, owners[bags.indices], bags.indptr), shape=(size, width))
+
+
+def _bags(shard: tuple[Sentences, Ints], size: int) -> csr_array:
+    """The word counts of each wanted document."""
+    (tokens, starts), wanted = shard
+    cells = np.ones(len(tokens), np.float32), tokens, starts.astype(np.int32)
+    bags = csr_array(cells, shape=(len(wanted), size))[np.flatnonzero(wanted)]
+    bags.sum_duplicates()
+    return bags
+
+
+def _kept_words(
+    counts: csr_array, words: Vocabulary, settings: IndexSettings
+) -> tuple[Ints, Vocabulary]:
+    """The rows that get a vector, commonest first, and their words."""
+    lang = words.pipeline.lang
+    totals = np.rint(counts.sum(axis=1)).astype(np.int64)
+    rare = totals < settings.min_count
+    widespread = ~rare & (np.diff(counts.indptr) > (settings.max_df or np.inf))
+    rows = np.flatnonzero(~rare & ~widespread)
+    if not len(rows):
+        advice = "raise --max-df" if widespread.any() else "add text or lower --min-count"
+        raise IsoglossError(f"no {lang} word is left to index; {advice}")
+    left_out = f"{np.count_nonzero(rare):,} seen under {settings.min_count} times"
+    if widespread.any():
+        left_out += f", {np.count_nonzero(widespread):,} in over {settings.max_df:,} documents"
+    log.info("%s: %s words; left out: %s", lang, f"{len(rows):,}", left_out)
+    rows = rows[np.argsort(-totals[rows], kind="stable")]
+    keys, written = [words.keys[row] for row in rows], [words.words[row] for row in rows]
+    return rows, Vocabulary(words.pipeline, keys, written, totals[rows])

@@ -1,0 +1,107 @@
+"""Inverted indexing (Søgaard et al. 2015), its weighted form, and folding in a language."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+
+from isogloss.core.arrays import Bools, Floats
+from isogloss.core.errors import IsoglossError
+from isogloss.core.folders import Arrays
+from isogloss.core.run import Run
+from isogloss.corpus.documents import Documents
+from isogloss.methods.inverted.index import Index, build_index
+from isogloss.methods.inverted.settings import IndexSettings, WeightedIndexSettings
+from isogloss.methods.inverted.stored import ConceptTable
+from isogloss.methods.inverted.strongest import strongest_concepts
+from isogloss.methods.inverted.svd import product, truncated_svd
+from isogloss.methods.inverted.weighting import weigh
+from isogloss.space.embedding import Embedding
+from isogloss.space.space import Space
+
+log = logging.getLogger(__name__)
+
+POWER_ITERATIONS = 1
+# A rough basis blends in the minor directions, which tell rare words apart. It translates better.
+WEIGHTED_POWER_ITERATIONS = 0
+
+
+def learn(documents: Documents, settings: IndexSettings, run: Run) -> Space:
+    kept = _usable_concepts(documents, settings)
+    columns = np.where(kept, np.cumsum(kept) - 1, -1)
+    index = build_index(documents, columns, int(kept.sum()), settings, run)
+    names = documents.names and [documents.names[number] for number in np.flatnonzero(kept)]
+    return factorise(index, names, settings, run)
+
+
+def factorise(index: Index, names: list[str] | None, settings: IndexSettings, run: Run) -> Space:
+    """The words' vectors are the left singular vectors. The index is weighted in place."""
+    iterations = POWER_ITERATIONS
+    if isinstance(settings, WeightedIndexSettings):
+        iterations = WEIGHTED_POWER_ITERATIONS
+        weigh(index)
+    values, factors = truncated_svd(
+        index.matrix, settings.dim, iterations=iterations, seed=settings.seed, run=run
+    )
+    if (rank := np.count_nonzero(values)) < settings.dim:
+        log.warning("the index fills only %s of %s dimensions; lower --dim", rank, settings.dim)
+    factors[:, :rank] /= values[:rank]
+    parts = ConceptTable(names, factors, strongest_concepts(index)).as_parts() if names else {}
+    return Space(_embeddings(index, factors, run), parts=parts)
+
+
+def fold_in(space: Space, documents: Documents, settings: IndexSettings, run: Run) -> Space:
+    """`space` with the documents' languages added, under the settings that it was trained with."""
+    table = ConceptTable.of(space)
+    known = {name: column for column, name in enumerate(table.names)}
+    columns = np.array([known.get(name, -1) for name in documents.names or ()])
+    for shelf in documents.shelves:
+        shared = np.count_nonzero(columns[shelf.concepts] >= 0)
+        if not shared:
+            raise IsoglossError(
+                f"no {shelf.lang} document is on a concept of the model, such as {table.names[0]!r}"
+            )
+        log.info(
+            "%s: documents on %s of the model's %s concepts; %s on other concepts are left out",
+            shelf.lang,
+            *(f"{count:,}" for count in (shared, len(known), len(shelf.concepts) - shared)),
+        )
+    index = build_index(documents, columns, len(known), settings, run)
+    if isinstance(settings, WeightedIndexSettings):
+        weigh(index)
+    table = replace(table, strongest=Arrays(table.strongest | strongest_concepts(index)))
+    embeddings = [
+        *(space[lang] for lang in space.languages),
+        *_embeddings(index, table.factors, run),
+    ]
+    return Space(embeddings, space.origin, {**space.parts, **table.as_parts()})
+
+
+def _usable_concepts(documents: Documents, settings: IndexSettings) -> Bools:
+    languages, described = len(documents.vocabularies), documents.languages_per_concept()
+    # A pair of parallel text has two languages, however many the corpus has.
+    needs_all = documents.names is not None and not isinstance(settings, WeightedIndexSettings)
+    needed = languages if needs_all else min(languages, 2)
+    kept = described >= needed
+    if not kept.any():
+        advice = "the languages must use the same concept names"
+        if described.max() > 1:
+            advice = "choose fewer with --langs, or use --method inverted-weighted"
+        raise IsoglossError(f"no concept has documents in {needed} languages; {advice}")
+    for lang in documents.vocabularies:
+        if not any(kept[s.concepts].any() for s in documents.shelves if s.lang == lang):
+            raise IsoglossError(f"no {lang} document shares its concept with another language")
+    log.info(
+        "%s concepts; %s more are in fewer than %s languages and are left out",
+        f"{np.count_nonzero(kept):,}",
+        f"{np.count_nonzero(described[~kept]):,}",
+        needed,
+    )
+    return kept
+
+
+def _embeddings(index: Index, factors: Floats, run: Run) -> list[Embedding]:
+    vectors = product(index.matrix, factors, run)
+    return [
+        Embedding(index.vocabularies[lang], vectors[rows]) for lang, rows in index.rows().items()
+    ]

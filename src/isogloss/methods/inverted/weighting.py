@@ -1,0 +1,31 @@
+"""The weights of `inverted-weighted`. Each language is weighted without a look at the others."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from isogloss.methods.inverted.index import Index
+
+# Both powers were chosen on French and Swedish word translation.
+_DOCUMENT_POWER = 0.35
+_WORD_POWER = 0.25
+
+
+def weigh(index: Index) -> None:
+    """Replace the counts by weights."""
+    for _, rows in index.languages():
+        np.sqrt(rows.data, out=rows.data)
+        _even_out_documents(rows)
+        _even_out_words(rows)
+
+
+def _even_out_documents(rows: csr_array) -> None:
+    """A word says less about a long document, and one language's may be far longer."""
+    sizes = rows.sum(axis=0)
+    scales = np.where(sizes > 0, sizes, 1) ** -_DOCUMENT_POWER
+    rows.data *= scales[rows.indices]
+
+
+def _even_out_words(rows: csr_array) -> None:
+    """Keep common words from taking all the dimensions. No row is empty."""
+    lengths = np.sqrt(np.add.reduceat(np.square(rows.data), rows.indptr[:-1]))
+    rows.data *= np.repeat(lengths**-_WORD_POWER, np.diff(rows.indptr))

@@ -1,0 +1,70 @@
+"""CBOW over two languages' texts, rewritten as one text in one vocabulary."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from isogloss.core.arrays import ArrayFile, Floats, Ints
+from isogloss.core.run import Run
+from isogloss.corpus.encoded import Corpus, Sentences
+from isogloss.corpus.texts import Texts
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.methods import mono
+from isogloss.methods.material import Material, SeededMaterial, frequent_words
+from isogloss.methods.seeded.seeds import known_pairs
+from isogloss.methods.seeded.settings import MixedTextSettings
+from isogloss.methods.skipgram.cbow import cbow_update
+from isogloss.methods.skipgram.trainer import train_skip_gram
+from isogloss.space.embedding import Embedding
+from isogloss.space.space import Space
+
+Rewrite = Callable[[Ints], Ints]
+"""From tokens to the tokens that replace them, all in the joint numbering."""
+
+_REWRITTEN_AT_ONCE = 1 << 22
+
+
+class Mixer:
+    """Numbers the first language's words, then the second's, then one word for all rare ones."""
+
+    def __init__(self, material: SeededMaterial, settings: MixedTextSettings) -> None:
+        assert isinstance(material.source, Texts)
+        self._texts, self._settings = material.source, settings
+        self._vocabularies = frequent_words(self._texts.vocabularies, settings.min_count)
+        first, second = self._vocabularies.values()
+        self._offsets = dict(zip(self._vocabularies, (0, len(first)), strict=True))
+        self.rare = len(first) + len(second)
+        self.pairs = known_pairs(material.dictionary, (first, second)) + np.array([0, len(first)])
+
+    def train(self, rewrite: Rewrite, run: Run) -> Floats:
+        """A vector for each word of the joint numbering."""
+        corpus = self.mixed(rewrite, run)
+        settings = replace(self._settings, min_count=1)
+        space = train_skip_gram(Material(corpus), settings, run, mono.contexts, cbow_update)
+        return space[space.languages[0]].vectors
+
+    def space(self, vectors: Floats) -> Space:
+        return Space(
+            Embedding(words, vectors[self._offsets[lang] :][: len(words)])
+            for lang, words in self._vocabularies.items()
+        )
+
+    def mixed(self, rewrite: Rewrite, run: Run) -> Corpus:
+        tokens = ArrayFile(run.scratch, np.int32)
+        starts: list[Ints] = [np.zeros(1, np.int64)]
+        counts = np.zeros(self.rare + 1, np.int64)
+        for lang, words in self._vocabularies.items():
+            side = self._texts.sentences[lang]
+            starts.append(side.starts[1:] + tokens.size)
+            for start in range(0, len(side.tokens), _REWRITTEN_AT_ONCE):
+                own = side.tokens[start : start + _REWRITTEN_AT_ONCE]
+                written = rewrite(np.where(own < len(words), own + self._offsets[lang], self.rare))
+                counts += np.bincount(written, minlength=len(counts))
+                tokens.append(written)
+        first, second = self._vocabularies.values()
+        # A word that was always replaced keeps its row, so that the numbering holds.
+        keys, counts = first.keys + second.keys, np.maximum(counts[:-1], 1)
+        joint, lang = Vocabulary(first.pipeline, keys, keys, counts), first.pipeline.lang
+        text = Sentences(tokens.mapped(), np.concatenate(starts))
+        return Texts({lang: joint}, {lang: text}).as_corpus()

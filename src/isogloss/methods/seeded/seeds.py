@@ -1,0 +1,47 @@
+"""A seed dictionary as pairs of word numbers."""
+
+import logging
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from isogloss.core.arrays import Ints
+from isogloss.core.errors import IsoglossError
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.methods.material import SeedDictionary
+
+log = logging.getLogger(__name__)
+
+
+def known_pairs(dictionary: SeedDictionary, vocabularies: Iterable[Vocabulary]) -> Ints:
+    """A row for each distinct pair whose words both have a vector."""
+    first, second = vocabularies
+    found = [(first.find(word), second.find(other)) for word, other in dictionary.pairs]
+    known = [pair for pair in found if None not in pair]
+    langs = first.pipeline.lang, second.pipeline.lang
+    turned = sum(None not in (first.find(b), second.find(a)) for a, b in dictionary.pairs)
+    advice = f"a header row `{langs[1]} {langs[0]}` says that {langs[1]} comes first"
+    if not known:
+        raise IsoglossError(
+            f"{dictionary.name}: no pair has a known {langs[0]} word and then a known "
+            f"{langs[1]} word; {advice if turned else 'check its languages and --min-count'}"
+        )
+    if turned > 2 * len(known):
+        log.warning("%s: the columns look swapped; %s", dictionary.name, advice)
+    pairs = np.unique(np.array(known), axis=0)
+    _report((len(pairs), len(found) - len(pairs)), "usable", "repeated or with an unknown word")
+    return pairs
+
+
+def unambiguous(pairs: Ints) -> Ints:
+    """The pairs whose words are in no other pair."""
+    first, second = (np.bincount(words)[words] == 1 for words in pairs.T)
+    kept = pairs[first & second]
+    if not len(kept):
+        raise IsoglossError("every pair of the dictionary shares a word with another pair")
+    _report((len(kept), len(pairs) - len(kept)), "unambiguous", "that share a word")
+    return kept
+
+
+def _report(counts: Sequence[int], kept: str, dropped: str) -> None:
+    log.info(f"dictionary: {counts[0]:,} {kept} pairs; left out: {counts[1]:,} {dropped}")

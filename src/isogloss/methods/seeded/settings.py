@@ -1,0 +1,31 @@
+"""The settings of the methods that learn from a seed dictionary."""
+
+from dataclasses import dataclass
+
+from isogloss.core.settings import setting
+from isogloss.methods.settings import SkipGramSettings
+
+FITS = ("procrustes", "least-squares", "cca")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeededSettings(SkipGramSettings):
+    """A method whose settings include these is given monolingual text and word pairs."""
+
+    dictionary: str | None = setting(None, "File of word pairs that ties the two languages.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class MixedTextSettings(SeededSettings):
+    epochs: int = setting(15, "Passes over the corpus.", minimum=1)
+    rate: float = setting(0.05, "Learning rate at the start.", minimum=1e-9)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaristaSettings(MixedTextSettings):
+    ambiguous: bool = setting(False, "Let barista swap words that have several translations too.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class MappingSettings(SeededSettings):
+    fit: str = setting(FITS[0], "How mapping brings the two spaces together.", choices=FITS)

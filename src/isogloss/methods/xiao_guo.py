@@ -1,0 +1,18 @@
+"""Xiao and Guo (2014): CBOW in which the two words of an unambiguous pair are one word."""
+
+import numpy as np
+
+from isogloss.core.run import Run
+from isogloss.methods.material import SeededMaterial
+from isogloss.methods.seeded.mixing import Mixer
+from isogloss.methods.seeded.seeds import unambiguous
+from isogloss.methods.seeded.settings import MixedTextSettings
+from isogloss.space.space import Space
+
+
+def learn(material: SeededMaterial, settings: MixedTextSettings, run: Run) -> Space:
+    mixer = Mixer(material, settings)
+    first, second = unambiguous(mixer.pairs).T
+    symbols = np.arange(mixer.rare + 1)
+    symbols[second] = first
+    return mixer.space(mixer.train(symbols.take, run)[symbols[:-1]])

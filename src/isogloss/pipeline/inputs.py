@@ -1,0 +1,158 @@
+"""From what a user gives `train` to the material that a method learns from."""
+
+import hashlib
+import logging
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+from isogloss.core.errors import IsoglossError
+from isogloss.core.run import Run
+from isogloss.core.settings import Settings
+from isogloss.corpus.document_sources import (
+    DocumentSource,
+    given_documents,
+    is_record,
+    language_list,
+    stored_documents,
+)
+from isogloss.corpus.documents import (
+    Documents,
+    documents_as_pairs,
+    encode_documents,
+    pairs_as_documents,
+)
+from isogloss.corpus.encoded import Corpus
+from isogloss.corpus.encoding import encode, require_pairs
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import Langs, open_sources, paths_in
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.methods.inverted.settings import IndexSettings
+from isogloss.methods.material import Material, SeededMaterial, frequent_words
+from isogloss.methods.seeded.settings import SeededSettings
+from isogloss.methods.settings import LinkSettings, MethodSettings
+from isogloss.pipeline.links import link_corpus, links_file
+from isogloss.pipeline.seeded import (
+    Mono,
+    MonolingualText,
+    given_vectors,
+    holds_vectors,
+    read_dictionary,
+    two_languages,
+)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Inputs:
+    corpus: Any
+    """A DocumentSource, or else whatever the user gave."""
+    langs: Langs | None
+    mono: Mono | None
+    reading: CorpusSettings
+
+
+@dataclass(frozen=True)
+class Prepared:
+    material: Material | Documents | SeededMaterial
+    facts: dict[str, Any]
+    """What a model records of its corpus."""
+
+
+def recognised(corpus: Any, encoding: str) -> Any:
+    """Linked documents as a DocumentSource, and any other corpus as it is."""
+    if holds_vectors(corpus):
+        return corpus
+    if paths_in(corpus) is not None:
+        return stored_documents(corpus, encoding) or corpus
+    if isinstance(corpus, Mapping) or not isinstance(corpus, Iterable):
+        return corpus
+    items: Iterator[Any] = iter(corpus)
+    head = list(islice(items, 1))
+    items = chain(head, items)
+    return given_documents(items) if any(map(is_record, head)) else items
+
+
+def prepare(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
+    if isinstance(settings, SeededSettings):
+        return _seeded(inputs, settings, run)
+    if isinstance(inputs.corpus, DocumentSource):
+        return _documents(inputs, settings, run)
+    return _parallel(inputs, settings, run)
+
+
+def document_facts(documents: Documents) -> dict[str, Any]:
+    return {
+        "documents": {shelf.lang: len(shelf.concepts) for shelf in documents.shelves},
+        **_facts(documents),
+    }
+
+
+def _parallel(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
+    reading = inputs.reading
+    sources = open_sources(inputs.corpus, inputs.langs, reading)
+    linking = settings if isinstance(settings, LinkSettings) else None
+    given_links = links_file(linking, pretokenized=reading.pretokenized) if linking else None
+    corpus = encode(sources, reading, run)
+    require_pairs(corpus, sources)
+    facts = {"pairs": corpus.pair_count, **_facts(corpus)}
+    if isinstance(settings, IndexSettings):
+        return Prepared(pairs_as_documents(corpus), facts)
+    _report_vocabularies(corpus.vocabularies, settings)
+    links = link_corpus(corpus, linking, given_links, run) if linking else None
+    return Prepared(Material(corpus, links), facts)
+
+
+def _documents(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
+    langs = language_list(inputs.langs) if inputs.langs else None
+    documents = encode_documents(inputs.corpus, langs, inputs.reading, run)
+    if isinstance(settings, IndexSettings):
+        return Prepared(documents, document_facts(documents))
+    _report_vocabularies(documents.vocabularies, settings)
+    return Prepared(Material(documents_as_pairs(documents, run)), document_facts(documents))
+
+
+def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
+    corpus, reading = inputs.corpus, inputs.reading
+    if settings.dictionary is None:
+        raise IsoglossError("this method needs word pairs: give --dictionary FILE")
+    if holds_vectors(corpus):
+        sides = given_vectors(corpus, reading.encoding)
+        by_language = {side.lang: side for side in sides}
+        langs = two_languages(list(by_language), inputs.langs)
+        dictionary = read_dictionary(settings.dictionary, langs, reading.encoding)
+        digest = hashlib.sha256()
+        for side in sides:
+            digest.update(side.vectors.data)
+        material = SeededMaterial([by_language[lang] for lang in langs], dictionary)
+        return Prepared(material, {"fingerprint": digest.hexdigest()})
+    parallel = [] if corpus is None else open_sources(corpus, inputs.langs, reading)
+    text = MonolingualText(inputs.mono or (), parallel, reading)
+    langs = two_languages(text.languages, inputs.langs)
+    dictionary = read_dictionary(settings.dictionary, langs, reading.encoding)
+    texts = text.encode(langs, run)
+    _report_vocabularies(texts.vocabularies, settings)
+    facts = {"tokens": texts.token_count, "fingerprint": texts.fingerprint()}
+    return Prepared(SeededMaterial(texts, dictionary), facts)
+
+
+def _facts(corpus: Corpus | Documents) -> dict[str, Any]:
+    return {
+        "tokens": corpus.token_count,
+        "skipped": corpus.skipped,
+        "fingerprint": corpus.fingerprint,
+    }
+
+
+def _report_vocabularies(vocabularies: dict[str, Vocabulary], settings: Settings) -> None:
+    assert isinstance(settings, MethodSettings)
+    for lang, kept in frequent_words(vocabularies, settings.min_count).items():
+        log.info(
+            "%s: %s words; %s more are seen under %s times and get no vector",
+            lang,
+            f"{len(kept):,}",
+            f"{len(vocabularies[lang]) - len(kept):,}",
+            settings.min_count,
+        )

@@ -1,0 +1,135 @@
+"""The inputs of the dictionary methods: two languages' text or vectors, and word pairs."""
+
+import logging
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from isogloss.core.errors import IsoglossError
+from isogloss.core.folders import MANIFEST
+from isogloss.core.run import Run
+from isogloss.core.settings import StrPath
+from isogloss.corpus.pairs import ParallelSource, Skipped
+from isogloss.corpus.sources import Langs, paths_in, split_label
+from isogloss.corpus.texts import Texts, encode_texts
+from isogloss.corpus.word_list import read_word_list
+from isogloss.methods.material import SeedDictionary
+from isogloss.space.embedding import Embedding
+from isogloss.space.space import Space, load
+from isogloss.space.word2vec import read_vectors
+from isogloss.text.files import InputFile, plain_name
+from isogloss.text.languages import checked_code, language_pair
+from isogloss.text.pipeline import TextPipeline
+from isogloss.text.settings import TextSettings
+
+log = logging.getLogger(__name__)
+
+Mono = Mapping[str, StrPath | Iterable[Any]] | Sequence[str]
+"""By language, a path, a list of paths or an iterable of lines; or `LANG=FILE` arguments."""
+
+
+class MonolingualText:
+    """The `--mono` texts, and each side of any parallel text on its own."""
+
+    def __init__(self, mono: Mono, parallel: list[ParallelSource], settings: TextSettings) -> None:
+        self._parallel, self._settings = parallel, settings
+        self._parts: list[tuple[str, InputFile | Iterable[Any]]] = []
+        for lang, text in _by_language(mono):
+            paths = paths_in(text) if _names_files(text) else None
+            parts = [InputFile(path, settings.encoding) for path in paths] if paths else [text]
+            self._parts += [(checked_code(lang), part) for part in parts]
+        named = [lang for source in parallel for lang in source.langs]
+        self.languages = list(dict.fromkeys(named + [lang for lang, _ in self._parts]))
+
+    def encode(self, langs: tuple[str, str], run: Run) -> Texts:
+        files = [part for _, part in self._parts if isinstance(part, InputFile)]
+        files += [file for source in self._parallel for file in source.files]
+        texts = encode_texts(self._lines(), files, self._settings, run)
+        for lang in langs:
+            if not len(texts.vocabularies.get(lang, ())):
+                raise IsoglossError(f"the {lang} text has no words")
+        log.info("read %s tokens", f"{texts.token_count:,}")
+        return Texts(
+            {lang: texts.vocabularies[lang] for lang in langs},
+            {lang: texts.sentences[lang] for lang in langs},
+        )
+
+    def _lines(self) -> Iterator[tuple[str, str]]:
+        skipped: Counter[str] = Counter()
+        for source in self._parallel:
+            for row in source.rows:
+                if isinstance(row, Skipped):
+                    skipped[row.reason] += 1
+                else:
+                    yield from zip(source.langs, row, strict=True)
+        for reason, lines in skipped.items():
+            log.warning("lines skipped (%s): %s", reason, f"{lines:,}")
+        for lang, part in self._parts:
+            for line in part.lines() if isinstance(part, InputFile) else part:
+                if not isinstance(line, str):
+                    raise IsoglossError(f"a line of the {lang} text is not a string: {line!r:.80}")
+                yield lang, line
+
+
+def _by_language(mono: Mono) -> list[tuple[str, Any]]:
+    if isinstance(mono, Mapping):
+        return list(mono.items())
+    labelled = list(map(split_label, [mono] if isinstance(mono, str) else map(str, mono)))
+    for lang, path in labelled:
+        if not lang:
+            raise IsoglossError(f"--mono takes a language and a file, as in en={path}")
+    return labelled
+
+
+def _names_files(text: object) -> bool:
+    """A list of strings holds lines, unless its first names a file."""
+    if isinstance(text, list | tuple) and text and isinstance(text[0], str):
+        return os.path.isfile(text[0])  # noqa: PTH113 (Path.is_file fails on a long line)
+    if not isinstance(text, Iterable | os.PathLike):
+        raise IsoglossError(f"monolingual text is a path or an iterable of lines, not {text!r:.80}")
+    return True
+
+
+def holds_vectors(corpus: object) -> bool:
+    """Whether this is a Space, a model folder or word2vec files."""
+    return isinstance(corpus, Space) or any(
+        _is_model(path) or plain_name(path).suffix.lower() in (".vec", ".bin")
+        for _, path in map(split_label, paths_in(corpus) or ())
+    )
+
+
+def _is_model(path: str) -> bool:
+    return (Path(path) / MANIFEST).exists()
+
+
+def given_vectors(corpus: object, encoding: str) -> list[Embedding]:
+    labelled = list(map(split_label, paths_in(corpus) or ()))
+    if len(labelled) == 1 and _is_model(labelled[0][1]):
+        corpus = load(labelled[0][1])
+    if isinstance(corpus, Space):
+        return [corpus[lang] for lang in corpus.languages]
+    if len(dict(labelled)) < len(labelled) or "" in dict(labelled):
+        raise IsoglossError("give each language one file of vectors, as in en=a.vec zh=b.vec")
+    return [
+        read_vectors(InputFile(path, encoding), TextPipeline.for_language(checked_code(lang)))
+        for lang, path in labelled
+    ]
+
+
+def two_languages(found: list[str], langs: Langs | None) -> tuple[str, str]:
+    if len(found) != 2 or (langs and set(language_pair(langs)) != set(found)):
+        wanted = " and ".join(language_pair(langs)) if langs else "two languages"
+        raise IsoglossError(
+            f"a dictionary method needs {wanted}, but was given {', '.join(found) or 'none'}"
+        )
+    return language_pair(langs or found)
+
+
+def read_dictionary(path: str, langs: tuple[str, str], encoding: str) -> SeedDictionary:
+    """Columns are in the order of `langs`, unless a header or a name like de-en.txt differs."""
+    backwards = plain_name(path).name.split(".")[0] == f"{langs[1]}-{langs[0]}"
+    order = (langs[1], langs[0]) if backwards else langs
+    pairs = read_word_list(InputFile(path, encoding), order)
+    return SeedDictionary(path, [(b, a) for a, b in pairs] if backwards else pairs)
