@@ -7,6 +7,7 @@ import click
 
 import isogloss
 from isogloss.cli.console import echo_json, progress_display
+from isogloss.cli.eval_links import eval_links
 from isogloss.cli.options import direction_options, json_option, settings_options
 from isogloss.core.catalogue import Entry
 from isogloss.core.settings import RunSettings
@@ -83,5 +84,7 @@ def _comparison_rows(against: "Comparison") -> Iterator[tuple[str, str]]:
 
 
 evaluate = click.Group(
-    "eval", [*map(_task_command, TASKS.values()), _run_command], help="Score a model on a test set."
+    "eval",
+    [*map(_task_command, TASKS.values()), eval_links, _run_command],
+    help="Score a model on a test set.",
 )

@@ -4,6 +4,7 @@ from isogloss.core.catalogue import Catalogue, Entry
 from isogloss.tasks.classification.settings import ClassificationSettings
 from isogloss.tasks.parsing.settings import ParsingSettings
 from isogloss.tasks.settings import (
+    AlignmentSettings,
     AnalogySettings,
     DictionarySettings,
     RelatednessSettings,
@@ -54,5 +55,11 @@ TASKS = Catalogue(
         "isogloss.tasks.parsing.task:evaluate",
         ParsingSettings,
         "Train a dependency parser and test it in another language: UAS. DATA is TRAIN... TEST.",
+    ),
+    Entry(
+        "alignment",
+        "isogloss.tasks.alignment.task:evaluate",
+        AlignmentSettings,
+        "Link each word to its nearest neighbour: P@1. DATA is the sentences, then the links.",
     ),
 )

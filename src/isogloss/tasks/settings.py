@@ -104,3 +104,6 @@ class RetrievalSettings(JudgementSettings, TopicSettings, WeightingSettings):
 @dataclass(frozen=True, kw_only=True)
 class AlignmentSettings(FileSettings):
     normalize: bool = setting(False, "Scale vectors to unit length, which ranks as cosine does.")
+    ties: str = setting(
+        "first", "Which occurrence of a repeated word is picked.", choices=("first", "diagonal")
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.core.arrays import Floats, Ints
+from isogloss.core.arrays import Array, Floats
 from isogloss.space.embedding import Embedding, unit_rows
 from isogloss.space.neighbours import row_blocks
 
@@ -14,6 +14,7 @@ SIF_SMOOTHING = 1e-3
 
 _ZIPF_OFFSET = 2.7
 _TYPICAL_LENGTH = 100
+_TYPICAL_SIZE = 10_000
 # Keeps directions that a small collection hardly uses from being blown up.
 _LEAST_VARIANCE = 0.01
 
@@ -32,10 +33,11 @@ def word_weights(embedding: Embedding, weighting: str) -> Floats:
     if weighting == "sif":
         return (SIF_SMOOTHING / (SIF_SMOOTHING + shares)).astype(np.float32)
     # The chance that a text of typical length holds the word stands for its document frequency.
-    return -np.log(-np.expm1(-_TYPICAL_LENGTH * shares)).astype(np.float32)
+    holders = -_TYPICAL_SIZE * np.expm1(-_TYPICAL_LENGTH * shares)
+    return inverse_document_frequencies(holders, _TYPICAL_SIZE)
 
 
-def inverse_document_frequencies(holders: Ints, documents: int) -> Floats:
+def inverse_document_frequencies(holders: Array, documents: int) -> Floats:
     return np.log((documents + 1) / (holders + 0.5)).astype(np.float32)
 
 

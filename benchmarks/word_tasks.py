@@ -1,0 +1,141 @@
+"""Retrieval, analogy and alignment: their quality, speed and memory.
+
+ISOGLOSS_MODEL_ZH and ISOGLOSS_MODEL_ES may name models to score. Otherwise BiCIn is trained on
+the yardstick's corpora.
+"""
+
+import json
+import os
+import statistics
+import time
+from itertools import cycle, islice
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from benchmarks.harness import DATA, WORK, corpus, isogloss, report
+from isogloss import Space, evaluate, load
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.space.embedding import Embedding
+from isogloss.tasks.retrieval.index import load_index
+from isogloss.text.files import InputFile
+from isogloss.text.pipeline import TextPipeline
+
+FOLDER = WORK / "word-tasks"
+GOOGLE = DATA / "analogy/questions-words.txt.xz"
+ONE_THREAD = ("--threads", 1)
+PAPER_DOCUMENTS = 381_000
+
+
+def trained(lang: str) -> Path:
+    if named := os.environ.get(f"ISOGLOSS_MODEL_{lang.upper()}"):
+        return Path(named)
+    if not (model := FOLDER / f"bicin-{lang}").exists():
+        options = "--langs", f"en,{lang}", "--method", "bicin", "--pretokenized"
+        isogloss("train", corpus(lang), "-o", model, *options)
+    return model
+
+
+def random_model(name: str, words: dict[str, list[str]]) -> Path:
+    """Random vectors of the first paper's 300 dimensions, for timing at a set size."""
+    random = np.random.default_rng(1)
+    Space(
+        Embedding(
+            Vocabulary(TextPipeline.for_language(lang), keys, keys, np.zeros(len(keys), np.int64)),
+            random.standard_normal((len(keys), 300), np.float32),
+        )
+        for lang, keys in words.items()
+    ).save(FOLDER / name)
+    return FOLDER / name
+
+
+def filler(count: int) -> list[str]:
+    return [f"w{number}" for number in range(count)]
+
+
+def retrieval_quality() -> None:
+    space = load(trained("zh"))
+    xquad = [DATA / f"retrieval/xquad/xquad.{lang}.json.xz" for lang in ("en", "zh")]
+    plain = evaluate("retrieval", space, xquad).score
+    report("XQuAD en-zh, plain sums, MAP", plain)
+    for weighting in ("idf", "sif"):
+        for whiten, note in ((0, ", not whitened"), (None, "")):
+            score = evaluate("retrieval", space, xquad, weighting=weighting, whiten=whiten).score
+            target = None if note else 1.2
+            report(
+                f"{weighting}{note} / plain", score / plain, at_least=target, beside=f"{score:.4f}"
+            )
+
+
+def alignment_quality() -> None:
+    space = load(trained("es"))
+    names = "1-100-final.en", "1-100-final.es", "en-es_1-100.wa"
+    graca = [DATA / "alignment/graca" / name for name in names]
+    for note, options in {
+        "as in the paper": {},
+        "--normalize": {"normalize": True},
+        "--normalize --ties diagonal": {"normalize": True, "ties": "diagonal"},
+    }.items():
+        score = evaluate("alignment", space, graca, source="en", target="es", **options)
+        beside = f"all links {score.figures['P@1, all links']:.4f}, coverage {score.coverage:.3f}"
+        target = None if options else 0.75
+        report(f"Graça en-es P@1, {note}", score.score, at_least=target, beside=beside)
+
+
+def analogy_speed() -> None:
+    lines = [line for line in InputFile(GOOGLE).lines() if not line.startswith(":")]
+    asked = sorted(set(" ".join(lines).lower().split()))
+    model = random_model("analogy", {"en": asked + filler(50_000 - len(asked))})
+    isogloss("analogy", model, *asked[:3])  # Compiles the kernel.
+    cost = isogloss("eval", "analogy", model, GOOGLE, *ONE_THREAD)
+    report(f"{len(lines):,} analogies at 50,000 words, CPU s", cost.cpu_seconds, at_most=15)
+
+    sample, vectors = lines[::100], load(model).to_gensim("en")
+    with threadpool_limits(1):
+        started = time.process_time()
+        for a, a_star, b, _ in (line.lower().split() for line in sample):
+            vectors.most_similar([a_star, b], [a], topn=5)
+        peer = (time.process_time() - started) * len(lines) / len(sample)
+    report(
+        "times as fast as gensim", peer / cost.cpu_seconds, beside=f"{peer:.0f} s, from 1 in 100"
+    )
+
+
+def csls_memory() -> None:
+    words = filler(200_000)
+    model, dictionary = random_model("csls", {"en": words, "de": words}), FOLDER / "en-de.txt"
+    dictionary.write_text("".join(f"{word} {word}\n" for word in words[:100]))
+    cost = isogloss("eval", "dictionary", model, dictionary, "--rank", "csls", *ONE_THREAD)
+    beside = f"{cost.cpu_seconds:.0f} CPU s"
+    report("CSLS on 2 x 200,000 words, peak MB", cost.peak_megabytes, at_most=2000, beside=beside)
+
+
+def search_cost() -> None:
+    model, documents, folder = trained("zh"), FOLDER / "documents.jsonl", FOLDER / "index"
+    lines = (line.split("|||") for line in InputFile(corpus("zh")).lines())
+    queries, texts = zip(*lines, strict=True)
+    for count in (PAPER_DOCUMENTS // 4, PAPER_DOCUMENTS):
+        with documents.open("w", encoding="utf-8") as file:
+            for number, text in enumerate(islice(cycle(texts), count)):
+                print(json.dumps({"id": number, "text": text}, ensure_ascii=False), file=file)
+        options = "--lang", "zh", "--pretokenized", *ONE_THREAD
+        cost = isogloss("search", "index", model, documents, "-o", folder, *options)
+        beside = f"{cost.cpu_seconds:.0f} CPU s"
+        report(f"indexing {count:,} documents, peak MB", cost.peak_megabytes, beside=beside)
+
+    index, milliseconds = load_index(folder, load(model)), []
+    with threadpool_limits(1):
+        for query in queries[:21]:
+            started = time.process_time()
+            index.search(index.encode([query], "en"), 10)
+            milliseconds.append(1000 * (time.process_time() - started))
+    report("one query, median CPU ms", statistics.median(milliseconds), at_most=100)
+
+
+def main() -> None:
+    retrieval_quality()
+    alignment_quality()
+    analogy_speed()
+    csls_memory()
+    search_cost()

@@ -1,0 +1,1 @@
+"""Word alignment by nearest neighbours, against links that people drew."""
