@@ -6,7 +6,18 @@ import sys
 from benchmarks.harness import DATA
 
 # Each is a module of this package with a function `main`.
-BENCHMARKS = ("speed", "quality", "startup", "merging")
+BENCHMARKS = (
+    "speed",
+    "quality",
+    "startup",
+    "merging",
+    "aligners",
+    "inverted",
+    "comparisons",
+    "dumps",
+    "word_tasks",
+    "transfer_tasks",
+)
 
 names = sys.argv[1:] or BENCHMARKS
 if unknown := set(names) - set(BENCHMARKS):

@@ -8,14 +8,18 @@ from isogloss.core.version import __version__
 
 if TYPE_CHECKING:
     from isogloss.core.progress import Progress
+    from isogloss.methods.inverted.stored import Concept
     from isogloss.pipeline.align import align
+    from isogloss.pipeline.concepts import concepts
     from isogloss.pipeline.evaluate import evaluate
+    from isogloss.pipeline.fold_in import fold_in
     from isogloss.pipeline.train import train
     from isogloss.space.importing import import_vectors
     from isogloss.space.space import Space, Translation, load
     from isogloss.tasks.score import Score
 
 __all__ = [
+    "Concept",
     "IsoglossError",
     "Progress",
     "Score",
@@ -23,7 +27,9 @@ __all__ = [
     "Translation",
     "__version__",
     "align",
+    "concepts",
     "evaluate",
+    "fold_in",
     "import_vectors",
     "load",
     "train",
@@ -31,12 +37,15 @@ __all__ = [
 
 # Imported on first use, so that `--help` loads neither NumPy nor Numba.
 _HOMES = {
+    "Concept": "methods.inverted.stored",
     "Progress": "core.progress",
     "Score": "tasks.score",
     "Space": "space.space",
     "Translation": "space.space",
     "align": "pipeline.align",
+    "concepts": "pipeline.concepts",
     "evaluate": "pipeline.evaluate",
+    "fold_in": "pipeline.fold_in",
     "import_vectors": "space.importing",
     "load": "space.space",
     "train": "pipeline.train",

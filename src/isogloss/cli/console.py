@@ -13,6 +13,7 @@ import click
 from isogloss.core.progress import Listener, Progress
 
 _SECONDS_BETWEEN_LINES = 30
+_SHARE_FOR_AN_ESTIMATE = 0.02
 
 
 class _Messages(logging.Handler):
@@ -72,7 +73,11 @@ class _ProgressLines:
         now = time.monotonic()
         if not event.done:
             self._started = now
-        elif event.total and now - self._printed >= _SECONDS_BETWEEN_LINES:
+        elif (
+            event.total
+            and event.done >= _SHARE_FOR_AN_ESTIMATE * event.total
+            and now - self._printed >= _SECONDS_BETWEEN_LINES
+        ):
             share, self._printed = event.done / event.total, now
             left = (now - self._started) * (1 / share - 1)
             click.echo(f"{event.stage}: {share:.0%}, about {left:.0f} s left", err=True)

@@ -7,7 +7,19 @@ from typing import Any
 import click
 
 from isogloss import IsoglossError, __version__
-from isogloss.cli import align, demo, evaluate, models, train, translate
+from isogloss.cli import (
+    align,
+    analogy,
+    demo,
+    evaluate,
+    linked,
+    models,
+    search,
+    train,
+    transfer,
+    translate,
+    wikipedia,
+)
 from isogloss.cli.console import showing_messages
 
 
@@ -37,6 +49,14 @@ class _Commands(click.Group):
         models.export,
         models.import_,
         models.info,
+        wikipedia.wikipedia,
+        linked.concepts,
+        linked.fold_in,
+        search.search,
+        analogy.analogy,
+        transfer.classify,
+        transfer.tag,
+        transfer.parse,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain
 
@@ -80,10 +80,22 @@ class SideWriter:
         return Sentences(words.mapped(), written.starts)
 
 
-def encode(sources: Sequence[ParallelSource], settings: TextSettings, run: Run) -> Corpus:
-    """Sources with the same two languages become one bitext, in the order given."""
+def encode(
+    sources: Sequence[ParallelSource],
+    settings: TextSettings,
+    run: Run,
+    pipelines: Mapping[str, TextPipeline] | None = None,
+) -> Corpus:
+    """Sources with the same two languages become one bitext, in the order given.
+
+    `pipelines` are those of a saved model, to use in place of each language's usual one.
+    """
     counters = {
-        lang: FormCounter(TextPipeline.for_language(lang, settings.word_characters))
+        lang: FormCounter(
+            pipelines[lang]
+            if pipelines
+            else TextPipeline.for_language(lang, settings.word_characters)
+        )
         for source in sources
         for lang in source.langs
     }
@@ -95,9 +107,9 @@ def encode(sources: Sequence[ParallelSource], settings: TextSettings, run: Run) 
     files = [file for source in sources for file in source.files]
     with run.stage("Reading", sum(file.size or 0 for file in files) or None) as stage:
         for source in sources:
-            pipelines = [counters[lang].pipeline for lang in source.langs]
+            own = [counters[lang].pipeline for lang in source.langs]
             shards = _shards(source.rows)
-            tokenized = run.executor.map(tokenize_shard, shards, pipelines, settings.pretokenized)
+            tokenized = run.executor.map(tokenize_shard, shards, own, settings.pretokenized)
             for sides, shard_skipped in tokenized:
                 for writer, side in zip(writers[source.langs], sides, strict=True):
                     writer.append(side)

@@ -42,4 +42,4 @@ class LinkedSkipGramSettings(LinkSettings, SkipGramSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class BilbowaSettings(SkipGramSettings):
-    cross_weight: float = setting(1.0, "Weight of BilBOWA's cross-language loss.", minimum=0)
+    cross_weight: float = setting(1.0, "Weight of the cross-language loss.", minimum=0)

@@ -1,0 +1,43 @@
+"""One epoch of bicin beside gensim's skip-gram, on 20,000 zh pairs at window 20."""
+
+import dataclasses
+import time
+
+from benchmarks import gensim_peer
+from benchmarks.harness import corpus, first_lines, report
+from benchmarks.material import linked_material
+from benchmarks.peak import peak_gflops
+from isogloss.core.executor import ThreadExecutor
+from isogloss.core.run import Run
+from isogloss.methods import bicin
+from isogloss.methods.material import Material
+from isogloss.methods.settings import SkipGramSettings
+from isogloss.methods.skipgram.trainer import Trainer
+from isogloss.methods.skipgram.update import CELLS
+
+SETTINGS = SkipGramSettings(dim=300, negative=15, window=20, epochs=1)
+PAIRS, REPEATS = 20_000, 3
+PRODUCTS = 3
+
+
+def epoch(material: Material, run: Run, threads: int) -> tuple[float, float]:
+    """The seconds of the best of a few epochs, and the GFLOP in one's matrix products."""
+    seconds = []
+    for _ in range(REPEATS):
+        trainer, started = Trainer(material, SETTINGS, bicin.contexts), time.perf_counter()
+        tally = trainer.train(dataclasses.replace(run, executor=ThreadExecutor(threads)))
+        seconds.append(time.perf_counter() - started)
+    return min(seconds), tally[CELLS] * PRODUCTS * 2 * SETTINGS.dim / 1e9
+
+
+def main() -> None:
+    path = first_lines(corpus("zh"), PAIRS)
+    with linked_material(path, "zh") as (material, run):
+        (one, work), (two, _) = epoch(material, run, 1), epoch(material, run, 2)
+    peak = peak_gflops()
+    report("two threads over one", one / two, at_least=1.7, beside=f"{one:.2f} s, {two:.2f} s")
+    report("GFLOP/s on one thread", work / one, beside=f"the core's peak is {peak:.0f}")
+    report("share of the peak", work / one / peak, at_least=0.7)
+    _, peer = gensim_peer.train(path, ("en", "zh"), window=SETTINGS.window, epochs=1, threads=2)
+    beside = f"gensim {peer:.1f} s, bicin {two:.2f} s"
+    report("times as fast as gensim, two threads each", peer / two, at_least=25, beside=beside)

@@ -1,0 +1,25 @@
+"""Seconds that a user waits: for help, a translation, and the demo with nothing compiled."""
+
+import sys
+import tempfile
+
+from benchmarks.harness import WORK, isogloss, measured, report
+
+REPEATS = 5
+
+
+def main() -> None:
+    demo = WORK / "demo"
+    with tempfile.TemporaryDirectory() as empty:
+        cold = isogloss("demo", "-o", demo, env={"NUMBA_CACHE_DIR": empty})
+    report("demo, compilation included", cold.seconds, at_most=120)
+
+    python = min(measured(sys.executable, "-c", "pass").seconds for _ in range(REPEATS))
+    seconds = min(isogloss("--help").seconds for _ in range(REPEATS))
+    report("--help", seconds, at_most=0.4, beside=f"Python alone {python:.2f}")
+
+    # The quality benchmark leaves a model of full size.
+    model = WORK / "zh" / "bicin" if (WORK / "zh" / "bicin").exists() else demo
+    query = ("translate", model, "computer", "river", "--from", "en", "--to", "zh")
+    seconds = min(isogloss(*query).seconds for _ in range(REPEATS))
+    report("translate", seconds, at_most=1.5, beside=f"the {model.name} model")

@@ -1,0 +1,48 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+CALLEE = "from isogloss.core.jit import kernel\n@kernel\ndef answer():\n    return {}\n"
+CALLER = """
+from callee import answer
+from isogloss.core.jit import kernel
+
+@kernel
+def ask():
+    return answer()
+
+print(ask(), sum(ask.stats.cache_hits.values()))
+"""
+
+
+@pytest.fixture
+def package(tmp_path):
+    folder = tmp_path / "package"
+    folder.mkdir()
+    (folder / "callee.py").write_text(CALLEE.format(1))
+    (folder / "caller.py").write_text(CALLER)
+    # A file in this place stops even the superuser from writing, as in a read-only install.
+    (folder / "__pycache__").touch()
+    return folder
+
+
+def run(package, home):
+    places = {"HOME": str(home), "XDG_CACHE_HOME": str(home), "NUMBA_CACHE_DIR": ""}
+    command = [sys.executable, package / "caller.py"]
+    return subprocess.run(
+        command, env=os.environ | places, capture_output=True, text=True, check=True
+    )
+
+
+def test_a_read_only_install_caches_in_the_home_and_notices_changed_callees(package, tmp_path):
+    assert [run(package, tmp_path).stdout for _ in range(2)] == ["1 0\n", "1 1\n"]
+    (package / "callee.py").write_text(CALLEE.format(2))
+    assert run(package, tmp_path).stdout == "2 0\n"
+
+
+def test_with_nowhere_to_write_kernels_still_run(package):
+    result = run(package, package / "__pycache__" / "home")
+    assert result.stdout == "1 0\n"
+    assert result.stderr.count("NUMBA_CACHE_DIR") == 1

@@ -1,0 +1,87 @@
+"""The kernel's arithmetic written plainly, one token and one context at a time."""
+
+import numpy as np
+from scipy.special import expit
+
+from isogloss.methods.skipgram.blocks import SHARED_NEGATIVES
+from isogloss.methods.skipgram.update import MAX_STEP
+
+
+def window_weight(distance, window):
+    return min(max((window + 1 - abs(distance)) / window, 0), 1)
+
+
+def contexts_of(batch, text, own, token, window):
+    """(side, row, weight) for every context of one token."""
+    side = batch.sides[own]
+    windows = [(own, token - side.starts[text], 1, True)] + [
+        (1 - own, float(side.centres[at]), float(side.shares[at]), batch.skips_centre)
+        for at in range(side.window_starts[token], side.window_starts[token + 1])
+    ]
+    for target, centre, share, skips_centre in windows:
+        rows, starts = batch.sides[target][:2]
+        for place, row in enumerate(rows[starts[text] : starts[text + 1]]):
+            weight = share * window_weight(place - centre, window)
+            if weight and not (skips_centre and place == centre):
+                yield target, row, weight
+
+
+def blocks_of(batch):
+    """For each block, its text and its (side, token) centres."""
+    for text, bands in enumerate(batch.bands):
+        for band in range(bands):
+            centres = []
+            for own, side in enumerate(batch.sides):
+                tokens = range(side.starts[text], side.starts[text + 1])
+                own_band = tokens[len(tokens) * band // bands : len(tokens) * (band + 1) // bands]
+                centres += [(own, token) for token in own_band]
+            yield text, centres
+
+
+def add_clipped(table, steps):
+    for (*_, row), step in steps.items():
+        table[row] += step * min(1, MAX_STEP / max(np.linalg.norm(step), 1e-30))
+
+
+def gradient(vector, output, label, weight, rate):
+    return rate * weight * (label - expit(vector @ output))
+
+
+def skip_gram(batch, inputs, outputs, step):
+    for block, (text, centres) in enumerate(blocks_of(batch)):
+        input_steps, output_steps = {}, {}
+        for own, token in centres:
+            word = batch.sides[own].rows[token]
+            examples, masses = [], [0, 0]
+            for side, row, weight in contexts_of(batch, text, own, token, step.window):
+                examples.append(((row,), 1, weight))
+                masses[side] += weight * step.negative / SHARED_NEGATIVES
+            for side, mass in enumerate(masses):
+                drawn = enumerate(batch.sides[side].negatives[block])
+                examples += [((side, draw, row), 0, mass) for draw, row in drawn]
+            for key, label, weight in examples:
+                scale = gradient(inputs[word], outputs[key[-1]], label, weight, step.rate)
+                input_steps[word,] = input_steps.get((word,), 0) + scale * outputs[key[-1]]
+                output_steps[key] = output_steps.get(key, 0) + scale * inputs[word]
+        add_clipped(inputs, input_steps)
+        add_clipped(outputs, output_steps)
+
+
+def cbow(batch, inputs, outputs, step):
+    side = batch.sides[0]
+    for block, (text, centres) in enumerate(blocks_of(batch)):
+        input_steps, output_steps = {}, {}
+        for _, token in centres:
+            _, rows, weights = zip(*contexts_of(batch, text, 0, token, step.window), strict=True)
+            mean, mean_step = np.average(inputs[list(rows)], axis=0, weights=weights), 0
+            share = step.negative / SHARED_NEGATIVES
+            examples = [((0, token, side.rows[token]), 1, 1)]
+            examples += [((1, *drawn), 0, share) for drawn in enumerate(side.negatives[block])]
+            for key, label, weight in examples:
+                scale = gradient(mean, outputs[key[-1]], label, weight, step.rate)
+                mean_step += scale * outputs[key[-1]]
+                output_steps[key] = output_steps.get(key, 0) + scale * mean
+            for row, weight in zip(rows, weights, strict=True):
+                input_steps[row,] = input_steps.get((row,), 0) + weight * mean_step
+        add_clipped(inputs, input_steps)
+        add_clipped(outputs, output_steps)

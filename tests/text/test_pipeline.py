@@ -1,0 +1,74 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from isogloss import IsoglossError
+from isogloss.text.pipeline import TextPipeline, split_at_spaces
+
+pipeline = TextPipeline.for_language
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "words"),
+    [
+        ("en", "“Don’t stop,” she said—twice.", "Don’t stop she said twice"),
+        ("fr", "L'eau\u00a0: très froide !", "L eau très froide"),
+        ("de", unicodedata.normalize("NFD", "schöne Da\u00adtei"), "schöne Datei"),
+        ("hi", "हिन्दी भाषा।", "हिन्दी भाषा"),
+        ("fa", "می\u200cخواهم بروم", "می\u200cخواهم بروم"),
+        ("zh", "我们喜欢电脑。", "我们 喜欢 电脑"),
+        ("zh-TW", "我們喜歡電腦，café和Python3", "我們 喜歡 電腦 café 和 Python3"),
+        ("cmn", "我们喜欢电脑", "我们 喜欢 电脑"),
+    ],
+)
+def test_tokens_keep_their_written_form(lang, text, words):
+    assert pipeline(lang).tokenize(text) == words.split(" ")
+
+
+@pytest.mark.parametrize(
+    ("lang", "word", "key"),
+    [
+        ("en", "Don’t", "don't"),
+        ("en", "ﬁle", "file"),
+        ("de", "Straße", "straße"),
+        ("de", "SCHO\u0308N", "schön"),
+        ("tr", "IŞIK", "ışık"),
+        ("tr", "İyi", "iyi"),
+        ("zh", "電腦", "电脑"),
+        ("zh", "ＤＮＡ", "dna"),
+        ("ja", "電脳", "電脳"),
+        ("en", "\u3000", "\u3000"),
+        ("en", "New York", "new\u00a0york"),
+    ],
+)
+def test_keys(lang, word, key):
+    assert pipeline(lang).fold(word) == key
+
+
+@given(st.text(min_size=1), st.sampled_from(["en", "zh", "tr"]))
+def test_a_key_is_its_own_key_and_can_be_exported(word, lang):
+    key = pipeline(lang).fold(word)
+    assert key
+    assert " " not in key
+    assert pipeline(lang).fold(key) == key
+
+
+def test_extra_word_characters():
+    assert pipeline("gn", "'-]").tokenize("'ñe’ẽ mba'e-rã] ^x") == ["'ñe’ẽ", "mba'e-rã]", "x"]
+
+
+def test_pretokenized_text_is_cut_at_spaces_only():
+    assert split_at_spaces(" a,  . 10\u00a0000\u3000b\tc ") == [
+        "a,",
+        ".",
+        "10\u00a0000\u3000b",
+        "c",
+    ]
+
+
+@pytest.mark.parametrize("lang", ["th", "ja", "km"])
+def test_a_language_with_no_spaces_and_no_segmenter_gets_a_message(lang):
+    with pytest.raises(IsoglossError, match=r"without spaces.*--pretokenized"):
+        pipeline(lang).tokenize("ภาษาไทย")

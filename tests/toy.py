@@ -1,0 +1,59 @@
+"""A made-up language pair whose true dictionary is known, and small hand-built structures."""
+
+import numpy as np
+
+from isogloss.core.arrays import starts_of
+from isogloss.corpus.encoded import Sentences
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.methods.skipgram.sampling import Sample, SampledPairs
+from isogloss.space.embedding import Embedding
+from isogloss.text.pipeline import TextPipeline
+
+WORDS = 60
+
+
+def toy_pairs(count=1500, seed=0, marks="ed"):
+    """`e7` translates as `d7`. Each sentence keeps to a few neighbouring words."""
+    random = np.random.default_rng(seed)
+    pairs = []
+    for _ in range(count):
+        words = (random.integers(WORDS) + random.integers(12, size=random.integers(2, 7))) % WORDS
+        pairs.append(tuple(" ".join(f"{mark}{word}" for word in words) for mark in marks))
+    return pairs
+
+
+def accuracy(space, source="en", target="de", marks="ed"):
+    best = [
+        space.translate(f"{marks[0]}{n}", source=source, target=target)[0] for n in range(WORDS)
+    ]
+    return np.mean([found.word == f"{marks[1]}{n}" for n, found in enumerate(best)])
+
+
+def sentences(*token_lists):
+    tokens = np.array([token for tokens in token_lists for token in tokens], np.int64)
+    return Sentences(tokens, starts_of([len(tokens) for tokens in token_lists]))
+
+
+def sampled(first, second, links=None, dropped=(), seed=0):
+    """Pairs of table rows, in which every occurrence of the `dropped` rows was subsampled."""
+
+    def sample(lang, side):
+        original = sentences(*side)
+        kept = sentences(*([row for row in rows if row not in dropped] for rows in side))
+        return Sample(lang, kept, original, ~np.isin(original.tokens, dropped))
+
+    return SampledPairs(
+        sample("en", first), sample("zh", second), links, np.random.default_rng(seed)
+    )
+
+
+def vocabulary(lang, words, counts=None):
+    pipeline = TextPipeline.for_language(lang)
+    counts = np.arange(len(words), 0, -1) if counts is None else np.array(counts)
+    return Vocabulary(pipeline, list(map(pipeline.fold, words)), list(words), counts)
+
+
+def embedding(lang, vectors_by_word):
+    return Embedding(
+        vocabulary(lang, list(vectors_by_word)), np.array(list(vectors_by_word.values()))
+    )
