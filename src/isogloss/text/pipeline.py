@@ -65,7 +65,8 @@ class TextPipeline:
             )
         if not text.isascii():
             text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-        runs: list[str] = self._word_pattern.findall(text)
+        # Handing over the interpreter lock at every match would cost more than the matching.
+        runs: list[str] = self._word_pattern.findall(text, concurrent=False)
         if self.segmenter == "words":
             return runs
         return [word for run in runs for word in _split_han(run)]
@@ -106,4 +107,4 @@ class TextPipeline:
 
 
 def _split_han(run: str) -> list[str]:
-    return chinese.segment(run) if len(run) > 1 and _HAN.match(run) else [run]
+    return chinese.segment(run) if len(run) > 1 and _HAN.match(run, concurrent=False) else [run]
