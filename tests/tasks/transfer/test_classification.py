@@ -78,7 +78,7 @@ def test_published_sets_are_read_as_they_are(data):
     reviews = documents(data / "classification/webis-cls-10/fr/dvd/test.review.xz")
     assert Counter(review.label for review in reviews) == {"dvd": 2000}
     assert not any("&quot;" in review.text for review in reviews)
-    folder = language_folder(data / "classification/sib-200", "zh-TW")
+    folder = language_folder(data / "classification/sib-200", "zh-Hant")
     assert folder.endswith("zho_Hant")
     assert [len(documents(folder, split)) for split in ("train", "dev", "test")] == [701, 99, 204]
 

@@ -21,7 +21,7 @@ def rows(*lines):
     return "".join(line.replace(" ", "\t") + "\n" for line in lines)
 
 
-@pytest.mark.parametrize("name", ["en_ewt-ud-test", "fr_gsd-ud-test"])
+@pytest.mark.parametrize("name", ["en_ewt-ud-test", "zh_gsdsimp-ud-dev"])
 def test_reading_agrees_with_the_conllu_package_and_writing_restores_the_file(data, name):
     path = data / "treebanks" / "ud" / f"{name}.conllu.xz"
     text, treebank = (

@@ -24,9 +24,9 @@ log = logging.getLogger(__name__)
 _BATCH_SENTENCES = 2000
 _CONLL_ENDINGS = (".conll", ".conllu", ".conllx")
 
-# A full stop after a number, an initial or a short capitalised word (3. Mai, Dr.) ends nothing.
+# A full stop after a number, an initial or a title (3. Mai, Dr.) ends nothing.
 _SENTENCE_END = regex.compile(
-    r"(?<=(?:[!?]|(?<!\b(?:\p{N}{1,2}|\p{L}|\p{Lu}\p{Ll}{1,2}))\.)"
+    r"(?<=(?:[!?]|(?<!\b(?:\p{N}{1,2}|\p{L}|\p{Lu}\p{Ll}|Mrs|Prof|Sra))\.)"
     r"[\p{Pf}\p{Pi}\p{Pe}\"']*) (?=[^\p{Ll}»])"
     r"|(?<=[。！？][\p{Pf}\p{Pe}]*)(?![\p{Pf}\p{Pe}。！？])"
 )
