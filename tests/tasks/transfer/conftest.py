@@ -3,30 +3,27 @@
 import numpy as np
 import pytest
 
-from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.space.embedding import Embedding
-from isogloss.space.space import Space
-from isogloss.text.pipeline import TextPipeline
-
 WORDS = {
     "en": {"NOUN": ["cat", "dog", "cow"], "VERB": ["saw", "bit", "fed"], "ADJ": ["big", "old"]},
     "de": {"NOUN": ["kuh", "ziu", "eul"], "VERB": ["sah", "gab", "mag"], "ADJ": ["alt", "neu"]},
 }
 
 
-def space_of(seed):
-    random, embeddings = np.random.default_rng(seed), []
-    for lang, classes in [*WORDS.items(), ("fr", WORDS["de"])]:
-        words = [word for members in classes.values() for word in members]
-        centres = np.repeat(np.eye(3, 6), list(map(len, classes.values())), axis=0)
-        vocabulary = Vocabulary(TextPipeline.for_language(lang), words, words, np.ones(8, int))
-        embeddings.append(Embedding(vocabulary, centres + random.normal(0, 0.02, centres.shape)))
-    return Space(embeddings)
+def vectors_by_tag(seed):
+    random = np.random.default_rng(seed)
+    return {
+        lang: {
+            word: random.normal(centre, 0.02)
+            for centre, words in zip(np.eye(3, 6), classes.values(), strict=True)
+            for word in words
+        }
+        for lang, classes in [*WORDS.items(), ("fr", WORDS["de"])]
+    }
 
 
 @pytest.fixture(scope="session")
-def space():
-    return space_of(0)
+def space(space_of):
+    return space_of(**vectors_by_tag(0))
 
 
 @pytest.fixture(scope="session")
@@ -36,9 +33,8 @@ def model(space, tmp_path_factory):
 
 
 @pytest.fixture
-def other_model(tmp_path):
-    space_of(1).save(tmp_path / "other")
-    return tmp_path / "other"
+def other_model(space_of, saved):
+    return saved(space_of(**vectors_by_tag(1)))
 
 
 @pytest.fixture(scope="session")

@@ -1,5 +1,3 @@
-import json
-
 import conllu
 import pytest
 
@@ -25,8 +23,8 @@ def tags_in(output):
     return [word["upos"] for sentence in conllu.parse(output) for word in sentence]
 
 
-def test_vectors_carry_tags_to_another_language_and_tag_set(cli, model, files):
-    score = json.loads(cli("eval", "tagging", model, *files, "--sigma", 1, "--json").stdout)
+def test_vectors_carry_tags_to_another_language_and_tag_set(cli_json, model, files):
+    score = cli_json("eval", "tagging", model, *files, "--sigma", 1)
     assert score["score"] == 1
     assert score["figures"]["accuracy without vectors"] < 0.9
     assert score["total"] - score["scored"] == 20
