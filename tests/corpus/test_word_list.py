@@ -23,6 +23,7 @@ CEDICT = (
         "\ufeffdog,Hund\r\ndog, Köter\r\n,\r\ncat,Katze\r\n",
         'sep=;\n"dog";"Hund";\n"dog";"Köter";\n"cat";"Katze";\n',
         '"dog"\t"Hund"\n"dog"\t"Köter"\n"cat"\t"Katze"\n',
+        "dog\u3000Hund\ndog\u00a0Köter\ncat Katze\n",
         "dog ||| Hund\ndog ||| Köter\ncat ||| Katze\n",
         "# animals\ndog Hund\ndog Köter\ncat Katze\n",
         "My animals\n\ndog\tHund\ndog\tKöter\ncat\tKatze\n",

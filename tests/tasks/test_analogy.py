@@ -22,14 +22,12 @@ def google(data):
 
 @pytest.fixture
 def family(space_of):
-    """Three roles in two sexes. The sexes lie so close that b's translation beats b*."""
-    roles, sexes = np.repeat(np.eye(3), 2, axis=0), np.tile([[0.1], [-0.1]], (3, 1))
-    vectors = np.hstack([roles, sexes, np.zeros((6, 1))])
-    english, chinese = vectors.copy(), vectors.copy()
-    english[2:4, -1] = chinese[2:4, -1] = 1, -1
-    return space_of(
-        en=dict(zip(ENGLISH, english, strict=True)), zh=dict(zip(CHINESE, chinese, strict=True))
-    )
+    """Three roles in two sexes. The Chinese queen is astray, so the king comes before her."""
+    vectors = np.hstack([np.repeat(np.eye(3), 2, axis=0), np.tile([[0.1], [-0.1]], (3, 1))])
+    english = dict(zip(ENGLISH, np.pad(vectors, ((0, 0), (0, 1))), strict=True))
+    chinese = dict(zip(CHINESE, english.values(), strict=True))
+    chinese["王后"] = np.add(chinese["王后"], [0, 0, 0, 0, 0.5])
+    return space_of(en=english, zh=chinese)
 
 
 def plain_scores(a, a_star, b, candidates, formula):
@@ -102,7 +100,20 @@ def test_the_translation_of_b_is_counted_and_can_be_excluded(family, write):
         for on in (False, True)
     )
     assert (plain.score, plain.figures["b's translation"], plain.figures["acc@5"]) == (0, 1, 1)
-    assert "b's translation" in strict.figures and strict.figures["b's translation"] == 0
+    assert (strict.score, strict.figures["b's translation"]) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "answer"),
+    [
+        (["man", "woman", "king"], "queen"),
+        (["man", "woman", "男孩"], "女孩"),
+        (["en=Man", "zh=女人", "king"], "国王"),
+        (["man", "woman", "king", "--to", "zh", "--exclude-translation"], "王后"),
+    ],
+)
+def test_the_command_answers_one_question(family, saved, cli_json, arguments, answer):
+    assert cli_json("analogy", saved(family), *arguments, "-k", 100)[0]["word"] == answer
 
 
 def test_sections_on_inflection_stay_in_one_language(space_of, write):

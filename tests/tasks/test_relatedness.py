@@ -74,6 +74,7 @@ def test_published_sets_are_read_whole(data, name, size):
         "Word 1,Word 2,Human (mean)\nold,new,1.58\n",
         "word1\tword2\tPOS\tSimLex999\tconc\nold\tnew\tA\t1.58\t2.72\n",
         "\ufeffRatings;;\r\nold;new;1,58\r\n",
+        "old,new,１．５８\n",
         "#id;word1;word2;score;\n7;old;new;1.58;\n",
     ],
 )

@@ -4,6 +4,7 @@ import csv
 import logging
 import math
 import re
+import unicodedata
 
 from isogloss.core.errors import line_error
 from isogloss.text.files import InputFile
@@ -51,7 +52,7 @@ def without_head(file: InputFile, rows: list[NumberedRow], count: int) -> list[N
 def number_in(cell: str) -> float | None:
     """The cell's value, written with a decimal point or comma; None if it is no number."""
     try:
-        value = float(cell.replace(",", "."))
+        value = float(unicodedata.normalize("NFKC", cell).replace(",", "."))
     except ValueError:
         return None
     return value if math.isfinite(value) else None
@@ -59,18 +60,19 @@ def number_in(cell: str) -> float | None:
 
 def _cells(line: str, separator: str | None) -> list[str]:
     if "\t" in line.strip() or separator == "\t":
-        cells = [_unquoted(cell.strip()) for cell in line.split("\t") if cell.strip()]
+        cells = [unquoted(cell.strip()) for cell in line.split("\t") if cell.strip()]
     elif separator == "|||":
         cells = line.split(separator)
     elif separator:
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     else:
-        cells = split_at_spaces(line)
+        # A no-break or ideographic space separates only where no plain one does.
+        cells = split_at_spaces(line) if " " in line.strip() else line.split()
     while cells and not cells[-1].strip():
         cells.pop()
     return [cell.strip() for cell in cells]
 
 
-def _unquoted(cell: str) -> str:
+def unquoted(cell: str) -> str:
     is_quoted = len(cell) > 2 and cell[0] == cell[-1] == '"'
     return cell[1:-1].replace('""', '"') if is_quoted else cell

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error, os_errors
+from isogloss.corpus.word_table import unquoted
 from isogloss.tasks.retrieval import sgml
 from isogloss.text.files import STANDARD_INPUT, InputFile, plain_name
 
@@ -46,11 +47,11 @@ def tabbed_lines(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, D
     """Lines of `id<TAB>text`."""
     for number, line in enumerate(lines, 1):
         name, tab, text = (part.strip(" ") for part in line.partition("\t"))
-        if not line.strip() or (number == 1 and name.lower() in _ID_KEYS):
+        if not line.strip() or (number == 1 and unquoted(name).lower() in _ID_KEYS):
             continue
         if not (name and tab):
             raise line_error(file, number, "expected an id, a tab and the text")
-        yield number, Document(name, text.strip())
+        yield number, Document(unquoted(name), unquoted(text.strip()))
 
 
 def peeked(file: InputFile) -> tuple[str, Iterator[str]]:

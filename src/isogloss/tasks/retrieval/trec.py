@@ -32,7 +32,7 @@ def topic_key(name: str) -> str:
 def read_topics(file: InputFile, field: str) -> dict[str, str]:
     """Each topic's query, from tagged topics or from lines of `id<TAB>title`."""
     first, lines = peeked(file)
-    if not first.startswith("<") and field != "title":
+    if first[:1] not in ("", "<") and field != "title":
         raise IsoglossError(f"{file} holds titles only, so --field cannot be {field}")
     found = _tagged(file, lines, field) if first.startswith("<") else tabbed_lines(file, lines)
     topics = {}
