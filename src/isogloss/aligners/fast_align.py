@@ -96,7 +96,7 @@ def train(
             # The old table goes first, so that no more than two are ever held.
             del model
             counts.estimate(DIRICHLET_PRIOR, partners=partners)
-            model = FastAlign(counts.pruned(_PRUNED_BELOW), (forward, reverse))
+            model = FastAlign(counts.pruned(_PRUNED_BELOW, consume=True), (forward, reverse))
             del counts
     return model
 

@@ -79,9 +79,14 @@ class Lexicon:
         _estimate_null(self.second_null, prior, floor)
         self.pairs[-1] = floor
 
-    def pruned(self, threshold: float) -> "Lexicon":
-        """Without the pairs that are below `threshold` in both directions."""
-        starts, seconds, pairs = _pruned(self.words, self.pairs, threshold)
+    def pruned(self, threshold: float, *, consume: bool = False) -> "Lexicon":
+        """Without the pairs that are below `threshold` in both directions.
+
+        With `consume` the result takes over this lexicon's table, of which no view may be left.
+        """
+        pairs = self.pairs if consume else self.pairs.copy()
+        starts, seconds = _compact(self.words, pairs, threshold)
+        pairs.resize((len(seconds) + 1, 2), refcheck=False)
         words = WordPairs(starts, seconds, self.words.second_words)
         return Lexicon(words, pairs, self.first_null, self.second_null)
 
@@ -139,21 +144,21 @@ def _estimate_pairs(
 
 
 @kernel
-def _pruned(words: WordPairs, table: Floats, threshold: float) -> tuple[Ints, Ints, Floats]:
+def _compact(words: WordPairs, table: Floats, threshold: float) -> tuple[Ints, Ints]:
     size = 0
     for slot in range(len(words.seconds)):
         size += max(table[slot, FORWARD], table[slot, REVERSE]) >= threshold
     starts, seconds = np.zeros(len(words.starts), np.int64), np.empty(size, np.int32)
-    kept, size = np.empty((size + 1, 2), np.float32), 0
+    size = 0
     for first in range(len(starts) - 1):
         for slot in range(words.starts[first], words.starts[first + 1]):
             if max(table[slot, FORWARD], table[slot, REVERSE]) >= threshold:
                 seconds[size] = words.seconds[slot]
-                kept[size, 0], kept[size, 1] = table[slot, 0], table[slot, 1]
+                table[size, 0], table[size, 1] = table[slot, 0], table[slot, 1]
                 size += 1
         starts[first + 1] = size
-    kept[size, 0], kept[size, 1] = table[-1, 0], table[-1, 1]
-    return starts, seconds, kept
+    table[size, 0], table[size, 1] = table[-1, 0], table[-1, 1]
+    return starts, seconds
 
 
 @kernel

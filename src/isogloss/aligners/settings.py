@@ -14,6 +14,9 @@ DIRECTIONS = (
     "grow-diag-final-and",
 )
 
+DEFAULT_DIRECTION = "grow-diag-final-and"
+"""That of `align`."""
+
 MAX_ALIGNED_TOKENS = 1024
 """A pair with a longer side is left unaligned."""
 

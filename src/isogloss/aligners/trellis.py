@@ -107,10 +107,14 @@ def viterbi(emissions: Floats, null: Floats, moves: Floats) -> Ints:
     # Double precision, so that no path's weight underflows beside the best one's.
     best, picked = np.zeros((steps + 1, n + 1)), np.zeros((steps, n + 1))
     best[0, n] = 1
+    # The best origin weighs 1, so one lighter than this wins no move.
+    least = moves[:, :n].min() / moves[:, :n].max()
     for j in range(steps):
         reached = picked[j]
         for i in range(n + 1):
             weight = best[j, i]
+            if weight < least:
+                continue
             for k in range(n):
                 reached[k] = max(reached[k], weight * moves[i, k])
         for k in range(n):

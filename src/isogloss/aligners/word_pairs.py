@@ -1,5 +1,6 @@
 """The word pairs that ever share a sentence pair: the rows of every translation table."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy import sparse
 from isogloss.aligners.aligner import Shards
 from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
 from isogloss.core.jit import kernel
+from isogloss.core.progress import Stage
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
 
@@ -45,40 +47,68 @@ class Cells(NamedTuple):
     slots: Ints
 
 
+class ShardPairs(NamedTuple):
+    """A shard's distinct word pairs: `firsts[n]` meets `seconds[starts[n]:starts[n + 1]]`."""
+
+    firsts: Ints
+    starts: Ints
+    seconds: Ints
+
+
 def _incidence(side: Sentences, words: int) -> sparse.csr_array:
     arrays = np.ones(len(side.tokens), bool), side.tokens, side.starts.astype(np.int32)
     return sparse.csr_array(arrays, shape=(len(side.starts) - 1, words))
 
 
-def _shard_pairs(shard: Bitext, sizes: tuple[int, int]) -> sparse.csr_array:
+def _shard_table(shard: Bitext, sizes: tuple[int, int]) -> sparse.csr_array:
     # Transposing the product sorts its rows in linear time.
     product = _incidence(shard.second, sizes[1]).T.tocsr() @ _incidence(shard.first, sizes[0])
     return product.T.tocsr()
 
 
+def summed(tables: Iterable[sparse.csr_array]) -> sparse.csr_array:
+    """The sum of one table or more. Adding only those of like size keeps the work near linear."""
+    waiting: list[sparse.csr_array] = []
+    for table in tables:
+        while waiting and waiting[-1].nnz <= 2 * table.nnz:
+            table = waiting.pop() + table
+        waiting.append(table)
+    table = waiting.pop()
+    while waiting:
+        table = waiting.pop() + table
+    return table
+
+
+def pairs_of(table: sparse.csr_array) -> WordPairs:
+    table.sort_indices()
+    seconds = table.indices.astype(np.int32, copy=False)
+    return WordPairs(table.indptr.astype(np.int64), seconds, table.shape[1])
+
+
 def find_word_pairs(shards: Shards, sizes: tuple[int, int], run: Run) -> WordPairs:
-    merged = [sparse.csr_array(sizes, dtype=bool)]
-    with run.stage("Pairing words", len(shards)) as stage:
-        for found in run.executor.map(_shard_pairs, shards, sizes):
-            # Merging only tables of like size keeps the work near linear.
-            while merged and merged[-1].nnz <= 2 * found.nnz:
-                found = merged.pop() + found
-            merged.append(found)
+    def tables(stage: Stage) -> Iterator[sparse.csr_array]:
+        yield sparse.csr_array(sizes, dtype=bool)
+        for table in run.executor.map(_shard_table, shards, sizes):
+            yield table
             stage.advance()
-        table = merged.pop()
-        while merged:
-            table = merged.pop() + table
-    return WordPairs(
-        table.indptr.astype(np.int64), table.indices.astype(np.int32, copy=False), sizes[1]
-    )
+
+    with run.stage("Pairing words", len(shards)) as stage:
+        return pairs_of(summed(tables(stage)))
 
 
 def locate(shard: Bitext, pairs: WordPairs) -> Cells:
+    starts, entries, distinct = distinct_pairs(shard, pairs.second_words)
+    return Cells(starts, entries, find_slots(distinct, pairs))
+
+
+def distinct_pairs(shard: Bitext, second_words: int) -> tuple[Ints, Ints, ShardPairs]:
+    """The `starts` and `entries` of the shard's Cells, and the word pair of each entry."""
     starts = starts_of(shard.first.lengths() * shard.second.lengths())
-    by_word = _grouped(shard.first.tokens)
-    owners = owners_of(shard.first.starts)
-    entries, slots = _locate(shard.first, shard.second, by_word, owners, starts, pairs)
-    return Cells(starts, entries, slots)
+    by_word, owners = _grouped(shard.first.tokens), owners_of(shard.first.starts)
+    entries, firsts, row_starts, seconds = _number_pairs(
+        shard.first, shard.second, by_word, owners, starts, second_words
+    )
+    return starts, entries, ShardPairs(firsts, row_starts, seconds)
 
 
 def _grouped(tokens: Ints) -> Ints:
@@ -87,47 +117,57 @@ def _grouped(tokens: Ints) -> Ints:
 
 
 @kernel
-def _locate(
-    first: Sentences, second: Sentences, by_word: Ints, owners: Ints, starts: Ints, pairs: WordPairs
-) -> tuple[Ints, Ints]:
-    """Visit the first tokens word by word, so that each row of the table is read once."""
-    entries, slots = np.empty(starts[-1], np.uint32), np.empty(starts[-1] + 1, np.uint32)
-    entry_of = np.full(pairs.second_words, -1, np.int32)
-    offset_of = np.zeros(pairs.second_words, np.int32)
-    used = row_start = 0
+def _number_pairs(
+    first: Sentences, second: Sentences, by_word: Ints, owners: Ints, starts: Ints, words: int
+) -> tuple[Ints, Ints, Ints, Ints]:
+    """Visit the first tokens word by word, so that one small array tells which pairs are new."""
+    entries, seconds = np.empty(starts[-1], np.uint32), np.empty(starts[-1] + 1, np.int32)
+    firsts, row_starts = np.empty(len(by_word), np.int32), np.zeros(len(by_word) + 1, np.int64)
+    entry_of = np.full(words, -1, np.int32)
+    used = rows = 0
     for rank, token in enumerate(by_word):
-        pair = owners[token]
-        partners = second.tokens[second.starts[pair] : second.starts[pair + 1]]
-        row = entries[starts[pair] + (token - first.starts[pair]) * len(partners) :]
-        for j, partner in enumerate(partners.view(np.uint32)):
+        pair, row_start = owners[token], row_starts[rows]
+        start, size = second.starts[pair], second.starts[pair + 1] - second.starts[pair]
+        cell = starts[pair] + (token - first.starts[pair]) * size
+        for j in range(size):
+            # Unsigned indices spare Numba its test for negative ones.
+            partner = np.uint32(second.tokens[np.uint64(start + j)])
             is_new = entry_of[partner] < row_start
-            row[j] = entry_of[partner] = used if is_new else entry_of[partner]
-            slots[used] = partner
+            entry = entry_of[partner] + is_new * (used - entry_of[partner])
+            entries[np.uint64(cell + j)] = entry_of[partner] = entry
+            seconds[np.uint64(used)] = partner
             used += is_new
-        word = first.tokens[token]
-        if rank + 1 == len(by_word) or first.tokens[by_word[rank + 1]] != word:
-            _resolve(slots[row_start:used], word, pairs, offset_of)
-            row_start = used
-    return entries, slots[:used].copy()
+        firsts[rows] = first.tokens[token]
+        if rank + 1 == len(by_word) or first.tokens[by_word[rank + 1]] != firsts[rows]:
+            rows += 1
+            row_starts[rows] = used
+    return entries, firsts[:rows], row_starts[: rows + 1], seconds[:used]
 
 
 @kernel
-def _resolve(sought: Ints, word: int, pairs: WordPairs, offset_of: Ints) -> None:
-    """Replace each second word in `sought` by the slot of its pair with `word`."""
-    start = pairs.starts[word]
-    row = pairs.seconds[start : pairs.starts[word + 1]]
-    scanned = len(row) <= _SCANNED_PER_SOUGHT * len(sought)
-    if scanned:
-        for offset, partner in enumerate(row.view(np.uint32)):
-            offset_of[partner] = offset
-    for entry, partner in enumerate(sought):
-        offset, size = (offset_of[partner], 0) if scanned else (0, len(row))
-        while size > 1:
-            half = size >> 1
-            offset += half if row[offset + half] <= partner else 0
-            size -= half
-        listed = offset < len(row) and row[offset] == partner
-        sought[entry] = start + offset if listed else len(pairs.seconds)
+def find_slots(sought: ShardPairs, pairs: WordPairs) -> Ints:
+    unlisted = len(pairs.seconds)
+    slots = np.empty(len(sought.seconds), np.uint32)
+    slot_of = np.full(pairs.second_words, unlisted, np.uint32)
+    for row, word in enumerate(sought.firsts):
+        start, stop = pairs.starts[word], pairs.starts[word + 1]
+        entries = range(np.uint64(sought.starts[row]), np.uint64(sought.starts[row + 1]))
+        if stop - start <= _SCANNED_PER_SOUGHT * (sought.starts[row + 1] - sought.starts[row]):
+            for slot in range(start, stop):
+                slot_of[np.uint32(pairs.seconds[np.uint64(slot)])] = slot
+            for entry in entries:
+                slot = slot_of[np.uint32(sought.seconds[entry])]
+                # A slot outside this row was left by another.
+                slots[entry] = slot if (start <= slot) & (slot < stop) else unlisted
+            continue
+        for entry in entries:
+            partner, slot, size = sought.seconds[entry], start, stop - start
+            while size > 1:
+                half = size >> 1
+                slot += half if pairs.seconds[np.uint64(slot + half)] <= partner else 0
+                size -= half
+            slots[entry] = slot if pairs.seconds[slot] == partner else unlisted
+    return slots
 
 
 @kernel

@@ -1,29 +1,72 @@
 """isogloss align"""
 
-from typing import Any
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
 import isogloss
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
-from isogloss.aligners.settings import DIRECTIONS
+from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import langs_option, listing, settings_options
+from isogloss.core.atomic import replacing
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
+
+if TYPE_CHECKING:
+    from isogloss.pipeline.alignment import AlignedPair, Alignment
 
 
 @click.command(epilog=listing("Aligners", ALIGNERS))
 @click.argument("corpus", nargs=-1, required=True)
 @langs_option
 @click.option("--aligner", metavar="NAME", help=f"Listed below.  [default: {DEFAULT_ALIGNER}]")
-@click.option("--direction", metavar="NAME", help=f"One of {', '.join(DIRECTIONS)}.")
+@click.option(
+    "--direction",
+    metavar="NAME",
+    help=f"One of {', '.join(DIRECTIONS)}.  [default: {DEFAULT_DIRECTION}]",
+)
+@click.option("--save", metavar="DIR", help="Keep the trained aligner in this folder.")
+@click.option("--load", metavar="DIR", help="Use a saved aligner, and train nothing.")
+@click.option(
+    "--tokens", is_flag=True, help="Print both sides' tokens before the links, with tabs."
+)
+@click.option("--probabilities", is_flag=True, help="Print each link as i-j:probability.")
+@click.option(
+    "--table",
+    metavar="FILE",
+    help="Write the translation table: first, second, p(second|first), p(first|second).",
+)
 @settings_options(CorpusSettings, *ALIGNERS.settings(), RunSettings)
-def align(corpus: tuple[str, ...], **options: Any) -> None:
+def align(
+    corpus: tuple[str, ...], tokens: bool, probabilities: bool, table: str | None, **options: Any
+) -> None:
     """Print each line's word links as i-j, first language first."""
-    from isogloss.aligners.link_files import pharaoh
+    with ExitStack() as stack:
+        if table is not None:
+            # Created first, so that a bad path is refused before the long work.
+            draft = stack.enter_context(replacing(Path(table)))
+            draft.touch()
+        with progress_display() as progress:
+            alignment = isogloss.align(corpus, progress=progress, **options)
+        if table is not None:
+            _write_table(alignment, draft)
+    sys.stdout.writelines(_line(pair, tokens, probabilities) for pair in alignment)
 
-    with progress_display() as progress:
-        pairs = isogloss.align(corpus, progress=progress, **options)
-    for links in pairs:
-        click.echo(pharaoh(links))
+
+def _write_table(alignment: "Alignment", path: Path) -> None:
+    from xopen import xopen
+
+    with xopen(path, "wt", encoding="utf-8", newline="\n") as file:
+        file.writelines("{}\t{}\t{:.4g}\t{:.4g}\n".format(*row) for row in alignment.table())
+
+
+def _line(pair: "AlignedPair", tokens: bool, probabilities: bool) -> str:
+    links = [f"{i}-{j}" for i, j in pair.links]
+    if probabilities:
+        links = list(map("{}:{:.3f}".format, links, pair.probabilities))
+    columns = [pair.first, pair.second, links] if tokens else [links]
+    return "\t".join(map(" ".join, columns)) + "\n"

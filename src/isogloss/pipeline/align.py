@@ -1,19 +1,24 @@
 """Word alignment of a corpus, with no vectors."""
 
+import logging
 from typing import Any
 
+from isogloss.aligners.aligner import Shards, link_shards
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
-from isogloss.aligners.links import Link
-from isogloss.core.errors import IsoglossError
+from isogloss.aligners.links import stored_links
+from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
+from isogloss.aligners.stored import ALIGNER_FOLDER, StoredAligner, save_aligner
+from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
-from isogloss.core.settings import RunSettings, check_options
+from isogloss.core.settings import RunSettings, StrPath, check_options
 from isogloss.corpus.encoding import encode, require_pairs
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
-from isogloss.methods.settings import LinkedSkipGramSettings
-from isogloss.pipeline.links import link_corpus
+from isogloss.pipeline.alignment import Alignment
 from isogloss.text.languages import UNNAMED
+
+log = logging.getLogger(__name__)
 
 
 def align(
@@ -22,20 +27,66 @@ def align(
     langs: Langs | None = None,
     aligner: str | None = None,
     direction: str | None = None,
+    save: StrPath | None = None,
+    load: StrPath | None = None,
     progress: Listener | None = None,
     **options: Any,
-) -> list[list[Link]]:
-    """For each input line, its links as (first, second) token positions counted from 0."""
-    entry = ALIGNERS[aligner or DEFAULT_ALIGNER]
-    used = [entry.settings, CorpusSettings, RunSettings]
-    check_options(options, entry.name, used, ALIGNERS.settings())
-    linking = LinkedSkipGramSettings.pick(options | {"aligner": aligner, "direction": direction})
-    reading = CorpusSettings.pick(options)
-    sources = open_sources(corpus, langs, reading, UNNAMED)
-    if len({source.langs for source in sources}) > 1:
+) -> Alignment:
+    """Link the words of each input line.
+
+    The aligner is trained on `corpus` and kept in the folder `save`, if one is named; or it is
+    read from the folder `load`. `options` are the flags of `isogloss align`, with underscores.
+    """
+    direction = direction or DEFAULT_DIRECTION
+    if direction not in DIRECTIONS:
+        raise unknown_name("direction", direction, DIRECTIONS)
+    if save is not None:
+        if load is not None:
+            raise IsoglossError("--save and --load exclude each other: --load trains nothing")
+        ALIGNER_FOLDER.check_output(save)
+    stored = None if load is None else _open(load, aligner, options)
+    entry = ALIGNERS[stored.name if stored else aligner or DEFAULT_ALIGNER]
+    used = [CorpusSettings, RunSettings, *([] if stored else [entry.settings])]
+    check_options(options, "--load" if stored else entry.name, used, ALIGNERS.settings())
+    settings, reading = entry.settings.pick(options), CorpusSettings.pick(options)
+
+    sources = open_sources(corpus, langs, reading, stored.langs if stored else UNNAMED)
+    if len({source.langs for source in sources}) != 1:
         raise IsoglossError("align takes one language pair at a time")
+    first, second = sources[0].langs
+    if stored and stored.langs != (first, second):
+        raise IsoglossError(
+            f"{load} aligns {','.join(stored.langs)}, in that order, not {first},{second}"
+        )
+
     with start_run(RunSettings.pick(options), progress) as run:
-        encoded = encode(sources, reading, run)
-        require_pairs(encoded, sources)
-        (links,) = link_corpus(encoded, linking, None, run)
-        return [links.of_pair(pair) for pair in range(links.pair_count)]
+        if stored:
+            pipelines = {known.pipeline.lang: known.pipeline for known in stored.vocabularies}
+            encoded = encode(sources, reading, run, pipelines)
+            model, vocabularies, bitext = stored.fitted_to(encoded, run)
+            shards = Shards(bitext)
+        else:
+            encoded = encode(sources, reading, run)
+            require_pairs(encoded, sources)
+            shards = Shards(encoded.bitexts[0])
+            vocabularies = encoded.vocabularies[first], encoded.vocabularies[second]
+            model = entry.load()(shards, vocabularies, settings, run)
+        if save is not None:
+            origin = {
+                "aligner": entry.name,
+                "settings": settings.as_dict(),
+                "corpus": encoded.fingerprint,
+            }
+            save_aligner(save, model, vocabularies, origin)
+        links = stored_links(link_shards(model, shards, direction, run), run.scratch)
+        log.info("found %s links (%s, %s)", f"{len(links.first):,}", entry.name, direction)
+        return Alignment(encoded, links, model.lexicon, vocabularies)
+
+
+def _open(path: StrPath, aligner: str | None, options: dict[str, Any]) -> StoredAligner:
+    stored = StoredAligner.open(path)
+    if aligner not in (None, stored.name):
+        raise IsoglossError(f"{path} holds a {stored.name} aligner, not {aligner}")
+    if options.get("word_characters"):
+        log.warning("--load does not use --word-characters: text is read as it was in training")
+    return stored

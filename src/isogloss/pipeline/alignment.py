@@ -1,0 +1,79 @@
+"""What `align` returns: each line's tokens and links, and the translation table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import overload
+
+import numpy as np
+
+from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.links import Link, Links
+from isogloss.corpus.encoded import Corpus
+from isogloss.corpus.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class AlignedPair:
+    """One input line. A line that was skipped has no tokens."""
+
+    first: list[str]
+    """The first language's tokens, as they were written."""
+    second: list[str]
+    links: list[Link]
+    """Positions in `first` and `second`, counted from 0."""
+    probabilities: list[float]
+    """One for each link."""
+
+
+class Alignment(Sequence[AlignedPair]):
+    """An AlignedPair for each input line, read from disk on demand."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        links: Links,
+        lexicon: Lexicon,
+        vocabularies: tuple[Vocabulary, Vocabulary],
+    ) -> None:
+        (self._text,) = corpus.written
+        self._forms = [corpus.forms[lang] for lang in self._text.langs]
+        self._links, self._lexicon, self._vocabularies = links, lexicon, vocabularies
+
+    def __len__(self) -> int:
+        return len(self._text)
+
+    def __repr__(self) -> str:
+        return f"<Alignment of {len(self):,} lines, {len(self._links.first):,} links>"
+
+    @overload
+    def __getitem__(self, index: int) -> AlignedPair: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[AlignedPair]: ...
+
+    def __getitem__(self, index: int | slice) -> AlignedPair | list[AlignedPair]:
+        lines = range(len(self))
+        if isinstance(index, slice):
+            return [self[line] for line in lines[index]]
+        line, starts = lines[index], self._links.starts
+        first, second = (
+            [forms[token] for token in side.sentence(line).tolist()]
+            for forms, side in zip(self._forms, (self._text.first, self._text.second), strict=True)
+        )
+        probabilities = self._links.probabilities[starts[line] : starts[line + 1]].tolist()
+        return AlignedPair(first, second, self._links.of_pair(line), probabilities)
+
+    def table(self, *, minimum: float = 0.001) -> Iterator[tuple[str, str, float, float]]:
+        """Rows of (first, second, p(second | first), p(first | second)).
+
+        A pair is listed if either probability reaches `minimum`. First words come commonest
+        first, each with its likeliest translation first.
+        """
+        first, second = self._vocabularies
+        starts, seconds, _ = self._lexicon.words
+        for word, start, stop in zip(first.words, starts, starts[1:], strict=False):
+            rows = self._lexicon.pairs[start:stop]
+            kept = np.flatnonzero(rows.max(axis=1) >= minimum)
+            for row in kept[np.argsort(-rows[kept, 0], kind="stable")]:
+                forward, reverse = rows[row].tolist()
+                yield word, second.words[seconds[start + row]], forward, reverse

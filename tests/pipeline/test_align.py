@@ -1,0 +1,99 @@
+import json
+import lzma
+from itertools import islice
+
+import numpy as np
+import pytest
+from safetensors.numpy import load_file, save_file
+
+import isogloss
+from isogloss import IsoglossError
+from isogloss.aligners.catalogue import ALIGNERS
+from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
+
+
+@pytest.fixture(scope="module")
+def pairs(data):
+    with lzma.open(data / "parallel/en-de/multi30k.tsv.xz", "rt", encoding="utf-8") as lines:
+        return [line.split("\t") for line in islice(lines, 400)]
+
+
+@pytest.fixture(scope="module", params=ALIGNERS)
+def saved(request, pairs, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("aligner")
+    return folder, isogloss.align(pairs, langs="en,de", aligner=request.param, save=folder)
+
+
+def test_a_loaded_aligner_repeats_its_links_in_any_company(saved, pairs):
+    folder, trained = saved
+    loaded = isogloss.align([("Unheard words", "Unerhörte Wörter"), *pairs[::-1]], load=folder)
+    assert loaded[:0:-1] == list(trained)
+
+
+def test_known_words_are_linked_around_unknown_ones(saved):
+    new = [("A man with a xyzzy and a dog", "Ein Mann mit einem Plugh und einem Hund")]
+    (pair,) = isogloss.align(new, load=saved[0])
+    assert {(1, 1), (2, 2), (5, 5), (7, 7)} <= set(pair.links)
+    assert all(0 < probability <= 1 for probability in pair.probabilities)
+
+
+def test_the_table_gives_the_likeliest_translation_first(saved):
+    rows = [row for row in saved[1].table() if row[0] == "dog"]
+    assert rows[0][1] == "Hund"
+    assert 0.5 < sum(row[2] for row in rows) <= 1.001
+
+
+@pytest.mark.parametrize("name", ALIGNERS)
+def test_empty_and_overlong_pairs_keep_their_lines_and_are_reported(name, pairs, caplog):
+    odd = [("", "leer"), ("word " * (MAX_ALIGNED_TOKENS + 1), "Wort"), ("?", "!")]
+    alignment = isogloss.align(odd + pairs[:30], aligner=name)
+    assert [bool(pair.links) for pair in alignment] == [False] * 3 + [True] * 30
+    assert f"over {MAX_ALIGNED_TOKENS} tokens): 1" in caplog.text
+    assert "no words on one side): 2" in caplog.text
+
+
+@pytest.mark.parametrize("name", ALIGNERS)
+def test_a_corpus_of_one_overlong_pair_has_no_links(name):
+    (pair,) = isogloss.align([("word " * (MAX_ALIGNED_TOKENS + 1), "Wort")], aligner=name)
+    assert pair.links == []
+
+
+def test_a_loaded_aligner_takes_text_without_words(saved):
+    assert [pair.links for pair in isogloss.align([("", ""), ("a", "")], load=saved[0])] == [[], []]
+
+
+def test_new_text_is_read_with_the_saved_pipeline(tmp_path):
+    isogloss.align([("a-b c", "d")], word_characters="-", save=tmp_path)
+    assert isogloss.align([("x-y z", "d")], load=tmp_path)[0].first == ["x-y", "z"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"langs": "de,en"}, "aligns en,de, in that order, not de,en"),
+        ({"aligner": "other"}, "aligner, not other"),
+        ({"save": "elsewhere"}, "exclude each other"),
+        ({"direction": "unoin"}, "did you mean 'union'"),
+    ],
+)
+def test_a_request_that_does_not_fit_is_refused(tmp_path, options, message):
+    isogloss.align([("a", "b")], langs="en,de", save=tmp_path)
+    with pytest.raises(IsoglossError, match=message):
+        isogloss.align([("a", "b")], load=tmp_path, **options)
+
+
+@pytest.mark.parametrize(
+    ("part", "damage"),
+    [
+        ("lexicon", lambda arrays: {**arrays, "seconds": arrays["seconds"] + 10**6}),
+        ("lexicon", lambda arrays: {**arrays, "starts": arrays["starts"][::-1].copy()}),
+        ("lexicon", lambda arrays: {**arrays, "pairs": arrays["pairs"] * np.nan}),
+        ("model", lambda arrays: {name: array.ravel()[:1] for name, array in arrays.items()}),
+    ],
+)
+def test_a_damaged_aligner_is_named(pairs, tmp_path, part, damage):
+    isogloss.align(pairs[:20], save=tmp_path)
+    path = tmp_path / json.loads((tmp_path / "isogloss.json").read_text())["parts"][part]
+    save_file(damage(load_file(path)), path)
+    with pytest.raises(IsoglossError, match="is damaged"):
+        isogloss.align(pairs[:20], load=tmp_path)
