@@ -1,6 +1,5 @@
-"""What merging 8 shards a round costs bicin, beside lock-free updates and two naive merges."""
+"""Ways to merge 8 shards a round, beside lock-free updates: bicin on sv in 96 dimensions."""
 
-import time
 from contextlib import nullcontext
 from unittest import mock
 
@@ -14,7 +13,6 @@ from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram import rounds
 
 NAIVE_SCALES = {"summed": 1, "averaged": 1 / rounds.SHARDS_PER_ROUND}
-MERGES = {"sv": ("lock-free", "damped", *NAIVE_SCALES), "zh": ("lock-free", "damped")}
 
 
 def merging_by(name: str):
@@ -26,19 +24,14 @@ def merging_by(name: str):
 
 
 def main() -> None:
-    for lang, merges in MERGES.items():
-        with linked_material(corpus(lang), lang) as (material, run):
-            for name in merges:
-                settings, started = (
-                    SkipGramSettings(deterministic=name != "lock-free"),
-                    time.process_time(),
-                )
-                try:
-                    with merging_by(name):
-                        space = bicin.learn(material, settings, run)
-                except IsoglossError as error:
-                    print(f"  {lang}, {name}: {error}")
-                    continue
-                seconds, scores = time.process_time() - started, vector_scores(space, lang)
-                beside = f"into en {scores['mrr_backward']:.4f}; {seconds:.0f} CPU s"
-                report(f"{lang}, {name}: MRR from en", scores["mrr_forward"], beside=beside)
+    with linked_material(corpus("sv"), "sv") as (material, run):
+        for name in ("lock-free", "damped", *NAIVE_SCALES):
+            settings = SkipGramSettings(dim=96, deterministic=name != "lock-free")
+            try:
+                with merging_by(name):
+                    scores = vector_scores(bicin.learn(material, settings, run), "sv")
+            except IsoglossError as error:
+                print(f"  {name}: {error}")
+                continue
+            beside = f"sv to en {scores['mrr_backward']:.4f}"
+            report(f"{name}: MRR en to sv", scores["mrr_forward"], beside=beside)

@@ -10,6 +10,13 @@ from benchmarks.harness import WORK, corpus, report, yardstick
 from benchmarks.material import vector_scores
 
 DIRECTIONS = {"mrr_forward": "en to zh", "mrr_backward": "zh to en"}
+BICIN = ("--method", "bicin", "--aligner", "fast-align")
+RUNS = {
+    "bicin": BICIN,
+    "interleave": ("--method", "interleave"),
+    "shuffle": ("--method", "shuffle"),
+    "bicin-in-rounds": (*BICIN, "--deterministic"),
+}
 
 
 def gensim_scores() -> dict[str, float]:
@@ -25,17 +32,16 @@ def gensim_scores() -> dict[str, float]:
 
 def main() -> None:
     peer = gensim_scores()
-    for method in ("bicin", "interleave", "shuffle"):
-        model = WORK / "zh" / method
-        aligner = ["--aligner", "fast-align"] if method == "bicin" else []
+    for name, options in RUNS.items():
+        model = WORK / "zh" / name
         cost = harness.isogloss(
             *("train", corpus("zh"), "--langs", "en,zh", "--pretokenized", "-o", model),
-            *("--method", method, *aligner, "--window", 10, "--epochs", 5, "--threads", 2),
+            *(*options, "--window", 10, "--epochs", 5, "--threads", 2),
         )
         scores = vector_scores(isogloss.load(model), "zh")
         for key, direction in DIRECTIONS.items():
-            target = peer[key] if method == "shuffle" else 0.64
+            target = {"bicin": 0.64, "interleave": 0.64, "shuffle": peer[key]}.get(name)
             beside = f"gensim on shuffled pairs {peer[key]:.3f}"
-            report(f"{method}: MRR {direction}", scores[key], at_least=target, beside=beside)
-        report(f"{method}: CPU seconds, text to saved model", cost.cpu_seconds)
-        report(f"{method}: peak memory, MB", cost.peak_megabytes, at_most=1000)
+            report(f"{name}: MRR {direction}", scores[key], at_least=target, beside=beside)
+        report(f"{name}: CPU seconds, text to saved model", cost.cpu_seconds)
+        report(f"{name}: peak memory, MB", cost.peak_megabytes, at_most=1000)

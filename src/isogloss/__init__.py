@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from isogloss.core.progress import Progress
     from isogloss.methods.inverted.stored import Concept
     from isogloss.pipeline.align import align
+    from isogloss.pipeline.alignment import AlignedPair, Alignment
     from isogloss.pipeline.concepts import concepts
     from isogloss.pipeline.evaluate import evaluate
     from isogloss.pipeline.fold_in import fold_in
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from isogloss.tasks.score import Score
 
 __all__ = [
+    "AlignedPair",
+    "Alignment",
     "Concept",
     "IsoglossError",
     "Progress",
@@ -37,6 +40,8 @@ __all__ = [
 
 # Imported on first use, so that `--help` loads neither NumPy nor Numba.
 _HOMES = {
+    "AlignedPair": "pipeline.alignment",
+    "Alignment": "pipeline.alignment",
     "Concept": "methods.inverted.stored",
     "Progress": "core.progress",
     "Score": "tasks.score",
