@@ -43,7 +43,7 @@ def _read_json(shard: Shard) -> Iterator[Record]:
         page, text = records.page_number(document.get("id")), document.get("text")
         if page is None or not isinstance(text, str):
             raise shard.error(offset, "a document needs a numeric id and a text")
-        yield _article(page, unescaped(str(document.get("title", ""))), text)
+        yield _article(page, unescaped(str(document.get("title") or "")), text)
 
 
 def _article(page: int, title: str, text: str) -> Record:
