@@ -217,6 +217,17 @@ def test_an_endless_record_is_refused(converted, write, table, tiny_shards, monk
         converted(write("dump", xml(page(1, "A", "a" * 2000))), table)
 
 
+def test_the_command_writes_what_train_reads(cli, write, tmp_path):
+    dumps = [
+        write(f"{lang}wiki.json", cirrus(*({"text": f"{lang}{n} {lang}{n}"} for n in range(8))))
+        for lang in ("en", "sv")
+    ]
+    concepts, model = tmp_path / "concepts.jsonl.xz", tmp_path / "model"
+    assert "8 of them in all languages" in cli("wikipedia", *dumps, "-o", concepts).stderr
+    cli("train", concepts, "-o", model, "--method", "inverted", "--dim", 8, "--min-count", 1)
+    assert "sv3" in cli("translate", model, "en3", "--from", "en", "--to", "sv", "-k", 1).stdout
+
+
 def test_requests_that_cannot_be_met_are_refused(converted, write, table, page_props):
     pages, search = write("pages", DUMPS["xml"]), write("enwiki.json", cirrus({}))
     refusals = {

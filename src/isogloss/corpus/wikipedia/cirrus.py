@@ -77,4 +77,4 @@ def _is_marked_ambiguous(document: dict[str, Any]) -> bool:
     return not _DISAMBIGUATION_TEMPLATES.isdisjoint(names) or "__DISAMBIG__" in source
 
 
-CIRRUS = Format("CirrusSearch", _ACTION, re.compile(rb'"wiki"\s*:\s*"(\w+)wiki"'), _boundary, _read)
+CIRRUS = Format(_ACTION, re.compile(rb'"wiki"\s*:\s*"(\w+)wiki"'), _boundary, _read)

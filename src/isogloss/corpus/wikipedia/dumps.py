@@ -124,5 +124,6 @@ def _check_joinable(dumps: list[Dump]) -> None:
                 f"{dump.file} names no concepts: add the page_props.sql.gz of the {dump.lang} "
                 f"wiki; {hint}"
             )
-    for lang in sorted(tables.keys() - {dump.lang for dump in texts}):
-        raise IsoglossError(f"{tables[lang].file}: no file holds {lang} articles; {hint}")
+    for lang, table in tables.items():
+        if all(dump.lang != lang for dump in texts):
+            raise IsoglossError(f"{table.file}: no file holds {lang} articles; {hint}")

@@ -44,7 +44,9 @@ class Join:
         for record in records:
             if isinstance(record, Property):
                 self._database.execute(_ADD_PROPERTY, (lang, *record))
-            elif reason := record if isinstance(record, Omission) else self._store(lang, record):
+            elif isinstance(record, Omission):
+                self.omitted[lang][record] += 1
+            elif reason := self._store(lang, record):
                 self.omitted[lang][reason] += 1
 
     def _store(self, lang: str, article: Article) -> Omission | None:

@@ -51,7 +51,6 @@ def _rows(shard: Shard, width: int) -> Iterator[tuple[int, re.Match[bytes]]]:
 
 
 PAGE_PROPS = Format(
-    "page_props",
     re.compile(rb"\s*(?:--|/\*|DROP TABLE|CREATE TABLE|INSERT INTO)"),
     re.compile(rb"Database: (\w+)wiki\b"),
     records.after_last_line,

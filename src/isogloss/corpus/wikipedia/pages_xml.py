@@ -61,7 +61,6 @@ def _record(shard: Shard, start: int, page: ElementTree.Element, hidden: frozens
 
 
 PAGES_XML = Format(
-    "pages-articles XML",
     re.compile(rb"\s*(?:<\?xml[^<>]*>\s*)?<mediawiki\b"),
     re.compile(rb"<dbname>(\w+)wiki</dbname>"),
     functools.partial(records.after_last, b"</page>"),

@@ -86,7 +86,6 @@ class Shard:
 
 @dataclass(frozen=True)
 class Format:
-    name: str
     opening: re.Pattern[bytes]
     """Matches the start of a file in this format."""
     wiki: re.Pattern[bytes]

@@ -52,14 +52,12 @@ def _article(page: int, title: str, text: str) -> Record:
 
 
 EXTRACTED_BLOCKS = Format(
-    "WikiExtractor",
     re.compile(rb"\s*<doc "),
     _WIKI,
     functools.partial(records.after_last, b"\n</doc>"),
     _read_blocks,
 )
 EXTRACTED_JSON = Format(
-    "WikiExtractor JSON",
     re.compile(rb'\s*\{(?=.*"id"\s*:)(?=.*"text"\s*:)'),
     _WIKI,
     records.after_last_line,
