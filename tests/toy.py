@@ -10,14 +10,16 @@ from isogloss.space.embedding import Embedding
 from isogloss.text.pipeline import TextPipeline
 
 WORDS = 60
+SCATTERED = (0, 1, 4, 9, 15, 22)
+"""No two of these offsets are equally far apart, so no two words keep the same company."""
 
 
-def toy_pairs(count=1500, seed=0, marks="ed"):
-    """`e7` translates as `d7`. Each sentence keeps to a few neighbouring words."""
+def toy_pairs(count=1500, seed=0, marks="ed", offsets=range(12)):
+    """`e7` translates as `d7`. A sentence's words lie at some of `offsets` from a random word."""
     random = np.random.default_rng(seed)
     pairs = []
     for _ in range(count):
-        words = (random.integers(WORDS) + random.integers(12, size=random.integers(2, 7))) % WORDS
+        words = (random.integers(WORDS) + random.choice(offsets, random.integers(2, 7))) % WORDS
         pairs.append(tuple(" ".join(f"{mark}{word}" for word in words) for mark in marks))
     return pairs
 

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import isogloss
-from tests.toy import toy_pairs
+from tests.toy import SCATTERED, toy_pairs
 
 OPTIONS = ["--langs", "en,de", "--method", "interleave", "--dim", 24, "--sample", 0, "--window", 3]
 
@@ -13,7 +13,8 @@ OPTIONS = ["--langs", "en,de", "--method", "interleave", "--dim", 24, "--sample"
 @pytest.fixture(scope="module")
 def model(cli, tmp_path_factory):
     path = tmp_path_factory.mktemp("cli") / "model"
-    result = cli("train", "-", "-o", path, *OPTIONS, stdin="\n".join(map("\t".join, toy_pairs())))
+    text = "\n".join(map("\t".join, toy_pairs(offsets=SCATTERED)))
+    result = cli("train", "-", "-o", path, *OPTIONS, "--threads", 1, stdin=text)
     assert result.stdout == ""
     assert "read 1,500 pairs" in result.stderr
     return path
