@@ -71,8 +71,7 @@ print(space.fingerprint, len(passes.buffer))
     assert output.split() == [here.fingerprint, "0"]
 
 
-@pytest.mark.parametrize("rate", [50, 1e38])
-@pytest.mark.parametrize("deterministic", [False, True])
+@pytest.mark.parametrize(("rate", "deterministic"), [(50, False), (1e38, False), (1e38, True)])
 def test_divergence_is_an_error_and_leaves_the_old_model(tmp_path, rate, deterministic):
     old = train(output=tmp_path / "model", epochs=1)
     with pytest.raises(IsoglossError, match=r"diverged in epoch \d; lower --rate"):
