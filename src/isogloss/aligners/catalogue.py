@@ -6,6 +6,12 @@ from isogloss.core.catalogue import Catalogue, Entry
 ALIGNERS = Catalogue(
     "aligner",
     Entry(
+        "joint",
+        "isogloss.aligners.joint.model:train",
+        AlignerSettings,
+        "Two HMMs trained to agree, helped by stems and spelling. The most accurate.",
+    ),
+    Entry(
         "fast-align",
         "isogloss.aligners.fast_align:train",
         AlignerSettings,
@@ -13,4 +19,4 @@ ALIGNERS = Catalogue(
     ),
 )
 
-DEFAULT_ALIGNER = "fast-align"
+DEFAULT_ALIGNER = "joint"

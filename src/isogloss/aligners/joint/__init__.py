@@ -1,0 +1,1 @@
+"""The default aligner: two hidden Markov models that are trained to agree."""

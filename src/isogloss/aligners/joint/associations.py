@@ -1,0 +1,121 @@
+"""How much likelier a word is given another than by chance, from link counts of words and stems."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from isogloss.aligners.joint.spelling import likeness, long_stem, short_stem, spellings_of
+from isogloss.aligners.word_pairs import ShardPairs, WordPairs, find_slots, pairs_of
+from isogloss.core.arrays import Floats, Ints
+from isogloss.core.jit import kernel
+from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
+
+DISCOUNT = 0.5
+"""Taken softly from each count, so that a pair is no evidence for itself."""
+STEM_PRIOR, WORD_PRIOR = 3.0, 4.0
+"""The links that chance is worth beside a stem's own, and that its stems are beside a word's."""
+LOOK_ALIKE_FACTOR = 15.0
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """One language's words, put together by some part of their spelling."""
+
+    group_of: Ints
+    rarity: Floats
+    """One over each group's share of the tokens; 0 for a group that training never saw."""
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, name: Callable[[str], str]) -> "Grouping":
+        group_of = numbered(numbering(), list(map(name, vocabulary.keys)))
+        counts = np.bincount(group_of, vocabulary.counts)
+        return cls(group_of, ((counts > 0) * counts.sum() / counts.clip(1)).astype(np.float32))
+
+    def membership(self) -> sparse.csr_array:
+        words = len(self.group_of)
+        arrays = np.ones(words, np.float32), self.group_of, np.arange(words + 1, dtype=np.int32)
+        return sparse.csr_array(arrays, shape=(words, len(self.rarity)))
+
+
+class Morphology:
+    """All that is known of both vocabularies before any word is linked."""
+
+    def __init__(self, vocabularies: Sequence[Vocabulary]) -> None:
+        self.words, *self.stems = (
+            (Grouping.of(vocabularies[0], name), Grouping.of(vocabularies[1], name))
+            for name in (str, short_stem, long_stem)
+        )
+        self.spellings = [spellings_of(vocabulary.keys) for vocabulary in vocabularies]
+
+
+@dataclass(frozen=True)
+class _Table:
+    first: Grouping
+    second: Grouping
+    pairs: WordPairs
+    counts: Floats
+    """Discounted, by slot."""
+    first_totals: Floats
+    second_totals: Floats
+
+    @classmethod
+    def of(cls, links: sparse.csr_array, first: Grouping, second: Grouping) -> "_Table":
+        if links.shape != (len(first.rarity), len(second.rarity)):
+            # Transposing the product sorts its rows in linear time.
+            links = ((first.membership().T.tocsr() @ links) @ second.membership()).tocsc().tocsr()
+        counts = np.append(links.data, np.float32(0))
+        counts *= counts / (counts + DISCOUNT)
+        return cls(first, second, pairs_of(links), counts, links.sum(axis=1), links.sum(axis=0))
+
+    def smoothed(self, pairs: ShardPairs, ratios: Floats, prior: float) -> Floats:
+        """This table's ratios, with `ratios` counting for `prior` links."""
+        firsts, seconds = (
+            self.first.group_of[pairs.firsts],
+            self.second.group_of.take(pairs.seconds),
+        )
+        groups = ShardPairs(firsts, pairs.starts, seconds)
+        rarities = self.first.rarity, self.second.rarity
+        scales = 1 / (self.first_totals + prior), 1 / (self.second_totals + prior)
+        slots = find_slots(groups, self.pairs)
+        return _smoothed(groups, slots, self.counts, rarities, scales, ratios, np.float32(prior))
+
+
+class Associations:
+    def __init__(self, links: sparse.csr_array, morphology: Morphology) -> None:
+        self._spellings = morphology.spellings
+        self._words = _Table.of(links, *morphology.words)
+        self._stems = [_Table.of(links, *groupings) for groupings in morphology.stems]
+
+    def ratios(self, pairs: ShardPairs) -> Floats:
+        """Two rows: p(second | first) / p(second), and p(first | second) / p(first)."""
+        chance = np.ones((2, len(pairs.seconds)), np.float32)
+        stems, long = (table.smoothed(pairs, chance, STEM_PRIOR) for table in self._stems)
+        stems += long
+        stems /= 2
+        ratios = self._words.smoothed(pairs, stems, WORD_PRIOR)
+        # Stems keep half of the say, however common the words are.
+        ratios += stems
+        ratios *= (1 + LOOK_ALIKE_FACTOR * likeness(pairs, *self._spellings) ** 2) / 2
+        return ratios
+
+
+@kernel
+def _smoothed(
+    groups: ShardPairs,
+    slots: Ints,
+    counts: Floats,
+    rarities: tuple[Floats, Floats],
+    scales: tuple[Floats, Floats],
+    ratios: Floats,
+    prior: np.float32,
+) -> Floats:
+    smoothed = np.empty((2, len(slots)), np.float32)
+    for row, first in enumerate(groups.firsts):
+        rarity, scale = rarities[0][first], scales[0][first]
+        for entry in range(np.uint64(groups.starts[row]), np.uint64(groups.starts[row + 1])):
+            second, count = np.uint32(groups.seconds[entry]), counts[slots[entry]]
+            smoothed[0, entry] = (count * rarities[1][second] + prior * ratios[0, entry]) * scale
+            smoothed[1, entry] = (count * rarity + prior * ratios[1, entry]) * scales[1][second]
+    return smoothed

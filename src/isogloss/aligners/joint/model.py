@@ -1,0 +1,161 @@
+"""The model and its training. Both directions share one table of link counts."""
+
+import functools
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from isogloss.aligners.aligner import Shards
+from isogloss.aligners.diagonal import weigh_by_diagonal
+from isogloss.aligners.joint.agreement import agreed_counts, best_picks
+from isogloss.aligners.joint.associations import Associations, Morphology
+from isogloss.aligners.jumps import START, Jumps, Posteriors, expect_paths, grids_of
+from isogloss.aligners.lexicon import FORWARD, REVERSE, Lexicon
+from isogloss.aligners.links import Links, picked_links
+from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs, pairs_of, summed
+from isogloss.core.arrays import Array, Floats, Ints
+from isogloss.core.progress import Stage
+from isogloss.core.run import Run
+from isogloss.corpus.encoded import Bitext
+from isogloss.corpus.vocabulary import Vocabulary
+
+DIAGONAL_PASSES, MARKOV_PASSES = 2, 4
+TENSION = 0.7
+NULL_PROBABILITY = 0.02
+"""Low, because disagreement between the directions already leaves words unlinked."""
+REACH = 12
+JUMP_WORDS = 400
+"""Each of this many commonest words has its own distribution of jumps; the rest share one."""
+JUMP_PRIOR = 20.0
+"""The jumps that the distribution of all words is worth beside a word's own."""
+UNIFORM_SHARE = 0.02
+LEAST_COUNT = 0.002
+"""A word pair that a whole shard links less often than this is left out of the table."""
+THRESHOLD = 0.5
+
+_JUMPS_SHAPE = 2, JUMP_WORDS + 3, 2 * REACH + 1
+
+
+class Counts(NamedTuple):
+    links: sparse.csr_array
+    """By first word and second word."""
+    jumps: Floats
+    """By direction, then as `Jumps.weights`."""
+
+
+class _Expectation(NamedTuple):
+    starts: Ints
+    entries: Ints
+    pairs: ShardPairs
+    directions: list[Posteriors]
+
+
+class Joint:
+    def __init__(self, counts: Counts, morphology: Morphology) -> None:
+        self._counts = counts
+        self._associations = Associations(counts.links, morphology)
+        self._jumps = list(map(_smoothed_jumps, counts.jumps))
+
+    @functools.cached_property
+    def lexicon(self) -> Lexicon:
+        lexicon = Lexicon.filled(pairs_of(self._counts.links), 0)
+        lexicon.pairs[:-1] = self._counts.links.data[:, None]
+        lexicon.estimate()
+        return lexicon
+
+    def arrays(self) -> dict[str, Array]:
+        return {"links": self._counts.links.data, "jumps": self._counts.jumps}
+
+    def align(self, shard: Bitext) -> tuple[Links, Links]:
+        """Both directions pick by the same scores, so they differ only where links share a word."""
+        found = self.expect(shard, markov=True)
+        scores = (found.directions[FORWARD].cells + found.directions[REVERSE].cells) / 2
+        forward, reverse = (
+            picked_links(
+                grids.picking_starts,
+                *best_picks(grids, scores, THRESHOLD),
+                by_second=grids.transposed,
+            )
+            for grids in grids_of(shard, found.starts)
+        )
+        return forward, reverse
+
+    def expect(self, shard: Bitext, *, markov: bool) -> _Expectation:
+        """Posteriors under the jump tables or, if not `markov`, under a weak diagonal prior."""
+        starts, entries, pairs = distinct_pairs(shard, self._counts.links.shape[1])
+        directions = []
+        for grids, ratios, jumps, picked in zip(
+            grids_of(shard, starts),
+            self._associations.ratios(pairs),
+            self._jumps,
+            (shard.first, shard.second),
+            strict=True,
+        ):
+            # Null gives each word as often as chance does, which is a ratio of 1.
+            cells, null = ratios.take(entries), np.ones(grids.picking_starts[-1], np.float32)
+            if markov:
+                classes = np.minimum(picked.tokens, JUMP_WORDS)
+                directions.append(expect_paths(grids, cells, null, classes, jumps))
+            else:
+                weigh_by_diagonal(grids, cells, null, NULL_PROBABILITY, TENSION)
+                directions.append(Posteriors(cells, null, np.zeros(jumps.weights.shape), 0))
+        return _Expectation(starts, entries, pairs, directions)
+
+
+def _smoothed_jumps(counts: Floats) -> Jumps:
+    # Until there are counts, short steps forward are the likeliest.
+    weights = counts + 0.01 * np.exp(-np.abs(np.arange(-REACH, REACH + 1) - 1) / 2) + 0.0002
+    pooled = weights[:START].sum(axis=0)
+    weights[:START] += JUMP_PRIOR * pooled / pooled.sum()
+    weights /= weights.sum(axis=1, keepdims=True)
+    return Jumps(weights.astype(np.float32), NULL_PROBABILITY, UNIFORM_SHARE, True)
+
+
+def train(
+    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+) -> Joint:
+    morphology, sizes = Morphology(vocabularies), (len(vocabularies[0]), len(vocabularies[1]))
+    counts = Counts(sparse.csr_array(sizes, dtype=np.float32), np.zeros(_JUMPS_SHAPE))
+    passes = DIAGONAL_PASSES + MARKOV_PASSES
+    with run.stage("Aligning", passes * len(shards)) as stage:
+        for number in range(passes):
+            shared = Joint(counts, morphology), sizes, number >= DIAGONAL_PASSES
+            counts = _total(run.executor.map(_count_shard, shards, *shared), stage)
+            del shared
+    return Joint(counts, morphology)
+
+
+def restore(
+    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+) -> Joint:
+    if arrays["jumps"].shape != _JUMPS_SHAPE or any((own < 0).any() for own in arrays.values()):
+        raise ValueError("its counts are negative or of the wrong shape")
+    starts, seconds, second_words = lexicon.words
+    table = arrays["links"].astype(np.float32), seconds, starts
+    links = sparse.csr_array(table, shape=(len(starts) - 1, second_words))
+    return Joint(Counts(links, arrays["jumps"]), Morphology(vocabularies))
+
+
+def _count_shard(shard: Bitext, model: Joint, sizes: tuple[int, int], markov: bool) -> Counts:
+    _, entries, pairs, (forward, reverse) = model.expect(shard, markov=markov)
+    agreed = agreed_counts(entries, forward.cells, reverse.cells, len(pairs.seconds))
+    kept = np.flatnonzero(agreed >= LEAST_COUNT)
+    firsts = np.repeat(pairs.firsts, np.diff(np.searchsorted(kept, pairs.starts)))
+    # Going by way of columns sorts the rows in linear time.
+    links = sparse.csc_array((agreed[kept], (firsts, pairs.seconds[kept])), shape=sizes).tocsr()
+    return Counts(links, np.stack([forward.jumps, reverse.jumps]))
+
+
+def _total(shard_counts: Iterable[Counts], stage: Stage) -> Counts:
+    jumps = np.zeros(_JUMPS_SHAPE)
+
+    def tables() -> Iterator[sparse.csr_array]:
+        for counts in shard_counts:
+            np.add(jumps, counts.jumps, out=jumps)
+            yield counts.links
+            stage.advance()
+
+    return Counts(summed(tables()), jumps)

@@ -1,0 +1,80 @@
+"""What a word's letters tell: the stems that it shares with others, and its look-alikes."""
+
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from isogloss.aligners.word_pairs import ShardPairs
+from isogloss.core.arrays import Floats, Ints, starts_of
+from isogloss.core.jit import kernel
+
+SHORT_STEM, LONG_STEM = 3, 5
+UNRELATED = 0.5
+"""Words that share no more than this part of their letters are not alike at all."""
+
+_COMPARED_LETTERS = 32
+_HAN = regex.compile(r"\p{Han}")
+_MARKS = regex.compile(r"\p{Mn}")
+
+
+def short_stem(key: str) -> str:
+    """A Han character means about as much as a stem, so such a word gives its first and last."""
+    return key[0] if _HAN.match(key) else key[:SHORT_STEM]
+
+
+def long_stem(key: str) -> str:
+    return key[-1] if _HAN.match(key[-1]) else key[:LONG_STEM]
+
+
+class Spellings(NamedTuple):
+    """Word n, without its accents, is `letters[starts[n]:starts[n + 1]]`."""
+
+    letters: Ints
+    starts: Ints
+    marks: Ints
+    """A bit for each of a word's letters, by which most unlike words are told at once."""
+
+
+def spellings_of(keys: list[str]) -> Spellings:
+    plain = [
+        (_MARKS.sub("", unicodedata.normalize("NFD", key)) or key)[:_COMPARED_LETTERS]
+        for key in keys
+    ]
+    letters = np.fromiter(map(ord, "".join(plain)), np.int32)
+    starts = starts_of(list(map(len, plain)))
+    # ASCII has half of the bits to itself, so that two scripts never look alike.
+    bits = np.uint64(1) << (letters % 32 + 32 * (letters > 127)).astype(np.uint64)
+    return Spellings(letters, starts, np.bitwise_or.reduceat(bits, starts[:-1]))
+
+
+@kernel
+def likeness(pairs: ShardPairs, first: Spellings, second: Spellings) -> Floats:
+    """From 0 to 1, by the longest common subsequence as a part of the longer word."""
+    alike = np.zeros(len(pairs.seconds), np.float32)
+    for row, word in enumerate(pairs.firsts):
+        start, size = first.starts[word], first.starts[word + 1] - first.starts[word]
+        for entry in range(pairs.starts[row], pairs.starts[row + 1]):
+            other = np.uint32(pairs.seconds[entry])
+            if not first.marks[word] & second.marks[other]:
+                continue
+            other_size = second.starts[other + 1] - second.starts[other]
+            longer = max(size, other_size)
+            if min(size, other_size) <= UNRELATED * longer:
+                continue
+            # Allison and Dix's method: a row of the usual table is held as the bits of a number.
+            steps = 0
+            for place in range(second.starts[other], second.starts[other + 1]):
+                letter, matches = second.letters[np.uint64(place)], 0
+                if first.marks[word] >> np.uint64(letter % 32 + 32 * (letter > 127)) & np.uint64(1):
+                    for at in range(size):
+                        matches |= (first.letters[np.uint64(start + at)] == letter) << at
+                    matches |= steps
+                    steps = matches & ~(matches - (steps << 1 | 1))
+            common = 0
+            while steps:
+                steps &= steps - 1
+                common += 1
+            alike[entry] = max(common / longer - UNRELATED, 0) / (1 - UNRELATED)
+    return alike
