@@ -1,0 +1,1 @@
+"""The IBM models and the HMM, trained one after another as GIZA++ trains them."""

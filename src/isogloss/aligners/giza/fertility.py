@@ -1,0 +1,146 @@
+"""IBM Models 3 and 4 (Brown et al. 1993), the last two stages of the `giza` aligner."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from isogloss.aligners.aligner import Shards
+from isogloss.aligners.giza import hmm
+from isogloss.aligners.giza.cepts import REACH
+from isogloss.aligners.giza.climbing import FERTILITIES, Tables
+from isogloss.aligners.giza.neighbourhood import AS_GIVEN, search_and_count
+from isogloss.aligners.giza.two_way import (
+    Expected,
+    TwoWay,
+    View,
+    improved,
+    probabilities_of,
+    smoothed,
+    split_arrays,
+    stored_table,
+)
+from isogloss.aligners.giza.word_classes import CLASSES
+from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.settings import AlignerSettings
+from isogloss.core.arrays import Array, Floats, Ints
+from isogloss.core.run import Run
+from isogloss.corpus.vocabulary import Vocabulary
+
+# These are the passes that each model scores. One more, on the HMM's paths, comes first: as in
+# GIZA++, the first of a model's three iterations counts under the model before it.
+MODEL_3_ITERATIONS, MODEL_4_ITERATIONS = 3, 2
+LONGEST_ABSOLUTE = 100
+CUTOFF = 0.01
+"""Neighbours less likely than this, beside the best alignment, are not counted."""
+
+_LIKE_LENGTH_DRAWS = 64.0
+_POOLED_DRAWS = 10.0
+_RELATIVE_SHAPE = CLASSES + 2, CLASSES, 2 * REACH + 1
+_NO_ABSOLUTE = np.zeros((0, 0, 0), np.float32)
+
+
+@dataclass(frozen=True)
+class FertilityModel:
+    number: int
+    guide: hmm.Hmm
+    """Its best path is where each climb starts."""
+    picking_classes: Ints
+    word_lengths: Ints
+    tables: Tables
+
+    def expect(self, view: View) -> Expected:
+        return self._climb(view)[1]
+
+    def estimated(self, tables: list[Floats]) -> Self:
+        counts = Tables(*tables)
+        by_length = np.zeros((self.word_lengths.max(initial=0) + 1, FERTILITIES))
+        np.add.at(by_length, self.word_lengths, counts.fertility)
+        by_length = smoothed(by_length, smoothed(by_length.sum(0), 1.0, 1e-3), 1.0)
+        # Heads, and the tokens after them, each fall back on their own kind.
+        pooled = np.empty((len(counts.relative), 1, 2 * REACH + 1))
+        for contexts in (slice(-1), slice(-1, None)):
+            pooled[contexts] = smoothed(counts.relative[contexts].sum((0, 1)), 1.0, 1e-3)
+        longest = len(counts.absolute)
+        inside = np.tri(longest)[:, None] / np.arange(1, longest + 1)[:, None, None]
+        estimates = Tables(
+            smoothed(counts.fertility, by_length[self.word_lengths], _LIKE_LENGTH_DRAWS),
+            smoothed(counts.absolute, inside, _POOLED_DRAWS),
+            smoothed(counts.relative, pooled, _POOLED_DRAWS),
+        )
+        return replace(self, tables=estimates)
+
+    def decode(self, view: View) -> tuple[Ints, Floats]:
+        picks, expected = self._climb(view)
+        return picks, probabilities_of(picks, view.grids, expected.cells)
+
+    def arrays(self) -> dict[str, Array]:
+        fertility, _, relative = self.tables
+        return self.guide.arrays() | {"fertility": fertility, "relative": relative}
+
+    def _climb(self, view: View) -> tuple[Ints, Expected]:
+        picks, counts = self.guide.best_path(view), Tables(*map(np.zeros_like, self.tables))
+        classes = self.guide.classes, self.picking_classes
+        cells, null = search_and_count(
+            view, picks, *classes, self.tables, self.number, CUTOFF, counts
+        )
+        return picks, Expected(cells, null, counts)
+
+
+def train(
+    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+) -> TwoWay[FertilityModel]:
+    guides = hmm.train(shards, vocabularies, settings, run)
+    return model_4(model_3(guides, vocabularies, shards, run), shards, run)
+
+
+def model_3(
+    guides: TwoWay[hmm.Hmm], vocabularies: tuple[Vocabulary, Vocabulary], shards: Shards, run: Run
+) -> TwoWay[FertilityModel]:
+    blank = [_blank_tables(len(vocabulary)) for vocabulary in vocabularies]
+    start = TwoWay(guides.lexicon, _models(AS_GIVEN, guides.models, blank, vocabularies))
+    # Single paths would leave too few words in the translation table, so the HMM's stays.
+    counted = improved(start, 1, "Fertilities", shards, run).models
+    start = TwoWay(guides.lexicon, [replace(model, number=3) for model in counted])
+    return improved(start, MODEL_3_ITERATIONS, "IBM Model 3", shards, run)
+
+
+def model_4(trained: TwoWay[FertilityModel], shards: Shards, run: Run) -> TwoWay[FertilityModel]:
+    models = [
+        replace(model, number=4, tables=model.tables._replace(absolute=_NO_ABSOLUTE))
+        for model in trained.models
+    ]
+    return improved(TwoWay(trained.lexicon, models), MODEL_4_ITERATIONS, "IBM Model 4", shards, run)
+
+
+def restore(
+    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+) -> TwoWay[FertilityModel]:
+    tables = []
+    for own, vocabulary in zip(split_arrays(arrays), vocabularies, strict=True):
+        known = stored_table(own, "fertility", (len(own["classes"]), FERTILITIES))
+        relative = stored_table(own, "relative", _RELATIVE_SHAPE)
+        # Words that training never saw take the average word's fertility.
+        average = smoothed(known.sum(0), 1.0, 1e-9)
+        unseen = np.tile(average, (len(vocabulary) - len(known), 1))
+        tables.append(Tables(np.concatenate([known, unseen]), _NO_ABSOLUTE, relative))
+    guides = hmm.restore(lexicon, arrays, vocabularies).models
+    return TwoWay(lexicon, _models(4, guides, tables, vocabularies))
+
+
+def _models(
+    number: int,
+    guides: list[hmm.Hmm],
+    tables: list[Tables],
+    vocabularies: tuple[Vocabulary, Vocabulary],
+) -> list[FertilityModel]:
+    lengths = [np.fromiter(map(len, vocabulary.keys), int) for vocabulary in vocabularies]
+    return [
+        FertilityModel(number, guides[own], guides[1 - own].classes, lengths[own], tables[own])
+        for own in range(2)
+    ]
+
+
+def _blank_tables(words: int) -> Tables:
+    shapes = (words, FERTILITIES), (LONGEST_ABSOLUTE,) * 3, _RELATIVE_SHAPE
+    return Tables(*(np.zeros(shape, np.float32) for shape in shapes))

@@ -1,0 +1,97 @@
+"""The HMM of GIZA++ (Och and Ney 2003): jumps depend on the class of the word picked last."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from isogloss.aligners.aligner import Shards
+from isogloss.aligners.giza import ibm1
+from isogloss.aligners.giza.two_way import (
+    Expected,
+    TwoWay,
+    View,
+    improved,
+    probabilities_of,
+    smoothed,
+    split_arrays,
+    stored_table,
+)
+from isogloss.aligners.giza.word_classes import CLASSES, induce_classes
+from isogloss.aligners.jumps import START, Grids, Jumps, best_paths, expect_paths
+from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.settings import AlignerSettings
+from isogloss.core.arrays import Array, Floats, Ints
+from isogloss.core.run import Run
+from isogloss.corpus.encoded import Sentences
+from isogloss.corpus.vocabulary import Vocabulary
+
+ITERATIONS = 5
+NULL_PROBABILITY = 0.2
+UNIFORM_SHARE = 0.2
+REACH = 100
+
+_JUMPS_SHAPE = CLASSES + 2, 2 * REACH + 1
+_POOLED_DRAWS = 50.0
+
+
+@dataclass(frozen=True)
+class Hmm:
+    classes: Ints
+    """Of the words that are picked."""
+    jumps: Floats
+
+    @classmethod
+    def restored(cls, arrays: dict[str, Array], words: int) -> Self:
+        """Words that training never saw join the class that has the most words."""
+        classes = arrays["classes"].astype(np.int32)
+        if classes.ndim != 1 or not np.isin(classes, range(CLASSES)).all():
+            raise ValueError(f"classes is not a list of numbers below {CLASSES}")
+        largest = np.bincount(classes, minlength=1).argmax()
+        padded = np.pad(classes, (0, words - len(classes)), constant_values=largest)
+        return cls(padded, stored_table(arrays, "jumps", _JUMPS_SHAPE))
+
+    def expect(self, view: View) -> Expected:
+        cells, null, jumps, _ = expect_paths(*self._arguments(view))
+        return Expected(cells, null, (jumps,))
+
+    def estimated(self, tables: list[Floats]) -> Self:
+        (counts,) = tables
+        pooled = smoothed(counts[:START].sum(0), 1.0, 1e-3)
+        return replace(self, jumps=smoothed(counts, pooled, _POOLED_DRAWS))
+
+    def best_path(self, view: View) -> Ints:
+        return best_paths(*self._arguments(view))
+
+    def decode(self, view: View) -> tuple[Ints, Floats]:
+        picks = self.best_path(view)
+        return picks, probabilities_of(picks, view.grids, self.expect(view).cells)
+
+    def arrays(self) -> dict[str, Array]:
+        return {"classes": self.classes, "jumps": self.jumps}
+
+    def _arguments(self, view: View) -> tuple[Grids, Floats, Floats, Ints, Jumps]:
+        jumps = Jumps(self.jumps, NULL_PROBABILITY, UNIFORM_SHARE, models_end=False)
+        return view.grids, view.cells, view.null, self.classes[view.picked], jumps
+
+
+def train(
+    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+) -> TwoWay[Hmm]:
+    sides = zip((shards.bitext.first, shards.bitext.second), map(len, vocabularies), strict=True)
+    with run.stage("Word classes"):
+        classes = list(run.executor.map(_classes_of, sides))
+    models = [Hmm(own, np.ones(_JUMPS_SHAPE, np.float32)) for own in classes]
+    start = TwoWay(ibm1.train(shards, vocabularies, settings, run).lexicon, models)
+    return improved(start, ITERATIONS, "HMM", shards, run)
+
+
+def restore(
+    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+) -> TwoWay[Hmm]:
+    stored = zip(split_arrays(arrays), map(len, vocabularies), strict=True)
+    return TwoWay(lexicon, [Hmm.restored(own, words) for own, words in stored])
+
+
+def _classes_of(side: tuple[Sentences, int]) -> Ints:
+    return induce_classes(*side)

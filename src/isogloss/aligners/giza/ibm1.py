@@ -1,0 +1,78 @@
+"""IBM Model 1: every position, and null, is as likely a pick as any other."""
+
+from typing import Self
+
+import numpy as np
+
+from isogloss.aligners.aligner import Shards
+from isogloss.aligners.giza.two_way import Expected, TwoWay, View, grid_of, improved
+from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.word_pairs import find_word_pairs
+from isogloss.core.arrays import Array, Floats, Ints
+from isogloss.core.jit import kernel
+from isogloss.core.run import Run
+from isogloss.corpus.vocabulary import Vocabulary
+
+ITERATIONS = 5
+
+
+class Ibm1:
+    def expect(self, view: View) -> Expected:
+        return Expected(*_posteriors(view), ())
+
+    def estimated(self, tables: list[Floats]) -> Self:
+        return self
+
+    def decode(self, view: View) -> tuple[Ints, Floats]:
+        return _likeliest(view, *_posteriors(view))
+
+    def arrays(self) -> dict[str, Array]:
+        return {}
+
+
+def train(
+    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+) -> TwoWay[Ibm1]:
+    words = find_word_pairs(shards, (len(vocabularies[0]), len(vocabularies[1])), run)
+    return improved(
+        TwoWay(Lexicon.uniform(words), [Ibm1(), Ibm1()]), ITERATIONS, "IBM Model 1", shards, run
+    )
+
+
+def restore(
+    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+) -> TwoWay[Ibm1]:
+    return TwoWay(lexicon, [Ibm1(), Ibm1()])
+
+
+@kernel
+def _posteriors(view: View) -> tuple[Floats, Floats]:
+    grids = view.grids
+    cells, null = np.empty_like(view.cells), np.zeros_like(view.null)
+    for pair in range(len(grids.cell_starts) - 1):
+        weights, linked = grid_of(grids, pair, view.cells), grid_of(grids, pair, cells)
+        for j in range(len(weights) if weights.size else 0):
+            token = grids.picking_starts[pair] + j
+            total = view.null[token]
+            for i in range(weights.shape[1]):
+                total += weights[j, i]
+            scale = np.float32(1) / total
+            null[token] = view.null[token] * scale
+            for i in range(weights.shape[1]):
+                linked[j, i] = weights[j, i] * scale
+    return cells, null
+
+
+@kernel
+def _likeliest(view: View, cells: Floats, null: Floats) -> tuple[Ints, Floats]:
+    """Ties go to null, and then to the first position."""
+    picks, best = np.full(len(null), -1, np.int32), null.copy()
+    for pair in range(len(view.grids.cell_starts) - 1):
+        linked = grid_of(view.grids, pair, cells)
+        for j in range(linked.shape[0]):
+            token = view.grids.picking_starts[pair] + j
+            for i in range(linked.shape[1]):
+                if linked[j, i] > best[token]:
+                    picks[token], best[token] = i, linked[j, i]
+    return picks, best

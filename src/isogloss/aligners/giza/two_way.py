@@ -1,0 +1,196 @@
+"""A model for each direction over one translation table, and EM for any such pair of models."""
+
+from dataclasses import dataclass, replace
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
+
+import numpy as np
+
+from isogloss.aligners.aligner import Shards
+from isogloss.aligners.jumps import Grids, grids_of
+from isogloss.aligners.lexicon import FORWARD, REVERSE, Lexicon, ShardLexicon
+from isogloss.aligners.links import Links, picked_links
+from isogloss.aligners.word_pairs import Cells, locate
+from isogloss.core.arrays import Array, Floats, Ints
+from isogloss.core.jit import kernel
+from isogloss.core.run import Run
+from isogloss.corpus.encoded import Bitext
+
+PROBABILITY_FLOOR = 1e-7
+DIRECTION_NAMES = "forward", "reverse"
+
+_PRUNED_BELOW = 1e-6
+
+
+class View(NamedTuple):
+    """A shard in one direction, with t(picking word | picked word) by cell and by null."""
+
+    grids: Grids
+    picked: Ints
+    picking: Ints
+    cells: Floats
+    null: Floats
+
+
+class Expected(NamedTuple):
+    """Expected counts, shaped like a view's probabilities, and those of a model's own tables."""
+
+    cells: Floats
+    null: Floats
+    tables: tuple[Floats, ...]
+
+
+class OneWay(Protocol):
+    def expect(self, view: View) -> Expected: ...
+
+    def estimated(self, tables: list[Floats]) -> Self: ...
+
+    def decode(self, view: View) -> tuple[Ints, Floats]:
+        """The position that each token picks, or -1 for null, and that pick's probability."""
+        ...
+
+    def arrays(self) -> dict[str, Array]: ...
+
+
+Model = TypeVar("Model", bound=OneWay)
+
+
+@dataclass(frozen=True)
+class TwoWay(Generic[Model]):
+    lexicon: Lexicon
+    models: list[Model]
+    """Forward, which picks words of the first language, and reverse."""
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            f"{direction}.{name}": array
+            for direction, model in zip(DIRECTION_NAMES, self.models, strict=True)
+            for name, array in model.arrays().items()
+        }
+
+    def align(self, shard: Bitext) -> tuple[Links, Links]:
+        views = views_of(shard, locate(shard, self.lexicon.words), self.lexicon)
+        forward, reverse = (
+            picked_links(
+                view.grids.picking_starts, *model.decode(view), by_second=view.grids.transposed
+            )
+            for model, view in zip(self.models, views, strict=True)
+        )
+        return forward, reverse
+
+
+def split_arrays(arrays: dict[str, Array]) -> list[dict[str, Array]]:
+    """Each model's share of `TwoWay.arrays`."""
+    return [
+        {
+            name.removeprefix(f"{direction}."): array
+            for name, array in arrays.items()
+            if name.startswith(direction)
+        }
+        for direction in DIRECTION_NAMES
+    ]
+
+
+def stored_table(arrays: dict[str, Array], name: str, shape: tuple[int, ...]) -> Floats:
+    """A table of probabilities, checked because the kernels do not check their indices."""
+    table = np.array(arrays[name], np.float32)
+    if table.shape != shape or not ((table >= 0) & (table <= 1)).all():
+        raise ValueError(f"{name} is not a table of probabilities of shape {shape}")
+    return table
+
+
+def views_of(shard: Bitext, cells: Cells, lexicon: Lexicon) -> tuple[View, View]:
+    own = lexicon.for_shard(shard, cells)
+    forward, reverse = grids_of(shard, cells.starts)
+    first, second = shard.first.tokens, shard.second.tokens
+    by_cell = _spread(own.pairs, cells.entries)
+    return (
+        View(forward, first, second, by_cell[FORWARD], own.second_null),
+        View(reverse, second, first, by_cell[REVERSE], own.first_null),
+    )
+
+
+def improved(
+    aligner: TwoWay[Model], iterations: int, name: str, shards: Shards, run: Run
+) -> TwoWay[Model]:
+    """The aligner after some iterations of EM."""
+    with run.stage(name, iterations * len(shards)) as stage:
+        for _ in range(iterations):
+            counts = Lexicon.filled(aligner.lexicon.words, 0)
+            totals: list[list[Floats]] = [[], []]
+            expected = run.executor.map(_expect_shard, shards, aligner)
+            for shard, (slots, shard_counts, tables) in zip(shards, expected, strict=True):
+                counts.add(shard, slots, shard_counts)
+                for total, own in zip(totals, tables, strict=True):
+                    _add_tables(total, own)
+                stage.advance()
+            counts.estimate(floor=PROBABILITY_FLOOR)
+            models = [
+                model.estimated(total) for model, total in zip(aligner.models, totals, strict=True)
+            ]
+            aligner = replace(aligner, lexicon=counts.pruned(_PRUNED_BELOW), models=models)
+    return aligner
+
+
+def _add_tables(totals: list[Floats], tables: tuple[Floats, ...]) -> None:
+    if not totals:
+        totals.extend(np.zeros(table.shape) for table in tables)
+    for total, table in zip(totals, tables, strict=True):
+        total += table
+
+
+def smoothed(counts: Floats, fallback: Floats | float, strength: float) -> Floats:
+    """Distributions along the last axis, from `counts` and `strength` draws from `fallback`."""
+    weights = np.maximum(counts, 0) + strength * fallback
+    return (weights / weights.sum(-1, keepdims=True)).astype(np.float32)
+
+
+def _expect_shard(
+    shard: Bitext, aligner: TwoWay[Model]
+) -> tuple[Ints, ShardLexicon, list[tuple[Floats, ...]]]:
+    cells = locate(shard, aligner.lexicon.words)
+    views = views_of(shard, cells, aligner.lexicon)
+    forward, reverse = (
+        model.expect(view) for model, view in zip(aligner.models, views, strict=True)
+    )
+    pairs = _collect(forward.cells, reverse.cells, cells.entries, len(cells.slots))
+    counts = ShardLexicon(pairs, reverse.null, forward.null)
+    return cells.slots, counts, [forward.tables, reverse.tables]
+
+
+@kernel
+def grid_of(grids: Grids, pair: int, cells: Floats) -> Floats:
+    """A pair's part of `cells`, with a row for each picking token."""
+    picking = grids.picking_starts[pair + 1] - grids.picking_starts[pair]
+    picked = grids.picked_starts[pair + 1] - grids.picked_starts[pair]
+    own = cells[grids.cell_starts[pair] : grids.cell_starts[pair + 1]]
+    return own.reshape(picked, picking).T if grids.transposed else own.reshape(picking, picked)
+
+
+@kernel
+def probabilities_of(picks: Ints, grids: Grids, posteriors: Floats) -> Floats:
+    """Each token's posterior in the cell that it picks; 0 if it picks null."""
+    probabilities = np.zeros(len(picks), np.float32)
+    for pair in range(len(grids.cell_starts) - 1):
+        grid, start = grid_of(grids, pair, posteriors), grids.picking_starts[pair]
+        for j in range(len(grid)):
+            if picks[start + j] >= 0:
+                probabilities[start + j] = min(grid[j, picks[start + j]], 1)
+    return probabilities
+
+
+@kernel
+def _spread(pairs: Floats, entries: Ints) -> Floats:
+    by_cell = np.empty((2, len(entries)), np.float32)
+    for cell, entry in enumerate(entries):
+        by_cell[FORWARD, cell] = pairs[entry, FORWARD]
+        by_cell[REVERSE, cell] = pairs[entry, REVERSE]
+    return by_cell
+
+
+@kernel
+def _collect(forward: Floats, reverse: Floats, entries: Ints, size: int) -> Floats:
+    pairs = np.zeros((size, 2), np.float32)
+    for cell, entry in enumerate(entries):
+        pairs[entry, FORWARD] += forward[cell]
+        pairs[entry, REVERSE] += reverse[cell]
+    return pairs

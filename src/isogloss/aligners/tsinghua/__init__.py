@@ -1,0 +1,1 @@
+"""The log-linear aligner of Liu and Sun (2015), trained without labelled links."""

@@ -1,0 +1,142 @@
+"""The `tsinghua` aligner: weights learnt by telling real sentence pairs from shuffled ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import softmax
+
+from isogloss.aligners.aligner import Shards
+from isogloss.aligners.giza import fertility
+from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.links import Links, picked_links
+from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.tsinghua.features import FEATURES, INITIAL_WEIGHTS, empty_set
+from isogloss.aligners.tsinghua.search import search
+from isogloss.aligners.word_pairs import locate
+from isogloss.core.arrays import Array, Floats, Ints
+from isogloss.core.jit import int64, kernel
+from isogloss.core.run import Run
+from isogloss.corpus.encoded import Bitext
+from isogloss.corpus.vocabulary import Vocabulary
+
+TRAINING_PAIRS, LONGEST_TRAINING_SIDE = 10, 100
+TRAINING_BEAM, TOP_SETS = 5, 10
+EPOCHS = 100
+SMALL_STEP, SMALL_STEPS_TO_STOP = 0.01, 3
+
+Scores = tuple[Floats, Floats]
+"""A pair's ln t(f | e) + ln t(e | f) by cell, and ln t(word | null) through both sentences."""
+
+
+@dataclass(frozen=True)
+class Tsinghua:
+    lexicon: Lexicon
+    weights: Floats
+
+    def arrays(self) -> dict[str, Array]:
+        return {"weights": self.weights}
+
+    def align(self, shard: Bitext) -> tuple[Links, Links]:
+        """The model has no direction: its links are the union of these two sets."""
+        first, second = shard.first.starts, shard.second.starts
+        by_first, by_second = _decode(
+            first, second, *_log_scores(shard, self.lexicon), self.weights
+        )
+        return (
+            picked_links(second, by_second, np.ones(len(by_second)), by_second=True),
+            picked_links(first, by_first, np.ones(len(by_first)), by_second=False),
+        )
+
+
+def train(
+    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+) -> Tsinghua:
+    lexicon = fertility.train(shards, vocabularies, settings, run).lexicon
+    random = np.random.default_rng(settings.seed)
+    real = sample_pairs(shards.bitext, lexicon, random)
+    return Tsinghua(lexicon, learn_weights([(pair, shuffled(pair, random)) for pair in real], run))
+
+
+def restore(
+    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+) -> Tsinghua:
+    weights = np.array(arrays["weights"], np.float64)
+    if weights.shape != (FEATURES,) or not np.isfinite(weights).all():
+        raise ValueError(f"weights is not a list of {FEATURES} numbers")
+    return Tsinghua(lexicon, weights)
+
+
+def sample_pairs(bitext: Bitext, lexicon: Lexicon, random: np.random.Generator) -> list[Scores]:
+    lengths = np.stack([bitext.first.lengths(), bitext.second.lengths()])
+    usable = np.flatnonzero(lengths.all(0) & (lengths.max(0) <= LONGEST_TRAINING_SIDE))
+    sample = []
+    for pair in random.choice(usable, min(TRAINING_PAIRS, len(usable)), replace=False):
+        cells, first_null, second_null = _log_scores(bitext.part(slice(pair, pair + 1)), lexicon)
+        sample.append((cells.reshape(lengths[:, pair]), np.concatenate([first_null, second_null])))
+    return sample
+
+
+def shuffled(pair: Scores, random: np.random.Generator) -> Scores:
+    """The scores of the same pair with the words of each sentence in a random order."""
+    translation, null = pair
+    rows, columns = map(random.permutation, translation.shape)
+    return translation[np.ix_(rows, columns)], null[np.concatenate([rows, len(rows) + columns])]
+
+
+def expected_features(pair: Scores, weights: Floats) -> Floats:
+    """The features' expectation over the best sets of links that a search comes across."""
+    _, top = search(empty_set(*pair, False), len(pair[0]), weights, TRAINING_BEAM, TOP_SETS, False)
+    return softmax(top.scores) @ top.features
+
+
+def learn_weights(contrasts: list[tuple[Scores, Scores]], run: Run) -> Floats:
+    weights, small_steps = np.array(list(INITIAL_WEIGHTS.values())), 0
+    with run.stage("Feature weights", EPOCHS * len(contrasts)) as stage:
+        for number, contrast in enumerate(contrasts * EPOCHS):
+            real, noisy = (expected_features(pair, weights) for pair in contrast)
+            step = (real - noisy) / (number + 1)
+            weights += step
+            small_steps = small_steps + 1 if np.linalg.norm(step) < SMALL_STEP else 0
+            if small_steps == SMALL_STEPS_TO_STOP:
+                break
+            stage.advance()
+    return weights / np.abs(weights).sum()
+
+
+def _log_scores(shard: Bitext, lexicon: Lexicon) -> tuple[Floats, Floats, Floats]:
+    cells = locate(shard, lexicon.words)
+    pairs, first_null, second_null = map(np.log, lexicon.for_shard(shard, cells))
+    return (pairs[:, 0] + pairs[:, 1])[cells.entries], first_null, second_null
+
+
+@kernel
+def _decode(
+    first_starts: Ints,
+    second_starts: Ints,
+    cells: Floats,
+    first_null: Floats,
+    second_null: Floats,
+    weights: Floats,
+) -> tuple[Ints, Ints]:
+    """For each token of either side, the partner that translates it best, or -1 if it has none."""
+    by_first, by_second = np.full(len(first_null), -1), np.full(len(second_null), -1)
+    # Numba would compile the search a second time for literal arguments.
+    cell, one, yes = 0, int64(1), bool(1)
+    for pair in range(len(first_starts) - 1):
+        top, left = first_starts[pair], second_starts[pair]
+        rows, columns = first_starts[pair + 1] - top, second_starts[pair + 1] - left
+        translation = cells[cell : cell + rows * columns].reshape(rows, columns)
+        cell += rows * columns
+        null = np.concatenate((first_null[top : top + rows], second_null[left : left + columns]))
+        best, _ = search(empty_set(translation, null, yes), rows, weights, one, one, yes)
+        for link in best.candidates:
+            if link.linked:
+                i, j = link.first, link.second - rows
+                if by_first[top + i] < 0 or link.translation > translation[i, by_first[top + i]]:
+                    by_first[top + i] = j
+                if (
+                    by_second[left + j] < 0
+                    or link.translation > translation[by_second[left + j], j]
+                ):
+                    by_second[left + j] = i
+    return by_first, by_second
