@@ -11,27 +11,35 @@ from isogloss.core.folders import Arrays
 from isogloss.core.run import Run
 from isogloss.corpus.documents import Documents
 from isogloss.methods.inverted.index import Index, build_index
+from isogloss.methods.inverted.products import BandedMatrix, by_panels
 from isogloss.methods.inverted.settings import IndexSettings, WeightedIndexSettings
 from isogloss.methods.inverted.stored import ConceptTable
 from isogloss.methods.inverted.strongest import strongest_concepts
-from isogloss.methods.inverted.svd import product, truncated_svd
+from isogloss.methods.inverted.svd import truncated_svd
 from isogloss.methods.inverted.weighting import weigh
 from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
 
 log = logging.getLogger(__name__)
 
-POWER_ITERATIONS = 1
+POWER_ITERATIONS = 2
 # A rough basis blends in the minor directions, which tell rare words apart. It translates better.
 WEIGHTED_POWER_ITERATIONS = 0
 
 
 def learn(documents: Documents, settings: IndexSettings, run: Run) -> Space:
+    return factorise(*index_documents(documents, settings, run), settings, run)
+
+
+def index_documents(
+    documents: Documents, settings: IndexSettings, run: Run
+) -> tuple[Index, list[str] | None]:
+    """The index over the concepts that the method can use, and their names."""
     kept = _usable_concepts(documents, settings)
     columns = np.where(kept, np.cumsum(kept) - 1, -1)
     index = build_index(documents, columns, int(kept.sum()), settings, run)
     names = documents.names and [documents.names[number] for number in np.flatnonzero(kept)]
-    return factorise(index, names, settings, run)
+    return index, names
 
 
 def factorise(index: Index, names: list[str] | None, settings: IndexSettings, run: Run) -> Space:
@@ -40,14 +48,15 @@ def factorise(index: Index, names: list[str] | None, settings: IndexSettings, ru
     if isinstance(settings, WeightedIndexSettings):
         iterations = WEIGHTED_POWER_ITERATIONS
         weigh(index)
+    matrix = BandedMatrix(index.matrix, run)
     values, factors = truncated_svd(
-        index.matrix, settings.dim, iterations=iterations, seed=settings.seed, run=run
+        matrix, settings.dim, iterations=iterations, seed=settings.seed, run=run
     )
     if (rank := np.count_nonzero(values)) < settings.dim:
         log.warning("the index fills only %s of %s dimensions; lower --dim", rank, settings.dim)
     factors[:, :rank] /= values[:rank]
     parts = ConceptTable(names, factors, strongest_concepts(index)).as_parts() if names else {}
-    return Space(_embeddings(index, factors, run), parts=parts)
+    return Space(_embeddings(index, by_panels(matrix.times, factors, run)), parts=parts)
 
 
 def fold_in(space: Space, documents: Documents, settings: IndexSettings, run: Run) -> Space:
@@ -69,10 +78,11 @@ def fold_in(space: Space, documents: Documents, settings: IndexSettings, run: Ru
     index = build_index(documents, columns, len(known), settings, run)
     if isinstance(settings, WeightedIndexSettings):
         weigh(index)
+    vectors = by_panels(BandedMatrix(index.matrix, run).times, table.factors, run)
     table = replace(table, strongest=Arrays(table.strongest | strongest_concepts(index)))
     embeddings = [
         *(space[lang] for lang in space.languages),
-        *_embeddings(index, table.factors, run),
+        *_embeddings(index, vectors),
     ]
     return Space(embeddings, space.origin, {**space.parts, **table.as_parts()})
 
@@ -100,8 +110,7 @@ def _usable_concepts(documents: Documents, settings: IndexSettings) -> Bools:
     return kept
 
 
-def _embeddings(index: Index, factors: Floats, run: Run) -> list[Embedding]:
-    vectors = product(index.matrix, factors, run)
+def _embeddings(index: Index, vectors: Floats) -> list[Embedding]:
     return [
         Embedding(index.vocabularies[lang], vectors[rows]) for lang, rows in index.rows().items()
     ]
