@@ -9,7 +9,9 @@ import time
 from benchmarks.harness import DATA, WORK, corpus, isogloss, report
 from benchmarks.word_translation import mean_reciprocal_rank
 from isogloss import Space, load, train
-from isogloss.methods.seeded.settings import FITS
+from isogloss.core.settings import flag
+from isogloss.methods.seeded.settings import FITS, MappingSettings
+from isogloss.methods.settings import SkipGramSettings
 
 PARALLEL = ("klementiev", "chandar")
 SEEDED = ("xiao-guo", "barista", "mapping")
@@ -25,7 +27,10 @@ def main(lang: str = "es", *methods: str) -> None:
         flags = ["--langs", f"en,{lang}", "--pretokenized", "--threads", 1, "-o", model]
         # The fits of `mapping` share one pair of monolingual spaces.
         trained = "mono" if method == "mapping" else method
-        if trained in SEEDED:
+        if method == "mapping":
+            defaults = SkipGramSettings.pick(MappingSettings().as_dict()).as_dict()
+            flags += [f"{flag(name)}={value}" for name, value in defaults.items() if value]
+        elif method in SEEDED:
             flags += ["--dictionary", dictionary]
         seconds = isogloss("train", corpus(lang), "--method", trained, *flags).cpu_seconds
         if method != "mapping":

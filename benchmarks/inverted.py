@@ -1,6 +1,6 @@
 """Inverted indexing: word translation, the SVD beside its peers, and Wikipedia's size.
 
-`python -m benchmarks.inverted PART...` runs some of translation, svd and scale.
+`python -m benchmarks.inverted PART...` runs some of translation, folding, svd and scale.
 """
 
 import sys
@@ -35,6 +35,9 @@ def translation() -> None:
         cost = isogloss("train", *FILES, "--langs", ",".join(LANGS), *flags)
         report(f"{method}: CPU s, reading included", cost.cpu_seconds)
         show_scores(method, targets)
+
+
+def folding() -> None:
     flags = ["--threads", 1, "-o", WORK / "folded-in"]
     isogloss("train", *FILES, "--langs", "en,fr,sv", *flags)
     isogloss("fold-in", flags[-1], *FILES, "--langs", "es,de", *flags)
@@ -91,7 +94,7 @@ def scale() -> None:
 
 
 def main(*names: str) -> None:
-    parts = {part.__name__: part for part in (translation, svd, scale)}
+    parts = {part.__name__: part for part in (translation, folding, svd, scale)}
     for name in names or parts:
         parts[name]()
 

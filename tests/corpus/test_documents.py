@@ -61,7 +61,7 @@ def test_folders_with_matching_file_names(read, tmp_path):
 
 
 def test_langs_choose_and_order_and_the_rest_is_counted(read):
-    more = [{"concept": "7", "lang": "fr-CA", "text": "!"}]
+    more = [{"concept": "7", "lang": "fr", "text": "!"}]
     documents = read(RECORDS + more, ["fr", "en"])
     assert list(documents.vocabularies) == ["fr", "en"]
     assert documents.skipped == {"in other languages": 2, "no words": 1}
@@ -103,5 +103,6 @@ def test_documents_pair_with_the_first_language_of_their_concept(read, run):
         for bitext in corpus.bitexts
     }
     expected = [("pets/cat", "en", "de"), ("pets/cat", "en", "fr"), ("St. Paul", "de", "fr")]
+    assert pairs.pop(("en", "en")) == [["seven"], []]
     assert pairs == {(a, b): [WORDS[c, a], WORDS[c, b]] for c, a, b in expected}
-    assert corpus.pair_count == 3
+    assert corpus.pair_count == 4

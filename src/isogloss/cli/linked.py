@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import isogloss
 from isogloss.cli.console import echo_json, progress_display
 from isogloss.cli.options import json_option, model_output_option, settings_options
 from isogloss.core.settings import RunSettings
@@ -23,9 +24,7 @@ def concepts(model: str, word: str, as_json: bool, **options: Any) -> None:
 
     MODEL must come from linked documents, by --method inverted-weighted or inverted.
     """
-    from isogloss.pipeline.concepts import concepts
-
-    found = concepts(model, word.strip(), **options)
+    found = isogloss.concepts(model, word.strip(), **options)
     if as_json:
         echo_json(list(map(dataclasses.asdict, found)))
         return
@@ -44,8 +43,6 @@ def fold_in(model: str, corpus: tuple[str, ...], output: str, **options: Any) ->
 
     CORPUS holds their documents on the model's concepts. The model's own vectors stay as they are.
     """
-    from isogloss.pipeline.fold_in import fold_in
-
     with progress_display() as progress:
-        fold_in(model, corpus, output=output, progress=progress, **options)
+        isogloss.fold_in(model, corpus, output=output, progress=progress, **options)
     click.echo(f"saved {output}", err=True)

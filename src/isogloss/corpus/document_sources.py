@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.corpus.sources import Langs, paths_in, split_label
 from isogloss.text.files import InputFile, plain_name
-from isogloss.text.languages import base_language, checked_code, is_code
+from isogloss.text.languages import checked_code, is_code
 
 _FIELDS = ("concept", "lang", "text")
 _RECORD = re.compile(r'\s*[{[].*"concept"\s*:')
@@ -36,11 +36,6 @@ def language_list(langs: Langs) -> list[str]:
     if len({code.lower() for code in codes}) < len(codes):
         raise IsoglossError(f"--langs names a language twice: {langs!r}")
     return list(map(checked_code, codes))
-
-
-def chosen_language(code: str, langs: list[str]) -> str | None:
-    """Which of `langs` a document's code stands for: `de` takes `de-DE` too."""
-    return next((lang for lang in (code, base_language(code)) if lang in langs), None)
 
 
 def is_record(item: object) -> bool:
@@ -103,17 +98,15 @@ def _document(record: object, place: str) -> Document:
             raise IsoglossError(
                 f"{place}: {name!r} is {'not text' if name in record else 'missing'}"
             )
-    concept, lang = str(concept).strip(), str(lang).strip()
-    if not concept or not concept.isprintable():
-        concept = _printable(concept, place)
+    lang = str(lang).strip()
     if not is_code(lang):
         raise IsoglossError(f"{place}: {lang!r:.40} is not a language code such as en or pt-BR")
-    return Document(concept, lang, str(text), place)
+    return Document(_printable(str(concept), place), lang, str(text), place)
 
 
 def _printable(concept: str, place: str) -> str:
     """A name that fits in one column of a line, and that UTF-8 can store."""
-    if not concept:
+    if not concept.strip():
         raise IsoglossError(f"{place}: 'concept' is empty")
     return " ".join(concept.encode(errors="backslashreplace").decode().split())
 

@@ -12,9 +12,9 @@ import numpy as np
 from isogloss.core.arrays import ArrayFile, Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
-from isogloss.corpus.document_sources import DocumentSource, chosen_language
+from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.texts import corpus_of_words, encode_texts
+from isogloss.corpus.texts import corpus_of_words, encode_texts, unpaired
 from isogloss.corpus.vocabulary import Vocabulary, numbering
 from isogloss.text.settings import TextSettings
 
@@ -64,10 +64,9 @@ def encode_documents(
     unchosen: Counter[str] = Counter()
 
     def chosen_texts() -> Iterator[tuple[str, str]]:
-        for concept, code, text, place in source.documents:
-            lang = chosen_language(code, langs) if langs else code
-            if lang is None or lang in without:
-                unchosen[code] += 1
+        for concept, lang, text, place in source.documents:
+            if lang in without or (langs and lang not in langs):
+                unchosen[lang] += 1
                 continue
             if numbers[concept] in concepts[lang]:
                 raise IsoglossError(f"{place}: a second {lang} document for concept {concept!r}")
@@ -115,7 +114,10 @@ def pairs_as_documents(corpus: Corpus) -> Documents:
 
 
 def documents_as_pairs(documents: Documents, run: Run) -> Corpus:
-    """Pair each concept's document in its first language with each of its other documents."""
+    """Pair each concept's document in its first language with each of its other documents.
+
+    The only document on a concept stays as monolingual text.
+    """
     filled = {shelf.lang: _filled_by_concept(shelf, documents) for shelf in documents.shelves}
     leader = np.argmax([numbers >= 0 for numbers in filled.values()], axis=0)
     bitexts = []
@@ -124,11 +126,13 @@ def documents_as_pairs(documents: Documents, run: Run) -> Corpus:
         if paired.any():
             sides = (_picked(s.texts, filled[s.lang][paired], run) for s in (first, second))
             bitexts.append(Bitext((first.lang, second.lang), *sides))
-    if lone := np.count_nonzero(documents.languages_per_concept() == 1):
-        log.info("concepts left out (in one language only): %s", f"{lone:,}")
     for lang in documents.vocabularies:
         if not any(lang in bitext.langs for bitext in bitexts):
             raise IsoglossError(f"no {lang} document shares its concept with another language")
+    lone = documents.languages_per_concept() == 1
+    for shelf in documents.shelves:
+        if len(numbers := filled[shelf.lang][lone & (filled[shelf.lang] >= 0)]):
+            bitexts.append(unpaired(shelf.lang, _picked(shelf.texts, numbers, run)))
     return corpus_of_words(documents.vocabularies, bitexts, documents.fingerprint)
 
 

@@ -40,12 +40,13 @@ class Texts:
         return digest.hexdigest()
 
     def as_corpus(self) -> Corpus:
-        """Each text as a pair with nothing on its other side."""
-        bitexts = [
-            Bitext((lang, lang), side, Sentences(side.tokens[:0], np.zeros_like(side.starts)))
-            for lang, side in self.sentences.items()
-        ]
+        bitexts = [unpaired(lang, side) for lang, side in self.sentences.items()]
         return corpus_of_words(self.vocabularies, bitexts, self.fingerprint())
+
+
+def unpaired(lang: str, texts: Sentences) -> Bitext:
+    """Each text as a pair with nothing on its other side."""
+    return Bitext((lang, lang), texts, Sentences(texts.tokens[:0], np.zeros_like(texts.starts)))
 
 
 def corpus_of_words(

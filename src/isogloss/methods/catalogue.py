@@ -3,7 +3,7 @@
 from isogloss.core.catalogue import Catalogue, Entry
 from isogloss.methods.inverted.settings import IndexSettings, WeightedIndexSettings
 from isogloss.methods.neural.settings import ChandarSettings, KlementievSettings
-from isogloss.methods.seeded.settings import BaristaSettings, MappingSettings, MixedTextSettings
+from isogloss.methods.seeded.settings import BaristaSettings, MappingSettings, SeededSettings
 from isogloss.methods.settings import BilbowaSettings, LinkedSkipGramSettings, SkipGramSettings
 
 METHODS = Catalogue(
@@ -83,7 +83,7 @@ METHODS = Catalogue(
     Entry(
         "xiao-guo",
         "isogloss.methods.xiao_guo:learn",
-        MixedTextSettings,
+        SeededSettings,
         "CBOW with one vector for both words of a --dictionary pair.",
     ),
     Entry(

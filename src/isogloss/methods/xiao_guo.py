@@ -6,11 +6,11 @@ from isogloss.core.run import Run
 from isogloss.methods.material import SeededMaterial
 from isogloss.methods.seeded.mixing import Mixer
 from isogloss.methods.seeded.seeds import unambiguous
-from isogloss.methods.seeded.settings import MixedTextSettings
+from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.space.space import Space
 
 
-def learn(material: SeededMaterial, settings: MixedTextSettings, run: Run) -> Space:
+def learn(material: SeededMaterial, settings: SeededSettings, run: Run) -> Space:
     mixer = Mixer(material, settings)
     first, second = unambiguous(mixer.pairs).T
     symbols = np.arange(mixer.rare + 1)

@@ -27,7 +27,7 @@ from isogloss.text.settings import TextSettings
 log = logging.getLogger(__name__)
 
 Mono = Mapping[str, StrPath | Iterable[Any]] | Sequence[str]
-"""By language, a path, a list of paths or an iterable of lines; or `LANG=FILE` arguments."""
+"""By language, a path or an iterable of lines; or `LANG=FILE` arguments."""
 
 
 class MonolingualText:
@@ -37,9 +37,11 @@ class MonolingualText:
         self._parallel, self._settings = parallel, settings
         self._parts: list[tuple[str, InputFile | Iterable[Any]]] = []
         for lang, text in _by_language(mono):
-            paths = paths_in(text) if _names_files(text) else None
-            parts = [InputFile(path, settings.encoding) for path in paths] if paths else [text]
-            self._parts += [(checked_code(lang), part) for part in parts]
+            if isinstance(text, str | os.PathLike):
+                text = InputFile(text, settings.encoding)
+            elif not isinstance(text, Iterable):
+                raise IsoglossError(f"the {lang} text is neither a path nor lines: {text!r:.80}")
+            self._parts.append((checked_code(lang), text))
         named = [lang for source in parallel for lang in source.langs]
         self.languages = list(dict.fromkeys(named + [lang for lang, _ in self._parts]))
 
@@ -81,15 +83,6 @@ def _by_language(mono: Mono) -> list[tuple[str, Any]]:
         if not lang:
             raise IsoglossError(f"--mono takes a language and a file, as in en={path}")
     return labelled
-
-
-def _names_files(text: object) -> bool:
-    """A list of strings holds lines, unless its first names a file."""
-    if isinstance(text, list | tuple) and text and isinstance(text[0], str):
-        return os.path.isfile(text[0])  # noqa: PTH113 (Path.is_file fails on a long line)
-    if not isinstance(text, Iterable | os.PathLike):
-        raise IsoglossError(f"monolingual text is a path or an iterable of lines, not {text!r:.80}")
-    return True
 
 
 def holds_vectors(corpus: object) -> bool:

@@ -58,6 +58,8 @@ def train(
         space: Space = entry.load()(prepared.material, settings, run)
 
     resolved = _resolved(settings, reading)
+    if holds_vectors(corpus):
+        resolved = {name: resolved[name] for name in ("dictionary", "fit")}
     space.origin = {"method": entry.name, "settings": resolved, "corpus": prepared.facts}
     if output is not None:
         space.save(output)

@@ -1,12 +1,11 @@
+import json
 from collections import Counter
 
 import numpy as np
 import pytest
 
 import isogloss
-from isogloss import IsoglossError
-from isogloss.pipeline.concepts import concepts
-from isogloss.pipeline.fold_in import fold_in
+from isogloss import IsoglossError, concepts, fold_in
 
 LANGS = ("en", "de", "fr")
 
@@ -146,3 +145,16 @@ def test_unlinked_languages_are_refused(records):
     ]:
         with pytest.raises(IsoglossError, match=cause):
             isogloss.train(records + stray, method=method)
+
+
+def test_the_commands(records, write, cli, tmp_path):
+    corpus, model = write("c.jsonl", "\n".join(map(json.dumps, records))), tmp_path / "model"
+    cli("train", corpus, "--langs", "en,de", "--dim", 60, "-o", model)
+    cli("fold-in", model, corpus, "-o", model)
+    assert cli("translate", model, "fr5", "--from", "fr", "--to", "de").stdout.split()[1] == "de5"
+    listed = json.loads(cli("concepts", model, "fr5", "-k", 3, "--json").stdout)
+    lines = cli("concepts", model, "fr5", "-k", 3).stdout.splitlines()
+    assert [line.split("\t")[0] for line in lines] == [concept["name"] for concept in listed]
+    users = {r["concept"] for r in records if "fr5" in r["text"].split()}
+    assert len({concept["name"] for concept in listed} & users) == 3
+    assert "not among" in cli("concepts", model, "absent", status=2).stderr

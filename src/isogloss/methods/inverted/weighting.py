@@ -5,7 +5,8 @@ from scipy.sparse import csr_array
 
 from isogloss.methods.inverted.index import Index
 
-# Both powers were chosen on French and Swedish word translation.
+# Chosen on French and Swedish word translation. Folding in relies on their staying as they are.
+_COUNT_POWER = 0.4
 _DOCUMENT_POWER = 0.35
 _WORD_POWER = 0.25
 
@@ -13,7 +14,7 @@ _WORD_POWER = 0.25
 def weigh(index: Index) -> None:
     """Replace the counts by weights."""
     for _, rows in index.languages():
-        np.sqrt(rows.data, out=rows.data)
+        rows.data **= _COUNT_POWER
         _even_out_documents(rows)
         _even_out_words(rows)
 

@@ -13,7 +13,7 @@ from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods import mono
 from isogloss.methods.material import Material, SeededMaterial, frequent_words
 from isogloss.methods.seeded.seeds import known_pairs
-from isogloss.methods.seeded.settings import MixedTextSettings
+from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.trainer import train_skip_gram
 from isogloss.space.embedding import Embedding
@@ -28,7 +28,7 @@ _REWRITTEN_AT_ONCE = 1 << 22
 class Mixer:
     """Numbers the first language's words, then the second's, then one word for all rare ones."""
 
-    def __init__(self, material: SeededMaterial, settings: MixedTextSettings) -> None:
+    def __init__(self, material: SeededMaterial, settings: SeededSettings) -> None:
         assert isinstance(material.source, Texts)
         self._texts, self._settings = material.source, settings
         self._vocabularies = frequent_words(self._texts.vocabularies, settings.min_count)

@@ -1,7 +1,7 @@
 """A seed dictionary as pairs of word numbers."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -29,7 +29,8 @@ def known_pairs(dictionary: SeedDictionary, vocabularies: Iterable[Vocabulary]) 
     if turned > 2 * len(known):
         log.warning("%s: the columns look swapped; %s", dictionary.name, advice)
     pairs = np.unique(np.array(known), axis=0)
-    _report((len(pairs), len(found) - len(pairs)), "usable", "repeated or with an unknown word")
+    counts = f"{len(pairs):,}", f"{len(found) - len(pairs):,}"
+    log.info("dictionary: %s pairs; %s more repeat one or have a word with no vector", *counts)
     return pairs
 
 
@@ -39,9 +40,5 @@ def unambiguous(pairs: Ints) -> Ints:
     kept = pairs[first & second]
     if not len(kept):
         raise IsoglossError("every pair of the dictionary shares a word with another pair")
-    _report((len(kept), len(pairs) - len(kept)), "unambiguous", "that share a word")
+    log.info("dictionary: %s of those pairs are unambiguous and are used", f"{len(kept):,}")
     return kept
-
-
-def _report(counts: Sequence[int], kept: str, dropped: str) -> None:
-    log.info(f"dictionary: {counts[0]:,} {kept} pairs; left out: {counts[1]:,} {dropped}")

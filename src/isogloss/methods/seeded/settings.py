@@ -12,17 +12,15 @@ FITS = ("procrustes", "least-squares", "cca")
 class SeededSettings(SkipGramSettings):
     """A method whose settings include these is given monolingual text and word pairs."""
 
+    dim: int = setting(100, "Length of each vector.", minimum=1, maximum=10_000)
+    window: int = setting(5, "Context words on each side.", minimum=1, maximum=1000)
+    epochs: int = setting(10, "Passes over the corpus.", minimum=1)
+    rate: float = setting(0.05, "Learning rate at the start.", minimum=1e-9)
     dictionary: str | None = setting(None, "File of word pairs that ties the two languages.")
 
 
 @dataclass(frozen=True, kw_only=True)
-class MixedTextSettings(SeededSettings):
-    epochs: int = setting(15, "Passes over the corpus.", minimum=1)
-    rate: float = setting(0.05, "Learning rate at the start.", minimum=1e-9)
-
-
-@dataclass(frozen=True, kw_only=True)
-class BaristaSettings(MixedTextSettings):
+class BaristaSettings(SeededSettings):
     ambiguous: bool = setting(False, "Let barista swap words that have several translations too.")
 
 
