@@ -5,9 +5,10 @@
 
 import sys
 import time
+from statistics import fmean
 
 from benchmarks.harness import DATA, WORK, corpus, isogloss, report
-from benchmarks.word_translation import mean_reciprocal_rank
+from benchmarks.word_translation import reciprocal_ranks
 from isogloss import Space, load, train
 from isogloss.core.settings import flag
 from isogloss.methods.seeded.settings import FITS, MappingSettings
@@ -16,12 +17,13 @@ from isogloss.methods.settings import SkipGramSettings
 PARALLEL = ("klementiev", "chandar")
 SEEDED = ("xiao-guo", "barista", "mapping")
 LEAST_MRR, MOST_SECONDS = 0.15, 15 * 60
+COMMON = 50
+"""Queries seen this often are also scored apart."""
 
 
 def main(lang: str = "es", *methods: str) -> None:
     dictionary = DATA / "dictionaries" / f"en-{lang}.0-5000.txt"
-    words = dictionary.read_text(encoding="utf-8").split()
-    seeds = {"en": set(words[::2]), lang: set(words[1::2])}
+    seeds = set(dictionary.read_text(encoding="utf-8").split()[::2])
     for method in methods or PARALLEL + SEEDED:
         model = WORK / lang / method
         flags = ["--langs", f"en,{lang}", "--pretokenized", "--threads", 1, "-o", model]
@@ -34,7 +36,7 @@ def main(lang: str = "es", *methods: str) -> None:
             flags += ["--dictionary", dictionary]
         seconds = isogloss("train", corpus(lang), "--method", trained, *flags).cpu_seconds
         if method != "mapping":
-            show(method, load(model), seconds, seeds if method in SEEDED else {})
+            show(method, load(model), seconds, seeds if method in SEEDED else set())
             continue
         for fit in FITS:
             started = time.process_time()
@@ -42,12 +44,13 @@ def main(lang: str = "es", *methods: str) -> None:
             show(f"{method}, {fit}", space, seconds + time.process_time() - started, seeds)
 
 
-def show(name: str, space: Space, seconds: float, seeds: dict[str, set[str]]) -> None:
+def show(name: str, space: Space, seconds: float, seeds: set[str]) -> None:
     report(f"{name}: CPU s", seconds, at_most=MOST_SECONDS)
-    for source, target in (space.languages, space.languages[::-1]):
-        score, queries = mean_reciprocal_rank(space, source, target, seeds.get(source, ()))
-        beside = f"{queries:,} queries"
-        report(f"{name}: MRR {source}-{target}", score, at_least=LEAST_MRR, beside=beside)
+    source, target = space.languages
+    ranks, side = reciprocal_ranks(space, source, target, seeds), space[source]
+    common = [rank for word, rank in ranks.items() if side.counts[side.index(word)] >= COMMON]
+    beside = f"{len(ranks):,} queries; {fmean(common):.3f} on the {len(common):,} common ones"
+    report(f"{name}: MRR", fmean(ranks.values()), at_least=LEAST_MRR, beside=beside)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@
 
 import sys
 import time
+from statistics import fmean
 
 import numpy as np
 from gensim.matutils import Sparse2Corpus
@@ -12,7 +13,7 @@ from gensim.models import LsiModel
 from scipy import linalg
 
 from benchmarks.harness import DATA, WORK, isogloss, measured, report
-from benchmarks.word_translation import mean_reciprocal_rank
+from benchmarks.word_translation import reciprocal_ranks
 from isogloss import load
 from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings
@@ -46,7 +47,8 @@ def folding() -> None:
 
 def show_scores(model: str, targets: dict[str, float | None]) -> None:
     for lang, target in targets.items():
-        score, queries = mean_reciprocal_rank(load(WORK / model), "en", lang)
+        ranks = reciprocal_ranks(load(WORK / model), "en", lang)
+        score, queries = fmean(ranks.values()), len(ranks)
         report(f"{model}: MRR en-{lang}", score, at_least=target, beside=f"{queries:,} queries")
 
 

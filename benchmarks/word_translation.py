@@ -13,12 +13,12 @@ def _yardstick() -> dict:
     return runpy.run_path(str(DATA.parent / "tools" / "yardstick.py"))
 
 
-def mean_reciprocal_rank(
+def reciprocal_ranks(
     space: Space, source: str, target: str, without: Collection[str] = ()
-) -> tuple[float, int]:
-    """The score and the number of queries, none of which is among `without`."""
+) -> dict[str, float]:
+    """The score of each query that is not among `without`."""
     tools = _yardstick()
     sides = [(space[lang].vocabulary.ids, space[lang].vectors) for lang in (source, target)]
     gold = tools["queries"](f"{source}-{target}", sides[0][0], sides[1][0])
-    gold = {word: right for word, right in gold.items() if word not in without}
-    return tools["mrr"](gold, tools["nearest"](list(gold), *sides)), len(gold)
+    ranked = tools["nearest"]([word for word in gold if word not in without], *sides)
+    return {word: tools["mrr"]({word: gold[word]}, ranked) for word in ranked}
