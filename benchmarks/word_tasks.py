@@ -26,24 +26,26 @@ FOLDER = WORK / "word-tasks"
 GOOGLE = DATA / "analogy/questions-words.txt.xz"
 ONE_THREAD = ("--threads", 1)
 PAPER_DOCUMENTS = 381_000
+SYNONYMS = 10
 
 
 def trained(lang: str) -> Path:
     if named := os.environ.get(f"ISOGLOSS_MODEL_{lang.upper()}"):
         return Path(named)
     if not (model := FOLDER / f"bicin-{lang}").exists():
-        options = "--langs", f"en,{lang}", "--method", "bicin", "--pretokenized"
-        isogloss("train", corpus(lang), "-o", model, *options)
+        options = "--langs", f"en,{lang}", "--method", "bicin", "--aligner", "fast-align"
+        isogloss("train", corpus(lang), "-o", model, "--pretokenized", *options)
     return model
 
 
 def random_model(name: str, words: dict[str, list[str]]) -> Path:
-    """Random vectors of the first paper's 300 dimensions, for timing at a set size."""
+    """Small random clusters in the first paper's 300 dimensions, for timing at a set size."""
     random = np.random.default_rng(1)
+    centres = random.standard_normal((max(map(len, words.values())) // SYNONYMS, 300), np.float32)
     Space(
         Embedding(
             Vocabulary(TextPipeline.for_language(lang), keys, keys, np.zeros(len(keys), np.int64)),
-            random.standard_normal((len(keys), 300), np.float32),
+            centres.repeat(SYNONYMS, axis=0) + random.random((len(keys), 300), np.float32) - 0.5,
         )
         for lang, keys in words.items()
     ).save(FOLDER / name)
@@ -105,7 +107,7 @@ def analogy_speed() -> None:
 def csls_memory() -> None:
     words = filler(200_000)
     model, dictionary = random_model("csls", {"en": words, "de": words}), FOLDER / "en-de.txt"
-    dictionary.write_text("".join(f"{word} {word}\n" for word in words[:100]))
+    dictionary.write_text("".join(f"{word} {word}\n" for word in words[::2000]))
     cost = isogloss("eval", "dictionary", model, dictionary, "--rank", "csls", *ONE_THREAD)
     beside = f"{cost.cpu_seconds:.0f} CPU s"
     report("CSLS on 2 x 200,000 words, peak MB", cost.peak_megabytes, at_most=2000, beside=beside)
@@ -134,8 +136,10 @@ def search_cost() -> None:
 
 
 def main() -> None:
+    FOLDER.mkdir(parents=True, exist_ok=True)
+    # First, because a child's peak memory is never below that of this process so far.
+    search_cost()
     retrieval_quality()
     alignment_quality()
     analogy_speed()
     csls_memory()
-    search_cost()

@@ -23,7 +23,9 @@ def notes(space_of, saved, tmp_path, cli):
     folder.mkdir()
     for name, text in {"a b.txt": "狗，\n貓", "c.txt": "魚", "empty.txt": ""}.items():
         (folder / name).write_text(text, encoding="utf-8")
-    result = cli("search", "index", saved(space), folder, "-o", tmp_path / "index")
+    result = cli(
+        "search", "index", saved(space), folder, "-o", tmp_path / "index", "--weighting", "idf"
+    )
     assert "reading the documents as zh" in result.stderr
     assert "match nothing: 1" in result.stderr
     return "search", "query", tmp_path / "model", tmp_path / "index"

@@ -65,7 +65,7 @@ class WeightingSettings(SplitSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class IndexSettings(WeightingSettings):
-    weighting: str = setting("idf", "How words are weighted in a sum.", choices=WEIGHTINGS)
+    weighting: str = setting("sif", "How words are weighted in a sum.", choices=WEIGHTINGS)
 
 
 @dataclass(frozen=True, kw_only=True)
