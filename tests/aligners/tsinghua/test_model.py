@@ -1,7 +1,7 @@
 import numpy as np
 
 from isogloss.aligners.tsinghua import model
-from isogloss.aligners.tsinghua.features import CROSSINGS, INITIAL_WEIGHTS, MONOTONE
+from isogloss.aligners.tsinghua.features import CROSSINGS, INITIAL_WEIGHTS, MONOTONE, TRANSLATION
 
 
 def translated_in_order(order):
@@ -28,6 +28,11 @@ def test_weights_follow_the_word_order_of_the_real_pairs(run):
     assert straight[CROSSINGS] < 0 < inverted[CROSSINGS]
     assert straight[MONOTONE] > inverted[MONOTONE]
     assert np.isclose(np.abs(straight).sum(), 1)
+
+
+def test_a_misleading_pair_cannot_turn_the_model_against_translations(run):
+    translation, null = better = translated_in_order(np.arange(4))
+    assert model.learn_weights([((translation - 5, null), better)], run)[TRANSLATION] > 0
 
 
 def test_with_nothing_to_tell_apart_the_initial_weights_stand(run):

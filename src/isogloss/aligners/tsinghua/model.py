@@ -10,7 +10,7 @@ from isogloss.aligners.giza import fertility
 from isogloss.aligners.lexicon import Lexicon
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
-from isogloss.aligners.tsinghua.features import FEATURES, INITIAL_WEIGHTS, empty_set
+from isogloss.aligners.tsinghua.features import FEATURES, INITIAL_WEIGHTS, TRANSLATION, empty_set
 from isogloss.aligners.tsinghua.search import search
 from isogloss.aligners.word_pairs import locate
 from isogloss.core.arrays import Array, Floats, Ints
@@ -96,6 +96,8 @@ def learn_weights(contrasts: list[tuple[Scores, Scores]], run: Run) -> Floats:
             real, noisy = (expected_features(pair, weights) for pair in contrast)
             step = (real - noisy) / (number + 1)
             weights += step
+            # Below zero, no search would add a link again, and no later step could undo that.
+            weights[TRANSLATION] = max(weights[TRANSLATION], INITIAL_WEIGHTS["translation"])
             small_steps = small_steps + 1 if np.linalg.norm(step) < SMALL_STEP else 0
             if small_steps == SMALL_STEPS_TO_STOP:
                 break
