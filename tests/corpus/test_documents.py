@@ -61,7 +61,7 @@ def test_folders_with_matching_file_names(read, tmp_path):
 
 
 def test_langs_choose_and_order_and_the_rest_is_counted(read):
-    more = [{"concept": "7", "lang": "fr", "text": "!"}]
+    more = [{"concept": "7", "lang": "FR", "text": "!"}]
     documents = read(RECORDS + more, ["fr", "en"])
     assert list(documents.vocabularies) == ["fr", "en"]
     assert documents.skipped == {"in other languages": 2, "no words": 1}
@@ -86,6 +86,11 @@ def test_langs_choose_and_order_and_the_rest_is_counted(read):
 def test_a_bad_line_is_named(read, write, line, cause):
     with pytest.raises(IsoglossError, match=f"bad.jsonl, line 2: {cause}"):
         read(write("bad.jsonl", f"{LINES[0]}\n{line}\n"))
+
+
+def test_an_indented_json_array_is_refused_as_documents(read, write):
+    with pytest.raises(IsoglossError, match="line 1: not one JSON object"):
+        read(write("array.json", json.dumps(RECORDS, indent=2)))
 
 
 def test_parallel_text_is_not_taken_for_documents(write):

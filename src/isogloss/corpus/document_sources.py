@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +14,8 @@ from isogloss.text.files import InputFile, plain_name
 from isogloss.text.languages import checked_code, is_code
 
 _FIELDS = ("concept", "lang", "text")
-_RECORD = re.compile(r'\s*[{[].*"concept"\s*:')
+_RECORD = re.compile(r'\s*([{[].*)?"concept"\s*:')
+_HEAD_LINES = 5
 
 
 class Document(NamedTuple):
@@ -55,7 +57,7 @@ def stored_documents(corpus: object, encoding: str) -> DocumentSource | None:
     name, labelled = ", ".join(arguments), list(map(split_label, arguments))
     if any(Path(path).is_dir() for _, path in labelled):
         return DocumentSource(name, _folder_documents(_language_folders(labelled), encoding))
-    if not any(_starts_with_record(InputFile(path, encoding)) for _, path in labelled):
+    if not any(_holds_records(InputFile(path, encoding)) for _, path in labelled):
         return None
     if any(label for label, _ in labelled):
         raise IsoglossError(f"{name}: linked documents name their languages; choose with --langs")
@@ -63,16 +65,15 @@ def stored_documents(corpus: object, encoding: str) -> DocumentSource | None:
     return DocumentSource(name, (item for file in files for item in _json_lines(file)), files)
 
 
-def _starts_with_record(file: InputFile) -> bool:
+def _holds_records(file: InputFile) -> bool:
     # A pipe cannot be read twice.
     if file.size is None:
         return False
     try:
-        first = next(filter(str.strip, file.lines()), "")
+        return any(map(_RECORD.match, islice(filter(str.strip, file.lines()), _HEAD_LINES)))
     except IsoglossError:
         # It may be an archive; if not, its own reader names the fault.
         return plain_name(file.path).suffix.lower() == ".jsonl"
-    return bool(_RECORD.match(first))
 
 
 def _json_lines(file: InputFile) -> Iterator[Document]:

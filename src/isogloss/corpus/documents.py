@@ -62,9 +62,11 @@ def encode_documents(
     # Dictionaries serve as sets that keep their order.
     concepts: defaultdict[str, dict[int, None]] = defaultdict(dict)
     unchosen: Counter[str] = Counter()
+    spellings = {lang.lower(): lang for lang in (*without, *(langs or ()))}
 
     def chosen_texts() -> Iterator[tuple[str, str]]:
-        for concept, lang, text, place in source.documents:
+        for concept, code, text, place in source.documents:
+            lang = spellings.setdefault(code.lower(), code)
             if lang in without or (langs and lang not in langs):
                 unchosen[lang] += 1
                 continue
