@@ -1,7 +1,6 @@
 """Retrieval, analogy and alignment: their quality, speed and memory.
 
-ISOGLOSS_MODEL_ZH and ISOGLOSS_MODEL_ES may name models to score. Otherwise BiCIn is trained on
-the yardstick's corpora.
+ISOGLOSS_MODEL_ZH and ISOGLOSS_MODEL_ES may name models to score. Otherwise BiCIn is trained.
 """
 
 import json
@@ -29,12 +28,19 @@ PAPER_DOCUMENTS = 381_000
 SYNONYMS = 10
 
 
+def training_arguments(lang: str) -> list[object]:
+    if lang == "zh":
+        return [corpus(lang), "--langs", "en,zh", "--pretokenized"]
+    files = [f"en,{lang}={path}" for path in sorted(DATA.glob(f"parallel/en-{lang}/*.xz"))]
+    return [*files, "--min-count", 3, "--window", 3, "--dim", 160]
+
+
 def trained(lang: str) -> Path:
     if named := os.environ.get(f"ISOGLOSS_MODEL_{lang.upper()}"):
         return Path(named)
     if not (model := FOLDER / f"bicin-{lang}").exists():
-        options = "--langs", f"en,{lang}", "--method", "bicin", "--aligner", "fast-align"
-        isogloss("train", corpus(lang), "-o", model, "--pretokenized", *options)
+        options = "--method", "bicin", "--aligner", "fast-align"
+        isogloss("train", *training_arguments(lang), "-o", model, *options)
     return model
 
 
