@@ -28,7 +28,7 @@ class TaggingSettings(TagDictionarySettings, TaggerSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class TagTrainSettings(TaggerSettings):
-    sigma: float = setting(0.1, SIGMA, minimum=0, maximum=1000)
+    sigma: float = setting(0.03, SIGMA, minimum=0, maximum=1000)
     normalize: bool = setting(True, NORMALIZE)
 
 
