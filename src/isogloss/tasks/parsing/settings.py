@@ -1,4 +1,4 @@
-"""The parser's settings: the paper's for `eval`, and better ones for the tool."""
+"""The parser's settings: the paper's for `eval`, unit-length vectors for the tool."""
 
 from dataclasses import dataclass
 
