@@ -37,8 +37,9 @@ def test_a_saved_aligner_reads_standard_input_and_writes_its_table(cli, corpus, 
     assert likely == {"The": "Das", "house": "Haus", "book": "Buch", "a": "ein"}
 
 
-def test_a_table_that_cannot_be_written_is_refused_before_training(cli, corpus, tmp_path):
-    result = cli("align", corpus, "--table", tmp_path / "missing" / "table.tsv", status=2)
+@pytest.mark.parametrize("name", ["missing/table.tsv", "."])
+def test_an_unwritable_table_is_refused_before_training(cli, corpus, tmp_path, name):
+    result = cli("align", corpus, "--table", tmp_path / name, status=2)
     assert result.stderr.count("\n") == 1
     assert "cannot write" in result.stderr
 

@@ -60,6 +60,7 @@ def test_a_corpus_of_one_overlong_pair_has_no_links(name):
 
 def test_a_loaded_aligner_takes_text_without_words(saved):
     assert [pair.links for pair in isogloss.align([("", ""), ("a", "")], load=saved[0])] == [[], []]
+    assert len(isogloss.align([], load=saved[0])) == 0
 
 
 def test_new_text_is_read_with_the_saved_pipeline(tmp_path):

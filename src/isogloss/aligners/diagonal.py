@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from isogloss.aligners.jumps import Grids
-from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 
@@ -24,12 +23,12 @@ def weigh_by_diagonal(
     distance from the diagonal.
     """
     picks, best = np.empty(len(null), np.int32), np.empty(len(null), np.float32)
-    rising, falling = np.empty(MAX_ALIGNED_TOKENS), np.empty(MAX_ALIGNED_TOKENS)
-    weights, distance = np.empty(MAX_ALIGNED_TOKENS), 0.0
+    distance = 0.0
     for pair in range(len(grids.cell_starts) - 1):
         m = grids.picking_starts[pair + 1] - grids.picking_starts[pair]
         n = grids.picked_starts[pair + 1] - grids.picked_starts[pair]
         step, stride = (1, m) if grids.transposed else (n, 1)
+        rising, falling, weights = np.empty(n), np.empty(n), np.empty(n)
         for i in range(n):
             rising[i] = math.exp(tension * (i + 1) / n)
             falling[i] = 1 / rising[i]

@@ -1,7 +1,7 @@
 """isogloss align"""
 
 import sys
-from contextlib import ExitStack
+import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,7 @@ from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import langs_option, listing, settings_options
 from isogloss.core.atomic import replacing
+from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
 
@@ -45,22 +46,28 @@ def align(
     corpus: tuple[str, ...], tokens: bool, probabilities: bool, table: str | None, **options: Any
 ) -> None:
     """Print each line's word links as i-j, first language first."""
-    with ExitStack() as stack:
-        if table is not None:
-            # Created first, so that a bad path is refused before the long work.
-            draft = stack.enter_context(replacing(Path(table)))
-            draft.touch()
-        with progress_display() as progress:
-            alignment = isogloss.align(corpus, progress=progress, **options)
-        if table is not None:
-            _write_table(alignment, draft)
+    table_path = None if table is None else _writable_file(table)
+    with progress_display() as progress:
+        alignment = isogloss.align(corpus, progress=progress, **options)
+    if table_path:
+        _write_table(alignment, table_path)
     sys.stdout.writelines(_line(pair, tokens, probabilities) for pair in alignment)
+
+
+def _writable_file(name: str) -> Path:
+    """Refuse a bad path before the long work."""
+    with os_errors("write", name):
+        path = Path(name).resolve()
+        if name == "-" or (Path(name).exists() and not path.is_file()):
+            raise IsoglossError(f"cannot write {name}: --table needs an ordinary file")
+        tempfile.TemporaryFile(dir=path.parent).close()
+    return path
 
 
 def _write_table(alignment: "Alignment", path: Path) -> None:
     from xopen import xopen
 
-    with xopen(path, "wt", encoding="utf-8", newline="\n") as file:
+    with replacing(path) as draft, xopen(draft, "wt", encoding="utf-8", newline="\n") as file:
         file.writelines("{}\t{}\t{:.4g}\t{:.4g}\n".format(*row) for row in alignment.table())
 
 

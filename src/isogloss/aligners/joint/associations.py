@@ -63,7 +63,7 @@ class _Table:
     @classmethod
     def of(cls, links: sparse.csr_array, first: Grouping, second: Grouping) -> "_Table":
         if links.shape != (len(first.rarity), len(second.rarity)):
-            # Transposing the product sorts its rows in linear time.
+            # Going by way of columns sorts the rows in linear time.
             links = ((first.membership().T.tocsr() @ links) @ second.membership()).tocsc().tocsr()
         counts = np.append(links.data, np.float32(0))
         counts *= counts / (counts + DISCOUNT)
@@ -91,9 +91,8 @@ class Associations:
     def ratios(self, pairs: ShardPairs) -> Floats:
         """Two rows: p(second | first) / p(second), and p(first | second) / p(first)."""
         chance = np.ones((2, len(pairs.seconds)), np.float32)
-        stems, long = (table.smoothed(pairs, chance, STEM_PRIOR) for table in self._stems)
-        stems += long
-        stems /= 2
+        short, long = (table.smoothed(pairs, chance, STEM_PRIOR) for table in self._stems)
+        stems = (short + long) / 2
         ratios = self._words.smoothed(pairs, stems, WORD_PRIOR)
         # Stems keep half of the say, however common the words are.
         ratios += stems
