@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
@@ -58,6 +59,13 @@ def measured(*command: object, stdout: Path | None = None, env: dict | None = No
 
 def isogloss(*arguments: object, stdout: Path | None = None, env: dict | None = None) -> Cost:
     return measured(sys.executable, "-m", "isogloss", *arguments, stdout=stdout, env=env)
+
+
+def run_parts(parts: Sequence[Callable[[], None]], names: Sequence[str]) -> None:
+    """Call the functions named, or all of them."""
+    by_name = {part.__name__: part for part in parts}
+    for name in names or by_name:
+        by_name[name]()
 
 
 def report(

@@ -12,7 +12,7 @@ from gensim.matutils import Sparse2Corpus
 from gensim.models import LsiModel
 from scipy import linalg
 
-from benchmarks.harness import DATA, WORK, isogloss, measured, report
+from benchmarks.harness import DATA, WORK, isogloss, measured, report, run_parts
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import load
 from isogloss.core.run import start_run
@@ -96,9 +96,7 @@ def scale() -> None:
 
 
 def main(*names: str) -> None:
-    parts = {part.__name__: part for part in (translation, folding, svd, scale)}
-    for name in names or parts:
-        parts[name]()
+    run_parts((translation, folding, svd, scale), names)
 
 
 if __name__ == "__main__":

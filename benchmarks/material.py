@@ -8,21 +8,21 @@ from benchmarks.harness import WORK, yardstick
 from isogloss import Space
 from isogloss.core.run import Run, start_run
 from isogloss.core.settings import RunSettings
-from isogloss.corpus.encoding import encode
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import open_sources
 from isogloss.methods.material import Material
-from isogloss.methods.settings import LinkSettings
-from isogloss.pipeline.links import link_corpus
+from isogloss.methods.settings import LinkedSkipGramSettings
+from isogloss.pipeline.inputs import Inputs, prepare
+
+BICIN = LinkedSkipGramSettings(aligner="fast-align", examples=False)
 
 
 @contextmanager
-def linked_material(path: Path, lang: str) -> Iterator[tuple[Material, Run]]:
-    reading = CorpusSettings(pretokenized=True)
-    with start_run(RunSettings()) as run:
-        corpus = encode(open_sources(path, ("en", lang), reading), reading, run)
-        links = link_corpus(corpus, LinkSettings(aligner="fast-align"), None, run)
-        yield Material(corpus, links), run
+def linked_material(
+    path: Path, lang: str, settings: LinkedSkipGramSettings = BICIN
+) -> Iterator[tuple[Material, Run]]:
+    inputs = Inputs(path, ("en", lang), None, CorpusSettings(pretokenized=True), {"min_count": 5})
+    with start_run(RunSettings(threads=1)) as run:
+        yield prepare(inputs, settings, run).material, run
 
 
 def vector_scores(space: Space, lang: str) -> dict[str, float]:

@@ -22,3 +22,14 @@ def reciprocal_ranks(
     gold = tools["queries"](f"{source}-{target}", sides[0][0], sides[1][0])
     ranked = tools["nearest"]([word for word in gold if word not in without], *sides)
     return {word: tools["mrr"]({word: gold[word]}, ranked) for word in ranked}
+
+
+class _EveryWord:
+    def __contains__(self, word: str) -> bool:
+        return True
+
+
+@functools.cache
+def listed_translations(source: str, target: str) -> dict[str, set[str]]:
+    """All of MUSE's entries, read as the yardstick reads them."""
+    return dict(_yardstick()["queries"](f"{source}-{target}", _EveryWord(), _EveryWord()))

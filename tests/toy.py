@@ -26,7 +26,8 @@ def toy_pairs(count=1500, seed=0, marks="ed", offsets=range(12)):
 
 def accuracy(space, source="en", target="de", marks="ed"):
     best = [
-        space.translate(f"{marks[0]}{n}", source=source, target=target)[0] for n in range(WORDS)
+        space.translate(f"{marks[0]}{n}", source=source, target=target, rank="cosine")[0]
+        for n in range(WORDS)
     ]
     return np.mean([found.word == f"{marks[1]}{n}" for n, found in enumerate(best)])
 

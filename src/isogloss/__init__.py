@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from isogloss.pipeline.align import align
     from isogloss.pipeline.alignment import AlignedPair, Alignment
     from isogloss.pipeline.concepts import concepts
+    from isogloss.pipeline.dictionary import dictionary
     from isogloss.pipeline.evaluate import evaluate
     from isogloss.pipeline.fold_in import fold_in
     from isogloss.pipeline.train import train
     from isogloss.space.importing import import_vectors
-    from isogloss.space.space import Space, Translation, load
+    from isogloss.space.space import Space, load
+    from isogloss.space.translation import Translation
     from isogloss.tasks.score import Score
 
 __all__ = [
@@ -31,6 +33,7 @@ __all__ = [
     "__version__",
     "align",
     "concepts",
+    "dictionary",
     "evaluate",
     "fold_in",
     "import_vectors",
@@ -46,9 +49,10 @@ _HOMES = {
     "Progress": "core.progress",
     "Score": "tasks.score",
     "Space": "space.space",
-    "Translation": "space.space",
+    "Translation": "space.translation",
     "align": "pipeline.align",
     "concepts": "pipeline.concepts",
+    "dictionary": "pipeline.dictionary",
     "evaluate": "pipeline.evaluate",
     "fold_in": "pipeline.fold_in",
     "import_vectors": "space.importing",

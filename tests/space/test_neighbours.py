@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from isogloss.core.arrays import unit_rows
 from isogloss.space import neighbours
-from isogloss.space.embedding import unit_rows
 
 
 @pytest.mark.parametrize("rank", ["cosine", "csls"])
@@ -21,6 +21,6 @@ def test_search_matches_brute_force(monkeypatch, rank, sources, targets):
     search = neighbours.SEARCHES[rank](source, target)
 
     for rows in (np.array([2]), np.arange(0, sources, 7)):
-        found, found_scores = search.nearest(rows, 5)
+        found, found_scores = search.nearest(source[rows], 5)
         np.testing.assert_array_equal(found, np.argsort(-scores[rows])[:, :5])
         np.testing.assert_allclose(found_scores, -np.sort(-scores[rows])[:, :5], atol=1e-5)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import isogloss
+from isogloss.core.arrays import unit_rows
 from isogloss.corpus.word_list import read_word_list
-from isogloss.space.embedding import unit_rows
 from isogloss.tasks.analogy.questions import read_sections
 from isogloss.tasks.analogy.solver import best_answers
 from isogloss.tasks.analogy.task import CHINESE_TABLE

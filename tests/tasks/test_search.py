@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from isogloss.space.embedding import unit_rows
+from isogloss.core.arrays import unit_rows
 from isogloss.tasks.retrieval import indexing
 from isogloss.tasks.retrieval.documents import Document
 from isogloss.tasks.retrieval.index import load_index

@@ -64,6 +64,8 @@ def _rows(score: "isogloss.Score") -> Iterator[tuple[str, str]]:
         yield name, f"{value:,}" if isinstance(value, int) else f"{value:.4f}"
     counts = f"{score.scored:,} of {score.total:,}"
     yield "coverage", f"{score.coverage:.4f}  ({counts}; {score.unknown_words})"
+    if score.guessed:
+        yield "guessed words", f"{score.guessed:,}"
     if score.against:
         yield from _comparison_rows(score.against)
     yield "signature", score.signature

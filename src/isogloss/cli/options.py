@@ -43,7 +43,7 @@ def _option(namesakes: list[dataclasses.Field[Any]]) -> Decorator:
     name = f"-{field.name}" if len(field.name) == 1 else flag(field.name)
     about, choices = field.metadata["about"], field.metadata["choices"]
     if value_type(field) is bool:
-        name += f"/{flag('no_' + field.name)}" if field.default else ""
+        name += f"/{flag('no_' + field.name)}" if field.default is not False else ""
         return click.option(name, is_flag=True, default=None, help=about)
     if choices:
         about += f" One of {', '.join(choices)}."

@@ -23,7 +23,7 @@ from isogloss.methods.catalogue import DEFAULT_FOR_DOCUMENTS, DEFAULT_METHOD, ME
     help=f"Listed below.  [default: {DEFAULT_METHOD}; for documents, {DEFAULT_FOR_DOCUMENTS}]",
 )
 @click.option(
-    "--mono", metavar="LANG=FILE", multiple=True, help="Monolingual text for a dictionary method."
+    "--mono", metavar="LANG=FILE", multiple=True, help="Monolingual text to learn from as well."
 )
 @settings_options(CorpusSettings, *METHODS.settings(), RunSettings)
 def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:

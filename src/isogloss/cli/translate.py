@@ -1,6 +1,7 @@
 """isogloss translate"""
 
 import dataclasses
+import sys
 from typing import Any
 
 import click
@@ -16,14 +17,24 @@ from isogloss.space.settings import TranslateSettings
 @click.argument("words", metavar="WORD...", nargs=-1, required=True)
 @direction_options
 @settings_options(TranslateSettings)
+@click.option("--counts", is_flag=True, help="Add the links and both words' occurrences.")
 @json_option
-def translate(model: str, words: tuple[str, ...], as_json: bool, **options: Any) -> None:
+def translate(
+    model: str,
+    words: tuple[str, ...],
+    guess: bool | None,
+    counts: bool,
+    as_json: bool,
+    **options: Any,
+) -> None:
     """Print word, translation and score, best first for each word.
 
     With two languages, --from and --to can be left out. Give both the same language for a word's
     neighbours. Words that the model lacks are named on standard error.
     """
-    space = isogloss.load(model)
+    from isogloss.space.lexicon.tables import Layout, write_tsv
+
+    space = isogloss.load(model).guessing(guess)
     found, failures = {}, []
     for word in words:
         try:
@@ -33,11 +44,10 @@ def translate(model: str, words: tuple[str, ...], as_json: bool, **options: Any)
             failures.append(str(error))
     if len(failures) == len(words):
         raise isogloss.IsoglossError("; ".join(dict.fromkeys(failures)))
-    for failure in failures:
-        click.echo(f"warning: {failure}", err=True)
+    guessed = [word for word, best in found.items() if best and best[0].guessed]
+    for warning in failures + [f"the model lacks {word!r}; this is a guess" for word in guessed]:
+        click.echo(f"warning: {warning}", err=True)
     if as_json:
         echo_json({word: list(map(dataclasses.asdict, best)) for word, best in found.items()})
-        return
-    for word, best in found.items():
-        for translation in best:
-            click.echo(f"{word}\t{translation.word}\t{translation.score:.4f}")
+    else:
+        write_tsv(found.items(), Layout(("", ""), counts, bool(options["examples"])), sys.stdout)

@@ -25,6 +25,25 @@ def owners_of(starts: Ints) -> Ints:
     return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
 
 
+def unit_rows(matrix: Floats, out: Floats | None = None) -> Floats:
+    """Rows scaled to length 1; a zero row stays zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
+    return np.divide(matrix, np.where(lengths > 0, lengths, 1), out=out)
+
+
+def filled_rows(matrix: Floats) -> Bools:
+    """Which rows are not all zeros."""
+    return np.asarray(matrix.any(axis=1))
+
+
+def ranks_within(groups: Ints, costs: Array) -> Ints:
+    """Each element's place in its group, from 0 for the lowest cost. Ties keep their order."""
+    order = np.lexsort((costs, groups))
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])
+    return ranks
+
+
 def even_spans(costs: Ints, limit: float) -> list[slice]:
     """Cut a sequence into consecutive spans, each closed once its cost reaches `limit`."""
     totals = starts_of(costs)

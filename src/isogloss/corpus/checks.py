@@ -27,6 +27,9 @@ def check_corpus(corpus: Corpus, pretokenized: bool) -> None:
             continue
         first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
         samples = _sample(bitext.first, first), _sample(bitext.second, second)
+        if not bitext.is_paired:
+            _check_split(bitext.langs[0], samples[0], pretokenized)
+            continue
         if not _looks_swapped(bitext.langs, samples):
             for lang, sample in zip(bitext.langs, samples, strict=True):
                 _check_split(lang, sample, pretokenized)

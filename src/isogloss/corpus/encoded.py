@@ -1,11 +1,12 @@
 """The encoded corpus: word numbers in flat arrays, mapped from disk."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Ints, even_spans
+from isogloss.core.arrays import Ints, even_spans, starts_of
 from isogloss.corpus.vocabulary import Vocabulary
 
 
@@ -20,6 +21,16 @@ class Sentences(NamedTuple):
 
     def sentence(self, number: int) -> Ints:
         return self.tokens[self.starts[number] : self.starts[number + 1]]
+
+    def text(self, number: int) -> str:
+        """Of sentences whose tokens are UTF-8 bytes."""
+        return self.sentence(number).tobytes().decode(errors="replace")
+
+    @classmethod
+    def of_texts(cls, texts: Iterable[str]) -> "Sentences":
+        """Texts as UTF-8 bytes, so that one can be read without decoding the rest."""
+        encoded = [text.encode(errors="backslashreplace") for text in texts]
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), starts_of(list(map(len, encoded))))
 
     def part(self, span: slice) -> "Sentences":
         starts = self.starts[span.start : span.stop + 1]
@@ -41,6 +52,11 @@ class Bitext:
     def token_count(self) -> int:
         return len(self.first.tokens) + len(self.second.tokens)
 
+    @property
+    def is_paired(self) -> bool:
+        """Monolingual text has its language twice, and nothing on its second side."""
+        return self.langs[0] != self.langs[1]
+
     def part(self, span: slice) -> "Bitext":
         return Bitext(self.langs, self.first.part(span), self.second.part(span))
 
@@ -61,10 +77,12 @@ class Corpus:
     skipped: dict[str, int]
     """How many input lines were left out, by reason."""
     fingerprint: str
+    raw: list[Bitext] = field(default_factory=list)
+    """If the text was kept: the same pairs as `bitexts`, with UTF-8 bytes for tokens."""
 
     @property
     def pair_count(self) -> int:
-        return sum(map(len, self.bitexts)) - sum(self.skipped.values())
+        return sum(int(np.count_nonzero(bitext.second.lengths())) for bitext in self.bitexts)
 
     @property
     def token_count(self) -> int:

@@ -4,10 +4,13 @@ import hashlib
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from isogloss.core.arrays import ArrayFile, Ints, starts_of
 from isogloss.core.errors import IsoglossError
@@ -38,23 +41,50 @@ class TokenizedSide:
         return cls(list(forms), tokens, np.fromiter(map(len, sentences), np.int64))
 
 
+class TokenizedShard(NamedTuple):
+    sides: list[TokenizedSide]
+    """Each in a numbering of its own."""
+    raw: list[Sentences]
+    skipped: Counter[str]
+
+
 def tokenize_shard(
-    rows: list[Row], pipelines: Sequence[TextPipeline], pretokenized: bool
-) -> tuple[list[TokenizedSide], Counter[str]]:
-    """Both sides in a numbering of the shard's own, and the lines skipped by reason."""
+    rows: list[Row], pipelines: Sequence[TextPipeline], pretokenized: bool, keep_text: bool
+) -> TokenizedShard:
     split_first, split_second = (split_at_spaces if pretokenized else p.tokenize for p in pipelines)
+    needed_sides = len(set(pipelines))
     pairs: list[tuple[list[str], list[str]]] = []
     skipped: Counter[str] = Counter()
     for row in rows:
         if isinstance(row, Skipped):
             skipped[row.reason] += 1
-        elif all(pair := (split_first(row[0]), split_second(row[1]))):
+        elif all((pair := (split_first(row[0]), split_second(row[1])))[:needed_sides]):
             pairs.append(pair)
             continue
         else:
             skipped["no words on one side"] += 1
         pairs.append(([], []))
-    return [TokenizedSide.of(side) for side in zip(*pairs, strict=True)], skipped
+    texts = [("", "") if isinstance(row, Skipped) else row for row in rows] if keep_text else []
+    return TokenizedShard(
+        [TokenizedSide.of(side) for side in zip(*pairs, strict=True)],
+        [Sentences.of_texts(side) for side in zip(*texts, strict=True)],
+        skipped,
+    )
+
+
+class SentenceFile:
+    """Sentences that grow on disk."""
+
+    def __init__(self, folder: Path, dtype: DTypeLike) -> None:
+        self._tokens, self._starts = ArrayFile(folder, dtype), ArrayFile(folder, np.int64)
+        self._starts.append([0])
+
+    def append(self, sentences: Sentences) -> None:
+        self._starts.append(sentences.starts[1:] + self._tokens.size)
+        self._tokens.append(sentences.tokens)
+
+    def mapped(self) -> Sentences:
+        return Sentences(self._tokens.mapped(), self._starts.mapped())
 
 
 class SideWriter:
@@ -62,16 +92,15 @@ class SideWriter:
 
     def __init__(self, counter: FormCounter, run: Run) -> None:
         self._counter, self._scratch = counter, run.scratch
-        self._tokens = ArrayFile(run.scratch, np.int32)
-        self._starts = ArrayFile(run.scratch, np.int64)
-        self._starts.append([0])
+        self._written = SentenceFile(run.scratch, np.int32)
+        self.raw = SentenceFile(run.scratch, np.uint8)
 
     def append(self, side: TokenizedSide) -> None:
-        self._starts.append(starts_of(side.lengths)[1:] + self._tokens.size)
-        self._tokens.append(self._counter.add(side.forms, side.tokens))
+        tokens = self._counter.add(side.forms, side.tokens)
+        self._written.append(Sentences(tokens, starts_of(side.lengths)))
 
     def written(self) -> Sentences:
-        return Sentences(self._tokens.mapped(), self._starts.mapped())
+        return self._written.mapped()
 
     def renumbered(self, word_of_form: Ints) -> Sentences:
         written, words = self.written(), ArrayFile(self._scratch, np.int32)
@@ -85,11 +114,15 @@ def encode(
     settings: TextSettings,
     run: Run,
     pipelines: Mapping[str, TextPipeline] | None = None,
+    *,
+    keep_text: bool = False,
 ) -> Corpus:
     """Sources with the same two languages become one bitext, in the order given.
 
     `pipelines` are those of a saved model, to use in place of each language's usual one.
     """
+    orders = {frozenset(source.langs): source.langs for source in reversed(sources)}
+    sources = [source.in_order(orders[frozenset(source.langs)]) for source in sources]
     counters = {
         lang: FormCounter(
             pipelines[lang]
@@ -109,13 +142,18 @@ def encode(
         for source in sources:
             own = [counters[lang].pipeline for lang in source.langs]
             shards = _shards(source.rows)
-            tokenized = run.executor.map(tokenize_shard, shards, own, settings.pretokenized)
-            for sides, shard_skipped in tokenized:
-                for writer, side in zip(writers[source.langs], sides, strict=True):
+            shared = own, settings.pretokenized, keep_text
+            for shard in run.executor.map(tokenize_shard, shards, *shared):
+                for writer, side in zip(writers[source.langs], shard.sides, strict=True):
                     writer.append(side)
-                skipped += shard_skipped
+                for writer, text in zip(writers[source.langs], shard.raw, strict=False):
+                    writer.raw.append(text)
+                skipped += shard.skipped
                 stage.reach(sum(file.position() for file in files))
         corpus = _assemble(counters, writers, skipped)
+    if keep_text:
+        raw = [Bitext(langs, *(side.raw.mapped() for side in writers[langs])) for langs in writers]
+        corpus = replace(corpus, raw=raw)
 
     log.info("read %s pairs, %s tokens", f"{corpus.pair_count:,}", f"{corpus.token_count:,}")
     for reason, lines in skipped.items():
@@ -127,8 +165,11 @@ def encode(
 def require_pairs(corpus: Corpus, sources: Sequence[ParallelSource]) -> None:
     for bitext in corpus.bitexts:
         if not bitext.token_count:
-            names = ", ".join(str(source) for source in sources if source.langs == bitext.langs)
-            raise IsoglossError(f"{names}: no pair has words on both sides")
+            names = ", ".join(
+                str(source) for source in sources if {*source.langs} == {*bitext.langs}
+            )
+            cause = "no pair has words on both sides" if bitext.is_paired else "it has no words"
+            raise IsoglossError(f"{names}: {cause}")
 
 
 def _shards(rows: Iterable[Row]) -> Iterator[list[Row]]:

@@ -30,6 +30,12 @@ class ParallelSource:
     def __str__(self) -> str:
         return " and ".join(map(str, self.files)) or "the corpus"
 
+    def in_order(self, langs: tuple[str, str]) -> "ParallelSource":
+        if langs == self.langs:
+            return self
+        rows = (row if isinstance(row, Skipped) else (row[1], row[0]) for row in self.rows)
+        return ParallelSource(langs, rows, self.files)
+
 
 def line_aligned(first: InputFile, second: InputFile) -> Iterator[Row]:
     lines = zip_longest(first.lines(), second.lines())

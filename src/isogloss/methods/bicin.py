@@ -3,7 +3,7 @@
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
-from isogloss.methods.skipgram.contexts import Texts, link_ends, linked, paired, proportional
+from isogloss.methods.skipgram.contexts import Texts, link_ends, linked, paired, unlinked
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
 from isogloss.methods.skipgram.trainer import method_of
 
@@ -13,9 +13,8 @@ def contexts(pairs: SampledPairs) -> list[Texts]:
 
     def centres(own: Sample, other: Sample) -> tuple[Ints, Floats]:
         aligned, links = linked(own, other, ends)
-        tokens, places = proportional(own, other)
-        unaligned = np.delete(tokens, aligned)
-        return np.concatenate([aligned, unaligned]), np.concatenate([links, places[unaligned]])
+        tokens, places = unlinked(own, other, aligned)
+        return np.append(aligned, tokens), np.append(links, places)
 
     return [paired(pairs, centres)]
 

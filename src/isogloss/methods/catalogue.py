@@ -4,10 +4,21 @@ from isogloss.core.catalogue import Catalogue, Entry
 from isogloss.methods.inverted.settings import IndexSettings, WeightedIndexSettings
 from isogloss.methods.neural.settings import ChandarSettings, KlementievSettings
 from isogloss.methods.seeded.settings import BaristaSettings, MappingSettings, SeededSettings
-from isogloss.methods.settings import BilbowaSettings, LinkedSkipGramSettings, SkipGramSettings
+from isogloss.methods.settings import (
+    BilbowaSettings,
+    LinkedSkipGramSettings,
+    SkipGramSettings,
+    TandemSettings,
+)
 
 METHODS = Catalogue(
     "method",
+    Entry(
+        "tandem",
+        "isogloss.methods.tandem:learn",
+        TandemSettings,
+        "bicin, then each word drawn to its translations; adapts --epochs and --min-count.",
+    ),
     Entry(
         "bicin",
         "isogloss.methods.bicin:learn",
@@ -104,4 +115,4 @@ DEFAULT_FOR_DOCUMENTS = "inverted-weighted"
 DOCUMENT_METHODS = (DEFAULT_FOR_DOCUMENTS, "inverted", "shuffle")
 """Those that take linked documents."""
 
-DEFAULT_METHOD = "bicin"
+DEFAULT_METHOD = "tandem"

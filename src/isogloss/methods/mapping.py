@@ -6,7 +6,7 @@ import numpy as np
 from scipy import linalg
 from threadpoolctl import threadpool_limits
 
-from isogloss.core.arrays import Floats, Ints
+from isogloss.core.arrays import Floats, Ints, unit_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
 from isogloss.corpus.texts import Texts
@@ -14,7 +14,7 @@ from isogloss.methods import mono
 from isogloss.methods.material import Material, SeededMaterial, frequent_words
 from isogloss.methods.seeded.seeds import known_pairs
 from isogloss.methods.seeded.settings import MappingSettings
-from isogloss.space.embedding import Embedding, unit_rows
+from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
 
 log = logging.getLogger(__name__)

@@ -1,5 +1,6 @@
 """What a method learns from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from isogloss.aligners.links import Links
@@ -8,6 +9,7 @@ from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.texts import Texts
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.space.embedding import Embedding
+from isogloss.space.lexicon.evidence import Evidence
 
 
 @dataclass(frozen=True)
@@ -15,6 +17,8 @@ class Material:
     corpus: Corpus
     links: list[Links] | None = None
     """One for each bitext, if the method's settings ask for links."""
+    evidence: Sequence[Evidence] = ()
+    """What those links add up to, for each language pair."""
 
 
 @dataclass(frozen=True)

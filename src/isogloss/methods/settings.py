@@ -6,6 +6,11 @@ from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DIRECTIONS, LinkFileSettings
 from isogloss.core.settings import Settings, setting
 
+SAMPLE = "Thin out words more frequent than this; 0 keeps all."
+RATE = "Learning rate at the start."
+_NEGATIVE = "Negative samples for each context word."
+_DIRECTION = "Which of the aligner's links to keep."
+
 
 @dataclass(frozen=True, kw_only=True)
 class MethodSettings(Settings):
@@ -13,31 +18,50 @@ class MethodSettings(Settings):
     min_count: int = setting(5, "Leave out words seen fewer times.", minimum=1)
     seed: int = setting(1, "Seed of all random choices.", minimum=0)
 
+    @staticmethod
+    def adapted(tokens: int) -> dict[str, int]:
+        """The defaults that depend on the corpus's size."""
+        return {}
+
 
 @dataclass(frozen=True, kw_only=True)
 class LinkSettings(LinkFileSettings):
     """A method whose settings include these is given word links."""
 
     aligner: str = setting(DEFAULT_ALIGNER, "Aligner that links the words.", choices=ALIGNERS)
-    direction: str = setting("intersect", "Which of its links to keep.", choices=DIRECTIONS)
+    direction: str = setting("intersect", _DIRECTION, choices=DIRECTIONS)
     links: str | None = setting(None, "Take the links from this file; needs --pretokenized.")
+    examples: bool = setting(True, "Keep example sentences of the corpus in the model.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class SkipGramSettings(MethodSettings):
     window: int = setting(10, "Context words on each side.", minimum=1, maximum=1000)
-    negative: int = setting(15, "Negative samples for each context word.", minimum=1)
+    negative: int = setting(15, _NEGATIVE, minimum=1)
     epochs: int = setting(5, "Passes over the corpus.", minimum=1)
-    sample: float = setting(
-        1e-3, "Thin out words more frequent than this; 0 keeps all.", minimum=0, maximum=1
-    )
-    rate: float = setting(0.025, "Learning rate at the start.", minimum=1e-9)
+    sample: float = setting(1e-3, SAMPLE, minimum=0, maximum=1)
+    rate: float = setting(0.025, RATE, minimum=1e-9)
     deterministic: bool = setting(False, "Give the same vectors at any number of threads.")
+    dictionary: str | None = setting(None, "File of word pairs to learn from as well.")
 
 
 @dataclass(frozen=True, kw_only=True)
 class LinkedSkipGramSettings(LinkSettings, SkipGramSettings):
     pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class TandemSettings(LinkedSkipGramSettings):
+    direction: str = setting("union", _DIRECTION, choices=DIRECTIONS)
+    negative: int = setting(5, _NEGATIVE, minimum=1)
+    sample: float = setting(1e-4, SAMPLE, minimum=0, maximum=1)
+    rate: float = setting(0.05, RATE, minimum=1e-9)
+
+    @staticmethod
+    def adapted(tokens: int) -> dict[str, int]:
+        """Small corpora need more passes and have no word to spare; huge ones are full of typos."""
+        epochs = min(max(round(10 * (tokens / 5e6) ** -0.4), 2), 40)
+        return {"epochs": epochs, "min_count": min(max(round(3 * (tokens / 5e6) ** 0.3), 2), 20)}
 
 
 @dataclass(frozen=True, kw_only=True)

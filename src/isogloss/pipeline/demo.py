@@ -25,10 +25,7 @@ def train_demo(output: StrPath, progress: Listener) -> Space:
         demo_corpus(),
         langs="en,zh",
         columns="4,2",
-        aligner="fast-align",
         dim=128,
-        min_count=3,
-        epochs=10,
         output=output,
         progress=progress,
     )

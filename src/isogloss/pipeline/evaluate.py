@@ -9,7 +9,7 @@ from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings, StrPath, check_options
 from isogloss.corpus.sources import paths_in
-from isogloss.space.space import Space, load
+from isogloss.space.space import Space, opened
 from isogloss.tasks.catalogue import TASKS
 from isogloss.tasks.outcomes import compare
 from isogloss.tasks.score import Score, TaskData
@@ -32,10 +32,13 @@ def evaluate(
     paths = paths_in(data)
     if not paths:
         raise IsoglossError(f"a test set is a path or a list of paths, not {data!r:.80}")
-    space, settings, scorer = opened(model), entry.settings.pick(options), entry.load()
-    rivals = () if against is None else (opened(against),)
+    settings, scorer = entry.settings.pick(options), entry.load()
+    guess = settings.as_dict()["guess"]
+    space = _for_scoring(model, guess)
+    rivals = () if against is None else (_for_scoring(against, guess),)
     with start_run(RunSettings.pick(options), progress) as run:
         score: Score = scorer(space, TaskData(paths, source, target, rivals), settings, run)
+        score = _with_guesses_marked(score, space)
         if not rivals:
             return score
         # The other model may list its languages in another order.
@@ -46,5 +49,24 @@ def evaluate(
     return dataclasses.replace(score, against=compare(score.outcomes, other.outcomes))
 
 
-def opened(model: Space | StrPath) -> Space:
-    return model if isinstance(model, Space) else load(model)
+def _for_scoring(model: Space | StrPath, guess: bool | None) -> Space:
+    """A view of its own, which notes the words that it guesses."""
+    space = opened(model)
+    sides = (space[lang] for lang in space.languages)
+    view = Space(
+        sides, space.origin, space.parts, guesses=space.guesses if guess is None else guess
+    )
+    if view.guesser:
+        view.guesser.record = set()
+    return view
+
+
+def _with_guesses_marked(score: Score, space: Space) -> Score:
+    score = dataclasses.replace(score, settings=score.settings | {"guess": space.guesses})
+    if not space.guesser:
+        return score
+    return dataclasses.replace(
+        score,
+        guessed=len(space.guesser.record or ()),
+        unknown_words=f"unknown words are guessed; where that fails, {score.unknown_words}",
+    )

@@ -16,7 +16,7 @@ from isogloss.methods.inverted import learning
 from isogloss.methods.inverted.settings import FoldSettings, IndexSettings
 from isogloss.methods.inverted.stored import ConceptTable
 from isogloss.pipeline.inputs import document_facts, recognised
-from isogloss.space.space import Space, load
+from isogloss.space.space import Space, opened
 from isogloss.space.storage import MODEL
 from isogloss.text.settings import TextSettings
 
@@ -36,7 +36,7 @@ def fold_in(
     model lacks is added. `options` are the flags of `isogloss fold-in`.
     """
     check_options(options, "fold-in", [FoldSettings, TextSettings, RunSettings])
-    space, reading = model if isinstance(model, Space) else load(model), TextSettings.pick(options)
+    space, reading = opened(model), TextSettings.pick(options)
     ConceptTable.of(space)
     settings = _settings_of(space, FoldSettings.pick(options))
     chosen = language_list(langs) if langs else None

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -28,13 +28,14 @@ from isogloss.corpus.encoding import encode, require_pairs
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import Langs, open_sources, paths_in
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.methods.evidence.gathering import gather_evidence
 from isogloss.methods.inverted.settings import IndexSettings
 from isogloss.methods.material import Material, SeededMaterial, frequent_words
 from isogloss.methods.seeded.settings import SeededSettings
-from isogloss.methods.settings import LinkSettings, MethodSettings
+from isogloss.methods.settings import LinkSettings, MethodSettings, SkipGramSettings
+from isogloss.pipeline.extra_text import Mono, with_extra_text
 from isogloss.pipeline.links import link_corpus, links_file
 from isogloss.pipeline.seeded import (
-    Mono,
     MonolingualText,
     given_vectors,
     holds_vectors,
@@ -52,6 +53,7 @@ class Inputs:
     langs: Langs | None
     mono: Mono | None
     reading: CorpusSettings
+    options: Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Prepared:
     material: Material | Documents | SeededMaterial
     facts: dict[str, Any]
     """What a model records of its corpus."""
+    settings: Settings
+    """With the defaults that depend on the corpus."""
 
 
 def recognised(corpus: Any, encoding: str) -> Any:
@@ -91,27 +95,38 @@ def document_facts(documents: Documents) -> dict[str, Any]:
 
 
 def _parallel(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
+    assert isinstance(settings, MethodSettings)
     reading = inputs.reading
     sources = open_sources(inputs.corpus, inputs.langs, reading)
+    if isinstance(settings, SkipGramSettings):
+        extra = inputs.mono, settings.dictionary, settings.min_count
+        sources = with_extra_text(sources, *extra, reading.encoding)
     linking = settings if isinstance(settings, LinkSettings) else None
     given_links = links_file(linking, pretokenized=reading.pretokenized) if linking else None
-    corpus = encode(sources, reading, run)
+    corpus = encode(sources, reading, run, keep_text=True)
     require_pairs(corpus, sources)
+    adapted = settings.adapted(corpus.token_count).items()
+    settings = replace(settings, **{n: v for n, v in adapted if inputs.options.get(n) is None})
     facts = {"pairs": corpus.pair_count, **_facts(corpus)}
     if isinstance(settings, IndexSettings):
-        return Prepared(pairs_as_documents(corpus), facts)
-    _report_vocabularies(corpus.vocabularies, settings)
-    links = link_corpus(corpus, linking, given_links, run) if linking else None
-    return Prepared(Material(corpus, links), facts)
+        return Prepared(pairs_as_documents(corpus), facts, settings)
+    words = _reported_words(corpus.vocabularies, settings)
+    if not linking:
+        return Prepared(Material(corpus), facts, settings)
+    links = link_corpus(corpus, linking, given_links, run)
+    evidence = gather_evidence(corpus, links, words, run, examples=linking.examples)
+    return Prepared(Material(corpus, links, evidence), facts, settings)
 
 
 def _documents(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
     langs = language_list(inputs.langs) if inputs.langs else None
     documents = encode_documents(inputs.corpus, langs, inputs.reading, run)
     if isinstance(settings, IndexSettings):
-        return Prepared(documents, document_facts(documents))
-    _report_vocabularies(documents.vocabularies, settings)
-    return Prepared(Material(documents_as_pairs(documents, run)), document_facts(documents))
+        return Prepared(documents, document_facts(documents), settings)
+    _reported_words(documents.vocabularies, settings)
+    return Prepared(
+        Material(documents_as_pairs(documents, run)), document_facts(documents), settings
+    )
 
 
 def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
@@ -127,15 +142,15 @@ def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
         for side in sides:
             digest.update(side.vectors.data)
         material = SeededMaterial([by_language[lang] for lang in langs], dictionary)
-        return Prepared(material, {"fingerprint": digest.hexdigest()})
+        return Prepared(material, {"fingerprint": digest.hexdigest()}, settings)
     parallel = [] if corpus is None else open_sources(corpus, inputs.langs, reading)
     text = MonolingualText(inputs.mono or (), parallel, reading)
     langs = two_languages(text.languages, inputs.langs)
     dictionary = read_dictionary(settings.dictionary, langs, reading.encoding)
     texts = text.encode(langs, run)
-    _report_vocabularies(texts.vocabularies, settings)
+    _reported_words(texts.vocabularies, settings)
     facts = {"tokens": texts.token_count, "fingerprint": texts.fingerprint()}
-    return Prepared(SeededMaterial(texts, dictionary), facts)
+    return Prepared(SeededMaterial(texts, dictionary), facts, settings)
 
 
 def _facts(corpus: Corpus | Documents) -> dict[str, Any]:
@@ -146,9 +161,12 @@ def _facts(corpus: Corpus | Documents) -> dict[str, Any]:
     }
 
 
-def _report_vocabularies(vocabularies: dict[str, Vocabulary], settings: Settings) -> None:
+def _reported_words(
+    vocabularies: dict[str, Vocabulary], settings: Settings
+) -> dict[str, Vocabulary]:
     assert isinstance(settings, MethodSettings)
-    for lang, kept in frequent_words(vocabularies, settings.min_count).items():
+    frequent = frequent_words(vocabularies, settings.min_count)
+    for lang, kept in frequent.items():
         log.info(
             "%s: %s words; %s more are seen under %s times and get no vector",
             lang,
@@ -156,3 +174,4 @@ def _report_vocabularies(vocabularies: dict[str, Vocabulary], settings: Settings
             f"{len(vocabularies[lang]) - len(kept):,}",
             settings.min_count,
         )
+    return frequent

@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from typing import Any
 
+from isogloss.core.arrays import filled_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
@@ -62,5 +63,8 @@ def ask(
         for key in vocabulary.pipeline.keys(text, pretokenized=settings.pretokenized)
     )
     if unknown := dict.fromkeys(key for key in keys if key not in vocabulary.ids):
-        log.warning("words left out because the model lacks them: %s", ", ".join(unknown))
+        has_guess = filled_rows(space[lang].guess(list(unknown)))
+        for fate, chosen in (("guessed", has_guess), ("left out", ~has_guess)):
+            if words := ", ".join(compress(unknown, chosen)):
+                log.warning("words %s because the model lacks them: %s", fate, words)
     return dict(zip(queries, index.search(vectors, settings.k), strict=True))

@@ -1,21 +1,19 @@
 """The inputs of the dictionary methods: two languages' text or vectors, and word pairs."""
 
 import logging
-import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import MANIFEST
 from isogloss.core.run import Run
-from isogloss.core.settings import StrPath
 from isogloss.corpus.pairs import ParallelSource, Skipped
 from isogloss.corpus.sources import Langs, paths_in, split_label
 from isogloss.corpus.texts import Texts, encode_texts
 from isogloss.corpus.word_list import read_word_list
 from isogloss.methods.material import SeedDictionary
+from isogloss.pipeline.extra_text import Mono, monolingual_sources
 from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space, load
 from isogloss.space.word2vec import read_vectors
@@ -26,28 +24,17 @@ from isogloss.text.settings import TextSettings
 
 log = logging.getLogger(__name__)
 
-Mono = Mapping[str, StrPath | Iterable[Any]] | Sequence[str]
-"""By language, a path or an iterable of lines; or `LANG=FILE` arguments."""
-
 
 class MonolingualText:
     """The `--mono` texts, and each side of any parallel text on its own."""
 
     def __init__(self, mono: Mono, parallel: list[ParallelSource], settings: TextSettings) -> None:
-        self._parallel, self._settings = parallel, settings
-        self._parts: list[tuple[str, InputFile | Iterable[Any]]] = []
-        for lang, text in _by_language(mono):
-            if isinstance(text, str | os.PathLike):
-                text = InputFile(text, settings.encoding)
-            elif not isinstance(text, Iterable):
-                raise IsoglossError(f"the {lang} text is neither a path nor lines: {text!r:.80}")
-            self._parts.append((checked_code(lang), text))
-        named = [lang for source in parallel for lang in source.langs]
-        self.languages = list(dict.fromkeys(named + [lang for lang, _ in self._parts]))
+        self._sources = parallel + monolingual_sources(mono, settings.encoding)
+        self._settings = settings
+        self.languages = list(dict.fromkeys(lang for own in self._sources for lang in own.langs))
 
     def encode(self, langs: tuple[str, str], run: Run) -> Texts:
-        files = [part for _, part in self._parts if isinstance(part, InputFile)]
-        files += [file for source in self._parallel for file in source.files]
+        files = [file for source in self._sources for file in source.files]
         texts = encode_texts(self._lines(), files, self._settings, run)
         for lang in langs:
             if not len(texts.vocabularies.get(lang, ())):
@@ -60,29 +47,14 @@ class MonolingualText:
 
     def _lines(self) -> Iterator[tuple[str, str]]:
         skipped: Counter[str] = Counter()
-        for source in self._parallel:
+        for source in self._sources:
             for row in source.rows:
                 if isinstance(row, Skipped):
                     skipped[row.reason] += 1
                 else:
-                    yield from zip(source.langs, row, strict=True)
+                    yield from zip(dict.fromkeys(source.langs), row, strict=False)
         for reason, lines in skipped.items():
             log.warning("lines skipped (%s): %s", reason, f"{lines:,}")
-        for lang, part in self._parts:
-            for line in part.lines() if isinstance(part, InputFile) else part:
-                if not isinstance(line, str):
-                    raise IsoglossError(f"a line of the {lang} text is not a string: {line!r:.80}")
-                yield lang, line
-
-
-def _by_language(mono: Mono) -> list[tuple[str, Any]]:
-    if isinstance(mono, Mapping):
-        return list(mono.items())
-    labelled = list(map(split_label, [mono] if isinstance(mono, str) else map(str, mono)))
-    for lang, path in labelled:
-        if not lang:
-            raise IsoglossError(f"--mono takes a language and a file, as in en={path}")
-    return labelled
 
 
 def holds_vectors(corpus: object) -> bool:

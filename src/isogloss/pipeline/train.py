@@ -16,9 +16,13 @@ from isogloss.methods.catalogue import (
     DOCUMENT_METHODS,
     METHODS,
 )
+from isogloss.methods.material import Material
 from isogloss.methods.seeded.settings import SeededSettings
+from isogloss.methods.settings import SkipGramSettings
+from isogloss.pipeline.extra_text import Mono
 from isogloss.pipeline.inputs import Inputs, prepare, recognised
-from isogloss.pipeline.seeded import Mono, holds_vectors
+from isogloss.pipeline.seeded import holds_vectors
+from isogloss.space.lexicon.evidence import evidence_parts
 from isogloss.space.space import Space
 from isogloss.space.storage import MODEL
 
@@ -39,25 +43,29 @@ def train(
 
     `corpus` is a path, a list of paths, an iterable of sentence pairs, a mapping from language
     pairs to any of those, or an iterable of linked documents: mappings of `concept`, `lang` and
-    `text`. For `mapping` it may be a Space. `mono` gives the dictionary methods a path or an
+    `text`. For `mapping` it may be a Space. `mono` holds further text: a path or an
     iterable of lines for each language. `options` are the flags of `isogloss train`.
     """
     reading = CorpusSettings.pick(options)
-    inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading)
+    inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading, options)
     entry = _method_for(inputs, method)
     used = [entry.settings, CorpusSettings, RunSettings]
     check_options(options, entry.name, used, METHODS.settings())
     settings = entry.settings.pick(options)
     if options.get("links") and options.get("aligner"):
         raise IsoglossError("give --aligner or --links, not both")
+    if options.get("links") and options.get("dictionary"):
+        raise IsoglossError("--dictionary needs an aligner, so it cannot go with --links")
     if output is not None:
         MODEL.check_output(output)
 
     with start_run(RunSettings.pick(options), progress) as run:
         prepared = prepare(inputs, settings, run)
-        space: Space = entry.load()(prepared.material, settings, run)
+        space: Space = entry.load()(prepared.material, prepared.settings, run)
+    if isinstance(prepared.material, Material) and prepared.material.evidence:
+        space.parts = {**space.parts, **evidence_parts(prepared.material.evidence)}
 
-    resolved = _resolved(settings, reading)
+    resolved = _resolved(prepared.settings, reading)
     if holds_vectors(corpus):
         resolved = {name: resolved[name] for name in ("dictionary", "fit")}
     space.origin = {"method": entry.name, "settings": resolved, "corpus": prepared.facts}
@@ -74,12 +82,14 @@ def _method_for(inputs: Inputs, name: str | None) -> Entry:
             f"{entry.name} cannot learn from linked documents; "
             f"choose from {', '.join(DOCUMENT_METHODS)}"
         )
-    if inputs.mono and entry.name not in _SEEDED:
-        raise IsoglossError(f"--mono needs one of the methods {', '.join(_SEEDED)}")
+    if inputs.mono and not issubclass(entry.settings, SkipGramSettings):
+        raise IsoglossError(f"{entry.name} cannot use --mono; the skip-gram methods can")
+    if linked and (inputs.mono or inputs.options.get("dictionary")):
+        raise IsoglossError("--mono and --dictionary do not go with linked documents")
     if holds_vectors(inputs.corpus) and (inputs.mono or entry.name != "mapping"):
         raise IsoglossError("finished vectors serve --method mapping only, without --mono")
-    if inputs.corpus is None and not inputs.mono:
-        raise IsoglossError("give a CORPUS, or --mono text for a dictionary method")
+    if inputs.corpus is None and not (inputs.mono and entry.name in _SEEDED):
+        raise IsoglossError(f"give a CORPUS; --mono text alone serves only {', '.join(_SEEDED)}")
     return entry
 
 

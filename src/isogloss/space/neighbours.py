@@ -40,14 +40,14 @@ def _crowding(words: Floats, others: Floats) -> Floats:
 
 
 class CosineSearch:
-    """Finds the target rows nearest to source rows. Both matrices have rows of unit length."""
+    """Finds the target rows nearest to queries of the source language. All have unit length."""
 
     def __init__(self, source: Floats, target: Floats) -> None:
         self._source, self._target = source, target
 
-    def nearest(self, rows: Ints, k: int) -> tuple[Ints, Floats]:
-        blocks = row_blocks(len(rows), len(self._target))
-        found = [self._best(self._source[rows[block]] @ self._target.T, k) for block in blocks]
+    def nearest(self, queries: Floats, k: int) -> tuple[Ints, Floats]:
+        blocks = row_blocks(len(queries), len(self._target))
+        found = [self._best(queries[block] @ self._target.T, k) for block in blocks]
         columns, scores = zip(*found, strict=True)
         return np.concatenate(columns), np.concatenate(scores)
 

@@ -5,31 +5,26 @@ import hashlib
 import logging
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints
+from isogloss.core.arrays import Floats
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError, import_extra, os_errors
 from isogloss.core.settings import StrPath
 from isogloss.space.embedding import Embedding
-from isogloss.space.neighbours import SEARCHES, CosineSearch
+from isogloss.space.lexicon.lexicon import Lexicon
+from isogloss.space.lexicon.routes import find_route
 from isogloss.space.settings import TranslateSettings
-from isogloss.space.storage import load_model, save_model
+from isogloss.space.storage import StoredModel, load_model, save_model
+from isogloss.space.subwords import Guesser
+from isogloss.space.translation import Translation
 from isogloss.space.word2vec import write_vectors
 from isogloss.text.languages import base_language
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Translation:
-    word: str
-    score: float
-    lang: str
 
 
 class Space:
@@ -40,8 +35,14 @@ class Space:
         embeddings: Iterable[Embedding],
         origin: Mapping[str, Any] | None = None,
         parts: Mapping[str, Any] | None = None,
+        *,
+        guesses: bool = False,
     ) -> None:
-        self._embeddings = {embedding.lang: embedding for embedding in embeddings}
+        sides = list(embeddings)
+        self.guesser = Guesser([(side.keys, side.vectors) for side in sides]) if guesses else None
+        self._embeddings = {
+            side.lang: Embedding(side.vocabulary, side.vectors, self.guesser) for side in sides
+        }
         dims = {lang: side.vectors.shape[1] for lang, side in self._embeddings.items()}
         if len(set(dims.values())) != 1:
             sizes = ", ".join(f"{lang} has {dim}" for lang, dim in dims.items()) or "there is none"
@@ -50,7 +51,13 @@ class Space:
         """How the space was made: its method, resolved settings and corpus."""
         self.parts: Mapping[str, Any] = parts or {}
         """What the method stores beside the vectors, by name."""
-        self._searches: dict[tuple[str, str, str], CosineSearch] = {}
+        self._lexicons: dict[tuple[str, str], Lexicon] = {}
+        self._opposite: Space | None = None
+
+    @property
+    def guesses(self) -> bool:
+        """Whether unknown words get vectors, guessed from their spelling."""
+        return self.guesser is not None
 
     @property
     def languages(self) -> tuple[str, ...]:
@@ -97,23 +104,33 @@ class Space:
         first, second = self.languages[0], self.languages[-1]
         return (second, first) if source == second or target == first else (first, second)
 
-    def nearest(
-        self, rows: Ints, *, source: str, target: str, k: int, rank: str
-    ) -> tuple[Ints, Floats]:
-        """For each of the source language's `rows`, the best target rows and their scores."""
-        if (search := (source, target, rank)) not in self._searches:
-            matrices = self[source].unit_vectors, self[target].unit_vectors
-            self._searches[search] = SEARCHES[rank](*matrices)
-        return self._searches[search].nearest(rows, k)
+    def guessing(self, guess: bool | None) -> "Space":
+        """A view that does, or does not, guess vectors for unknown words. None changes nothing."""
+        if guess is None or guess == self.guesses:
+            return self
+        if self._opposite is None:
+            self._opposite = Space(
+                self._embeddings.values(), self.origin, self.parts, guesses=guess
+            )
+        return self._opposite
+
+    def lexicon(self, source: str, target: str) -> Lexicon:
+        if (source, target) not in self._lexicons:
+            sizes = {lang: len(side) for lang, side in self._embeddings.items()}
+            route = find_route(self.parts, sizes, source, target)
+            self._lexicons[source, target] = Lexicon(self[source], self[target], route)
+        return self._lexicons[source, target]
 
     def language_of(self, word: str) -> str:
-        """The language in which `word` is commonest, or else the first that has it."""
-        holders = [side for side in self._embeddings.values() if word in side]
-        if not holders:
-            raise IsoglossError(
-                f"{word!r} is not among the model's {' or '.join(self.languages)} words"
-            )
-        return max(holders, key=lambda side: side.counts[side.index(word)]).lang
+        """The language in which a word, or else its parts, are commonest; or that spells so."""
+        sides = list(self._embeddings.values())
+        if holders := [side for side in sides if word in side]:
+            return max(holders, key=lambda side: side.counts[side.index(word)]).lang
+        if _rarest_part(best := max(sides, key=lambda side: _rarest_part(side, word)), word) >= 0:
+            return best.lang
+        if not self.guesser:
+            raise _unknown(word, " or ".join(self.languages))
+        return self.languages[self.guesser.likeliest_side(word.lower())]
 
     def translate(
         self,
@@ -123,24 +140,21 @@ class Space:
         target: str | None = None,
         k: int | None = None,
         rank: str | None = None,
+        guess: bool | None = None,
+        examples: bool | None = None,
     ) -> list[Translation]:
         """The `k` (10) best translations; within one language, the nearest other words."""
-        settings = TranslateSettings.pick({"k": k, "rank": rank})
-        source, target = self.direction(
-            source if source or target else self.language_of(word), target
-        )
-        row, words = self[source].index(word), self[target].words
-        (found,), (scores,) = self.nearest(
-            np.array([row]), source=source, target=target, k=settings.k + 1, rank=settings.rank
-        )
-        return [
-            Translation(words[other], float(score), target)
-            for other, score in zip(found, scores, strict=True)
-            if (target, other) != (source, row)
-        ][: settings.k]
+        options = {"k": k, "rank": rank, "guess": guess, "examples": examples}
+        settings = TranslateSettings.pick(options)
+        space = self.guessing(settings.guess)
+        langs = self.direction(source if source or target else space.language_of(word), target)
+        lexicon = space.lexicon(*langs)
+        if not (queries := lexicon.queries([word])).answerable.all():
+            raise _unknown(word, langs[0] if source or target else " or ".join(self.languages))
+        return lexicon.translations(queries, settings)[0]
 
     def encode(self, texts: Iterable[str], lang: str, *, pretokenized: bool = False) -> Floats:
-        """One row for each text: the mean vector of its known words."""
+        """One row for each text: the mean vector of its known and guessed words."""
         if isinstance(texts, str):
             raise IsoglossError("encode takes a list of texts, not one string")
         vectors = self[lang].encode(texts, pretokenized=pretokenized)
@@ -156,7 +170,7 @@ class Space:
 
     def save(self, path: StrPath) -> None:
         """Write a model folder. A model already there stays whole until the new one is."""
-        save_model(path, self._embeddings, self.origin, self.parts)
+        save_model(path, StoredModel(self._embeddings, self.origin, self.parts, self.guesses))
 
     def export(self, folder: StrPath, *, binary: bool = False) -> list[Path]:
         """Write LANG.vec, or LANG.bin, for each language in word2vec's format."""
@@ -170,5 +184,19 @@ class Space:
 
 def load(path: StrPath) -> Space:
     """Open a model folder. Its vectors are mapped, not read."""
-    embeddings, origin, parts = load_model(path)
-    return Space(embeddings.values(), origin, parts)
+    embeddings, origin, parts, guesses = load_model(path)
+    return Space(embeddings.values(), origin, parts, guesses=guesses)
+
+
+def opened(model: Space | StrPath) -> Space:
+    return model if isinstance(model, Space) else load(model)
+
+
+def _unknown(word: str, langs: str) -> IsoglossError:
+    return IsoglossError(f"{word!r} is not among the model's {langs} words")
+
+
+def _rarest_part(side: Embedding, term: str) -> int:
+    """The count of a term's rarest word; -1 if one is unknown."""
+    rows = [side.vocabulary.ids.get(key) for key in side.vocabulary.pipeline.term_words(term)]
+    return min((-1 if row is None else int(side.counts[row]) for row in rows), default=-1)

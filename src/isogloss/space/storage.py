@@ -1,7 +1,7 @@
 """A model's folder: the manifest, word lists, vectors and any further named parts."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -37,23 +37,27 @@ class _FurtherParts(Mapping[str, Any]):
         return len(self._names)
 
 
+class StoredModel(NamedTuple):
+    embeddings: Mapping[str, Embedding]
+    origin: Mapping[str, Any]
+    parts: Mapping[str, Any]
+    guesses: bool
+
+
 def require_finite(embeddings: Mapping[str, Embedding]) -> None:
     for lang, embedding in embeddings.items():
         if not np.isfinite(embedding.vectors).all():
             raise IsoglossError(f"the {lang} vectors hold NaN or infinity")
 
 
-def save_model(
-    path: StrPath,
-    embeddings: Mapping[str, Embedding],
-    origin: Mapping[str, Any],
-    parts: Mapping[str, Any],
-) -> None:
+def save_model(path: StrPath, model: StoredModel) -> None:
+    embeddings, origin, parts, guesses = model
     require_finite(embeddings)
     sides = embeddings.items()
     metadata = {
         "languages": list(embeddings),
         "pipelines": {lang: side.vocabulary.pipeline.as_dict() for lang, side in sides},
+        "guesses": guesses,
         "origin": origin,
     }
     own_parts = {
@@ -64,8 +68,7 @@ def save_model(
     MODEL.save(path, metadata, {**parts, **own_parts})
 
 
-def load_model(path: StrPath) -> tuple[dict[str, Embedding], dict[str, Any], Mapping[str, Any]]:
-    """The embeddings, the origin and the further parts, as `save_model` took them."""
+def load_model(path: StrPath) -> StoredModel:
     manifest, parts = MODEL.open(path)
     embeddings = {}
     with damage_errors(path):
@@ -75,4 +78,5 @@ def load_model(path: StrPath) -> tuple[dict[str, Embedding], dict[str, Any], Map
             if not len(vocabulary.keys) == len(vocabulary.words) == len(vocabulary.counts):
                 raise ValueError(f"the {lang} word lists differ in length")
             embeddings[lang] = Embedding(vocabulary, parts["vectors"][lang])
-        return embeddings, dict(manifest["origin"]), _FurtherParts(parts)
+        guesses = bool(manifest.get("guesses"))
+        return StoredModel(embeddings, dict(manifest["origin"]), _FurtherParts(parts), guesses)

@@ -1,7 +1,7 @@
 """Dictionary induction (Yen et al. 2019, section 4.1), averaged over source words as in MUSE."""
 
 from collections import defaultdict
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 
@@ -24,11 +24,17 @@ FREQUENCY_BANDS = (0, 1_000, 5_000, 20_000)
 def evaluate(space: Space, data: TaskData, settings: DictionarySettings, run: Run) -> Score:
     source, target = sides.direction(space, data, sides.stated_languages(space, data.paths[0]))
     translations = _known_translations(space, data, (source, target), settings)
-    gold = {key: known for key, known in translations.items() if known}
+    lexicon, asked = space.lexicon(source, target), [k for k in translations if translations[k]]
+    queries = lexicon.queries(asked)
+    # A phrase of the model's is not one of its words, on which the papers score.
+    usable = queries.answerable & (space.guesses | (queries.rows < len(space[source])))
+    gold, queries = (
+        {key: translations[key] for key in compress(asked, usable)},
+        queries.only(usable),
+    )
     if not gold:
         raise sides.nothing_to_score(data, "no entry has both words in the model", source, target)
-    rows = np.array([space[source].vocabulary.ids[key] for key in gold])
-    found, _ = space.nearest(rows, source=source, target=target, k=CUTOFFS[-1], rank=settings.rank)
+    found = lexicon.best(queries, CUTOFFS[-1], settings.rank).columns
     hits = np.array(
         [
             [row in right for row in candidates]
@@ -44,7 +50,7 @@ def evaluate(space: Space, data: TaskData, settings: DictionarySettings, run: Ru
         figures={
             **{f"P@{cutoff}": mean(best >= 1 / cutoff) for cutoff in CUTOFFS},
             f"{MEASURE} by entry": float(reciprocals.sum() / sum(map(len, gold.values()))),
-            **_by_frequency(rows, best, len(space[source])),
+            **_by_frequency(queries.rows, best, len(space[source])),
         },
         outcomes=Outcomes(list(gold), best, correct=hits[:, 0]),
         coverage=len(gold) / len(translations),
@@ -60,7 +66,7 @@ def evaluate(space: Space, data: TaskData, settings: DictionarySettings, run: Ru
 def _known_translations(
     space: Space, data: TaskData, langs: tuple[str, str], settings: DictionarySettings
 ) -> dict[str, set[int]]:
-    """For each source key, its translations' rows; none if the model lacks the word itself."""
+    """For each source key, the rows of those of its translations that the model has."""
     source, target = (space[lang].vocabulary for lang in langs)
     translations: defaultdict[str, set[int]] = defaultdict(set)
     for argument in data.paths:
@@ -71,7 +77,7 @@ def _known_translations(
             ):
                 continue
             known = translations[key]
-            if key in source.ids and other_key in target.ids:
+            if other_key in target.ids:
                 known.add(target.ids[other_key])
     return translations
 
@@ -93,4 +99,7 @@ def _by_frequency(rows: Ints, reciprocals: Floats, words: int) -> dict[str, floa
             band = f"words {start + 1}-{stop}" if stop in FREQUENCY_BANDS else f"words {start + 1}+"
             figures[f"{MEASURE}, {band}"] = mean(reciprocals[inside])
             figures[f"queries, {band}"] = int(inside.sum())
+    if (guessed := rows < 0).any():
+        figures[f"{MEASURE}, guessed words"] = mean(reciprocals[guessed])
+        figures["queries, guessed words"] = int(guessed.sum())
     return figures

@@ -39,6 +39,8 @@ class Score:
     total: int
     unknown_words: str
     """What was done with words that the model lacks."""
+    guessed: int = 0
+    """How many distinct words got a guessed vector."""
     source: str
     target: str
     settings: dict[str, Any]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from isogloss.core.settings import Settings, setting
-from isogloss.space.settings import RankSettings
+from isogloss.space.settings import RANK, RANKS, GuessSettings
 from isogloss.text.settings import FileSettings
 
 PATTERNS = ("EEEE", "CCCC", "EECC", "CCEE", "ECEC", "CECE", "EEEC", "CCCE")
@@ -14,12 +14,18 @@ WHITEN = 0.5
 
 
 @dataclass(frozen=True, kw_only=True)
-class DictionarySettings(RankSettings, FileSettings):
+class WordTaskSettings(FileSettings):
+    guess: bool = setting(False, "Score items with unknown words too, by guessed vectors.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DictionarySettings(WordTaskSettings):
+    rank: str = setting("cosine", RANK, choices=RANKS)
     skip_identical: bool = setting(False, "Leave out entries that map a word to itself.")
 
 
 @dataclass(frozen=True, kw_only=True)
-class RelatednessSettings(FileSettings):
+class RelatednessSettings(WordTaskSettings):
     phrases: bool = setting(False, "Give a term of several words the mean of their vectors.")
 
 
@@ -32,12 +38,12 @@ class SolverSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class QuestionSettings(SolverSettings):
+class QuestionSettings(GuessSettings, SolverSettings):
     k: int = setting(5, "Answers to give.", minimum=1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class AnalogySettings(SolverSettings, FileSettings):
+class AnalogySettings(SolverSettings, WordTaskSettings):
     dictionary: str | None = setting(None, "Word list that translates the questions.")
     pattern: str | None = setting(None, "Ask in one pattern only.", choices=PATTERNS)
 
@@ -96,13 +102,13 @@ class RunFileSettings(JudgementSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class RetrievalSettings(JudgementSettings, TopicSettings, WeightingSettings):
+class RetrievalSettings(GuessSettings, JudgementSettings, TopicSettings, WeightingSettings):
     depth: int = setting(1000, "Documents to rank for each query.", minimum=1)
     write_run: str | None = setting(None, "File to write the rankings to, as a TREC run.")
 
 
 @dataclass(frozen=True, kw_only=True)
-class AlignmentSettings(FileSettings):
+class AlignmentSettings(WordTaskSettings):
     normalize: bool = setting(False, "Scale vectors to unit length, which ranks as cosine does.")
     ties: str = setting(
         "first", "Which occurrence of a repeated word is picked.", choices=("first", "diagonal")

@@ -82,6 +82,14 @@ class TextPipeline:
         words = split_at_spaces(text) if pretokenized else self.tokenize(text)
         return [self.fold(word) for word in words]
 
+    def term_words(self, term: str) -> list[str]:
+        """The keys of a term that a user typed, which may be several words."""
+        return self.keys(term, pretokenized=self.segmenter == "none")
+
+    def phrase_key(self, term: str) -> str:
+        """The key of a term of several words, whatever its hyphens, spaces or segmentation."""
+        return (" " if self.segmenter == "words" else "").join(self.term_words(term))
+
     def _fold_unicode(self, word: str) -> str:
         word = _INVISIBLE.sub("", word) or word
         compatible = unicodedata.normalize("NFKC", word)

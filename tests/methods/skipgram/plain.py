@@ -24,6 +24,10 @@ def contexts_of(batch, text, own, token, window):
             weight = share * window_weight(place - centre, window)
             if weight and not (skips_centre and place == centre):
                 yield target, row, weight
+    facing = batch.sides[1 - own]
+    for at in range(side.window_starts[token], side.window_starts[token + 1]):
+        if side.peaks[at]:
+            yield 1 - own, facing.rows[facing.starts[text] + int(side.centres[at])], side.peaks[at]
 
 
 def blocks_of(batch):

@@ -5,7 +5,7 @@ import pytest
 from scipy.special import expit
 
 from isogloss.aligners.links import listed_links
-from isogloss.methods import bicin, biskip, concat, interleave, mono
+from isogloss.methods import bicin, biskip, concat, interleave, mono, tandem
 from isogloss.methods.skipgram.blocks import BAND_TOKENS, batch_of
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.sampling import Sampler
@@ -49,6 +49,7 @@ def random_tables(rows, dim, width):
         (bicin.contexts, 37, 0.02),
         (partial(biskip.contexts, direction="forward"), 1, 0.002),
         (concat.contexts, 83, 0.002),
+        (tandem.contexts, 16, 0.002),
     ],
 )
 def test_kernel_matches_plain_numpy(width, rule, dim, rate):

@@ -56,7 +56,8 @@ def factorise(index: Index, names: list[str] | None, settings: IndexSettings, ru
         log.warning("the index fills only %s of %s dimensions; lower --dim", rank, settings.dim)
     factors[:, :rank] /= values[:rank]
     parts = ConceptTable(names, factors, strongest_concepts(index)).as_parts() if names else {}
-    return Space(_embeddings(index, by_panels(matrix.times, factors, run)), parts=parts)
+    embeddings = _embeddings(index, by_panels(matrix.times, factors, run))
+    return Space(embeddings, parts=parts, guesses=isinstance(settings, WeightedIndexSettings))
 
 
 def fold_in(space: Space, documents: Documents, settings: IndexSettings, run: Run) -> Space:
@@ -84,7 +85,9 @@ def fold_in(space: Space, documents: Documents, settings: IndexSettings, run: Ru
         *(space[lang] for lang in space.languages),
         *_embeddings(index, vectors),
     ]
-    return Space(embeddings, space.origin, {**space.parts, **table.as_parts()})
+    return Space(
+        embeddings, space.origin, {**space.parts, **table.as_parts()}, guesses=space.guesses
+    )
 
 
 def _usable_concepts(documents: Documents, settings: IndexSettings) -> Bools:

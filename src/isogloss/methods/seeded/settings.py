@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from isogloss.core.settings import setting
-from isogloss.methods.settings import SkipGramSettings
+from isogloss.methods.settings import RATE, SAMPLE, SkipGramSettings
 
 FITS = ("procrustes", "least-squares", "cca")
 
@@ -15,11 +15,8 @@ class SeededSettings(SkipGramSettings):
     dim: int = setting(100, "Length of each vector.", minimum=1, maximum=10_000)
     window: int = setting(20, "Context words on each side.", minimum=1, maximum=1000)
     epochs: int = setting(10, "Passes over the corpus.", minimum=1)
-    sample: float = setting(
-        1e-4, "Thin out words more frequent than this; 0 keeps all.", minimum=0, maximum=1
-    )
-    rate: float = setting(0.05, "Learning rate at the start.", minimum=1e-9)
-    dictionary: str | None = setting(None, "File of word pairs that ties the two languages.")
+    sample: float = setting(1e-4, SAMPLE, minimum=0, maximum=1)
+    rate: float = setting(0.05, RATE, minimum=1e-9)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -26,6 +26,7 @@ class Side(NamedTuple):
     window_starts: Ints
     centres: Floats
     shares: Floats
+    peaks: Floats
     negatives: Ints
     """The negatives that each block shares."""
 
@@ -60,8 +61,7 @@ def batch_of(texts: Texts, sampler: Sampler, random: np.random.Generator) -> Bat
     for half in (texts.first, texts.second):
         shape = int(bands.sum()), SHARED_NEGATIVES if len(half.sentences.tokens) else 0
         negatives = sampler.negatives(half.noise, shape, random)
-        (rows, starts), (window_starts, centres, shares) = half.sentences, half.windows
-        sides.append(Side(rows, starts, window_starts, centres, shares, negatives))
+        sides.append(Side(half.sentences.tokens, half.sentences.starts, *half.windows, negatives))
     return Batch((sides[0], sides[1]), bands, texts.skips_centre)
 
 
@@ -177,3 +177,7 @@ def fill_weights(
                     weights, row, columns, facing, facing_span, centre, share, window,
                     batch.skips_centre,
                 )  # fmt: skip
+                if side.peaks[across] > 0:
+                    linked = facing[facing_span.sentence_start + int(centre)]
+                    weights[row, columns[linked]] += side.peaks[across]
+                    masses[row, 1 - own] += side.peaks[across]

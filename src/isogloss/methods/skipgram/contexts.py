@@ -21,6 +21,8 @@ class Windows(NamedTuple):
     starts: Ints
     centres: Floats
     shares: Floats
+    peaks: Floats
+    """Extra weight on the word at a window's very centre."""
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,13 @@ class Texts:
 Rule = Callable[[SampledPairs], list[Texts]]
 
 
-def windows_at(token_count: int, tokens: Ints, centres: Floats) -> Windows:
+def windows_at(
+    token_count: int, tokens: Ints, centres: Floats, peaks: Floats | None = None
+) -> Windows:
     """A window for each of `tokens`; a token with several shares one window's weight among them."""
     counts, order = np.bincount(tokens, minlength=token_count), np.argsort(tokens, kind="stable")
-    shares = 1 / counts[tokens[order]]
-    return Windows(starts_of(counts), centres[order].astype(np.float32), shares.astype(np.float32))
+    columns = centres, 1 / counts[tokens], np.zeros(len(tokens)) if peaks is None else peaks
+    return Windows(starts_of(counts), *(column[order].astype(np.float32) for column in columns))
 
 
 def alone(sentences: Sentences, noise: str | None) -> Texts:
@@ -61,8 +65,8 @@ def alone(sentences: Sentences, noise: str | None) -> Texts:
     return Texts(first, second)
 
 
-Centres = Callable[[Sample, Sample], tuple[Ints, Floats]]
-"""Given one side and the other: kept tokens of the one, and the centres of their windows."""
+Centres = Callable[[Sample, Sample], tuple[Ints, Floats] | tuple[Ints, Floats, Floats]]
+"""Given one side and the other: kept tokens of the one, their windows' centres, and any peaks."""
 
 
 def paired(pairs: SampledPairs, centres: Centres, *, skips_centre: bool = False) -> Texts:
@@ -96,6 +100,12 @@ def linked(own: Sample, other: Sample, ends: dict[str, Ints]) -> tuple[Ints, Flo
     alive = own.is_kept[ends[own.lang]]
     tokens = starts_of(own.is_kept)[ends[own.lang][alive]]
     return tokens, other.places()[ends[other.lang][alive]]
+
+
+def unlinked(own: Sample, other: Sample, aligned: Ints) -> tuple[Ints, Floats]:
+    """The kept words that are not `aligned`, each facing its proportional position."""
+    tokens, places = proportional(own, other)
+    return np.delete(tokens, aligned), np.delete(places, aligned)
 
 
 def joined(first: Sentences, second: Sentences) -> Sentences:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from isogloss.core.arrays import Floats
+from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.run import Run
 from isogloss.space.space import Space
 from isogloss.tasks import sides
@@ -112,7 +112,7 @@ def _shared(
     words: list[str], spaces: list[Space], lang: str, normalize: bool
 ) -> tuple[list[int], Floats]:
     """The places of the words that every space has, and their vectors in the first."""
-    places = [at for at, word in enumerate(words) if all(word in space[lang] for space in spaces)]
-    side = spaces[0][lang]
-    matrix = side.unit_vectors if normalize else side.vectors
-    return places, matrix[[side.index(words[at]) for at in places]]
+    found = [[space[lang].vector_of(word) for space in spaces] for word in words]
+    places = [at for at, own in enumerate(found) if all(vector is not None for vector in own)]
+    matrix = np.array([found[at][0] for at in places]).reshape(len(places), spaces[0].dim)
+    return places, unit_rows(matrix) if normalize else matrix

@@ -1,12 +1,12 @@
 """Asking a set of questions in one pattern of languages."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats
+from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.run import Run
 from isogloss.space.embedding import Embedding
 from isogloss.tasks.analogy.questions import Question
@@ -37,6 +37,24 @@ class _Posed(NamedTuple):
     translations_of_b: list[int]
 
 
+class _Finder:
+    """Numbers words: the model's own, and after them those that it guesses."""
+
+    def __init__(self, embedding: Embedding) -> None:
+        self.embedding, self.row = embedding, functools.cache(self._row)
+        self._guessed: list[Floats] = []
+
+    def _row(self, word: str) -> int | None:
+        if word in self.embedding or (vector := self.embedding.vector_of(word)) is None:
+            return self.embedding.vocabulary.find(word)
+        self._guessed.append(vector)
+        return len(self.embedding) + len(self._guessed) - 1
+
+    def unit_vectors(self) -> Floats:
+        known = self.embedding.unit_vectors
+        return np.vstack([known, unit_rows(np.array(self._guessed))]) if self._guessed else known
+
+
 def askable(questions: list[Question], pattern: str) -> list[Question]:
     return [question for question in questions if "C" not in pattern or question.translations]
 
@@ -49,14 +67,15 @@ def ask(
     run: Run,
 ) -> list[Answer]:
     """The answers to those questions whose four words the model has. Languages go by letter."""
-    finders = {letter: functools.cache(side.vocabulary.find) for letter, side in embeddings.items()}
+    finders = {letter: _Finder(side) for letter, side in embeddings.items()}
     posed = [
         rows
         for question in askable(questions, pattern)
         if (rows := _pose(question, pattern, finders, settings.exclude_translation))
     ]
     shards = (posed[at : at + _SHARD_QUESTIONS] for at in range(0, len(posed), _SHARD_QUESTIONS))
-    matrices = [embeddings[letter].unit_vectors for letter in pattern]
+    matrices = [finders[letter].unit_vectors() for letter in pattern[:3]]
+    matrices.append(embeddings[pattern[3]].unit_vectors)
     answered = run.executor.map(_answer, shards, pattern, matrices, settings.formula)
     return [answer for shard in answered for answer in shard]
 
@@ -64,21 +83,25 @@ def ask(
 def _pose(
     question: Question,
     pattern: str,
-    finders: Mapping[str, Callable[[str], int | None]],
+    finders: Mapping[str, _Finder],
     exclude_translation: bool,
 ) -> _Posed | None:
     def rows(place: int, letter: str) -> list[int]:
         translations = question.translations[place] if question.translations else ()
         words = (question.words[place],) if letter == "E" else translations
-        return [row for row in map(finders[letter], words) if row is not None]
+        return [row for row in map(finders[letter].row, words) if row is not None]
 
     *known, right = (rows(place, letter) for place, letter in enumerate(pattern))
+    # A guessed word can be asked about, but is not among the answers.
+    answers = len(finders[pattern[3]].embedding)
+    right = [row for row in right if row < answers]
     if not (all(known) and right):
         return None
     given = [alternatives[0] for alternatives in known]
     barred = [row for row, letter in zip(given, pattern[:3], strict=True) if letter == pattern[3]]
     of_b = [row for row in rows(2, pattern[3]) if row not in right and pattern[2] != pattern[3]]
-    return _Posed(question, given, barred + of_b if exclude_translation else barred, right, of_b)
+    barred = [row for row in barred + of_b * exclude_translation if row < answers]
+    return _Posed(question, given, barred, right, of_b)
 
 
 def _answer(

@@ -7,11 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats
+from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import Arrays
 from isogloss.core.run import Run
-from isogloss.space.embedding import Embedding, unit_rows
+from isogloss.corpus.vocabulary import numbered, numbering
+from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
 from isogloss.tasks.classification.documents import Document
 from isogloss.tasks.classification.settings import ClassifierSettings
@@ -55,17 +56,28 @@ class Encoder:
     def _encode_shard(
         self, documents: Sequence[Document], embedding: Embedding, pretokenized: bool
     ) -> Encoded:
-        ids, pipeline = embedding.vocabulary.ids, embedding.vocabulary.pipeline
-        vectors = embedding.unit_vectors if self.normalize else embedding.vectors
+        ids, pipeline, numbers = (
+            embedding.vocabulary.ids,
+            embedding.vocabulary.pipeline,
+            numbering(),
+        )
+        texts = [
+            numbered(numbers, pipeline.keys(document.text, pretokenized=pretokenized))
+            for document in documents
+        ]
+        rows, vectors = (
+            np.array([ids.get(key, -1) for key in numbers]),
+            embedding.lookup([*numbers]),
+        )
+        vectors = unit_rows(vectors) if self.normalize else vectors
         stop_words = min(self.stop_words, len(embedding) // _WORDS_PER_STOP_WORD)
+        is_used = (rows >= stop_words) | ((rows < 0) & vectors.any(axis=1))
         means = np.zeros((len(documents), vectors.shape[1]), np.float32)
-        known_words = words = 0
-        for mean, document in zip(means, documents, strict=True):
-            keys = pipeline.keys(document.text, pretokenized=pretokenized)
-            rows = np.array([ids.get(key, -1) for key in keys], int)
-            known_words, words = known_words + int(np.sum(rows >= 0)), words + len(rows)
-            rows, counts = np.unique(rows[rows >= stop_words], return_counts=True)
-            mean[:] = (counts / counts.sum()).astype(np.float32) @ vectors[rows]
+        for mean, tokens in zip(means, texts, strict=True):
+            used, counts = np.unique(tokens[is_used[tokens]], return_counts=True)
+            mean[:] = (counts / counts.sum()).astype(np.float32) @ vectors[used]
+        known_words = sum(int(np.count_nonzero(rows[tokens] >= 0)) for tokens in texts)
+        words = sum(map(len, texts))
         names, _, labels = map(list, zip(*documents, strict=True))
         return Encoded(
             names, labels, unit_rows(means) if self.normalize else means, known_words, words

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from isogloss.core.settings import setting
+from isogloss.space.settings import GuessSettings
 from isogloss.text.settings import FileSettings
 
 _NORMALIZE = "Use unit-length word and document vectors."
@@ -27,7 +28,7 @@ class ClassifierSettings(DocumentSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClassificationSettings(ClassifierSettings):
+class ClassificationSettings(GuessSettings, ClassifierSettings):
     split: str = setting(
         "test", "The part of a Webis or SIB-200 folder to score.", choices=("test", "dev", "train")
     )

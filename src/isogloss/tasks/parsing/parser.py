@@ -14,7 +14,7 @@ from isogloss.space.space import Space
 from isogloss.tasks.parsing import arcs
 from isogloss.tasks.parsing.arcs import TAG_COUNT, Graphs
 from isogloss.tasks.parsing.labels import FEATURE_COUNT, ROOT_LABEL, arc_items
-from isogloss.tasks.parsing.settings import COMBINATIONS, MAX_PARSED_WORDS, ParsingSettings
+from isogloss.tasks.parsing.settings import COMBINATIONS, MAX_PARSED_WORDS, ParserSettings
 from isogloss.tasks.tagging import perceptron
 from isogloss.tasks.tagging.perceptron import Weights
 from isogloss.tasks.transfer import stored_weights
@@ -85,7 +85,7 @@ class Parser:
 
     @classmethod
     def fit(
-        cls, space: Space, treebanks: Sequence[Treebank], tagset: str, settings: ParsingSettings
+        cls, space: Space, treebanks: Sequence[Treebank], tagset: str, settings: ParserSettings
     ) -> "Parser":
         vectors = VectorFeatures.fit(space, settings)
         means = tag_means(treebanks, tagset, vectors)
@@ -145,6 +145,6 @@ class Parser:
         return cls(reading, labels, weights, label_weights)
 
 
-def combination_for(treebanks: Sequence[Treebank], settings: ParsingSettings) -> str:
+def combination_for(treebanks: Sequence[Treebank], settings: ParserSettings) -> str:
     several = len({treebank.lang for treebank in treebanks}) > 1
     return settings.combine or ("sum" if several else "difference")

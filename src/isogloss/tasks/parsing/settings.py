@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from isogloss.core.settings import setting
+from isogloss.space.settings import GuessSettings
 from isogloss.tasks.tagging.settings import TagApplySettings
 from isogloss.tasks.treebanks.settings import DELTA, NORMALIZE, PASSES, SIGMA, TreebankSettings
 
@@ -11,7 +12,7 @@ MAX_PARSED_WORDS = 1000
 
 
 @dataclass(frozen=True, kw_only=True)
-class ParsingSettings(TreebankSettings):
+class ParserSettings(TreebankSettings):
     sigma: float = setting(0.005, SIGMA, minimum=0, maximum=1000)
     delta: int = setting(20, DELTA, minimum=1)
     passes: int = setting(3, PASSES, minimum=1)
@@ -24,7 +25,12 @@ class ParsingSettings(TreebankSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class ParseTrainSettings(ParsingSettings):
+class ParsingSettings(GuessSettings, ParserSettings):
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParseTrainSettings(ParserSettings):
     normalize: bool = setting(True, NORMALIZE)
 
 

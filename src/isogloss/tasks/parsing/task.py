@@ -9,7 +9,7 @@ from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.space.space import Space
 from isogloss.tasks.parsing.parser import Parser, combination_for
-from isogloss.tasks.parsing.settings import ParseApplySettings, ParsingSettings
+from isogloss.tasks.parsing.settings import ParseApplySettings, ParserSettings, ParsingSettings
 from isogloss.tasks.score import Score, TaskData
 from isogloss.tasks.tagging.dictionary import read_tag_dictionary
 from isogloss.tasks.tagging.settings import TagTrainSettings
@@ -35,14 +35,14 @@ DELTAS = (20, 40, 80, 160)
 
 
 def _resolved(
-    space: Space, sources: Sequence[Treebank], tagset: str, settings: ParsingSettings, run: Run
-) -> ParsingSettings:
+    space: Space, sources: Sequence[Treebank], tagset: str, settings: ParserSettings, run: Run
+) -> ParserSettings:
     settings = dataclasses.replace(settings, combine=combination_for(sources, settings))
     dev = read_dev(space, settings)
     if dev is None:
         return settings
 
-    def attachment(trial: ParsingSettings) -> float:
+    def attachment(trial: ParserSettings) -> float:
         return float(Parser.fit(space, sources, tagset, trial).correct(dev)[0].mean())
 
     return tuned(settings, space, DELTAS, attachment, run)
@@ -78,7 +78,7 @@ def evaluate(space: Space, data: TaskData, settings: ParsingSettings, run: Run) 
 
 
 def train(
-    space: Space, parts: Sequence[Part], output: StrPath, settings: ParsingSettings, run: Run
+    space: Space, parts: Sequence[Part], output: StrPath, settings: ParserSettings, run: Run
 ) -> None:
     """Save a parser, with a tagger for raw text trained on the same treebanks."""
     PARSER.check_output(output)

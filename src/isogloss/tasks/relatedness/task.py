@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats
+from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
-from isogloss.space.embedding import Embedding, unit_rows
+from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
 from isogloss.tasks import sides
 from isogloss.tasks.outcomes import Outcomes
@@ -129,9 +129,8 @@ def _outcomes(space: Space, rated: PairSet, settings: RelatednessSettings) -> Ou
 def _vector(embedding: Embedding, term: str, phrases: bool) -> Floats | None:
     vocabulary = embedding.vocabulary
     words = vocabulary.pipeline.tokenize(term) if phrases and term not in embedding else [term]
-    if not words or not all(word in embedding for word in words):
-        return None
-    return np.mean([embedding[word] for word in words], axis=0)
+    vectors = [vector for vector in map(embedding.vector_of, words) if vector is not None]
+    return np.mean(vectors, axis=0) if words and len(vectors) == len(words) else None
 
 
 def _correlation(outcomes: Outcomes) -> float:

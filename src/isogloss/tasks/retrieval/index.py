@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, starts_of
+from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import Arrays, FolderFormat, damage_errors
 from isogloss.core.settings import StrPath
+from isogloss.corpus.encoded import Sentences
 from isogloss.space.neighbours import row_blocks
 from isogloss.space.space import Space
 from isogloss.tasks.retrieval.bags import count_words
@@ -27,10 +28,7 @@ class Hit(NamedTuple):
 
 
 def packed(name: str, texts: Sequence[str]) -> Arrays:
-    """Texts as arrays, of which one can be read without decoding the rest."""
-    encoded = [text.encode(errors="backslashreplace") for text in texts]
-    starts = starts_of([len(text) for text in encoded])
-    return Arrays({name: np.frombuffer(b"".join(encoded), np.uint8), f"{name}_starts": starts})
+    return Arrays(zip((name, f"{name}_starts"), Sentences.of_texts(texts), strict=True))
 
 
 def _label(block: Arrays, row: int) -> tuple[str, str]:
@@ -38,8 +36,7 @@ def _label(block: Arrays, row: int) -> tuple[str, str]:
 
 
 def _unpacked(block: Arrays, name: str, row: int) -> str:
-    start, stop = block[f"{name}_starts"][row : row + 2]
-    return block[name][start:stop].tobytes().decode(errors="replace")
+    return Sentences(block[name], block[f"{name}_starts"]).text(row)
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,8 @@ class Index:
             encoder = TextEncoder(
                 side.vectors, word_weights(side, self.weighting), encoder.whitening
             )
-        return encoder(count_words(queries, side.vocabulary, pretokenized).counts)
+        bags = count_words(queries, side, pretokenized)
+        return encoder(bags.counts, bags.guessed)
 
     def search(self, queries: Floats, k: int) -> list[list[Hit]]:
         """The `k` best documents for each encoded query; none for a query of zeros.

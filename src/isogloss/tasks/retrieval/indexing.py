@@ -14,7 +14,7 @@ from scipy.sparse import csr_array, vstack
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.folders import Arrays
 from isogloss.core.run import Run
-from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
 from isogloss.tasks.retrieval.bags import Bags, count_words
 from isogloss.tasks.retrieval.documents import Document
@@ -56,7 +56,9 @@ class _Blocks(Sequence[Arrays]):
         block = Arrays(load_file(self.paths[number]))
         counts, words, starts = (block.pop(name) for name in ("counts", "words", "starts"))
         shape = len(starts) - 1, len(self.encoder.weights)
-        block["vectors"] = self.encoder(csr_array((counts, words, starts), shape=shape))
+        block["vectors"] = self.encoder(
+            csr_array((counts, words, starts), shape), block.pop("guessed")
+        )
         return block
 
 
@@ -67,7 +69,7 @@ def build_index(
     side, paths = space[lang], []
     holders, occurrences = np.zeros(len(side), np.int64), np.zeros(len(side))
     total = tokens = wordless = 0
-    shards = run.executor.map(_count, _shards(documents), side.vocabulary, settings.pretokenized)
+    shards = run.executor.map(_count, _shards(documents), side, settings.pretokenized)
     with run.stage("documents") as stage:
         for block in _gathered(shards):
             counts = vstack([shard.bags.counts for shard in block], format="csr")
@@ -76,7 +78,8 @@ def build_index(
             occurrences += np.bincount(counts.indices, counts.data, minlength=len(side))
             total += counts.shape[0]
             tokens += sum(shard.bags.tokens for shard in block)
-            wordless += int(np.sum(np.diff(counts.indptr) == 0))
+            has_guess = np.concatenate([shard.bags.guessed.any(axis=1) for shard in block])
+            wordless += int(np.sum((np.diff(counts.indptr) == 0) & ~has_guess))
             stage.reach(total)
     if wordless == total:
         cause = f"has a word that the model knows in {side.lang}" if total else "was found"
@@ -109,11 +112,11 @@ def _shards(documents: Iterable[Document]) -> Iterator[list[Document]]:
         yield shard
 
 
-def _count(shard: list[Document], vocabulary: Vocabulary, pretokenized: bool) -> _Counted:
+def _count(shard: list[Document], embedding: Embedding, pretokenized: bool) -> _Counted:
     ids, texts = zip(*shard, strict=True)
     heads = (text.lstrip()[: 4 * OPENING_CHARACTERS] for text in texts)
     openings = [" ".join(head.split())[:OPENING_CHARACTERS] for head in heads]
-    return _Counted(list(ids), openings, count_words(texts, vocabulary, pretokenized))
+    return _Counted(list(ids), openings, count_words(texts, embedding, pretokenized))
 
 
 def _gathered(shards: Iterable[_Counted]) -> Iterator[list[_Counted]]:
@@ -136,6 +139,7 @@ def _spill(block: list[_Counted], counts: csr_array, folder: Path) -> Path:
         "counts": counts.data,
         "words": counts.indices,
         "starts": counts.indptr,
+        "guessed": np.concatenate([shard.bags.guessed for shard in block]),
         **packed("ids", [name for shard in block for name in shard.ids]),
         **packed("openings", [opening for shard in block for opening in shard.openings]),
     }

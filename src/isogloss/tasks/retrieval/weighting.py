@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.core.arrays import Array, Floats
-from isogloss.space.embedding import Embedding, unit_rows
+from isogloss.core.arrays import Array, Floats, unit_rows
+from isogloss.space.embedding import Embedding
 from isogloss.space.neighbours import row_blocks
 
 SIF_SMOOTHING = 1e-3
@@ -63,8 +63,8 @@ class TextEncoder:
     weights: Floats
     whitening: Floats
 
-    def __call__(self, counts: csr_array) -> Floats:
-        """Rows of unit length; zeros for a text with no known word."""
+    def __call__(self, counts: csr_array, guessed: Floats) -> Floats:
+        """Rows of unit length, or zeros. Guessed words weigh as much as the rarest known one."""
         weighted = counts.copy()
         weighted.data *= self.weights[counts.indices]
-        return unit_rows((weighted @ self.vectors) @ self.whitening)
+        return unit_rows((weighted @ self.vectors + self.weights.max() * guessed) @ self.whitening)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from isogloss.core.settings import Settings, setting
+from isogloss.space.settings import GuessSettings
 from isogloss.tasks.treebanks.settings import NORMALIZE, SIGMA, NewTextSettings, TreebankSettings
 
 
@@ -22,7 +23,7 @@ class TaggerSettings(TreebankSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TaggingSettings(TagDictionarySettings, TaggerSettings):
+class TaggingSettings(GuessSettings, TagDictionarySettings, TaggerSettings):
     pass
 
 

@@ -1,12 +1,13 @@
 """Word vectors as features: reduced to δ dimensions and scaled by σ (Turian et al. 2010)."""
 
 from collections.abc import Iterable, Mapping
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Array, Floats, Ints
-from isogloss.space.embedding import Embedding, unit_rows
+from isogloss.core.arrays import Array, Floats, Ints, unit_rows
+from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
 from isogloss.tasks.transfer import stored_weights
 from isogloss.tasks.treebanks.settings import TreebankSettings
@@ -87,12 +88,15 @@ class VectorFeatures(NamedTuple):
         return self.projection.shape[1]
 
     def of(self, treebank: Treebank) -> WordVectors:
-        """Unknown words share UNKNOWN_ROW, which holds the language's mean vector."""
+        """Words with no guess share UNKNOWN_ROW, which holds the language's mean vector."""
         if not self.width:
             return WordVectors(np.zeros((1, 0), np.float32), np.zeros(len(treebank), np.int32))
         embedding = self.space[treebank.lang]
         rows = vocabulary_rows(embedding, treebank)
-        known = rows >= 0
+        vectors, fold = embedding.vectors[rows], embedding.vocabulary.pipeline.fold
+        lacking = [fold(form) for form in compress(treebank.forms[0], rows < 0)]
+        vectors[rows < 0] = embedding.guess(lacking)
+        known = (rows >= 0) | vectors.any(axis=1)
         mean = self._sample(treebank.lang).mean(axis=0)
-        table = np.vstack([mean, self._projected(embedding.vectors[rows[known]])])
+        table = np.vstack([mean, self._projected(vectors[known])])
         return WordVectors(table, (np.cumsum(known) * known).astype(np.int32)[treebank.forms[1]])

@@ -1,0 +1,72 @@
+"""What each of tandem's steps adds, on the French corpus that it was tuned on."""
+
+import dataclasses
+from collections.abc import Iterator
+from unittest import mock
+
+import numpy as np
+
+from benchmarks.harness import DATA, corpus
+from benchmarks.material import linked_material, vector_scores
+from isogloss import Space
+from isogloss.core.arrays import unit_rows
+from isogloss.core.run import Run
+from isogloss.methods import bicin, tandem
+from isogloss.methods.material import Material
+from isogloss.methods.settings import SkipGramSettings, TandemSettings
+from isogloss.methods.skipgram.trainer import Trainer
+from isogloss.space.embedding import Embedding
+from isogloss.text.files import InputFile
+
+QUERY_WORDS, PASSAGE_SENTENCES = 10, 5
+
+
+def ntrex_retrieval(space: Space) -> float:
+    """MRR of each English sentence's first words over French passages, by plain sums."""
+    english, french = (
+        list(InputFile(DATA / f"retrieval/ntrex/newstest2019-{name}").lines())
+        for name in ("src.eng.txt", "ref.fra.txt.xz")
+    )
+    queries = [" ".join(sentence.split()[:QUERY_WORDS]) for sentence in english]
+    starts = range(0, len(french), PASSAGE_SENTENCES)
+    passages = [" ".join(french[start : start + PASSAGE_SENTENCES]) for start in starts]
+    scores = unit_rows(space["en"].encode(queries)) @ unit_rows(space["fr"].encode(passages)).T
+    numbers = np.arange(len(queries))
+    right = scores[numbers, numbers // PASSAGE_SENTENCES]
+    return float(np.mean(1 / (scores >= right[:, None]).sum(axis=1)))
+
+
+def stages(material: Material, run: Run) -> Iterator[tuple[str, Space]]:
+    """Each keeps all that came before."""
+    yield "bicin", bicin.learn(material, SkipGramSettings(), run)
+    adapted = TandemSettings.adapted(material.corpus.token_count)
+    settings = dataclasses.replace(TandemSettings(**adapted), min_count=5)
+    with mock.patch.object(tandem, "LINK_WEIGHT", 0):
+        plain = Trainer(material, settings, tandem.contexts)
+        plain.train(run)
+    yield "tandem's settings", plain.space()
+    trainer = Trainer(material, settings, tandem.contexts)
+    trainer.train(run)
+    yield "links weighted by probability", trainer.space()
+
+    sides, words = tandem.summed_vectors(trainer), trainer.vocabularies
+    steps = {
+        "input plus output vectors": lambda: None,
+        "whitening": lambda: tandem.whiten(sides),
+        "pull toward translations": lambda: tandem.pull(sides, material.evidence),
+        "whitening again": lambda: tandem.whiten(sides),
+        "shorter common words": lambda: tandem.shorten_common_words(sides, words),
+    }
+    for name, step in steps.items():
+        step()
+        yield name, Space(Embedding(words[lang], sides[lang]) for lang in sides)
+
+
+def main() -> None:
+    print(f"  {'':32}MRR en-fr  MRR fr-en  relatedness  NTREX")
+    with linked_material(corpus("fr"), "fr", TandemSettings()) as (material, run):
+        for name, space in stages(material, run):
+            scores = vector_scores(space, "fr")
+            figures = [scores[key] for key in ("mrr_forward", "mrr_backward", "relatedness")]
+            row = "".join(f"{figure:<11.3f}" for figure in [*figures, ntrex_retrieval(space)])
+            print(f"  {name:32}{row}", flush=True)

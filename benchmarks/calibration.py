@@ -1,0 +1,71 @@
+"""Fits the coefficients of a translation's confidence to MUSE's French and Swedish entries."""
+
+from collections.abc import Iterator
+from itertools import compress
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.harness import report
+from benchmarks.inverted import FILES
+from benchmarks.models import kept, yardstick_model
+from benchmarks.word_translation import listed_translations
+from isogloss import Space, load
+from isogloss.space.lexicon.confidence import COEFFICIENTS, features
+
+LANGS = ("fr", "sv")
+QUERIES = 3000
+
+
+def spaces(known_by: str) -> Iterator[tuple[Space, str]]:
+    if known_by == "vectors":
+        documents = load(kept("documents-fr-sv", *FILES, "--langs", "en,fr,sv"))
+        yield from ((documents, lang) for lang in LANGS)
+        yield load(yardstick_model("sv", "interleave")), "sv"
+        yield load(yardstick_model("fr", "interleave", small=True)), "fr"
+        return
+    for lang in LANGS:
+        yield from ((load(yardstick_model(lang, small=small)), lang) for small in (False, True))
+
+
+def labelled(space: Space, source: str, target: str, *, guessed: bool) -> tuple[np.ndarray, ...]:
+    """The candidates of words that have a listed translation in the model, and which are listed.
+
+    MUSE has no phrases, and lists most names as their own translations; both are left out.
+    """
+    words, others, lexicon = space[source], space[target], space.lexicon(source, target)
+    gold = {
+        word: listed
+        for word, listed in listed_translations(source, target).items()
+        if (word in words.vocabulary.ids) != guessed and listed & others.vocabulary.ids.keys()
+    }
+    asked = list(gold)[:: len(gold) // QUERIES + 1]
+    queries = lexicon.queries(asked)
+    usable = queries.answerable & ((queries.rows < 0) == guessed)
+    asked = list(compress(asked, usable))
+    candidates, columns, _ = lexicon.candidates(queries.only(usable), 10)
+    keys = others.keys + [None] * len(lexicon.target.terms.phrases)
+    pairs = [
+        (asked[at], keys[column]) for at, column in zip(candidates.queries, columns, strict=True)
+    ]
+    judged = np.array([other not in (None, word) for word, other in pairs])
+    listed = np.array([other in gold[word] for word, other in pairs])
+    return features(candidates)[judged], listed[judged]
+
+
+def main() -> None:
+    for known_by, current in COEFFICIENTS.items():
+        samples = [
+            labelled(space, *langs, guessed=known_by == "guessed")
+            for space, lang in spaces(known_by)
+            for langs in (("en", lang), (lang, "en"))
+        ]
+        columns, listed = map(np.concatenate, zip(*samples, strict=True))
+        model = LogisticRegression(C=100, fit_intercept=False, solver="newton-cholesky")
+        (fitted,) = model.fit(columns, listed).coef_
+        print(f"  {known_by}: {tuple(fitted.round(3).tolist())}")
+        chances = 1 / (1 + np.exp(-columns @ current))
+        for low in (0.1, 0.3, 0.5, 0.7, 0.9):
+            if (inside := (low <= chances) & (chances < low + 0.2)).any():
+                name = f"{known_by}: share listed at confidence {chances[inside].mean():.2f}"
+                report(name, listed[inside].mean(), beside=f"{inside.sum():,} entries")

@@ -1,0 +1,70 @@
+"""`isogloss dictionary` beside the counts of eflomal's links, and how much of it is confirmed."""
+
+from collections import Counter, defaultdict
+from itertools import islice
+from pathlib import Path
+
+from benchmarks import eflomal_peer
+from benchmarks.harness import DATA, WORK, corpus, first_lines, isogloss, report, yardstick
+from benchmarks.models import SMALL_PAIRS, yardstick_model
+from benchmarks.word_translation import listed_translations
+from isogloss import Space, dictionary, load
+from isogloss.corpus.word_list import read_word_list
+from isogloss.text.files import InputFile
+
+CEDICT = DATA / "dictionaries/cedict_1_0_ts_utf-8_mdbg.txt.gz"
+SURE, TOP_PHRASES = 0.9, 200
+
+
+def _mrr(lang: str, listing: Path, model: Path) -> float:
+    load(model).export(vectors := WORK / lang / "vectors")
+    return yardstick("lexicon", lang, listing, "--vocabulary", vectors)["mrr_forward"]
+
+
+def own_mrr(lang: str, model: Path) -> float:
+    isogloss("dictionary", model, stdout=(listing := WORK / lang / "dictionary.tsv"))
+    return _mrr(lang, listing, model)
+
+
+def peer_mrr(lang: str, text: Path, model: Path) -> float:
+    """eflomal's intersected links, commonest first, between words that the model has."""
+    *files, _ = eflomal_peer.align(text, reuse=True)
+    space, counts = load(model), Counter()
+    columns = (path.read_text("utf-8").splitlines() for path in (text, *files))
+    for line, forward, reverse in zip(*columns, strict=True):
+        first, second = (side.split() for side in line.split(" ||| "))
+        for link in sorted(set(forward.split()) & set(reverse.split())):
+            i, j = map(int, link.split("-"))
+            counts[first[i], second[j]] += 1
+    rows = [f"{a}\t{b}\n" for (a, b), _ in counts.most_common() if b in space[lang]]
+    (listing := WORK / lang / "link-counts.tsv").write_text("".join(rows), "utf-8")
+    return _mrr(lang, listing, model)
+
+
+def confirmed_shares(space: Space) -> None:
+    english, chinese = (space[lang].vocabulary.pipeline for lang in ("en", "zh"))
+    listed = defaultdict(set, {a: set(b) for a, b in listed_translations("en", "zh").items()})
+    for word, other in read_word_list(InputFile(CEDICT), ("en", "zh")):
+        listed[english.phrase_key(word)].add(chinese.fold(other))
+
+    def show(name: str, entries: list[tuple[str, str]]) -> None:
+        keys = [(english.phrase_key(word), chinese.fold(other)) for word, other in entries]
+        marks = [other in listed[word] for word, other in keys if word in listed]
+        beside = f"{len(keys):,} entries; {sum(marks) / len(marks):.3f} of the {len(marks):,}"
+        report(name, sum(marks) / len(keys), beside=f"{beside} whose term is listed")
+
+    found = dictionary(space)
+    sure = [(term, own.word) for term in found for own in found[term] if own.score >= SURE]
+    show(f"confirmed at confidence {SURE} or more", sure)
+    phrases = ((term, found[term][0].word) for term in found if " " in term)
+    show(f"confirmed among the top {TOP_PHRASES} phrases", list(islice(phrases, TOP_PHRASES)))
+
+
+def main() -> None:
+    report("zh: MRR", own_mrr("zh", yardstick_model("zh")), at_least=0.82)
+    confirmed_shares(load(yardstick_model("zh")))
+    for lang in ("zh", "fr"):
+        model = yardstick_model(lang, small=True)
+        peer = peer_mrr(lang, first_lines(corpus(lang), SMALL_PAIRS), model)
+        name, beside = f"{lang}, {SMALL_PAIRS:,} pairs: MRR", "the target is eflomal's"
+        report(name, own_mrr(lang, model), at_least=peer, beside=beside)

@@ -1,0 +1,20 @@
+"""Models that several benchmarks share. Each is trained once and kept; delete it to retrain."""
+
+from pathlib import Path
+
+from benchmarks.harness import WORK, corpus, first_lines, isogloss
+
+SMALL_PAIRS = 8000
+
+
+def kept(name: str, *arguments: object) -> Path:
+    if not (model := WORK / "models" / name).exists():
+        isogloss("train", *arguments, "-o", model, "--threads", 1)
+    return model
+
+
+def yardstick_model(lang: str, method: str = "tandem", *, small: bool = False) -> Path:
+    """With no flags beyond those that the yardstick's corpora need."""
+    text = first_lines(corpus(lang), SMALL_PAIRS) if small else corpus(lang)
+    flags = "--langs", f"en,{lang}", "--pretokenized", "--min-count", 5, "--method", method
+    return kept(f"{method}-{lang}" + "-small" * small, text, *flags)

@@ -1,0 +1,44 @@
+"""A user's list of terms: one on each line, or in one column of a table."""
+
+import csv
+import logging
+
+from isogloss.core.errors import IsoglossError, line_error
+from isogloss.corpus.word_table import TITLE_ROWS, unquoted
+from isogloss.text.files import InputFile, plain_name
+from isogloss.text.languages import names_language
+
+log = logging.getLogger(__name__)
+
+_HEADERS = ("term", "terms", "source")
+
+
+def read_terms(file: InputFile, lang: str) -> list[str]:
+    """Of a table, the column that a header gives to `lang`, or else the first."""
+    rows, column = [row for row in _rows(file) if any(row)], 0
+    for place, cells in enumerate(rows[:TITLE_ROWS]):
+        named = [names_language(cell, lang) or cell.lower() in _HEADERS for cell in cells]
+        # In a plain list, "English" may well be a term, but not the first.
+        if any(named) and (place == 0 or len(cells) > 1):
+            log.info("%s: title or header rows skipped: %s", file, place + 1)
+            rows, column = rows[place + 1 :], named.index(True)
+            break
+    if not (terms := [cells[column] for cells in rows if any(cells[column : column + 1])]):
+        raise IsoglossError(f"{file} holds no terms")
+    return terms
+
+
+def _rows(file: InputFile) -> list[list[str]]:
+    lines = list(file.lines())
+    if plain_name(file.path).suffix.lower() != ".csv":
+        return [[unquoted(cell.strip()) for cell in line.split("\t")] for line in lines]
+    delimiter = max(",;\t", key=lambda mark: sum(mark in line for line in lines))
+    table = csv.reader(
+        (f"{line}\n" for line in lines if line != f"sep={delimiter}"),
+        delimiter=delimiter,
+        skipinitialspace=True,
+    )
+    try:
+        return [[" ".join(cell.split()) for cell in cells] for cells in table]
+    except csv.Error as error:
+        raise line_error(file, table.line_num, str(error)) from None

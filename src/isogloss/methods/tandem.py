@@ -1,0 +1,104 @@
+"""tandem: BiCIn with extra weight on sure links, and then each word drawn to its translations."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.sparse import diags_array
+
+from isogloss.core.arrays import Floats, Ints, unit_rows
+from isogloss.core.run import Run
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.methods.material import Material
+from isogloss.methods.settings import TandemSettings
+from isogloss.methods.skipgram.contexts import Texts, link_ends, linked, paired, unlinked
+from isogloss.methods.skipgram.sampling import Sample, SampledPairs
+from isogloss.methods.skipgram.trainer import Trainer
+from isogloss.space.embedding import Embedding
+from isogloss.space.lexicon.evidence import Evidence
+from isogloss.space.neighbours import row_blocks
+from isogloss.space.space import Space
+
+LINK_WEIGHT = 8
+"""What a sure link adds to its word's weight as a context, beside at most 1 for a neighbour."""
+WHITENING = 0.5
+PULL = 2
+"""The weight of a word's translations beside that of its own vector."""
+SHARPNESS, COMMON_WORD_DISCOUNT = 1.5, 0.25
+"""A translation weighs its links to the first power, over its occurrences to the second."""
+HALF_LENGTH_SHARE = 3e-3
+"""A word that makes up this share of its text gets a vector of half the full length."""
+
+# Keeps directions that a small vocabulary hardly uses from being blown up.
+_LEAST_VARIANCE = 0.01
+
+Sides = dict[str, Floats]
+
+
+def contexts(pairs: SampledPairs) -> list[Texts]:
+    assert pairs.links
+    ends, weights = link_ends(pairs), LINK_WEIGHT * pairs.links.probabilities
+
+    def centres(own: Sample, other: Sample) -> tuple[Ints, Floats, Floats]:
+        aligned, links = linked(own, other, ends)
+        tokens, places = unlinked(own, other, aligned)
+        peaks = (weights * other.is_kept[ends[other.lang]])[own.is_kept[ends[own.lang]]]
+        return np.append(aligned, tokens), np.append(links, places), np.append(peaks, 0 * places)
+
+    return [paired(pairs, centres)]
+
+
+def whiten(sides: Sides) -> None:
+    """Remove each language's mean, and shrink the directions that most words share."""
+    dim = next(iter(sides.values())).shape[1]
+    blocks = [side[block] for side in sides.values() for block in row_blocks(*side.shape)]
+    for side in sides.values():
+        unit_rows(side, out=side)
+        # A language's only word would be left with no direction.
+        side -= side.mean(axis=0) * (len(side) > 1)
+    variances, axes = np.linalg.eigh(sum((rows.T @ rows for rows in blocks), np.zeros((dim, dim))))
+    scales = (variances / max(variances.mean(), 1e-30) + _LEAST_VARIANCE) ** (-WHITENING / 2)
+    matrix = (axes * scales).astype(np.float32)
+    for rows in blocks:
+        unit_rows(rows @ matrix, out=rows)
+
+
+def pull(sides: Sides, evidence: Sequence[Evidence]) -> None:
+    """Add to each word the weighted mean of its translations, in all its other languages."""
+    sums = {lang: np.zeros_like(side) for lang, side in sides.items()}
+    totals = {lang: np.full(len(side), 1e-20, np.float32) for lang, side in sides.items()}
+    for pair in evidence:
+        sharpened = pair.word_weights().power(SHARPNESS)
+        for own, table in enumerate((sharpened, sharpened.T)):
+            counts = np.maximum(pair.terms[1 - own].counts[: table.shape[1]], 1).astype(np.float32)
+            weights = table @ diags_array(counts**-COMMON_WORD_DISCOUNT)
+            sums[pair.langs[own]] += weights @ sides[pair.langs[1 - own]]
+            totals[pair.langs[own]] += weights.sum(axis=1)
+    for lang, side in sides.items():
+        sums[lang] *= PULL / totals[lang][:, None]
+        side += sums[lang]
+
+
+def shorten_common_words(sides: Sides, vocabularies: dict[str, Vocabulary]) -> None:
+    """So that a text's plain sum is not swamped by them (Arora, Liang and Ma 2017)."""
+    for lang, words in vocabularies.items():
+        shares = words.counts / words.counts.sum()
+        sides[lang] *= (HALF_LENGTH_SHARE / (HALF_LENGTH_SHARE + shares))[:, None]
+
+
+def summed_vectors(trainer: Trainer) -> Sides:
+    """Input plus output vectors, in the place of the former."""
+    np.add(*trainer.tables, out=trainer.tables.inputs)
+    space = trainer.space()
+    return {lang: space[lang].vectors for lang in space.languages}
+
+
+def learn(material: Material, settings: TandemSettings, run: Run) -> Space:
+    trainer = Trainer(material, settings, contexts)
+    trainer.train(run)
+    sides, words = summed_vectors(trainer), trainer.vocabularies
+    del trainer
+    whiten(sides)
+    pull(sides, material.evidence)
+    whiten(sides)
+    shorten_common_words(sides, words)
+    return Space((Embedding(words[lang], sides[lang]) for lang in sides), guesses=True)

@@ -1,0 +1,1 @@
+"""Dictionaries from a model: link evidence and vectors, ranked together."""
