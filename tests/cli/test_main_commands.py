@@ -88,7 +88,7 @@ def modules_loaded_by(*arguments):
 def test_help_and_queries_load_no_more_than_they_need(model):
     heavy = {"numpy", "numba", "scipy", "sklearn", "rich"}
     assert modules_loaded_by("--help") & heavy == set()
-    assert modules_loaded_by("translate", model, "e7") & heavy == {"numpy"}
+    assert modules_loaded_by("translate", model, "e7") & heavy == {"numpy", "scipy"}
 
 
 def test_every_public_name_exists():

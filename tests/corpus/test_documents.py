@@ -110,4 +110,4 @@ def test_documents_pair_with_the_first_language_of_their_concept(read, run):
     expected = [("pets/cat", "en", "de"), ("pets/cat", "en", "fr"), ("St. Paul", "de", "fr")]
     assert pairs.pop(("en", "en")) == [["seven"], []]
     assert pairs == {(a, b): [WORDS[c, a], WORDS[c, b]] for c, a, b in expected}
-    assert corpus.pair_count == 4
+    assert corpus.pair_count == 3

@@ -99,7 +99,7 @@ def test_incomplete_requests_are_refused(mono, dictionary, write):
         ({"mono": {"en": mono["en"]}}, "needs two languages, but was given en"),
         ({"mono": ["a.txt"]}, "as in en=a.txt"),
         ({"mono": mono | {"de": ["..."]}}, "the de text has no words"),
-        ({"method": "inverted"}, "--mono needs one of"),
+        ({"method": "inverted"}, "inverted cannot use --mono"),
         ({"dictionary": write("turned.txt", "de1 en1\n")}, "header row `de en`"),
         ({"dictionary": write("vague.txt", "en1 de1\nen1 de2\n")}, "shares a word"),
     ]:

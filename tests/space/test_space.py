@@ -16,13 +16,13 @@ def space():
 
 def test_translation_folds_the_query_and_shows_the_written_form(space):
     assert space.translate("Computer", source="en", target="zh", k=2) == [
-        Translation("電腦", 1, "zh-TW"),
-        Translation("computer", pytest.approx(0.6), "zh-TW"),
+        Translation("電腦", 1, "zh-TW", source_count=4, target_count=2),
+        Translation("computer", pytest.approx(0.6), "zh-TW", source_count=4, target_count=1),
     ]
 
 
 def test_languages_can_be_left_out(space):
-    assert space.translate("电脑")[0] == Translation("computer", 1, "en")
+    assert space.translate("电脑")[0] == Translation("computer", 1, "en", source_count=2, target_count=4)
     assert space.translate("computer")[0].word == "電腦"
     assert space.translate("computer", target="en")[0].word == "PC"
 

@@ -10,9 +10,9 @@ import numpy as np
 from isogloss.core.arrays import Floats, Ints, ranks_within
 
 COEFFICIENTS = {
-    "links": (0, 0, 1, 0, 0, 1, 1, 1, 1, 0, 0),
-    "vectors": (0, 1, 1, 0),
-    "guessed": (0, 1, 1, 0),
+    "links": (-2.938, 2.12, 0.353, -0.319, 2.429, 1.094, -0.88, 2.498, -1.38, -0.438, -0.435),
+    "vectors": (-1.519, 2.44, 2.168, -1.616),
+    "guessed": (-4.999, 4.633, 0.241, -0.53),
 }
 """By what is known of the query, one for each column of `features`."""
 
