@@ -12,6 +12,7 @@ from isogloss.corpus.settings import CorpusSettings
 from isogloss.methods.material import Material
 from isogloss.methods.settings import LinkedSkipGramSettings
 from isogloss.pipeline.inputs import Inputs, prepare
+from isogloss.pipeline.links import with_links
 
 BICIN = LinkedSkipGramSettings(aligner="fast-align", examples=False)
 
@@ -21,8 +22,8 @@ def linked_material(
     path: Path, lang: str, settings: LinkedSkipGramSettings = BICIN
 ) -> Iterator[tuple[Material, Run]]:
     inputs = Inputs(path, ("en", lang), None, CorpusSettings(pretokenized=True), {"min_count": 5})
-    with start_run(RunSettings(threads=1)) as run:
-        yield prepare(inputs, settings, run).material, run
+    with start_run(RunSettings(threads=1), caching=True) as run:
+        yield with_links(prepare(inputs, settings, run).material, settings, None, run), run
 
 
 def vector_scores(space: Space, lang: str) -> dict[str, float]:

@@ -60,3 +60,11 @@ def embedding(lang, vectors_by_word):
     return Embedding(
         vocabulary(lang, list(vectors_by_word)), np.array(list(vectors_by_word.values()))
     )
+
+
+def as_tsv(pairs):
+    return "".join(f"{first}\t{second}\n" for first, second in pairs)
+
+
+def files_in(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}

@@ -7,7 +7,6 @@ import pytest
 
 from isogloss.aligners import aligner
 from isogloss.aligners.catalogue import ALIGNERS
-from isogloss.aligners.links import stored_links
 from isogloss.core.executor import ThreadExecutor
 
 
@@ -21,7 +20,7 @@ def test_links_do_not_depend_on_the_thread_count(name, data, sharded, run, monke
     def links_on(threads):
         entry, own = ALIGNERS[name], replace(run, executor=ThreadExecutor(threads))
         model = entry.load()(shards, vocabularies, entry.settings(), own)
-        return stored_links(aligner.link_shards(model, shards, "union", own), run.scratch)
+        return aligner.link_shards(model, shards, ["union"], own)[0]
 
     one, three = links_on(1), links_on(3)
     assert len(one.first) > 1000

@@ -15,7 +15,7 @@ def table(sharded, run):
     sentences = [" ".join(map(str, random.integers(200, size=4))) for _ in range(200)]
     pairs = [(f"the {a}", b) for a, b in zip(sentences[::2], sentences[1::2], strict=True)]
     shards, vocabularies = sharded(pairs)
-    lexicon = Lexicon.filled(find_word_pairs(shards, tuple(map(len, vocabularies)), run), 1)
+    lexicon = Lexicon.filled(find_word_pairs(shards, vocabularies, run), 1)
     lexicon.pairs[:] = random.random(lexicon.pairs.shape)
     return shards.bitext, lexicon
 
@@ -45,11 +45,13 @@ def test_cells_find_their_pair_or_the_row_of_unlisted_pairs(table, lines):
     assert pruned.for_shard(shard, cells).pairs[cells.entries].tolist() == expected
 
 
-def test_maximum_likelihood_divides_by_each_word_s_total(table):
+@pytest.mark.parametrize("added", [0, 0.3])
+def test_estimates_divide_by_each_word_s_total(table, added):
     lexicon = table[1]
     counts = lexicon.pairs[:-1].copy()
-    lexicon.estimate()
+    lexicon.estimate(added, (500, 500))
     givens = {FORWARD: owners_of(lexicon.words.starts), REVERSE: lexicon.words.seconds}
     for direction, given in givens.items():
-        expected = counts[:, direction] / np.bincount(given, counts[:, direction])[given]
+        totals = np.bincount(given, counts[:, direction]) + 500 * added
+        expected = (counts[:, direction] + added) / totals[given]
         np.testing.assert_allclose(lexicon.pairs[:-1, direction], expected, rtol=1e-5)

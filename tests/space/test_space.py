@@ -22,7 +22,9 @@ def test_translation_folds_the_query_and_shows_the_written_form(space):
 
 
 def test_languages_can_be_left_out(space):
-    assert space.translate("电脑")[0] == Translation("computer", 1, "en", source_count=2, target_count=4)
+    assert space.translate("电脑")[0] == Translation(
+        "computer", 1, "en", source_count=2, target_count=4
+    )
     assert space.translate("computer")[0].word == "電腦"
     assert space.translate("computer", target="en")[0].word == "PC"
 

@@ -73,13 +73,12 @@ class FastAlign:
 def train(
     shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
 ) -> FastAlign:
-    words = find_word_pairs(shards, (len(vocabularies[0]), len(vocabularies[1])), run)
+    words = find_word_pairs(shards, vocabularies, run)
     partners = words.partner_counts()
     model = FastAlign(Lexicon.uniform(words), (INITIAL_TENSION, INITIAL_TENSION))
     del words
-    lengths = np.stack([shards.bitext.first.lengths(), shards.bitext.second.lengths()])
-    sizes, pairs = np.unique(lengths[:, shards.fits & lengths.all(0)], axis=1, return_counts=True)
-    first_sizes, second_sizes = np.ascontiguousarray(sizes)
+    sizes = shards.sizes()[1:-1, 1:-1]
+    (first_sizes, second_sizes), pairs = np.argwhere(sizes).T.copy() + 1, sizes[sizes > 0]
 
     with run.stage("Aligning", UPDATES * len(shards)) as stage:
         for update in range(UPDATES):
@@ -95,7 +94,7 @@ def train(
                 reverse = fit_tension(reverse, distances[REVERSE], second_sizes, first_sizes, pairs)
             # The old table goes first, so that no more than two are ever held.
             del model
-            counts.estimate(DIRICHLET_PRIOR, partners=partners)
+            counts.estimate(DIRICHLET_PRIOR, partners, variational=True)
             model = FastAlign(counts.pruned(_PRUNED_BELOW, consume=True), (forward, reverse))
             del counts
     return model

@@ -64,19 +64,26 @@ class Lexicon:
         np.add.at(self.second_null, shard.second.tokens, counts.second_null)
 
     def estimate(
-        self, prior: float = 0.0, floor: float = _FLOOR, partners: tuple[Ints, Ints] | None = None
+        self,
+        prior: float = 0.0,
+        partners: tuple[Ints | int, Ints | int] = (0, 0),
+        *,
+        variational: bool = False,
+        floor: float = _FLOOR,
     ) -> None:
         """Turn counts into probabilities in place, none below `floor`.
 
-        With a Dirichlet `prior` this is variational Bayes; with none, maximum likelihood.
-        The prior covers each word's `partners`: by default, as many as are listed.
+        `prior` is added to the count of each of a first word's, and a second word's, `partners`.
+        With `variational` it is a Dirichlet prior in variational Bayes, and covers null too.
         """
-        first, second = partners or self.words.partner_counts()
-        _estimate_pairs(
-            self.words, self.pairs, first * float(prior), second * float(prior), prior, floor
+        first, second = (
+            np.full(len(null), float(prior)) * own
+            for null, own in zip((self.first_null, self.second_null), partners, strict=True)
         )
-        _estimate_null(self.first_null, prior, floor)
-        _estimate_null(self.second_null, prior, floor)
+        dirichlet = prior * float(variational)
+        _estimate_pairs(self.words, self.pairs, first, second, float(prior), dirichlet, floor)
+        _estimate_null(self.first_null, dirichlet, floor)
+        _estimate_null(self.second_null, dirichlet, floor)
         self.pairs[-1] = floor
 
     def pruned(self, threshold: float, *, consume: bool = False) -> "Lexicon":
@@ -122,6 +129,7 @@ def _estimate_pairs(
     table: Floats,
     first_totals: Floats,
     second_totals: Floats,
+    added: float,
     prior: float,
     floor: float,
 ) -> None:
@@ -136,9 +144,9 @@ def _estimate_pairs(
             total += table[slot, FORWARD]
         total = _weight(total, prior)
         for slot in slots:
-            forward = _weight(table[slot, FORWARD] + prior, prior) / total
+            forward = _weight(table[slot, FORWARD] + added, prior) / total
             reverse = (
-                _weight(table[slot, REVERSE] + prior, prior) / second_totals[words.seconds[slot]]
+                _weight(table[slot, REVERSE] + added, prior) / second_totals[words.seconds[slot]]
             )
             table[slot, FORWARD], table[slot, REVERSE] = max(forward, floor), max(reverse, floor)
 

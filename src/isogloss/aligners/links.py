@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import ArrayFile, Floats, Ints, owners_of, starts_of
+from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
+from isogloss.core.mapped import ArrayFile
 
 Link = tuple[int, int]
 
@@ -72,13 +73,26 @@ def picked_links(starts: Ints, picks: Ints, probabilities: Floats, *, by_second:
     return sorted_links(len(starts) - 1, pairs, first, second, probabilities[pickers])
 
 
+class LinkFile:
+    """Links that grow on disk."""
+
+    def __init__(self, folder: Path) -> None:
+        self._starts = ArrayFile(folder, np.int64)
+        self._columns = [ArrayFile(folder, dtype) for dtype in (np.int32, np.int32, np.float32)]
+        self._starts.append([0])
+
+    def append(self, shard: Links) -> None:
+        self._starts.append(shard.starts[1:] + self._columns[0].size)
+        for column, values in zip(self._columns, shard[1:], strict=True):
+            column.append(values)
+
+    def mapped(self) -> Links:
+        return Links(self._starts.mapped(), *(column.mapped() for column in self._columns))
+
+
 def stored_links(shards: Iterable[Links], folder: Path) -> Links:
     """The shards' links end to end, mapped from disk."""
-    starts = ArrayFile(folder, np.int64)
-    columns = [ArrayFile(folder, dtype) for dtype in (np.int32, np.int32, np.float32)]
-    starts.append([0])
+    file = LinkFile(folder)
     for shard in shards:
-        starts.append(shard.starts[1:] + columns[0].size)
-        for column, values in zip(columns, shard[1:], strict=True):
-            column.append(values)
-    return Links(starts.mapped(), *(column.mapped() for column in columns))
+        file.append(shard)
+    return file.mapped()

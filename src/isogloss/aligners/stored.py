@@ -10,8 +10,9 @@ from isogloss.aligners.aligner import Aligner
 from isogloss.aligners.catalogue import ALIGNERS
 from isogloss.aligners.lexicon import Lexicon
 from isogloss.aligners.word_pairs import WordPairs
-from isogloss.core.arrays import Array, ArrayFile, Ints
+from isogloss.core.arrays import Array, Ints
 from isogloss.core.folders import Arrays, FolderFormat, StoredParts, damage_errors
+from isogloss.core.mapped import renumbered
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
@@ -20,8 +21,6 @@ from isogloss.text.languages import checked_code
 from isogloss.text.pipeline import TextPipeline
 
 ALIGNER_FOLDER = FolderFormat("aligner", 1)
-
-_RENUMBERED_AT_ONCE = 1 << 22
 
 Vocabularies = tuple[Vocabulary, Vocabulary]
 
@@ -82,8 +81,8 @@ class StoredAligner:
             lexicon = lexicon.widened(len(first), len(second))
             aligner = module.restore(lexicon, arrays, (first, second))
         sides = (
-            _renumbered(bitext.first, first_numbers, run),
-            _renumbered(bitext.second, second_numbers, run),
+            Sentences(renumbered(side.tokens, numbers, run.scratch), side.starts)
+            for side, numbers in ((bitext.first, first_numbers), (bitext.second, second_numbers))
         )
         return aligner, (first, second), Bitext(self.langs, *sides)
 
@@ -91,7 +90,7 @@ class StoredAligner:
 def _vocabulary(lang: str, pipeline: dict[str, Any], parts: StoredParts) -> Vocabulary:
     keys, words = (list(map(str, parts["words"][lang][kind])) for kind in ("keys", "words"))
     counts = parts["counts"][lang]
-    if not (len(keys),) == (len(words),) == counts.shape or not all(keys) or (counts < 1).any():
+    if not (len(keys),) == (len(words),) == counts.shape or not all(keys) or (counts < 0).any():
         raise ValueError(f"the {lang} word lists do not match")
     return Vocabulary(TextPipeline(**pipeline), keys, words, counts)
 
@@ -134,10 +133,3 @@ def _extended(known: Vocabulary, found: Vocabulary) -> tuple[Vocabulary, Ints]:
         counts=np.pad(known.counts, (0, len(new))),
     )
     return extended, numbers
-
-
-def _renumbered(side: Sentences, numbers: Ints, run: Run) -> Sentences:
-    tokens = ArrayFile(run.scratch, np.int32)
-    for start in range(0, len(side.tokens), _RENUMBERED_AT_ONCE):
-        tokens.append(numbers[side.tokens[start : start + _RENUMBERED_AT_ONCE]])
-    return Sentences(tokens.mapped(), side.starts)

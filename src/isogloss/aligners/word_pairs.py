@@ -1,20 +1,26 @@
 """The word pairs that ever share a sentence pair: the rows of every translation table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from isogloss.aligners.aligner import Shards
+from isogloss.aligners.table_sums import TableLimit, summed
 from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
 from isogloss.core.jit import kernel
 from isogloss.core.progress import Stage
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
+from isogloss.corpus.vocabulary import Vocabulary
 
 # Up to this many entries for each one sought, reading a whole row beats searching it.
 _SCANNED_PER_SOUGHT = 16
+# A pair takes up to 32 bytes in merging and estimating, and pairs may have half the memory.
+_MEMORY_PER_PAIR = 64
+# Its multiples spread evenly between 0 and 1, in a corpus of any order.
+_GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
 class WordPairs(NamedTuple):
@@ -56,7 +62,7 @@ class ShardPairs(NamedTuple):
 
 
 def _incidence(side: Sentences, words: int) -> sparse.csr_array:
-    arrays = np.ones(len(side.tokens), bool), side.tokens, side.starts.astype(np.int32)
+    arrays = np.ones(len(side.tokens), np.float32), side.tokens, side.starts.astype(np.int32)
     return sparse.csr_array(arrays, shape=(len(side.starts) - 1, words))
 
 
@@ -66,34 +72,30 @@ def _shard_table(shard: Bitext, sizes: tuple[int, int]) -> sparse.csr_array:
     return product.T.tocsr()
 
 
-def summed(tables: Iterable[sparse.csr_array]) -> sparse.csr_array:
-    """The sum of one table or more. Adding only those of like size keeps the work near linear."""
-    waiting: list[sparse.csr_array] = []
-    for table in tables:
-        while waiting and waiting[-1].nnz <= 2 * table.nnz:
-            table = waiting.pop() + table
-        waiting.append(table)
-    table = waiting.pop()
-    while waiting:
-        table = waiting.pop() + table
-    return table
-
-
 def pairs_of(table: sparse.csr_array) -> WordPairs:
     table.sort_indices()
     seconds = table.indices.astype(np.int32, copy=False)
     return WordPairs(table.indptr.astype(np.int64), seconds, table.shape[1])
 
 
-def find_word_pairs(shards: Shards, sizes: tuple[int, int], run: Run) -> WordPairs:
+def find_word_pairs(shards: Shards, vocabularies: Sequence[Vocabulary], run: Run) -> WordPairs:
+    """Past the limit on memory, a word's partners are those in a sample of its sentences.
+
+    Each shard draws a weight, and a pair is worth the most that any shard gives it. So a common
+    pair survives by some heavy shard, and a rare word's pairs by that word's rarity.
+    """
+    sizes = len(vocabularies[0]), len(vocabularies[1])
+
     def tables(stage: Stage) -> Iterator[sparse.csr_array]:
-        yield sparse.csr_array(sizes, dtype=bool)
-        for table in run.executor.map(_shard_table, shards, sizes):
+        yield sparse.csr_array(sizes, dtype=np.float32)
+        for number, table in enumerate(run.executor.map(_shard_table, shards, sizes), 1):
+            table.data /= number * _GOLDEN_RATIO % 1
             yield table
             stage.advance()
 
+    limit = TableLimit(vocabularies, run, _MEMORY_PER_PAIR)
     with run.stage("Pairing words", len(shards)) as stage:
-        return pairs_of(summed(tables(stage)))
+        return pairs_of(summed(tables(stage), limit, sparse.csr_array.maximum))
 
 
 def locate(shard: Bitext, pairs: WordPairs) -> Cells:

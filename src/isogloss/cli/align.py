@@ -14,7 +14,7 @@ from isogloss.cli.console import progress_display
 from isogloss.cli.options import langs_option, listing, settings_options
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError, os_errors
-from isogloss.core.settings import RunSettings
+from isogloss.core.settings import ScaleSettings
 from isogloss.corpus.settings import CorpusSettings
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="Write the translation table: first, second, p(second|first), p(first|second).",
 )
-@settings_options(CorpusSettings, *ALIGNERS.settings(), RunSettings)
+@settings_options(CorpusSettings, *ALIGNERS.settings(), ScaleSettings)
 def align(
     corpus: tuple[str, ...], tokens: bool, probabilities: bool, table: str | None, **options: Any
 ) -> None:

@@ -8,7 +8,7 @@ import click
 import isogloss
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import langs_option, listing, model_output_option, settings_options
-from isogloss.core.settings import RunSettings
+from isogloss.core.settings import TrainingRunSettings
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.methods.catalogue import DEFAULT_FOR_DOCUMENTS, DEFAULT_METHOD, METHODS
 
@@ -25,7 +25,7 @@ from isogloss.methods.catalogue import DEFAULT_FOR_DOCUMENTS, DEFAULT_METHOD, ME
 @click.option(
     "--mono", metavar="LANG=FILE", multiple=True, help="Monolingual text to learn from as well."
 )
-@settings_options(CorpusSettings, *METHODS.settings(), RunSettings)
+@settings_options(CorpusSettings, *METHODS.settings(), TrainingRunSettings)
 def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:
     """Learn vectors from translated sentences, linked documents or a dictionary.
 

@@ -1,13 +1,9 @@
-"""Array types, and flat arrays that grow on disk and are read back by memory mapping."""
+"""Array types, and small operations on flat arrays that hold a series of runs."""
 
-import uuid
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
-
-from isogloss.core.errors import os_errors
+from numpy.typing import ArrayLike, NDArray
 
 Array = NDArray[Any]
 Floats = NDArray[np.floating[Any]]
@@ -53,24 +49,3 @@ def even_spans(costs: Ints, limit: float) -> list[slice]:
         spans.append(slice(start, stop))
         start = stop
     return spans
-
-
-class ArrayFile:
-    """A one-dimensional array written piece by piece into a scratch folder."""
-
-    def __init__(self, folder: Path, dtype: DTypeLike) -> None:
-        self._path = folder / f"{uuid.uuid4().hex}.bin"
-        self._dtype = np.dtype(dtype)
-        self.size = 0
-
-    def append(self, values: ArrayLike) -> None:
-        piece = np.ascontiguousarray(values, self._dtype)
-        with os_errors("write", self._path), self._path.open("ab") as file:
-            file.write(piece.data)
-        self.size += piece.size
-
-    def mapped(self) -> Array:
-        if not self.size:
-            return np.empty(0, self._dtype)
-        # Copy-on-write, because Numba compiles a second kernel for read-only arrays.
-        return np.asarray(np.memmap(self._path, self._dtype, mode="c"))

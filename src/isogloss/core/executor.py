@@ -6,10 +6,17 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any, Protocol, TypeVar
 
+from isogloss.core.mapped import release_pages
+
 Result = TypeVar("Result")
 
 
 class Executor(Protocol):
+    @property
+    def local(self) -> "ThreadExecutor":
+        """For work on this process's own memory."""
+        ...
+
     def map(
         self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
     ) -> Iterator[Result]:
@@ -25,9 +32,16 @@ def available_cores() -> int:
 
 class ThreadExecutor:
     def __init__(self, threads: int) -> None:
-        self.threads = threads
+        self.threads, self.local = threads, self
 
     def map(
+        self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
+    ) -> Iterator[Result]:
+        for result in self._results(function, shards, *shared):
+            yield result
+            release_pages()
+
+    def _results(
         self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
     ) -> Iterator[Result]:
         if self.threads == 1:

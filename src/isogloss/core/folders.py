@@ -1,10 +1,10 @@
 """The container for all that users store: a JSON manifest beside safetensors and JSON parts."""
 
+import hashlib
 import json
 import mmap
 import os
 import re
-import uuid
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,10 +18,13 @@ from safetensors.numpy import save_file
 from isogloss.core.arrays import Array
 from isogloss.core.atomic import flush_to_disk, replacing
 from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.locks import locked
 from isogloss.core.settings import StrPath
 from isogloss.core.version import __version__
 
 MANIFEST = "isogloss.json"
+CHECKPOINT_FOLDER = ".unfinished"
+_LOCK, _DRAFT = ".lock", ".draft-"
 _PART_FILE = re.compile(r"[\w-]+\.[0-9a-f]{12}\.(json|safetensors)")
 _DTYPES = {
     "F32": "<f4", "F64": "<f8", "F16": "<f2", "BOOL": "?", "I8": "i1", "U8": "u1",
@@ -87,22 +90,32 @@ def _map_part(folder: Path, name: str) -> Arrays | mmap.mmap:
     return arrays
 
 
-def _write_part(folder: Path, name: str, part: Any, stamp: str) -> str:
+def _write_part(folder: Path, name: str, part: Any) -> str:
+    """The file is named after its content, so that equal results are equal folders."""
+    draft = folder / f"{_DRAFT}{name}"
     if isinstance(part, Arrays):
-        path = folder / f"{name}.{stamp}.safetensors"
-        path.touch()
-        mode = path.stat().st_mode
+        draft.touch()
+        mode = draft.stat().st_mode
         try:
-            save_file({key: np.ascontiguousarray(array) for key, array in part.items()}, path)
+            save_file({key: np.ascontiguousarray(array) for key, array in part.items()}, draft)
         except SafetensorError as error:
             raise OSError(str(error)) from error
         # The library ignores the umask, which would keep a shared model from other users.
-        path.chmod(mode)
+        draft.chmod(mode)
     else:
-        path = folder / f"{name}.{stamp}.json"
-        path.write_text(json.dumps(part, ensure_ascii=False), encoding="utf-8")
-    flush_to_disk(path)
+        draft.write_text(json.dumps(part, ensure_ascii=False), encoding="utf-8")
+    flush_to_disk(draft)
+    ending = "safetensors" if isinstance(part, Arrays) else "json"
+    path = folder / f"{name}.{(digest := _digest(draft))}.{ending}"
+    # Windows cannot replace a file that is mapped.
+    if not path.exists() or _digest(path) != digest:
+        draft.replace(path)
     return path.name
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:12]
 
 
 @dataclass(frozen=True)
@@ -136,26 +149,34 @@ class FolderFormat:
                     "choose another folder"
                 )
 
+    @contextmanager
+    def claimed(self, path: StrPath | None) -> Iterator[None]:
+        """Check an output folder, and keep other runs out of it. A thread may nest its claims."""
+        if path is None:
+            yield
+            return
+        self.check_output(path)
+        with locked(Path(path), _LOCK):
+            yield
+
     def save(self, path: StrPath, metadata: Mapping[str, Any], parts: Mapping[str, Any]) -> None:
         """Write new parts, then replace the manifest, then remove the old parts."""
-        folder, stamp = Path(path), uuid.uuid4().hex[:12]
-        self.check_output(folder)
+        folder = Path(path)
         header = {"kind": self.kind, "format": self.version, "isogloss": __version__}
-        with os_errors("write", folder):
-            folder.mkdir(parents=True, exist_ok=True)
-            old_files = self._part_files(folder)
+        with self.claimed(folder), os_errors("write", folder):
             try:
-                files = {name: _write_part(folder, name, parts[name], stamp) for name in parts}
+                files = {name: _write_part(folder, name, parts[name]) for name in parts}
                 manifest = {**header, **metadata, "parts": files}
                 text = json.dumps(manifest, ensure_ascii=False, indent=2)
                 with replacing(folder / MANIFEST) as draft:
                     draft.write_text(text + "\n", encoding="utf-8")
             finally:
-                written = {file.name for file in folder.glob(f"*.{stamp}.*")}
-                for name in (old_files | written) - self._part_files(folder):
+                current = self._part_files(folder)
+                for file in filter(_is_leftover, list(folder.iterdir())):
                     # Windows keeps a part that another process has mapped.
                     with suppress(OSError):
-                        (folder / name).unlink()
+                        if file.name not in {*current, _LOCK, CHECKPOINT_FOLDER}:
+                            file.unlink()
 
     def _part_files(self, folder: Path) -> set[str]:
         if not (folder / MANIFEST).exists():
@@ -167,6 +188,8 @@ class FolderFormat:
         path = folder / MANIFEST
         if not path.is_file():
             cause = f"it has no {MANIFEST}" if folder.exists() else "there is no such folder"
+            if (folder / CHECKPOINT_FOLDER).exists():
+                cause = "its training has not finished; --resume goes on with it"
             raise IsoglossError(f"{folder} is not an isogloss {self.kind}: {cause}")
         with os_errors("read", path), damage_errors(path):
             manifest = json.loads(path.read_bytes())
@@ -183,5 +206,7 @@ class FolderFormat:
 
 
 def _is_leftover(path: Path) -> bool:
-    """Whether a killed save could have left this file."""
-    return bool(_PART_FILE.fullmatch(path.name)) or path.name.startswith(".draft-")
+    """Whether a killed run could have left this file. The safetensors library writes to .tmp*."""
+    name = path.name
+    is_draft = name.startswith(_DRAFT) or re.fullmatch(r"\.tmp\w{6}", name)
+    return bool(is_draft or _PART_FILE.fullmatch(name) or name in (_LOCK, CHECKPOINT_FOLDER))

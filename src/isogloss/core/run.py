@@ -1,16 +1,25 @@
-"""What every stage of one run shares: the executor, scratch space and the progress listener."""
+"""What every stage of one run shares: the executor, scratch space, the cache and its limits."""
 
+import logging
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from threadpoolctl import threadpool_limits
 
-from isogloss.core.executor import Executor, ThreadExecutor, available_cores
+from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import Executor, Result, ThreadExecutor, available_cores
 from isogloss.core.progress import Listener, Stage
-from isogloss.core.settings import RunSettings
+from isogloss.core.settings import RunSettings, ScaleSettings
+
+if TYPE_CHECKING:
+    from isogloss.core.cache import Cache
+    from isogloss.core.checkpoint import Checkpoint
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -18,15 +27,54 @@ class Run:
     executor: Executor
     scratch: Path
     listener: Listener | None = None
+    memory: int | None = None
+    """In bytes, if the user set a limit."""
+    cache: "Cache | None" = None
+    checkpoint: "Checkpoint | None" = None
 
     def stage(self, name: str, total: float | None = None) -> Stage:
         return Stage(name, total, self.listener)
 
+    def cached(self, what: str, key: Any, build: Callable[["Run"], Result]) -> Result:
+        """`build(run)`, or its result from an earlier run. With None for a key, nothing is kept."""
+        if self.cache is None or key is None:
+            return build(self)
+        return self.cache.result(
+            what, [key, self.memory], lambda folder: build(replace(self, scratch=folder))
+        )
+
 
 @contextmanager
-def start_run(settings: RunSettings, listener: Listener | None = None) -> Iterator[Run]:
-    threads = settings.threads or available_cores()
+def start_run(
+    settings: RunSettings, listener: Listener | None = None, *, caching: bool = False
+) -> Iterator[Run]:
+    scale = settings if isinstance(settings, ScaleSettings) else ScaleSettings()
+    executor: Executor
+    executor = local = ThreadExecutor(settings.threads or available_cores())
+    with ExitStack() as stack:
+        if scale.cluster:
+            from isogloss.core.cluster import connected
+
+            executor = stack.enter_context(connected(scale.cluster, local))
+        stack.enter_context(threadpool_limits(local.threads))
+        cache, scratch = _cache_and_scratch(stack) if caching else (None, _temporary(stack))
+        yield Run(executor, scratch, listener, scale.memory_bytes, cache)
+
+
+def _temporary(stack: ExitStack) -> Path:
     # Windows cannot delete an array that is still mapped.
-    scratch = tempfile.TemporaryDirectory(prefix="isogloss-", ignore_cleanup_errors=True)
-    with scratch, threadpool_limits(threads):
-        yield Run(ThreadExecutor(threads), Path(scratch.name), listener)
+    folder = tempfile.TemporaryDirectory(prefix="isogloss-", ignore_cleanup_errors=True)
+    return Path(stack.enter_context(folder))
+
+
+def _cache_and_scratch(stack: ExitStack) -> "tuple[Cache | None, Path]":
+    from isogloss.core.cache import configured_cache
+
+    cache = configured_cache()
+    # A run that failed keeps its stages, whatever their size, for --resume.
+    stack.push(lambda failure, *_: cache.close(trim=failure is None))
+    try:
+        return cache, cache.new_folder()
+    except IsoglossError as error:
+        log.warning("%s; nothing is cached unless ISOGLOSS_CACHE names another folder", error)
+        return None, _temporary(stack)

@@ -10,11 +10,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from isogloss.core.errors import IsoglossError, unknown_name
+from isogloss.core.sizes import parse_size
 
 log = logging.getLogger(__name__)
 
 StrPath = str | os.PathLike[str]
 
+_LEAST_MEMORY = 1_000_000
 _ACCEPTED: dict[type, tuple[Any, str]] = {
     bool: (bool, "true or false"),
     int: (numbers.Integral, "a whole number"),
@@ -104,3 +106,29 @@ class RunSettings(Settings):
     threads: int | None = setting(
         None, "Threads to use; every core by default.", minimum=1, maximum=1024
     )
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class ScaleSettings(RunSettings):
+    memory: str | None = setting(
+        None, "Prune the vocabulary and the translation table to fit in this much, such as 4G."
+    )
+    cluster: str | None = setting(
+        None, "Work on the Dask scheduler at this address; `local` starts one for the run."
+    )
+
+    def __post_init__(self) -> None:
+        if isinstance(self.memory, numbers.Real):
+            object.__setattr__(self, "memory", f"{self.memory:f}")
+        super().__post_init__()
+        if self.memory is not None and (self.memory_bytes or 0) < _LEAST_MEMORY:
+            raise IsoglossError(f"--memory must be at least 1M, not {self.memory}")
+
+    @property
+    def memory_bytes(self) -> int | None:
+        return None if self.memory is None else parse_size(self.memory, "--memory")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class TrainingRunSettings(ScaleSettings):
+    resume: bool = setting(False, "Go on with the unfinished run in the output folder.")

@@ -13,7 +13,7 @@ from isogloss.text.languages import script_of
 
 log = logging.getLogger(__name__)
 
-_SAMPLED = 2000
+_SAMPLED, _SAMPLED_PAIRS = 2000, 200_000
 _STRETCH_PAIRS, _FEWEST_PAIRS = 200, 40
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
@@ -22,7 +22,8 @@ _UNICODE_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Hiragana", "Kore": "H
 
 
 def check_corpus(corpus: Corpus, pretokenized: bool) -> None:
-    for bitext in corpus.bitexts:
+    for whole in corpus.bitexts:
+        bitext = whole.part(slice(0, _SAMPLED_PAIRS))
         if not bitext.token_count:
             continue
         first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
@@ -35,7 +36,7 @@ def check_corpus(corpus: Corpus, pretokenized: bool) -> None:
                 _check_split(lang, sample, pretokenized)
         if _share_identical(bitext, first, second) > 0.5:
             log.warning("the %s and %s sides are identical in most pairs", *bitext.langs)
-        if line := first_line_out_of_step(bitext):
+        if line := first_line_out_of_step(whole):
             log.warning(
                 "the %s and %s sides look out of step from about line %s: "
                 "their lengths are unrelated there",
@@ -96,14 +97,15 @@ def _share_identical(bitext: Bitext, first: Vocabulary, second: Vocabulary) -> f
 
 def first_line_out_of_step(bitext: Bitext) -> int | None:
     """The start of the first stretch where lengths vary widely, but not together."""
-    lines = np.flatnonzero(bitext.first.lengths())
-    if len(lines) < _FEWEST_PAIRS:
-        return None
-    lengths = np.log([bitext.first.lengths()[lines], bitext.second.lengths()[lines]])
-    edges = np.linspace(0, len(lines), max(len(lines) // _STRETCH_PAIRS, 1) + 1).astype(int)
-    for start, stop in pairwise(edges):
-        stretch = lengths[:, start:stop]
-        # In text sorted by length, even true pairs barely correlate.
-        if stretch.std(axis=1).min() > 0.3 and np.corrcoef(stretch)[0, 1] < 0.25:
-            return int(lines[start]) + 1
+    offset = 1
+    for first, second in bitext.length_blocks():
+        lines = np.flatnonzero(first)
+        lengths = np.log([first[lines], second[lines]])
+        edges = np.linspace(0, len(lines), max(len(lines) // _STRETCH_PAIRS, 1) + 1).astype(int)
+        for start, stop in pairwise(edges) if len(lines) >= _FEWEST_PAIRS else ():
+            stretch = lengths[:, start:stop]
+            # In text sorted by length, even true pairs barely correlate.
+            if stretch.std(axis=1).min() > 0.3 and np.corrcoef(stretch)[0, 1] < 0.25:
+                return offset + int(lines[start])
+        offset += len(first)
     return None

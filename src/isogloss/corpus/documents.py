@@ -9,8 +9,9 @@ from itertools import combinations
 
 import numpy as np
 
-from isogloss.core.arrays import ArrayFile, Ints, starts_of
+from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
+from isogloss.core.mapped import ArrayFile, release_pages
 from isogloss.core.run import Run
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
@@ -150,4 +151,5 @@ def _picked(texts: Sentences, numbers: Ints, run: Run) -> Sentences:
     tokens = ArrayFile(run.scratch, np.int32)
     for batch in np.array_split(numbers, len(numbers) // 1000 + 1):
         tokens.append(np.concatenate([texts.sentence(number) for number in batch]))
+        release_pages()
     return Sentences(tokens.mapped(), starts_of(texts.lengths()[numbers]))

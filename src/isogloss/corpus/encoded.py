@@ -1,13 +1,18 @@
 """The encoded corpus: word numbers in flat arrays, mapped from disk."""
 
-from collections.abc import Iterable
+import functools
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import count, starmap
 from typing import NamedTuple
 
 import numpy as np
 
 from isogloss.core.arrays import Ints, even_spans, starts_of
+from isogloss.core.mapped import digest_of, release_pages
 from isogloss.corpus.vocabulary import Vocabulary
+
+_BLOCK = 1 << 19
 
 
 class Sentences(NamedTuple):
@@ -18,6 +23,15 @@ class Sentences(NamedTuple):
 
     def lengths(self) -> Ints:
         return np.diff(self.starts)
+
+    def length_blocks(self) -> Iterator[Ints]:
+        """The lengths a block at a time, for a corpus of any size."""
+        for start in range(0, len(self.starts) - 1, _BLOCK):
+            yield np.diff(self.starts[start : start + _BLOCK + 1])
+            release_pages()
+
+    def spans(self, tokens: float) -> list[slice]:
+        return _spans(self.length_blocks(), tokens)
 
     def sentence(self, number: int) -> Ints:
         return self.tokens[self.starts[number] : self.starts[number + 1]]
@@ -60,9 +74,23 @@ class Bitext:
     def part(self, span: slice) -> "Bitext":
         return Bitext(self.langs, self.first.part(span), self.second.part(span))
 
-    def spans(self, tokens: float) -> list[slice]:
-        """Shards of about `tokens` tokens. They depend on the text alone, never on the workers."""
-        return even_spans(self.first.lengths() + self.second.lengths(), tokens)
+    def length_blocks(self) -> Iterator[tuple[Ints, Ints]]:
+        return zip(self.first.length_blocks(), self.second.length_blocks(), strict=True)
+
+    def spans(self, limit: float, cost: Callable[[Ints, Ints], Ints] = np.add) -> list[slice]:
+        """Shards that depend on the text alone, never on the workers.
+
+        Each costs about `limit`: in tokens, or by `cost` of the two sides' lengths.
+        """
+        return _spans(starmap(cost, self.length_blocks()), limit)
+
+
+def _spans(blocks: Iterable[Ints], limit: float) -> list[slice]:
+    return [
+        slice(offset + span.start, offset + span.stop)
+        for offset, costs in zip(count(0, _BLOCK), blocks)
+        for span in even_spans(costs, limit)
+    ]
 
 
 @dataclass(frozen=True)
@@ -82,7 +110,14 @@ class Corpus:
 
     @property
     def pair_count(self) -> int:
-        return sum(int(np.count_nonzero(bitext.second.lengths())) for bitext in self.bitexts)
+        blocks = (block for bitext in self.bitexts for block in bitext.second.length_blocks())
+        return sum(int(np.count_nonzero(block)) for block in blocks)
+
+    @functools.cached_property
+    def content(self) -> str:
+        """Unlike the fingerprint, this also tells spellings and the places of skipped lines."""
+        sides = [side for own in self.raw for side in (own.first, own.second)]
+        return self.fingerprint + digest_of(*(array for side in sides for array in side))
 
     @property
     def token_count(self) -> int:

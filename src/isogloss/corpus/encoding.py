@@ -12,20 +12,25 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike
 
-from isogloss.core.arrays import ArrayFile, Ints, starts_of
+from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
+from isogloss.core.mapped import ArrayFile, digest_of, renumbered
+from isogloss.core.progress import Stage
+from isogloss.core.room import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
 from isogloss.corpus.checks import check_corpus
+from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.pairs import ParallelSource, Row, Skipped
-from isogloss.corpus.vocabulary import FormCounter, numbered, numbering
+from isogloss.corpus.vocabulary import numbered, numbering
+from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline, split_at_spaces
 from isogloss.text.settings import TextSettings
 
 log = logging.getLogger(__name__)
 
 _SHARD_CHARACTERS = 500_000
-_RENUMBERED_AT_ONCE = 1 << 22
+_DISK_PER_TEXT_BYTE = 2
 
 
 @dataclass(frozen=True)
@@ -103,10 +108,14 @@ class SideWriter:
         return self._written.mapped()
 
     def renumbered(self, word_of_form: Ints) -> Sentences:
-        written, words = self.written(), ArrayFile(self._scratch, np.int32)
-        for start in range(0, len(written.tokens), _RENUMBERED_AT_ONCE):
-            words.append(word_of_form[written.tokens[start : start + _RENUMBERED_AT_ONCE]])
-        return Sentences(words.mapped(), written.starts)
+        written = self.written()
+        return Sentences(renumbered(written.tokens, word_of_form, self._scratch), written.starts)
+
+
+def reading_stage(files: Sequence[InputFile], run: Run) -> Stage:
+    needed = _DISK_PER_TEXT_BYTE * sum(file.likely_text_size for file in files)
+    require_disk(run.scratch, needed, "reading this corpus", MOVE_THE_CACHE)
+    return run.stage("Reading", sum(file.size or 0 for file in files) or None)
 
 
 def encode(
@@ -138,7 +147,8 @@ def encode(
     }
     skipped: Counter[str] = Counter()
     files = [file for source in sources for file in source.files]
-    with run.stage("Reading", sum(file.size or 0 for file in files) or None) as stage:
+    limit = VocabularyLimit(run.memory)
+    with reading_stage(files, run) as stage:
         for source in sources:
             own = [counters[lang].pipeline for lang in source.langs]
             shards = _shards(source.rows)
@@ -149,6 +159,7 @@ def encode(
                 for writer, text in zip(writers[source.langs], shard.raw, strict=False):
                     writer.raw.append(text)
                 skipped += shard.skipped
+                limit.enforce(counters.values())
                 stage.reach(sum(file.position() for file in files))
         corpus = _assemble(counters, writers, skipped)
     if keep_text:
@@ -158,6 +169,7 @@ def encode(
     log.info("read %s pairs, %s tokens", f"{corpus.pair_count:,}", f"{corpus.token_count:,}")
     for reason, lines in skipped.items():
         log.warning("lines skipped (%s): %s", reason, f"{lines:,}")
+    limit.report()
     check_corpus(corpus, settings.pretokenized)
     return corpus
 
@@ -200,8 +212,9 @@ def _assemble(
         bitexts.append(Bitext(langs, *sides))
         written.append(Bitext(langs, first.written(), second.written()))
         for side in sides:
+            digest.update(digest_of(side.tokens).encode())
             # Skipped lines do not change what is learnt, so they leave the fingerprint alone.
-            digest.update(side.tokens.data)
-            digest.update(np.unique(side.starts).data)
-    forms = {lang: list(counter.forms) for lang, counter in counters.items()}
+            for lengths in side.length_blocks():
+                digest.update(lengths[lengths > 0].data)
+    forms = {lang: counter.forms_by_number() for lang, counter in counters.items()}
     return Corpus(vocabularies, bitexts, forms, written, dict(skipped), digest.hexdigest())

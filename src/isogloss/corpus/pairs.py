@@ -1,12 +1,13 @@
 """What a reader of parallel text yields, and the readers that need no parsing."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, repeat, zip_longest
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.text.files import InputFile
+from isogloss.core.settings import Settings
+from isogloss.text.files import InputFile, content_key
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,22 @@ class ParallelSource:
     def __str__(self) -> str:
         return " and ".join(map(str, self.files)) or "the corpus"
 
+    @property
+    def key(self) -> Any:
+        """For the cache: what the rows follow from, or None if only reading them can tell."""
+        content = self.rows if isinstance(self.rows, list) else content_key(self.files)
+        return None if content is None else [self.langs, content]
+
     def in_order(self, langs: tuple[str, str]) -> "ParallelSource":
         if langs == self.langs:
             return self
         rows = (row if isinstance(row, Skipped) else (row[1], row[0]) for row in self.rows)
         return ParallelSource(langs, rows, self.files)
+
+
+def key_of(sources: Sequence[ParallelSource], settings: Settings) -> Any:
+    keys = [source.key for source in sources]
+    return None if None in keys else [keys, settings.as_dict()]
 
 
 def line_aligned(first: InputFile, second: InputFile) -> Iterator[Row]:

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from isogloss.core.mapped import digest_of
 from isogloss.core.run import Run
+from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.encoding import SideWriter, TokenizedSide
-from isogloss.corpus.vocabulary import FormCounter, Vocabulary
+from isogloss.corpus.encoding import SideWriter, TokenizedSide, reading_stage
+from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline, split_at_spaces
 from isogloss.text.settings import TextSettings
@@ -35,8 +37,7 @@ class Texts:
         digest = hashlib.sha256()
         for lang, side in self.sentences.items():
             digest.update(" ".join([lang, *self.vocabularies[lang].keys, "\n"]).encode())
-            digest.update(side.tokens.data)
-            digest.update(side.starts.data)
+            digest.update(digest_of(*side).encode())
         return digest.hexdigest()
 
     def as_corpus(self) -> Corpus:
@@ -71,14 +72,17 @@ def encode_texts(
         return counters[lang].pipeline
 
     shards = _shards((pipeline_of(lang), text) for lang, text in texts)
-    with run.stage("Reading", sum(file.size or 0 for file in files) or None) as stage:
+    limit = VocabularyLimit(run.memory)
+    with reading_stage(files, run) as stage:
         for lang, side in run.executor.map(_tokenize, shards, settings.pretokenized):
             writers[lang].append(side)
+            limit.enforce(counters.values())
             stage.reach(sum(file.position() for file in files))
         vocabularies, sentences = {}, {}
         for lang, counter in counters.items():
             vocabularies[lang], word_of_form = counter.vocabulary()
             sentences[lang] = writers[lang].renumbered(word_of_form)
+    limit.report()
     return Texts(vocabularies, sentences)
 
 

@@ -1,6 +1,7 @@
 """The settings of the skip-gram methods, and those that every method shares."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DIRECTIONS, LinkFileSettings
@@ -17,6 +18,10 @@ class MethodSettings(Settings):
     dim: int = setting(300, "Length of each vector.", minimum=1, maximum=10_000)
     min_count: int = setting(5, "Leave out words seen fewer times.", minimum=1)
     seed: int = setting(1, "Seed of all random choices.", minimum=0)
+
+    tables_held: ClassVar[int] = 3
+    """At its peak the method holds this many matrices of words by dimensions."""
+    bytes_per_token: ClassVar[int] = 0
 
     @staticmethod
     def adapted(tokens: int) -> dict[str, int]:

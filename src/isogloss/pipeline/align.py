@@ -5,13 +5,12 @@ from typing import Any
 
 from isogloss.aligners.aligner import Shards, link_shards
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
-from isogloss.aligners.links import stored_links
 from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
 from isogloss.aligners.stored import ALIGNER_FOLDER, StoredAligner, save_aligner
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
-from isogloss.core.settings import RunSettings, StrPath, check_options
+from isogloss.core.settings import ScaleSettings, StrPath, check_options
 from isogloss.corpus.encoding import encode, require_pairs
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
@@ -40,13 +39,11 @@ def align(
     direction = direction or DEFAULT_DIRECTION
     if direction not in DIRECTIONS:
         raise unknown_name("direction", direction, DIRECTIONS)
-    if save is not None:
-        if load is not None:
-            raise IsoglossError("--save and --load exclude each other: --load trains nothing")
-        ALIGNER_FOLDER.check_output(save)
+    if save is not None and load is not None:
+        raise IsoglossError("--save and --load exclude each other: --load trains nothing")
     stored = None if load is None else _open(load, aligner, options)
     entry = ALIGNERS[stored.name if stored else aligner or DEFAULT_ALIGNER]
-    used = [CorpusSettings, RunSettings, *([] if stored else [entry.settings])]
+    used = [CorpusSettings, ScaleSettings, *([] if stored else [entry.settings])]
     check_options(options, "--load" if stored else entry.name, used, ALIGNERS.settings())
     settings, reading = entry.settings.pick(options), CorpusSettings.pick(options)
 
@@ -59,7 +56,7 @@ def align(
             f"{load} aligns {','.join(stored.langs)}, in that order, not {first},{second}"
         )
 
-    with start_run(RunSettings.pick(options), progress) as run:
+    with ALIGNER_FOLDER.claimed(save), start_run(ScaleSettings.pick(options), progress) as run:
         if stored:
             pipelines = {known.pipeline.lang: known.pipeline for known in stored.vocabularies}
             encoded = encode(sources, reading, run, pipelines)
@@ -78,7 +75,7 @@ def align(
                 "corpus": encoded.fingerprint,
             }
             save_aligner(save, model, vocabularies, origin)
-        links = stored_links(link_shards(model, shards, direction, run), run.scratch)
+        (links,) = link_shards(model, shards, [direction], run)
         log.info("found %s links (%s, %s)", f"{len(links.first):,}", entry.name, direction)
         return Alignment(encoded, links, model.lexicon, vocabularies)
 

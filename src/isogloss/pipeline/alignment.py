@@ -8,8 +8,11 @@ import numpy as np
 
 from isogloss.aligners.lexicon import Lexicon
 from isogloss.aligners.links import Link, Links
+from isogloss.core.mapped import release_pages
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.vocabulary import Vocabulary
+
+_LINES_IN_MEMORY = 10_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,12 @@ class Alignment(Sequence[AlignedPair]):
 
     def __repr__(self) -> str:
         return f"<Alignment of {len(self):,} lines, {len(self._links.first):,} links>"
+
+    def __iter__(self) -> Iterator[AlignedPair]:
+        for line in range(len(self)):
+            if line % _LINES_IN_MEMORY == 0:
+                release_pages()
+            yield self[line]
 
     @overload
     def __getitem__(self, index: int) -> AlignedPair: ...

@@ -7,7 +7,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import damage_errors
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
-from isogloss.core.settings import RunSettings, StrPath, check_options
+from isogloss.core.settings import ScaleSettings, StrPath, check_options
 from isogloss.corpus.document_sources import DocumentSource, language_list
 from isogloss.corpus.documents import encode_documents
 from isogloss.corpus.sources import CorpusLike, Langs
@@ -35,30 +35,27 @@ def fold_in(
     The model's own vectors stay as they are. Without `langs`, every language of `corpus` that the
     model lacks is added. `options` are the flags of `isogloss fold-in`.
     """
-    check_options(options, "fold-in", [FoldSettings, TextSettings, RunSettings])
+    check_options(options, "fold-in", [FoldSettings, TextSettings, ScaleSettings])
     space, reading = opened(model), TextSettings.pick(options)
     ConceptTable.of(space)
     settings = _settings_of(space, FoldSettings.pick(options))
     chosen = language_list(langs) if langs else None
     if present := [lang for lang in chosen or () if lang in space.languages]:
         raise IsoglossError(f"the model has {present[0]} already")
-    if output is not None:
-        MODEL.check_output(output)
     source = recognised(corpus, reading.encoding)
     if not isinstance(source, DocumentSource):
         raise IsoglossError(
             "folding in needs linked documents: JSON Lines of concept, lang and text, or LANG=DIR"
         )
 
-    with start_run(RunSettings.pick(options), progress) as run:
+    with MODEL.claimed(output), start_run(ScaleSettings.pick(options), progress) as run:
         documents = encode_documents(source, chosen, reading, run, without=space.languages)
         larger = learning.fold_in(space, documents, settings, run)
-
-    step = {"min_count": settings.min_count, **reading.as_dict(), **document_facts(documents)}
-    added = ",".join(documents.vocabularies)
-    larger.origin["folded_in"] = {**space.origin.get("folded_in", {}), added: step}
-    if output is not None:
-        larger.save(output)
+        step = {"min_count": settings.min_count, **reading.as_dict(), **document_facts(documents)}
+        added = ",".join(documents.vocabularies)
+        larger.origin["folded_in"] = {**space.origin.get("folded_in", {}), added: step}
+        if output is not None:
+            larger.save(output)
     return larger
 
 

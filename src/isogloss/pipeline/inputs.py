@@ -25,16 +25,15 @@ from isogloss.corpus.documents import (
 )
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encode, require_pairs
+from isogloss.corpus.pairs import key_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import Langs, open_sources, paths_in
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.evidence.gathering import gather_evidence
 from isogloss.methods.inverted.settings import IndexSettings
 from isogloss.methods.material import Material, SeededMaterial, frequent_words
 from isogloss.methods.seeded.settings import SeededSettings
-from isogloss.methods.settings import LinkSettings, MethodSettings, SkipGramSettings
+from isogloss.methods.settings import MethodSettings, SkipGramSettings
 from isogloss.pipeline.extra_text import Mono, with_extra_text
-from isogloss.pipeline.links import link_corpus, links_file
 from isogloss.pipeline.seeded import (
     MonolingualText,
     given_vectors,
@@ -42,6 +41,7 @@ from isogloss.pipeline.seeded import (
     read_dictionary,
     two_languages,
 )
+from isogloss.text.files import content_key
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +63,8 @@ class Prepared:
     """What a model records of its corpus."""
     settings: Settings
     """With the defaults that depend on the corpus."""
+    vocabularies: dict[str, Vocabulary]
+    """Those of the text; empty for finished vectors."""
 
 
 def recognised(corpus: Any, encoding: str) -> Any:
@@ -101,32 +103,34 @@ def _parallel(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
     if isinstance(settings, SkipGramSettings):
         extra = inputs.mono, settings.dictionary, settings.min_count
         sources = with_extra_text(sources, *extra, reading.encoding)
-    linking = settings if isinstance(settings, LinkSettings) else None
-    given_links = links_file(linking, pretokenized=reading.pretokenized) if linking else None
-    corpus = encode(sources, reading, run, keep_text=True)
+    corpus = run.cached(
+        "corpus",
+        key_of(sources, reading),
+        lambda run: encode(sources, reading, run, keep_text=True),
+    )
     require_pairs(corpus, sources)
     adapted = settings.adapted(corpus.token_count).items()
     settings = replace(settings, **{n: v for n, v in adapted if inputs.options.get(n) is None})
     facts = {"pairs": corpus.pair_count, **_facts(corpus)}
     if isinstance(settings, IndexSettings):
-        return Prepared(pairs_as_documents(corpus), facts, settings)
-    words = _reported_words(corpus.vocabularies, settings)
-    if not linking:
-        return Prepared(Material(corpus), facts, settings)
-    links = link_corpus(corpus, linking, given_links, run)
-    evidence = gather_evidence(corpus, links, words, run, examples=linking.examples)
-    return Prepared(Material(corpus, links, evidence), facts, settings)
+        return Prepared(pairs_as_documents(corpus), facts, settings, corpus.vocabularies)
+    _report_words(corpus.vocabularies, settings)
+    return Prepared(Material(corpus), facts, settings, corpus.vocabularies)
 
 
 def _documents(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
-    langs = language_list(inputs.langs) if inputs.langs else None
-    documents = encode_documents(inputs.corpus, langs, inputs.reading, run)
-    if isinstance(settings, IndexSettings):
-        return Prepared(documents, document_facts(documents), settings)
-    _reported_words(documents.vocabularies, settings)
-    return Prepared(
-        Material(documents_as_pairs(documents, run)), document_facts(documents), settings
+    langs, source = language_list(inputs.langs) if inputs.langs else None, inputs.corpus
+    content = content_key(source.files)
+    documents = run.cached(
+        "documents",
+        content and [content, langs, inputs.reading.as_dict()],
+        lambda run: encode_documents(source, langs, inputs.reading, run),
     )
+    facts, words = document_facts(documents), documents.vocabularies
+    if isinstance(settings, IndexSettings):
+        return Prepared(documents, facts, settings, words)
+    _report_words(words, settings)
+    return Prepared(Material(documents_as_pairs(documents, run)), facts, settings, words)
 
 
 def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
@@ -142,15 +146,15 @@ def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
         for side in sides:
             digest.update(side.vectors.data)
         material = SeededMaterial([by_language[lang] for lang in langs], dictionary)
-        return Prepared(material, {"fingerprint": digest.hexdigest()}, settings)
+        return Prepared(material, {"fingerprint": digest.hexdigest()}, settings, {})
     parallel = [] if corpus is None else open_sources(corpus, inputs.langs, reading)
     text = MonolingualText(inputs.mono or (), parallel, reading)
     langs = two_languages(text.languages, inputs.langs)
     dictionary = read_dictionary(settings.dictionary, langs, reading.encoding)
     texts = text.encode(langs, run)
-    _reported_words(texts.vocabularies, settings)
+    _report_words(texts.vocabularies, settings)
     facts = {"tokens": texts.token_count, "fingerprint": texts.fingerprint()}
-    return Prepared(SeededMaterial(texts, dictionary), facts, settings)
+    return Prepared(SeededMaterial(texts, dictionary), facts, settings, texts.vocabularies)
 
 
 def _facts(corpus: Corpus | Documents) -> dict[str, Any]:
@@ -161,9 +165,7 @@ def _facts(corpus: Corpus | Documents) -> dict[str, Any]:
     }
 
 
-def _reported_words(
-    vocabularies: dict[str, Vocabulary], settings: Settings
-) -> dict[str, Vocabulary]:
+def _report_words(vocabularies: dict[str, Vocabulary], settings: Settings) -> None:
     assert isinstance(settings, MethodSettings)
     frequent = frequent_words(vocabularies, settings.min_count)
     for lang, kept in frequent.items():
@@ -174,4 +176,3 @@ def _reported_words(
             f"{len(vocabularies[lang]) - len(kept):,}",
             settings.min_count,
         )
-    return frequent

@@ -8,7 +8,7 @@ from pathlib import Path
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import MANIFEST
 from isogloss.core.run import Run
-from isogloss.corpus.pairs import ParallelSource, Skipped
+from isogloss.corpus.pairs import ParallelSource, Skipped, key_of
 from isogloss.corpus.sources import Langs, paths_in, split_label
 from isogloss.corpus.texts import Texts, encode_texts
 from isogloss.corpus.word_list import read_word_list
@@ -35,7 +35,11 @@ class MonolingualText:
 
     def encode(self, langs: tuple[str, str], run: Run) -> Texts:
         files = [file for source in self._sources for file in source.files]
-        texts = encode_texts(self._lines(), files, self._settings, run)
+        texts = run.cached(
+            "texts",
+            key_of(self._sources, self._settings),
+            lambda run: encode_texts(self._lines(), files, self._settings, run),
+        )
         for lang in langs:
             if not len(texts.vocabularies.get(lang, ())):
                 raise IsoglossError(f"the {lang} text has no words")

@@ -1,15 +1,24 @@
 """Training: choose the method, prepare its material, learn, and save."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from isogloss.core.catalogue import Entry
+from isogloss.core.checkpoint import Checkpoint
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
-from isogloss.core.settings import RunSettings, Settings, StrPath, check_options
+from isogloss.core.run import Run, start_run
+from isogloss.core.settings import (
+    StrPath,
+    TrainingRunSettings,
+    check_options,
+    flag,
+)
+from isogloss.core.version import __version__, code_digest
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.corpus.sources import CorpusLike, Langs, split_label
 from isogloss.methods.catalogue import (
     DEFAULT_FOR_DOCUMENTS,
     DEFAULT_METHOD,
@@ -18,13 +27,16 @@ from isogloss.methods.catalogue import (
 )
 from isogloss.methods.material import Material
 from isogloss.methods.seeded.settings import SeededSettings
-from isogloss.methods.settings import SkipGramSettings
+from isogloss.methods.settings import LinkSettings, SkipGramSettings
 from isogloss.pipeline.extra_text import Mono
-from isogloss.pipeline.inputs import Inputs, prepare, recognised
+from isogloss.pipeline.fit import require_room
+from isogloss.pipeline.inputs import Inputs, Prepared, prepare, recognised
+from isogloss.pipeline.links import links_file, with_links
 from isogloss.pipeline.seeded import holds_vectors
 from isogloss.space.lexicon.evidence import evidence_parts
 from isogloss.space.space import Space
 from isogloss.space.storage import MODEL
+from isogloss.text.files import InputFile
 
 _SEEDED = [name for name, entry in METHODS.items() if issubclass(entry.settings, SeededSettings)]
 
@@ -49,28 +61,46 @@ def train(
     reading = CorpusSettings.pick(options)
     inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading, options)
     entry = _method_for(inputs, method)
-    used = [entry.settings, CorpusSettings, RunSettings]
-    check_options(options, entry.name, used, METHODS.settings())
-    settings = entry.settings.pick(options)
+    used = [entry.settings, CorpusSettings, TrainingRunSettings]
+    # A method without the setting gives the same bytes anyway.
+    checked = {name: value for name, value in options.items() if name != "deterministic"}
+    check_options(checked, entry.name, used, METHODS.settings())
+    running = TrainingRunSettings.pick(options)
+    # Workers that share no memory can only train in rounds.
+    settings = entry.settings.pick(options | ({"deterministic": True} if running.cluster else {}))
     if options.get("links") and options.get("aligner"):
         raise IsoglossError("give --aligner or --links, not both")
     if options.get("links") and options.get("dictionary"):
         raise IsoglossError("--dictionary needs an aligner, so it cannot go with --links")
-    if output is not None:
-        MODEL.check_output(output)
+    if running.resume and output is None:
+        raise IsoglossError("--resume needs the output folder of the unfinished run")
+    links = links_file(settings, pretokenized=reading.pretokenized)
 
-    with start_run(RunSettings.pick(options), progress) as run:
+    folder = None if output is None else Path(output)
+    with MODEL.claimed(folder), start_run(running, progress, caching=True) as run:
         prepared = prepare(inputs, settings, run)
-        space: Space = entry.load()(prepared.material, prepared.settings, run)
-    if isinstance(prepared.material, Material) and prepared.material.evidence:
-        space.parts = {**space.parts, **evidence_parts(prepared.material.evidence)}
+        require_room(prepared, folder, run)
+        origin = _origin(entry.name, prepared, inputs, running)
+        if folder is None:
+            return _learn(entry, prepared, links, origin, run)
+        checkpoint = Checkpoint(folder, resume=running.resume)
+        checkpoint.begin(_plan(origin))
+        space = _learn(entry, prepared, links, origin, replace(run, checkpoint=checkpoint))
+        space.save(folder)
+        checkpoint.discard()
+        return space
 
-    resolved = _resolved(prepared.settings, reading)
-    if holds_vectors(corpus):
-        resolved = {name: resolved[name] for name in ("dictionary", "fit")}
-    space.origin = {"method": entry.name, "settings": resolved, "corpus": prepared.facts}
-    if output is not None:
-        space.save(output)
+
+def _learn(
+    method: Entry, prepared: Prepared, links: InputFile | None, origin: dict[str, Any], run: Run
+) -> Space:
+    material, settings = prepared.material, prepared.settings
+    if isinstance(material, Material) and isinstance(settings, LinkSettings):
+        material = with_links(material, settings, links, run)
+    space: Space = method.load()(material, settings, run)
+    if isinstance(material, Material) and material.evidence:
+        space.parts = {**space.parts, **evidence_parts(material.evidence)}
+    space.origin = origin
     return space
 
 
@@ -93,8 +123,27 @@ def _method_for(inputs: Inputs, name: str | None) -> Entry:
     return entry
 
 
-def _resolved(settings: Settings, reading: Settings) -> dict[str, Any]:
-    resolved = settings.as_dict() | reading.as_dict()
+def _origin(
+    method: str, prepared: Prepared, inputs: Inputs, running: TrainingRunSettings
+) -> dict[str, Any]:
+    resolved = prepared.settings.as_dict() | inputs.reading.as_dict() | {"memory": running.memory}
     if resolved.get("links"):
         resolved["aligner"] = None
-    return resolved
+    if holds_vectors(inputs.corpus):
+        resolved = {name: resolved[name] for name in ("dictionary", "fit")}
+    return {"method": method, "settings": resolved, "corpus": prepared.facts}
+
+
+def _plan(origin: dict[str, Any]) -> dict[str, Any]:
+    """All that a resumed run must share with its beginning. Files count by content, not name."""
+    facts, settings = origin["corpus"], dict(origin["settings"])
+    for name in filter(settings.get, ("links", "dictionary")):
+        digest = InputFile(split_label(settings[name])[1]).digest
+        settings[name] = f"a file with the digest {digest:.8}" if digest else "a pipe"
+    size = f"{facts['tokens']:,} tokens" if "tokens" in facts else "vectors"
+    return {
+        "--method": origin["method"],
+        "the corpus": f"{size} with the fingerprint {facts['fingerprint']:.12}",
+        **{flag(name): value for name, value in settings.items()},
+        "isogloss": f"{__version__} ({code_digest()})",
+    }

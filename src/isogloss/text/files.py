@@ -1,9 +1,11 @@
 """Opening users' files: decompression, decoding and line ends."""
 
+import functools
+import hashlib
 import io
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -17,6 +19,7 @@ STANDARD_INPUT = "-"
 MAX_LINE_CHARACTERS = 16_000_000
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
+_USUAL_COMPRESSION = 3
 _CR_ONLY = "its lines end with CR alone; save it with LF or CRLF line ends"
 
 
@@ -24,6 +27,17 @@ def plain_name(path: StrPath) -> Path:
     """The file's name without its compression ending."""
     name = Path(Path(path).name)
     return Path(name.stem) if name.suffix.lower() in COMPRESSIONS else name
+
+
+def _stamp(file: IO[bytes]) -> tuple[int, int]:
+    status = os.fstat(file.fileno())
+    return status.st_size, status.st_mtime_ns
+
+
+def content_key(files: Sequence["InputFile"]) -> list[tuple[str, str | None]] | None:
+    """All of the files that decides how they are read; None unless each can be read twice."""
+    key = [(plain_name(file.path).suffix.lower(), file.digest) for file in files]
+    return key if key and all(digest for _, digest in key) else None
 
 
 class _NamedStream(io.RawIOBase):
@@ -51,6 +65,7 @@ class InputFile:
         self.path = os.fspath(path)
         self.encoding = encoding
         self._raw: IO[bytes] | None = None
+        self._digested: tuple[int, int] | None = None
         self.size: int | None = None
         """Bytes on disk; None for a pipe."""
         if self.path != STANDARD_INPUT:
@@ -60,6 +75,20 @@ class InputFile:
 
     def __str__(self) -> str:
         return "standard input" if self.path == STANDARD_INPUT else self.path
+
+    @functools.cached_property
+    def digest(self) -> str | None:
+        """Of the bytes on disk; None for a pipe, which cannot be read twice."""
+        if self.size is None:
+            return None
+        with os_errors("read", self), Path(self.path).open("rb") as file:
+            self._digested = _stamp(file)
+            return hashlib.file_digest(file, "sha256").hexdigest()
+
+    @property
+    def likely_text_size(self) -> int:
+        is_compressed = Path(self.path).suffix.lower() in (*COMPRESSIONS, ".zip")
+        return (self.size or 0) * (_USUAL_COMPRESSION if is_compressed else 1)
 
     def position(self) -> int:
         """How much of `size` has been read."""
@@ -76,6 +105,8 @@ class InputFile:
                 self._raw = stack.enter_context(Path(self.path).open("rb"))
             stream = stack.enter_context(xopen(self._raw, "rb", threads=0))
             yield io.BufferedReader(_NamedStream(stream, str(self)), 1 << 16)
+            if self._digested and self._digested != _stamp(self._raw):
+                raise IsoglossError(f"{self} changed while it was being read")
 
     def lines(self) -> Iterator[str]:
         """Lines without their ends. Only LF, with an optional CR before it, ends a line."""

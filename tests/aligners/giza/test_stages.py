@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from isogloss.aligners.giza import fertility, hmm, ibm1
+from isogloss.aligners.giza import fertility, hmm, ibm1, two_way
 from isogloss.aligners.lexicon import FORWARD
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.core.arrays import owners_of
@@ -57,7 +57,9 @@ def test_model_1_learns_thots_table(captions, sharded, run):
     np.testing.assert_allclose(lexicon.pairs[:-1, FORWARD], expected, atol=1e-4)
 
 
-def test_later_stages_find_most_of_thots_links(captions, sharded, run):
+def test_later_stages_find_most_of_thots_links(captions, sharded, run, monkeypatch):
+    # Thot does not smooth its translation table.
+    monkeypatch.setattr(two_way, "ADDED_COUNT", 0)
     shards, vocabularies = sharded(captions)
     sentences = sentences_of(shards.bitext, vocabularies)
     ours = hmm.train(shards, vocabularies, AlignerSettings(), run)

@@ -80,7 +80,7 @@ def train(
 ) -> TwoWay[Hmm]:
     sides = zip((shards.bitext.first, shards.bitext.second), map(len, vocabularies), strict=True)
     with run.stage("Word classes"):
-        classes = list(run.executor.map(_classes_of, sides))
+        classes = list(run.executor.local.map(_classes_of, sides))
     models = [Hmm(own, np.ones(_JUMPS_SHAPE, np.float32)) for own in classes]
     start = TwoWay(ibm1.train(shards, vocabularies, settings, run).lexicon, models)
     return improved(start, ITERATIONS, "HMM", shards, run)

@@ -34,10 +34,9 @@ class Ibm1:
 def train(
     shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
 ) -> TwoWay[Ibm1]:
-    words = find_word_pairs(shards, (len(vocabularies[0]), len(vocabularies[1])), run)
-    return improved(
-        TwoWay(Lexicon.uniform(words), [Ibm1(), Ibm1()]), ITERATIONS, "IBM Model 1", shards, run
-    )
+    words = find_word_pairs(shards, vocabularies, run)
+    start = TwoWay(Lexicon.uniform(words), [Ibm1(), Ibm1()])
+    return improved(start, ITERATIONS, "IBM Model 1", shards, run, smooth=False)
 
 
 def restore(

@@ -16,6 +16,8 @@ from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
 
 PROBABILITY_FLOOR = 1e-7
+ADDED_COUNT, ASSUMED_WORDS = 0.001, 200_000
+"""Moore's (2004) smoothing, without which a rare word collects the links of its whole sentence."""
 DIRECTION_NAMES = "forward", "reverse"
 
 _PRUNED_BELOW = 1e-6
@@ -110,9 +112,16 @@ def views_of(shard: Bitext, cells: Cells, lexicon: Lexicon) -> tuple[View, View]
 
 
 def improved(
-    aligner: TwoWay[Model], iterations: int, name: str, shards: Shards, run: Run
+    aligner: TwoWay[Model],
+    iterations: int,
+    name: str,
+    shards: Shards,
+    run: Run,
+    *,
+    smooth: bool = True,
 ) -> TwoWay[Model]:
     """The aligner after some iterations of EM."""
+    added, partners = ADDED_COUNT * smooth, (ASSUMED_WORDS, ASSUMED_WORDS)
     with run.stage(name, iterations * len(shards)) as stage:
         for _ in range(iterations):
             counts = Lexicon.filled(aligner.lexicon.words, 0)
@@ -123,11 +132,13 @@ def improved(
                 for total, own in zip(totals, tables, strict=True):
                     _add_tables(total, own)
                 stage.advance()
-            counts.estimate(floor=PROBABILITY_FLOOR)
+            counts.estimate(added, partners, floor=PROBABILITY_FLOOR)
             models = [
                 model.estimated(total) for model, total in zip(aligner.models, totals, strict=True)
             ]
-            aligner = replace(aligner, lexicon=counts.pruned(_PRUNED_BELOW), models=models)
+            aligner = replace(
+                aligner, lexicon=counts.pruned(_PRUNED_BELOW, consume=True), models=models
+            )
     return aligner
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from isogloss.core.arrays import Floats, Ints, even_spans
+from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
+from isogloss.core.mapped import release_pages
 from isogloss.corpus.encoded import Sentences
 
 CLASSES = 50
@@ -28,11 +29,12 @@ class _Neighbours(NamedTuple):
 def count_bigrams(side: Sentences, words: int) -> sparse.csr_array:
     """How often each word follows each other. Word number `words` is the edge of a sentence."""
     bigrams = sparse.csr_array((words + 1, words + 1), dtype=np.int64)
-    for span in even_spans(side.lengths(), _SHARD_TOKENS):
+    for span in side.spans(_SHARD_TOKENS):
         part = side.part(span)
         text = np.insert(part.tokens, np.unique(part.starts), words)
         ones = np.ones(len(text) - 1, np.int64)
         bigrams += sparse.csr_array((ones, (text[:-1], text[1:])), shape=bigrams.shape)
+        release_pages()
     return bigrams
 
 

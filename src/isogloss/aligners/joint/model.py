@@ -15,7 +15,8 @@ from isogloss.aligners.jumps import START, Jumps, Posteriors, expect_paths, grid
 from isogloss.aligners.lexicon import FORWARD, REVERSE, Lexicon
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
-from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs, pairs_of, summed
+from isogloss.aligners.table_sums import TableLimit, summed
+from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs, pairs_of
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.progress import Stage
 from isogloss.core.run import Run
@@ -36,6 +37,8 @@ LEAST_COUNT = 0.002
 """A word pair that a whole shard links less often than this is left out of the table."""
 THRESHOLD = 0.5
 
+# With its stems a pair takes up to 64 bytes, and pairs may have half the memory.
+_MEMORY_PER_PAIR = 128
 _JUMPS_SHAPE = 2, JUMP_WORDS + 3, 2 * REACH + 1
 
 
@@ -119,11 +122,12 @@ def train(
 ) -> Joint:
     morphology, sizes = Morphology(vocabularies), (len(vocabularies[0]), len(vocabularies[1]))
     counts = Counts(sparse.csr_array(sizes, dtype=np.float32), np.zeros(_JUMPS_SHAPE))
+    limit = TableLimit(vocabularies, run, _MEMORY_PER_PAIR)
     passes = DIAGONAL_PASSES + MARKOV_PASSES
     with run.stage("Aligning", passes * len(shards)) as stage:
         for number in range(passes):
             shared = Joint(counts, morphology), sizes, number >= DIAGONAL_PASSES
-            counts = _total(run.executor.map(_count_shard, shards, *shared), stage)
+            counts = _total(run.executor.map(_count_shard, shards, *shared), limit, stage)
             del shared
     return Joint(counts, morphology)
 
@@ -149,7 +153,7 @@ def _count_shard(shard: Bitext, model: Joint, sizes: tuple[int, int], markov: bo
     return Counts(links, np.stack([forward.jumps, reverse.jumps]))
 
 
-def _total(shard_counts: Iterable[Counts], stage: Stage) -> Counts:
+def _total(shard_counts: Iterable[Counts], limit: TableLimit, stage: Stage) -> Counts:
     jumps = np.zeros(_JUMPS_SHAPE)
 
     def tables() -> Iterator[sparse.csr_array]:
@@ -158,4 +162,4 @@ def _total(shard_counts: Iterable[Counts], stage: Stage) -> Counts:
             yield counts.links
             stage.advance()
 
-    return Counts(summed(tables()), jumps)
+    return Counts(summed(tables(), limit), jumps)

@@ -67,7 +67,7 @@ def restore(
 
 
 def sample_pairs(bitext: Bitext, lexicon: Lexicon, random: np.random.Generator) -> list[Scores]:
-    lengths = np.stack([bitext.first.lengths(), bitext.second.lengths()])
+    lengths = np.stack(next(bitext.length_blocks()))
     usable = np.flatnonzero(lengths.all(0) & (lengths.max(0) <= LONGEST_TRAINING_SIDE))
     sample = []
     for pair in random.choice(usable, min(TRAINING_PAIRS, len(usable)), replace=False):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csr_array
 
-from isogloss.core.arrays import Ints, even_spans, starts_of
+from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
 from isogloss.corpus.documents import Documents
@@ -63,7 +63,7 @@ def _counts(documents: Documents, lang: str, columns: Ints, width: int, run: Run
     shards = (
         (shelf.texts.part(span), columns[shelf.concepts[span]] >= 0)
         for shelf in shelves
-        for span in even_spans(shelf.texts.lengths(), _SHARD_TOKENS)
+        for span in shelf.texts.spans(_SHARD_TOKENS)
     )
     bags = sparse.vstack(list(run.executor.map(_bags, shards, size)), format="csr").T.tocsr()
     owners = np.concatenate([columns[shelf.concepts] for shelf in shelves])
@@ -86,7 +86,7 @@ def _kept_words(
     """The rows that get a vector, commonest first, and their words."""
     lang = words.pipeline.lang
     totals = np.rint(counts.sum(axis=1)).astype(np.int64)
-    rare = totals < settings.min_count
+    rare = np.minimum(totals, words.counts) < settings.min_count
     widespread = ~rare & (np.diff(counts.indptr) > (settings.max_df or np.inf))
     rows = np.flatnonzero(~rare & ~widespread)
     if not len(rows):

@@ -30,7 +30,7 @@ class BandedMatrix:
     def __init__(self, matrix: csr_array, run: Run) -> None:
         self.shape: tuple[int, int] = matrix.shape
         spans = (slice(at, at + _BAND_ROWS) for at in range(0, self.shape[0], _BAND_ROWS))
-        self._bands = list(run.executor.map(_band, spans, matrix))
+        self._bands = list(run.executor.local.map(_band, spans, matrix))
 
     def times(self, panel: Floats) -> Floats:
         result = np.zeros((self.shape[0], panel.shape[1]), np.float32)

@@ -19,6 +19,10 @@ class IndexSettings(MethodSettings):
     dim: int = setting(160, _DIM, minimum=1, maximum=10_000)
     max_df: int = setting(5000, _MAX_DF, minimum=0)
 
+    tables_held = 2
+    # Long documents repeat their words, and fill about one cell of the index for five tokens.
+    bytes_per_token = 4
+
 
 @dataclass(frozen=True, kw_only=True)
 class WeightedIndexSettings(IndexSettings):

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from isogloss.core.arrays import ArrayFile, Floats, Ints
+from isogloss.core.arrays import Floats, Ints
+from isogloss.core.mapped import ArrayFile, pieces
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Corpus, Sentences
 from isogloss.corpus.texts import Texts
@@ -21,8 +22,6 @@ from isogloss.space.space import Space
 
 Rewrite = Callable[[Ints], Ints]
 """From tokens to the tokens that replace them, all in the joint numbering."""
-
-_REWRITTEN_AT_ONCE = 1 << 22
 
 
 class Mixer:
@@ -57,8 +56,7 @@ class Mixer:
         for lang, words in self._vocabularies.items():
             side = self._texts.sentences[lang]
             starts.append(side.starts[1:] + tokens.size)
-            for start in range(0, len(side.tokens), _REWRITTEN_AT_ONCE):
-                own = side.tokens[start : start + _REWRITTEN_AT_ONCE]
+            for own in pieces(side.tokens):
                 written = rewrite(np.where(own < len(words), own + self._offsets[lang], self.rare))
                 counts += np.bincount(written, minlength=len(counts))
                 tokens.append(written)

@@ -1,116 +1,149 @@
-"""Training in rounds: shards learn apart from the same tables, and their changes are merged."""
+"""Training in rounds: shards learn apart from the same tables, and their changes are merged.
 
-from collections.abc import Callable, Sequence
+A shard trains on copies of just the rows that it uses, which is all that a remote worker is sent.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel
+from isogloss.core.arrays import Floats, Ints, starts_of
+from isogloss.core.executor import Executor
+from isogloss.core.jit import float32, kernel
 from isogloss.methods.skipgram.blocks import Batch
-from isogloss.methods.skipgram.rows import aligned_zeros
-from isogloss.methods.skipgram.update import Tables
+from isogloss.methods.skipgram.rows import aligned, aligned_zeros
+from isogloss.methods.skipgram.update import Step, Tables, Update
 
 SHARDS_PER_ROUND = 8
+OVERSHOOT = 1.0
+"""How many times a round may repeat one correction."""
+
+_ROWS_MERGED_AT_ONCE = 4096
+_ROOM_TO_GROW = 1.2
 
 
-class Changes(NamedTuple):
-    """What one shard would add to some rows of one table."""
+class Assignment(NamedTuple):
+    """A shard's work, numbered by its own rows."""
 
+    batches: list[Batch]
+    step: Step
     rows: Ints
-    deltas: Floats
+    """Of the tables: the shard's words, and then its other negatives."""
+    words: int
 
 
-def train_apart(
-    batches: Sequence[Batch], tables: Tables, train: Callable[[Sequence[Batch], Tables], Floats]
-) -> tuple[list[Changes], Floats]:
-    """Train on copies of just the rows that the batches use; `tables` stay as they are."""
-    is_word, is_negative = np.zeros((2, len(tables.inputs)), bool)
+def assignment_of(batches: Sequence[Batch], step: Step, table_rows: int) -> Assignment:
+    is_word, is_negative = np.zeros((2, table_rows), bool)
     for side in (side for batch in batches for side in batch.sides):
         is_word[side.rows] = is_negative[side.negatives] = True
     words = np.flatnonzero(is_word)
     # Words come first, so that both tables share one numbering.
-    used = words, np.concatenate([words, np.flatnonzero(is_negative & ~is_word)])
-    local_row = np.empty(len(is_word), np.int64)
-    local_row[used[1]] = np.arange(len(used[1]))
+    rows = np.concatenate([words, np.flatnonzero(is_negative & ~is_word)])
+    own_row = np.empty(table_rows, np.int64)
+    own_row[rows] = np.arange(len(rows))
 
     def renumbered(batch: Batch) -> Batch:
         first, second = (
-            side._replace(rows=local_row[side.rows], negatives=local_row[side.negatives])
+            side._replace(rows=own_row[side.rows], negatives=own_row[side.negatives])
             for side in batch.sides
         )
         return batch._replace(sides=(first, second))
 
-    copies = Tables(*map(_copy_rows, tables, used))
-    tally = train(list(map(renumbered, batches)), copies)
-    for table, rows, copy in zip(tables, used, copies, strict=True):
-        _subtract_rows(copy, table, rows)
-    return list(map(Changes, used, copies)), tally
+    return Assignment(list(map(renumbered, batches)), step, rows, len(words))
 
 
-def _copy_rows(table: Floats, rows: Ints) -> Floats:
-    return table.take(rows, axis=0, out=aligned_zeros(len(rows), table.shape[1]), mode="clip")
-
-
-@kernel
-def _subtract_rows(copy: Floats, table: Floats, rows: Ints) -> None:
-    for place, row in enumerate(rows):
-        for column in range(table.shape[1]):
-            copy[place, column] -= table[row, column]
-
-
-def damping(parts: Floats, whole: Floats) -> Floats:
-    """What to scale each row's summed change by, from the squared lengths of its parts and sum.
-
-    Shards that agree have all repeated one correction, which is wanted once: they are averaged.
-    Changes at right angles are news from different sentences: they are summed.
-    """
-    return np.minimum(parts / np.maximum(whole, np.float32(1e-30)), 1)
-
-
-class Merger:
-    """Collects a round's changes to one table, in the order given."""
+class Copies:
+    """The shards' copies of one table's rows, end to end in memory that every round uses."""
 
     def __init__(self, table: Floats) -> None:
-        self._table = table
-        self._sums = np.zeros_like(table)
-        self._squares = np.zeros(len(table), np.float32)
+        self._table, self._copies = table, table[:0]
+        self._places = np.empty((SHARDS_PER_ROUND, len(table)), np.int32)
 
-    def add(self, changes: Changes) -> None:
-        _collect(self._sums, self._squares, changes.rows, changes.deltas)
+    def lay_out(self, sizes: Sequence[int]) -> None:
+        self._starts = starts_of(sizes)
+        self._places[len(sizes) :] = -1
+        if (needed := self._starts[-1]) > len(self._copies):
+            self._copies = aligned_zeros(int(_ROOM_TO_GROW * needed), self._table.shape[1])
 
-    def apply(self) -> None:
-        rows = np.flatnonzero(self._squares)
-        scales = damping(self._squares[rows], _squared_lengths(self._sums, rows))
-        _release(self._table, self._sums, rows, scales)
-        self._squares[rows] = 0
+    def of(self, shard: int) -> Floats:
+        return self._copies[self._starts[shard] : self._starts[shard + 1]]
+
+    def fill(self, shard: int, rows: Ints) -> Floats:
+        self._places[shard] = -1
+        self._places[shard, rows] = np.arange(self._starts[shard], self._starts[shard + 1])
+        return self._table.take(rows, axis=0, out=self.of(shard), mode="clip")
+
+    def merge(self, start: int) -> None:
+        stop = min(start + _ROWS_MERGED_AT_ONCE, len(self._table))
+        _merge(self._table, self._copies, self._places, start, stop, float32(OVERSHOOT))
+
+
+class Rounds:
+    def __init__(self, tables: Tables, update: Update, executor: Executor) -> None:
+        self._update, self._executor = update, executor
+        self._inputs, self._outputs = map(Copies, tables)
+        self._bands = [
+            (copies, start)
+            for start in range(0, len(tables.inputs), _ROWS_MERGED_AT_ONCE)
+            for copies in (self._inputs, self._outputs)
+        ]
+
+    def train(self, assignments: Sequence[Assignment]) -> Floats:
+        """One round, which changes the tables; returns its tally."""
+        self._inputs.lay_out([own.words for own in assignments])
+        self._outputs.lay_out([len(own.rows) for own in assignments])
+
+        def filled(shard: int) -> tuple[list[Batch], Tables, Step]:
+            batches, step, rows, words = assignments[shard]
+            copies = self._inputs.fill(shard, rows[:words]), self._outputs.fill(shard, rows)
+            return batches, Tables(*copies), step
+
+        local, tally = self._executor.local, np.zeros(3)
+        lessons = list(local.map(filled, range(len(assignments))))
+        results = self._executor.map(_train_apart, lessons, self._update)
+        for (_, copies, _), (trained, own_tally) in zip(lessons, results, strict=True):
+            for copy, result in zip(copies, trained, strict=True):
+                if result is not copy:
+                    copy[:] = result
+            tally += own_tally
+        list(local.map(lambda band: band[0].merge(band[1]), self._bands))
+        return tally
+
+
+def _train_apart(lesson: tuple[list[Batch], Tables, Step], update: Update) -> tuple[Tables, Floats]:
+    batches, copies, step = lesson
+    copies = Tables(*map(aligned, copies))
+    return copies, update(batches, copies, step)
 
 
 @kernel
-def _collect(sums: Floats, squares: Floats, rows: Ints, deltas: Floats) -> None:
-    for place, row in enumerate(rows):
-        square = np.float32(0)
-        for column in range(sums.shape[1]):
-            sums[row, column] += deltas[place, column]
-            square += deltas[place, column] ** 2
-        squares[row] += square
+def _merge(
+    table: Floats, copies: Floats, places: Ints, start: int, stop: int, overshoot: np.float32
+) -> None:
+    """Add to each row the sum of its changes, damped by how much they repeat each other.
 
-
-@kernel
-def _squared_lengths(sums: Floats, rows: Ints) -> Floats:
-    squares = np.empty(len(rows), np.float32)
-    for place, row in enumerate(rows):
-        square = np.float32(0)
-        for column in range(sums.shape[1]):
-            square += sums[row, column] ** 2
-        squares[place] = square
-    return squares
-
-
-@kernel
-def _release(table: Floats, sums: Floats, rows: Ints, scales: Floats) -> None:
-    for place, row in enumerate(rows):
-        scale = scales[place]
-        for column in range(sums.shape[1]):
-            table[row, column] += scale * sums[row, column]
-            sums[row, column] = 0
+    Changes at right angles are news from different sentences, and their squared lengths add up to
+    that of their sum. For n equal changes, the sum's is n times as much.
+    """
+    total = np.empty(table.shape[1], np.float32)
+    for row in range(start, stop):
+        parts = whole = float32(0)
+        vector, is_used = table[row], False
+        for place in places[:, row]:
+            if place < 0:
+                continue
+            if not is_used:
+                total[:], is_used = 0, True
+            copy = copies[place]
+            for column in range(len(total)):
+                change = copy[column] - vector[column]
+                total[column] += change
+                parts += change * change
+        if not is_used:
+            continue
+        for column in range(len(total)):
+            whole += total[column] * total[column]
+        scale = overshoot * parts / whole if whole > overshoot * parts else float32(1)
+        for column in range(len(total)):
+            vector[column] += scale * total[column]

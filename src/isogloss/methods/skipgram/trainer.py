@@ -1,7 +1,8 @@
 """Epochs over a corpus's shards, with a falling learning rate."""
 
+import logging
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,22 +11,23 @@ import numpy as np
 from isogloss.aligners.links import Links
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
+from isogloss.core.folders import Arrays
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods.material import Material, frequent_words
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.blocks import Batch, batch_of
 from isogloss.methods.skipgram.contexts import Rule
-from isogloss.methods.skipgram.rounds import SHARDS_PER_ROUND, Changes, Merger, train_apart
+from isogloss.methods.skipgram.rounds import SHARDS_PER_ROUND, Assignment, Rounds, assignment_of
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.sampling import SampledPairs, Sampler
 from isogloss.methods.skipgram.simd import host_width, lanes_of
-from isogloss.methods.skipgram.update import MISFIT, WEIGHT, Step, Tables, skip_gram
+from isogloss.methods.skipgram.update import MISFIT, WEIGHT, Step, Tables, Update, skip_gram
 from isogloss.space.embedding import Embedding
+from isogloss.space.neighbours import row_blocks
 from isogloss.space.space import Space
 
-Update = Callable[[Sequence[Batch], Tables, Step], Floats]
-"""Trains on a shard's batches in place, and returns the kernel's tally."""
+log = logging.getLogger(__name__)
 
 _FINAL_RATE_SHARE = 1e-4
 _SHARDS_WANTED, _SMALLEST_SHARD, _LARGEST_SHARD = 128, 1_000, 50_000
@@ -64,12 +66,8 @@ def _learn_in_place(lesson: Lesson, learner: Learner, tables: Tables) -> Floats:
     return learner.update(learner.batches(lesson), tables, lesson.step)
 
 
-def _learn_apart(lesson: Lesson, learner: Learner, tables: Tables) -> tuple[list[Changes], Floats]:
-    return train_apart(
-        learner.batches(lesson),
-        tables,
-        lambda batches, copies: learner.update(batches, copies, lesson.step),
-    )
+def _assignment(lesson: Lesson, learner: Learner) -> Assignment:
+    return assignment_of(learner.batches(lesson), lesson.step, learner.sampler.row_count)
 
 
 class Trainer:
@@ -97,20 +95,31 @@ class Trainer:
         rows, dim = self.learner.sampler.row_count, settings.dim
         padded = -(-dim // len(self._lanes)) * len(self._lanes)
         self.tables = Tables(aligned_zeros(rows, padded), aligned_zeros(rows, padded))
-        noise = np.random.default_rng(settings.seed).random((rows, dim), np.float32)
-        noise -= 0.5
-        np.divide(noise, dim, out=self.tables.inputs[:, :dim])
+        random = np.random.default_rng(settings.seed)
+        for block in row_blocks(rows, dim):
+            start = self.tables.inputs[block, :dim]
+            np.divide(random.random(start.shape, np.float32) - 0.5, dim, out=start)
 
     def train(self, run: Run) -> Floats:
-        """Run every epoch, and return the tally of the last."""
-        passes = self._in_rounds if self._settings.deterministic else self._lock_free
-        with run.stage("Training", self._settings.epochs * len(self._shards)) as stage:
-            for epoch in range(self._settings.epochs):
-                tally = np.zeros(3)
-                for shard_tally in passes(self._lessons(epoch), run):
-                    tally += shard_tally
-                    stage.advance()
-                self._check(epoch, tally)
+        """Run every epoch, or those that a checkpoint lacks, and return the tally of the last."""
+        count, epochs = len(self._shards), self._settings.epochs
+        arrays = Arrays(self.tables._asdict())
+        state = run.checkpoint and run.checkpoint.restore(arrays)
+        done, tally = (state["done"], np.array(state["tally"])) if state else (0, np.zeros(3))
+        if done:
+            log.info("resuming at %.0f%% of the training", 100 * done / (epochs * count))
+        rounds = Rounds(self.tables, self.learner.update, run.executor)
+        with run.stage("Training", epochs * count - done) as stage:
+            for epoch in range(done // count, epochs):
+                tally = tally if done % count else np.zeros(3)
+                lessons = self._lessons(epoch, done % count)
+                for finished, own_tally in self._steps(lessons, rounds, run):
+                    done, tally = done + finished, tally + own_tally
+                    if done % count == 0:
+                        self._check(epoch, tally)
+                    if run.checkpoint:
+                        run.checkpoint.save_if_due({"done": done, "tally": tally.tolist()}, arrays)
+                    stage.advance(finished)
         return tally
 
     def space(self) -> Space:
@@ -120,11 +129,11 @@ class Trainer:
             for lang, words in self.vocabularies.items()
         )
 
-    def _lessons(self, epoch: int) -> Iterator[Lesson]:
+    def _lessons(self, epoch: int, skipped: int) -> Iterator[Lesson]:
         settings, links, count = self._settings, self._material.links, len(self._shards)
         # A fresh order mixes the language pairs, and a corpus that is sorted by source or length.
         order = np.random.default_rng((settings.seed, epoch + 1)).permutation(count).tolist()
-        for done, shard in enumerate(order, epoch * count):
+        for done, shard in enumerate(order[skipped:], epoch * count + skipped):
             number, span = self._shards[shard]
             left = max(1 - (done + 0.5) / (settings.epochs * count), _FINAL_RATE_SHARE)
             yield Lesson(
@@ -134,18 +143,17 @@ class Trainer:
                 Step(self._lanes, settings.window, settings.negative, settings.rate * left),
             )
 
-    def _lock_free(self, lessons: Iterable[Lesson], run: Run) -> Iterator[Floats]:
-        return run.executor.map(_learn_in_place, lessons, self.learner, self.tables)
-
-    def _in_rounds(self, lessons: Iterator[Lesson], run: Run) -> Iterator[Floats]:
-        mergers = [Merger(table) for table in self.tables]
+    def _steps(
+        self, lessons: Iterator[Lesson], rounds: Rounds, run: Run
+    ) -> Iterator[tuple[int, Floats]]:
+        """Train. Wherever the tables may be saved, yield the lessons finished and their tally."""
+        local = run.executor.local
+        if not self._settings.deterministic:
+            for tally in local.map(_learn_in_place, lessons, self.learner, self.tables):
+                yield 1, tally
+            return
         while shards := list(islice(lessons, SHARDS_PER_ROUND)):
-            for changes, tally in run.executor.map(_learn_apart, shards, self.learner, self.tables):
-                for merger, own in zip(mergers, changes, strict=True):
-                    merger.add(own)
-                yield tally
-            for merger in mergers:
-                merger.apply()
+            yield len(shards), rounds.train(list(local.map(_assignment, shards, self.learner)))
 
     def _check(self, epoch: int, tally: Floats) -> None:
         # Clipped steps keep a diverging model finite for long, so its loss is watched as well.

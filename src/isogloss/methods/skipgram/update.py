@@ -1,5 +1,6 @@
 """The kernel: for each block, gather its rows, weigh its contexts, take the gradient, scatter."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,10 @@ class Step(NamedTuple):
     window: int
     negative: int
     rate: float
+
+
+Update = Callable[[Sequence[Batch], Tables, Step], Floats]
+"""Trains on a shard's batches in place, and returns the kernel's tally."""
 
 
 class BlockRows(NamedTuple):

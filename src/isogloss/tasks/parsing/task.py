@@ -9,7 +9,7 @@ from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.space.space import Space
 from isogloss.tasks.parsing.parser import Parser, combination_for
-from isogloss.tasks.parsing.settings import ParseApplySettings, ParserSettings, ParsingSettings
+from isogloss.tasks.parsing.settings import ParseApplySettings, ParserSettings
 from isogloss.tasks.score import Score, TaskData
 from isogloss.tasks.tagging.dictionary import read_tag_dictionary
 from isogloss.tasks.tagging.settings import TagTrainSettings
@@ -48,7 +48,7 @@ def _resolved(
     return tuned(settings, space, DELTAS, attachment, run)
 
 
-def evaluate(space: Space, data: TaskData, settings: ParsingSettings, run: Run) -> Score:
+def evaluate(space: Space, data: TaskData, settings: ParserSettings, run: Run) -> Score:
     sources, test = read_experiment(space, data, settings)
     if sources[0].tagset != test.tagset:
         log.warning("UD and UDT choose heads and name relations differently, so scores will be low")

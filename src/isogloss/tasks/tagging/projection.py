@@ -13,7 +13,7 @@ import numpy as np
 
 from isogloss.aligners.aligner import Shards, link_shards
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
-from isogloss.aligners.links import Links, stored_links
+from isogloss.aligners.links import Links
 from isogloss.core.arrays import Ints, owners_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
@@ -119,4 +119,4 @@ def _links(first: Treebank, second: Treebank, run: Run) -> Links:
     corpus = encode([text], CorpusSettings(pretokenized=True), run)
     shards, vocabularies = Shards(corpus.bitexts[0]), tuple(corpus.vocabularies.values())
     aligner = entry.load()(shards, vocabularies, entry.settings(), run)
-    return stored_links(link_shards(aligner, shards, "intersect", run), run.scratch)
+    return link_shards(aligner, shards, ["intersect"], run)[0]

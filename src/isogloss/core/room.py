@@ -1,0 +1,35 @@
+"""How much memory and disk this machine has to give."""
+
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+
+from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.sizes import shown_size
+
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+MOVE_THE_CACHE = "free some space, or point ISOGLOSS_CACHE (for align, TMPDIR) at a larger disk"
+
+
+def machine_memory() -> int:
+    limits = [psutil.virtual_memory().total]
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(path).read_text()))
+    if sys.platform == "linux":
+        limits.append(psutil.Process().rlimit(psutil.RLIMIT_AS)[0])
+    return min(limit for limit in limits if limit > 0)
+
+
+def require_disk(folder: Path, size: float, purpose: str, advice: str) -> None:
+    with os_errors("write to", folder):
+        free = shutil.disk_usage(folder).free
+    if size > free:
+        raise IsoglossError(
+            f"{purpose} needs about {shown_size(size)} of disk, but {folder} has "
+            f"{shown_size(free)} free; {advice}"
+        )
