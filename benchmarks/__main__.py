@@ -21,6 +21,7 @@ BENCHMARKS = (
     "dumps",
     "word_tasks",
     "transfer_tasks",
+    "scale",
 )
 
 names = sys.argv[1:] or BENCHMARKS

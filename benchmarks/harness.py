@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("ISOGLOSS_DATA", ROOT.parent / "shared" / "data")).resolve()
@@ -58,7 +59,10 @@ def measured(*command: object, stdout: Path | None = None, env: dict | None = No
 
 
 def isogloss(*arguments: object, stdout: Path | None = None, env: dict | None = None) -> Cost:
-    return measured(sys.executable, "-m", "isogloss", *arguments, stdout=stdout, env=env)
+    """With an empty cache, unless `env` names one, so that every stage is measured."""
+    with TemporaryDirectory() as cache:
+        env = {"ISOGLOSS_CACHE": cache} | (env or {})
+        return measured(sys.executable, "-m", "isogloss", *arguments, stdout=stdout, env=env)
 
 
 def run_parts(parts: Sequence[Callable[[], None]], names: Sequence[str]) -> None:

@@ -17,13 +17,17 @@ from isogloss.pipeline.links import with_links
 BICIN = LinkedSkipGramSettings(aligner="fast-align", examples=False)
 
 
+def material_of(path: Path, lang: str, settings: LinkedSkipGramSettings, run: Run) -> Material:
+    inputs = Inputs(path, ("en", lang), None, CorpusSettings(pretokenized=True), {"min_count": 5})
+    return with_links(prepare(inputs, settings, run).material, settings, None, run)
+
+
 @contextmanager
 def linked_material(
     path: Path, lang: str, settings: LinkedSkipGramSettings = BICIN
 ) -> Iterator[tuple[Material, Run]]:
-    inputs = Inputs(path, ("en", lang), None, CorpusSettings(pretokenized=True), {"min_count": 5})
     with start_run(RunSettings(threads=1), caching=True) as run:
-        yield with_links(prepare(inputs, settings, run).material, settings, None, run), run
+        yield material_of(path, lang, settings, run), run
 
 
 def vector_scores(space: Space, lang: str) -> dict[str, float]:

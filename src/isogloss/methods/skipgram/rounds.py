@@ -16,11 +16,16 @@ from isogloss.methods.skipgram.rows import aligned, aligned_zeros
 from isogloss.methods.skipgram.update import Step, Tables, Update
 
 SHARDS_PER_ROUND = 8
-OVERSHOOT = 1.0
-"""How many times a round may repeat one correction."""
+OVERSHOOT = 1.3
+"""How many times a round may repeat one correction. At 2, training diverges."""
 
 _ROWS_MERGED_AT_ONCE = 4096
 _ROOM_TO_GROW = 1.2
+
+
+def round_size(shards_done: int) -> int:
+    """The first rounds are small: at the start, each shard would find directions of its own."""
+    return min(1 + shards_done // 4, SHARDS_PER_ROUND)
 
 
 class Assignment(NamedTuple):

@@ -18,7 +18,7 @@ from isogloss.methods.material import Material, frequent_words
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.blocks import Batch, batch_of
 from isogloss.methods.skipgram.contexts import Rule
-from isogloss.methods.skipgram.rounds import SHARDS_PER_ROUND, Assignment, Rounds, assignment_of
+from isogloss.methods.skipgram.rounds import Assignment, Rounds, assignment_of, round_size
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.sampling import SampledPairs, Sampler
 from isogloss.methods.skipgram.simd import host_width, lanes_of
@@ -84,7 +84,8 @@ class Trainer:
         self.vocabularies = frequent_words(material.corpus.vocabularies, settings.min_count)
         self.learner = Learner(Sampler(self.vocabularies, settings.sample), rule, update)
 
-        size = material.corpus.token_count / _SHARDS_WANTED
+        # The shards of a round do not see each other's changes, which smaller ones make up for.
+        size = material.corpus.token_count / _SHARDS_WANTED / (2 if settings.deterministic else 1)
         size = min(max(size, _SMALLEST_SHARD), _LARGEST_SHARD)
         self._shards = [
             (number, span)
@@ -113,7 +114,7 @@ class Trainer:
             for epoch in range(done // count, epochs):
                 tally = tally if done % count else np.zeros(3)
                 lessons = self._lessons(epoch, done % count)
-                for finished, own_tally in self._steps(lessons, rounds, run):
+                for finished, own_tally in self._steps(lessons, done, rounds, run):
                     done, tally = done + finished, tally + own_tally
                     if done % count == 0:
                         self._check(epoch, tally)
@@ -144,7 +145,7 @@ class Trainer:
             )
 
     def _steps(
-        self, lessons: Iterator[Lesson], rounds: Rounds, run: Run
+        self, lessons: Iterator[Lesson], done: int, rounds: Rounds, run: Run
     ) -> Iterator[tuple[int, Floats]]:
         """Train. Wherever the tables may be saved, yield the lessons finished and their tally."""
         local = run.executor.local
@@ -152,7 +153,8 @@ class Trainer:
             for tally in local.map(_learn_in_place, lessons, self.learner, self.tables):
                 yield 1, tally
             return
-        while shards := list(islice(lessons, SHARDS_PER_ROUND)):
+        while shards := list(islice(lessons, round_size(done))):
+            done += len(shards)
             yield len(shards), rounds.train(list(local.map(_assignment, shards, self.learner)))
 
     def _check(self, epoch: int, tally: Floats) -> None:
