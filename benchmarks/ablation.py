@@ -53,7 +53,7 @@ def stages(material: Material, run: Run) -> Iterator[tuple[str, Space]]:
     steps = {
         "input plus output vectors": lambda: None,
         "whitening": lambda: tandem.whiten(sides),
-        "pull toward translations": lambda: tandem.pull(sides, material.evidence),
+        "pull toward translations": lambda: tandem.pull(sides, words, material.evidence),
         "whitening again": lambda: tandem.whiten(sides),
         "shorter common words": lambda: tandem.shorten_common_words(sides, words),
     }

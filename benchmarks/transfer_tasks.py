@@ -1,6 +1,6 @@
 """Classification, tagging and parsing from English into other languages: quality and speed.
 
-ISOGLOSS_MODEL_EUROPE may name a model of en, de, es, fr and sv to score. Otherwise BiCIn is
+ISOGLOSS_MODEL_EUROPE may name a model of en, de, es, fr and sv to score. Otherwise tandem is
 trained on all the parallel text of those languages.
 """
 
@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.harness import DATA, WORK, isogloss, report
+from benchmarks.models import kept
 from isogloss import Space, evaluate, load
 from isogloss.tasks.parsing.parser import Parser
 from isogloss.tasks.parsing.settings import ParsingSettings
@@ -32,12 +33,6 @@ TAGGING = {"normalize": True, "sigma": 0.03}
 PARSING = {"normalize": True}
 
 
-def trained(name: str, *arguments: object) -> Path:
-    if not (model := FOLDER / name).exists():
-        isogloss("train", *arguments, "--method", "bicin", "--aligner", "fast-align", "-o", model)
-    return model
-
-
 def europe() -> Path:
     if named := os.environ.get("ISOGLOSS_MODEL_EUROPE"):
         return Path(named)
@@ -46,7 +41,7 @@ def europe() -> Path:
         for lang in TARGETS
         for path in sorted(DATA.glob(f"parallel/en-{lang}/*.tsv.xz"))
     ]
-    return trained("europe", *corpora, "--min-count", 3)
+    return kept("europe", *corpora)
 
 
 def treebank(pattern: str) -> Path:
@@ -97,7 +92,7 @@ def projection() -> None:
     lines = list(InputFile(DATA / "parallel/en-sv/bible.tsv.xz").lines())
     verses = FOLDER / "verses.tsv"
     verses.write_text("\n".join(lines[::3][:VERSES]) + "\n", encoding="utf-8")
-    model = trained("verses", f"en,sv={verses}", "--dim", 100, "--min-count", 2)
+    model = kept("verses", f"en,sv={verses}")
     paths = [EWT, treebank("udt-v2/sv-*-test.*")]
     score = evaluate("tagging", model, paths, parallel=verses, **TAGGING)
     beside = f"{score.figures['accuracy without vectors']:.4f} without vectors"

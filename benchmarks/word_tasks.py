@@ -1,10 +1,6 @@
-"""Retrieval, analogy and alignment: their quality, speed and memory.
-
-ISOGLOSS_MODEL_ZH and ISOGLOSS_MODEL_ES may name models to score. Otherwise BiCIn is trained.
-"""
+"""Retrieval, analogy and alignment: their quality, speed and memory."""
 
 import json
-import os
 import statistics
 import time
 from itertools import cycle, islice
@@ -14,6 +10,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import DATA, WORK, corpus, isogloss, report
+from benchmarks.models import kept, yardstick_model
+from benchmarks.transfer_tasks import europe
 from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.space.embedding import Embedding
@@ -28,20 +26,9 @@ PAPER_DOCUMENTS = 381_000
 SYNONYMS = 10
 
 
-def training_arguments(lang: str) -> list[object]:
-    if lang == "zh":
-        return [corpus(lang), "--langs", "en,zh", "--pretokenized"]
-    files = [f"en,{lang}={path}" for path in sorted(DATA.glob(f"parallel/en-{lang}/*.xz"))]
-    return [*files, "--min-count", 3, "--window", 3, "--dim", 160]
-
-
-def trained(lang: str) -> Path:
-    if named := os.environ.get(f"ISOGLOSS_MODEL_{lang.upper()}"):
-        return Path(named)
-    if not (model := FOLDER / f"bicin-{lang}").exists():
-        options = "--method", "bicin", "--aligner", "fast-align"
-        isogloss("train", *training_arguments(lang), "-o", model, *options)
-    return model
+def bicin_model() -> Path:
+    options = "--method", "bicin", "--aligner", "fast-align"
+    return kept("bicin-fast-align-zh", corpus("zh"), "--langs", "en,zh", "--pretokenized", *options)
 
 
 def random_model(name: str, words: dict[str, list[str]]) -> Path:
@@ -62,8 +49,9 @@ def filler(count: int) -> list[str]:
     return [f"w{number}" for number in range(count)]
 
 
-def retrieval_quality() -> None:
-    space = load(trained("zh"))
+def retrieval_quality(model: Path) -> None:
+    print(f"  {model.name}")
+    space = load(model)
     xquad = [DATA / f"retrieval/xquad/xquad.{lang}.json.xz" for lang in ("en", "zh")]
     plain = evaluate("retrieval", space, xquad).score
     report("XQuAD en-zh, plain sums, MAP", plain)
@@ -77,7 +65,7 @@ def retrieval_quality() -> None:
 
 
 def alignment_quality() -> None:
-    space = load(trained("es"))
+    space = load(europe())
     names = "1-100-final.en", "1-100-final.es", "en-es_1-100.wa"
     graca = [DATA / "alignment/graca" / name for name in names]
     for note, options in {
@@ -120,7 +108,7 @@ def csls_memory() -> None:
 
 
 def search_cost() -> None:
-    model, documents, folder = trained("zh"), FOLDER / "documents.jsonl", FOLDER / "index"
+    model, documents, folder = bicin_model(), FOLDER / "documents.jsonl", FOLDER / "index"
     lines = (line.split("|||") for line in InputFile(corpus("zh")).lines())
     queries, texts = zip(*lines, strict=True)
     for count in (PAPER_DOCUMENTS // 4, PAPER_DOCUMENTS):
@@ -145,7 +133,8 @@ def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     # First, because a child's peak memory is never below that of this process so far.
     search_cost()
-    retrieval_quality()
+    retrieval_quality(bicin_model())
+    retrieval_quality(yardstick_model("zh"))
     alignment_quality()
     analogy_speed()
     csls_memory()

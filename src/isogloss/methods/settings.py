@@ -9,7 +9,7 @@ from isogloss.core.settings import Settings, setting
 
 SAMPLE = "Thin out words more frequent than this; 0 keeps all."
 RATE = "Learning rate at the start."
-_NEGATIVE = "Negative samples for each context word."
+_WINDOW = "Context words on each side."
 _DIRECTION = "Which of the aligner's links to keep."
 
 
@@ -41,8 +41,8 @@ class LinkSettings(LinkFileSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class SkipGramSettings(MethodSettings):
-    window: int = setting(10, "Context words on each side.", minimum=1, maximum=1000)
-    negative: int = setting(15, _NEGATIVE, minimum=1)
+    window: int = setting(10, _WINDOW, minimum=1, maximum=1000)
+    negative: int = setting(15, "Negative samples for each context word.", minimum=1)
     epochs: int = setting(5, "Passes over the corpus.", minimum=1)
     sample: float = setting(1e-3, SAMPLE, minimum=0, maximum=1)
     rate: float = setting(0.025, RATE, minimum=1e-9)
@@ -58,8 +58,7 @@ class LinkedSkipGramSettings(LinkSettings, SkipGramSettings):
 @dataclass(frozen=True, kw_only=True)
 class TandemSettings(LinkedSkipGramSettings):
     direction: str = setting("union", _DIRECTION, choices=DIRECTIONS)
-    negative: int = setting(5, _NEGATIVE, minimum=1)
-    sample: float = setting(1e-4, SAMPLE, minimum=0, maximum=1)
+    window: int = setting(5, _WINDOW, minimum=1, maximum=1000)
     rate: float = setting(0.05, RATE, minimum=1e-9)
 
     @staticmethod

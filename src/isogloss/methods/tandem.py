@@ -21,8 +21,8 @@ from isogloss.space.space import Space
 LINK_WEIGHT = 8
 """What a sure link adds to its word's weight as a context, beside at most 1 for a neighbour."""
 WHITENING = 0.5
-PULL = 2
-"""The weight of a word's translations beside that of its own vector."""
+PULL, PULL_GROWTH = 0.95, 0.25
+"""Beside its own vector, a word's translations weigh the first times its count to the second."""
 SHARPNESS, COMMON_WORD_DISCOUNT = 1.5, 0.25
 """A translation weighs its links to the first power, over its occurrences to the second."""
 HALF_LENGTH_SHARE = 3e-3
@@ -62,7 +62,7 @@ def whiten(sides: Sides) -> None:
         unit_rows(rows @ matrix, out=rows)
 
 
-def pull(sides: Sides, evidence: Sequence[Evidence]) -> None:
+def pull(sides: Sides, vocabularies: dict[str, Vocabulary], evidence: Sequence[Evidence]) -> None:
     """Add to each word the weighted mean of its translations, in all its other languages."""
     sums = {lang: np.zeros_like(side) for lang, side in sides.items()}
     totals = {lang: np.full(len(side), 1e-20, np.float32) for lang, side in sides.items()}
@@ -74,7 +74,7 @@ def pull(sides: Sides, evidence: Sequence[Evidence]) -> None:
             sums[pair.langs[own]] += weights @ sides[pair.langs[1 - own]]
             totals[pair.langs[own]] += weights.sum(axis=1)
     for lang, side in sides.items():
-        sums[lang] *= PULL / totals[lang][:, None]
+        sums[lang] *= (PULL * vocabularies[lang].counts ** PULL_GROWTH / totals[lang])[:, None]
         side += sums[lang]
 
 
@@ -98,7 +98,7 @@ def learn(material: Material, settings: TandemSettings, run: Run) -> Space:
     sides, words = summed_vectors(trainer), trainer.vocabularies
     del trainer
     whiten(sides)
-    pull(sides, material.evidence)
+    pull(sides, words, material.evidence)
     whiten(sides)
     shorten_common_words(sides, words)
     return Space((Embedding(words[lang], sides[lang]) for lang in sides), guesses=True)
