@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from isogloss.space.importing import import_vectors
     from isogloss.space.space import Space, load
     from isogloss.space.translation import Translation
+    from isogloss.study.running import run_study
     from isogloss.tasks.score import Score
 
 __all__ = [
@@ -38,6 +39,7 @@ __all__ = [
     "fold_in",
     "import_vectors",
     "load",
+    "run_study",
     "train",
 ]
 
@@ -57,6 +59,7 @@ _HOMES = {
     "fold_in": "pipeline.fold_in",
     "import_vectors": "space.importing",
     "load": "space.space",
+    "run_study": "study.running",
     "train": "pipeline.train",
 }
 

@@ -2,7 +2,7 @@
 
 import logging
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -31,9 +31,17 @@ class Run:
     """In bytes, if the user set a limit."""
     cache: "Cache | None" = None
     checkpoint: "Checkpoint | None" = None
+    learnt: dict[Hashable, Any] | None = None
+    """If set, keeps the task models of one Space, for further test sets."""
 
     def stage(self, name: str, total: float | None = None) -> Stage:
         return Stage(name, total, self.listener)
+
+    def learn_once(self, key: Hashable, learn: Callable[[], Result]) -> Result:
+        kept = {} if self.learnt is None else self.learnt
+        if key not in kept:
+            kept[key] = learn()
+        return kept[key]
 
     def cached(self, what: str, key: Any, build: Callable[["Run"], Result]) -> Result:
         """`build(run)`, or its result from an earlier run. With None for a key, nothing is kept."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
-from isogloss.core.settings import RunSettings, StrPath, check_options
+from isogloss.core.run import Run, start_run
+from isogloss.core.settings import RunSettings, Settings, StrPath, check_options
 from isogloss.corpus.sources import paths_in
 from isogloss.space.space import Space, opened
 from isogloss.tasks.catalogue import TASKS
@@ -32,26 +32,29 @@ def evaluate(
     paths = paths_in(data)
     if not paths:
         raise IsoglossError(f"a test set is a path or a list of paths, not {data!r:.80}")
-    settings, scorer = entry.settings.pick(options), entry.load()
-    guess = settings.as_dict()["guess"]
-    space = _for_scoring(model, guess)
-    rivals = () if against is None else (_for_scoring(against, guess),)
+    settings, space = entry.settings.pick(options), opened(model)
+    rivals = () if against is None else (opened(against),)
     with start_run(RunSettings.pick(options), progress) as run:
-        score: Score = scorer(space, TaskData(paths, source, target, rivals), settings, run)
-        score = _with_guesses_marked(score, space)
+        score = scored(task, space, TaskData(paths, source, target, rivals), settings, run)
         if not rivals:
             return score
         # The other model may list its languages in another order.
         if not (source or target) and {score.source, score.target} <= set(space.languages):
             source, target = score.source, score.target
         rival_data = TaskData(paths, source, target, (space,), is_rival=True)
-        other = scorer(rivals[0], rival_data, settings, run)
+        other = scored(task, rivals[0], rival_data, settings, run)
     return dataclasses.replace(score, against=compare(score.outcomes, other.outcomes))
 
 
-def _for_scoring(model: Space | StrPath, guess: bool | None) -> Space:
+def scored(task: str, space: Space, data: TaskData, settings: Settings, run: Run) -> Score:
+    guess = settings.as_dict()["guess"]
+    view, *rivals = (_for_scoring(own, guess) for own in (space, *data.rivals))
+    data = dataclasses.replace(data, rivals=tuple(rivals))
+    return _with_guesses_marked(TASKS[task].load()(view, data, settings, run), view)
+
+
+def _for_scoring(space: Space, guess: bool | None) -> Space:
     """A view of its own, which notes the words that it guesses."""
-    space = opened(model)
     sides = (space[lang] for lang in space.languages)
     view = Space(
         sides, space.origin, space.parts, guesses=space.guesses if guess is None else guess

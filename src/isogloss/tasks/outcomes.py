@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -38,6 +39,10 @@ class Outcomes:
 
     def __repr__(self) -> str:
         return f"<Outcomes of {len(self):,} items>"
+
+    @property
+    def are_grades(self) -> bool:
+        return self.values.dtype.kind == "f"
 
     def interval(self) -> tuple[float, float]:
         """The 95% percentile bootstrap interval of the main figure."""
@@ -101,31 +106,53 @@ def mcnemar(correct: Bools, other: Bools) -> McNemar:
     return McNemar(wins, losses, min(2 * tail, 1.0))
 
 
-def compare(outcomes: Outcomes, other: Outcomes) -> Comparison:
+def _on_shared_items(outcomes: Outcomes, other: Outcomes) -> tuple[Outcomes, Outcomes, float]:
+    """And the difference between their main figures there."""
     others = set(other.items)
     shared = [item for item in outcomes.items if item in others]
     if not shared:
         raise IsoglossError("the two models have no item of the test set in common")
     outcomes, other = outcomes._only(shared), other._only(shared)
-    score, other_score = outcomes.statistic(outcomes.values), other.statistic(other.values)
-    difference = score - other_score
+    difference = outcomes.statistic(outcomes.values) - other.statistic(other.values)
     if np.isnan(difference):
         raise IsoglossError("the two models have too few items of the test set in common")
-    differences = [
-        outcomes.statistic(outcomes.values[rows]) - other.statistic(other.values[rows])
-        for rows in outcomes._resamples(TEST_RESAMPLES)
-    ]
-    counted = None
-    if outcomes.correct is not None and other.correct is not None:
-        counted = mcnemar(outcomes.correct, other.correct)
-    if counted and outcomes.values.dtype.kind != "f":
+    return outcomes, other, difference
+
+
+def _resampled_differences(outcomes: Outcomes, other: Outcomes) -> Iterator[float]:
+    for rows in outcomes._resamples(TEST_RESAMPLES):
+        yield outcomes.statistic(outcomes.values[rows]) - other.statistic(other.values[rows])
+
+
+def _counted(outcomes: Outcomes, other: Outcomes) -> McNemar | None:
+    if outcomes.correct is None or other.correct is None:
+        return None
+    return mcnemar(outcomes.correct, other.correct)
+
+
+def difference_test(outcomes: Outcomes, other: Outcomes) -> tuple[float, float]:
+    """The difference and p-value of `compare`, sooner: resampling stops once p is plainly large."""
+    outcomes, other, difference = _on_shared_items(outcomes, other)
+    if not outcomes.are_grades and (counted := _counted(outcomes, other)):
+        return difference, counted.p_value
+    resampled = _resampled_differences(outcomes, other)
+    differences = list(islice(resampled, TEST_RESAMPLES // 10))
+    if _bootstrap_p(np.array(differences), difference) < 20 * SIGNIFICANCE:
+        differences += resampled
+    return difference, _bootstrap_p(np.array(differences), difference)
+
+
+def compare(outcomes: Outcomes, other: Outcomes) -> Comparison:
+    outcomes, other, difference = _on_shared_items(outcomes, other)
+    differences, counted = list(_resampled_differences(outcomes, other)), _counted(outcomes, other)
+    if counted and not outcomes.are_grades:
         test, p_value = "McNemar", counted.p_value
     else:
         test, p_value = "paired bootstrap", _bootstrap_p(np.array(differences), difference)
     return Comparison(
-        items=len(shared),
-        score=score,
-        other_score=other_score,
+        items=len(outcomes),
+        score=outcomes.statistic(outcomes.values),
+        other_score=other.statistic(other.values),
         difference=difference,
         interval=_central(differences),
         test=test,

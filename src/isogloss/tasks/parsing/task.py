@@ -4,6 +4,7 @@ import dataclasses
 import logging
 from collections.abc import Iterator, Sequence
 
+from isogloss.core.arrays import Bools
 from isogloss.core.folders import FolderFormat
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
@@ -23,6 +24,7 @@ from isogloss.tasks.treebanks.training import (
     read_dev,
     read_experiment,
     read_sources,
+    training_key,
     tuned,
     with_baseline,
 )
@@ -55,9 +57,12 @@ def evaluate(space: Space, data: TaskData, settings: ParserSettings, run: Run) -
     tagset = common_tagset([sources[0].tagset, test.tagset])
     words = test.tags(tagset) != tag_numbers(tagset)["PUNCT"]
     settings = _resolved(space, sources, tagset, settings, run)
-    (attached, labelled), (plain_attached, plain_labelled) = with_baseline(
-        lambda trial: Parser.fit(space, sources, tagset, trial).correct(test), settings, run
-    )
+
+    def marks(trial: ParserSettings) -> tuple[Bools, Bools]:
+        key = training_key(space, sources, tagset, trial)
+        return run.learn_once(key, lambda: Parser.fit(space, sources, tagset, trial)).correct(test)
+
+    (attached, labelled), (plain_attached, plain_labelled) = with_baseline(marks, settings, run)
     shares = {
         "LAS": labelled,
         "UAS without vectors": plain_attached,

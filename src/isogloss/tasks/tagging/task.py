@@ -4,6 +4,7 @@ import dataclasses
 import functools
 from collections.abc import Iterator, Sequence
 
+from isogloss.core.arrays import Bools
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
@@ -21,6 +22,7 @@ from isogloss.tasks.treebanks.training import (
     read_dev,
     read_experiment,
     read_sources,
+    training_key,
     tuned,
     with_baseline,
 )
@@ -60,9 +62,13 @@ def evaluate(space: Space, data: TaskData, settings: TaggingSettings, run: Run) 
         settings = dataclasses.replace(settings, dev_dictionary=settings.tag_dictionary)
     tagset = common_tagset(treebank.tagset for treebank in [*sources, test])
     lessons, chosen = _prepare(space, sources, tagset, test.lang, settings, run)
-    correct, baseline = with_baseline(
-        lambda trial: Tagger.fit(space, lessons, trial).correct(test, dictionary), chosen, run
-    )
+
+    def marks(trial: TaggerSettings) -> Bools:
+        key = training_key(space, sources, tagset, TaggerSettings.pick(trial.as_dict()))
+        tagger = run.learn_once(key, lambda: Tagger.fit(space, lessons, trial))
+        return tagger.correct(test, dictionary)
+
+    correct, baseline = with_baseline(marks, chosen, run)
     return treebank_score(
         space,
         sources,

@@ -2,7 +2,7 @@
 
 import dataclasses
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import product
 from typing import TypeVar
 
@@ -72,6 +72,14 @@ def read_experiment(
 
 def read_dev(space: Space, settings: TreebankSettings) -> Treebank | None:
     return _read(part(space, settings.dev), settings) if settings.dev else None
+
+
+def training_key(
+    space: Space, sources: Sequence[Treebank], tagset: str, settings: TreebankSettings
+) -> Hashable:
+    """Equal for two trainings on one Space that would learn the same."""
+    used = settings if settings.sigma else dataclasses.replace(settings, delta=1)
+    return tuple((own.name, own.lang, len(own)) for own in sources), tagset, used, space.guesses
 
 
 def without_vectors(settings: Tuned) -> Tuned:

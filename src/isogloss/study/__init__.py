@@ -1,0 +1,1 @@
+"""Studies of many methods on many tasks; tables, plots and pages."""

@@ -1,0 +1,54 @@
+"""Reads the tables and figures that a study file asks for."""
+
+from isogloss.study.plan import Column, Display, Row
+from isogloss.study.sections import Section
+from isogloss.study.settings import WordPlotSettings
+
+_OF_SCORES, _OF_WORDS = ("columns",), ("words", "from", "to")
+_TABLE_KEYS = {
+    "scores": _OF_SCORES,
+    "ranking": _OF_SCORES,
+    "translations": _OF_WORDS,
+    "analogies": _OF_WORDS,
+}
+_FIGURE_KEYS = {"bars": _OF_SCORES, "words": (*_OF_WORDS, *WordPlotSettings.names())}
+
+
+def read_table(section: Section, rows: list[Row], tests: list[str]) -> Display:
+    table = _display(section, _TABLE_KEYS, rows, tests)
+    if table.kind == "analogies" and any(len(words.split()) != 3 for words in table.words):
+        raise section.error("words", "each question is three words with spaces between")
+    return table
+
+
+def read_figure(section: Section, rows: list[Row], tests: list[str]) -> Display:
+    return _display(section, _FIGURE_KEYS, rows, tests)
+
+
+def _display(
+    section: Section, keys: dict[str, tuple[str, ...]], rows: list[Row], tests: list[str]
+) -> Display:
+    kind = section.chosen("kind", keys, next(iter(keys)))[0]
+    section.allow(["title", "kind", "methods"], keys[kind])
+    names = {name for row in rows for name in (row.method, row.name)}
+    wanted = section.chosen("methods", names, list(names))
+    shown = [row.name for row in rows if row.method in wanted or row.name in wanted]
+    title = section.get("title", str)
+    if "columns" in keys[kind]:
+        return Display(title, kind, shown, _columns(section, tests))
+    with section.blaming("kind"):
+        options = WordPlotSettings.pick(section.values).as_dict()
+    langs = section.get("from", str, None), section.get("to", str, None)
+    return Display(title, kind, shown, [], section.several("words", str), *langs, options)
+
+
+def _columns(table: Section, tests: list[str]) -> list[Column]:
+    """Each heading has a task's name, or a list of that and the name of one of its figures."""
+    section, columns = table.child("columns"), []
+    for heading in section.values:
+        test, *figure = section.several(heading, str)
+        Section({heading: test}, section.file, section.place).chosen(heading, tests)
+        columns.append(Column(heading, test, *figure[:1]))
+    if not columns:
+        raise table.error("columns", 'name at least one, as in MRR = "dictionary"')
+    return columns

@@ -1,0 +1,1 @@
+"""One offline page for looking around a model."""

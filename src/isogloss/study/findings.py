@@ -1,0 +1,60 @@
+"""What the cells show when they are compared: significance, and the words that divide methods."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from statistics import fmean
+
+from isogloss.core.errors import IsoglossError
+from isogloss.study.cells import Cell
+from isogloss.tasks.outcomes import SIGNIFICANCE, difference_test
+
+
+class Findings:
+    def __init__(self, cells: Sequence[Cell], baselines: Sequence[str]) -> None:
+        self._baselines = baselines
+        self._cells: defaultdict[tuple[str, str], list[Cell]] = defaultdict(list)
+        for cell in cells:
+            self._cells[cell.row, cell.test].append(cell)
+        self.cells = list(map(self._compared, cells))
+        self._first = {(cell.row, cell.test): cell for cell in reversed(self.cells)}
+
+    def first(self, row: str, test: str) -> Cell | None:
+        """That of the first seed."""
+        return self._first.get((row, test))
+
+    def value(self, row: str, test: str, figure: str = "score") -> float | None:
+        """The mean over the seeds."""
+        values = [cell.figure(figure) for cell in self._cells.get((row, test), ())]
+        known = [value for value in values if value is not None]
+        return known[0] if len(known) == 1 else fmean(known) if known else None
+
+    def ranked(self, test: str, figure: str = "score") -> list[Cell]:
+        """Each method's best row, best first."""
+        scored = [
+            (value, cells[0])
+            for (row, own), cells in self._cells.items()
+            if own == test and (value := self.value(row, test, figure)) is not None
+        ]
+        best: dict[str, Cell] = {}
+        for _, cell in sorted(scored, key=lambda pair: -pair[0]):
+            best.setdefault(cell.method, cell)
+        return list(best.values())
+
+    def best_baseline(self, test: str) -> Cell | None:
+        return next((cell for cell in self.ranked(test) if cell.method in self._baselines), None)
+
+    def _compared(self, cell: Cell) -> Cell:
+        baseline = self.best_baseline(cell.test)
+        if not (cell.result and baseline) or cell.row == baseline.row:
+            return cell
+        others = self._cells[baseline.row, cell.test]
+        other = next((own.result for own in others if own.seed == cell.seed), None)
+        # The two may have too few items in common.
+        with suppress(IsoglossError):
+            if other:
+                difference, p_value = difference_test(cell.result.outcomes, other.outcomes)
+                against = {"row": baseline.row, "difference": difference, "p_value": p_value}
+                return replace(cell, against=against | {"significant": p_value < SIGNIFICANCE})
+        return cell

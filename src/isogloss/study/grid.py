@@ -1,0 +1,134 @@
+"""Fills a study's cells: tunes on development data, trains, and scores."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from isogloss.core.errors import IsoglossError
+from isogloss.core.run import Run
+from isogloss.pipeline.evaluate import scored
+from isogloss.study.cells import Cell, Keys, Result
+from isogloss.study.models import Models
+from isogloss.study.plan import Family, Options, Plan, Row, Test
+from isogloss.tasks.catalogue import TASKS
+from isogloss.tasks.score import TaskData
+
+log = logging.getLogger(__name__)
+
+NOT_RUN = "not run: "
+# Its protocol scores only the words that all the compared models have.
+_JOINT_TASK = "alignment"
+
+
+class Grid:
+    def __init__(self, plan: Plan, folder: Path, models: Models, keys: Keys, run: Run) -> None:
+        self._plan, self._folder, self._models, self._keys = plan, folder, models, keys
+        self._run = replace(run, learnt={})
+        self._learnt_for = ""
+        self.trials: dict[str, Cell] = {}
+        """The cells of development data."""
+        self.rows: dict[str, Row] = {}
+        """As tuned, and with the first seed."""
+
+    def cells(self) -> Iterator[Cell]:
+        rows = []
+        for family in self._plan.families:
+            for row, failure in self._tuned_rows(family):
+                rows += [] if failure else [row]
+                for test in self._tests_of(row):
+                    if failure or test.task != _JOINT_TASK:
+                        yield self._cell(row, test, failure=failure)
+        for row in rows:
+            for test in filter(lambda own: own.task == _JOINT_TASK, self._tests_of(row)):
+                rivals = [own for own in rows if self._competes(own, row, test)]
+                yield self._cell(row, test, rivals)
+
+    def _tests_of(self, row: Row) -> list[Test]:
+        return [test for test in self._plan.tests if row.tests is None or test.name in row.tests]
+
+    def _competes(self, rival: Row, row: Row, test: Test) -> bool:
+        if rival is row or rival.options["seed"] != row.options["seed"]:
+            return False
+        with suppress(Exception):
+            wanted = set(self._models.space(row).languages)
+            return test in self._tests_of(rival) and wanted <= set(
+                self._models.space(rival).languages
+            )
+        return False
+
+    def _tuned_rows(self, family: Family) -> Iterator[tuple[Row, str | None]]:
+        """Each row with each seed, and the reason if it could not be tuned."""
+
+        def seeded(row: Row, options: Options, seed: int = self._plan.seeds[0]) -> Row:
+            return replace(row, options=row.options | options | {"seed": seed})
+
+        chosen, failure = {}, None
+        if tuning := family.tuning:
+            try:
+                chosen = self._best(
+                    tuning.choices, lambda own: (seeded(family.rows[0], own), tuning.test)
+                )
+            except IsoglossError as error:
+                failure = str(error)
+        for row in family.rows:
+            self.rows[row.name] = seeded(row, chosen)
+            yield from ((seeded(row, chosen, seed), failure) for seed in self._plan.seeds)
+
+    def _best(
+        self, choices: list[Options], trial: Callable[[Options], tuple[Row, Test]]
+    ) -> Options:
+        cells = []
+        for choice in choices:
+            row, test = trial(choice)
+            cells.append(cell := self._cell(row, test))
+            self.trials[repr((row, test))] = cell
+        scores = [cell.figure("score") for cell in cells]
+        if not (known := [score for score in scores if score is not None]):
+            raise IsoglossError(f"tuning on {cells[0].test} failed: {cells[0].error}")
+        return choices[scores.index(max(known))]
+
+    def _cell(
+        self, row: Row, test: Test, rivals: Sequence[Row] = (), failure: str | None = None
+    ) -> Cell:
+        names = row.name, row.method, row.corpus.name, row.options["seed"], test.name, test.task
+        cell = Cell(*names, row.options)
+        if test.not_run or failure:
+            return replace(cell, error=NOT_RUN + test.not_run if test.not_run else failure)
+        try:
+            return replace(cell, result=self._result(row, self._tuned_test(row, test), rivals))
+        except Exception as error:
+            cause = str(error) if isinstance(error, IsoglossError) else repr(error)
+            log.warning("%s failed on %s: %s", row.name, test.name, cause)
+            return replace(cell, error=cause)
+
+    def _tuned_test(self, row: Row, test: Test) -> Test:
+        if not (tuning := test.tuning):
+            return test
+
+        def given(own: Test, choice: Options) -> Test:
+            return replace(own, options=own.options | choice)
+
+        # The vectors cannot be reduced to more dimensions than they have.
+        dim = row.options.get("dim", math.inf)
+        choices = [own for own in tuning.choices if own.get("delta", 0) <= dim] or tuning.choices
+        return given(test, self._best(choices, lambda own: (row, given(tuning.test, own))))
+
+    def _result(self, row: Row, test: Test, rivals: Sequence[Row]) -> Result:
+        models = list(map(self._models.key, [row, *rivals]))
+        key = self._keys.of(test.data, test.options, test.task, test.source, test.target, models)
+        if kept := Result.kept(self._folder / key):
+            return kept
+        space, others = self._models.space(row), tuple(map(self._models.space, rivals))
+        if self._learnt_for != models[0]:
+            self._run, self._learnt_for = replace(self._run, learnt={}), models[0]
+        started, settings = time.monotonic(), TASKS[test.task].settings.pick(test.options)
+        data = TaskData(test.data, test.source, test.target, others)
+        score = scored(test.task, space, data, settings, self._run)
+        seconds = {"training": self._models.seconds(row), "scoring": time.monotonic() - started}
+        (result := Result.of(score, space.origin["settings"], seconds)).save(self._folder / key)
+        log.info("%s on %s: %.4f", row.name, test.name, score.score)
+        return result

@@ -1,0 +1,58 @@
+"""Tables as Markdown and as LaTeX. Users' words stay text in both."""
+
+import re
+
+from isogloss.study.tables import BETTER, WORSE, Entry, Table
+
+_LATEX = {
+    **{character: f"\\{character}" for character in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "–": "--",
+    BETTER: r"$^\uparrow$",
+    WORSE: r"$^\downarrow$",
+}
+
+
+def _markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split()))
+
+
+def markdown(table: Table) -> str:
+    def shown(entry: Entry) -> str:
+        text = _markdown_text(entry.text)
+        return f"{f'**{text}**' if entry.is_best else text} {entry.mark}".rstrip()
+
+    rule = ["---", *["---:" if table.is_numeric else "---"] * (len(table.headings) - 1)]
+    rows = [map(_markdown_text, table.headings), rule, *(map(shown, row) for row in table.rows)]
+    lines = (f"| {' | '.join(row)} |\n" for row in rows)
+    return f"### {_markdown_text(table.title)}\n\n{''.join(lines)}"
+
+
+def _latex_text(text: str) -> str:
+    return " ".join(text.split()).translate(str.maketrans(_LATEX))
+
+
+def latex(table: Table) -> str:
+    """For the booktabs package."""
+
+    def shown(entry: Entry) -> str:
+        text = _latex_text(entry.text)
+        return (rf"\textbf{{{text}}}" if entry.is_best else text) + _latex_text(entry.mark)
+
+    columns = "l" + ("r" if table.is_numeric else "l") * (len(table.headings) - 1)
+    lines = [
+        r"\begin{table}\centering",
+        rf"\caption{{{_latex_text(table.title)}}}",
+        rf"\begin{{tabular}}{{{columns}}}\toprule",
+        " & ".join(map(_latex_text, table.headings)) + r" \\ \midrule",
+        *(" & ".join(map(shown, row)) + r" \\" for row in table.rows),
+        r"\bottomrule\end{tabular}",
+        r"\end{table}",
+    ]
+    return "\n".join(lines) + "\n"

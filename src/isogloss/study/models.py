@@ -1,0 +1,92 @@
+"""The models of a study: trained when first needed, and kept."""
+
+import json
+import logging
+import shutil
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from isogloss.core.atomic import replacing
+from isogloss.core.errors import IsoglossError
+from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST
+from isogloss.corpus.document_sources import DocumentSource, stored_documents
+from isogloss.corpus.pairs import Skipped
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import open_sources
+from isogloss.corpus.vocabulary import numbering
+from isogloss.pipeline.train import train
+from isogloss.space.space import Space, load
+from isogloss.study.cells import Keys
+from isogloss.study.plan import Corpus, Options, Row
+
+log = logging.getLogger(__name__)
+
+
+class Models:
+    def __init__(self, folder: Path, keys: Keys, running: Options) -> None:
+        """`running` holds the options of `train` that are the same for every model."""
+        self._folder, self._keys, self._running = folder, keys, running
+        self._failures: dict[str, Exception] = {}
+
+    def key(self, row: Row) -> str:
+        corpus, memory = row.corpus, self._running.get("memory")
+        options = row.options | corpus.options
+        return f"{row.method}-" + self._keys.of(
+            corpus.files, options, corpus.langs, corpus.limit, memory
+        )
+
+    def space(self, row: Row) -> Space:
+        key = self.key(row)
+        if key in self._failures:
+            raise self._failures[key]
+        if not (self._folder / key / MANIFEST).exists():
+            try:
+                self._train(row, self._folder / key)
+            except Exception as error:
+                self._failures[key] = error
+                raise
+        return load(self._folder / key)
+
+    def seconds(self, row: Row) -> float | None:
+        record = self._folder / f"{self.key(row)}.json"
+        return json.loads(record.read_bytes())["seconds"] if record.exists() else None
+
+    def _train(self, row: Row, output: Path) -> None:
+        log.info("training %s: %s", row.name, output.name)
+        started, options = time.monotonic(), row.options | row.corpus.options | self._running
+        corpus = _text(row.corpus)
+        langs = None if isinstance(corpus, dict) else row.corpus.langs
+        resume = (output / CHECKPOINT_FOLDER).exists()
+        try:
+            train(corpus, langs=langs, method=row.method, output=output, resume=resume, **options)
+        except IsoglossError:
+            # A checkpoint that is refused, as after an upgrade, must not block the next attempt.
+            if resume:
+                shutil.rmtree(output, ignore_errors=True)
+            raise
+        with replacing(output.with_suffix(".json")) as draft:
+            draft.write_text(json.dumps({"seconds": time.monotonic() - started}))
+
+
+def _text(corpus: Corpus) -> Any:
+    """The corpus as `train` takes it."""
+    if corpus.limit is None:
+        return corpus.files
+    reading = CorpusSettings.pick(corpus.options)
+    if documents := stored_documents(corpus.files, reading.encoding):
+        return _first_concepts(documents, corpus.limit)
+    by_languages: dict[tuple[str, str], list[tuple[str, str]]] = {}
+    for source in open_sources(corpus.files, corpus.langs, reading):
+        pairs = (row for row in source.rows if not isinstance(row, Skipped))
+        by_languages.setdefault(source.langs, []).extend(islice(pairs, corpus.limit))
+    return by_languages
+
+
+def _first_concepts(source: DocumentSource, limit: int) -> Iterator[dict[str, str]]:
+    numbers = numbering()
+    for concept, lang, text, _ in source.documents:
+        if numbers[concept] < limit:
+            yield {"concept": concept, "lang": lang, "text": text}

@@ -1,0 +1,94 @@
+"""What a study trains, scores and shows."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+Options = dict[str, Any]
+
+PATH_SETTINGS = ("links", "dictionary", "tag_dictionary", "dev_dictionary", "parallel", "dev")
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    files: list[str]
+    langs: str | None
+    limit: int | None
+    """Of the pairs of each source, or of concepts."""
+    options: Options
+
+
+@dataclass(frozen=True)
+class Test:
+    name: str
+    task: str
+    data: list[str]
+    source: str | None
+    target: str | None
+    options: Options
+    tuning: "Tuning | None" = None
+    not_run: str | None = None
+    """The reason."""
+
+
+@dataclass(frozen=True)
+class Tuning:
+    test: Test
+    """On development data."""
+    choices: list[Options]
+
+
+@dataclass(frozen=True)
+class Row:
+    """One method, with one value of each setting, on one corpus."""
+
+    name: str
+    method: str
+    corpus: Corpus
+    options: Options
+    tests: list[str] | None = None
+    """The names of the only tests that it takes."""
+
+
+@dataclass(frozen=True)
+class Family:
+    """The rows of one grid. What is tuned on the first serves them all."""
+
+    rows: list[Row]
+    tuning: Tuning | None
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    test: str
+    figure: str = "score"
+
+
+@dataclass(frozen=True)
+class Display:
+    """A table or a figure."""
+
+    title: str
+    kind: str
+    rows: list[str]
+    columns: list[Column] = field(default_factory=list)
+    words: list[str] = field(default_factory=list)
+    source: str | None = None
+    target: str | None = None
+    options: Options = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Plan:
+    title: str
+    seeds: list[int]
+    baselines: list[str]
+    families: list[Family]
+    tests: list[Test]
+    tables: list[Display]
+    figures: list[Display]
+
+    @property
+    def rows(self) -> list[Row]:
+        return [row for family in self.families for row in family.rows]

@@ -1,0 +1,1 @@
+"""Pictures of words, links and scores, as SVG or PNG."""

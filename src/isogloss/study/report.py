@@ -1,0 +1,113 @@
+"""Writes what a study found: JSON, tables, figures and the report."""
+
+import base64
+import json
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from isogloss.core.atomic import replacing
+from isogloss.core.errors import IsoglossError
+from isogloss.study import markup, tables
+from isogloss.study.cells import Cell
+from isogloss.study.findings import Findings
+from isogloss.study.page import write_page
+from isogloss.study.plan import Display, Plan
+from isogloss.study.plots.bars import plot_bars
+from isogloss.study.plots.words import plot_words
+from isogloss.study.settings import WordPlotSettings
+from isogloss.study.tables import Entry, SpaceOf, Table
+from isogloss.tasks.outcomes import SIGNIFICANCE
+
+log = logging.getLogger(__name__)
+
+RESULTS, REPORT = "results.json", "report.html"
+
+
+def write_results(cells: Sequence[Cell], path: Path) -> None:
+    _write(path, json.dumps([cell.as_dict() for cell in cells], indent=1) + "\n")
+
+
+def write_report(
+    plan: Plan, findings: Findings, trials: Sequence[Cell], space_of: SpaceOf, folder: Path
+) -> None:
+    shown = [tables.table_of(display, findings, space_of) for display in plan.tables]
+    _write(folder / "tables.md", "\n".join(map(markup.markdown, shown)))
+    _write(folder / "tables.tex", "\n".join(map(markup.latex, shown)))
+    figures = [
+        (display.title, _figure(display, findings, space_of, folder / f"figure-{number}.svg"))
+        for number, display in enumerate(plan.figures, 1)
+    ]
+    dictionaries = (test.name for test in plan.tests if test.task == "dictionary")
+    problems = [cell for cell in findings.cells if cell.error]
+    write_page(
+        "report.html",
+        folder / REPORT,
+        plan=plan,
+        level=SIGNIFICANCE,
+        winners=_winners(plan, findings),
+        tables=shown,
+        figures=figures,
+        disputes=[
+            own for test in dictionaries if (own := tables.disagreements(test, findings, space_of))
+        ],
+        times=tables.times(plan, findings),
+        tuning=_tuning(plan, trials),
+        problems=sorted({(cell.test, cell.error) for cell in problems}),
+    )
+
+
+def _write(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+def _figure(display: Display, findings: Findings, space_of: SpaceOf, path: Path) -> str | None:
+    """As a data address; None if it cannot be drawn."""
+    try:
+        if display.kind == "bars":
+            values = {
+                own.heading: [findings.value(row, own.test, own.figure) for row in display.rows]
+                for own in display.columns
+            }
+            plot_bars(display.rows, values, path)
+        else:
+            settings = WordPlotSettings.pick(display.options | {"title": None})
+            langs = display.source, display.target
+            plot_words(space_of(display.rows[0]), display.words, path, settings, *langs)
+    except IsoglossError as error:
+        log.warning("%s is not drawn: %s", display.title, error)
+        return None
+    return "data:image/svg+xml;base64," + base64.b64encode(path.read_bytes()).decode()
+
+
+def _winners(plan: Plan, findings: Findings) -> Table:
+    rows = []
+    for test in plan.tests:
+        if ranked := findings.ranked(test.name):
+            entries = [Entry(test.name)]
+            for cell in (ranked[0], findings.best_baseline(test.name)):
+                value = cell and findings.value(cell.row, test.name)
+                entries.append(
+                    Entry(cell.row, note=f"{value:.3f}") if cell else Entry(tables.NOTHING)
+                )
+            rows.append(entries)
+    return Table("The best on each task", ["Task", "Best", "Best baseline"], rows)
+
+
+def _tuning(plan: Plan, trials: Sequence[Cell]) -> Table:
+    """For each row and tuning, what won on the development data."""
+    tunings = [own.tuning for own in plan.families] + [own.tuning for own in plan.tests]
+    varied = {own.test.name: own.choices[0] for own in tunings if own}
+    best: dict[tuple[str, str], dict[str, Any]] = {}
+    for cell in trials:
+        facts, key = cell.result and cell.result.facts, (cell.row, cell.test)
+        if facts and (key not in best or facts["score"] > best[key]["score"]):
+            best[key] = facts
+    rows = []
+    for (row, test), facts in best.items():
+        settings = facts["settings"] | facts["task_settings"]
+        chosen = ", ".join(f"{key} {settings[key]}" for key in varied[test])
+        rows.append(list(map(Entry, (row, test, chosen, f"{facts['score']:.3f}"))))
+    return Table("Chosen on development data", ["Method", "Tuning", "Chosen", "Score"], rows)

@@ -1,0 +1,65 @@
+"""A whole study, from its file to its report."""
+
+import logging
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.locks import locked
+from isogloss.core.progress import Listener
+from isogloss.core.run import start_run
+from isogloss.core.settings import StrPath, check_options
+from isogloss.study.cells import Keys
+from isogloss.study.findings import Findings
+from isogloss.study.grid import NOT_RUN, Grid
+from isogloss.study.models import Models
+from isogloss.study.plan_file import read_plan
+from isogloss.study.report import RESULTS, write_report, write_results
+from isogloss.study.settings import StudySettings
+
+log = logging.getLogger(__name__)
+
+_CELLS, _LOCK = "cells", ".lock"
+
+
+def run_study(
+    file: StrPath, *, output: StrPath, progress: Listener | None = None, **options: Any
+) -> list[dict[str, Any]]:
+    """Run the study that a TOML file describes, and return the cells of `results.json`.
+
+    What `output` holds from an earlier run is used again. `options` are the command's flags.
+    """
+    check_options(options, "study", [StudySettings])
+    settings, folder = StudySettings.pick(options), Path(output)
+    plan = read_plan(file, quick=settings.quick)
+    with locked(folder, _LOCK), start_run(settings, progress) as run:
+        _require_own(folder)
+        # A local cluster is started once, and serves every model.
+        cluster = getattr(run.executor, "address", None)
+        running = {"threads": settings.threads, "memory": settings.memory, "cluster": cluster}
+        models = Models(folder / "models", keys := Keys(), running | {"progress": progress})
+        grid = Grid(plan, folder / _CELLS, models, keys, replace(run, executor=run.executor.local))
+        cells = []
+        for cell in grid.cells():
+            cells.append(cell)
+            write_results(cells, folder / RESULTS)
+        findings, trials = Findings(cells, plan.baselines), list(grid.trials.values())
+        write_results(findings.cells, folder / RESULTS)
+        write_results(trials, folder / "tuning.json")
+        write_report(plan, findings, trials, lambda row: models.space(grid.rows[row]), folder)
+
+    failed = [cell for cell in cells if cell.error and not cell.error.startswith(NOT_RUN)]
+    if failed and not any(cell.result for cell in cells):
+        raise IsoglossError(f"every cell failed, the first because {failed[0].error}")
+    if failed:
+        log.warning("%s of %s cells failed; a new run tries them again", len(failed), len(cells))
+    return [cell.as_dict() for cell in findings.cells]
+
+
+def _require_own(folder: Path) -> None:
+    with os_errors("write", folder):
+        names = {path.name for path in folder.iterdir()} - {_LOCK}
+        if names and _CELLS not in names:
+            raise IsoglossError(f"{folder} is not empty and holds no study; choose another folder")
+        (folder / _CELLS).mkdir(exist_ok=True)

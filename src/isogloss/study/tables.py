@@ -1,0 +1,161 @@
+"""A study's tables, as rows of text and marks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from isogloss.core.errors import IsoglossError
+from isogloss.corpus.sources import split_label
+from isogloss.space.space import Space
+from isogloss.study.findings import Findings
+from isogloss.study.grid import NOT_RUN
+from isogloss.study.plan import Column, Display, Plan
+from isogloss.tasks.analogy.tool import complete
+from isogloss.tasks.settings import QuestionSettings
+
+BETTER, WORSE, NOTHING = "▲", "▼", "–"
+DISPUTED_WORDS = 10
+
+SpaceOf = Callable[[str], Space]
+
+
+@dataclass(frozen=True)
+class Entry:
+    text: str
+    is_best: bool = False
+    mark: str = ""
+    note: str = ""
+    """Shown in the report only."""
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    headings: list[str]
+    rows: list[list[Entry]]
+    is_numeric: bool = False
+
+
+def table_of(display: Display, findings: Findings, space_of: SpaceOf) -> Table:
+    if display.kind == "scores":
+        return _scores(display, findings)
+    if display.kind == "ranking":
+        return _ranking(display, findings)
+    answers = _translations if display.kind == "translations" else _analogy
+    rows = [
+        [Entry(words), *(_asked(answers, space_of, row, words, display) for row in display.rows)]
+        for words in display.words
+    ]
+    return Table(display.title, ["", *display.rows], rows)
+
+
+def _shown(value: float) -> str:
+    return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
+
+
+def _scores(display: Display, findings: Findings) -> Table:
+    def entries(column: Column) -> list[Entry]:
+        values = [findings.value(row, column.test, column.figure) for row in display.rows]
+        known = {value for value in values if isinstance(value, float)}
+        best = max(known) if len(known) > 1 and column.figure != "coverage" else None
+        return [
+            _score_entry(findings, row, column, value, is_best=value == best)
+            for row, value in zip(display.rows, values, strict=True)
+        ]
+
+    columns = [list(map(Entry, display.rows)), *map(entries, display.columns)]
+    rows = [list(row) for row in zip(*columns, strict=True)]
+    rows = [row for row in rows if any(entry.text != NOTHING for entry in row[1:])]
+    headings = ["Method", *(column.heading for column in display.columns)]
+    return Table(display.title, headings, rows, is_numeric=True)
+
+
+def _score_entry(
+    findings: Findings, row: str, column: Column, value: float | None, *, is_best: bool
+) -> Entry:
+    cell = findings.first(row, column.test)
+    if value is None or cell is None:
+        error = cell and cell.error
+        return Entry(NOTHING if not error else "not run" if error.startswith(NOT_RUN) else "failed")
+    if column.figure != "score" or not cell.result:
+        return Entry(_shown(value), is_best)
+    (low, high), coverage = cell.result.facts["interval"], cell.result.facts["coverage"]
+    mark = ""
+    if cell.against.get("significant"):
+        mark = BETTER if cell.against["difference"] > 0 else WORSE
+    return Entry(_shown(value), is_best, mark, f"{low:.3f}–{high:.3f} · {coverage:.0%}")
+
+
+def _ranking(display: Display, findings: Findings) -> Table:
+    rows = []
+    for column in display.columns:
+        ranked = findings.ranked(column.test, column.figure)
+        methods = [cell.method for cell in ranked if cell.row in display.rows] or [NOTHING]
+        places = methods[0], (*methods, NOTHING)[1], methods[-1]
+        rows.append(list(map(Entry, (column.heading, *places))))
+    return Table(display.title, ["Task", "Best", "Next best", "Worst"], rows)
+
+
+def _asked(
+    answers: Callable[[Space, str, Display], list[str]],
+    space_of: SpaceOf,
+    row: str,
+    words: str,
+    display: Display,
+) -> Entry:
+    try:
+        return Entry(", ".join(answers(space_of(row), words, display)))
+    except IsoglossError:
+        return Entry(NOTHING)
+
+
+def _translations(space: Space, word: str, display: Display) -> list[str]:
+    label, word = split_label(word)
+    langs = {"source": label or display.source, "target": display.target}
+    found = space.translate(word, k=3, rank="cosine", guess=False, examples=False, **langs)
+    return [own.word for own in found]
+
+
+def _analogy(space: Space, question: str, display: Display) -> list[str]:
+    a, a_star, b = question.split()
+    settings, langs = QuestionSettings(k=2), {"source": display.source, "target": display.target}
+    return [own.word for own in complete(space, (a, a_star, b), settings, **langs)]
+
+
+def times(plan: Plan, findings: Findings) -> Table:
+    rows = []
+    for row in plan.rows:
+        cells = (findings.first(row.name, test.name) for test in plan.tests)
+        if results := [cell.result.facts for cell in cells if cell and cell.result]:
+            scoring = sum(own["seconds"]["scoring"] for own in results)
+            training = results[0]["seconds"]["training"]
+            texts = row.name, NOTHING if training is None else f"{training:.0f}", f"{scoring:.0f}"
+            rows.append(list(map(Entry, texts)))
+    return Table("Seconds", ["Method", "Training", "Scoring"], rows, is_numeric=True)
+
+
+def disagreements(test: str, findings: Findings, space_of: SpaceOf) -> Table | None:
+    """Of a dictionary task: the words that one of the two best methods ranks far better."""
+    cells = findings.ranked(test)[:2]
+    results = [cell.result for cell in cells if cell.result]
+    if len(results) < 2:
+        return None
+    first, second = (dict(zip(r.outcomes.items, r.outcomes.values, strict=True)) for r in results)
+    words = [word for word in first if first[word] != second.get(word, first[word])]
+    gaps = np.array([first[word] - second[word] for word in words])
+    chosen = [*np.argsort(-gaps, kind="stable")[:DISPUTED_WORDS]]
+    chosen += [at for at in np.argsort(gaps, kind="stable")[:DISPUTED_WORDS] if at not in chosen]
+    langs = results[0].facts["task_settings"]
+    asking = Display(test, "translations", [], source=langs["from"], target=langs["to"])
+    rows = [
+        [
+            Entry(words[at]),
+            *(
+                replace(_asked(_translations, space_of, cell.row, words[at], asking), is_best=wins)
+                for cell, wins in zip(cells, (gaps[at] > 0, gaps[at] < 0), strict=True)
+            ),
+        ]
+        for at in chosen
+    ]
+    return Table(test, ["Word", *(cell.row for cell in cells)], rows)
