@@ -9,7 +9,8 @@ SMALL_PAIRS = 8000
 
 def kept(name: str, *arguments: object) -> Path:
     if not (model := WORK / "models" / name).exists():
-        isogloss("train", *arguments, "-o", model, "--threads", 1)
+        cache = {"ISOGLOSS_CACHE": str(WORK / "cache")}
+        isogloss("train", *arguments, "-o", model, "--threads", 1, env=cache)
     return model
 
 

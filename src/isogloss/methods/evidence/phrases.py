@@ -108,9 +108,10 @@ def _reach(own_ends: Ints, other_ends: Ints, tokens: int) -> tuple[Ints, Ints]:
 
 
 def translated(shard: LinkedShard, side: int, runs: Runs, roles: Roles) -> tuple[Ints, Runs]:
-    """Which of one side's runs are linked, end to end, with a run of the other alone; and those.
+    """Which of one side's runs are linked with a run of the other alone; and those.
 
-    `roles` are the other side's.
+    Some of a run's words may have no link: aligners tend to give a compound just one of the words
+    that it translates. `roles` are the other side's.
     """
     own, other = shard.sides[side], shard.sides[1 - side]
     ends = shard.link_ends()
@@ -118,8 +119,7 @@ def translated(shard: LinkedShard, side: int, runs: Runs, roles: Roles) -> tuple
     covered = _covered(runs.starts, runs.sizes)
     starts = lowest[covered].min(axis=0)
     sizes = highest[covered].max(axis=0) - starts + 1
-    has_ends = (highest[covered[0]] >= 0) & (highest[covered[-1]] >= 0)
-    which = np.flatnonzero(has_ends & (sizes <= MOST_WORDS))
+    which = np.flatnonzero((sizes > 0) & (sizes <= MOST_WORDS))
 
     facing, allowed = _runs(other.tokens, starts[which], sizes[which], roles)
     lowest, highest = _reach(ends[1 - side], ends[side], len(other.tokens))

@@ -1,0 +1,142 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import isogloss
+from isogloss import IsoglossError
+from tests.study.conftest import HOSTILE
+
+STUDIES = Path(__file__).parents[2] / "studies"
+
+
+def run(file, **options):
+    stages = []
+    options = {"output": file.parent / "out", "threads": 1, "progress": stages.append} | options
+    cells = isogloss.run_study(file, **options)
+    return cells, sum(event.stage == "Training" and not event.done for event in stages)
+
+
+def test_cells_equal_separate_runs_with_the_window_that_won_on_dev(study, tmp_path):
+    cells, _ = run(study())
+    assert cells == json.loads((tmp_path / "out/results.json").read_text())
+    options = {"langs": "en,de", "pretokenized": True, "dim": 16, "epochs": 2, "sample": 0}
+    options |= {"method": "bicin", "aligner": "fast-align", "threads": 1}
+
+    def score(part, **more):
+        space = isogloss.train(tmp_path / "pairs.tsv", **options, **more)
+        return isogloss.evaluate("dictionary", space, tmp_path / f"{part}.en-de.txt").score
+
+    window = max((1, 3), key=lambda own: score("dev", window=own, direction="forward"))
+    assert [(cell["method"], cell["aligner"], cell["task"]) for cell in cells] == [
+        ("shuffle", None, "dictionary"),
+        *[("bicin", "fast-align", "dictionary")] * 2,
+    ]
+    assert cells[2]["score"] == score("test", window=window, direction="reverse")
+    assert cells[2]["against"]["row"] == "shuffle"
+
+
+def test_a_stopped_study_goes_on_and_a_finished_one_trains_nothing(study, write):
+    starts = []
+
+    def stop_in_the_third(event):
+        starts.extend([1] * (event.stage == "Training" and not event.done))
+        if len(starts) == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run(study(), progress=stop_in_the_third)
+    cells, trainings = run(study())
+    assert trainings == 2
+    assert run(study()) == (cells, 0)
+    write("test.en-de.txt", "e30 d30\ne31 d31\n")
+    changed, trainings = run(study())
+    assert (changed[0]["total"], trainings) == (2, 0)
+
+
+def test_failed_cells_do_not_stop_the_rest(study, tmp_path):
+    more = """
+    [[tasks]]
+    task = "relatedness"
+    data = "absent.txt"
+    [[tasks]]
+    task = "parsing"
+    not_run = "licensed"
+    [[methods]]
+    method = "concat"
+    min_count = 100000
+    """
+    cells, _ = run(study(more=more))
+    errors = {(cell["method"], cell["task"]): cell.get("error") for cell in cells}
+    assert errors["bicin", "dictionary"] is None
+    assert "absent.txt" in errors["bicin", "relatedness"]
+    assert errors["bicin", "parsing"] == "not run: licensed"
+    assert "lower --min-count" in errors["concat", "dictionary"]
+    assert all(("score" in cell) != ("error" in cell) for cell in cells)
+    assert "| concat | failed | failed | not run |" in (tmp_path / "out/tables.md").read_text()
+
+
+def test_tables_show_the_mean_of_the_seeds_and_escape_names(study, tmp_path):
+    cells, _ = run(study("baselines", "seeds = [1, 2]\nbaselines"))
+    first, second = (cell["score"] for cell in cells if cell["method"] == "shuffle")
+    assert first != second
+    markdown, latex = ((tmp_path / f"out/tables.{end}").read_text() for end in ("md", "tex"))
+    assert re.search(rf"shuffle \| \**{(first + second) / 2:.3f}", markdown)
+    assert r"words\_\&\_\<script\>" in markdown
+    assert r"words\_\&\_\textless{}script" in latex
+
+
+def test_a_cluster_gives_the_scores_of_rounds_on_one_machine(study, tmp_path):
+    there, _ = run(study(), cluster="local", output=tmp_path / "there")
+    here, _ = run(study("dim = 16", "dim = 16\ndeterministic = true"))
+    assert [cell["score"] for cell in there] == [cell["score"] for cell in here]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("direction =", "directon =", r"methods\[2\].directon: unknown key; .* is 'direction'"),
+        ("method =", "metod =", r"methods\[1\].metod: unknown key; .* is 'method'"),
+        ("[[tasks]]", "[[task]]", r"task: unknown key; .* is 'tasks'"),
+        ('"bicin"', '"bicim"', r"methods\[2\].method: unknown name 'bicim'; .* is 'bicin'"),
+        ('"reverse"', '"revers"', r"methods\[2\].direction: .* did you mean 'reverse'"),
+        ("dim = 16", "dim = 0", "settings.dim: --dim must be at least 1"),
+        ("window = [", "windw = [", r"tunings.window.choose.windw: .* is 'window'"),
+        ('"dev.en', '"test.en', "tunings.window.data: this is the test set of"),
+        ('"pairs.tsv"', '"$DATA/a"', "corpora.toy.files: unknown variable 'DATA'"),
+        ('"pairs.tsv"', "7", "corpora.toy.files: must be text"),
+        ("[settings]", "[settings", "is not TOML"),
+    ],
+)
+def test_a_fault_in_the_file_is_named_before_any_work(study, tmp_path, old, new, message):
+    with pytest.raises(IsoglossError, match=message):
+        run(study(old, new))
+    assert not (tmp_path / "out").exists()
+
+
+def test_a_folder_of_other_files_is_refused(study, tmp_path):
+    with pytest.raises(IsoglossError, match="is not empty and holds no study"):
+        run(study(), output=tmp_path)
+
+
+def test_the_report_is_offline_and_keeps_names_as_text(study, tmp_path, visit):
+    figure = f'[[figures]]\ntitle = "Bars"\ncolumns = {{ MRR = "words_&_{HOSTILE}" }}\n'
+    cells, _ = run(study(more=figure))
+    page = visit(tmp_path / "out/report.html")
+    assert page.locator("h1").inner_text() == HOSTILE
+    assert page.locator("script").count() == 0
+    best = page.locator(".numeric .best").first.inner_text()
+    assert f"{max(cell['score'] for cell in cells):.3f}" in best
+    assert page.get_by_alt_text("Bars").evaluate("image => image.naturalWidth") > 0
+    assert page.get_by_text("disagree most").is_visible()
+
+
+@pytest.mark.parametrize("name", ["yen-2019", "sogaard-2015"])
+def test_the_papers_studies_run_in_their_quick_form(cli, data, tmp_path, monkeypatch, name):
+    monkeypatch.setenv("ISOGLOSS_DATA", str(data))
+    result = cli("study", STUDIES / f"{name}.toml", "--quick", "-o", tmp_path)
+    cells = json.loads((tmp_path / "results.json").read_text())
+    assert [cell for cell in cells if not cell.get("error", "not run").startswith("not run")] == []
+    assert len({cell["task"] for cell in cells if "score" in cell}) >= 4
+    assert "not drawn" not in result.stderr
