@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from isogloss.pipeline.evaluate import evaluate
     from isogloss.pipeline.fold_in import fold_in
     from isogloss.pipeline.train import train
+    from isogloss.pipeline.vectorizer import TextVectorizer
     from isogloss.space.importing import import_vectors
     from isogloss.space.space import Space, load
     from isogloss.space.translation import Translation
@@ -30,6 +31,7 @@ __all__ = [
     "Progress",
     "Score",
     "Space",
+    "TextVectorizer",
     "Translation",
     "__version__",
     "align",
@@ -51,6 +53,7 @@ _HOMES = {
     "Progress": "core.progress",
     "Score": "tasks.score",
     "Space": "space.space",
+    "TextVectorizer": "pipeline.vectorizer",
     "Translation": "space.translation",
     "align": "pipeline.align",
     "concepts": "pipeline.concepts",

@@ -101,7 +101,7 @@ def test_outside_links_are_followed(write):
         ({"min_count": 10**6}, "no en word is seen 1000000 times"),
         ({"method": "bicin", "links": "x"}, "--links needs --pretokenized"),
         ({"corpus": []}, "no pair has words on both sides"),
-        ({"corpus": [("a", None)]}, "pair 1 is not two strings"),
+        ({"corpus": [("a", 3)]}, "pair 1 is not two strings"),
     ],
 )
 def test_impossible_requests_are_named(options, message):

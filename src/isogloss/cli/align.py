@@ -10,6 +10,7 @@ import click
 import isogloss
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
+from isogloss.cli.completion import Suggested
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import langs_option, listing, settings_options
 from isogloss.core.atomic import replacing
@@ -24,9 +25,15 @@ if TYPE_CHECKING:
 @click.command(epilog=listing("Aligners", ALIGNERS))
 @click.argument("corpus", nargs=-1, required=True)
 @langs_option
-@click.option("--aligner", metavar="NAME", help=f"Listed below.  [default: {DEFAULT_ALIGNER}]")
+@click.option(
+    "--aligner",
+    type=Suggested(ALIGNERS),
+    metavar="NAME",
+    help=f"Listed below.  [default: {DEFAULT_ALIGNER}]",
+)
 @click.option(
     "--direction",
+    type=Suggested(DIRECTIONS),
     metavar="NAME",
     help=f"One of {', '.join(DIRECTIONS)}.  [default: {DEFAULT_DIRECTION}]",
 )

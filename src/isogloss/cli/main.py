@@ -10,6 +10,7 @@ from isogloss import IsoglossError, __version__
 from isogloss.cli import (
     align,
     analogy,
+    completion,
     demo,
     dictionary,
     evaluate,
@@ -34,11 +35,19 @@ class _Commands(click.Group):
     def invoke(self, context: click.Context) -> Any:
         try:
             with showing_messages():
-                return super().invoke(context)
+                super().invoke(context)
+            # Here, click still ends quietly if the reader of a pipe has gone.
+            sys.stdout.flush()
         except IsoglossError as error:
             raise _Failure(str(error)) from error
         except MemoryError as error:
             raise _Failure(f"out of memory: {error}") from error
+        except OSError as error:
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise _Failure(
+                f"{error.filename or 'input or output'}: {error.strerror or error}"
+            ) from error
 
 
 @click.group(
@@ -64,6 +73,7 @@ class _Commands(click.Group):
         study.study,
         study.explore,
         plot.plot,
+        completion.completion,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -76,4 +86,5 @@ def main() -> None:
     # Results are UTF-8 with LF line ends, whatever the system's locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    completion.suggest_files(commands)
     commands(prog_name="isogloss")

@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from isogloss.cli.completion import Suggested
 from isogloss.core.catalogue import Catalogue
 from isogloss.core.settings import Settings, flag, value_type
 
@@ -50,9 +51,9 @@ def _option(namesakes: list[dataclasses.Field[Any]]) -> Decorator:
     if field.default not in (None, ""):
         varies = any(other.default != field.default for other in namesakes)
         about += f"  [default: {field.default}{' unless the method differs' if varies else ''}]"
-    return click.option(
-        name, type=value_type(field), metavar="NAME" if choices else None, help=about
-    )
+    if choices:
+        return click.option(name, type=Suggested(choices), metavar="NAME", help=about)
+    return click.option(name, type=value_type(field), help=about)
 
 
 def listing(title: str, catalogue: Catalogue) -> str:

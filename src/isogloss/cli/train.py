@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 import isogloss
+from isogloss.cli.completion import Suggested
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import langs_option, listing, model_output_option, settings_options
 from isogloss.core.settings import TrainingRunSettings
@@ -19,6 +20,7 @@ from isogloss.methods.catalogue import DEFAULT_FOR_DOCUMENTS, DEFAULT_METHOD, ME
 @langs_option
 @click.option(
     "--method",
+    type=Suggested(METHODS),
     metavar="NAME",
     help=f"Listed below.  [default: {DEFAULT_METHOD}; for documents, {DEFAULT_FOR_DOCUMENTS}]",
 )
@@ -32,7 +34,8 @@ def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:
     \b
     CORPUS is plain or compressed text:
       pairs.tsv --langs en,zh       columns separated by tabs or |||
-      corpus.en corpus.zh           two files that match line by line
+      memory.tmx --langs en,zh      or .csv, .jsonl, .po, .xlf, or OPUS's .zip
+      corpus.en corpus.zh           two files that match line by line, or by id
       en,de=a.tsv en,fr=b.tsv       several language pairs
       concepts.jsonl                linked documents: concept, lang and text
       en=DIR de=DIR                 linked documents with matching file names

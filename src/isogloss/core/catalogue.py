@@ -8,6 +8,11 @@ from isogloss.core.errors import unknown_name
 from isogloss.core.settings import Settings
 
 
+def imported(target: str) -> Any:
+    module, attribute = target.split(":")
+    return getattr(importlib.import_module(module), attribute)
+
+
 @dataclass(frozen=True)
 class Entry:
     name: str
@@ -17,8 +22,7 @@ class Entry:
     summary: str
 
     def load(self) -> Any:
-        module, attribute = self.target.split(":")
-        return getattr(importlib.import_module(module), attribute)
+        return imported(self.target)
 
 
 class Catalogue(dict[str, Entry]):

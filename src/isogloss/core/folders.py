@@ -59,6 +59,10 @@ class StoredParts(Mapping[str, Any]):
                 self._parts[name] = json.loads(self._parts[name][:])
         return self._parts[name]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A mapping cannot be pickled, but what it holds can."""
+        return dict, (dict(self),)
+
     def __contains__(self, name: object) -> bool:
         return name in self._parts
 

@@ -2,9 +2,9 @@
 
 import logging
 import tempfile
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -31,6 +31,8 @@ class Run:
     """In bytes, if the user set a limit."""
     cache: "Cache | None" = None
     checkpoint: "Checkpoint | None" = None
+    tokenizers: Mapping[str, Callable[[str], Iterable[str]]] = field(default_factory=dict)
+    """A user's own, by language. With any, nothing is cached, since code has no digest."""
     learnt: dict[Hashable, Any] | None = None
     """If set, keeps the task models of one Space, for further test sets."""
 
@@ -45,7 +47,7 @@ class Run:
 
     def cached(self, what: str, key: Any, build: Callable[["Run"], Result]) -> Result:
         """`build(run)`, or its result from an earlier run. With None for a key, nothing is kept."""
-        if self.cache is None or key is None:
+        if self.cache is None or key is None or self.tokenizers:
             return build(self)
         return self.cache.result(
             what, [key, self.memory], lambda folder: build(replace(self, scratch=folder))
@@ -54,7 +56,11 @@ class Run:
 
 @contextmanager
 def start_run(
-    settings: RunSettings, listener: Listener | None = None, *, caching: bool = False
+    settings: RunSettings,
+    listener: Listener | None = None,
+    *,
+    caching: bool = False,
+    tokenizers: Mapping[str, Callable[[str], Iterable[str]]] | None = None,
 ) -> Iterator[Run]:
     scale = settings if isinstance(settings, ScaleSettings) else ScaleSettings()
     executor: Executor
@@ -66,7 +72,9 @@ def start_run(
             executor = stack.enter_context(connected(scale.cluster, local))
         stack.enter_context(threadpool_limits(local.threads))
         cache, scratch = _cache_and_scratch(stack) if caching else (None, _temporary(stack))
-        yield Run(executor, scratch, listener, scale.memory_bytes, cache)
+        yield Run(
+            executor, scratch, listener, scale.memory_bytes, cache, tokenizers=tokenizers or {}
+        )
 
 
 def _temporary(stack: ExitStack) -> Path:

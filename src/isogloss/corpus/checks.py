@@ -79,7 +79,8 @@ def _check_split(lang: str, sample: list[str], pretokenized: bool) -> None:
     cause = f"the {lang} side is written without spaces, so whole phrases become single words"
     if not pretokenized:
         raise IsoglossError(
-            f"{cause}; name Chinese as zh in --langs, or split the text and pass --pretokenized"
+            f"{cause}; name its language in --langs, such as zh, ja or th, "
+            "or split the text and pass --pretokenized"
         )
     log.warning("%s; is it really --pretokenized?", cause)
 

@@ -1,4 +1,4 @@
-"""Parallel text in one file: columns separated by tabs or by `|||`. A quote is ordinary text."""
+"""Parallel text in a table: columns between tabs or `|||`, where a quote is text; or CSV."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -7,8 +7,10 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.pairs import BLANK, Row, Skipped
 from isogloss.text.files import InputFile
 from isogloss.text.languages import UNNAMED, names_language
+from isogloss.text.records import NumberedRow, csv_rows
 
 _HEAD_LINES = 100
+_TITLE_ROWS = 10
 _SEPARATORS = {"\t": "tab", "|||": "|||"}
 
 
@@ -16,30 +18,50 @@ def delimited(file: InputFile, langs: tuple[str, str], columns: str | None) -> I
     lines = file.lines()
     head = list(islice(lines, _HEAD_LINES))
     separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in head))
-    table = [line.split(separator) for line in head]
-    top = next((row for row, cells in enumerate(table) if len(_filled(cells)) > 1), 0)
-    top_cells = table[top] if table else []
+    between = _SEPARATORS[separator] if any(separator in own for own in head) else "tab or |||"
+    rows = enumerate((line.split(separator) for line in chain(head, lines)), 1)
+    yield from _table_pairs(file, rows, langs, columns, between)
 
-    named = header_columns(top_cells, langs)
-    chosen = _chosen_columns(columns, top_cells, file) if columns else named or (0, 1)
-    has_header = bool(named or (columns and not _are_numbers(columns)))
-    width = len(top_cells) if has_header else None if columns else 2
+
+def csv_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
+    yield from _table_pairs(file, csv_rows(file), langs, columns, "comma or semicolon")
+
+
+def _table_pairs(
+    file: InputFile,
+    rows: Iterator[NumberedRow],
+    langs: tuple[str, str],
+    columns: str | None,
+    between: str,
+) -> Iterator[Row]:
+    head = list(islice(rows, _HEAD_LINES))
+    wide = [(line, cells) for line, cells in head if len(_filled(cells)) > 1] or [(0, [])]
+    by_name = columns and not _are_numbers(columns)
+
+    def columns_in(cells: list[str]) -> tuple[int, int] | None:
+        return named_columns(columns or "", cells) if by_name else header_columns(cells, langs)
+
+    # A title may have a comma in it, and so look like a row of the table.
+    headers = (row for row in wide[:_TITLE_ROWS] if columns_in(row[1]))
+    top, header = next(headers, (0, []))
+    if by_name and not header:
+        raise IsoglossError(f"{file}: no header row has the columns {columns}")
+    chosen = _numbered_columns(columns) if columns and not by_name else columns_in(header) or (0, 1)
+    width = len(header) or (None if columns else 2)
     needed = max(chosen) + 1
 
-    for row, line in enumerate(chain(head, lines)):
-        cells = line.split(separator)
-        if not line.strip():
+    for line, cells in chain(head, rows):
+        if not _filled(cells):
             yield BLANK
-        elif has_header and row <= top:
+        elif line <= top:
             yield Skipped("title or header")
         elif len(cells) == 1:
-            between = _SEPARATORS[separator] if len(top_cells) > 1 else "tab or |||"
-            raise line_error(file, row + 1, f"no {between} between the two languages")
+            raise line_error(file, line, f"no {between} between the two languages")
         elif len(cells) < needed:
-            raise line_error(file, row + 1, f"{len(cells)} columns, but column {needed} is needed")
+            raise line_error(file, line, f"{len(cells)} columns, but column {needed} is needed")
         elif width and len(cells) > width and _filled(cells[width:]):
             cause = f"{len(cells)} columns where {width} were expected; pick two with --columns"
-            raise line_error(file, row + 1, cause)
+            raise line_error(file, line, cause)
         else:
             yield cells[chosen[0]], cells[chosen[1]]
 
@@ -54,7 +76,8 @@ def header_columns(cells: list[str], langs: tuple[str, str]) -> tuple[int, int] 
 
 
 def _column_of(cells: list[str], lang: str) -> int | None:
-    exact = [column for column, cell in enumerate(cells) if cell.strip().lower() == lang.lower()]
+    names = [cell.strip().lower().replace("_", "-") for cell in cells]
+    exact = [column for column, name in enumerate(names) if name == lang.lower().replace("_", "-")]
     named = exact or [column for column, cell in enumerate(cells) if names_language(cell, lang)]
     return named[0] if len(named) == 1 else None
 
@@ -67,15 +90,21 @@ def _are_numbers(columns: str) -> bool:
     return all(part.strip().isdecimal() for part in columns.split(","))
 
 
-def _chosen_columns(columns: str, header: list[str], file: InputFile) -> tuple[int, int]:
-    parts = [part.strip().lower() for part in columns.split(",")]
-    if _are_numbers(columns):
-        chosen = [int(part) - 1 for part in parts]
-    else:
-        names = [cell.strip().lower() for cell in header]
-        if missing := [part for part in parts if part not in names]:
-            raise IsoglossError(f"{file}: the header has no column {missing[0]!r}")
-        chosen = [names.index(part) for part in parts]
+def _two_different(chosen: list[int], columns: str) -> tuple[int, int]:
     if len(chosen) != 2 or chosen[0] == chosen[1] or min(chosen) < 0:
         raise IsoglossError(f"--columns takes two different columns, counted from 1, not {columns}")
     return chosen[0], chosen[1]
+
+
+def _numbered_columns(columns: str) -> tuple[int, int]:
+    return _two_different([int(part) - 1 for part in columns.split(",")], columns)
+
+
+def named_columns(columns: str, header: list[str]) -> tuple[int, int] | None:
+    """Where the two names of `columns` are, if the header has both."""
+    parts, names = (
+        [own.strip().lower() for own in cells] for cells in (columns.split(","), header)
+    )
+    if not set(parts) <= set(names):
+        return None
+    return _two_different(list(map(names.index, parts)), columns)

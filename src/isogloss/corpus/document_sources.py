@@ -1,6 +1,5 @@
 """Readers of linked documents: JSON Lines, a folder for each language, or records from Python."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -12,6 +11,7 @@ from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.corpus.sources import Langs, paths_in, split_label
 from isogloss.text.files import InputFile, plain_name
 from isogloss.text.languages import checked_code, is_code
+from isogloss.text.records import json_records
 
 _FIELDS = ("concept", "lang", "text")
 _RECORD = re.compile(r'\s*([{[].*)?"concept"\s*:')
@@ -73,20 +73,13 @@ def _holds_records(file: InputFile) -> bool:
         return any(map(_RECORD.match, islice(filter(str.strip, file.lines()), _HEAD_LINES)))
     except IsoglossError:
         # It may be an archive; if not, its own reader names the fault.
-        return plain_name(file.path).suffix.lower() == ".jsonl"
+        return file.ending == ".jsonl"
 
 
 def _json_lines(file: InputFile) -> Iterator[Document]:
-    for number, line in enumerate(file.lines(), 1):
-        if not line.strip():
-            continue
-        place = f"{file}, line {number}"
-        try:
-            record = json.loads(line, strict=False)
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "too large or too deeply nested")
-            raise IsoglossError(f"{place}: not one JSON object ({cause})") from None
-        yield _document(record, place)
+    for number, record in json_records(file):
+        if record is not None:
+            yield _document(record, f"{file}, line {number}")
 
 
 def _document(record: object, place: str) -> Document:

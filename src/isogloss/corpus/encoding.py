@@ -24,7 +24,7 @@ from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.pairs import ParallelSource, Row, Skipped
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.text.files import InputFile
-from isogloss.text.pipeline import TextPipeline, split_at_spaces
+from isogloss.text.pipeline import TextPipeline, check_tokenizers, split_at_spaces, with_tokenizer
 from isogloss.text.settings import TextSettings
 
 log = logging.getLogger(__name__)
@@ -134,13 +134,14 @@ def encode(
     sources = [source.in_order(orders[frozenset(source.langs)]) for source in sources]
     counters = {
         lang: FormCounter(
-            pipelines[lang]
+            with_tokenizer(pipelines[lang], run.tokenizers)
             if pipelines
-            else TextPipeline.for_language(lang, settings.word_characters)
+            else TextPipeline.for_language(lang, settings.word_characters, run.tokenizers.get(lang))
         )
         for source in sources
         for lang in source.langs
     }
+    check_tokenizers(run.tokenizers, counters)
     writers = {
         langs: [SideWriter(counters[lang], run) for lang in langs]
         for langs in dict.fromkeys(source.langs for source in sources)

@@ -1,6 +1,7 @@
 """What a reader of parallel text yields, and the readers that need no parsing."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, repeat, zip_longest
 from typing import Any
@@ -22,6 +23,10 @@ BLANK = Skipped("blank")
 Row = tuple[str, str] | Skipped
 
 
+def swapped(row: Row) -> Row:
+    return row if isinstance(row, Skipped) else (row[1], row[0])
+
+
 @dataclass(frozen=True)
 class ParallelSource:
     langs: tuple[str, str]
@@ -40,8 +45,7 @@ class ParallelSource:
     def in_order(self, langs: tuple[str, str]) -> "ParallelSource":
         if langs == self.langs:
             return self
-        rows = (row if isinstance(row, Skipped) else (row[1], row[0]) for row in self.rows)
-        return ParallelSource(langs, rows, self.files)
+        return ParallelSource(langs, map(swapped, self.rows), self.files)
 
 
 def key_of(sources: Sequence[ParallelSource], settings: Settings) -> Any:
@@ -49,8 +53,10 @@ def key_of(sources: Sequence[ParallelSource], settings: Settings) -> Any:
     return None if None in keys else [keys, settings.as_dict()]
 
 
-def line_aligned(first: InputFile, second: InputFile) -> Iterator[Row]:
-    lines = zip_longest(first.lines(), second.lines())
+def line_aligned(
+    first: InputFile, first_lines: Iterable[str], second: InputFile, second_lines: Iterable[str]
+) -> Iterator[Row]:
+    lines = zip_longest(first_lines, second_lines)
     for matched, (left, right) in enumerate(lines):
         if left is None or right is None:
             rest = bytes(bool((a or b or "").strip()) for a, b in chain([(left, right)], lines))
@@ -66,13 +72,12 @@ def line_aligned(first: InputFile, second: InputFile) -> Iterator[Row]:
         yield left, right
 
 
-def given_pairs(pairs: Iterable[Any], langs: tuple[str, str]) -> Iterator[Row]:
-    """Pairs from Python: two strings each, or a mapping from language to text."""
-    for number, pair in enumerate(pairs, 1):
-        if isinstance(pair, Mapping):
-            sides = [pair.get(lang) for lang in langs]
-        else:
-            sides = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
-        if len(sides) != 2 or not all(isinstance(side, str) for side in sides):
-            raise IsoglossError(f"pair {number} is not two strings: {pair!r:.80}")
-        yield str(sides[0]), str(sides[1])
+def without_repeats(rows: Iterable[Row], langs: tuple[str, str], seen: set[int]) -> Iterator[Row]:
+    """`seen` holds a 64-bit digest of each pair so far, in either order of its languages."""
+    for row in rows:
+        if not isinstance(row, Skipped):
+            sides = sorted(zip(langs, map(str.split, row), strict=True))
+            digest = int.from_bytes(hashlib.blake2b(ascii(sides).encode(), digest_size=8).digest())
+            row = Skipped("a repeat") if digest in seen else row
+            seen.add(digest)
+        yield row

@@ -11,3 +11,4 @@ class CorpusSettings(TextSettings):
     columns: str | None = setting(
         None, "The two columns that hold the text, by number from 1 or by header name: 2,4."
     )
+    drop_repeats: bool = setting(False, "Skip a pair that has come before.")

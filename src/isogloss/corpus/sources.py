@@ -1,40 +1,75 @@
 """From the ways to name a corpus to its readers."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
+from isogloss.core.catalogue import imported
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
-from isogloss.corpus.delimited import delimited
-from isogloss.corpus.pairs import ParallelSource, given_pairs, line_aligned
+from isogloss.corpus import verses
+from isogloss.corpus.delimited import csv_pairs, delimited
+from isogloss.corpus.given import given_pairs, json_pairs, rows_of
+from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_repeats
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.text.files import InputFile, plain_name
-from isogloss.text.languages import base_language, is_code, language_pair
+from isogloss.text.languages import base_language, is_code, language_pair, matching_codes
 
 CorpusLike = StrPath | Iterable[Any]
 Langs = str | Sequence[str]
+Pair = tuple[str, str]
 
-_READERS_BY_ENDING = {".tsv": delimited}
+_TABLES: dict[str, Callable[[InputFile, Pair, str | None], Iterator[Row]]] = {
+    ".tsv": delimited,
+    ".csv": csv_pairs,
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), json_pairs),
+}
+# Imported on first use, so that a query loads none of their libraries.
+_MEMORIES = {
+    ".tmx": "tmx:tmx_pairs",
+    ".po": "po:po_pairs",
+    **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff:xliff_pairs"),
+}
+_TO_CONVERT = {
+    ".mo": "turn it into a .po file with msgunfmt",
+    ".pot": "it is a template; give the translated .po file",
+    **dict.fromkeys((".xlsx", ".xls", ".ods", ".parquet"), "save it as CSV in UTF-8"),
+}
+_ARCHIVE = ".zip"
 
 
 def open_sources(
     corpus: CorpusLike,
     langs: Langs | None,
     settings: CorpusSettings,
-    default_langs: tuple[str, str] | None = None,
+    default_langs: Pair | None = None,
 ) -> list[ParallelSource]:
     """Readers for paths as the command takes them, for pairs, or for `{languages: either}`."""
+    sources = _sources(corpus, language_pair(langs) if langs else None, settings, default_langs)
+    if not settings.drop_repeats:
+        return sources
+    seen: set[int] = set()
+    return [replace(own, rows=without_repeats(own.rows, own.langs, seen)) for own in sources]
+
+
+def _sources(
+    corpus: CorpusLike, pair: Pair | None, settings: CorpusSettings, default: Pair | None = None
+) -> list[ParallelSource]:
     if isinstance(corpus, Mapping):
-        return [source for key in corpus for source in open_sources(corpus[key], key, settings)]
-    pair = language_pair(langs) if langs else None
+        if len(corpus) == 2 and all(isinstance(key, str) and is_code(key) for key in corpus):
+            return _sources(_side_by_side(corpus), language_pair(list(corpus)), settings)
+        return [
+            own for key in corpus for own in _sources(corpus[key], language_pair(key), settings)
+        ]
     paths = paths_in(corpus)
     if paths is None:
         if not isinstance(corpus, Iterable):
             raise IsoglossError(f"a corpus is a path or an iterable of pairs, not {corpus!r:.80}")
-        pair = _required(pair or default_langs)
-        return [ParallelSource(pair, given_pairs(corpus, pair))]
+        pair = _required(pair or default)
+        return [ParallelSource(pair, given_pairs(rows_of(corpus), pair, settings.columns))]
 
     labels, names = zip(*map(split_label, paths), strict=True)
     files = [InputFile(name, settings.encoding) for name in names]
@@ -45,16 +80,15 @@ def open_sources(
             _two_files(language_pair(labels[at : at + 2]), *files[at : at + 2])
             for at in range(0, len(files), 2)
         ]
-    if len(files) == 2 and not any(labels) and not all(map(_has_known_ending, names)):
-        endings = _languages_in_names(names)
+    if len(files) == 2 and not any(labels) and _are_two_sides(files, settings):
+        endings = _languages_in_names(files)
         if pair and endings == pair[::-1]:
             files.reverse()
-        return [_two_files(_required(pair or endings or default_langs), *files)]
+        return [_two_files(_required(pair or endings or default), *files)]
     return [
-        _one_file(
-            language_pair(label) if label else _required(pair or default_langs), file, settings
-        )
+        source
         for label, file in zip(labels, files, strict=True)
+        for source in _in_file(file, language_pair(label) if label else pair, settings, default)
     ]
 
 
@@ -69,35 +103,93 @@ def paths_in(corpus: object) -> list[str] | None:
 def split_label(argument: str) -> tuple[str, str]:
     """The languages and path of `en,de=a.tsv`. A file whose own name has that shape wins."""
     label, equals, path = argument.partition("=")
-    if equals and all(map(is_code, label.split(","))) and not Path(argument).exists():
+    if equals and all(map(is_code, label.split(","))) and not os.path.lexists(argument):
         # A shell does not expand ~ after an equals sign.
-        return label, str(Path(path).expanduser())
+        return label, str(Path(path).expanduser()) if path.startswith("~") else path
     return "", argument
 
 
-def _required(langs: tuple[str, str] | None) -> tuple[str, str]:
+def _side_by_side(sides: Mapping[str, Any]) -> Any:
+    """Of a file, or a column of text, for each of two languages."""
+    if all(isinstance(side, str | os.PathLike) for side in sides.values()):
+        return [f"{lang}={os.fspath(path)}" for lang, path in sides.items()]
+    return zip_longest(*sides.values(), fillvalue=IndexError("this column is shorter"))
+
+
+def _required(langs: Pair | None) -> Pair:
     if langs is None:
         raise IsoglossError("name the corpus's two languages with --langs, such as --langs en,zh")
     return langs
 
 
-def _has_known_ending(path: str) -> bool:
-    return plain_name(path).suffix.lower() in _READERS_BY_ENDING
+def _are_two_sides(files: list[InputFile], settings: CorpusSettings) -> bool:
+    """Rather than two files that each hold pairs."""
+    if not all(file.ending in (*_TABLES, *_MEMORIES, *_TO_CONVERT, _ARCHIVE) for file in files):
+        return True
+    if settings.columns or not all(file.ending == ".tsv" and file.size for file in files):
+        return False
+    heads = [list(islice(file.lines(), verses.HEAD_LINES)) for file in files]
+    has_two_columns = all(line.rstrip().count("\t") < 2 for head in heads for line in head)
+    return has_two_columns and all(map(verses.has_ids, heads))
 
 
-def _languages_in_names(paths: Sequence[str]) -> tuple[str, str] | None:
-    """The languages of files named like `corpus.en`, `corpus.zh.gz` or `de.txt`."""
-    first, second = (plain_name(path).name.removesuffix(".txt").split(".")[-1] for path in paths)
+def _last_part(file: InputFile) -> str:
+    return plain_name(file.name).name.removesuffix(".txt").removesuffix(".tsv").split(".")[-1]
+
+
+def _is_short_code(text: str) -> bool:
     # Most three-letter endings (tok, raw, tgt) are also the code of some language.
-    if first != second and all(is_code(c) and len(base_language(c)) == 2 for c in (first, second)):
-        return first, second
-    return None
+    return is_code(text) and len(base_language(text)) == 2
 
 
-def _two_files(langs: tuple[str, str], first: InputFile, second: InputFile) -> ParallelSource:
-    return ParallelSource(langs, line_aligned(first, second), [first, second])
+def _languages_in_names(files: Sequence[InputFile]) -> Pair | None:
+    """The languages of files named like `corpus.en`, `corpus.zh.gz` or `de.txt`."""
+    first, second = map(_last_part, files)
+    return (
+        (first, second) if first != second and all(map(_is_short_code, (first, second))) else None
+    )
 
 
-def _one_file(langs: tuple[str, str], file: InputFile, settings: CorpusSettings) -> ParallelSource:
-    read = _READERS_BY_ENDING.get(plain_name(file.path).suffix.lower(), delimited)
-    return ParallelSource(langs, read(file, langs, settings.columns), [file])
+def _two_files(langs: Pair, first: InputFile, second: InputFile) -> ParallelSource:
+    def rows() -> Iterator[Row]:
+        lines = first.lines(), second.lines()
+        heads = [list(islice(own, verses.HEAD_LINES)) for own in lines]
+        join = verses.joined_by_id if all(map(verses.has_ids, heads)) else line_aligned
+        yield from join(first, chain(heads[0], lines[0]), second, chain(heads[1], lines[1]))
+
+    return ParallelSource(langs, rows(), [first, second])
+
+
+def _in_file(
+    file: InputFile, pair: Pair | None, settings: CorpusSettings, default: Pair | None
+) -> list[ParallelSource]:
+    if file.ending == _ARCHIVE:
+        return _in_archive(file, pair, settings, default)
+    if file.ending in _TO_CONVERT:
+        raise IsoglossError(f"cannot read {file}: {_TO_CONVERT[file.ending]}")
+    pair = _required(pair or default)
+    if file.ending in _MEMORIES:
+        rows = imported(f"isogloss.corpus.memories.{_MEMORIES[file.ending]}")(file, pair)
+    else:
+        rows = _TABLES.get(file.ending, delimited)(file, pair, settings.columns)
+    return [ParallelSource(pair, rows, [file])]
+
+
+def _in_archive(
+    archive: InputFile, pair: Pair | None, settings: CorpusSettings, default: Pair | None
+) -> list[ParallelSource]:
+    """OPUS's NAME.de-en.de and NAME.de-en.en, or else each file that holds pairs."""
+    from isogloss.text.archives import members
+
+    files = members(archive)
+    codes = [code for code in map(_last_part, files) if is_code(code)]
+    short = [code for code in codes if _is_short_code(code) and code not in ("md", "po", "sh")]
+    langs = pair or (language_pair(short) if len(short) == len(set(short)) == 2 else None)
+    if langs and (found := matching_codes(codes, langs)) and sum(map(codes.count, found)) == 2:
+        first, second = (next(own for own in files if _last_part(own) == code) for code in found)
+        return [_two_files(langs, first, second)]
+    if tables := [file for file in files if file.ending in (*_TABLES, *_MEMORIES)]:
+        return [own for file in tables for own in _in_file(file, pair, settings, default)]
+    wanted = " and ".join(f"*.{lang}" for lang in pair) if pair else "for each of two languages"
+    names = ", ".join(file.name for file in files)
+    raise IsoglossError(f"{archive} should hold one file {wanted}, but has {names or 'none':.200}")

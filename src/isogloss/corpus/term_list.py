@@ -1,12 +1,12 @@
 """A user's list of terms: one on each line, or in one column of a table."""
 
-import csv
 import logging
 
-from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.errors import IsoglossError
 from isogloss.corpus.word_table import TITLE_ROWS, unquoted
-from isogloss.text.files import InputFile, plain_name
+from isogloss.text.files import InputFile
 from isogloss.text.languages import names_language
+from isogloss.text.records import csv_rows
 
 log = logging.getLogger(__name__)
 
@@ -29,16 +29,6 @@ def read_terms(file: InputFile, lang: str) -> list[str]:
 
 
 def _rows(file: InputFile) -> list[list[str]]:
-    lines = list(file.lines())
-    if plain_name(file.path).suffix.lower() != ".csv":
-        return [[unquoted(cell.strip()) for cell in line.split("\t")] for line in lines]
-    delimiter = max(",;\t", key=lambda mark: sum(mark in line for line in lines))
-    table = csv.reader(
-        (f"{line}\n" for line in lines if line != f"sep={delimiter}"),
-        delimiter=delimiter,
-        skipinitialspace=True,
-    )
-    try:
-        return [[" ".join(cell.split()) for cell in cells] for cells in table]
-    except csv.Error as error:
-        raise line_error(file, table.line_num, str(error)) from None
+    if file.ending == ".csv":
+        return [[" ".join(cell.split()) for cell in cells] for _, cells in csv_rows(file)]
+    return [[unquoted(cell.strip()) for cell in line.split("\t")] for line in file.lines()]

@@ -14,7 +14,7 @@ from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.encoding import SideWriter, TokenizedSide, reading_stage
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.files import InputFile
-from isogloss.text.pipeline import TextPipeline, split_at_spaces
+from isogloss.text.pipeline import TextPipeline, check_tokenizers, split_at_spaces
 from isogloss.text.settings import TextSettings
 
 _SHARD_CHARACTERS = 500_000
@@ -67,7 +67,8 @@ def encode_texts(
 
     def pipeline_of(lang: str) -> TextPipeline:
         if lang not in counters:
-            counters[lang] = FormCounter(TextPipeline.for_language(lang, settings.word_characters))
+            own = settings.word_characters, run.tokenizers.get(lang)
+            counters[lang] = FormCounter(TextPipeline.for_language(lang, *own))
             writers[lang] = SideWriter(counters[lang], run)
         return counters[lang].pipeline
 
@@ -82,6 +83,7 @@ def encode_texts(
         for lang, counter in counters.items():
             vocabularies[lang], word_of_form = counter.vocabulary()
             sentences[lang] = writers[lang].renumbered(word_of_form)
+    check_tokenizers(run.tokenizers, counters)
     limit.report()
     return Texts(vocabularies, sentences)
 

@@ -9,12 +9,11 @@ import unicodedata
 from isogloss.core.errors import line_error
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import split_at_spaces
+from isogloss.text.records import NumberedRow
 
 log = logging.getLogger(__name__)
 
 TITLE_ROWS = 10
-
-NumberedRow = tuple[int, list[str]]
 
 _SEPARATORS = ("\t", "|||", ";", ",")
 # A comment or Excel's hint at the separator, but not one of MUSE's pairs such as `#the #die`.

@@ -16,6 +16,7 @@ from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
 from isogloss.pipeline.alignment import Alignment
 from isogloss.text.languages import UNNAMED
+from isogloss.text.pipeline import Tokenizers
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ def align(
     direction: str | None = None,
     save: StrPath | None = None,
     load: StrPath | None = None,
+    tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
     **options: Any,
 ) -> Alignment:
@@ -56,7 +58,10 @@ def align(
             f"{load} aligns {','.join(stored.langs)}, in that order, not {first},{second}"
         )
 
-    with ALIGNER_FOLDER.claimed(save), start_run(ScaleSettings.pick(options), progress) as run:
+    with (
+        ALIGNER_FOLDER.claimed(save),
+        start_run(ScaleSettings.pick(options), progress, tokenizers=tokenizers) as run,
+    ):
         if stored:
             pipelines = {known.pipeline.lang: known.pipeline for known in stored.vocabularies}
             encoded = encode(sources, reading, run, pipelines)

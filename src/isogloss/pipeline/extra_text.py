@@ -2,11 +2,12 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
+from isogloss.corpus.given import strings
 from isogloss.corpus.pairs import BLANK, ParallelSource
 from isogloss.corpus.sources import split_label
 from isogloss.corpus.word_list import languages_in_name, read_word_list
@@ -28,7 +29,7 @@ def monolingual_sources(mono: Mono, encoding: str) -> list[ParallelSource]:
         files = [InputFile(text, encoding)] if isinstance(text, str | os.PathLike) else []
         if not (files or isinstance(text, Iterable)):
             raise IsoglossError(f"the {lang} text is neither a path nor lines: {text!r:.80}")
-        lines = _strings(files[0].lines() if files else text, checked_code(lang))
+        lines = strings(files[0].lines() if files else text, checked_code(lang))
         rows = ((line, "") if line.strip() else BLANK for line in lines)
         sources.append(ParallelSource((lang, lang), rows, files))
     return sources
@@ -42,13 +43,6 @@ def _by_language(mono: Mono) -> list[tuple[str, Any]]:
         if not lang:
             raise IsoglossError(f"--mono takes a language and a file, as in en={path}")
     return labelled
-
-
-def _strings(lines: Iterable[Any], lang: str) -> Iterator[str]:
-    for line in lines:
-        if not isinstance(line, str):
-            raise IsoglossError(f"a line of the {lang} text is not a string: {line!r:.80}")
-        yield line
 
 
 def with_extra_text(

@@ -18,6 +18,7 @@ from isogloss.methods.inverted.stored import ConceptTable
 from isogloss.pipeline.inputs import document_facts, recognised
 from isogloss.space.space import Space, opened
 from isogloss.space.storage import MODEL
+from isogloss.text.pipeline import Tokenizers
 from isogloss.text.settings import TextSettings
 
 
@@ -27,6 +28,7 @@ def fold_in(
     *,
     langs: Langs | None = None,
     output: StrPath | None = None,
+    tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
     **options: Any,
 ) -> Space:
@@ -48,7 +50,10 @@ def fold_in(
             "folding in needs linked documents: JSON Lines of concept, lang and text, or LANG=DIR"
         )
 
-    with MODEL.claimed(output), start_run(ScaleSettings.pick(options), progress) as run:
+    with (
+        MODEL.claimed(output),
+        start_run(ScaleSettings.pick(options), progress, tokenizers=tokenizers) as run,
+    ):
         documents = encode_documents(source, chosen, reading, run, without=space.languages)
         larger = learning.fold_in(space, documents, settings, run)
         step = {"min_count": settings.min_count, **reading.as_dict(), **document_facts(documents)}

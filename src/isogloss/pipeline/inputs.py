@@ -25,6 +25,7 @@ from isogloss.corpus.documents import (
 )
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encode, require_pairs
+from isogloss.corpus.given import rows_of
 from isogloss.corpus.pairs import key_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import Langs, open_sources, paths_in
@@ -75,7 +76,7 @@ def recognised(corpus: Any, encoding: str) -> Any:
         return stored_documents(corpus, encoding) or corpus
     if isinstance(corpus, Mapping) or not isinstance(corpus, Iterable):
         return corpus
-    items: Iterator[Any] = iter(corpus)
+    items: Iterator[Any] = iter(rows_of(corpus))
     head = list(islice(items, 1))
     items = chain(head, items)
     return given_documents(items) if any(map(is_record, head)) else items

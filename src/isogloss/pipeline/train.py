@@ -37,6 +37,7 @@ from isogloss.space.lexicon.evidence import evidence_parts
 from isogloss.space.space import Space
 from isogloss.space.storage import MODEL
 from isogloss.text.files import InputFile
+from isogloss.text.pipeline import Tokenizers
 
 _SEEDED = [name for name, entry in METHODS.items() if issubclass(entry.settings, SeededSettings)]
 
@@ -48,6 +49,7 @@ def train(
     method: str | None = None,
     mono: Mono | None = None,
     output: StrPath | None = None,
+    tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
     **options: Any,
 ) -> Space:
@@ -56,7 +58,8 @@ def train(
     `corpus` is a path, a list of paths, an iterable of sentence pairs, a mapping from language
     pairs to any of those, or an iterable of linked documents: mappings of `concept`, `lang` and
     `text`. For `mapping` it may be a Space. `mono` holds further text: a path or an
-    iterable of lines for each language. `options` are the flags of `isogloss train`.
+    iterable of lines for each language, and `tokenizers` a function from text to words.
+    `options` are the flags of `isogloss train`.
     """
     reading = CorpusSettings.pick(options)
     inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading, options)
@@ -77,7 +80,10 @@ def train(
     links = links_file(settings, pretokenized=reading.pretokenized)
 
     folder = None if output is None else Path(output)
-    with MODEL.claimed(folder), start_run(running, progress, caching=True) as run:
+    with (
+        MODEL.claimed(folder),
+        start_run(running, progress, caching=True, tokenizers=tokenizers) as run,
+    ):
         prepared = prepare(inputs, settings, run)
         require_room(prepared, folder, run)
         origin = _origin(entry.name, prepared, inputs, running)

@@ -14,6 +14,7 @@ from isogloss.core.arrays import Floats
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError, import_extra, os_errors
 from isogloss.core.settings import StrPath
+from isogloss.corpus.given import strings
 from isogloss.space.embedding import Embedding
 from isogloss.space.lexicon.lexicon import Lexicon
 from isogloss.space.lexicon.routes import find_route
@@ -23,6 +24,7 @@ from isogloss.space.subwords import Guesser
 from isogloss.space.translation import Translation
 from isogloss.space.word2vec import write_vectors
 from isogloss.text.languages import base_language
+from isogloss.text.pipeline import Tokenizers
 
 log = logging.getLogger(__name__)
 
@@ -155,9 +157,9 @@ class Space:
 
     def encode(self, texts: Iterable[str], lang: str, *, pretokenized: bool = False) -> Floats:
         """One row for each text: the mean vector of its known and guessed words."""
-        if isinstance(texts, str):
-            raise IsoglossError("encode takes a list of texts, not one string")
-        vectors = self[lang].encode(texts, pretokenized=pretokenized)
+        if isinstance(texts, str) or getattr(texts, "ndim", 1) != 1:
+            raise IsoglossError("encode takes a list of texts, not one string or a table")
+        vectors = self[lang].encode(strings(texts, lang), pretokenized=pretokenized)
         if unknown := np.count_nonzero(~vectors.any(axis=1)):
             log.warning("texts with no known %s word, encoded as zeros: %s", lang, unknown)
         return vectors
@@ -182,9 +184,12 @@ class Space:
         return paths
 
 
-def load(path: StrPath) -> Space:
-    """Open a model folder. Its vectors are mapped, not read."""
-    embeddings, origin, parts, guesses = load_model(path)
+def load(path: StrPath, *, tokenizers: Tokenizers | None = None) -> Space:
+    """Open a model folder. Its vectors are mapped, not read.
+
+    `tokenizers` split raw text, by language, in place of the model's own way.
+    """
+    embeddings, origin, parts, guesses = load_model(path, tokenizers)
     return Space(embeddings.values(), origin, parts, guesses=guesses)
 
 

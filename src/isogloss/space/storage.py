@@ -11,7 +11,7 @@ from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.space.embedding import Embedding
 from isogloss.text.languages import checked_code
-from isogloss.text.pipeline import TextPipeline
+from isogloss.text.pipeline import TextPipeline, Tokenizers, check_tokenizers, with_tokenizer
 
 MODEL = FolderFormat("model", version=1)
 
@@ -68,15 +68,17 @@ def save_model(path: StrPath, model: StoredModel) -> None:
     MODEL.save(path, metadata, {**parts, **own_parts})
 
 
-def load_model(path: StrPath) -> StoredModel:
+def load_model(path: StrPath, tokenizers: Tokenizers | None = None) -> StoredModel:
     manifest, parts = MODEL.open(path)
     embeddings = {}
     with damage_errors(path):
         for lang in map(checked_code, manifest["languages"]):
             pipeline, lists = TextPipeline(**manifest["pipelines"][lang]), parts["words"][lang]
+            pipeline = with_tokenizer(pipeline, tokenizers)
             vocabulary = Vocabulary(pipeline, lists["keys"], lists["words"], parts["counts"][lang])
             if not len(vocabulary.keys) == len(vocabulary.words) == len(vocabulary.counts):
                 raise ValueError(f"the {lang} word lists differ in length")
             embeddings[lang] = Embedding(vocabulary, parts["vectors"][lang])
+        check_tokenizers(tokenizers, embeddings)
         guesses = bool(manifest.get("guesses"))
         return StoredModel(embeddings, dict(manifest["origin"]), _FurtherParts(parts), guesses)

@@ -12,7 +12,7 @@ from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.space.embedding import Embedding
-from isogloss.text.files import InputFile, plain_name
+from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ def write_vectors(embedding: Embedding, path: Path, *, binary: bool) -> None:
 
 def read_vectors(file: InputFile, pipeline: TextPipeline, *, binary: bool = False) -> Embedding:
     """Of words that fold to one key, the first is kept: these files list the commonest first."""
-    binary = binary or plain_name(file.path).suffix.lower() == ".bin"
+    binary = binary or file.ending == ".bin"
     words: dict[str, str] = {}
     values, rows = bytearray(), 0
     for word, vector in _binary_rows(file) if binary else _text_rows(file):

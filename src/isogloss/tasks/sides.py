@@ -69,7 +69,7 @@ def likeliest_language(space: Space, texts: Iterable[str], langs: Sequence[str])
     def commonness(lang: str) -> float:
         side = space[lang].vocabulary
         # Scripts differ in word length, so each word counts by its characters.
-        keys = side.pipeline.keys(text, pretokenized=side.pipeline.segmenter == "none")
+        keys = side.pipeline.term_words(text)
         known = (key for key in keys if key in side.ids)
         return sum(len(key) * math.log(_RANK_OF_UNKNOWN / (side.ids[key] + 1)) for key in known)
 

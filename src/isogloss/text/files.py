@@ -36,11 +36,11 @@ def _stamp(file: IO[bytes]) -> tuple[int, int]:
 
 def content_key(files: Sequence["InputFile"]) -> list[tuple[str, str | None]] | None:
     """All of the files that decides how they are read; None unless each can be read twice."""
-    key = [(plain_name(file.path).suffix.lower(), file.digest) for file in files]
+    key = [(file.name if file.name != file.path else file.ending, file.digest) for file in files]
     return key if key and all(digest for _, digest in key) else None
 
 
-class _NamedStream(io.RawIOBase):
+class NamedStream(io.RawIOBase):
     """Names the file when a read fails; each decompressor has an error class of its own."""
 
     def __init__(self, stream: IO[bytes], name: str) -> None:
@@ -62,7 +62,7 @@ class InputFile:
     """A file or standard input, plain or compressed, read once from start to end."""
 
     def __init__(self, path: StrPath, encoding: str = "utf-8") -> None:
-        self.path = os.fspath(path)
+        self.path = self.name = os.fspath(path)
         self.encoding = encoding
         self._raw: IO[bytes] | None = None
         self._digested: tuple[int, int] | None = None
@@ -76,6 +76,11 @@ class InputFile:
     def __str__(self) -> str:
         return "standard input" if self.path == STANDARD_INPUT else self.path
 
+    @property
+    def ending(self) -> str:
+        """That which tells its format."""
+        return plain_name(self.name).suffix.lower()
+
     @functools.cached_property
     def digest(self) -> str | None:
         """Of the bytes on disk; None for a pipe, which cannot be read twice."""
@@ -87,7 +92,7 @@ class InputFile:
 
     @property
     def likely_text_size(self) -> int:
-        is_compressed = Path(self.path).suffix.lower() in (*COMPRESSIONS, ".zip")
+        is_compressed = Path(self.path).suffix.lower() in COMPRESSIONS
         return (self.size or 0) * (_USUAL_COMPRESSION if is_compressed else 1)
 
     def position(self) -> int:
@@ -104,7 +109,7 @@ class InputFile:
             else:
                 self._raw = stack.enter_context(Path(self.path).open("rb"))
             stream = stack.enter_context(xopen(self._raw, "rb", threads=0))
-            yield io.BufferedReader(_NamedStream(stream, str(self)), 1 << 16)
+            yield io.BufferedReader(NamedStream(stream, str(self)), 1 << 16)
             if self._digested and self._digested != _stamp(self._raw):
                 raise IsoglossError(f"{self} changed while it was being read")
 

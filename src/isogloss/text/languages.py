@@ -12,8 +12,6 @@ _CODE = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,34}")
 UNNAMED = ("source", "target")
 """Stands for the two languages of a corpus that does not name them."""
 
-CHINESE_SCRIPTS = ("Hans", "Hant")
-
 
 def is_code(text: str) -> bool:
     return bool(_CODE.fullmatch(text))
@@ -71,3 +69,20 @@ def names_language(cell: str, code: str) -> bool:
     """Whether a header cell such as `de`, `de-DE`, `German` or `Deutsch` stands for `code`."""
     name = cell.partition("(")[0].strip().strip('"').lower()
     return name in _names(code) or (is_code(name) and base_language(name) == base_language(code))
+
+
+def matching_codes(codes: Sequence[str], langs: tuple[str, str]) -> tuple[str, str] | None:
+    """Which of a file's `codes` stand for the two languages: de-DE serves for de.
+
+    None if either is missing, or if several would serve equally, as pt-BR and pt-PT for pt.
+    """
+    if langs == UNNAMED and len(codes) == 2:
+        return codes[0], codes[1]
+
+    def match(lang: str) -> str | None:
+        exact = [code for code in codes if _subtags(code.lower()) == _subtags(lang.lower())]
+        alike = exact or [code for code in codes if base_language(code) == base_language(lang)]
+        return alike[0] if len(set(alike)) == 1 else None
+
+    first, second = map(match, langs)
+    return (first, second) if first and second and first != second else None

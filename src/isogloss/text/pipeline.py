@@ -4,20 +4,24 @@ import dataclasses
 import functools
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import regex
 
 from isogloss.core.errors import IsoglossError
 from isogloss.text import chinese
-from isogloss.text.languages import CHINESE_SCRIPTS, base_language, script_of
+from isogloss.text.languages import base_language, script_of
+from isogloss.text.segmenters import BY_SCRIPT, SEGMENTERS
 
-UNSPACED_SCRIPTS = ("Jpan", "Thai", "Laoo", "Khmr", "Mymr", "Tibt")
+Tokenizer = Callable[[str], Iterable[str]]
+Tokenizers = Mapping[str, Tokenizer]
 
 # Soft hyphens, direction marks and joiners that are invisible inside a word.
 _INVISIBLE = re.compile("[\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_HAN = regex.compile(r"\p{Han}")
+# Short vowels, which Arabic and Hebrew write only at times, and Arabic's stretching stroke.
+_VOWEL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670]")
 
 
 def split_at_spaces(text: str) -> list[str]:
@@ -31,7 +35,7 @@ class TextPipeline:
 
     lang: str
     segmenter: str = "words"
-    """`words`, `jieba`, or `none` for a language that has no spaces and no segmenter."""
+    """`words`; one of SEGMENTERS; `own` for a user's; `none` if the language needs one in vain."""
     simplify: bool = False
     """Fold traditional Chinese characters to simplified ones."""
     turkic_case: bool = False
@@ -39,29 +43,49 @@ class TextPipeline:
     inner_apostrophes: bool = False
     """Keep `don't` whole. Elsewhere an apostrophe separates words, as in `l'eau`."""
     word_characters: str = ""
+    drops_vowel_marks: bool = False
+    tokenizer: Tokenizer | None = field(default=None, compare=False)
+    """The user's own. It is code, so it is not saved."""
 
     @classmethod
-    def for_language(cls, lang: str, word_characters: str = "") -> "TextPipeline":
-        script, base = script_of(lang), base_language(lang)
-        is_chinese = script in CHINESE_SCRIPTS
+    def for_language(
+        cls, lang: str, word_characters: str = "", tokenizer: Tokenizer | None = None
+    ) -> "TextPipeline":
+        script, base = script_of(lang) or "", base_language(lang)
+        segmenter = BY_SCRIPT.get(script, "words")
         return cls(
             lang,
-            segmenter="jieba" if is_chinese else "none" if script in UNSPACED_SCRIPTS else "words",
-            simplify=is_chinese,
+            segmenter="own" if tokenizer else segmenter,
+            simplify=segmenter == "jieba",
             turkic_case=base in ("tr", "az"),
             inner_apostrophes=base in ("en", "uk", "be"),
             word_characters=word_characters,
+            drops_vowel_marks=script in ("Arab", "Hebr"),
+            tokenizer=tokenizer,
         )
 
     def as_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        names = (own.name for own in dataclasses.fields(self) if own.compare)
+        return {name: getattr(self, name) for name in names}
+
+    @functools.cached_property
+    def is_spaced(self) -> bool:
+        """Whether the language puts spaces between its words."""
+        return self.segmenter == "words" or script_of(self.lang) not in BY_SCRIPT
 
     def tokenize(self, text: str) -> list[str]:
         """The words of raw text as they were written, without punctuation."""
-        if self.segmenter == "none":
+        if self.tokenizer:
+            return _checked_tokens(self.tokenizer(text), self.lang)
+        if self.segmenter != "words" and self.segmenter not in SEGMENTERS:
+            cause = (
+                f"{self.lang} was split by a tokeniser of your own, which is not saved"
+                if self.segmenter == "own"
+                else f"{self.lang} is written without spaces and isogloss has no segmenter for it"
+            )
             raise IsoglossError(
-                f"{self.lang} is written without spaces and isogloss has no segmenter for it; "
-                "split the text into words first and pass --pretokenized"
+                f"{cause}; split the text into words and pass --pretokenized, "
+                "or in Python pass tokenizers="
             )
         if not text.isascii():
             text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
@@ -69,7 +93,8 @@ class TextPipeline:
         runs: list[str] = self._word_pattern.findall(text, concurrent=False)
         if self.segmenter == "words":
             return runs
-        return [word for run in runs for word in _split_han(run)]
+        words = SEGMENTERS[self.segmenter].words
+        return [word for run in runs for word in words(run)]
 
     def fold(self, word: str) -> str:
         """The key under which a written word is matched. It never holds an ASCII space."""
@@ -84,11 +109,15 @@ class TextPipeline:
 
     def term_words(self, term: str) -> list[str]:
         """The keys of a term that a user typed, which may be several words."""
-        return self.keys(term, pretokenized=self.segmenter == "none")
+        try:
+            return self.keys(term)
+        except IsoglossError:
+            # Looking up a word must not need a segmenter that is missing.
+            return self.keys(term, pretokenized=True)
 
     def phrase_key(self, term: str) -> str:
         """The key of a term of several words, whatever its hyphens, spaces or segmentation."""
-        return (" " if self.segmenter == "words" else "").join(self.term_words(term))
+        return (" " if self.is_spaced else "").join(self.term_words(term))
 
     def _fold_unicode(self, word: str) -> str:
         word = _INVISIBLE.sub("", word) or word
@@ -96,6 +125,8 @@ class TextPipeline:
         # NFKC would merge all kinds of space, and turn a lone accent into a space and a mark.
         if compatible.count(" ") == word.count(" "):
             word = compatible
+        if self.drops_vowel_marks:
+            word = _VOWEL_MARKS.sub("", word) or word
         key = unicodedata.normalize("NFC", word.lower()).replace("’", "'")
         return chinese.simplify(key) if self.simplify else key
 
@@ -114,5 +145,25 @@ class TextPipeline:
         return regex.compile(word, regex.VERSION1)
 
 
-def _split_han(run: str) -> list[str]:
-    return chinese.segment(run) if len(run) > 1 and _HAN.match(run, concurrent=False) else [run]
+def _checked_tokens(tokens: object, lang: str) -> list[str]:
+    listed = (
+        list(tokens) if isinstance(tokens, Iterable) and not isinstance(tokens, str) else [None]
+    )
+    if not all(isinstance(token, str) for token in listed):
+        raise IsoglossError(
+            f"the {lang} tokeniser must return a list of strings, not {tokens!r:.80}"
+        )
+    return [" ".join(str(token).split()) for token in listed if str(token).strip()]
+
+
+def with_tokenizer(pipeline: TextPipeline, tokenizers: Tokenizers | None) -> TextPipeline:
+    """A saved pipeline, with the user's tokeniser for its language if there is one."""
+    return dataclasses.replace(pipeline, tokenizer=(tokenizers or {}).get(pipeline.lang))
+
+
+def check_tokenizers(tokenizers: Tokenizers | None, langs: Collection[str]) -> None:
+    for lang, tokenizer in (tokenizers or {}).items():
+        if lang not in langs:
+            raise IsoglossError(f"there is a tokeniser for {lang}, but no {lang} text")
+        if not callable(tokenizer):
+            raise IsoglossError(f"the {lang} tokeniser is not a function")

@@ -26,7 +26,7 @@ def written_phrases(
     written, raw = (
         (texts[number].first, texts[number].second)[side] for texts in (corpus.written, corpus.raw)
     )
-    is_spaced = corpus.vocabularies[lang].pipeline.segmenter == "words"
+    is_spaced = corpus.vocabularies[lang].pipeline.is_spaced
     votes: list[Counter[str | None]] = [Counter() for _ in finder.keys]
     cast = np.zeros(len(votes), int)
     for shard in shards:

@@ -92,6 +92,7 @@ def _language(side: Embedding, vectors: Floats) -> dict[str, Any]:
         "keys": [key if key != word.lower() else "" for key, word in pairs],
         "counts": side.counts[:size].tolist(),
         "turkic": side.vocabulary.pipeline.turkic_case,
+        "dropsVowelMarks": side.vocabulary.pipeline.drops_vowel_marks,
         "simplifies": side.vocabulary.pipeline.simplify,
         "neighbours": [
             _flat((column, score) for column, score in zip(*found, strict=True) if column != row)

@@ -36,6 +36,7 @@ const map = new WordMap(byId("map"), words, (word) => choose(word));
 function folded(text, language) {
   const key = text.trim().normalize("NFKC").toLocaleLowerCase(language.turkic ? "tr" : "en")
     .replaceAll("’", "'").replaceAll(" ", "\u00a0");
+  if (language.dropsVowelMarks) return key.replace(/[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670]/g, "");
   return language.simplifies ? [...key].map((own) => simplified[own] ?? own).join("") : key;
 }
 

@@ -1,6 +1,5 @@
 """Documents from folders, JSON Lines, tab-separated lines and TREC or NTCIR collections."""
 
-import json
 import logging
 import re
 from collections import Counter
@@ -14,6 +13,7 @@ from isogloss.core.errors import IsoglossError, line_error, os_errors
 from isogloss.corpus.word_table import unquoted
 from isogloss.tasks.retrieval import sgml
 from isogloss.text.files import STANDARD_INPUT, InputFile, plain_name
+from isogloss.text.records import json_records
 
 log = logging.getLogger(__name__)
 
@@ -93,7 +93,7 @@ def _is_collection(file: InputFile) -> bool:
 
 
 def _documents(name: str, file: InputFile) -> Iterator[tuple[int, Document]]:
-    suffix = plain_name(file.path).suffix.lower()
+    suffix = file.ending
     first, lines = peeked(file)
     is_unnamed = file.path == STANDARD_INPUT or file.size is None
     if suffix in (*_JSON_LINES, ".json") or (is_unnamed and first.startswith("{")):
@@ -118,13 +118,9 @@ def _is_marked_up(file: InputFile) -> bool:
 
 
 def _json_lines(name: str, file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, Document]]:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
+    for number, record in json_records(file, lines):
+        if record is None:
             continue
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            raise line_error(file, number, "not valid JSON; expected one object a line") from None
         text = _first_of(record, _TEXT_KEYS) if isinstance(record, dict) else None
         if not isinstance(text, str):
             raise line_error(file, number, 'expected an object with a "text"')

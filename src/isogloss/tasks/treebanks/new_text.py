@@ -15,7 +15,7 @@ from isogloss.tasks.treebanks.conll import COLUMNS, Sentence, conllu, read_conll
 from isogloss.tasks.treebanks.settings import NewTextSettings
 from isogloss.tasks.treebanks.treebank import Treebank
 from isogloss.tasks.treebanks.vectors import known_words
-from isogloss.text.files import InputFile, plain_name
+from isogloss.text.files import InputFile
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import TextPipeline, split_at_spaces
 
@@ -58,8 +58,8 @@ def tokens_of(text: str, pipeline: TextPipeline) -> list[tuple[str, bool]]:
     for chunk in _tidy(text).split():
         forms: list[str] = []
         for form in _token_pattern(pipeline).findall(chunk):
-            unspaced = pipeline.segmenter == "none" or _HAN.fullmatch(form)
-            forms += pipeline.tokenize(form) if unspaced else [form]
+            unspaced = _HAN.fullmatch(form) or not (pipeline.is_spaced or form.isascii())
+            forms += (unspaced and pipeline.tokenize(form)) or [form]
         tokens += [(form, place == len(forms)) for place, form in enumerate(forms, 1)]
     return tokens
 
@@ -89,7 +89,7 @@ def read_new_text(
     lines = file.lines()
     head = list(islice(lines, 100))
     has_columns = any(line.startswith("1\t") and line.count("\t") == COLUMNS - 1 for line in head)
-    if has_columns or plain_name(file.path).suffix.lower() in _CONLL_ENDINGS:
+    if has_columns or file.ending in _CONLL_ENDINGS:
         sentences = read_conll(chain(head, lines), file)
     else:
         sentences = _raw_sentences(chain(head, lines), pipeline, settings.pretokenized)

@@ -1,0 +1,1 @@
+"""Translation memories and catalogues: TMX, XLIFF and gettext PO."""

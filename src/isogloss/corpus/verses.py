@@ -1,0 +1,65 @@
+"""Two files of `id<TAB>text`, such as two Bibles, joined by id."""
+
+import logging
+import re
+from collections.abc import Iterable, Iterator
+
+from isogloss.core.errors import IsoglossError, line_error
+from isogloss.corpus.pairs import BLANK, Row, Skipped
+from isogloss.text.files import InputFile
+
+log = logging.getLogger(__name__)
+
+HEAD_LINES = 100
+
+# Such as 40001001, b.GEN.1.1, 1 Samuel 3:4 or Song of Songs 2:1a.
+_KEYED = re.compile(r"[^\t]{0,40}\d[a-z]?\"? *\t")
+_SHARE_KEYED = 0.7
+
+
+def has_ids(head: Iterable[str]) -> bool:
+    lines = [line for line in head if line.strip() and not line.startswith("#")]
+    return sum(bool(_KEYED.match(line)) for line in lines) > _SHARE_KEYED * len(lines)
+
+
+def _verses(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[str, str] | Skipped]:
+    seen: set[str] = set()
+    for number, line in enumerate(lines, 1):
+        key, _, text = line.partition("\t")
+        key = " ".join(key.strip('"').split())
+        if not line.strip():
+            yield BLANK
+        elif line.startswith("#") or not (seen or _KEYED.match(line)):
+            yield Skipped("title or header")
+        elif not _KEYED.match(f"{line}\t"):
+            raise line_error(
+                file, number, "expected an id that ends in a number, a tab and the text"
+            )
+        elif key in seen:
+            raise line_error(file, number, f"the id {key!r} comes a second time")
+        else:
+            seen.add(key)
+            yield key, text
+
+
+def joined_by_id(
+    first: InputFile, first_lines: Iterable[str], second: InputFile, second_lines: Iterable[str]
+) -> Iterator[Row]:
+    """A row for each line of the first file. The second is held in memory."""
+    others = dict(own for own in _verses(second, second_lines) if not isinstance(own, Skipped))
+    size = len(others)
+    for verse in _verses(first, first_lines):
+        if isinstance(verse, Skipped):
+            yield verse
+        elif verse[0] in others:
+            yield verse[1], others.pop(verse[0])
+        else:
+            yield Skipped("an id that the other file lacks")
+    if others and len(others) == size:
+        raise IsoglossError(
+            f"{first} has none of the ids of {second}, such as {next(iter(others))!r}"
+        )
+    if others:
+        log.warning(
+            "lines of %s skipped (an id that the other file lacks): %s", second, len(others)
+        )

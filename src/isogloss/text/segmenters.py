@@ -1,0 +1,55 @@
+"""Word segmentation for scripts that are written without spaces."""
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import regex
+
+from isogloss.core.errors import import_extra
+from isogloss.text import chinese
+
+# Both libraries slow down, or fail, on a very long run of letters.
+_LONGEST_RUN = 2000
+
+
+class Segmenter(NamedTuple):
+    letters: "regex.Pattern[str]"
+    """A run with none of these is one word already."""
+    split: Callable[[str], list[str]]
+
+    def words(self, run: str) -> list[str]:
+        if len(run) == 1 or not self.letters.search(run, concurrent=False):
+            return [run]
+        pieces = (run[at : at + _LONGEST_RUN] for at in range(0, len(run), _LONGEST_RUN))
+        return [word for piece in pieces for word in self.split(piece)]
+
+
+@functools.cache
+def _japanese_tagger() -> Any:
+    # Named outright, because another dictionary that is installed would split differently.
+    folder = import_extra("unidic_lite", "ja").DICDIR
+    return import_extra("fugashi", "ja").GenericTagger(
+        f'-Owakati -d "{folder}" -r "{folder}/mecabrc"'
+    )
+
+
+def _japanese(run: str) -> list[str]:
+    return _japanese_tagger().parse(run).split()
+
+
+def _thai(run: str) -> list[str]:
+    return import_extra("pythainlp.tokenize.newmm", "th").segment(run)
+
+
+SEGMENTERS = {
+    "jieba": Segmenter(regex.compile(r"\p{Han}"), chinese.segment),
+    "unidic": Segmenter(regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]"), _japanese),
+    "newmm": Segmenter(regex.compile(r"\p{Thai}"), _thai),
+}
+BY_SCRIPT = {
+    **dict.fromkeys(("Hans", "Hant"), "jieba"),
+    "Jpan": "unidic",
+    "Thai": "newmm",
+    **dict.fromkeys(("Laoo", "Khmr", "Mymr", "Tibt"), "none"),
+}
