@@ -15,7 +15,7 @@ from isogloss.methods.seeded.settings import FITS, MappingSettings
 from isogloss.methods.settings import SkipGramSettings
 
 PARALLEL = ("klementiev", "chandar")
-SEEDED = ("xiao-guo", "barista", "mapping")
+SEEDED = ("xiao-guo", "barista", "barista --ambiguous", "mapping")
 LEAST_MRR, MOST_SECONDS = 0.15, 15 * 60
 COMMON = 50
 """Queries seen this often are also scored apart."""
@@ -25,7 +25,7 @@ def main(lang: str = "es", *methods: str) -> None:
     dictionary = DATA / "dictionaries" / f"en-{lang}.0-5000.txt"
     seeds = set(dictionary.read_text(encoding="utf-8").split()[::2])
     for method in methods or PARALLEL + SEEDED:
-        model = WORK / lang / method
+        model = WORK / lang / method.replace(" ", "")
         flags = ["--langs", f"en,{lang}", "--pretokenized", "--threads", 1, "-o", model]
         # The fits of `mapping` share one pair of monolingual spaces.
         trained = "mono" if method == "mapping" else method
@@ -34,7 +34,7 @@ def main(lang: str = "es", *methods: str) -> None:
             flags += [f"{flag(name)}={value}" for name, value in defaults.items() if value]
         elif method in SEEDED:
             flags += ["--dictionary", dictionary]
-        seconds = isogloss("train", corpus(lang), "--method", trained, *flags).cpu_seconds
+        seconds = isogloss("train", corpus(lang), "--method", *trained.split(), *flags).cpu_seconds
         if method != "mapping":
             show(method, load(model), seconds, seeds if method in SEEDED else set())
             continue

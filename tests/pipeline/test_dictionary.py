@@ -9,7 +9,7 @@ from translate.storage.tbx import tbxfile
 
 import isogloss
 from isogloss import IsoglossError
-from tests.toy import SCATTERED, toy_pairs
+from tests.toy import SCATTERED, embedding, toy_pairs
 
 HOSTILE = ("=cmd()", "<b>&x")
 FIXED = [("Climate Change", "Klimawandel"), ("the", "die"), HOSTILE]
@@ -118,3 +118,10 @@ def test_damaged_link_counts_are_named(model, tmp_path):
     save_file(arrays | {"columns": np.full_like(arrays["columns"], 10**6)}, path)
     with pytest.raises(IsoglossError, match="link evidence is damaged"):
         isogloss.dictionary(tmp_path)
+
+
+def test_a_word_left_in_latin_letters_ranks_below_a_translation():
+    english = embedding("en", {"Obama": [1, 0]})
+    chinese = embedding("zh", {"Obama": [1, 0], "奥巴马": [1, 0.01], "河": [0, 1]})
+    found = isogloss.dictionary(isogloss.Space([english, chinese]))["Obama"]
+    assert [entry.word for entry in found[:2]] == ["奥巴马", "Obama"]

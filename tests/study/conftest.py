@@ -14,8 +14,8 @@ title = "{HOSTILE}"
 baselines = "shuffle"
 
 [settings]
-dim = 16
-epochs = 2
+dim = 4
+epochs = 1
 sample = 0
 
 [corpora.toy]

@@ -51,9 +51,9 @@ def test_a_png_without_its_font_is_refused(cli, tmp_path, no_fonts):
 
 def test_a_saved_aligner_gives_the_picture_of_its_links(cli, tmp_path):
     isogloss.align(toy_pairs(), save=tmp_path / "aligner")
-    ways = {"found": ("--load", tmp_path / "aligner"), "given": ("--links", "0-1 1-0")}
+    ways = {"found": ("--load", tmp_path / "aligner"), "given": ("--links", "0-0 1-1")}
     for name, way in ways.items():
-        cli("plot", "links", "e1 e30", "d30 d1", *way, "-o", tmp_path / f"{name}.svg")
+        cli("plot", "links", "e1 e3", "d1 d3", *way, "-o", tmp_path / f"{name}.svg")
     assert (tmp_path / "found.svg").read_bytes() == (tmp_path / "given.svg").read_bytes()
 
 

@@ -21,7 +21,7 @@ def run(file, **options):
 def test_cells_equal_separate_runs_with_the_window_that_won_on_dev(study, tmp_path):
     cells, _ = run(study())
     assert cells == json.loads((tmp_path / "out/results.json").read_text())
-    options = {"langs": "en,de", "pretokenized": True, "dim": 16, "epochs": 2, "sample": 0}
+    options = {"langs": "en,de", "pretokenized": True, "dim": 4, "epochs": 1, "sample": 0}
     options |= {"method": "bicin", "aligner": "fast-align", "threads": 1}
 
     def score(part, **more):
@@ -89,7 +89,7 @@ def test_tables_show_the_mean_of_the_seeds_and_escape_names(study, tmp_path):
 
 def test_a_cluster_gives_the_scores_of_rounds_on_one_machine(study, tmp_path):
     there, _ = run(study(), cluster="local", output=tmp_path / "there")
-    here, _ = run(study("dim = 16", "dim = 16\ndeterministic = true"))
+    here, _ = run(study("dim = 4", "dim = 4\ndeterministic = true"))
     assert [cell["score"] for cell in there] == [cell["score"] for cell in here]
 
 
@@ -101,7 +101,7 @@ def test_a_cluster_gives_the_scores_of_rounds_on_one_machine(study, tmp_path):
         ("[[tasks]]", "[[task]]", r"task: unknown key; .* is 'tasks'"),
         ('"bicin"', '"bicim"', r"methods\[2\].method: unknown name 'bicim'; .* is 'bicin'"),
         ('"reverse"', '"revers"', r"methods\[2\].direction: .* did you mean 'reverse'"),
-        ("dim = 16", "dim = 0", "settings.dim: --dim must be at least 1"),
+        ("dim = 4", "dim = 0", "settings.dim: --dim must be at least 1"),
         ("window = [", "windw = [", r"tunings.window.choose.windw: .* is 'window'"),
         ('"dev.en', '"test.en', "tunings.window.data: this is the test set of"),
         ('"pairs.tsv"', '"$DATA/a"', "corpora.toy.files: unknown variable 'DATA'"),

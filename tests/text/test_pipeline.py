@@ -68,7 +68,7 @@ def test_pretokenized_text_is_cut_at_spaces_only():
     ]
 
 
-@pytest.mark.parametrize("lang", ["th", "ja", "km"])
+@pytest.mark.parametrize("lang", ["lo", "my", "km"])
 def test_a_language_with_no_spaces_and_no_segmenter_gets_a_message(lang):
     with pytest.raises(IsoglossError, match=r"without spaces.*--pretokenized"):
         pipeline(lang).tokenize("ภาษาไทย")

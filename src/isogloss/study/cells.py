@@ -33,8 +33,8 @@ class Result:
 
     @classmethod
     def of(cls, score: Score, settings: Options, seconds: dict[str, Any]) -> "Result":
-        names = "measure", "score", "interval", "figures", "coverage", "scored", "total"
-        facts = {name: getattr(score, name) for name in names}
+        names = "measure", "score", "figures", "coverage", "scored", "total"
+        facts = {name: getattr(score, name) for name in names} | {"interval": list(score.interval)}
         langs = {"from": score.source, "to": score.target}
         more = {"settings": settings, "task_settings": score.settings | langs, "seconds": seconds}
         return cls(facts | more, score.outcomes)

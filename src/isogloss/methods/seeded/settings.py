@@ -14,7 +14,7 @@ class SeededSettings(SkipGramSettings):
 
     dim: int = setting(100, "Length of each vector.", minimum=1, maximum=10_000)
     window: int = setting(20, "Context words on each side.", minimum=1, maximum=1000)
-    epochs: int = setting(10, "Passes over the corpus.", minimum=1)
+    epochs: int = setting(40, "Passes over the corpus.", minimum=1)
     sample: float = setting(1e-4, SAMPLE, minimum=0, maximum=1)
     rate: float = setting(0.05, RATE, minimum=1e-9)
 

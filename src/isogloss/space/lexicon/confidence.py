@@ -7,14 +7,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints, ranks_within
+from isogloss.core.arrays import Bools, Floats, Ints, ranks_within
 
 COEFFICIENTS = {
-    "links": (-2.938, 2.12, 0.353, -0.319, 2.429, 1.094, -0.88, 2.498, -1.38, -0.438, -0.435),
+    "links": (
+        -3.088, 1.853, 1.308, -0.203,
+        2.577, 0.724, -1.043, -0.073, -0.357, -0.19, 2.749, -0.817, -0.238, -0.317,
+    ),
     "vectors": (-1.519, 2.44, 2.168, -1.616),
-    "guessed": (-4.999, 4.633, 0.241, -0.53),
-}
+    "guessed": (-5.208, 4.845, 0.246, -0.491),
+}  # fmt: skip
 """By what is known of the query, one for each column of `features`."""
+FOREIGN_ODDS = 0.2
+"""ASCII in a language of another script was mostly left untranslated. This one is not fitted."""
 
 
 class Candidates(NamedTuple):
@@ -43,16 +48,21 @@ def features(candidates: Candidates) -> Floats:
         np.log1p(ranks_within(queries, -cosines)),
     ]
     if weights is not None and counts is not None:
-        occurrences = np.maximum(counts, 1)
+        occurrences, is_linked = np.maximum(counts, 1), weights > 0
+        share_of_best = weights / np.maximum(_best_of_query(weights, queries), 1e-9)
         columns += [
             np.minimum(weights, 1),
             np.log1p(weights),
-            np.sqrt(weights / np.maximum(_best_of_query(weights, queries), 1e-9)),
+            np.sqrt(share_of_best),
+            is_linked * np.log(np.maximum(share_of_best, 1e-3)),
+            is_linked * np.log1p(ranks_within(queries, -weights)),
+            np.abs(np.log(occurrences[0] / occurrences[1])),
             *np.sqrt(np.minimum(weights / occurrences, 1)),
             *np.log(occurrences),
         ]
     return np.column_stack(columns)
 
 
-def confidences(candidates: Candidates, known_by: str) -> Floats:
-    return 1 / (1 + np.exp(-features(candidates) @ COEFFICIENTS[known_by]))
+def confidences(candidates: Candidates, known_by: str, is_foreign: Bools) -> Floats:
+    odds_against = np.exp(-features(candidates) @ COEFFICIENTS[known_by])
+    return 1 / (1 + odds_against / np.where(is_foreign, FOREIGN_ODDS, 1))

@@ -15,6 +15,7 @@ from isogloss.space.lexicon.routes import Direct, Pivoted
 from isogloss.space.neighbours import SEARCHES, CosineSearch, best_columns, row_blocks
 from isogloss.space.settings import TranslateSettings
 from isogloss.space.translation import Translation
+from isogloss.text.languages import script_of
 
 # At least this many of the nearest words are weighed, so that a confidence does not depend on k.
 _NEAREST = 20
@@ -60,6 +61,12 @@ class Side:
     @functools.cached_property
     def phrase_vectors(self) -> Floats:
         return self.vectors(np.arange(len(self.embedding), len(self.texts)))
+
+    @functools.cached_property
+    def is_foreign(self) -> Bools:
+        is_ascii = np.fromiter(map(str.isascii, self.texts), bool)
+        # A language may be written in Latin letters though its code suggests another script.
+        return is_ascii & (script_of(self.embedding.lang) != "Latn") & (is_ascii.mean() < 0.5)
 
     def find(self, term: str) -> int:
         words = self.embedding.vocabulary
@@ -165,7 +172,7 @@ class Lexicon:
     def _combined(self, queries: Queries, k: int) -> Ranked:
         candidates, columns, entries = self.candidates(queries, k)
         known_by = "guessed" if queries.rows[0] == NO_ROW else "links" if self.route else "vectors"
-        scores = confidences(candidates, known_by)
+        scores = confidences(candidates, known_by, self.target.is_foreign[columns])
         ranks = ranks_within(candidates.queries, -scores)
         chosen = np.empty((len(queries.rows), k), int)
         chosen[candidates.queries[ranks < k], ranks[ranks < k]] = np.flatnonzero(ranks < k)
