@@ -6,6 +6,7 @@ import pytest
 
 from isogloss import IsoglossError
 from isogloss.core.executor import ThreadExecutor
+from isogloss.core.mapped import file_of
 from isogloss.core.run import Run
 from isogloss.corpus import encoding
 from isogloss.corpus.settings import CorpusSettings
@@ -27,7 +28,7 @@ def test_shards_join_into_the_text_that_was_read(tmp_path, monkeypatch):
     assert decoded == [pair[1] for pair in pairs]
     assert dict(zip(german.keys, german.counts, strict=True)) == Counter(" ".join(decoded).split())
     assert (np.diff(german.counts) <= 0).all()
-    assert isinstance(bitext.second.tokens.base, np.memmap)
+    assert file_of(bitext.second.tokens)
 
 
 def test_words_are_matched_by_key_and_shown_in_their_commonest_form(run):
@@ -73,7 +74,7 @@ def test_suspicious_corpora_get_a_warning(run, caplog, pairs, langs, warning):
 
 
 def test_unsplit_text_under_an_unknown_code_is_refused(run):
-    with pytest.raises(IsoglossError, match="name Chinese as zh"):
+    with pytest.raises(IsoglossError, match="name its language in --langs"):
         encode(CHINESE, run, "en,cn")
 
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import PurePosixPath
 
-from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.errors import IsoglossError
 from isogloss.text.files import InputFile, NamedStream
 
-_ZIP_FAULTS = zipfile.BadZipFile, RuntimeError, ValueError
+_ZIP_FAULTS = zipfile.BadZipFile, RuntimeError, ValueError, OSError, EOFError
 
 
 class Member(InputFile):
@@ -41,11 +41,10 @@ class Member(InputFile):
 
 @contextmanager
 def _opened(path: str) -> Iterator[zipfile.ZipFile]:
-    with os_errors("read", path):
-        try:
-            archive = zipfile.ZipFile(path)
-        except _ZIP_FAULTS as error:
-            raise IsoglossError(f"{path} is cut short or is no zip archive: {error}") from None
+    try:
+        archive = zipfile.ZipFile(path)
+    except _ZIP_FAULTS as error:
+        raise IsoglossError(f"{path} is cut short or is no zip archive: {error}") from None
     with archive:
         yield archive
 

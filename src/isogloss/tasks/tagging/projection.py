@@ -8,6 +8,7 @@ otherwise any tag of its entry is right.
 import dataclasses
 import logging
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from isogloss.core.run import Run
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.pairs import ParallelSource, Skipped
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import open_sources
+from isogloss.corpus.sources import open_sources, split_label
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.space.space import Space
 from isogloss.tasks.tagging.dictionary import TagDictionary, allowed_tags
@@ -83,11 +84,18 @@ def induced_dictionary(treebank: Treebank, tags: Ints, tagset: str) -> TagDictio
     }
 
 
+def _files_of(parallel: str) -> list[str]:
+    is_one_file = Path(split_label(parallel)[1]).exists() or parallel.count(",") != 1
+    return [parallel] if is_one_file else parallel.split(",")
+
+
 def _read_sides(
     space: Space, source: str, target: str, settings: TaggerSettings
 ) -> tuple[Treebank, Treebank]:
     reading = CorpusSettings(encoding=settings.encoding)
-    (corpus,) = open_sources([settings.parallel], (source, target), reading)
+    (corpus, *more) = open_sources(_files_of(settings.parallel or ""), (source, target), reading)
+    if more:
+        raise IsoglossError("--parallel takes one file of pairs, or a file for each language")
     pipelines = [space[lang].vocabulary.pipeline for lang in corpus.langs]
     if {pipeline.lang for pipeline in pipelines} != {source, target}:
         raise IsoglossError(f"--parallel must hold {source} and {target} text")

@@ -18,7 +18,7 @@ class TagDictionarySettings(Settings):
 class TaggerSettings(TreebankSettings):
     dev_dictionary: str | None = setting(None, "The tag dictionary to use with --dev.")
     parallel: str | None = setting(
-        None, "Project tags over this parallel text, source language first, and train on those."
+        None, "Train on tags projected over this parallel text: FILE or A,B, source first."
     )
 
 

@@ -1,0 +1,37 @@
+"""What was stored in each released format opens whole, and gives the answers that it gave then."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import isogloss
+
+FORMATS = sorted(Path(__file__).with_name("fixtures").glob("format-*"))
+
+
+def answers(folder):
+    space, new = isogloss.load(folder / "model"), ("My teacher likes foxes.", "我的老師喜歡狐狸。")
+    (pair,) = isogloss.align([new], load=folder / "aligner")
+    best = {
+        word: space.translate(word, k=1, examples=True)[0]
+        for word in ("Teacher", "老师", "green tea", "foxes")
+    }
+    return {
+        "words": {word: [own.word, own.links, own.guessed] for word, own in best.items()},
+        "examples": [list(example) for example in best["Teacher"].examples],
+        "links": [[pair.first[i], pair.second[j]] for i, j in pair.links],
+        "fingerprint": space.fingerprint,
+        "numbers": [
+            *pair.probabilities,
+            space.translate("river", rank="cosine")[0].score,
+            *space.encode(["綠茶很好"], "zh")[0].tolist(),
+        ],
+    }
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
+def test_a_stored_model_and_aligner_give_the_same_answers(folder):
+    found, expected = answers(folder), json.loads((folder / "answers.json").read_bytes())
+    assert found.pop("numbers") == pytest.approx(expected.pop("numbers"), abs=1e-4)
+    assert found == expected
