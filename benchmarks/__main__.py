@@ -22,6 +22,7 @@ BENCHMARKS = (
     "word_tasks",
     "transfer_tasks",
     "scale",
+    "transformer",
 )
 
 names = sys.argv[1:] or BENCHMARKS

@@ -8,7 +8,7 @@ SMALL_PAIRS = 8000
 
 
 def kept(name: str, *arguments: object) -> Path:
-    if not (model := WORK / "models" / name).exists():
+    if not ((model := WORK / "models" / name) / "isogloss.json").exists():
         cache = {"ISOGLOSS_CACHE": str(WORK / "cache")}
         isogloss("train", *arguments, "-o", model, "--threads", 1, env=cache)
     return model

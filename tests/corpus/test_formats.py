@@ -192,8 +192,20 @@ def test_verses_are_joined_by_id_whatever_their_order(write, ending, caplog):
     german = write(f"b.{ending}", "Gen 1:3\tdrei\r\nGen 1:1\teins\r\nGen 9:9\tneun\r\n")
     assert pairs(english, german) == [("one", "eins"), ("three", "drei")]
     assert "the other file lacks): 1" in caplog.text
-    with pytest.raises(IsoglossError, match="line 2: the id '1' comes a second time"):
-        pairs(english, write(f"c.{ending}", "1\ta\n1\tb\n"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1\ta\n1\tb\n", "line 2: the id '1' comes a second time"),
+        ("1\ta\tnote\n", "line 1: more columns"),
+        ("1;a\n", "has an id and a tab on its lines, but"),
+        ("2\ta\n", "has none of the ids"),
+    ],
+)
+def test_verses_that_do_not_match_are_refused(write, text, message):
+    with pytest.raises(IsoglossError, match=message):
+        pairs(write("a.en", "1\tone\n"), write("a.de", text))
 
 
 def test_an_opus_archive_names_its_own_languages(write):
@@ -225,6 +237,7 @@ BOMB = '<!DOCTYPE tmx [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><tmx>&b;</tmx>
         ("a.csv", lambda: 'a,b\n"c,d\ne,f\n', "line 2: badly quoted"),
         ("a.csv", lambda: "a,b\nc,d\nYes, sir,Jawohl\n", "line 3: 3 columns"),
         ("a.po", lambda: 'msgid "a"\nmsgstr "b"\nwhat\n', "line 3: not a line of a PO file"),
+        ("a.po", lambda: 'msgid "a"\nmsgstr "Hund\n', "line 2: a string lacks its closing"),
         ("a.xlsx", lambda: "PK", "save it as CSV"),
     ],
 )

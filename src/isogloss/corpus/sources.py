@@ -154,7 +154,13 @@ def _two_files(langs: Pair, first: InputFile, second: InputFile) -> ParallelSour
     def rows() -> Iterator[Row]:
         lines = first.lines(), second.lines()
         heads = [list(islice(own, verses.HEAD_LINES)) for own in lines]
-        join = verses.joined_by_id if all(map(verses.has_ids, heads)) else line_aligned
+        keyed = list(map(verses.has_ids, heads))
+        if any(keyed) and not all(keyed):
+            with_ids, without = (first, second) if keyed[0] else (second, first)
+            raise IsoglossError(
+                f"{with_ids} has an id and a tab on its lines, but {without} has not"
+            )
+        join = verses.joined_by_id if all(keyed) else line_aligned
         yield from join(first, chain(heads[0], lines[0]), second, chain(heads[1], lines[1]))
 
     return ParallelSource(langs, rows(), [first, second])

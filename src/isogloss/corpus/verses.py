@@ -35,6 +35,8 @@ def _verses(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[str, str] |
             raise line_error(
                 file, number, "expected an id that ends in a number, a tab and the text"
             )
+        elif "\t" in text.strip():
+            raise line_error(file, number, "more columns than an id and its text")
         elif key in seen:
             raise line_error(file, number, f"the id {key!r} comes a second time")
         else:

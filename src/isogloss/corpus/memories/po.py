@@ -28,10 +28,17 @@ def po_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
             yield from map(swapped, _pairs(message)) if backwards else _pairs(message)
 
 
+def _needed_lines(file: InputFile) -> Iterator[str]:
+    for number, line in enumerate(file.lines(), 1):
+        # Babel would cut off such a line's last character, and go on.
+        if line.lstrip().startswith(("msg", '"')) and not line.rstrip().endswith('"'):
+            raise line_error(file, number, "a string lacks its closing quote")
+        yield "" if _UNUSED.match(line) else line
+
+
 def _catalog(file: InputFile) -> Catalog:
-    lines = ("" if _UNUSED.match(line) else line for line in file.lines())
     try:
-        return read_po(lines, abort_invalid=True)
+        return read_po(_needed_lines(file), abort_invalid=True)
     except PoFileError as error:
         raise line_error(
             file, error.lineno + 1, f"not a line of a PO file: {error.line!r:.60}"

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 
 MOST_WORDS = 500
 
+_LINES_AVOIDED = 60
 _MARKERS = "os^Dv<>"
 # Around a point, nearest first, in typographic points.
 _LABEL_OFFSETS = [
@@ -92,7 +93,7 @@ def plot_words(
         _draw(axes, points, scene, space.languages)
         axes.set_title(settings.title or "")
         figure.legend(loc="outside lower center", ncols=len(space.languages))
-        _label(axes, points, dict(zip(space.languages, cycle(COLOURS))))
+        _label(axes, points, scene.lines + scene.arrows, dict(zip(space.languages, cycle(COLOURS))))
 
 
 def _draw(axes: Any, points: dict[Word, Floats], scene: _Scene, langs: Sequence[str]) -> None:
@@ -108,14 +109,21 @@ def _draw(axes: Any, points: dict[Word, Floats], scene: _Scene, langs: Sequence[
     axes.set_axis_off()
 
 
-def _label(axes: Any, points: dict[Word, Floats], colours: dict[str, str]) -> None:
-    """Each label takes the nearest place where it covers the fewest points and labels."""
+def _label(
+    axes: Any, points: dict[Word, Floats], lines: list[tuple[Word, Word]], colours: dict[str, str]
+) -> None:
+    """Each label takes the nearest place where it covers the fewest points, lines and labels."""
     from matplotlib.transforms import Bbox
 
     axes.figure.draw_without_rendering()
     axes.figure.set_layout_engine("none")
-    centres = axes.transData.transform(list(points.values()))
-    taken = [Bbox([centre - 4, centre + 4]) for centre in centres]
+    pixels = dict(zip(points, axes.transData.transform(list(points.values())), strict=True))
+    taken = [Bbox([centre - 4, centre + 4]) for centre in pixels.values()]
+    for start, end in lines[:_LINES_AVOIDED]:
+        steps = int(np.linalg.norm(pixels[end] - pixels[start]) / 12) + 2
+        taken += [
+            Bbox([dot - 1, dot + 1]) for dot in np.linspace(pixels[start], pixels[end], steps)
+        ]
     for (lang, text), point in points.items():
         label = axes.annotate(text, point, (0, 0), textcoords="offset points", color=colours[lang])
 
