@@ -1,7 +1,7 @@
 // The map: a dot for every word, and as many labels as fit, commonest first.
 
 const COLOURS = ["#2b8fd0", "#e0702a", "#12a57c", "#cc79a7", "#c99400", "#8a7be0", "#888888"];
-const MOST_LABELS = 70, MOST_ZOOM = 64;
+const SQUARE_PIXELS = 90, MOST_ZOOM = 64;
 
 class WordMap {
   // Each word has `text`, `colour`, and `x` and `y` from 0 to 1.
@@ -60,8 +60,13 @@ class WordMap {
     this.labels = [];
     for (const word of this.marked) this.ring(pen, word);
     for (const word of this.marked.filter(inView)) this.label(pen, word, true);
-    for (const word of visible.slice(0, 20 * MOST_LABELS)) {
-      if (this.labels.length < MOST_LABELS && !this.marked.includes(word)) this.label(pen, word, false);
+    // The commonest words all lie together, so each square of a grid gets only two labels.
+    const squares = new Map();
+    for (const word of visible) {
+      const square = this.place(word).map((at) => Math.floor(at / SQUARE_PIXELS)).join();
+      const tried = squares.get(square) ?? 0;
+      squares.set(square, tried + 1);
+      if (tried < 2 && !this.marked.includes(word)) this.label(pen, word, false);
     }
   }
 
