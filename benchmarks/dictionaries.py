@@ -21,8 +21,8 @@ def _mrr(lang: str, listing: Path, model: Path) -> float:
     return yardstick("lexicon", lang, listing, "--vocabulary", vectors)["mrr_forward"]
 
 
-def own_mrr(lang: str, model: Path) -> float:
-    isogloss("dictionary", model, stdout=(listing := WORK / lang / "dictionary.tsv"))
+def own_mrr(lang: str, model: Path, *flags: str) -> float:
+    isogloss("dictionary", model, *flags, stdout=(listing := WORK / lang / "dictionary.tsv"))
     return _mrr(lang, listing, model)
 
 
@@ -62,6 +62,7 @@ def confirmed_shares(space: Space) -> None:
 
 def main() -> None:
     report("zh: MRR", own_mrr("zh", yardstick_model("zh")), at_least=0.82)
+    report("zh: MRR, --no-phrases", own_mrr("zh", yardstick_model("zh"), "--no-phrases"))
     confirmed_shares(load(yardstick_model("zh")))
     for lang in ("zh", "fr"):
         model = yardstick_model(lang, small=True)

@@ -27,10 +27,11 @@ _large_lock = threading.Lock()
 
 
 def mapped(path: Path, dtype: DTypeLike) -> Array:
-    """The file as an array that must not be written to: `release_pages` would undo that."""
-    with path.open("rb") as file:
-        # Copy-on-write, because Numba compiles a second kernel for read-only arrays.
-        mapping = _Mapping(file.fileno(), 0, access=mmap.ACCESS_COPY)
+    """The file as an array, which must not be written to."""
+    with path.open("rb+") as file:
+        # Numba would compile each kernel again for a read-only array, and the system refuses a
+        # copy-on-write mapping that is larger than its memory.
+        mapping = _Mapping(file.fileno(), 0, access=mmap.ACCESS_WRITE)
     mapping.path = path
     if len(mapping) >= _WORTH_RELEASING and hasattr(mmap, "MADV_DONTNEED"):
         with _large_lock:

@@ -44,7 +44,7 @@ def with_links(
 
     def links_of(bitext: Bitext) -> Links:
         if not bitext.is_paired:
-            return listed_links([])._replace(starts=np.zeros_like(bitext.second.starts))
+            return listed_links([])._replace(starts=np.zeros(len(bitext) + 1, np.int64))
         if file:
             return stored_links(read_links(file, bitext, settings.links_base), run.scratch)
         return _aligned(corpus, bitext, settings, run)

@@ -1,15 +1,16 @@
 """Picks the sentence pairs that show each term's main translations."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Bools, Floats, Ints, owners_of, ranks_within
+from isogloss.core.mapped import release_pages
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.methods.evidence.entries import PhraseFinder, sightings
-from isogloss.methods.evidence.phrases import LinkedShard, places_in
+from isogloss.methods.evidence.phrases import LinkedShard, LinkedShards, places_in
 from isogloss.space.lexicon.evidence import NO_ROW, Examples
 from isogloss.space.settings import EXAMPLES_PER_ENTRY
 
@@ -23,7 +24,7 @@ _NONE = np.iinfo(np.int64).max
 
 
 def pick_examples(
-    shards: Sequence[LinkedShard],
+    shards: LinkedShards,
     finders: tuple[PhraseFinder, PhraseFinder],
     weights: csr_array,
     raw: Bitext,
@@ -41,11 +42,14 @@ def pick_examples(
     pairs, picks[best != _NONE] = np.unique(
         best[best != _NONE] & (1 << _PAIR_BITS) - 1, return_inverse=True
     )
-    first, second = (
-        Sentences.of_texts(" ".join(side.text(pair).split()) for pair in pairs)
-        for side in (raw.first, raw.second)
-    )
+    first, second = (Sentences.of_texts(_texts(side, pairs)) for side in (raw.first, raw.second))
     return Examples(entries, picks, (first, second))
+
+
+def _texts(side: Sentences, pairs: Ints) -> Iterator[str]:
+    for batch in np.array_split(pairs, len(pairs) // 1000 + 1):
+        yield from (" ".join(side.text(pair).split()) for pair in batch)
+        release_pages()
 
 
 def _leads(terms: Ints, weights: Floats) -> Bools:

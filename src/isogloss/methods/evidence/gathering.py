@@ -13,7 +13,7 @@ from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.evidence.entries import PhraseFinder, sightings
 from isogloss.methods.evidence.examples import pick_examples
-from isogloss.methods.evidence.phrases import LinkedShard, members_of
+from isogloss.methods.evidence.phrases import LinkedShard, LinkedShards, members_of
 from isogloss.methods.evidence.spelling import written_phrases
 from isogloss.methods.evidence.terms import find_terms
 from isogloss.space.lexicon.evidence import Evidence, Terms
@@ -62,11 +62,9 @@ def _of_bitext(
     run: Run,
 ) -> Evidence:
     bitext = corpus.bitexts[number]
-    shards = [
-        LinkedShard(bitext.part(span), links.part(span), span.start)
-        for span in bitext.spans(_SHARD_TOKENS)
-    ]
-    sample = shards[:: -(-len(shards) // _SHARDS_SEARCHED_FOR_TERMS)]
+    spans = bitext.spans(_SHARD_TOKENS)
+    sampled = spans[:: -(-len(spans) // _SHARDS_SEARCHED_FOR_TERMS)]
+    shards, sample = LinkedShards(bitext, links, spans), list(LinkedShards(bitext, links, sampled))
     words = [vocabularies[lang] for lang in bitext.langs]
     finders, forms = [], []
     with run.stage("Finding terms"):
@@ -112,7 +110,7 @@ def _count_shard(
 
 
 def _counted(
-    shards: Sequence[LinkedShard], finders: tuple[PhraseFinder, PhraseFinder], run: Run
+    shards: LinkedShards, finders: tuple[PhraseFinder, PhraseFinder], run: Run
 ) -> tuple[_Tally, list[Ints]]:
     tallies: list[_Tally] = []
     occurrences: list[Ints] = [np.zeros(finder.term_count, np.int64) for finder in finders]

@@ -3,6 +3,8 @@
 A run's key packs its word numbers into one integer, so only the 65,535 commonest words take part.
 """
 
+from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +32,22 @@ class LinkedShard(NamedTuple):
         """The token at either end of each link."""
         first, second, owners = *self.sides, owners_of(self.links.starts)
         return first.starts[owners] + self.links.first, second.starts[owners] + self.links.second
+
+
+@dataclass(frozen=True)
+class LinkedShards:
+    """Cut out one at a time, since a list of them would grow with the corpus."""
+
+    bitext: Bitext
+    links: Links
+    spans: list[slice]
+
+    def __len__(self) -> int:
+        return len(self.spans)
+
+    def __iter__(self) -> Iterator[LinkedShard]:
+        for span in self.spans:
+            yield LinkedShard(self.bitext.part(span), self.links.part(span), span.start)
 
 
 class Runs(NamedTuple):
