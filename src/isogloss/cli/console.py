@@ -67,17 +67,20 @@ def progress_display() -> Iterator[Listener]:
 
 class _ProgressLines:
     def __init__(self) -> None:
-        self._started = self._printed = time.monotonic()
+        self._printed = time.monotonic()
+        self._first_step: tuple[float, float] | None = None
 
     def __call__(self, event: Progress) -> None:
         now = time.monotonic()
-        if not event.done:
-            self._started = now
-        elif (
-            event.total
-            and event.done >= _SHARE_FOR_AN_ESTIMATE * event.total
-            and now - self._printed >= _SECONDS_BETWEEN_LINES
-        ):
-            share, self._printed = event.done / event.total, now
-            left = (now - self._started) * (1 / share - 1)
-            click.echo(f"{event.stage}: {share:.0%}, about {left:.0f} s left", err=True)
+        # The first step may include compiling, so the pace is measured from its end.
+        if not event.done or self._first_step is None:
+            self._first_step = (now, event.done) if event.done else None
+            return
+        started, base = self._first_step
+        total, is_due = event.total or 0, now - self._printed >= _SECONDS_BETWEEN_LINES
+        if is_due and base + _SHARE_FOR_AN_ESTIMATE * total <= event.done < total:
+            left = (now - started) * (total - event.done) / (event.done - base)
+            self._printed = now
+            click.echo(
+                f"{event.stage}: {event.done / total:.0%}, about {left:.0f} s left", err=True
+            )
