@@ -42,12 +42,9 @@ def stages(material: Material, run: Run) -> Iterator[tuple[str, Space]]:
     adapted = TandemSettings.adapted(material.corpus.token_count)
     settings = dataclasses.replace(TandemSettings(**adapted), min_count=5)
     with mock.patch.object(tandem, "LINK_WEIGHT", 0):
-        plain = Trainer(material, settings, tandem.contexts)
-        plain.train(run)
-    yield "tandem's settings", plain.space()
-    trainer = Trainer(material, settings, tandem.contexts)
-    trainer.train(run)
-    yield "links weighted by probability", trainer.space()
+        trainer = Trainer(material, settings, tandem.contexts)
+        trainer.train(run)
+    yield "tandem's settings", trainer.space()
 
     sides, words = tandem.summed_vectors(trainer), trainer.vocabularies
     steps = {
@@ -60,6 +57,7 @@ def stages(material: Material, run: Run) -> Iterator[tuple[str, Space]]:
     for name, step in steps.items():
         step()
         yield name, Space(Embedding(words[lang], sides[lang]) for lang in sides)
+    yield "links weighted as contexts", tandem.learn(material, settings, run)
 
 
 def main() -> None:
