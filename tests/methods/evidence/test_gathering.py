@@ -8,7 +8,7 @@ import pytest
 from isogloss.aligners.links import listed_links
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.pairs import ParallelSource
-from isogloss.methods.evidence import gathering
+from isogloss.methods.evidence import gathering, spelling
 from isogloss.text.settings import TextSettings
 
 TERM = ["Flux", "Capacitor"]
@@ -59,3 +59,15 @@ def test_examples_are_pairs_of_the_corpus_that_hold_both_terms(gathered):
         assert (english.split(), german.split()) in pairs
         assert f" {term} " in f" {english} "
         assert translation in german.split()
+
+
+@pytest.mark.parametrize(
+    ("text", "written"),
+    [
+        ("les États, les États-Unis", "États-Unis"),
+        ("États  Unis", "États Unis"),
+        ("États. Unis", None),
+    ],
+)
+def test_a_phrase_is_spelt_as_in_the_text(text, written):
+    assert spelling._as_written(["États", "Unis"], text) == written
