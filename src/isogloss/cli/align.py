@@ -58,7 +58,9 @@ def align(
         alignment = isogloss.align(corpus, progress=progress, **options)
     if table_path:
         _write_table(alignment, table_path)
-    sys.stdout.writelines(_line(pair, tokens, probabilities) for pair in alignment)
+    detailed = (_line(pair, tokens, probabilities) for pair in alignment)
+    lines = detailed if tokens or probabilities else alignment.pharaoh()
+    sys.stdout.writelines(f"{line}\n" for line in lines)
 
 
 def _writable_file(name: str) -> Path:
@@ -83,4 +85,4 @@ def _line(pair: "AlignedPair", tokens: bool, probabilities: bool) -> str:
     if probabilities:
         links = list(map("{}:{:.3f}".format, links, pair.probabilities))
     columns = [pair.first, pair.second, links] if tokens else [links]
-    return "\t".join(map(" ".join, columns)) + "\n"
+    return "\t".join(map(" ".join, columns))

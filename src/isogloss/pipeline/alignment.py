@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import overload
 
 import numpy as np
 
 from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.link_files import pharaoh
 from isogloss.aligners.links import Link, Links
+from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
 from isogloss.core.mapped import release_pages
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.vocabulary import Vocabulary
@@ -71,6 +74,17 @@ class Alignment(Sequence[AlignedPair]):
         )
         probabilities = self._links.probabilities[starts[line] : starts[line + 1]].tolist()
         return AlignedPair(first, second, self._links.of_pair(line), probabilities)
+
+    def pharaoh(self) -> Iterator[str]:
+        """Each line's links as `0-0 1-2`, far faster than by way of its AlignedPair."""
+        for start in range(0, len(self), _LINES_IN_MEMORY):
+            links = self._links.part(slice(start, start + _LINES_IN_MEMORY))
+            codes = links.first * MAX_ALIGNED_TOKENS + links.second
+            distinct, places = np.unique(codes, return_inverse=True)
+            names = [pharaoh([divmod(code, MAX_ALIGNED_TOKENS)]) for code in distinct.tolist()]
+            texts = np.array(names, object)[places].tolist()
+            yield from (" ".join(texts[a:b]) for a, b in pairwise(links.starts.tolist()))
+            release_pages()
 
     def table(self, *, minimum: float = 0.001) -> Iterator[tuple[str, str, float, float]]:
         """Rows of (first, second, p(second | first), p(first | second)).
