@@ -15,6 +15,8 @@ from shutil import rmtree
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
+from scipy.sparse import csr_array
+
 import isogloss
 from benchmarks import harness
 from benchmarks.dask_cluster import dask_cluster
@@ -29,6 +31,7 @@ from isogloss.methods import bicin, tandem
 from isogloss.methods.settings import TandemSettings
 from isogloss.methods.skipgram.rounds import SHARDS_PER_ROUND
 from isogloss.methods.skipgram.trainer import Trainer
+from isogloss.space.lexicon.evidence import stored_evidence
 
 FOLDER = WORK / "scale"
 PAPER_PAIRS, KILLED_PAIRS, KILLS = 2_200_000, 5000, 20
@@ -118,8 +121,10 @@ def cluster() -> None:
     def mrr(model: Path) -> float:
         return fmean(reciprocal_ranks(isogloss.load(model), "en", "zh").values())
 
-    def evidence(model: Path) -> bytes:
-        return next(model.glob("links-0.*")).read_bytes()
+    def link_weights(model: Path) -> csr_array:
+        space = isogloss.load(model)
+        sizes = len(space["en"]), len(space["zh"])
+        return stored_evidence(space.parts, ("en", "zh"), sizes).word_weights()
 
     alone, flags = yardstick_model("zh"), (*CHINESE, "--min-count", 5)
     for workers in (2, 8):
@@ -130,9 +135,8 @@ def cluster() -> None:
             )
             if workers == 2:
                 _traffic(address)
-        report(
-            f"{workers} workers: link counts equal", evidence(model) == evidence(alone), at_least=1
-        )
+        differing = (link_weights(model) != link_weights(alone)).nnz
+        report(f"{workers} workers: word pairs with other links", differing, at_most=0)
         beside = f"{mrr(model):.4f} and {mrr(alone):.4f}; {cost.seconds:.0f} s"
         gap = abs(mrr(model) - mrr(alone))
         report(f"{workers} workers: MRR from one machine's", gap, at_most=0.01, beside=beside)
