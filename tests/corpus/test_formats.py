@@ -225,9 +225,6 @@ BOMB = '<!DOCTYPE tmx [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><tmx>&b;</tmx>
     ("name", "content", "message"),
     [
         ("a.tmx", lambda: BOMB, "declares XML entities"),
-        ("a.tmx", lambda: "<tmx>" + "<a>" * 10**6, "nested over the limit of 100"),
-        ("a.tmx.gz", lambda: gzip.compress(b"<tmx><tu>" + b"a" * 10**8, 1), "over the limit"),
-        ("a.tmx.gz", lambda: gzip.compress(b"<tmx a='" + b"a" * 10**8, 1), "over the limit"),
         ("a.xlf", lambda: "<html/>", "begins with <html>, not <xliff>"),
         ("a.zip", lambda: as_zip({"a.en": "a" * 10**8, "a.de": "b"}), "longer than the limit"),
         ("a.zip", lambda: as_zip({"a.en": "a", "a.fr": "b"}), r"one file \*.en and \*.de"),

@@ -10,7 +10,7 @@ from defusedxml import DefusedXmlException, ElementTree
 from isogloss.core.errors import IsoglossError
 from isogloss.text.files import MAX_LINE_CHARACTERS, InputFile
 
-MAX_DEPTH = 100
+MAX_DEPTH, MAX_ELEMENTS = 100, 100_000
 
 # These hold the original file's formatting codes, or stand for them.
 _CODES = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec"}
@@ -59,17 +59,19 @@ def xml_units(file: InputFile, root: str, names: Collection[str]) -> Iterator[li
             is_named = file.encoding.lower() != "utf-8"
             source = _Metered(io.TextIOWrapper(stream, file.encoding) if is_named else stream, file)
             path: list[Element] = []
+            held = 0
             for event, element in ElementTree.iterparse(source, ("start", "end")):
                 if event == "start":
                     path.append(element)
-                    _check(path, root, file)
+                    held += 1
+                    _check(path, held, root, file)
                     continue
                 if local_name(element.tag) in names:
                     yield path
                 path.pop()
                 if path and not any(local_name(own.tag) in names for own in path):
                     path[-1].remove(element)
-                    source.unreleased = 0
+                    source.unreleased = held = 0
         except DefusedXmlException:
             raise IsoglossError(f"{file} declares XML entities, which are refused") from None
         except ElementTree.ParseError as error:
@@ -78,7 +80,9 @@ def xml_units(file: InputFile, root: str, names: Collection[str]) -> Iterator[li
             raise IsoglossError(f"{file}: {error}; name its encoding with --encoding") from None
 
 
-def _check(path: list[Element], root: str, file: InputFile) -> None:
+def _check(path: list[Element], held: int, root: str, file: InputFile) -> None:
+    if held > MAX_ELEMENTS:
+        raise IsoglossError(f"{file}: a unit is over the limit of {MAX_ELEMENTS:,} elements")
     if len(path) == 1 and local_name(path[0].tag) != root:
         raise IsoglossError(f"{file} begins with <{local_name(path[0].tag)}>, not <{root}>")
     if len(path) > MAX_DEPTH:
