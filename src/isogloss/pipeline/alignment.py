@@ -7,7 +7,7 @@ from typing import overload
 
 import numpy as np
 
-from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.lexicon import REVERSE, Lexicon
 from isogloss.aligners.link_files import pharaoh
 from isogloss.aligners.links import Link, Links
 from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
@@ -94,8 +94,14 @@ class Alignment(Sequence[AlignedPair]):
         """
         first, second = self._vocabularies
         starts, seconds, _ = self._lexicon.words
+        # Smoothing keeps back much of a rare word's probability for pairs that were never seen.
+        totals = np.zeros(len(second), np.float32)
+        np.add.at(totals, seconds, self._lexicon.pairs[:-1, REVERSE])
         for word, start, stop in zip(first.words, starts, starts[1:], strict=False):
-            rows = self._lexicon.pairs[start:stop]
+            forwards, reverses = self._lexicon.pairs[start:stop].T
+            rows = np.column_stack(
+                [forwards / forwards.sum(), reverses / totals[seconds[start:stop]]]
+            )
             kept = np.flatnonzero(rows.max(axis=1) >= minimum)
             for row in kept[np.argsort(-rows[kept, 0], kind="stable")]:
                 forward, reverse = rows[row].tolist()
