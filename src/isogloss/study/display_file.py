@@ -32,7 +32,7 @@ def _display(
     section.allow(["title", "kind", "methods"], keys[kind])
     names = {name for row in rows for name in (row.method, row.name)}
     wanted = section.chosen("methods", names, list(names))
-    shown = [row.name for row in rows if row.method in wanted or row.name in wanted]
+    shown = list(dict.fromkeys(row.name for row in rows if {row.method, row.name} & {*wanted}))
     title = section.get("title", str)
     if "columns" in keys[kind]:
         return Display(title, kind, shown, _columns(section, tests))

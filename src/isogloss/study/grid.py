@@ -51,13 +51,10 @@ class Grid:
         return [test for test in self._plan.tests if row.tests is None or test.name in row.tests]
 
     def _competes(self, rival: Row, row: Row, test: Test) -> bool:
-        if rival is row or rival.options["seed"] != row.options["seed"]:
-            return False
+        is_other = rival is not row and rival.options["seed"] == row.options["seed"]
+        # A model that cannot be trained has failed cells of its own.
         with suppress(Exception):
-            wanted = set(self._models.space(row).languages)
-            return test in self._tests_of(rival) and wanted <= set(
-                self._models.space(rival).languages
-            )
+            return is_other and test in self._tests_of(rival) and bool(self._models.space(rival))
         return False
 
     def _tuned_rows(self, family: Family) -> Iterator[tuple[Row, str | None]]:

@@ -4,7 +4,7 @@ import math
 import os
 import tomllib
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
@@ -45,10 +45,12 @@ def read_plan(path: StrPath, *, quick: bool = False) -> Plan:
     top.allow(_TOP_KEYS, _SECTIONS)
     reader = _Reader(top, quick)
     tests = list(map(reader.test, reader.kept(top.listed("tasks"))))
-    names = _distinct(top, "tasks", [test.name for test in tests])
+    names = [test.name for test in tests]
+    _distinct(top, "tasks", [(name,) for name in names])
     families = [own for each in reader.kept(top.listed("methods")) for own in reader.families(each)]
     rows = [row for family in families for row in family.rows]
-    _distinct(top, "methods", [row.name for row in rows])
+    # Models that take different tasks may share a row of the tables.
+    _distinct(top, "methods", [(row.name, test) for row in rows for test in row.tests or names])
     for test in tests:
         if test.data and (tuning := reader.development_sets.get(_scored_set(test))):
             raise tuning.error("data", f"this is the test set of {test.name!r}; tune on other data")
@@ -60,7 +62,8 @@ def read_plan(path: StrPath, *, quick: bool = False) -> Plan:
         top.chosen("baselines", {row.method for row in rows}, rows[0].method),
         families,
         tests,
-        tables or [Display("Scores", "scores", [row.name for row in rows], everything)],
+        tables
+        or [Display("Scores", "scores", list(dict.fromkeys(row.name for row in rows)), everything)],
         [read_figure(own, rows, names) for own in reader.kept(top.listed("figures"))],
     )
 
@@ -77,13 +80,12 @@ def _top_section(path: Path) -> Section:
     return replace(top, variables=variables | given)
 
 
-def _distinct(top: Section, key: str, names: list[str]) -> list[str]:
+def _distinct(top: Section, key: str, names: Sequence[tuple[str, ...]]) -> None:
     if not names:
         raise top.error(key, f"a study needs at least one [[{key}]] table")
-    name, times = Counter(names).most_common(1)[0]
+    (name, *_), times = Counter(names).most_common(1)[0]
     if times > 1:
         raise top.error(key, f"two are called {name!r}; tell them apart with `name`")
-    return names
 
 
 def _grid(section: Section, keys: Iterable[str]) -> list[Options]:

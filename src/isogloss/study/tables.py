@@ -125,12 +125,12 @@ def _analogy(space: Space, question: str, display: Display) -> list[str]:
 
 def times(plan: Plan, findings: Findings) -> Table:
     rows = []
-    for row in plan.rows:
-        cells = (findings.first(row.name, test.name) for test in plan.tests)
+    for row in dict.fromkeys(own.name for own in plan.rows):
+        cells = (findings.first(row, test.name) for test in plan.tests)
         if results := [cell.result.facts for cell in cells if cell and cell.result]:
             scoring = sum(own["seconds"]["scoring"] for own in results)
-            training = results[0]["seconds"]["training"]
-            texts = row.name, NOTHING if training is None else f"{training:.0f}", f"{scoring:.0f}"
+            training = sum({own["seconds"]["training"] or 0 for own in results})
+            texts = row, f"{training:.0f}", f"{scoring:.0f}"
             rows.append(list(map(Entry, texts)))
     return Table("Seconds", ["Method", "Training", "Scoring"], rows, is_numeric=True)
 
