@@ -141,7 +141,7 @@ def test_a_folder_of_mixed_files(tmp_path, write, caplog):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2: not valid JSON"),
+        ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2: not one JSON object"),
         ("a.jsonl", '{"words": "a"}\n', 'line 1: expected an object with a "text"'),
         ("a.tsv", "1\ta\n1\tb\n", "line 2: the id '1' is used twice"),
         ("a", "<DOC><DOCNO>1</DOCNO>\n<DOC>", "line 2: the record of line 1 is not closed"),
