@@ -23,10 +23,8 @@ def learn(material: SeededMaterial, settings: BaristaSettings, run: Run) -> Spac
 def swapping(pairs: Ints, word_count: int, random: np.random.Generator) -> Rewrite:
     """Swaps listed words at random, each for any of its equivalents alike."""
     words, equivalents = np.concatenate([pairs, pairs[:, ::-1]]).T
-    choices, equivalents = (
-        np.bincount(words, minlength=word_count),
-        equivalents[np.argsort(words, kind="stable")],
-    )
+    choices = np.bincount(words, minlength=word_count)
+    equivalents = equivalents[np.argsort(words, kind="stable")]
     starts = starts_of(choices)
 
     def swap(tokens: Ints) -> Ints:

@@ -28,12 +28,10 @@ def evaluate(space: Space, data: TaskData, settings: DictionarySettings, run: Ru
     queries = lexicon.queries(asked)
     # A phrase of the model's is not one of its words, on which the papers score.
     usable = queries.answerable & (space.guesses | (queries.rows < len(space[source])))
-    gold, queries = (
-        {key: translations[key] for key in compress(asked, usable)},
-        queries.only(usable),
-    )
+    gold = {key: translations[key] for key in compress(asked, usable)}
     if not gold:
         raise sides.nothing_to_score(data, "no entry has both words in the model", source, target)
+    queries = queries.only(usable)
     found = lexicon.best(queries, CUTOFFS[-1], settings.rank).columns
     hits = np.array(
         [

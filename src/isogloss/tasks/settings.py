@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 from isogloss.core.settings import Settings, setting
 from isogloss.space.settings import RANK, RANKS, GuessSettings
-from isogloss.text.settings import FileSettings
+from isogloss.text.settings import FileSettings, SplitSettings
 
 PATTERNS = ("EEEE", "CCCC", "EECC", "CCEE", "ECEC", "CECE", "EEEC", "CCCE")
 """The languages of a, a*, b and b*: E is that of the first set of questions, C the other."""
 
 WEIGHTINGS = ("none", "idf", "sif")
 WHITEN = 0.5
+
+_WEIGHTING = "How words are weighted in a sum."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,13 +51,8 @@ class AnalogySettings(SolverSettings, WordTaskSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class SplitSettings(FileSettings):
-    pretokenized: bool = setting(False, "The text is already split: cut it at spaces only.")
-
-
-@dataclass(frozen=True, kw_only=True)
 class WeightingSettings(SplitSettings):
-    weighting: str = setting("none", "How words are weighted in a sum.", choices=WEIGHTINGS)
+    weighting: str = setting("none", _WEIGHTING, choices=WEIGHTINGS)
     whiten: float | None = setting(
         None,
         f"How far to even out the words' directions; {WHITEN} with a weighting, else 0.",
@@ -71,7 +68,7 @@ class WeightingSettings(SplitSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class IndexSettings(WeightingSettings):
-    weighting: str = setting("sif", "How words are weighted in a sum.", choices=WEIGHTINGS)
+    weighting: str = setting("sif", _WEIGHTING, choices=WEIGHTINGS)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,10 @@ class FileSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TextSettings(FileSettings):
+class SplitSettings(FileSettings):
     pretokenized: bool = setting(False, "The input is already split: cut it at spaces only.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TextSettings(SplitSettings):
     word_characters: str = setting("", "Extra characters to treat as letters, such as ' or -.")

@@ -71,10 +71,8 @@ class _Table:
 
     def smoothed(self, pairs: ShardPairs, ratios: Floats, prior: float) -> Floats:
         """This table's ratios, with `ratios` counting for `prior` links."""
-        firsts, seconds = (
-            self.first.group_of[pairs.firsts],
-            self.second.group_of.take(pairs.seconds),
-        )
+        firsts = self.first.group_of[pairs.firsts]
+        seconds = self.second.group_of.take(pairs.seconds)
         groups = ShardPairs(firsts, pairs.starts, seconds)
         rarities = self.first.rarity, self.second.rarity
         scales = 1 / (self.first_totals + prior), 1 / (self.second_totals + prior)

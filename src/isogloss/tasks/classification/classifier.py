@@ -56,19 +56,14 @@ class Encoder:
     def _encode_shard(
         self, documents: Sequence[Document], embedding: Embedding, pretokenized: bool
     ) -> Encoded:
-        ids, pipeline, numbers = (
-            embedding.vocabulary.ids,
-            embedding.vocabulary.pipeline,
-            numbering(),
-        )
+        ids, pipeline = embedding.vocabulary.ids, embedding.vocabulary.pipeline
+        numbers = numbering()
         texts = [
             numbered(numbers, pipeline.keys(document.text, pretokenized=pretokenized))
             for document in documents
         ]
-        rows, vectors = (
-            np.array([ids.get(key, -1) for key in numbers]),
-            embedding.lookup([*numbers]),
-        )
+        rows = np.array([ids.get(key, -1) for key in numbers])
+        vectors = embedding.lookup([*numbers])
         vectors = unit_rows(vectors) if self.normalize else vectors
         stop_words = min(self.stop_words, len(embedding) // _WORDS_PER_STOP_WORD)
         is_used = (rows >= stop_words) | ((rows < 0) & vectors.any(axis=1))

@@ -4,14 +4,13 @@ from dataclasses import dataclass
 
 from isogloss.core.settings import setting
 from isogloss.space.settings import GuessSettings
-from isogloss.text.settings import FileSettings
+from isogloss.text.settings import SplitSettings
 
 _NORMALIZE = "Use unit-length word and document vectors."
 
 
 @dataclass(frozen=True, kw_only=True)
-class DocumentSettings(FileSettings):
-    pretokenized: bool = setting(False, "The text is already split: cut it at spaces only.")
+class DocumentSettings(SplitSettings):
     text_column: str = setting("text", "The column of a CSV or TSV file that holds the text.")
 
 

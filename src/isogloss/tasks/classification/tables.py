@@ -23,13 +23,9 @@ def _header(
 ) -> tuple[int, str, list[int], int]:
     """The header's row and delimiter, the wanted columns, and the number of columns."""
     for row, line in enumerate(head):
+        opening = line[:_HEADER_CHARACTERS].replace("\r", "")
         for delimiter in sorted(delimiters, key=line.count, reverse=True):
-            cells = _names(
-                next(
-                    csv.reader([line[:_HEADER_CHARACTERS].replace("\r", "")], delimiter=delimiter),
-                    [],
-                )
-            )
+            cells = _names(next(csv.reader([opening], delimiter=delimiter), []))
             found = [[name for name in _names(names) if name in cells] for names in wanted]
             if all(found):
                 return row, delimiter, [cells.index(names[0]) for names in found], len(cells)

@@ -81,9 +81,8 @@ def _one_set(space: Space, data: TaskData, encoding: str) -> tuple[PairSet, dict
     if len(stated) == 2 or (data.source and data.target):
         source, target = sides.direction(space, data, stated)
         # A cosine has no direction, so the file's own order of columns decides.
-        return PairSet(
-            (target, source) if stated == [target, source] else (source, target), pairs
-        ), {}
+        columns = (target, source) if stated == [target, source] else (source, target)
+        return PairSet(columns, pairs), {}
     lang = sides.language_of(space, data, argument, (pair.first for pair in pairs.values()))
     return PairSet((lang, lang), pairs), {}
 

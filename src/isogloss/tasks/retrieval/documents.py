@@ -128,10 +128,8 @@ def _json_lines(name: str, file: InputFile, lines: Iterable[str]) -> Iterator[tu
         document_id = f"{name}:{number}" if own_id is None else str(own_id)
         text = f"{title}\n{text}" if title else text
         # JSON can spell half of a surrogate pair, which no encoding can hold.
-        yield (
-            number,
-            Document(*(part.encode(errors="replace").decode() for part in (document_id, text))),
-        )
+        parts = (part.encode(errors="replace").decode() for part in (document_id, text))
+        yield number, Document(*parts)
 
 
 def _first_of(record: dict[str, Any], keys: Iterable[str]) -> Any:
