@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import compress
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from scipy.optimize import minimize
+from scipy.special import expit
 
 from benchmarks.harness import report
 from benchmarks.inverted import FILES
@@ -15,6 +16,7 @@ from isogloss.space.lexicon.confidence import COEFFICIENTS, features
 
 LANGS = ("fr", "sv")
 QUERIES = 3000
+RANKING_WEIGHT = 10
 
 
 def spaces(known_by: str) -> Iterator[tuple[Space, str]]:
@@ -29,7 +31,7 @@ def spaces(known_by: str) -> Iterator[tuple[Space, str]]:
 
 
 def labelled(space: Space, source: str, target: str, *, guessed: bool) -> tuple[np.ndarray, ...]:
-    """The candidates of words that have a listed translation in the model, and which are listed.
+    """For the words with a listed translation: candidates, which are listed, and which come first.
 
     MUSE has no phrases, and lists most names as their own translations; both are left out.
     """
@@ -50,21 +52,39 @@ def labelled(space: Space, source: str, target: str, *, guessed: bool) -> tuple[
     ]
     judged = np.array([other not in (None, word) for word, other in pairs])
     listed = np.array([other in gold[word] for word, other in pairs])
-    return features(candidates)[judged], listed[judged]
+    opens_query = np.diff(candidates.queries[judged], prepend=-1) > 0
+    return features(candidates)[judged], listed[judged], opens_query
+
+
+def fit(columns: np.ndarray, listed: np.ndarray, opens_query: np.ndarray) -> np.ndarray:
+    """Logistic regression, with a softmax loss that puts a query's listed candidates on top."""
+    queries = np.cumsum(opens_query) - 1
+    wanted = listed | (np.bincount(queries, listed) == 0)[queries]
+
+    def loss_and_gradient(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = columns @ coefficients
+        odds = np.exp(logits.clip(-40, 40))
+        total, right = np.bincount(queries, odds), np.bincount(queries, odds * wanted)
+        loss = np.sum(np.logaddexp(0, logits) - listed * logits)
+        loss += RANKING_WEIGHT * np.log(total / right).sum()
+        slopes = expit(logits) - listed
+        slopes += RANKING_WEIGHT * odds * (1 / total[queries] - wanted / right[queries])
+        return loss / len(total), slopes @ columns / len(total)
+
+    return minimize(loss_and_gradient, np.zeros(columns.shape[1]), jac=True, method="BFGS").x
 
 
 def main() -> None:
-    for known_by, current in COEFFICIENTS.items():
+    for known_by in COEFFICIENTS:
         samples = [
             labelled(space, *langs, guessed=known_by == "guessed")
             for space, lang in spaces(known_by)
             for langs in (("en", lang), (lang, "en"))
         ]
-        columns, listed = map(np.concatenate, zip(*samples, strict=True))
-        model = LogisticRegression(C=100, fit_intercept=False, solver="newton-cholesky")
-        (fitted,) = model.fit(columns, listed).coef_
+        columns, listed, opens_query = map(np.concatenate, zip(*samples, strict=True))
+        fitted = fit(columns, listed, opens_query)
         print(f"  {known_by}: {tuple(fitted.round(3).tolist())}")
-        chances = 1 / (1 + np.exp(-columns @ current))
+        chances = expit(columns @ fitted)
         for low in (0.1, 0.3, 0.5, 0.7, 0.9):
             if (inside := (low <= chances) & (chances < low + 0.2)).any():
                 name = f"{known_by}: share listed at confidence {chances[inside].mean():.2f}"

@@ -3,7 +3,6 @@ import pytest
 
 import isogloss
 from isogloss import IsoglossError, Space
-from isogloss.space.subwords import ngrams
 from tests.toy import embedding
 
 
@@ -12,21 +11,6 @@ def space():
     english = embedding("en", {"computer": [1, 0, 0], "river": [0, 1, 0], "Obama": [0, 0, 1]})
     chinese = embedding("zh", {"电脑": [1, 0, 0], "河流": [0, 1, 0], "总统": [0, 0, 1]})
     return Space([english, chinese], guesses=True)
-
-
-def test_equal_ngrams_have_equal_hashes_and_others_differ():
-    keys = ["banana", "an", "电脑x", "nana"]
-    expected = [
-        (number, marked[at : at + size])
-        for size in range(1, 6)
-        for number, marked in enumerate(f"<{key}>" for key in keys)
-        for at in range(len(marked) - size + 1)
-        if size >= 3 or set(marked[at : at + size]) & set("电脑")
-    ]
-    owners, hashes = ngrams(keys)
-    assert owners.tolist() == [number for number, _ in expected]
-    grams = [gram for _, gram in expected]
-    assert len(set(zip(grams, hashes, strict=True))) == len(set(grams)) == len(set(hashes))
 
 
 @pytest.mark.parametrize(

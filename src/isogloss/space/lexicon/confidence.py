@@ -11,11 +11,11 @@ from isogloss.core.arrays import Bools, Floats, Ints, ranks_within
 
 COEFFICIENTS = {
     "links": (
-        -3.088, 1.853, 1.308, -0.203,
-        2.577, 0.724, -1.043, -0.073, -0.357, -0.19, 2.749, -0.817, -0.238, -0.317,
+        -1.684, -2.275, 2.271, -0.108, 3.603,
+        2.005, 1.064, -0.2, -0.171, -0.371, -0.219, 1.22, -0.231, -0.476, -0.385,
     ),
-    "vectors": (-1.519, 2.44, 2.168, -1.616),
-    "guessed": (-5.208, 4.845, 0.246, -0.491),
+    "vectors": (-3.664, -3.542, 7.086, -1.062, 8.935),
+    "guessed": (-5.695, 5.296, 0.469, -0.246),
 }  # fmt: skip
 """By what is known of the query, one for each column of `features`."""
 FOREIGN_ODDS = 0.2
@@ -27,6 +27,7 @@ class Candidates(NamedTuple):
 
     queries: Ints
     cosines: Floats
+    family_cosines: Floats | None = None
     weights: Floats | None = None
     """The summed probability of the pair's links."""
     counts: tuple[Ints, Ints] | None = None
@@ -40,13 +41,15 @@ def _best_of_query(values: Floats, queries: Ints) -> Floats:
 
 
 def features(candidates: Candidates) -> Floats:
-    queries, cosines, weights, counts = candidates
+    queries, cosines, family_cosines, weights, counts = candidates
     columns = [
         np.ones(len(queries)),
         cosines,
         cosines - _best_of_query(cosines, queries),
         np.log1p(ranks_within(queries, -cosines)),
     ]
+    if family_cosines is not None:
+        columns.append(family_cosines)
     if weights is not None and counts is not None:
         occurrences, is_linked = np.maximum(counts, 1), weights > 0
         share_of_best = weights / np.maximum(_best_of_query(weights, queries), 1e-9)

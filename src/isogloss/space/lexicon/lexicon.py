@@ -11,6 +11,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.space.embedding import Embedding
 from isogloss.space.lexicon.confidence import Candidates, confidences
 from isogloss.space.lexicon.evidence import NO_ROW, Terms
+from isogloss.space.lexicon.families import Families
 from isogloss.space.lexicon.routes import Direct, Pivoted
 from isogloss.space.neighbours import SEARCHES, CosineSearch, best_columns, row_blocks
 from isogloss.space.settings import TranslateSettings
@@ -57,6 +58,16 @@ class Side:
         members = self.terms.members[rows[is_phrase] - len(table)]
         vectors[is_phrase] = np.einsum("pw,pwd->pd", members != NO_ROW, table[members])
         return unit_rows(vectors)
+
+    def family_vectors(self, rows: Ints) -> Floats:
+        """Of unit length. A phrase is its own family."""
+        vectors, is_word = self.vectors(rows), rows < len(self.embedding)
+        vectors[is_word] = self._families.vectors(rows[is_word])
+        return vectors
+
+    @functools.cached_property
+    def _families(self) -> Families:
+        return Families(self.embedding)
 
     @functools.cached_property
     def phrase_vectors(self) -> Floats:
@@ -156,7 +167,10 @@ class Lexicon:
         nearest, near_cosines = best_columns(cosines, max(k, _NEAREST))
         owners, columns = np.repeat(np.arange(len(nearest)), nearest.shape[1]), nearest.ravel()
         if self.route is None or queries.rows[0] == NO_ROW:
-            return Candidates(owners, near_cosines.ravel()), columns, np.full(len(owners), NO_ROW)
+            is_known = queries.rows[0] != NO_ROW
+            families = self._family_cosines(queries, owners, columns) if is_known else None
+            found = Candidates(owners, near_cosines.ravel(), families)
+            return found, columns, np.full(len(owners), NO_ROW)
 
         linked, width = self.route.linked(queries.rows), len(self.target.texts)
         linked_cells = linked.queries * width + linked.columns
@@ -167,7 +181,14 @@ class Lexicon:
         owners, columns = np.divmod(cells, width)
         cosines = np.hstack([cosines, queries.vectors @ self.target.phrase_vectors.T])
         counts = self.source.terms.counts[queries.rows[owners]], self.target.terms.counts[columns]
-        return Candidates(owners, cosines[owners, columns], weights, counts), columns, entries
+        families = self._family_cosines(queries, owners, columns)
+        found = Candidates(owners, cosines[owners, columns], families, weights, counts)
+        return found, columns, entries
+
+    def _family_cosines(self, queries: Queries, owners: Ints, columns: Ints) -> Floats:
+        distinct, places = np.unique(columns, return_inverse=True)
+        cosines = self.source.family_vectors(queries.rows) @ self.target.family_vectors(distinct).T
+        return cosines[owners, places]
 
     def _combined(self, queries: Queries, k: int) -> Ranked:
         candidates, columns, entries = self.candidates(queries, k)
