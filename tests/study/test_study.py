@@ -87,6 +87,47 @@ def test_tables_show_the_mean_of_the_seeds_and_escape_names(study, tmp_path):
     assert r"words\_\&\_\textless{}script" in latex
 
 
+def test_a_table_is_repeated_for_each_entry_and_models_can_share_a_row(study, write, tmp_path):
+    study()
+    write("en-fr.tsv", (tmp_path / "pairs.tsv").read_text("utf-8").replace("d", "f"))
+    write("en-de.tsv", (tmp_path / "pairs.tsv").read_text("utf-8"))
+    write("test.en-fr.txt", "e1 f1\ne2 f2\n")
+    text = """
+    each.other = [{ L = "de", RANK = "" }, { L = "fr", RANK = "csls" }]
+    corpora."to ${L}" = { each = "other", files = "en-${L}.tsv", langs = "en,${L}" }
+    methods = [{ each = "other", method = "interleave", corpus = "to ${L}", tasks = "${L}" }]
+    [[tasks]]
+    each = "other"
+    name = "${L}"
+    task = "dictionary"
+    data = "test.en-${L}.txt"
+    rank = "${RANK}"
+    [[tables]]
+    title = "Scores"
+    columns = { each = "other", "to ${L}" = ["${L}", "total"] }
+    [[tables]]
+    title = "Words"
+    kind = "translations"
+    words = ["de=d1", "fr=f1"]
+    """
+    cells, _ = run(write("each.toml", text))
+    facts = [(cell["corpus"], cell["task_settings"]["rank"]) for cell in cells]
+    assert facts == [("to de", "cosine"), ("to fr", "csls")]
+    tables = (tmp_path / "out/tables.md").read_text("utf-8")
+    assert "| Method | to de | to fr |" in tables
+    assert "| interleave | 40 | 2 |" in tables
+    assert len(re.findall(r"=[df]1 \| e\d+, ", tables)) == 2
+
+
+def test_a_tuning_goes_by_the_figure_that_it_names(study, tmp_path):
+    cells, _ = run(study("choose =", 'by = "P@10"\nchoose ='))
+    trials = json.loads((tmp_path / "out/tuning.json").read_text())
+    best = max(trials, key=lambda trial: trial["figures"]["P@10"])
+    assert cells[1]["settings"]["window"] == best["settings"]["window"]
+    cells, _ = run(study("choose =", 'by = "LAS"\nchoose ='))
+    assert cells[1]["error"] == "tuning on window failed: its task has no figure 'LAS'"
+
+
 def test_a_cluster_gives_the_scores_of_rounds_on_one_machine(study, tmp_path):
     there, _ = run(study(), cluster="local", output=tmp_path / "there")
     here, _ = run(study("dim = 4", "dim = 4\ndeterministic = true"))
@@ -106,6 +147,7 @@ def test_a_cluster_gives_the_scores_of_rounds_on_one_machine(study, tmp_path):
         ('"dev.en', '"test.en', "tunings.window.data: this is the test set of"),
         ('"pairs.tsv"', '"$DATA/a"', "corpora.toy.files: unknown variable 'DATA'"),
         ('"pairs.tsv"', "7", "corpora.toy.files: must be text"),
+        ("[[tasks]]", '[[tasks]]\neach = "l"', r"tasks\[1\].each: unknown name 'l'; none is"),
         ("[settings]", "[settings", "is not TOML"),
     ],
 )

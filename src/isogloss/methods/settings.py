@@ -70,4 +70,4 @@ class TandemSettings(LinkedSkipGramSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class BilbowaSettings(SkipGramSettings):
-    cross_weight: float = setting(1.0, "Weight of the cross-language loss.", minimum=0)
+    cross_weight: float = setting(16.0, "Weight of the cross-language loss.", minimum=0)

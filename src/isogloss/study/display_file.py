@@ -44,11 +44,14 @@ def _display(
 
 def _columns(table: Section, tests: list[str]) -> list[Column]:
     """Each heading has a task's name, or a list of that and the name of one of its figures."""
-    section, columns = table.child("columns"), []
-    for heading in section.values:
-        test, *figure = section.several(heading, str)
-        Section({heading: test}, section.file, section.place).chosen(heading, tests)
-        columns.append(Column(heading, test, *figure[:1]))
+    columns: dict[str, Column] = {}
+    for _, section in table.child("columns").copies():
+        for heading in section.values:
+            test, *figure = section.several(heading, str)
+            Section({heading: test}, section.file, section.place).chosen(heading, tests)
+            # A heading that every copy has is shown once, at the end.
+            columns.pop(heading, None)
+            columns[heading] = Column(heading, test, *figure[:1])
     if not columns:
         raise table.error("columns", 'name at least one, as in MRR = "dictionary"')
-    return columns
+    return list(columns.values())

@@ -3,8 +3,8 @@
 import logging
 import math
 import time
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from isogloss.core.run import Run
 from isogloss.pipeline.evaluate import scored
 from isogloss.study.cells import Cell, Keys, Result
 from isogloss.study.models import Models
-from isogloss.study.plan import Family, Options, Plan, Row, Test
+from isogloss.study.plan import Family, Options, Plan, Row, Test, Tuning
 from isogloss.tasks.catalogue import TASKS
 from isogloss.tasks.score import TaskData
 
@@ -23,6 +23,9 @@ NOT_RUN = "not run: "
 # Its protocol scores only the words that all the compared models have.
 _JOINT_TASK = "alignment"
 
+Choices = dict[tuple[str, str], tuple[Options, float]]
+"""By row and tuning, the settings that won with the first seed, and their figure."""
+
 
 class Grid:
     def __init__(self, plan: Plan, folder: Path, models: Models, keys: Keys, run: Run) -> None:
@@ -31,8 +34,9 @@ class Grid:
         self._learnt_for = ""
         self.trials: dict[str, Cell] = {}
         """The cells of development data."""
-        self.rows: dict[str, Row] = {}
-        """As tuned, and with the first seed."""
+        self.choices: Choices = {}
+        self.rows: defaultdict[str, list[Row]] = defaultdict(list)
+        """By name, as tuned, and with the first seed."""
 
     def cells(self) -> Iterator[Cell]:
         rows = []
@@ -52,10 +56,7 @@ class Grid:
 
     def _competes(self, rival: Row, row: Row, test: Test) -> bool:
         is_other = rival is not row and rival.options["seed"] == row.options["seed"]
-        # A model that cannot be trained has failed cells of its own.
-        with suppress(Exception):
-            return is_other and test in self._tests_of(rival) and bool(self._models.space(rival))
-        return False
+        return is_other and test in self._tests_of(rival) and bool(self._models.trained([rival]))
 
     def _tuned_rows(self, family: Family) -> Iterator[tuple[Row, str | None]]:
         """Each row with each seed, and the reason if it could not be tuned."""
@@ -66,27 +67,24 @@ class Grid:
         chosen, failure = {}, None
         if tuning := family.tuning:
             try:
-                chosen = self._best(
-                    tuning.choices, lambda own: (seeded(family.rows[0], own), tuning.test)
-                )
+                chosen = self._best(tuning, lambda own: (seeded(family.rows[0], own), tuning.test))
             except IsoglossError as error:
                 failure = str(error)
         for row in family.rows:
-            self.rows[row.name] = seeded(row, chosen)
+            self.rows[row.name].append(seeded(row, chosen))
             yield from ((seeded(row, chosen, seed), failure) for seed in self._plan.seeds)
 
-    def _best(
-        self, choices: list[Options], trial: Callable[[Options], tuple[Row, Test]]
-    ) -> Options:
-        cells = []
-        for choice in choices:
-            row, test = trial(choice)
-            cells.append(cell := self._cell(row, test))
-            self.trials[repr((row, test))] = cell
-        scores = [cell.figure("score") for cell in cells]
+    def _best(self, tuning: Tuning, trial: Callable[[Options], tuple[Row, Test]]) -> Options:
+        trials = list(map(trial, tuning.choices))
+        cells = [self._cell(row, test) for row, test in trials]
+        self.trials.update(zip(map(repr, trials), cells, strict=True))
+        scores = [cell.figure(tuning.figure) for cell in cells]
         if not (known := [score for score in scores if score is not None]):
-            raise IsoglossError(f"tuning on {cells[0].test} failed: {cells[0].error}")
-        return choices[scores.index(max(known))]
+            cause = cells[0].error or f"its task has no figure {tuning.figure!r}"
+            raise IsoglossError(f"tuning on {cells[0].test} failed: {cause}")
+        best = scores.index(max(known))
+        self.choices.setdefault((cells[0].row, cells[0].test), (tuning.choices[best], max(known)))
+        return tuning.choices[best]
 
     def _cell(
         self, row: Row, test: Test, rivals: Sequence[Row] = (), failure: str | None = None
@@ -111,8 +109,9 @@ class Grid:
 
         # The vectors cannot be reduced to more dimensions than they have.
         dim = row.options.get("dim", math.inf)
-        choices = [own for own in tuning.choices if own.get("delta", 0) <= dim] or tuning.choices
-        return given(test, self._best(choices, lambda own: (row, given(tuning.test, own))))
+        possible = [own for own in tuning.choices if own.get("delta", 0) <= dim] or tuning.choices
+        tuning = replace(tuning, choices=possible)
+        return given(test, self._best(tuning, lambda own: (row, given(tuning.test, own))))
 
     def _result(self, row: Row, test: Test, rivals: Sequence[Row]) -> Result:
         models = list(map(self._models.key, [row, *rivals]))

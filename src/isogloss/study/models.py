@@ -4,7 +4,8 @@ import json
 import logging
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -49,6 +50,14 @@ class Models:
                 self._failures[key] = error
                 raise
         return load(self._folder / key)
+
+    def trained(self, rows: Iterable[Row]) -> list[Space]:
+        """Without those that cannot be trained, whose cells say why."""
+        spaces = []
+        for row in rows:
+            with suppress(Exception):
+                spaces.append(self.space(row))
+        return spaces
 
     def seconds(self, row: Row) -> float | None:
         record = self._folder / f"{self.key(row)}.json"

@@ -36,6 +36,8 @@ class Tuning:
     test: Test
     """On development data."""
     choices: list[Options]
+    figure: str
+    """That of the test by which to choose."""
 
 
 @dataclass(frozen=True)

@@ -36,18 +36,20 @@ QUICK_LIMIT = 4000
 QUICK_SETTINGS = {"dim": 24, "epochs": 2, "passes": 1}
 
 _TOP_KEYS = "title", "seeds", "baselines", "variables", "settings"
-_SECTIONS = "corpora", "tunings", "methods", "tasks", "tables", "figures"
+_SECTIONS = "each", "corpora", "tunings", "methods", "tasks", "tables", "figures"
 _TEST_KEYS = "task", "data", "from", "to"
 
 
 def read_plan(path: StrPath, *, quick: bool = False) -> Plan:
-    top = _top_section(Path(path))
+    top = _top_section(Path(path), quick)
     top.allow(_TOP_KEYS, _SECTIONS)
     reader = _Reader(top, quick)
-    tests = list(map(reader.test, reader.kept(top.listed("tasks"))))
+    tests = list(map(reader.test, _kept(top.listed("tasks"), quick)))
     names = [test.name for test in tests]
     _distinct(top, "tasks", [(name,) for name in names])
-    families = [own for each in reader.kept(top.listed("methods")) for own in reader.families(each)]
+    families = [
+        own for each in _kept(top.listed("methods"), quick) for own in reader.families(each)
+    ]
     rows = [row for family in families for row in family.rows]
     # Models that take different tasks may share a row of the tables.
     _distinct(top, "methods", [(row.name, test) for row in rows for test in row.tests or names])
@@ -55,29 +57,46 @@ def read_plan(path: StrPath, *, quick: bool = False) -> Plan:
         if test.data and (tuning := reader.development_sets.get(_scored_set(test))):
             raise tuning.error("data", f"this is the test set of {test.name!r}; tune on other data")
     everything = [Column(name, name) for name in names]
-    tables = [read_table(own, rows, names) for own in reader.kept(top.listed("tables"))]
+    whole = Display("Scores", "scores", list(dict.fromkeys(row.name for row in rows)), everything)
+    tables = [read_table(own, rows, names) for own in _kept(top.listed("tables"), quick)]
     return Plan(
         top.get("title", str, Path(path).stem) + " (quick)" * quick,
         list(dict.fromkeys(top.several("seeds", int, 1)))[: 1 if quick else None],
         top.chosen("baselines", {row.method for row in rows}, rows[0].method),
         families,
         tests,
-        tables
-        or [Display("Scores", "scores", list(dict.fromkeys(row.name for row in rows)), everything)],
-        [read_figure(own, rows, names) for own in reader.kept(top.listed("figures"))],
+        tables or [whole],
+        [read_figure(own, rows, names) for own in _kept(top.listed("figures"), quick)],
     )
 
 
-def _top_section(path: Path) -> Section:
+def _top_section(path: Path, quick: bool) -> Section:
     try:
         top = Section(tomllib.loads("\n".join(InputFile(path).lines())), path)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise IsoglossError(f"{path} is not TOML: {error}") from None
-    declared = top.child("variables")
-    variables = {name: declared.get(name, str) for name in declared.values}
+    variables, each = _texts(top.child("variables")), top.child("each")
+    lists = {name: list(map(_texts, _kept(each.listed(name), quick))) for name in each.values}
     # A path from the environment counts from the working folder, not from the file.
     given = {name: str(Path(own).absolute()) for name in variables if (own := os.environ.get(name))}
-    return replace(top, variables=variables | given)
+    return replace(top, variables=variables | given, lists=lists)
+
+
+def _texts(section: Section) -> dict[str, str]:
+    return {name: section.get(name, str) for name in section.values}
+
+
+def _kept(sections: list[Section], quick: bool) -> list[Section]:
+    """In a quick study, `quick = false` drops a table, and `quick = {…}` changes it."""
+    kept = []
+    for section in sections:
+        values = dict(section.values)
+        if values.pop("quick", None) is not False:
+            changes = section.child("quick").values
+            kept.append(replace(section, values=values | dict(changes if quick else {})))
+        elif not quick:
+            kept.append(replace(section, values=values))
+    return kept
 
 
 def _distinct(top: Section, key: str, names: Sequence[tuple[str, ...]]) -> None:
@@ -112,25 +131,13 @@ class _Reader:
         self._corpora = {
             name: self._corpus(name, kept)
             for name, section in top.named("corpora").items()
-            for kept in self.kept([section])
+            for kept in _kept([section], quick)
         }
         self._tunings = top.named("tunings")
         self._test_names = [
             str(own.values.get("name", own.values.get("task"))) for own in top.listed("tasks")
         ]
         self.development_sets: dict[tuple[Path, object], Section] = {}
-
-    def kept(self, sections: list[Section]) -> list[Section]:
-        """In a quick study, `quick = false` drops a table, and `quick = {…}` changes it."""
-        kept = []
-        for section in sections:
-            values = dict(section.values)
-            if values.pop("quick", None) is not False:
-                changes = section.child("quick").values
-                kept.append(replace(section, values=values | dict(changes if self._quick else {})))
-            elif not self._quick:
-                kept.append(replace(section, values=values))
-        return kept
 
     def test(self, section: Section) -> Test:
         name = section.get("name", str, None) or section.get("task", str, "")
@@ -198,15 +205,15 @@ class _Reader:
         if user.get("tune", str, None) is None:
             return None
         (name,) = user.chosen("tune", self._tunings)
-        if not (kept := self.kept([self._tunings[name]])):
+        if not (kept := _kept([self._tunings[name]], self._quick)):
             return None
-        test, choose = self._test(kept[0], name, ["choose"]), kept[0].child("choose")
+        test, choose = self._test(kept[0], name, ["choose", "by"]), kept[0].child("choose")
         if not choose.values:
             raise kept[0].error("choose", "name the settings to choose among, such as window")
         choose.allow(settings.names())
         choices = [_checked(choose, point, settings) for point in _grid(choose, choose.values)]
         self.development_sets[_scored_set(test)] = kept[0]
-        return Tuning(test, choices[: 2 if self._quick else None])
+        return Tuning(test, choices[: 2 if self._quick else None], kept[0].get("by", str, "score"))
 
     def _shortcuts(self, settings: type[Settings]) -> Options:
         return _checked(self._top, QUICK_SETTINGS if self._quick else {}, settings)

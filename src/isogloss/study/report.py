@@ -5,19 +5,19 @@ import json
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
 from isogloss.study import markup, tables
 from isogloss.study.cells import Cell
 from isogloss.study.findings import Findings
+from isogloss.study.grid import Choices
 from isogloss.study.page import write_page
 from isogloss.study.plan import Display, Plan
 from isogloss.study.plots.bars import plot_bars
 from isogloss.study.plots.words import plot_words
 from isogloss.study.settings import WordPlotSettings
-from isogloss.study.tables import Entry, SpaceOf, Table
+from isogloss.study.tables import Entry, SpacesOf, Table
 from isogloss.tasks.outcomes import SIGNIFICANCE
 
 log = logging.getLogger(__name__)
@@ -30,13 +30,13 @@ def write_results(cells: Sequence[Cell], path: Path) -> None:
 
 
 def write_report(
-    plan: Plan, findings: Findings, trials: Sequence[Cell], space_of: SpaceOf, folder: Path
+    plan: Plan, findings: Findings, choices: Choices, spaces_of: SpacesOf, folder: Path
 ) -> None:
-    shown = [tables.table_of(display, findings, space_of) for display in plan.tables]
+    shown = [tables.table_of(display, findings, spaces_of) for display in plan.tables]
     _write(folder / "tables.md", "\n".join(map(markup.markdown, shown)))
     _write(folder / "tables.tex", "\n".join(map(markup.latex, shown)))
     figures = [
-        (display.title, _figure(display, findings, space_of, folder / f"figure-{number}.svg"))
+        (display.title, _figure(display, findings, spaces_of, folder / f"figure-{number}.svg"))
         for number, display in enumerate(plan.figures, 1)
     ]
     dictionaries = (test.name for test in plan.tests if test.task == "dictionary")
@@ -50,10 +50,10 @@ def write_report(
         tables=shown,
         figures=figures,
         disputes=[
-            own for test in dictionaries if (own := tables.disagreements(test, findings, space_of))
+            own for test in dictionaries if (own := tables.disagreements(test, findings, spaces_of))
         ],
         times=tables.times(plan, findings),
-        tuning=_tuning(plan, trials),
+        tuning=_tuning(choices),
         problems=sorted({(cell.test, cell.error) for cell in problems}),
     )
 
@@ -63,7 +63,7 @@ def _write(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8")
 
 
-def _figure(display: Display, findings: Findings, space_of: SpaceOf, path: Path) -> str | None:
+def _figure(display: Display, findings: Findings, spaces_of: SpacesOf, path: Path) -> str | None:
     """As a data address; None if it cannot be drawn."""
     try:
         if display.kind == "bars":
@@ -72,10 +72,12 @@ def _figure(display: Display, findings: Findings, space_of: SpaceOf, path: Path)
                 for own in display.columns
             }
             plot_bars(display.rows, values, path)
-        else:
+        elif spaces := spaces_of(display.rows[0]):
             settings = WordPlotSettings.pick(display.options | {"title": None})
             langs = display.source, display.target
-            plot_words(space_of(display.rows[0]), display.words, path, settings, *langs)
+            plot_words(spaces[0], display.words, path, settings, *langs)
+        else:
+            raise IsoglossError(f"{display.rows[0]} could not be trained")
     except IsoglossError as error:
         log.warning("%s is not drawn: %s", display.title, error)
         return None
@@ -96,18 +98,9 @@ def _winners(plan: Plan, findings: Findings) -> Table:
     return Table("The best on each task", ["Task", "Best", "Best baseline"], rows)
 
 
-def _tuning(plan: Plan, trials: Sequence[Cell]) -> Table:
-    """For each row and tuning, what won on the development data."""
-    tunings = [own.tuning for own in plan.families] + [own.tuning for own in plan.tests]
-    varied = {own.test.name: own.choices[0] for own in tunings if own}
-    best: dict[tuple[str, str], dict[str, Any]] = {}
-    for cell in trials:
-        facts, key = cell.result and cell.result.facts, (cell.row, cell.test)
-        if facts and (key not in best or facts["score"] > best[key]["score"]):
-            best[key] = facts
+def _tuning(choices: Choices) -> Table:
     rows = []
-    for (row, test), facts in best.items():
-        settings = facts["settings"] | facts["task_settings"]
-        chosen = ", ".join(f"{key} {settings[key]}" for key in varied[test])
-        rows.append(list(map(Entry, (row, test, chosen, f"{facts['score']:.3f}"))))
+    for (row, tuning), (settings, figure) in choices.items():
+        chosen = ", ".join(f"{key} {value}" for key, value in settings.items())
+        rows.append(list(map(Entry, (row, tuning, chosen, f"{figure:.3f}"))))
     return Table("Chosen on development data", ["Method", "Tuning", "Chosen", "Score"], rows)

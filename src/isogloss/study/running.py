@@ -44,10 +44,12 @@ def run_study(
         for cell in grid.cells():
             cells.append(cell)
             write_results(cells, folder / RESULTS)
-        findings, trials = Findings(cells, plan.baselines), list(grid.trials.values())
+        findings = Findings(cells, plan.baselines)
         write_results(findings.cells, folder / RESULTS)
-        write_results(trials, folder / "tuning.json")
-        write_report(plan, findings, trials, lambda row: models.space(grid.rows[row]), folder)
+        write_results(list(grid.trials.values()), folder / "tuning.json")
+        write_report(
+            plan, findings, grid.choices, lambda row: models.trained(grid.rows[row]), folder
+        )
 
     failed = [cell for cell in cells if cell.error and not cell.error.startswith(NOT_RUN)]
     if failed and not any(cell.result for cell in cells):

@@ -5,7 +5,7 @@ import os
 import string
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,9 @@ class Section:
     values: Mapping[str, Any]
     file: Path
     place: str = ""
-    variables: Mapping[str, str] | None = None
+    variables: Mapping[str, str] = field(default_factory=dict)
+    lists: Mapping[str, list[dict[str, str]]] = field(default_factory=dict)
+    """What `each` can name: for every copy of a table, the values of its variables."""
 
     def error(self, key: str, cause: str) -> IsoglossError:
         return IsoglossError(f"{self.file}: {self._place_of(key)}: {cause}")
@@ -72,18 +74,31 @@ class Section:
 
     def named(self, key: str) -> dict[str, "Section"]:
         parent = self.child(key)
-        return {name: parent.child(name) for name in parent.values}
+        return {
+            _filled(name, entry): copy
+            for name in parent.values
+            for entry, copy in parent.child(name).copies()
+        }
 
     def listed(self, key: str) -> list["Section"]:
-        return [
+        tables = (
             replace(self, values=values, place=f"{self._place_of(key)}[{number}]")
             for number, values in enumerate(self.several(key, dict, []), 1)
-        ]
+        )
+        return [copy for table in tables for _, copy in table.copies()]
+
+    def copies(self) -> list[tuple[dict[str, str], "Section"]]:
+        """This table, filled in from each entry of the list that its `each` names."""
+        if self.get("each", str, None) is None:
+            return [({}, self)]
+        (name,) = self.chosen("each", self.lists)
+        rest = {key: value for key, value in self.values.items() if key != "each"}
+        return [(entry, replace(self, values=_filled(rest, entry))) for entry in self.lists[name]]
 
     def path(self, key: str, argument: str) -> str:
         """With variables filled in, and counted from the study file. It may have a label."""
         try:
-            argument = string.Template(argument).substitute(self.variables or {})
+            argument = string.Template(argument).substitute(self.variables)
         except (KeyError, ValueError) as error:
             raise self.error(key, f"unknown variable {error}; write $$ for a dollar sign") from None
         label, path = split_label(argument)
@@ -96,3 +111,15 @@ class Section:
 
     def _place_of(self, key: str) -> str:
         return f"{self.place}.{key}".removeprefix(".")
+
+
+def _filled(value: Any, entry: Mapping[str, str]) -> Any:
+    """With the entry's variables filled in throughout. A key that is left empty is dropped."""
+    if isinstance(value, dict):
+        pairs = ((_filled(key, entry), _filled(own, entry)) for key, own in value.items())
+        return {key: own for key, own in pairs if own != ""}
+    if isinstance(value, list):
+        return [_filled(own, entry) for own in value]
+    for name, text in entry.items() if isinstance(value, str) else ():
+        value = value.replace(f"${{{name}}}", text)
+    return value

@@ -1,6 +1,7 @@
 """A study's tables, as rows of text and marks."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,7 +18,8 @@ from isogloss.tasks.settings import QuestionSettings
 BETTER, WORSE, NOTHING = "▲", "▼", "–"
 DISPUTED_WORDS = 10
 
-SpaceOf = Callable[[str], Space]
+SpacesOf = Callable[[str], list[Space]]
+"""The models behind a row: several if it has one for each language pair, say."""
 
 
 @dataclass(frozen=True)
@@ -37,14 +39,14 @@ class Table:
     is_numeric: bool = False
 
 
-def table_of(display: Display, findings: Findings, space_of: SpaceOf) -> Table:
+def table_of(display: Display, findings: Findings, spaces_of: SpacesOf) -> Table:
     if display.kind == "scores":
         return _scores(display, findings)
     if display.kind == "ranking":
         return _ranking(display, findings)
     answers = _translations if display.kind == "translations" else _analogy
     rows = [
-        [Entry(words), *(_asked(answers, space_of, row, words, display) for row in display.rows)]
+        [Entry(words), *(_asked(answers, spaces_of, row, words, display) for row in display.rows)]
         for words in display.words
     ]
     return Table(display.title, ["", *display.rows], rows)
@@ -99,15 +101,15 @@ def _ranking(display: Display, findings: Findings) -> Table:
 
 def _asked(
     answers: Callable[[Space, str, Display], list[str]],
-    space_of: SpaceOf,
+    spaces_of: SpacesOf,
     row: str,
     words: str,
     display: Display,
 ) -> Entry:
-    try:
-        return Entry(", ".join(answers(space_of(row), words, display)))
-    except IsoglossError:
-        return Entry(NOTHING)
+    for space in spaces_of(row):
+        with suppress(IsoglossError):
+            return Entry(", ".join(answers(space, words, display)))
+    return Entry(NOTHING)
 
 
 def _translations(space: Space, word: str, display: Display) -> list[str]:
@@ -135,7 +137,7 @@ def times(plan: Plan, findings: Findings) -> Table:
     return Table("Seconds", ["Method", "Training", "Scoring"], rows, is_numeric=True)
 
 
-def disagreements(test: str, findings: Findings, space_of: SpaceOf) -> Table | None:
+def disagreements(test: str, findings: Findings, spaces_of: SpacesOf) -> Table | None:
     """Of a dictionary task: the words that one of the two best methods ranks far better."""
     cells = findings.ranked(test)[:2]
     results = [cell.result for cell in cells if cell.result]
@@ -152,7 +154,7 @@ def disagreements(test: str, findings: Findings, space_of: SpaceOf) -> Table | N
         [
             Entry(words[at]),
             *(
-                replace(_asked(_translations, space_of, cell.row, words[at], asking), is_best=wins)
+                replace(_asked(_translations, spaces_of, cell.row, words[at], asking), is_best=wins)
                 for cell, wins in zip(cells, (gaps[at] > 0, gaps[at] < 0), strict=True)
             ),
         ]

@@ -44,10 +44,11 @@ def _resolved(
     if dev is None:
         return settings
 
-    def attachment(trial: ParserSettings) -> float:
-        return float(Parser.fit(space, sources, tagset, trial).correct(dev)[0].mean())
+    # A σ that suits the heads can ruin the relations, so the choice goes by both.
+    def labelled_attachment(trial: ParserSettings) -> float:
+        return float(Parser.fit(space, sources, tagset, trial).correct(dev)[1].mean())
 
-    return tuned(settings, space, DELTAS, attachment, run)
+    return tuned(settings, space, DELTAS, labelled_attachment, run)
 
 
 def evaluate(space: Space, data: TaskData, settings: ParserSettings, run: Run) -> Score:
