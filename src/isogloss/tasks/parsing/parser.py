@@ -123,9 +123,10 @@ class Parser:
         return attached, attached & (np.array(labels) == np.array(gold.labels()))
 
     def parts(self) -> dict[str, Any]:
-        reading, used = self.reading, np.flatnonzero(self.arc_weights)
+        reading = self.reading
         arrays = Arrays(self.label_weights._asdict() | reading.vectors.arrays())
-        arrays.update(tag_means=reading.tag_means, addresses=used, arcs=self.arc_weights[used])
+        arrays["tag_means"] = reading.tag_means
+        arrays.update(_packed("arcs", self.arc_weights) | _packed("sparse", arrays["sparse"]))
         facts = {"tagset": reading.tagset, "combine": reading.combination, "labels": self.labels}
         return {"parser": facts, "parser-weights": arrays}
 
@@ -137,12 +138,24 @@ class Parser:
         combination = COMBINATIONS.index(facts["combine"])
         if facts["tagset"] not in TAGSETS or len(labels) < 2:
             raise ValueError("its tags or relations are unknown")
-        weights = np.zeros(arcs.weight_count(vectors.width, combination), np.float32)
-        weights[arrays["addresses"]] = stored_weights(arrays["arcs"], len(arrays["addresses"]))
-        width = arcs.pair_width(vectors.width, combination)
-        label_weights = Weights.restore(arrays, FEATURE_COUNT, len(labels), width)
+        weights = _unpacked(arrays, "arcs", arcs.weight_count(vectors.width, combination))
+        sparse = _unpacked(arrays, "sparse", FEATURE_COUNT * len(labels)).reshape(-1, len(labels))
+        sizes = FEATURE_COUNT, len(labels), arcs.pair_width(vectors.width, combination)
+        label_weights = Weights.restore({**arrays, "sparse": sparse}, *sizes)
         reading = _Reading(facts["tagset"], facts["combine"], vectors, means)
         return cls(reading, labels, weights, label_weights)
+
+
+def _packed(name: str, weights: Floats) -> Arrays:
+    """Most combinations of tags never occur, so only the weights that are not zero are stored."""
+    used = np.flatnonzero(weights)
+    return Arrays({name: weights.ravel()[used], f"{name}_addresses": used})
+
+
+def _unpacked(arrays: Arrays, name: str, size: int) -> Floats:
+    weights, used = np.zeros(size, np.float32), arrays[f"{name}_addresses"]
+    weights[used] = stored_weights(arrays[name], len(used))
+    return weights
 
 
 def combination_for(treebanks: Sequence[Treebank], settings: ParserSettings) -> str:
