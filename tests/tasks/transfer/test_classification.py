@@ -11,6 +11,7 @@ from isogloss.tasks.classification.classifier import Encoder, joined
 from isogloss.tasks.classification.documents import Document, language_folder, read_documents
 from isogloss.tasks.classification.settings import ClassifierSettings
 from isogloss.tasks.classification.task import macro_f1
+from tests.toy import embedding
 
 TRAINING = 'Label;Text\nthing;"cat; ""dog""\ncow"\nact;saw bit\nthing;Dog\nact;fed\n'
 
@@ -39,6 +40,13 @@ def test_the_score_is_that_of_logistic_regression_on_mean_vectors(space, write, 
     )
     score = isogloss.evaluate("classification", space, paths)
     assert (score.score, score.coverage) == (pytest.approx(expected), 0.75)
+
+
+def test_vectors_as_short_as_an_indexs_are_learnt_from(write):
+    words = {"cat": [1e-5, 0], "saw": [0, 1e-5]}
+    space = isogloss.Space([embedding("en", words), embedding("de", words)])
+    paths = [write(f"{lang}.csv", "text,label\ncat,thing\nsaw,act\n") for lang in ("en", "de")]
+    assert isogloss.evaluate("classification", space, paths).score == 1
 
 
 def test_the_commonest_words_are_stop_words(space, run, monkeypatch):

@@ -20,6 +20,7 @@ from isogloss.tasks.transfer import stored_weights
 
 _SHARD_DOCUMENTS = 500
 _WORDS_PER_STOP_WORD = 20
+_TOLERANCE = 1e-4
 
 
 class Encoded(NamedTuple):
@@ -92,7 +93,9 @@ class Classifier:
 
         if len(set(training.labels)) < 2:
             raise IsoglossError(f"every training document is of class {training.labels[0]!r}")
-        model = LogisticRegression(C=1 / settings.penalty, max_iter=1000)
+        # The gradient is as small as the features, and an index's are below the usual tolerance.
+        tolerance = _TOLERANCE * min(float(training.vectors.std()), 1)
+        model = LogisticRegression(C=1 / settings.penalty, tol=tolerance, max_iter=1000)
         model.fit(training.vectors.astype(np.float64), training.labels)
         weights, biases = model.coef_, model.intercept_
         if len(model.classes_) == 2:
@@ -103,7 +106,7 @@ class Classifier:
     def probabilities(self, vectors: Floats) -> Floats:
         from scipy.special import softmax
 
-        return softmax(vectors @ self.weights.T + self.biases, axis=1)
+        return softmax(vectors.astype(np.float64) @ self.weights.T + self.biases, axis=1)
 
     def parts(self) -> dict[str, Any]:
         return {
