@@ -121,7 +121,8 @@ class Grid:
         space, others = self._models.space(row), tuple(map(self._models.space, rivals))
         if self._learnt_for != models[0]:
             self._run, self._learnt_for = replace(self._run, learnt={}), models[0]
-        started, settings = time.monotonic(), TASKS[test.task].settings.pick(test.options)
+        settings = TASKS[test.task].settings.pick({"seed": row.options["seed"]} | test.options)
+        started = time.monotonic()
         data = TaskData(test.data, test.source, test.target, others)
         score = scored(test.task, space, data, settings, self._run)
         seconds = {"training": self._models.seconds(row), "scoring": time.monotonic() - started}
