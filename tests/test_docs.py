@@ -98,8 +98,9 @@ def test_bible(follow, write, data, tmp_path):
 
 
 def test_the_study_in_the_manual_is_valid(write):
-    (text,) = blocks("studies.md", "toml")
-    assert len(read_plan(write("study.toml", text)).rows) == 4
+    plan = read_plan(write("study.toml", "\n".join(blocks("studies.md", "toml"))))
+    assert len(plan.rows) == 4
+    assert [test.name for test in plan.tests][1:] == ["MUSE de", "MUSE fr"]
 
 
 def anchors(page):
