@@ -1,5 +1,6 @@
 import json
 import re
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,18 @@ def test_a_stopped_study_goes_on_and_a_finished_one_trains_nothing(study, write)
     write("test.en-de.txt", "e30 d30\ne31 d31\n")
     changed, trainings = run(study())
     assert (changed[0]["total"], trainings) == (2, 0)
+
+
+def test_a_model_left_unfinished_by_another_release_is_trained_again(study, monkeypatch):
+    def stop(event):
+        if event.stage == "Training":
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as earlier, pytest.raises(KeyboardInterrupt):
+        earlier.setattr(import_module("isogloss.pipeline.train"), "code_digest", lambda: "older")
+        run(study(), progress=stop)
+    cells, _ = run(study())
+    assert [cell.get("error") for cell in cells] == [None] * 3
 
 
 def test_failed_cells_do_not_stop_the_rest(study, tmp_path):

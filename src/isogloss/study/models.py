@@ -66,16 +66,22 @@ class Models:
     def _train(self, row: Row, output: Path) -> None:
         log.info("training %s: %s", row.name, output.name)
         started, options = time.monotonic(), row.options | row.corpus.options | self._running
-        corpus = _text(row.corpus)
-        langs = None if isinstance(corpus, dict) else row.corpus.langs
-        resume = (output / CHECKPOINT_FOLDER).exists()
-        try:
+
+        def attempt(*, resume: bool) -> None:
+            corpus = _text(row.corpus)
+            langs = None if isinstance(corpus, dict) else row.corpus.langs
             train(corpus, langs=langs, method=row.method, output=output, resume=resume, **options)
-        except IsoglossError:
-            # A checkpoint that is refused, as after an upgrade, must not block the next attempt.
-            if resume:
-                shutil.rmtree(output, ignore_errors=True)
-            raise
+
+        unfinished = (output / CHECKPOINT_FOLDER).exists()
+        try:
+            attempt(resume=unfinished)
+        except IsoglossError as error:
+            if not unfinished:
+                raise
+            # A checkpoint that is refused, as after an upgrade, must not cost the cell.
+            log.info("%s starts again: %s", row.name, error)
+            shutil.rmtree(output, ignore_errors=True)
+            attempt(resume=False)
         with replacing(output.with_suffix(".json")) as draft:
             draft.write_text(json.dumps({"seconds": time.monotonic() - started}))
 
