@@ -9,6 +9,7 @@ from benchmarks.harness import DATA
 BENCHMARKS = (
     "speed",
     "quality",
+    "negatives",
     "startup",
     "merging",
     "aligners",

@@ -1,34 +1,49 @@
-"""gensim's skip-gram over shuffled sentence pairs: what users run today."""
+"""gensim's skip-gram over merged sentence pairs: what users run today."""
 
+import os
 import random
 import time
 from pathlib import Path
+from typing import Any
 
+import gensim
 from gensim.models import Word2Vec
 
-PAPER_SETTINGS = {"vector_size": 300, "negative": 15, "min_count": 5, "sg": 1, "seed": 1}
+from benchmarks.harness import WORK, corpus
+
+PAPER_SETTINGS = {"negative": 15, "min_count": 5, "sg": 1, "seed": 1}
 # gensim counts both languages together, so half the threshold is 1e-3 of each.
 JOINT_SAMPLE = 5e-4
 
 
-def shuffled_pairs(corpus: Path, langs: tuple[str, str]) -> list[list[str]]:
+def merged_pairs(path: Path, langs: tuple[str, str], shuffled: bool) -> list[list[str]]:
     shuffler = random.Random(1)
     texts = []
-    with corpus.open(encoding="utf-8") as lines:
+    with path.open(encoding="utf-8") as lines:
         for line in lines:
             sides = zip(langs, line.split("|||"), strict=True)
             text = [f"{lang}:{word}" for lang, side in sides for word in side.split()]
-            shuffler.shuffle(text)
+            if shuffled:
+                shuffler.shuffle(text)
             texts.append(text)
     return texts
 
 
 def train(
-    corpus: Path, langs: tuple[str, str], *, window: int, epochs: int, threads: int
+    path: Path,
+    langs: tuple[str, str],
+    *,
+    window: int,
+    epochs: int,
+    threads: int,
+    dim: int = 300,
+    shuffled: bool = True,
 ) -> tuple[Word2Vec, float]:
     """The model, and the seconds that its epochs took without reading or counting."""
-    texts = shuffled_pairs(corpus, langs)
-    model = Word2Vec(window=window, sample=JOINT_SAMPLE, workers=threads, **PAPER_SETTINGS)
+    texts = merged_pairs(path, langs, shuffled)
+    model = Word2Vec(
+        vector_size=dim, window=window, sample=JOINT_SAMPLE, workers=threads, **PAPER_SETTINGS
+    )
     model.build_vocab(texts)
     start = time.perf_counter()
     model.train(texts, total_examples=len(texts), epochs=epochs)
@@ -42,3 +57,12 @@ def export(model: Word2Vec, langs: tuple[str, str], folder: Path) -> None:
         rows = [f"{key.partition(':')[2]} {' '.join(map(str, model.wv[key]))}\n" for key in keys]
         header = f"{len(rows)} {model.vector_size}\n"
         (folder / f"{lang}.vec").write_text(header + "".join(rows), encoding="utf-8")
+
+
+def zh_vectors(name: str, **options: Any) -> Path:
+    """Five epochs on the zh corpus. They take up to an hour and are not timed, so they are kept."""
+    folder, langs = WORK / "zh" / f"gensim-{gensim.__version__}-{name}", ("en", "zh")
+    if not (folder / "zh.vec").exists():
+        model, _ = train(corpus("zh"), langs, epochs=5, threads=os.cpu_count(), **options)
+        export(model, langs, folder)
+    return folder

@@ -1,9 +1,5 @@
 """The yardstick's MRR on the zh corpus at window 10 and 5 epochs, and each run's cost."""
 
-import os
-
-import gensim
-
 import isogloss
 from benchmarks import gensim_peer, harness
 from benchmarks.harness import WORK, corpus, report, yardstick
@@ -19,19 +15,8 @@ RUNS = {
 }
 
 
-def gensim_scores() -> dict[str, float]:
-    # Half an hour of training, and no time is taken from it, so its vectors are kept.
-    folder, langs = WORK / "zh" / f"gensim-{gensim.__version__}", ("en", "zh")
-    if not (folder / "zh.vec").exists():
-        model, _ = gensim_peer.train(
-            corpus("zh"), langs, window=10, epochs=5, threads=os.cpu_count()
-        )
-        gensim_peer.export(model, langs, folder)
-    return yardstick("vectors", "zh", folder)
-
-
 def main() -> None:
-    peer = gensim_scores()
+    peer = yardstick("vectors", "zh", gensim_peer.zh_vectors("shuffled", window=10))
     for name, options in RUNS.items():
         model = WORK / "zh" / name
         cost = harness.isogloss(

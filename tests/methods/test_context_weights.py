@@ -7,7 +7,7 @@ import pytest
 
 from isogloss.aligners.links import listed_links
 from isogloss.methods import bicin, biskip, concat, interleave, mono, shuffle
-from isogloss.methods.skipgram.blocks import SHARED_NEGATIVES, batch_of, span_of
+from isogloss.methods.skipgram.blocks import batch_of, span_of
 from isogloss.methods.skipgram.sampling import Sampler
 from isogloss.methods.skipgram.simd import host_width, lanes_of
 from isogloss.methods.skipgram.update import Step, Tables, buffers_for, lay_out
@@ -17,7 +17,7 @@ from tests.toy import sampled, vocabulary
 ENGLISH, CHINESE = "abcdef", "XYZ"
 NAMES = ENGLISH + CHINESE
 SAMPLER = Sampler({"en": vocabulary("en", ENGLISH), "zh": vocabulary("zh", CHINESE)}, 0)
-NEGATIVE = 4
+NEGATIVE, SHARED_NEGATIVES = 4, 16
 
 
 def blocks(rule, window, links="", dropped="", seed=0):
@@ -25,7 +25,7 @@ def blocks(rule, window, links="", dropped="", seed=0):
     dropped_rows = [NAMES.index(word) for word in dropped]
     pairs = sampled([range(6)], [range(6, 9)], listed_links([positions]), dropped_rows, seed)
     for texts in rule(pairs):
-        batch = batch_of(texts, SAMPLER, pairs.random)
+        batch = batch_of(texts, SAMPLER, pairs.random, SHARED_NEGATIVES)
         buffers = buffers_for(batch, Tables(*np.zeros((2, 9, 16), np.float32)))
         spans = tuple(span_of(side.starts, 0, 0, 1) for side in batch.sides)
         step = Step(lanes_of(host_width()), window, NEGATIVE, 1.0)

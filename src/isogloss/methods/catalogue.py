@@ -7,6 +7,7 @@ from isogloss.methods.seeded.settings import BaristaSettings, MappingSettings, S
 from isogloss.methods.settings import (
     BilbowaSettings,
     LinkedSkipGramSettings,
+    MergedPairSettings,
     SkipGramSettings,
     TandemSettings,
 )
@@ -40,19 +41,19 @@ METHODS = Catalogue(
     Entry(
         "shuffle",
         "isogloss.methods.shuffle:learn",
-        SkipGramSettings,
+        MergedPairSettings,
         "Each pair merged and shuffled into one sentence.",
     ),
     Entry(
         "concat",
         "isogloss.methods.concat:learn",
-        SkipGramSettings,
+        MergedPairSettings,
         "Each pair joined, first language first.",
     ),
     Entry(
         "concat-reverse",
         "isogloss.methods.concat:learn_reversed",
-        SkipGramSettings,
+        MergedPairSettings,
         "Each pair joined, second language first.",
     ),
     Entry(

@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.special import expit
 
-from isogloss.methods.skipgram.blocks import SHARED_NEGATIVES
 from isogloss.methods.skipgram.update import MAX_STEP
 
 
@@ -59,7 +58,7 @@ def skip_gram(batch, inputs, outputs, step):
             examples, masses = [], [0, 0]
             for side, row, weight in contexts_of(batch, text, own, token, step.window):
                 examples.append(((row,), 1, weight))
-                masses[side] += weight * step.negative / SHARED_NEGATIVES
+                masses[side] += weight * step.negative / batch.sides[side].negatives.shape[1]
             for side, mass in enumerate(masses):
                 drawn = enumerate(batch.sides[side].negatives[block])
                 examples += [((side, draw, row), 0, mass) for draw, row in drawn]
@@ -78,7 +77,7 @@ def cbow(batch, inputs, outputs, step):
         for _, token in centres:
             _, rows, weights = zip(*contexts_of(batch, text, 0, token, step.window), strict=True)
             mean, mean_step = np.average(inputs[list(rows)], axis=0, weights=weights), 0
-            share = step.negative / SHARED_NEGATIVES
+            share = step.negative / side.negatives.shape[1]
             examples = [((0, token, side.rows[token]), 1, 1)]
             examples += [((1, *drawn), 0, share) for drawn in enumerate(side.negatives[block])]
             for key, label, weight in examples:

@@ -16,7 +16,7 @@ def test_a_round_of_one_shard_is_training_in_place():
     random, words = np.random.default_rng(0), [str(number) for number in range(100)]
     sampler = Sampler({lang: vocabulary(lang, words) for lang in ("en", "zh")}, 0)
     (texts,) = interleave.contexts(sampled([[5, 9, 5], [40]], [[130, 101], [199, 101]]))
-    batches, step = [batch_of(texts, sampler, random)], Step(lanes_of(host_width()), 2, 5, 0.05)
+    batches, step = [batch_of(texts, sampler, random, 16)], Step(lanes_of(host_width()), 2, 5, 0.05)
     start = random.normal(0, 0.3, (2, 200, 16)).astype(np.float32)
     in_place, apart = start.copy(), start.copy()
 

@@ -25,7 +25,7 @@ def map_words(count):
     return [f"w{number}" for number in range(count)]
 
 
-def random_batch(rule, lengths, words, seed):
+def random_batch(rule, lengths, words, seed, shared=16):
     random = np.random.default_rng(seed)
     first = [random.integers(words, size=m).tolist() for m, _ in lengths]
     second = [random.integers(words, 2 * words, size=n).tolist() for _, n in lengths]
@@ -33,7 +33,7 @@ def random_batch(rule, lengths, words, seed):
         [(random.integers(m), random.integers(n)) for _ in range(min(m, n))] for m, n in lengths
     ]
     pairs = sampled(first, second, listed_links(links), dropped=(3, words + 5))
-    return batch_of(rule(pairs)[0], sampler_of(words), random)
+    return batch_of(rule(pairs)[0], sampler_of(words), random, shared)
 
 
 def random_tables(rows, dim, width):
@@ -44,16 +44,16 @@ def random_tables(rows, dim, width):
 
 @pytest.mark.parametrize("width", WIDTHS)
 @pytest.mark.parametrize(
-    ("rule", "dim", "rate"),
+    ("rule", "dim", "rate", "shared"),
     [
-        (bicin.contexts, 37, 0.02),
-        (partial(biskip.contexts, direction="forward"), 1, 0.002),
-        (concat.contexts, 83, 0.002),
-        (tandem.contexts, 16, 0.002),
+        (bicin.contexts, 37, 0.02, 16),
+        (partial(biskip.contexts, direction="forward"), 1, 0.002, 1),
+        (concat.contexts, 83, 0.002, 128),
+        (tandem.contexts, 16, 0.002, 7),
     ],
 )
-def test_kernel_matches_plain_numpy(width, rule, dim, rate):
-    batch, tables = random_batch(rule, LENGTHS, 70, seed=dim), random_tables(140, dim, width)
+def test_kernel_matches_plain_numpy(width, rule, dim, rate, shared):
+    batch, tables = random_batch(rule, LENGTHS, 70, dim, shared), random_tables(140, dim, width)
     before, expected = np.array(tables), np.array(tables, float)
     step = Step(lanes_of(width), window=3, negative=5, rate=rate)
 
@@ -65,8 +65,9 @@ def test_kernel_matches_plain_numpy(width, rule, dim, rate):
     assert not np.array(tables)[:, :, dim:].any()
 
 
-def test_cbow_matches_plain_numpy():
-    batch = random_batch(mono.contexts, LENGTHS, 70, seed=1)
+@pytest.mark.parametrize("shared", [1, 16, 131])
+def test_cbow_matches_plain_numpy(shared):
+    batch = random_batch(mono.contexts, LENGTHS, 70, 1, shared)
     tables = random_tables(140, 21, host_width())
     before, expected = np.array(tables), np.array(tables, float)
     step = Step(lanes_of(host_width()), window=4, negative=5, rate=0.03)
@@ -101,7 +102,7 @@ def test_mean_step_is_that_of_ordinary_negative_sampling():
     step, total = Step(lanes_of(host_width()), window, negative, rate), 0
     for _ in range(draws):
         moved = np.array(tables)
-        skip_gram(batch_of(texts, sampler, random), Tables(*moved), step)
+        skip_gram(batch_of(texts, sampler, random, 16), Tables(*moved), step)
         total += moved - np.array([inputs, outputs])
     error = np.linalg.norm(total / draws / rate - expected) / np.linalg.norm(expected)
     assert error < 0.02

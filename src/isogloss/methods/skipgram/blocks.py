@@ -15,7 +15,6 @@ from isogloss.methods.skipgram.contexts import Texts
 from isogloss.methods.skipgram.sampling import Sampler
 
 BAND_TOKENS = 112
-SHARED_NEGATIVES = 16
 
 
 class Side(NamedTuple):
@@ -54,12 +53,13 @@ class WordList(NamedTuple):
     places: Ints
 
 
-def batch_of(texts: Texts, sampler: Sampler, random: np.random.Generator) -> Batch:
+def batch_of(texts: Texts, sampler: Sampler, random: np.random.Generator, shared: int) -> Batch:
+    """Each block gets `shared` negatives for each half that has words."""
     lengths = texts.first.sentences.lengths() + texts.second.sentences.lengths()
     bands = np.where(lengths > 1, -(-lengths // BAND_TOKENS), 0)
     sides = []
     for half in (texts.first, texts.second):
-        shape = int(bands.sum()), SHARED_NEGATIVES if len(half.sentences.tokens) else 0
+        shape = int(bands.sum()), shared if len(half.sentences.tokens) else 0
         negatives = sampler.negatives(half.noise, shape, random)
         sides.append(Side(half.sentences.tokens, half.sentences.starts, *half.windows, negatives))
     return Batch((sides[0], sides[1]), bands, texts.skips_centre)

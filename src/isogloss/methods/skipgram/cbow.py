@@ -8,7 +8,6 @@ from isogloss.core.arrays import Floats
 from isogloss.core.jit import float32, int64, kernel
 from isogloss.methods.skipgram.blocks import (
     BAND_TOKENS,
-    SHARED_NEGATIVES,
     Batch,
     Side,
     Span,
@@ -17,7 +16,7 @@ from isogloss.methods.skipgram.blocks import (
     enlist,
     span_of,
 )
-from isogloss.methods.skipgram.products import dot_products, weighted_sums
+from isogloss.methods.skipgram.products import DOT_COLUMNS, dot_products, weighted_sums
 from isogloss.methods.skipgram.rows import gather, scatter
 from isogloss.methods.skipgram.update import (
     MAX_STEP,
@@ -33,7 +32,8 @@ from isogloss.methods.skipgram.update import (
 
 def cbow_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
     """An `Update` for a rule whose texts are made by `alone`."""
-    tally, most = np.zeros(3), BAND_TOKENS + 2 * (step.window + SHARED_NEGATIVES)
+    shared = max(batch.sides[0].negatives.shape[1] for batch in batches)
+    tally, most = np.zeros(3), BAND_TOKENS + 2 * step.window + shared + DOT_COLUMNS
     contexts, means, targets = (block_rows(most, tables) for _ in range(3))
     matrices = np.empty((3, BAND_TOKENS * most), np.float32)
     for batch in batches:
@@ -51,7 +51,7 @@ def _train_blocks(
     tally: Floats,
 ) -> None:
     side, lanes, limit, block = batch.sides[0], step.lanes, float32(MAX_STEP), 0
-    totals = np.empty(BAND_TOKENS, np.float32)
+    totals, shared = np.empty(BAND_TOKENS, np.float32), side.negatives.shape[1]
     for text, bands in enumerate(batch.bands):
         for band in range(bands):
             span = span_of(side.starts, text, band, bands)
@@ -61,11 +61,11 @@ def _train_blocks(
             )
             contexts, inputs, input_steps = in_use(buffers[0], context_count)
             _, means, mean_steps = in_use(buffers[1], size)
-            targets, outputs, output_steps = in_use(buffers[2], size + SHARED_NEGATIVES)
+            targets, outputs, output_steps = in_use(buffers[2], size + shared)
             weights = zero_weights(matrices[1], size, len(targets))
             for row in range(size):
                 targets[row], weights[row, row] = side.rows[span.start + row], 1
-                weights[row, size : len(targets)] = -step.negative / SHARED_NEGATIVES
+                weights[row, size : len(targets)] = -step.negative / shared
             for offset, negative in enumerate(side.negatives[block]):
                 targets[size + offset] = negative
             block += 1

@@ -53,13 +53,14 @@ class Learner:
     sampler: Sampler
     rule: Rule
     update: Update
+    shared_negatives: int
 
     def batches(self, lesson: Lesson) -> list[Batch]:
         random, pairs = np.random.default_rng(lesson.seed), lesson.pairs
         first = self.sampler.subsample(pairs.langs[0], pairs.first, random)
         second = self.sampler.subsample(pairs.langs[1], pairs.second, random)
         texts = self.rule(SampledPairs(first, second, lesson.links, random))
-        return [batch_of(each, self.sampler, random) for each in texts]
+        return [batch_of(each, self.sampler, random, self.shared_negatives) for each in texts]
 
 
 def _learn_in_place(lesson: Lesson, learner: Learner, tables: Tables) -> Floats:
@@ -82,7 +83,8 @@ class Trainer:
         self._material, self._settings = material, settings
         self._lanes = lanes_of(width or host_width())
         self.vocabularies = frequent_words(material.corpus.vocabularies, settings.min_count)
-        self.learner = Learner(Sampler(self.vocabularies, settings.sample), rule, update)
+        sampler = Sampler(self.vocabularies, settings.sample)
+        self.learner = Learner(sampler, rule, update, settings.shared_negatives)
 
         # The shards of a round do not see each other's changes, which smaller ones make up for.
         size = material.corpus.token_count / _SHARDS_WANTED / (2 if settings.deterministic else 1)

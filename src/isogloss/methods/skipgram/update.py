@@ -9,7 +9,6 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import float32, int64, kernel, uint64
 from isogloss.methods.skipgram.blocks import (
     BAND_TOKENS,
-    SHARED_NEGATIVES,
     Batch,
     Span,
     WordList,
@@ -75,7 +74,8 @@ def buffers_for(batch: Batch, tables: Tables) -> Buffers:
     longest = int(np.diff(first.starts + second.starts).max(initial=0))
     # Rounding can give each sentence of a band one token over its share.
     centres = BAND_TOKENS + 2
-    contexts = min(longest, len(tables.outputs)) + 2 * SHARED_NEGATIVES + DOT_COLUMNS
+    negatives = first.negatives.shape[1] + second.negatives.shape[1]
+    contexts = min(longest, len(tables.outputs)) + negatives + DOT_COLUMNS
 
     return Buffers(
         block_rows(centres, tables),
@@ -83,7 +83,7 @@ def buffers_for(batch: Batch, tables: Tables) -> Buffers:
         weights=np.empty(centres * contexts, np.float32),
         scores=np.empty(centres * contexts, np.float32),
         masses=np.empty((centres, 2), np.float32),
-        coming=np.zeros(centres + 2 * SHARED_NEGATIVES, np.int64),
+        coming=np.zeros(centres + negatives, np.int64),
     )
 
 
@@ -134,7 +134,8 @@ def _coming_rows(batch: Batch, block: int, text: int, band: int, rows: Ints) -> 
     """The next block's negatives and words, as a hint for prefetching; neither is ever empty."""
     if band == batch.bands[text]:
         text, band = min(text + 1, len(batch.bands) - 1), 0
-    negatives, words = rows[: 2 * SHARED_NEGATIVES], rows[2 * SHARED_NEGATIVES :]
+    shared = batch.sides[0].negatives.shape[1] + batch.sides[1].negatives.shape[1]
+    negatives, words = rows[:shared], rows[shared:]
     negative_count = word_count = 0
     for side in batch.sides:
         for row in side.negatives[min(block, len(side.negatives) - 1)]:
@@ -144,7 +145,7 @@ def _coming_rows(batch: Batch, block: int, text: int, band: int, rows: Ints) -> 
         for token in range(span.start, span.stop):
             words[word_count] = side.rows[token]
             word_count += 1
-    return negatives[:negative_count], words[: max(word_count, 1)]
+    return negatives, words[: max(word_count, 1)]
 
 
 @kernel
@@ -181,8 +182,9 @@ def lay_out(
         drawn = batch.sides[own].negatives[block]
         for offset, negative in enumerate(drawn):
             contexts.rows[columns + offset] = negative
+        share = step.negative / max(len(drawn), 1)
         for row in range(rows):
-            weight = float32(-masses[row, own] * step.negative / SHARED_NEGATIVES)
+            weight = float32(-masses[row, own] * share)
             for column in range(uint64(columns), uint64(columns + len(drawn))):
                 weights[row, column] = weight
         columns += len(drawn)

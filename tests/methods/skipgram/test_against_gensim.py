@@ -1,0 +1,41 @@
+import lzma
+import re
+from itertools import islice
+
+import numpy as np
+from gensim.models import Word2Vec
+
+import isogloss
+
+LANGS = "en", "es"
+SETTINGS = {"window": 40, "negative": 15, "epochs": 5}
+
+
+def centred_cosines(vectors):
+    vectors = vectors - np.mean(vectors, axis=0)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
+
+
+def test_concat_with_a_wide_window_learns_the_space_that_gensim_does(data):
+    with lzma.open(data / "parallel/en-es/europarl.tsv.xz", "rt", encoding="utf-8") as lines:
+        pairs = [
+            [re.findall("[a-záéíóúñü]+", side) for side in line.lower().split("\t")]
+            for line in islice(lines, 1500)
+        ]
+    joined = [
+        [f"{lang}:{word}" for lang, side in zip(LANGS, pair, strict=True) for word in side]
+        for pair in pairs
+    ]
+    # gensim counts both languages together, so its threshold is half of ours.
+    peer = Word2Vec(joined, sg=1, vector_size=32, sample=5e-4, workers=1, **SETTINGS).wv
+    keys = peer.index_to_key[:500]
+
+    def agreement(**options):
+        texts = [tuple(map(" ".join, pair)) for pair in pairs]
+        options |= SETTINGS | {"method": "concat", "dim": 32, "threads": 1}
+        space = isogloss.train(texts, langs=LANGS, pretokenized=True, **options)
+        own = np.array([space[lang][word] for lang, word in (key.split(":") for key in keys)])
+        return np.corrcoef(centred_cosines(own), centred_cosines(peer[keys]))[0, 1]
+
+    assert agreement() > 0.7 > agreement(shared_negatives=16)
