@@ -11,18 +11,37 @@ from isogloss.study.cells import Cell
 from isogloss.tasks.outcomes import SIGNIFICANCE, difference_test
 
 
+def _by_row_and_test(cells: Sequence[Cell]) -> dict[tuple[str, str], list[Cell]]:
+    groups = defaultdict(list)
+    for cell in cells:
+        groups[cell.row, cell.test].append(cell)
+    return dict(groups)
+
+
 class Findings:
     def __init__(self, cells: Sequence[Cell], baselines: Sequence[str]) -> None:
         self._baselines = baselines
-        self._cells: defaultdict[tuple[str, str], list[Cell]] = defaultdict(list)
-        for cell in cells:
-            self._cells[cell.row, cell.test].append(cell)
+        self._cells = _by_row_and_test(cells)
         self.cells = list(map(self._compared, cells))
-        self._first = {(cell.row, cell.test): cell for cell in reversed(self.cells)}
+        self._cells = _by_row_and_test(self.cells)
 
     def first(self, row: str, test: str) -> Cell | None:
         """That of the first seed."""
-        return self._first.get((row, test))
+        return next(iter(self._cells.get((row, test), ())), None)
+
+    def interval(self, row: str, test: str) -> tuple[float, float]:
+        """One that holds every seed's."""
+        results = (cell.result for cell in self._cells[row, test])
+        lows, highs = zip(*(own.facts["interval"] for own in results if own), strict=True)
+        return min(lows), max(highs)
+
+    def verdict(self, row: str, test: str) -> int:
+        """1 or -1 if every seed is significantly above or below the best baseline, or else 0."""
+        signs = {
+            (1 if cell.against["difference"] > 0 else -1) if cell.against.get("significant") else 0
+            for cell in self._cells[row, test]
+        }
+        return signs.pop() if len(signs) == 1 else 0
 
     def value(self, row: str, test: str, figure: str = "score") -> float | None:
         """The mean over the seeds."""

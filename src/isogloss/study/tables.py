@@ -82,10 +82,8 @@ def _score_entry(
         return Entry(NOTHING if not error else "not run" if error.startswith(NOT_RUN) else "failed")
     if column.figure != "score" or not cell.result:
         return Entry(_shown(value), is_best)
-    (low, high), coverage = cell.result.facts["interval"], cell.result.facts["coverage"]
-    mark = ""
-    if cell.against.get("significant"):
-        mark = BETTER if cell.against["difference"] > 0 else WORSE
+    (low, high), coverage = findings.interval(row, column.test), cell.result.facts["coverage"]
+    mark = {1: BETTER, 0: "", -1: WORSE}[findings.verdict(row, column.test)]
     return Entry(_shown(value), is_best, mark, f"{low:.3f}–{high:.3f} · {coverage:.0%}")
 
 
