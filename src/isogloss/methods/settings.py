@@ -9,7 +9,9 @@ from isogloss.core.settings import Settings, setting
 
 SAMPLE = "Thin out words more frequent than this; 0 keeps all."
 RATE = "Learning rate at the start."
-_SHARED = "Different negatives that a sentence's words share; more is slower and less noisy."
+SHARED_NEGATIVES = (
+    "Different negatives that a sentence's words share; more is slower and less noisy."
+)
 _WINDOW = "Context words on each side."
 _DIRECTION = "Which of the aligner's links to keep."
 
@@ -44,7 +46,7 @@ class LinkSettings(LinkFileSettings):
 class SkipGramSettings(MethodSettings):
     window: int = setting(10, _WINDOW, minimum=1, maximum=1000)
     negative: int = setting(15, "Negative samples for each context word.", minimum=1)
-    shared_negatives: int = setting(16, _SHARED, minimum=1, maximum=1024)
+    shared_negatives: int = setting(16, SHARED_NEGATIVES, minimum=1, maximum=1024)
     epochs: int = setting(5, "Passes over the corpus.", minimum=1)
     sample: float = setting(1e-3, SAMPLE, minimum=0, maximum=1)
     rate: float = setting(0.025, RATE, minimum=1e-9)
@@ -56,7 +58,7 @@ class SkipGramSettings(MethodSettings):
 class MergedPairSettings(SkipGramSettings):
     """One draw serves both sentences, and with few negatives their steps are nearly all clipped."""
 
-    shared_negatives: int = setting(64, _SHARED, minimum=1, maximum=1024)
+    shared_negatives: int = setting(64, SHARED_NEGATIVES, minimum=1, maximum=1024)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from isogloss.core.settings import setting
-from isogloss.methods.settings import RATE, SAMPLE, SkipGramSettings
+from isogloss.methods.settings import RATE, SAMPLE, SHARED_NEGATIVES, SkipGramSettings
 
 FITS = ("procrustes", "least-squares", "cca")
 
@@ -26,4 +26,5 @@ class BaristaSettings(SeededSettings):
 
 @dataclass(frozen=True, kw_only=True)
 class MappingSettings(SeededSettings):
+    shared_negatives: int = setting(64, SHARED_NEGATIVES, minimum=1, maximum=1024)
     fit: str = setting(FITS[0], "How mapping brings the two spaces together.", choices=FITS)
