@@ -6,8 +6,6 @@ The dumps repeat real sample pages under new numbers.
 import bz2
 import json
 import shutil
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from itertools import cycle
@@ -18,7 +16,7 @@ from xml.sax.saxutils import escape
 
 import mwparserfromhell
 
-from benchmarks.harness import DATA, ROOT, WORK, Cost, report
+from benchmarks.harness import DATA, WORK, Cost, isogloss, report
 from isogloss.corpus.wikipedia.wikitext import plain_text
 
 SAMPLES = DATA / "wikipedia-formats"
@@ -113,16 +111,7 @@ def write_dumps(form: str, pages: list[Page], megabytes: int, ending: str = "") 
 
 
 def cost_of(dumps: list[Path], ending: str = "") -> Cost:
-    # Linux counts the parent's peak memory as the child's, so a small process stands between.
-    script = (
-        "import sys; from benchmarks.harness import isogloss; "
-        "print(*vars(isogloss(*sys.argv[1:])).values())"
-    )
-    command = ["wikipedia", *dumps, "-o", FOLDER / f"concepts.jsonl{ending}", "--threads", "1"]
-    done = subprocess.run([sys.executable, "-c", script, *command], cwd=ROOT, capture_output=True)
-    if done.returncode:
-        sys.exit(done.stderr.decode())
-    return Cost(*map(float, done.stdout.split()))
+    return isogloss("wikipedia", *dumps, "-o", FOLDER / f"concepts.jsonl{ending}", "--threads", 1)
 
 
 def stripping_seconds(strip, pages: list[Page]) -> float:

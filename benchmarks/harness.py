@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -45,17 +44,16 @@ class Cost:
 
 def measured(*command: object, stdout: Path | None = None, env: dict | None = None) -> Cost:
     """Run a command to its end; the cost includes its child processes."""
-    started = time.perf_counter()
-    with stdout.open("wb") if stdout else nullcontext(subprocess.DEVNULL) as output:
-        process = subprocess.Popen(
-            list(map(str, command)), stdout=output, env=os.environ | (env or {})
+    with (
+        TemporaryDirectory() as folder,
+        stdout.open("wb") if stdout else nullcontext(subprocess.DEVNULL) as output,
+    ):
+        result = Path(folder, "cost.json")
+        meter = [sys.executable, "-I", Path(__file__).with_name("meter.py"), result]
+        subprocess.run(
+            [*meter, *map(str, command)], check=True, stdout=output, env=os.environ | (env or {})
         )
-        _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, process.args)
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Cost(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6)
+        return Cost(*json.loads(result.read_bytes()))
 
 
 def isogloss(*arguments: object, stdout: Path | None = None, env: dict | None = None) -> Cost:

@@ -21,6 +21,7 @@ import isogloss
 from benchmarks import harness
 from benchmarks.dask_cluster import dask_cluster
 from benchmarks.harness import WORK, corpus, first_lines, report, run_parts
+from benchmarks.large_corpus import large_corpus
 from benchmarks.material import BICIN, linked_material, material_of
 from benchmarks.models import yardstick_model
 from benchmarks.word_translation import reciprocal_ranks
@@ -42,11 +43,8 @@ PAPER = "--method", "bicin", "--aligner", "fast-align", "--dim", 300, "--negativ
 def size() -> None:
     costs = []
     for pairs in (PAPER_PAIRS // 10, PAPER_PAIRS):
-        # In a process of its own, because a child's peak memory is never below its parent's.
-        script = f"from benchmarks.large_corpus import large_corpus; print(large_corpus({pairs}))"
-        text = subprocess.check_output([sys.executable, "-c", script], text=True).strip()
         flags = *PAPER, "--window", 10, "--epochs", 5, "--threads", 2, "-o", FOLDER / "large"
-        costs.append(cost := harness.isogloss("train", text, *CHINESE, *flags))
+        costs.append(cost := harness.isogloss("train", large_corpus(pairs), *CHINESE, *flags))
         beside = f"{cost.cpu_seconds:.0f} CPU s; {isogloss.load(FOLDER / 'large')}"
         report(f"{pairs:,} pairs: minutes", cost.seconds / 60, at_most=45, beside=beside)
         report(f"{pairs:,} pairs: peak GB", cost.peak_megabytes / 1000, at_most=4)

@@ -131,7 +131,6 @@ def search_cost() -> None:
 
 def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
-    # First, because a child's peak memory is never below that of this process so far.
     search_cost()
     retrieval_quality(bicin_model())
     retrieval_quality(yardstick_model("zh"))
