@@ -2,8 +2,9 @@
 
 import isogloss
 from benchmarks import gensim_peer
-from benchmarks.harness import corpus, report, yardstick
+from benchmarks.harness import corpus, report
 from benchmarks.material import vector_scores
+from benchmarks.word_tasks import GOOGLE
 
 DIM, WIDE_WINDOW = 100, 40
 RUNS = [
@@ -12,16 +13,19 @@ RUNS = [
 ]
 
 
-def show(name: str, scores: dict[str, float]) -> None:
+def show(name: str, space: isogloss.Space) -> None:
+    scores = vector_scores(space, "zh")
+    analogies = isogloss.evaluate("analogy", space, GOOGLE, source="en", target="zh")
     report(f"{name}: MRR en to zh", scores["mrr_forward"])
     report(f"{name}: relatedness", scores["relatedness"])
+    report(f"{name}: analogies across, acc@5", analogies.figures["acc@5"])
 
 
 def main() -> None:
     peer = gensim_peer.zh_vectors("joined", window=WIDE_WINDOW, dim=DIM, shuffled=False)
-    show("gensim", yardstick("vectors", "zh", peer))
+    show("gensim", isogloss.import_vectors({lang: peer / f"{lang}.vec" for lang in ("en", "zh")}))
     common = {"langs": "en,zh", "pretokenized": True, "dim": DIM, "threads": 1}
     for options, counts in RUNS:
         for count in counts:
             space = isogloss.train(corpus("zh"), shared_negatives=count, **common, **options)
-            show(f"{options['method']}, {count} shared", vector_scores(space, "zh"))
+            show(f"{options['method']}, {count} shared", space)
