@@ -1,12 +1,15 @@
 """What sharing negatives costs, on the zh corpus in 100 dimensions, beside gensim."""
 
+from gensim.models import Word2Vec
+
 import isogloss
 from benchmarks import gensim_peer
-from benchmarks.harness import corpus, report
+from benchmarks.harness import WORK, corpus, report
 from benchmarks.material import vector_scores
 from benchmarks.word_tasks import GOOGLE
 
 DIM, WIDE_WINDOW = 100, 40
+COMMON = {"langs": "en,zh", "pretokenized": True, "dim": DIM, "threads": 1}
 RUNS = [
     ({"method": "concat", "window": WIDE_WINDOW}, (16, 64, 128)),
     ({"method": "bicin", "aligner": "fast-align"}, (16, 32)),
@@ -21,11 +24,30 @@ def show(name: str, space: isogloss.Space) -> None:
     report(f"{name}: analogies across, acc@5", analogies.figures["acc@5"])
 
 
-def main() -> None:
+def across_languages() -> None:
     peer = gensim_peer.zh_vectors("joined", window=WIDE_WINDOW, dim=DIM, shuffled=False)
     show("gensim", isogloss.import_vectors({lang: peer / f"{lang}.vec" for lang in ("en", "zh")}))
-    common = {"langs": "en,zh", "pretokenized": True, "dim": DIM, "threads": 1}
     for options, counts in RUNS:
         for count in counts:
-            space = isogloss.train(corpus("zh"), shared_negatives=count, **common, **options)
+            space = isogloss.train(corpus("zh"), shared_negatives=count, **COMMON, **options)
             show(f"{options['method']}, {count} shared", space)
+
+
+def within_english() -> None:
+    pairs = corpus("zh").read_text(encoding="utf-8").splitlines()
+    texts, vectors = [pair.partition("|||")[0].split() for pair in pairs], WORK / "zh" / "en.vec"
+    peer = Word2Vec(texts, vector_size=DIM, window=10, workers=1, **gensim_peer.PAPER_SETTINGS)
+    peer.wv.save_word2vec_format(vectors)
+    spaces = {"gensim": isogloss.import_vectors({"en": vectors})}
+    for count in (16, 64):
+        spaces[f"mono, {count} shared"] = isogloss.train(
+            corpus("zh"), method="mono", shared_negatives=count, **COMMON
+        )
+    for name, space in spaces.items():
+        analogies = isogloss.evaluate("analogy", space, GOOGLE, source="en")
+        report(f"{name}: English analogies, acc@5", analogies.figures["acc@5"])
+
+
+def main() -> None:
+    across_languages()
+    within_english()

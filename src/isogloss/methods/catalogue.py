@@ -7,7 +7,7 @@ from isogloss.methods.seeded.settings import BaristaSettings, MappingSettings, S
 from isogloss.methods.settings import (
     BilbowaSettings,
     LinkedSkipGramSettings,
-    MergedPairSettings,
+    ManyNegativesSettings,
     SkipGramSettings,
     TandemSettings,
 )
@@ -41,19 +41,19 @@ METHODS = Catalogue(
     Entry(
         "shuffle",
         "isogloss.methods.shuffle:learn",
-        MergedPairSettings,
+        ManyNegativesSettings,
         "Each pair merged and shuffled into one sentence.",
     ),
     Entry(
         "concat",
         "isogloss.methods.concat:learn",
-        MergedPairSettings,
+        ManyNegativesSettings,
         "Each pair joined, first language first.",
     ),
     Entry(
         "concat-reverse",
         "isogloss.methods.concat:learn_reversed",
-        MergedPairSettings,
+        ManyNegativesSettings,
         "Each pair joined, second language first.",
     ),
     Entry(
@@ -65,7 +65,7 @@ METHODS = Catalogue(
     Entry(
         "mono",
         "isogloss.methods.mono:learn",
-        SkipGramSettings,
+        ManyNegativesSettings,
         "Separate skip-grams; the languages are not comparable.",
     ),
     Entry(

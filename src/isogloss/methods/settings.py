@@ -55,8 +55,8 @@ class SkipGramSettings(MethodSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class MergedPairSettings(SkipGramSettings):
-    """One draw serves both sentences, and with few negatives their steps are nearly all clipped."""
+class ManyNegativesSettings(SkipGramSettings):
+    """For methods whose vectors suffer most when a few negatives' steps are nearly all clipped."""
 
     shared_negatives: int = setting(64, SHARED_NEGATIVES, minimum=1, maximum=1024)
 

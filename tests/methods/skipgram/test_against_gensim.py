@@ -3,6 +3,7 @@ import re
 from itertools import islice
 
 import numpy as np
+import pytest
 from gensim.models import Word2Vec
 
 import isogloss
@@ -17,23 +18,25 @@ def centred_cosines(vectors):
     return (vectors @ vectors.T)[np.triu_indices(len(vectors), 1)]
 
 
-def test_concat_with_a_wide_window_learns_the_space_that_gensim_does(data):
+@pytest.mark.parametrize(("method", "langs"), [("concat", LANGS), ("mono", LANGS[:1])])
+def test_a_wide_window_learns_the_space_that_gensim_does(data, method, langs):
     with lzma.open(data / "parallel/en-es/europarl.tsv.xz", "rt", encoding="utf-8") as lines:
         pairs = [
             [re.findall("[a-záéíóúñü]+", side) for side in line.lower().split("\t")]
             for line in islice(lines, 1500)
         ]
     joined = [
-        [f"{lang}:{word}" for lang, side in zip(LANGS, pair, strict=True) for word in side]
+        [f"{lang}:{word}" for lang, side in zip(langs, pair, strict=False) for word in side]
         for pair in pairs
     ]
-    # gensim counts both languages together, so its threshold is half of ours.
-    peer = Word2Vec(joined, sg=1, vector_size=32, sample=5e-4, workers=1, **SETTINGS).wv
+    # gensim counts its languages together, where our threshold is for each.
+    sample = 1e-3 / len(langs)
+    peer = Word2Vec(joined, sg=1, vector_size=32, sample=sample, workers=1, **SETTINGS).wv
     keys = peer.index_to_key[:500]
 
     def agreement(**options):
         texts = [tuple(map(" ".join, pair)) for pair in pairs]
-        options |= SETTINGS | {"method": "concat", "dim": 32, "threads": 1}
+        options |= SETTINGS | {"method": method, "dim": 32, "threads": 1}
         space = isogloss.train(texts, langs=LANGS, pretokenized=True, **options)
         own = np.array([space[lang][word] for lang, word in (key.split(":") for key in keys)])
         return np.corrcoef(centred_cosines(own), centred_cosines(peer[keys]))[0, 1]
