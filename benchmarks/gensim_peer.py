@@ -12,17 +12,17 @@ from gensim.models import Word2Vec
 from benchmarks.harness import WORK, corpus
 
 PAPER_SETTINGS = {"negative": 15, "min_count": 5, "sg": 1, "seed": 1}
-# gensim counts both languages together, so half the threshold is 1e-3 of each.
-JOINT_SAMPLE = 5e-4
+LANGS = "en", "zh"
+SAMPLE = 1e-3
 
 
-def merged_pairs(path: Path, langs: tuple[str, str], shuffled: bool) -> list[list[str]]:
+def merged_pairs(path: Path, langs: tuple[str, ...], shuffled: bool) -> list[list[str]]:
     shuffler = random.Random(1)
     texts = []
     with path.open(encoding="utf-8") as lines:
         for line in lines:
-            sides = zip(langs, line.split("|||"), strict=True)
-            text = [f"{lang}:{word}" for lang, side in sides for word in side.split()]
+            sides = dict(zip(LANGS, line.split("|||"), strict=True))
+            text = [f"{lang}:{word}" for lang in langs for word in sides[lang].split()]
             if shuffled:
                 shuffler.shuffle(text)
             texts.append(text)
@@ -31,7 +31,7 @@ def merged_pairs(path: Path, langs: tuple[str, str], shuffled: bool) -> list[lis
 
 def train(
     path: Path,
-    langs: tuple[str, str],
+    langs: tuple[str, ...],
     *,
     window: int,
     epochs: int,
@@ -41,16 +41,16 @@ def train(
 ) -> tuple[Word2Vec, float]:
     """The model, and the seconds that its epochs took without reading or counting."""
     texts = merged_pairs(path, langs, shuffled)
-    model = Word2Vec(
-        vector_size=dim, window=window, sample=JOINT_SAMPLE, workers=threads, **PAPER_SETTINGS
-    )
+    # gensim counts its languages together, where the threshold is meant for each.
+    settings = PAPER_SETTINGS | {"sample": SAMPLE / len(langs)}
+    model = Word2Vec(vector_size=dim, window=window, workers=threads, **settings)
     model.build_vocab(texts)
     start = time.perf_counter()
     model.train(texts, total_examples=len(texts), epochs=epochs)
     return model, time.perf_counter() - start
 
 
-def export(model: Word2Vec, langs: tuple[str, str], folder: Path) -> None:
+def export(model: Word2Vec, langs: tuple[str, ...], folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for lang in langs:
         keys = [key for key in model.wv.index_to_key if key.startswith(f"{lang}:")]
@@ -61,8 +61,8 @@ def export(model: Word2Vec, langs: tuple[str, str], folder: Path) -> None:
 
 def zh_vectors(name: str, **options: Any) -> Path:
     """Five epochs on the zh corpus. They take up to an hour and are not timed, so they are kept."""
-    folder, langs = WORK / "zh" / f"gensim-{gensim.__version__}-{name}", ("en", "zh")
+    folder = WORK / "zh" / f"gensim-{gensim.__version__}-{name}"
     if not (folder / "zh.vec").exists():
-        model, _ = train(corpus("zh"), langs, epochs=5, threads=os.cpu_count(), **options)
-        export(model, langs, folder)
+        model, _ = train(corpus("zh"), LANGS, epochs=5, threads=os.cpu_count(), **options)
+        export(model, LANGS, folder)
     return folder

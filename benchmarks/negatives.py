@@ -1,7 +1,5 @@
 """What sharing negatives costs, on the zh corpus in 100 dimensions, beside gensim."""
 
-from gensim.models import Word2Vec
-
 import isogloss
 from benchmarks import gensim_peer
 from benchmarks.harness import WORK, corpus, report
@@ -34,11 +32,12 @@ def across_languages() -> None:
 
 
 def within_english() -> None:
-    pairs = corpus("zh").read_text(encoding="utf-8").splitlines()
-    texts, vectors = [pair.partition("|||")[0].split() for pair in pairs], WORK / "zh" / "en.vec"
-    peer = Word2Vec(texts, vector_size=DIM, window=10, workers=1, **gensim_peer.PAPER_SETTINGS)
-    peer.wv.save_word2vec_format(vectors)
-    spaces = {"gensim": isogloss.import_vectors({"en": vectors})}
+    english, folder = ("en",), WORK / "zh" / "gensim-english"
+    peer, _ = gensim_peer.train(
+        corpus("zh"), english, window=10, epochs=5, threads=1, dim=DIM, shuffled=False
+    )
+    gensim_peer.export(peer, english, folder)
+    spaces = {"gensim": isogloss.import_vectors({"en": folder / "en.vec"})}
     for count in (16, 64):
         spaces[f"mono, {count} shared"] = isogloss.train(
             corpus("zh"), method="mono", shared_negatives=count, **COMMON

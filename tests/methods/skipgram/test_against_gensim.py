@@ -26,8 +26,8 @@ def test_a_wide_window_learns_the_space_that_gensim_does(data, method, langs):
             for line in islice(lines, 1500)
         ]
     joined = [
-        [f"{lang}:{word}" for lang, side in zip(langs, pair, strict=False) for word in side]
-        for pair in pairs
+        [f"{lang}:{word}" for lang in langs for word in sides[lang]]
+        for sides in (dict(zip(LANGS, pair, strict=True)) for pair in pairs)
     ]
     # gensim counts its languages together, where our threshold is for each.
     sample = 1e-3 / len(langs)
