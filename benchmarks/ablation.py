@@ -12,11 +12,11 @@ from isogloss import Space
 from isogloss.core.arrays import unit_rows
 from isogloss.core.run import Run
 from isogloss.methods import bicin, tandem
-from isogloss.methods.material import Material
+from isogloss.methods.inputs import Material
 from isogloss.methods.settings import SkipGramSettings, TandemSettings
 from isogloss.methods.skipgram.trainer import Trainer
-from isogloss.space.embedding import Embedding
 from isogloss.text.files import InputFile
+from isogloss.vectors.embedding import Embedding
 
 QUERY_WORDS, PASSAGE_SENTENCES = 10, 5
 

@@ -12,7 +12,7 @@ from benchmarks.inverted import FILES
 from benchmarks.models import kept, yardstick_model
 from benchmarks.word_translation import listed_translations
 from isogloss import Space, load
-from isogloss.space.lexicon.confidence import COEFFICIENTS, features
+from isogloss.terms.confidence import COEFFICIENTS, features
 
 LANGS = ("fr", "sv")
 QUERIES = 3000

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from benchmarks.harness import WORK, yardstick
 from isogloss import Space
+from isogloss.api.training.inputs import Inputs, prepare
+from isogloss.api.training.links import with_links
 from isogloss.core.run import Run, start_run
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.methods.material import Material
+from isogloss.methods.inputs import Material
 from isogloss.methods.settings import LinkedSkipGramSettings
-from isogloss.pipeline.inputs import Inputs, prepare
-from isogloss.pipeline.links import with_links
 
 BICIN = LinkedSkipGramSettings(aligner="fast-align", examples=False)
 

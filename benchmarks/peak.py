@@ -5,7 +5,7 @@ import time
 import numba
 import numpy as np
 
-from isogloss.methods.skipgram.simd import host_width, lanes_of, routine
+from isogloss.core.simd import host_width, lanes_of, routine
 
 CHAINS, STEPS = 12, 10_000_000
 

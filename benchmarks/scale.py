@@ -32,7 +32,7 @@ from isogloss.methods import bicin, tandem
 from isogloss.methods.settings import TandemSettings
 from isogloss.methods.skipgram.rounds import SHARDS_PER_ROUND
 from isogloss.methods.skipgram.trainer import Trainer
-from isogloss.space.lexicon.evidence import stored_evidence
+from isogloss.terms.evidence import stored_evidence
 
 FOLDER = WORK / "scale"
 PAPER_PAIRS, KILLED_PAIRS, KILLS = 2_200_000, 5000, 20

@@ -10,7 +10,7 @@ from benchmarks.peak import peak_gflops
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.run import Run
 from isogloss.methods import bicin
-from isogloss.methods.material import Material
+from isogloss.methods.inputs import Material
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.trainer import Trainer
 from isogloss.methods.skipgram.update import CELLS

@@ -16,7 +16,7 @@ from benchmarks.models import kept, yardstick_model
 from benchmarks.word_translation import listed_translations
 from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.space.embedding import Embedding
+from isogloss.vectors.embedding import Embedding
 
 TARGETS = {"mrr_forward": 0.80, "mrr_backward": 0.79, "relatedness": 0.65, "retrieval": 0.58}
 PEER_PAIRS, PEER_EPOCHS = 10_000, 5

@@ -14,13 +14,13 @@ import numpy as np
 from benchmarks.harness import DATA, WORK, isogloss, report
 from benchmarks.models import kept
 from isogloss import Space, evaluate, load
-from isogloss.tasks.parsing.parser import Parser
-from isogloss.tasks.parsing.settings import ParsingSettings
-from isogloss.tasks.tagging.dictionary import read_tag_dictionary
-from isogloss.tasks.tagging.settings import TaggerSettings
-from isogloss.tasks.tagging.tagger import Lessons, Tagger
-from isogloss.tasks.treebanks.treebank import Treebank, read_treebank
 from isogloss.text.files import InputFile
+from isogloss.transfer.parsing.parser import Parser
+from isogloss.transfer.parsing.settings import ParsingSettings
+from isogloss.transfer.tagging.dictionary import read_tag_dictionary
+from isogloss.transfer.tagging.settings import TaggerSettings
+from isogloss.transfer.tagging.tagger import Lessons, Tagger
+from isogloss.transfer.treebanks.treebank import Treebank, read_treebank
 
 FOLDER = WORK / "transfer-tasks"
 TREEBANKS = DATA / "treebanks"

@@ -15,8 +15,8 @@ from benchmarks.models import yardstick_model
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import Space, load
 from isogloss.core.arrays import unit_rows
-from isogloss.space.embedding import Embedding
 from isogloss.text.files import InputFile
+from isogloss.vectors.embedding import Embedding
 
 NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 

@@ -14,10 +14,10 @@ from benchmarks.models import kept, yardstick_model
 from benchmarks.transfer_tasks import europe
 from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.space.embedding import Embedding
-from isogloss.tasks.retrieval.index import load_index
+from isogloss.search.vector_index import load_index
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
+from isogloss.vectors.embedding import Embedding
 
 FOLDER = WORK / "word-tasks"
 GOOGLE = DATA / "analogy/questions-words.txt.xz"

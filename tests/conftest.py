@@ -1,14 +1,25 @@
 import importlib.util
+import json
 import os
+import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
+import isogloss
 from isogloss.cli.main import commands
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.run import Run
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.space.space import Space
+from isogloss.text.pipeline import TextPipeline
+from isogloss.vectors.embedding import Embedding
+from tests.installed import need
+from tests.toy import toy_text
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -68,3 +79,73 @@ def cli():
         return result
 
     return invoke
+
+
+@pytest.fixture(scope="session")
+def space_of():
+    """Makes a Space from `lang={word: vector}`, or from `lang=words` with random vectors."""
+
+    def make(*, seed=0, dim=12, **languages):
+        random, embeddings = np.random.default_rng(seed), []
+        for lang, words in languages.items():
+            if not isinstance(words, dict):
+                words = {word: random.normal(size=dim) for word in words}
+            pipeline = TextPipeline.for_language(lang)
+            by_key = {pipeline.fold(word): word for word in words}
+            written, counts = list(by_key.values()), np.zeros(len(by_key), np.int64)
+            vectors = np.array([words[word] for word in written], np.float32)
+            embeddings.append(
+                Embedding(Vocabulary(pipeline, list(by_key), written, counts), vectors)
+            )
+        return Space(embeddings)
+
+    return make
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """Saves a Space and gives its folder."""
+
+    def save(space, name="model"):
+        space.save(tmp_path / name)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def cli_json(cli):
+    return lambda *arguments: json.loads(cli(*arguments, "--json").stdout)
+
+
+@pytest.fixture(scope="session")
+def toy_model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("study") / "model"
+    isogloss.train(toy_text(), langs="en,zh", pretokenized=True, dim=24, threads=1, output=path)
+    return path
+
+
+@pytest.fixture(scope="module")
+def browser():
+    need("chromium", program := shutil.which("chromium"))
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=quiet)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a file at a phone's width. Afterwards, it must have been silent and offline."""
+    page, noise = browser.new_page(viewport={"width": 380, "height": 700}), []
+    for event in ("console", "pageerror", "dialog"):
+        page.on(event, lambda happening: noise.append(happening))
+
+    def open_file(path):
+        local = (path.as_uri(), "data:", "blob:")
+        page.on("request", lambda own: own.url.startswith(local) or noise.append(own.url))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_file
+    assert noise == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= 380

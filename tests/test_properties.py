@@ -16,13 +16,13 @@ from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.term_list import read_terms
 from isogloss.corpus.wikipedia.wikitext import plain_text
 from isogloss.corpus.word_list import read_word_list
-from isogloss.space.word2vec import read_vectors
-from isogloss.tasks.analogy.questions import read_sections
-from isogloss.tasks.retrieval.documents import read_documents
-from isogloss.tasks.retrieval.trec import read_topics
-from isogloss.tasks.treebanks.treebank import read_treebank
+from isogloss.evaluation.analogy.questions import read_sections
+from isogloss.evaluation.retrieval.trec import read_topics
+from isogloss.text.documents import read_documents
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
+from isogloss.transfer.treebanks.treebank import read_treebank
+from isogloss.vectors.word2vec import read_vectors
 from tests.toy import embedding, sentences
 
 LINKS = st.lists(st.sets(st.tuples(st.integers(0, 8), st.integers(0, 8))).map(sorted), min_size=1)

@@ -6,8 +6,8 @@ from isogloss.core.arrays import starts_of
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
-from isogloss.space.embedding import Embedding
 from isogloss.text.pipeline import TextPipeline
+from isogloss.vectors.embedding import Embedding
 
 WORDS = 60
 SCATTERED = (0, 1, 4, 9, 15, 22)
@@ -68,3 +68,11 @@ def as_tsv(pairs):
 
 def files_in(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+HOSTILE = "<script>alert(1)</script>"
+
+
+def toy_text():
+    pairs = toy_pairs(offsets=SCATTERED)
+    return [(f"{a} {HOSTILE}", f"{b} 電腦") if "e7" in a.split() else (a, b) for a, b in pairs]

@@ -7,21 +7,21 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.version import __version__
 
 if TYPE_CHECKING:
+    from isogloss.api.align import align
+    from isogloss.api.alignment import AlignedPair, Alignment
+    from isogloss.api.concepts import concepts
+    from isogloss.api.dictionary import dictionary
+    from isogloss.api.evaluate import evaluate
+    from isogloss.api.fold_in import fold_in
+    from isogloss.api.import_vectors import import_vectors
+    from isogloss.api.train import train
+    from isogloss.api.vectorizer import TextVectorizer
     from isogloss.core.progress import Progress
+    from isogloss.evaluation.score import Score
     from isogloss.methods.inverted.stored import Concept
-    from isogloss.pipeline.align import align
-    from isogloss.pipeline.alignment import AlignedPair, Alignment
-    from isogloss.pipeline.concepts import concepts
-    from isogloss.pipeline.dictionary import dictionary
-    from isogloss.pipeline.evaluate import evaluate
-    from isogloss.pipeline.fold_in import fold_in
-    from isogloss.pipeline.train import train
-    from isogloss.pipeline.vectorizer import TextVectorizer
-    from isogloss.space.importing import import_vectors
     from isogloss.space.space import Space, load
-    from isogloss.space.translation import Translation
     from isogloss.study.running import run_study
-    from isogloss.tasks.score import Score
+    from isogloss.terms.translation import Translation
 
 __all__ = [
     "AlignedPair",
@@ -47,23 +47,23 @@ __all__ = [
 
 # Imported on first use, so that `--help` loads neither NumPy nor Numba.
 _HOMES = {
-    "AlignedPair": "pipeline.alignment",
-    "Alignment": "pipeline.alignment",
+    "AlignedPair": "api.alignment",
+    "Alignment": "api.alignment",
     "Concept": "methods.inverted.stored",
     "Progress": "core.progress",
-    "Score": "tasks.score",
+    "Score": "evaluation.score",
     "Space": "space.space",
-    "TextVectorizer": "pipeline.vectorizer",
-    "Translation": "space.translation",
-    "align": "pipeline.align",
-    "concepts": "pipeline.concepts",
-    "dictionary": "pipeline.dictionary",
-    "evaluate": "pipeline.evaluate",
-    "fold_in": "pipeline.fold_in",
-    "import_vectors": "space.importing",
+    "TextVectorizer": "api.vectorizer",
+    "Translation": "terms.translation",
+    "align": "api.align",
+    "concepts": "api.concepts",
+    "dictionary": "api.dictionary",
+    "evaluate": "api.evaluate",
+    "fold_in": "api.fold_in",
+    "import_vectors": "api.import_vectors",
     "load": "space.space",
     "run_study": "study.running",
-    "train": "pipeline.train",
+    "train": "api.train",
 }
 
 

@@ -5,7 +5,7 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from isogloss.aligners import aligner
+from isogloss.aligners import link_model as aligner
 from isogloss.aligners.catalogue import ALIGNERS
 from isogloss.core.executor import ThreadExecutor
 

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from isogloss.aligners.lexicon import FORWARD, REVERSE, Lexicon
+from isogloss.aligners.translation_table import FORWARD, REVERSE, Lexicon
 from isogloss.aligners.word_pairs import find_word_pairs, locate
 from isogloss.core.arrays import owners_of
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from isogloss.aligners.links import listed_links
+from isogloss.core.simd import host_width, lanes_of
 from isogloss.methods import bicin, biskip, concat, interleave, mono, shuffle
 from isogloss.methods.skipgram.blocks import batch_of, span_of
 from isogloss.methods.skipgram.sampling import Sampler
-from isogloss.methods.skipgram.simd import host_width, lanes_of
 from isogloss.methods.skipgram.update import Step, Tables, buffers_for, lay_out
 from tests.toy import sampled, vocabulary
 

@@ -1,8 +1,8 @@
 import numpy as np
 
+from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.study.cells import Cell, Result
 from isogloss.study.findings import Findings
-from isogloss.tasks.outcomes import Outcomes, mean
 
 RIGHT_OF_100 = {"baseline": (50, 50), "better": (90, 80), "worse": (10, 20), "lucky": (90, 10)}
 

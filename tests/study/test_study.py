@@ -7,7 +7,7 @@ import pytest
 
 import isogloss
 from isogloss import IsoglossError
-from tests.study.conftest import HOSTILE
+from tests.toy import HOSTILE
 
 STUDIES = Path(__file__).parents[2] / "studies"
 
@@ -62,7 +62,7 @@ def test_a_model_left_unfinished_by_another_release_is_trained_again(study, monk
             raise KeyboardInterrupt
 
     with monkeypatch.context() as earlier, pytest.raises(KeyboardInterrupt):
-        earlier.setattr(import_module("isogloss.pipeline.train"), "code_digest", lambda: "older")
+        earlier.setattr(import_module("isogloss.api.train"), "code_digest", lambda: "older")
         run(study(), progress=stop)
     cells, _ = run(study())
     assert [cell.get("error") for cell in cells] == [None] * 3

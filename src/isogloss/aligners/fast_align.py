@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.aligners.aligner import Shards
 from isogloss.aligners.diagonal import fit_tension, weigh_by_diagonal
 from isogloss.aligners.jumps import grids_of
-from isogloss.aligners.lexicon import FORWARD, REVERSE, Lexicon, ShardLexicon
+from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.translation_table import FORWARD, REVERSE, Lexicon, ShardLexicon
 from isogloss.aligners.word_pairs import Cells, add_counts, find_word_pairs, locate
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.aligners.aligner import Aligner
 from isogloss.aligners.catalogue import ALIGNERS
-from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.link_model import Aligner
+from isogloss.aligners.translation_table import Lexicon
 from isogloss.aligners.word_pairs import WordPairs
 from isogloss.core.arrays import Array, Ints
 from isogloss.core.folders import Arrays, FolderFormat, StoredParts, damage_errors

@@ -15,7 +15,7 @@ import math
 
 import numpy as np
 
-from isogloss.aligners.lanes import DEPTH, LANES, rounded_up, weigh_rows
+from isogloss.aligners.row_sums import DEPTH, LANES, rounded_up, weigh_rows
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 

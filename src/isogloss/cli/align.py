@@ -19,7 +19,7 @@ from isogloss.core.settings import ScaleSettings
 from isogloss.corpus.settings import CorpusSettings
 
 if TYPE_CHECKING:
-    from isogloss.pipeline.alignment import AlignedPair, Alignment
+    from isogloss.api.alignment import AlignedPair, Alignment
 
 
 @click.command(epilog=listing("Aligners", ALIGNERS))

@@ -8,7 +8,7 @@ import click
 import isogloss
 from isogloss.cli.console import echo_json
 from isogloss.cli.options import direction_options, json_option, settings_options
-from isogloss.tasks.settings import QuestionSettings
+from isogloss.evaluation.settings import QuestionSettings
 
 
 @click.command()
@@ -30,7 +30,7 @@ def analogy(
     Each word is taken from the language in which it is commonest, unless --from or a label such
     as de=Gift names one. --to names the language of the answers.
     """
-    from isogloss.tasks.analogy.tool import complete
+    from isogloss.search.analogies import complete
 
     settings = QuestionSettings.pick(options)
     answers = complete(isogloss.load(model), words, settings, source=source, target=target)

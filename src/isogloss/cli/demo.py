@@ -18,7 +18,7 @@ _WORDS = {
 )
 def demo(output: str) -> None:
     """Train on real English and Chinese sentences, and show translations."""
-    from isogloss.pipeline.demo import CREDIT, train_demo
+    from isogloss.api.demo import CREDIT, train_demo
 
     with progress_display() as progress:
         space = train_demo(output, progress)

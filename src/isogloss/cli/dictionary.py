@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from isogloss.cli.options import direction_options, settings_options
-from isogloss.space.settings import GlossarySettings, TableSettings
+from isogloss.terms.settings import GlossarySettings, TableSettings
 from isogloss.text.settings import FileSettings
 
 
@@ -25,7 +25,7 @@ def dictionary(
     **options: Any,
 ) -> None:
     """Print term, translation and confidence, best first for each term."""
-    from isogloss.pipeline.dictionary import listing, write_listing
+    from isogloss.api.dictionary import listing, write_listing
 
     entries, layout = listing(model, source, target, terms, options)
     write_listing(entries, layout, output or sys.stdout, options["format"])

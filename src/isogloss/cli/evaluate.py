@@ -11,11 +11,11 @@ from isogloss.cli.eval_links import eval_links
 from isogloss.cli.options import direction_options, json_option, settings_options
 from isogloss.core.catalogue import Entry
 from isogloss.core.settings import RunSettings
-from isogloss.tasks.catalogue import TASKS
-from isogloss.tasks.settings import RunFileSettings
+from isogloss.evaluation.catalogue import TASKS
+from isogloss.evaluation.settings import RunFileSettings
 
 if TYPE_CHECKING:
-    from isogloss.tasks.outcomes import Comparison
+    from isogloss.evaluation.outcomes import Comparison
 
 
 def _task_command(task: Entry) -> click.Command:
@@ -41,7 +41,7 @@ def _task_command(task: Entry) -> click.Command:
 @json_option
 def _run_command(run_file: str, qrels: str, as_json: bool, **options: Any) -> None:
     """Score a TREC run file against judgements, as trec_eval does."""
-    from isogloss.tasks.retrieval.measures import score_run
+    from isogloss.evaluation.retrieval.measures import score_run
 
     _print(score_run(run_file, qrels, RunFileSettings.pick(options)), run_file, as_json)
 
@@ -72,7 +72,7 @@ def _rows(score: "isogloss.Score") -> Iterator[tuple[str, str]]:
 
 
 def _comparison_rows(against: "Comparison") -> Iterator[tuple[str, str]]:
-    from isogloss.tasks.outcomes import SIGNIFICANCE
+    from isogloss.evaluation.outcomes import SIGNIFICANCE
 
     low, high = against.interval
     shared = f"on the {against.items:,} items that both cover"

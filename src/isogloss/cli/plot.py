@@ -35,7 +35,7 @@ def words(
     Paris:France draws an arrow from one word to the other, and de=Gift names a word's language.
     --to or --translations adds each word's translations. A guessed word is marked with a star.
     """
-    from isogloss.study.plots.words import plot_words
+    from isogloss.pictures.plots.words import plot_words
 
     plot_words(isogloss.load(model), items, output, WordPlotSettings.pick(options), source, target)
     click.echo(f"wrote {output}", err=True)
@@ -64,7 +64,7 @@ def links(
 
     Without --load, the sentences are cut at spaces.
     """
-    from isogloss.study.plots.links import plot_links
+    from isogloss.pictures.plots.links import plot_links
 
     settings = LinkPlotSettings.pick(options)
     if (load is not None and given is not None) or not (load or given or settings.interleave):

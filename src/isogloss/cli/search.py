@@ -8,7 +8,7 @@ import isogloss
 from isogloss.cli.console import echo_json, progress_display
 from isogloss.cli.options import json_option, settings_options
 from isogloss.core.settings import RunSettings
-from isogloss.tasks.settings import IndexSettings, QuerySettings
+from isogloss.evaluation.settings import IndexSettings, QuerySettings
 
 
 @click.group()
@@ -28,7 +28,7 @@ def search() -> None:
 @settings_options(IndexSettings, RunSettings)
 def index(model: str, documents: tuple[str, ...], output: str, **options: Any) -> None:
     """Index folders of text, JSON Lines, `id<TAB>text` lines, or TREC and NTCIR collections."""
-    from isogloss.pipeline.search import index_documents
+    from isogloss.api.search import index_documents
 
     with progress_display() as progress:
         index_documents(isogloss.load(model), documents, output, progress=progress, **options)
@@ -58,9 +58,9 @@ def query(
     **options: Any,
 ) -> None:
     """Print the id, score and first words of the best documents."""
-    from isogloss.pipeline.search import ask
-    from isogloss.tasks.retrieval.index import load_index
-    from isogloss.tasks.retrieval.trec import read_topics, run_lines
+    from isogloss.api.search import ask
+    from isogloss.evaluation.retrieval.trec import read_topics, run_lines
+    from isogloss.search.vector_index import load_index
     from isogloss.text.files import InputFile
 
     if bool(words) == bool(topics):

@@ -33,7 +33,7 @@ def study(file: str, output: str, **options: Any) -> None:
 def explore(model: str, output: str, **options: Any) -> None:
     """Write an offline page for looking up words and seeing them on a map."""
     from isogloss.core.run import start_run
-    from isogloss.study.explore.content import write_explorer
+    from isogloss.pictures.explore.content import write_explorer
 
     space, settings = isogloss.load(model), ExploreSettings.pick(options)
     with progress_display() as progress, start_run(RunSettings.pick(options), progress) as run:

@@ -11,13 +11,13 @@ import isogloss
 from isogloss.cli.console import echo_json, progress_display
 from isogloss.cli.options import Decorator, settings_options
 from isogloss.core.settings import RunSettings, Settings
-from isogloss.tasks.classification.settings import ClassifyTrainSettings, DocumentSettings
-from isogloss.tasks.parsing.settings import ParseApplySettings, ParseTrainSettings
-from isogloss.tasks.tagging.settings import TagApplySettings, TagTrainSettings
+from isogloss.transfer.classification.settings import ClassifyTrainSettings, DocumentSettings
+from isogloss.transfer.parsing.settings import ParseApplySettings, ParseTrainSettings
+from isogloss.transfer.tagging.settings import TagApplySettings, TagTrainSettings
 
 if TYPE_CHECKING:
     from isogloss.core.run import Run
-    from isogloss.tasks.transfer import Part
+    from isogloss.transfer.stored import Part
 
 
 def _stacked(*decorators: Decorator) -> Decorator:
@@ -58,7 +58,7 @@ def _running(options: dict[str, Any]) -> Iterator["Run"]:
 
 
 def _sources(options: dict[str, Any]) -> tuple["isogloss.Space", list["Part"], str]:
-    from isogloss.tasks.transfer import part
+    from isogloss.transfer.stored import part
 
     space = isogloss.load(options["model"])
     parts = [part(space, path, options["source"], "--from") for path in options["data"]]
@@ -66,7 +66,7 @@ def _sources(options: dict[str, Any]) -> tuple["isogloss.Space", list["Part"], s
 
 
 def _text(options: dict[str, Any]) -> tuple["isogloss.Space", str, "Part"]:
-    from isogloss.tasks.transfer import part
+    from isogloss.transfer.stored import part
 
     space = isogloss.load(options["model"])
     return space, options["folder"], part(space, options["text"], options["target"], "--to")
@@ -88,7 +88,7 @@ parse = click.Group("parse", help="Learn dependency trees in one language, parse
 @_training_options("classifier", ClassifyTrainSettings)
 def train_classifier(**options: Any) -> None:
     """Train on a CSV or TSV file of texts and labels, or on a folder with a folder per class."""
-    from isogloss.tasks.classification.task import train
+    from isogloss.evaluation.classification import train
 
     with _running(options) as run:
         train(*_sources(options), ClassifyTrainSettings.pick(options), run)
@@ -103,7 +103,7 @@ def apply_classifier(as_json: bool, **options: Any) -> None:
     TEXT is a folder of documents, a CSV or TSV file, or a file with one document on each line;
     by default standard input. A document with no known word gets no class.
     """
-    from isogloss.tasks.classification.task import apply
+    from isogloss.evaluation.classification import apply
 
     with _running(options) as run:
         for found in apply(*_text(options), DocumentSettings.pick(options), run):
@@ -120,7 +120,7 @@ def apply_classifier(as_json: bool, **options: Any) -> None:
 @_training_options("tagger", TagTrainSettings)
 def train_tagger(target: str | None, **options: Any) -> None:
     """Train on CoNLL-U or CoNLL-X treebanks of one or several languages."""
-    from isogloss.tasks.tagging.task import train
+    from isogloss.evaluation.tagging import train
 
     with _running(options) as run:
         train(*_sources(options), TagTrainSettings.pick(options), run, target)
@@ -130,7 +130,7 @@ def train_tagger(target: str | None, **options: Any) -> None:
 @_applying_options("tagger", TagApplySettings)
 def apply_tagger(**options: Any) -> None:
     """Tag raw text or a CoNLL file, by default standard input, and print CoNLL-U."""
-    from isogloss.tasks.tagging.task import apply
+    from isogloss.evaluation.tagging import apply
 
     _echo_sentences(apply(*_text(options), TagApplySettings.pick(options)))
 
@@ -139,7 +139,7 @@ def apply_tagger(**options: Any) -> None:
 @_training_options("parser", ParseTrainSettings)
 def train_parser(**options: Any) -> None:
     """Train a parser, and a tagger for it, on CoNLL-U or CoNLL-X treebanks."""
-    from isogloss.tasks.parsing.task import train
+    from isogloss.evaluation.parsing import train
 
     with _running(options) as run:
         train(*_sources(options), ParseTrainSettings.pick(options), run)
@@ -152,6 +152,6 @@ def apply_parser(**options: Any) -> None:
 
     Sentences without tags are tagged first.
     """
-    from isogloss.tasks.parsing.task import apply
+    from isogloss.evaluation.parsing import apply
 
     _echo_sentences(apply(*_text(options), ParseApplySettings.pick(options)))

@@ -9,7 +9,7 @@ import click
 import isogloss
 from isogloss.cli.console import echo_json
 from isogloss.cli.options import direction_options, json_option, settings_options
-from isogloss.space.settings import TranslateSettings
+from isogloss.terms.settings import TranslateSettings
 
 
 @click.command()
@@ -32,7 +32,7 @@ def translate(
     With two languages, --from and --to can be left out. Give both the same language for a word's
     neighbours. Words that the model lacks are named on standard error.
     """
-    from isogloss.space.lexicon.tables import Layout, write_tsv
+    from isogloss.terms.dictionary_files import Layout, write_tsv
 
     space = isogloss.load(model).guessing(guess)
     found, failures = {}, []

@@ -7,7 +7,7 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.pairs import BLANK, Row, Skipped
 from isogloss.text.files import InputFile
 from isogloss.text.languages import UNNAMED, names_language
-from isogloss.text.records import NumberedRow, csv_rows
+from isogloss.text.tables import NumberedRow, csv_rows
 
 _HEAD_LINES = 100
 _TITLE_ROWS = 10

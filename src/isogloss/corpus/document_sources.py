@@ -11,7 +11,7 @@ from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.corpus.sources import Langs, paths_in, split_label
 from isogloss.text.files import InputFile, plain_name
 from isogloss.text.languages import checked_code, is_code
-from isogloss.text.records import json_records
+from isogloss.text.tables import json_records
 
 _FIELDS = ("concept", "lang", "text")
 _RECORD = re.compile(r'\s*([{[].*)?"concept"\s*:')

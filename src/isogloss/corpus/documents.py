@@ -15,7 +15,7 @@ from isogloss.core.mapped import ArrayFile, release_pages
 from isogloss.core.run import Run
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.texts import corpus_of_words, encode_texts, unpaired
+from isogloss.corpus.monolingual import corpus_of_words, encode_texts, unpaired
 from isogloss.corpus.vocabulary import Vocabulary, numbering
 from isogloss.text.settings import TextSettings
 

@@ -16,7 +16,7 @@ from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import ArrayFile, digest_of, renumbered
 from isogloss.core.progress import Stage
-from isogloss.core.room import MOVE_THE_CACHE, require_disk
+from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
 from isogloss.corpus.checks import check_corpus
 from isogloss.corpus.counting import FormCounter, VocabularyLimit

@@ -12,8 +12,8 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
 from isogloss.corpus import verses
 from isogloss.corpus.delimited import csv_pairs, delimited
-from isogloss.corpus.given import given_pairs, json_pairs, rows_of
 from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_repeats
+from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.text.files import InputFile, plain_name
 from isogloss.text.languages import base_language, is_code, language_pair, matching_codes

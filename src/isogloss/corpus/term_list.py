@@ -3,10 +3,10 @@
 import logging
 
 from isogloss.core.errors import IsoglossError
-from isogloss.corpus.word_table import TITLE_ROWS, unquoted
 from isogloss.text.files import InputFile
 from isogloss.text.languages import names_language
-from isogloss.text.records import csv_rows
+from isogloss.text.tables import csv_rows
+from isogloss.text.word_table import TITLE_ROWS, unquoted
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.run import Run
-from isogloss.methods.material import SeededMaterial
+from isogloss.methods.inputs import SeededMaterial
 from isogloss.methods.seeded.mixing import Mixer, Rewrite
 from isogloss.methods.seeded.seeds import unambiguous
 from isogloss.methods.seeded.settings import BaristaSettings

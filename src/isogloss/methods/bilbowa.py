@@ -9,7 +9,7 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.core.run import Run
 from isogloss.methods import mono
-from isogloss.methods.material import Material
+from isogloss.methods.inputs import Material
 from isogloss.methods.settings import BilbowaSettings
 from isogloss.methods.skipgram.blocks import Batch, Side
 from isogloss.methods.skipgram.trainer import skip_gram_update, train_skip_gram

@@ -6,7 +6,7 @@ import numpy as np
 
 from isogloss.core.arrays import Ints, owners_of
 from isogloss.core.run import Run
-from isogloss.methods.material import Material
+from isogloss.methods.inputs import Material
 from isogloss.methods.settings import LinkedSkipGramSettings
 from isogloss.methods.skipgram.contexts import Texts, link_ends, linked, paired
 from isogloss.methods.skipgram.sampling import SampledPairs

@@ -8,13 +8,13 @@ from threadpoolctl import threadpool_limits
 from isogloss.core.arrays import Ints
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
-from isogloss.methods.material import Material, frequent_words
+from isogloss.methods.inputs import Material, frequent_words
 from isogloss.methods.neural.adagrad import Adagrad
 from isogloss.methods.neural.autoencoder import Bags, gradients
 from isogloss.methods.neural.layers import random_weights
 from isogloss.methods.neural.settings import ChandarSettings
-from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
+from isogloss.vectors.embedding import Embedding
 
 BATCH_BAGS = 20
 ABSENT_WORDS = 512

@@ -8,14 +8,14 @@ from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.material import Material, frequent_words
+from isogloss.methods.inputs import Material, frequent_words
 from isogloss.methods.neural.adagrad import Adagrad
 from isogloss.methods.neural.interaction import add_shared, link_counts, shares
 from isogloss.methods.neural.language_model import Examples, Network, gradients
 from isogloss.methods.neural.layers import random_weights
 from isogloss.methods.neural.settings import KlementievSettings
-from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
+from isogloss.vectors.embedding import Embedding
 
 BATCH_TOKENS = 512
 HIDDEN_UNITS = 64

@@ -9,13 +9,13 @@ from threadpoolctl import threadpool_limits
 from isogloss.core.arrays import Floats, Ints, unit_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
-from isogloss.corpus.texts import Texts
+from isogloss.corpus.monolingual import Texts
 from isogloss.methods import mono
-from isogloss.methods.material import Material, SeededMaterial, frequent_words
+from isogloss.methods.inputs import Material, SeededMaterial, frequent_words
 from isogloss.methods.seeded.seeds import known_pairs
 from isogloss.methods.seeded.settings import MappingSettings
-from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
+from isogloss.vectors.embedding import Embedding
 
 log = logging.getLogger(__name__)
 

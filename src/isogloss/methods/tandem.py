@@ -8,15 +8,15 @@ from scipy.sparse import diags_array
 from isogloss.core.arrays import Floats, Ints, unit_rows
 from isogloss.core.run import Run
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.material import Material
+from isogloss.methods.inputs import Material
 from isogloss.methods.settings import TandemSettings
 from isogloss.methods.skipgram.contexts import Texts, link_ends, linked, paired, unlinked
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
 from isogloss.methods.skipgram.trainer import Trainer
-from isogloss.space.embedding import Embedding
-from isogloss.space.lexicon.evidence import Evidence
-from isogloss.space.neighbours import row_blocks
 from isogloss.space.space import Space
+from isogloss.terms.evidence import Evidence
+from isogloss.vectors.embedding import Embedding
+from isogloss.vectors.neighbours import row_blocks
 
 LINK_WEIGHT = 8
 """What a sure link adds to its word's weight as a context, beside at most 1 for a neighbour."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from isogloss.core.run import Run
-from isogloss.methods.material import SeededMaterial
+from isogloss.methods.inputs import SeededMaterial
 from isogloss.methods.seeded.mixing import Mixer
 from isogloss.methods.seeded.seeds import unambiguous
 from isogloss.methods.seeded.settings import SeededSettings

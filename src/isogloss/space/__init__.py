@@ -1,1 +1,1 @@
-"""The vectors of several languages: queries, saving, import and export."""
+"""The vectors and terms of several languages, saved together."""

@@ -14,17 +14,17 @@ from isogloss.core.arrays import Floats
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError, import_extra, os_errors
 from isogloss.core.settings import StrPath
-from isogloss.corpus.given import strings
-from isogloss.space.embedding import Embedding
-from isogloss.space.lexicon.lexicon import Lexicon
-from isogloss.space.lexicon.routes import find_route
-from isogloss.space.settings import TranslateSettings
+from isogloss.corpus.record_pairs import strings
 from isogloss.space.storage import StoredModel, load_model, save_model
-from isogloss.space.subwords import Guesser
-from isogloss.space.translation import Translation
-from isogloss.space.word2vec import write_vectors
+from isogloss.terms.lexicon import Lexicon
+from isogloss.terms.routes import find_route
+from isogloss.terms.settings import TranslateSettings
+from isogloss.terms.translation import Translation
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import Tokenizers
+from isogloss.vectors.embedding import Embedding
+from isogloss.vectors.subwords import Guesser
+from isogloss.vectors.word2vec import write_vectors
 
 log = logging.getLogger(__name__)
 

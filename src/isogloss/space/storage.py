@@ -9,9 +9,9 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import Arrays, FolderFormat, damage_errors
 from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.space.embedding import Embedding
 from isogloss.text.languages import checked_code
 from isogloss.text.pipeline import TextPipeline, Tokenizers, check_tokenizers, with_tokenizer
+from isogloss.vectors.embedding import Embedding
 
 MODEL = FolderFormat("model", version=1)
 

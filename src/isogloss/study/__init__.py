@@ -1,1 +1,1 @@
-"""Studies of many methods on many tasks; tables, plots and pages."""
+"""Studies: grids of methods and tasks, and their report."""

@@ -12,11 +12,11 @@ from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.folders import MANIFEST, Arrays, FolderFormat, damage_errors
 from isogloss.core.version import __version__
 from isogloss.corpus.sources import split_label
+from isogloss.evaluation.classification import macro_f1
+from isogloss.evaluation.outcomes import Outcomes, mean
+from isogloss.evaluation.relatedness.task import spearman
+from isogloss.evaluation.score import Score
 from isogloss.study.plan import PATH_SETTINGS, Options
-from isogloss.tasks.classification.task import macro_f1
-from isogloss.tasks.outcomes import Outcomes, mean
-from isogloss.tasks.relatedness.task import spearman
-from isogloss.tasks.score import Score
 from isogloss.text.files import InputFile
 
 CELL = FolderFormat("study cell", 1)

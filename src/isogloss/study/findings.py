@@ -7,8 +7,8 @@ from dataclasses import replace
 from statistics import fmean
 
 from isogloss.core.errors import IsoglossError
+from isogloss.evaluation.outcomes import SIGNIFICANCE, difference_test
 from isogloss.study.cells import Cell
-from isogloss.tasks.outcomes import SIGNIFICANCE, difference_test
 
 
 def _by_row_and_test(cells: Sequence[Cell]) -> dict[tuple[str, str], list[Cell]]:

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from isogloss.api.evaluate import scored
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
-from isogloss.pipeline.evaluate import scored
+from isogloss.evaluation.catalogue import TASKS
+from isogloss.evaluation.score import TaskData
 from isogloss.study.cells import Cell, Keys, Result
 from isogloss.study.models import Models
 from isogloss.study.plan import Family, Options, Plan, Row, Test, Tuning
-from isogloss.tasks.catalogue import TASKS
-from isogloss.tasks.score import TaskData
 
 log = logging.getLogger(__name__)
 

@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from isogloss.api.train import train
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST
@@ -18,7 +19,6 @@ from isogloss.corpus.pairs import Skipped
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import numbering
-from isogloss.pipeline.train import train
 from isogloss.space.space import Space, load
 from isogloss.study.cells import Keys
 from isogloss.study.plan import Corpus, Options, Row

@@ -13,6 +13,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import Settings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import split_label
+from isogloss.evaluation.catalogue import TASKS
 from isogloss.methods.catalogue import METHODS
 from isogloss.study.display_file import read_figure, read_table
 from isogloss.study.plan import (
@@ -28,7 +29,6 @@ from isogloss.study.plan import (
     Tuning,
 )
 from isogloss.study.sections import Section
-from isogloss.tasks.catalogue import TASKS
 from isogloss.text.files import InputFile
 
 MOST_ROWS = 10_000

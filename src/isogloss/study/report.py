@@ -8,17 +8,17 @@ from pathlib import Path
 
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
+from isogloss.evaluation.outcomes import SIGNIFICANCE
+from isogloss.pictures.page import write_page
+from isogloss.pictures.plots.bars import plot_bars
+from isogloss.pictures.plots.words import plot_words
 from isogloss.study import markup, tables
 from isogloss.study.cells import Cell
 from isogloss.study.findings import Findings
 from isogloss.study.grid import Choices
-from isogloss.study.page import write_page
 from isogloss.study.plan import Display, Plan
-from isogloss.study.plots.bars import plot_bars
-from isogloss.study.plots.words import plot_words
 from isogloss.study.settings import WordPlotSettings
 from isogloss.study.tables import Entry, SpacesOf, Table
-from isogloss.tasks.outcomes import SIGNIFICANCE
 
 log = logging.getLogger(__name__)
 

@@ -8,12 +8,12 @@ import numpy as np
 
 from isogloss.core.errors import IsoglossError
 from isogloss.corpus.sources import split_label
+from isogloss.evaluation.settings import QuestionSettings
+from isogloss.search.analogies import complete
 from isogloss.space.space import Space
 from isogloss.study.findings import Findings
 from isogloss.study.grid import NOT_RUN
 from isogloss.study.plan import Column, Display, Plan
-from isogloss.tasks.analogy.tool import complete
-from isogloss.tasks.settings import QuestionSettings
 
 BETTER, WORSE, NOTHING = "▲", "▼", "–"
 DISPUTED_WORDS = 10

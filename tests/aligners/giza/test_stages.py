@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from isogloss.aligners.giza import fertility, hmm, ibm1, two_way
-from isogloss.aligners.lexicon import FORWARD
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.translation_table import FORWARD
 from isogloss.core.arrays import owners_of
 
 thot = pytest.importorskip("thot.alignment")

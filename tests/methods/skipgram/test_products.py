@@ -2,7 +2,7 @@ import numba
 import numpy as np
 import pytest
 
-from isogloss.methods.skipgram import simd
+from isogloss.core import simd
 from isogloss.methods.skipgram.products import dot_products, weighted_sums
 from isogloss.methods.skipgram.rows import aligned_zeros
 

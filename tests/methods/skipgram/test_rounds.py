@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 
 from isogloss.core.executor import ThreadExecutor
+from isogloss.core.simd import host_width, lanes_of
 from isogloss.methods import interleave
 from isogloss.methods.skipgram.blocks import batch_of
 from isogloss.methods.skipgram.rounds import OVERSHOOT, Copies, Rounds, assignment_of
 from isogloss.methods.skipgram.sampling import Sampler
-from isogloss.methods.skipgram.simd import host_width, lanes_of
 from isogloss.methods.skipgram.trainer import skip_gram_update
 from isogloss.methods.skipgram.update import Step, Tables
 from tests.toy import sampled, vocabulary

@@ -5,11 +5,11 @@ import pytest
 from scipy.special import expit
 
 from isogloss.aligners.links import listed_links
+from isogloss.core.simd import WIDTHS, host_width, lanes_of
 from isogloss.methods import bicin, biskip, concat, interleave, mono, tandem
 from isogloss.methods.skipgram.blocks import BAND_TOKENS, batch_of
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.sampling import Sampler
-from isogloss.methods.skipgram.simd import WIDTHS, host_width, lanes_of
 from isogloss.methods.skipgram.update import CELLS, Step, Tables, sigmoid, skip_gram
 from tests.methods.skipgram import plain
 from tests.toy import sampled, vocabulary

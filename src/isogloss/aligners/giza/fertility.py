@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from isogloss.aligners.aligner import Shards
 from isogloss.aligners.giza import hmm
 from isogloss.aligners.giza.cepts import REACH
 from isogloss.aligners.giza.climbing import FERTILITIES, Tables
@@ -21,8 +20,9 @@ from isogloss.aligners.giza.two_way import (
     stored_table,
 )
 from isogloss.aligners.giza.word_classes import CLASSES
-from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.link_model import Shards
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.translation_table import Lexicon
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run
 from isogloss.corpus.vocabulary import Vocabulary

@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 
-from isogloss.aligners.aligner import Shards
 from isogloss.aligners.giza import ibm1
 from isogloss.aligners.giza.two_way import (
     Expected,
@@ -19,8 +18,9 @@ from isogloss.aligners.giza.two_way import (
 )
 from isogloss.aligners.giza.word_classes import CLASSES, induce_classes
 from isogloss.aligners.jumps import START, Grids, Jumps, best_paths, expect_paths
-from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.link_model import Shards
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.translation_table import Lexicon
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Sentences

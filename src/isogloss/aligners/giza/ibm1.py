@@ -4,10 +4,10 @@ from typing import Self
 
 import numpy as np
 
-from isogloss.aligners.aligner import Shards
 from isogloss.aligners.giza.two_way import Expected, TwoWay, View, grid_of, improved
-from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.link_model import Shards
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.translation_table import Lexicon
 from isogloss.aligners.word_pairs import find_word_pairs
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel

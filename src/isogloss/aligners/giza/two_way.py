@@ -5,10 +5,10 @@ from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
-from isogloss.aligners.aligner import Shards
 from isogloss.aligners.jumps import Grids, grids_of
-from isogloss.aligners.lexicon import FORWARD, REVERSE, Lexicon, ShardLexicon
+from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
+from isogloss.aligners.translation_table import FORWARD, REVERSE, Lexicon, ShardLexicon
 from isogloss.aligners.word_pairs import Cells, locate
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel

@@ -7,15 +7,15 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from isogloss.aligners.aligner import Shards
 from isogloss.aligners.diagonal import weigh_by_diagonal
 from isogloss.aligners.joint.agreement import agreed_counts, best_picks
 from isogloss.aligners.joint.associations import Associations, Morphology
 from isogloss.aligners.jumps import START, Jumps, Posteriors, expect_paths, grids_of
-from isogloss.aligners.lexicon import FORWARD, REVERSE, Lexicon
+from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.table_sums import TableLimit, summed
+from isogloss.aligners.translation_table import FORWARD, REVERSE, Lexicon
 from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs, pairs_of
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.progress import Stage

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import softmax
 
-from isogloss.aligners.aligner import Shards
 from isogloss.aligners.giza import fertility
-from isogloss.aligners.lexicon import Lexicon
+from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.translation_table import Lexicon
 from isogloss.aligners.tsinghua.features import FEATURES, INITIAL_WEIGHTS, TRANSLATION, empty_set
 from isogloss.aligners.tsinghua.search import search
 from isogloss.aligners.word_pairs import locate

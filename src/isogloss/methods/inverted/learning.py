@@ -17,8 +17,8 @@ from isogloss.methods.inverted.stored import ConceptTable
 from isogloss.methods.inverted.strongest import strongest_concepts
 from isogloss.methods.inverted.svd import truncated_svd
 from isogloss.methods.inverted.weighting import weigh
-from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
+from isogloss.vectors.embedding import Embedding
 
 log = logging.getLogger(__name__)
 

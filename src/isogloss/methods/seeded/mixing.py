@@ -9,16 +9,16 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.mapped import ArrayFile, pieces
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Corpus, Sentences
-from isogloss.corpus.texts import Texts
+from isogloss.corpus.monolingual import Texts
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods import mono
-from isogloss.methods.material import Material, SeededMaterial, frequent_words
+from isogloss.methods.inputs import Material, SeededMaterial, frequent_words
 from isogloss.methods.seeded.seeds import known_pairs
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.trainer import train_skip_gram
-from isogloss.space.embedding import Embedding
 from isogloss.space.space import Space
+from isogloss.vectors.embedding import Embedding
 
 Rewrite = Callable[[Ints], Ints]
 """From tokens to the tokens that replace them, all in the joint numbering."""

@@ -8,7 +8,7 @@ import numpy as np
 from isogloss.core.arrays import Ints
 from isogloss.core.errors import IsoglossError
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.material import SeedDictionary
+from isogloss.methods.inputs import SeedDictionary
 
 log = logging.getLogger(__name__)
 

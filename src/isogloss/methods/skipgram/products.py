@@ -6,7 +6,7 @@ the next block.
 
 from typing import NamedTuple
 
-from isogloss.methods.skipgram.simd import Emitter, Matrix, Value, routine
+from isogloss.core.simd import Emitter, Matrix, Value, routine
 
 
 class Tiles(NamedTuple):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from isogloss.core.arrays import Floats
-from isogloss.methods.skipgram.simd import Emitter, Matrix, Value, routine
+from isogloss.core.simd import Emitter, Matrix, Value, routine
 
 _CACHE_LINE = 64
 

@@ -13,19 +13,19 @@ from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import Arrays
 from isogloss.core.run import Run
+from isogloss.core.simd import host_width, lanes_of
 from isogloss.corpus.encoded import Bitext
-from isogloss.methods.material import Material, frequent_words
+from isogloss.methods.inputs import Material, frequent_words
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.blocks import Batch, batch_of
 from isogloss.methods.skipgram.contexts import Rule
 from isogloss.methods.skipgram.rounds import Assignment, Rounds, assignment_of, round_size
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.sampling import SampledPairs, Sampler
-from isogloss.methods.skipgram.simd import host_width, lanes_of
 from isogloss.methods.skipgram.update import MISFIT, WEIGHT, Step, Tables, Update, skip_gram
-from isogloss.space.embedding import Embedding
-from isogloss.space.neighbours import row_blocks
 from isogloss.space.space import Space
+from isogloss.vectors.embedding import Embedding
+from isogloss.vectors.neighbours import row_blocks
 
 log = logging.getLogger(__name__)
 

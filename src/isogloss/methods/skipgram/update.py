@@ -7,6 +7,7 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import float32, int64, kernel, uint64
+from isogloss.core.simd import Lanes
 from isogloss.methods.skipgram.blocks import (
     BAND_TOKENS,
     Batch,
@@ -20,7 +21,6 @@ from isogloss.methods.skipgram.blocks import (
 )
 from isogloss.methods.skipgram.products import DOT_COLUMNS, dot_products, weighted_sums
 from isogloss.methods.skipgram.rows import aligned_zeros, gather, scatter
-from isogloss.methods.skipgram.simd import Lanes
 
 MAX_STEP = 0.6
 """A row's step from one block is clipped to this length; frequent words diverge without it."""

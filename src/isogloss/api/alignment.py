@@ -1,0 +1,108 @@
+"""What `align` returns: each line's tokens and links, and the translation table."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import overload
+
+import numpy as np
+
+from isogloss.aligners.link_files import pharaoh
+from isogloss.aligners.links import Link, Links
+from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
+from isogloss.aligners.translation_table import REVERSE, Lexicon
+from isogloss.core.mapped import release_pages
+from isogloss.corpus.encoded import Corpus
+from isogloss.corpus.vocabulary import Vocabulary
+
+_LINES_IN_MEMORY = 10_000
+
+
+@dataclass(frozen=True)
+class AlignedPair:
+    """One input line. A line that was skipped has no tokens."""
+
+    first: list[str]
+    """The first language's tokens, as they were written."""
+    second: list[str]
+    links: list[Link]
+    """Positions in `first` and `second`, counted from 0."""
+    probabilities: list[float]
+    """One for each link."""
+
+
+class Alignment(Sequence[AlignedPair]):
+    """An AlignedPair for each input line, read from disk on demand."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        links: Links,
+        lexicon: Lexicon,
+        vocabularies: tuple[Vocabulary, Vocabulary],
+    ) -> None:
+        (self._text,) = corpus.written
+        self._forms = [corpus.forms[lang] for lang in self._text.langs]
+        self._links, self._lexicon, self._vocabularies = links, lexicon, vocabularies
+
+    def __len__(self) -> int:
+        return len(self._text)
+
+    def __repr__(self) -> str:
+        return f"<Alignment of {len(self):,} lines, {len(self._links.first):,} links>"
+
+    def __iter__(self) -> Iterator[AlignedPair]:
+        for line in range(len(self)):
+            if line % _LINES_IN_MEMORY == 0:
+                release_pages()
+            yield self[line]
+
+    @overload
+    def __getitem__(self, index: int) -> AlignedPair: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[AlignedPair]: ...
+
+    def __getitem__(self, index: int | slice) -> AlignedPair | list[AlignedPair]:
+        lines = range(len(self))
+        if isinstance(index, slice):
+            return [self[line] for line in lines[index]]
+        line, starts = lines[index], self._links.starts
+        first, second = (
+            [forms[token] for token in side.sentence(line).tolist()]
+            for forms, side in zip(self._forms, (self._text.first, self._text.second), strict=True)
+        )
+        probabilities = self._links.probabilities[starts[line] : starts[line + 1]].tolist()
+        return AlignedPair(first, second, self._links.of_pair(line), probabilities)
+
+    def pharaoh(self) -> Iterator[str]:
+        """Each line's links as `0-0 1-2`, far faster than by way of its AlignedPair."""
+        for start in range(0, len(self), _LINES_IN_MEMORY):
+            links = self._links.part(slice(start, start + _LINES_IN_MEMORY))
+            codes = links.first * MAX_ALIGNED_TOKENS + links.second
+            distinct, places = np.unique(codes, return_inverse=True)
+            names = [pharaoh([divmod(code, MAX_ALIGNED_TOKENS)]) for code in distinct.tolist()]
+            texts = np.array(names, object)[places].tolist()
+            yield from (" ".join(texts[a:b]) for a, b in pairwise(links.starts.tolist()))
+            release_pages()
+
+    def table(self, *, minimum: float = 0.001) -> Iterator[tuple[str, str, float, float]]:
+        """Rows of (first, second, p(second | first), p(first | second)).
+
+        A pair is listed if either probability reaches `minimum`. First words come commonest
+        first, each with its likeliest translation first.
+        """
+        first, second = self._vocabularies
+        starts, seconds, _ = self._lexicon.words
+        # Smoothing keeps back much of a rare word's probability for pairs that were never seen.
+        totals = np.zeros(len(second), np.float32)
+        np.add.at(totals, seconds, self._lexicon.pairs[:-1, REVERSE])
+        for word, start, stop in zip(first.words, starts, starts[1:], strict=False):
+            forwards, reverses = self._lexicon.pairs[start:stop].T
+            rows = np.column_stack(
+                [forwards / forwards.sum(), reverses / totals[seconds[start:stop]]]
+            )
+            kept = np.flatnonzero(rows.max(axis=1) >= minimum)
+            for row in kept[np.argsort(-rows[kept, 0], kind="stable")]:
+                forward, reverse = rows[row].tolist()
+                yield word, second.words[seconds[start + row]], forward, reverse

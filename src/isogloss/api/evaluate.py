@@ -1,0 +1,75 @@
+"""Scoring a model on a task, alone or against another."""
+
+import dataclasses
+from collections.abc import Sequence
+from typing import Any
+
+from isogloss.core.errors import IsoglossError
+from isogloss.core.progress import Listener
+from isogloss.core.run import Run, start_run
+from isogloss.core.settings import RunSettings, Settings, StrPath, check_options
+from isogloss.corpus.sources import paths_in
+from isogloss.evaluation.catalogue import TASKS
+from isogloss.evaluation.outcomes import compare
+from isogloss.evaluation.score import Score, TaskData
+from isogloss.space.space import Space, opened
+
+
+def evaluate(
+    task: str,
+    model: Space | StrPath,
+    data: StrPath | Sequence[StrPath],
+    *,
+    source: str | None = None,
+    target: str | None = None,
+    against: Space | StrPath | None = None,
+    progress: Listener | None = None,
+    **options: Any,
+) -> Score:
+    """Score a Space or a model folder on a test set. `options` are the task's flags."""
+    entry = TASKS[task]
+    check_options(options, task, [entry.settings, RunSettings])
+    paths = paths_in(data)
+    if not paths:
+        raise IsoglossError(f"a test set is a path or a list of paths, not {data!r:.80}")
+    settings, space = entry.settings.pick(options), opened(model)
+    rivals = () if against is None else (opened(against),)
+    with start_run(RunSettings.pick(options), progress) as run:
+        score = scored(task, space, TaskData(paths, source, target, rivals), settings, run)
+        if not rivals:
+            return score
+        # The other model may list its languages in another order.
+        if not (source or target) and {score.source, score.target} <= set(space.languages):
+            source, target = score.source, score.target
+        rival_data = TaskData(paths, source, target, (space,), is_rival=True)
+        other = scored(task, rivals[0], rival_data, settings, run)
+    return dataclasses.replace(score, against=compare(score.outcomes, other.outcomes))
+
+
+def scored(task: str, space: Space, data: TaskData, settings: Settings, run: Run) -> Score:
+    guess = settings.as_dict()["guess"]
+    view, *rivals = (_for_scoring(own, guess) for own in (space, *data.rivals))
+    data = dataclasses.replace(data, rivals=tuple(rivals))
+    return _with_guesses_marked(TASKS[task].load()(view, data, settings, run), view)
+
+
+def _for_scoring(space: Space, guess: bool | None) -> Space:
+    """A view of its own, which notes the words that it guesses."""
+    sides = (space[lang] for lang in space.languages)
+    view = Space(
+        sides, space.origin, space.parts, guesses=space.guesses if guess is None else guess
+    )
+    if view.guesser:
+        view.guesser.record = set()
+    return view
+
+
+def _with_guesses_marked(score: Score, space: Space) -> Score:
+    score = dataclasses.replace(score, settings=score.settings | {"guess": space.guesses})
+    if not space.guesser:
+        return score
+    return dataclasses.replace(
+        score,
+        guessed=len(space.guesser.record or ()),
+        unknown_words=f"unknown words are guessed; where that fails, {score.unknown_words}",
+    )

@@ -1,0 +1,72 @@
+"""Adding languages to a model of linked documents."""
+
+from dataclasses import replace
+from typing import Any
+
+from isogloss.api.training.inputs import document_facts, recognised
+from isogloss.core.errors import IsoglossError
+from isogloss.core.folders import damage_errors
+from isogloss.core.progress import Listener
+from isogloss.core.run import start_run
+from isogloss.core.settings import ScaleSettings, StrPath, check_options
+from isogloss.corpus.document_sources import DocumentSource, language_list
+from isogloss.corpus.documents import encode_documents
+from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.methods.catalogue import METHODS
+from isogloss.methods.inverted import learning
+from isogloss.methods.inverted.settings import FoldSettings, IndexSettings
+from isogloss.methods.inverted.stored import ConceptTable
+from isogloss.space.space import Space, opened
+from isogloss.space.storage import MODEL
+from isogloss.text.pipeline import Tokenizers
+from isogloss.text.settings import TextSettings
+
+
+def fold_in(
+    model: Space | StrPath,
+    corpus: CorpusLike,
+    *,
+    langs: Langs | None = None,
+    output: StrPath | None = None,
+    tokenizers: Tokenizers | None = None,
+    progress: Listener | None = None,
+    **options: Any,
+) -> Space:
+    """A new Space with further languages, from their documents on the model's concepts.
+
+    The model's own vectors stay as they are. Without `langs`, every language of `corpus` that the
+    model lacks is added. `options` are the flags of `isogloss fold-in`.
+    """
+    check_options(options, "fold-in", [FoldSettings, TextSettings, ScaleSettings])
+    space, reading = opened(model), TextSettings.pick(options)
+    ConceptTable.of(space)
+    settings = _settings_of(space, FoldSettings.pick(options))
+    chosen = language_list(langs) if langs else None
+    if present := [lang for lang in chosen or () if lang in space.languages]:
+        raise IsoglossError(f"the model has {present[0]} already")
+    source = recognised(corpus, reading.encoding)
+    if not isinstance(source, DocumentSource):
+        raise IsoglossError(
+            "folding in needs linked documents: JSON Lines of concept, lang and text, or LANG=DIR"
+        )
+
+    with (
+        MODEL.claimed(output),
+        start_run(ScaleSettings.pick(options), progress, tokenizers=tokenizers) as run,
+    ):
+        documents = encode_documents(source, chosen, reading, run, without=space.languages)
+        larger = learning.fold_in(space, documents, settings, run)
+        step = {"min_count": settings.min_count, **reading.as_dict(), **document_facts(documents)}
+        added = ",".join(documents.vocabularies)
+        larger.origin["folded_in"] = {**space.origin.get("folded_in", {}), added: step}
+        if output is not None:
+            larger.save(output)
+    return larger
+
+
+def _settings_of(space: Space, changes: FoldSettings) -> IndexSettings:
+    with damage_errors("the model's record of its settings"):
+        settings = METHODS[space.origin["method"]].settings.pick(space.origin["settings"])
+        if not isinstance(settings, IndexSettings):
+            raise TypeError("its method has no concepts")
+    return replace(settings, min_count=changes.min_count or settings.min_count)

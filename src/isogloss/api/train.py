@@ -1,0 +1,155 @@
+"""Training: choose the method, prepare its material, learn, and save."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from isogloss.api.training.extra_text import Mono
+from isogloss.api.training.inputs import Inputs, Prepared, prepare, recognised
+from isogloss.api.training.links import links_file, with_links
+from isogloss.api.training.resource_check import require_room
+from isogloss.api.training.seeded import holds_vectors
+from isogloss.core.catalogue import Entry
+from isogloss.core.checkpoint import Checkpoint
+from isogloss.core.errors import IsoglossError
+from isogloss.core.progress import Listener
+from isogloss.core.run import Run, start_run
+from isogloss.core.settings import (
+    StrPath,
+    TrainingRunSettings,
+    check_options,
+    flag,
+)
+from isogloss.core.version import __version__, code_digest
+from isogloss.corpus.document_sources import DocumentSource
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import CorpusLike, Langs, split_label
+from isogloss.methods.catalogue import (
+    DEFAULT_FOR_DOCUMENTS,
+    DEFAULT_METHOD,
+    DOCUMENT_METHODS,
+    METHODS,
+)
+from isogloss.methods.inputs import Material
+from isogloss.methods.seeded.settings import SeededSettings
+from isogloss.methods.settings import LinkSettings, SkipGramSettings
+from isogloss.space.space import Space
+from isogloss.space.storage import MODEL
+from isogloss.terms.evidence import evidence_parts
+from isogloss.text.files import InputFile
+from isogloss.text.pipeline import Tokenizers
+
+_SEEDED = [name for name, entry in METHODS.items() if issubclass(entry.settings, SeededSettings)]
+
+
+def train(
+    corpus: CorpusLike | Space | None = None,
+    *,
+    langs: Langs | None = None,
+    method: str | None = None,
+    mono: Mono | None = None,
+    output: StrPath | None = None,
+    tokenizers: Tokenizers | None = None,
+    progress: Listener | None = None,
+    **options: Any,
+) -> Space:
+    """Learn a Space, and save it if `output` names a folder.
+
+    `corpus` is a path, a list of paths, an iterable of sentence pairs, a mapping from language
+    pairs to any of those, or an iterable of linked documents: mappings of `concept`, `lang` and
+    `text`. For `mapping` it may be a Space. `mono` holds further text: a path or an
+    iterable of lines for each language, and `tokenizers` a function from text to words.
+    `options` are the flags of `isogloss train`.
+    """
+    reading = CorpusSettings.pick(options)
+    inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading, options)
+    entry = _method_for(inputs, method)
+    used = [entry.settings, CorpusSettings, TrainingRunSettings]
+    # A method without the setting gives the same bytes anyway.
+    checked = {name: value for name, value in options.items() if name != "deterministic"}
+    check_options(checked, entry.name, used, METHODS.settings())
+    running = TrainingRunSettings.pick(options)
+    # Workers that share no memory can only train in rounds.
+    settings = entry.settings.pick(options | ({"deterministic": True} if running.cluster else {}))
+    if options.get("links") and options.get("aligner"):
+        raise IsoglossError("give --aligner or --links, not both")
+    if options.get("links") and options.get("dictionary"):
+        raise IsoglossError("--dictionary needs an aligner, so it cannot go with --links")
+    if running.resume and output is None:
+        raise IsoglossError("--resume needs the output folder of the unfinished run")
+    links = links_file(settings, pretokenized=reading.pretokenized)
+
+    folder = None if output is None else Path(output)
+    with (
+        MODEL.claimed(folder),
+        start_run(running, progress, caching=True, tokenizers=tokenizers) as run,
+    ):
+        prepared = prepare(inputs, settings, run)
+        require_room(prepared, folder, run)
+        origin = _origin(entry.name, prepared, inputs, running)
+        if folder is None:
+            return _learn(entry, prepared, links, origin, run)
+        checkpoint = Checkpoint(folder, resume=running.resume)
+        checkpoint.begin(_plan(origin))
+        space = _learn(entry, prepared, links, origin, replace(run, checkpoint=checkpoint))
+        space.save(folder)
+        checkpoint.discard()
+        return space
+
+
+def _learn(
+    method: Entry, prepared: Prepared, links: InputFile | None, origin: dict[str, Any], run: Run
+) -> Space:
+    material, settings = prepared.material, prepared.settings
+    if isinstance(material, Material) and isinstance(settings, LinkSettings):
+        material = with_links(material, settings, links, run)
+    space: Space = method.load()(material, settings, run)
+    if isinstance(material, Material) and material.evidence:
+        space.parts = {**space.parts, **evidence_parts(material.evidence)}
+    space.origin = origin
+    return space
+
+
+def _method_for(inputs: Inputs, name: str | None) -> Entry:
+    linked = isinstance(inputs.corpus, DocumentSource)
+    entry = METHODS[name or (DEFAULT_FOR_DOCUMENTS if linked else DEFAULT_METHOD)]
+    if linked and entry.name not in DOCUMENT_METHODS:
+        raise IsoglossError(
+            f"{entry.name} cannot learn from linked documents; "
+            f"choose from {', '.join(DOCUMENT_METHODS)}"
+        )
+    if inputs.mono and not issubclass(entry.settings, SkipGramSettings):
+        raise IsoglossError(f"{entry.name} cannot use --mono; the skip-gram methods can")
+    if linked and (inputs.mono or inputs.options.get("dictionary")):
+        raise IsoglossError("--mono and --dictionary do not go with linked documents")
+    if holds_vectors(inputs.corpus) and (inputs.mono or entry.name != "mapping"):
+        raise IsoglossError("finished vectors serve --method mapping only, without --mono")
+    if inputs.corpus is None and not (inputs.mono and entry.name in _SEEDED):
+        raise IsoglossError(f"give a CORPUS; --mono text alone serves only {', '.join(_SEEDED)}")
+    return entry
+
+
+def _origin(
+    method: str, prepared: Prepared, inputs: Inputs, running: TrainingRunSettings
+) -> dict[str, Any]:
+    resolved = prepared.settings.as_dict() | inputs.reading.as_dict() | {"memory": running.memory}
+    if resolved.get("links"):
+        resolved["aligner"] = None
+    if holds_vectors(inputs.corpus):
+        resolved = {name: resolved[name] for name in ("dictionary", "fit")}
+    return {"method": method, "settings": resolved, "corpus": prepared.facts}
+
+
+def _plan(origin: dict[str, Any]) -> dict[str, Any]:
+    """All that a resumed run must share with its beginning. Files count by content, not name."""
+    facts, settings = origin["corpus"], dict(origin["settings"])
+    for name in filter(settings.get, ("links", "dictionary")):
+        digest = InputFile(split_label(settings[name])[1]).digest
+        settings[name] = f"a file with the digest {digest:.8}" if digest else "a pipe"
+    size = f"{facts['tokens']:,} tokens" if "tokens" in facts else "vectors"
+    return {
+        "--method": origin["method"],
+        "the corpus": f"{size} with the fingerprint {facts['fingerprint']:.12}",
+        **{flag(name): value for name, value in settings.items()},
+        "isogloss": f"{__version__} ({code_digest()})",
+    }

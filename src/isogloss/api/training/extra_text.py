@@ -1,0 +1,82 @@
+"""Monolingual text and a user's dictionary, as further sources beside parallel text."""
+
+import logging
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from isogloss.core.errors import IsoglossError
+from isogloss.core.settings import StrPath
+from isogloss.corpus.pairs import BLANK, ParallelSource
+from isogloss.corpus.record_pairs import strings
+from isogloss.corpus.sources import split_label
+from isogloss.corpus.word_list import languages_in_name, read_word_list
+from isogloss.text.files import InputFile
+from isogloss.text.languages import checked_code, language_pair
+
+log = logging.getLogger(__name__)
+
+Mono = Mapping[str, StrPath | Iterable[Any]] | Sequence[str]
+"""By language, a path or an iterable of lines; or `LANG=FILE` arguments."""
+
+LEAST_ENTRY_REPEATS = 5
+
+
+def monolingual_sources(mono: Mono, encoding: str) -> list[ParallelSource]:
+    """Each line is a pair with nothing on its second side."""
+    sources = []
+    for lang, text in _by_language(mono):
+        files = [InputFile(text, encoding)] if isinstance(text, str | os.PathLike) else []
+        if not (files or isinstance(text, Iterable)):
+            raise IsoglossError(f"the {lang} text is neither a path nor lines: {text!r:.80}")
+        lines = strings(files[0].lines() if files else text, checked_code(lang))
+        rows = ((line, "") if line.strip() else BLANK for line in lines)
+        sources.append(ParallelSource((lang, lang), rows, files))
+    return sources
+
+
+def _by_language(mono: Mono) -> list[tuple[str, Any]]:
+    if isinstance(mono, Mapping):
+        return list(mono.items())
+    labelled = list(map(split_label, [mono] if isinstance(mono, str) else map(str, mono)))
+    for lang, path in labelled:
+        if not lang:
+            raise IsoglossError(f"--mono takes a language and a file, as in en={path}")
+    return labelled
+
+
+def with_extra_text(
+    parallel: list[ParallelSource],
+    mono: Mono | None,
+    dictionary: str | None,
+    min_count: int | None,
+    encoding: str,
+) -> list[ParallelSource]:
+    langs = list(dict.fromkeys(lang for source in parallel for lang in source.langs))
+    extra = monolingual_sources(mono or (), encoding)
+    if dictionary:
+        extra.append(_dictionary_source(dictionary, parallel, langs, min_count, encoding))
+    for lang in (lang for source in extra for lang in source.langs if lang not in langs):
+        raise IsoglossError(f"the parallel text has no {lang}; it has {', '.join(langs)}")
+    return parallel + extra
+
+
+def _dictionary_source(
+    argument: str,
+    parallel: list[ParallelSource],
+    langs: list[str],
+    min_count: int | None,
+    encoding: str,
+) -> ParallelSource:
+    """Each entry as a sentence pair, repeated often enough for its words to get vectors."""
+    label, path = split_label(argument)
+    named = language_pair(label) if label else tuple(languages_in_name(path, langs))
+    if len(named) != 2 and len(langs) > 2:
+        example = ",".join(parallel[0].langs)
+        raise IsoglossError(f"name the dictionary's two languages, as in {example}={path}")
+    first, second = named if len(named) == 2 else parallel[0].langs
+    file = InputFile(path, encoding)
+    entries = list(dict.fromkeys(read_word_list(file, (first, second))))
+    repeats = max(LEAST_ENTRY_REPEATS, min_count or 0)
+    log.info("%s: %s entries, each counted as %s pairs", file, f"{len(entries):,}", repeats)
+    return ParallelSource((first, second), entries * repeats, [file])

@@ -1,0 +1,80 @@
+"""The linking stage: a bitext's links, from an aligner or from a file."""
+
+import numpy as np
+
+from isogloss.aligners.catalogue import ALIGNERS
+from isogloss.aligners.link_files import read_links
+from isogloss.aligners.link_model import Shards, link_shards
+from isogloss.aligners.links import Links, listed_links, stored_links
+from isogloss.aligners.symmetrise import symmetrise
+from isogloss.core.errors import IsoglossError
+from isogloss.core.resources import MOVE_THE_CACHE, require_disk
+from isogloss.core.run import Run
+from isogloss.core.settings import Settings
+from isogloss.corpus.encoded import Bitext, Corpus
+from isogloss.methods.inputs import Material, frequent_words
+from isogloss.methods.settings import LinkSettings, MethodSettings
+from isogloss.terms.gathering.gather import gather_evidence
+from isogloss.text.files import InputFile
+
+_SHARD_TOKENS = 400_000
+# Most tokens have a link of 12 bytes in one direction, and a third of them in the result.
+_DISK_PER_TOKEN = 15
+
+
+def links_file(settings: Settings, *, pretokenized: bool) -> InputFile | None:
+    """The file that `--links` names, checked before any long work."""
+    if not isinstance(settings, LinkSettings) or settings.links is None:
+        return None
+    if not pretokenized:
+        raise IsoglossError(
+            "--links needs --pretokenized: links count the tokens that their aligner saw"
+        )
+    return InputFile(settings.links)
+
+
+def with_links(
+    material: Material, settings: Settings, file: InputFile | None, run: Run
+) -> Material:
+    """The material with its links, and what they add up to."""
+    assert isinstance(settings, LinkSettings) and isinstance(settings, MethodSettings)
+    corpus = material.corpus
+    if file and sum(bitext.is_paired for bitext in corpus.bitexts) > 1:
+        raise IsoglossError("--links serves a corpus of one language pair only")
+
+    def links_of(bitext: Bitext) -> Links:
+        if not bitext.is_paired:
+            return listed_links([])._replace(starts=np.zeros(len(bitext) + 1, np.int64))
+        if file:
+            return stored_links(read_links(file, bitext, settings.links_base), run.scratch)
+        return _aligned(corpus, bitext, settings, run)
+
+    links = list(map(links_of, corpus.bitexts))
+    words = frequent_words(corpus.vocabularies, settings.min_count)
+    origin = [settings.aligner, settings.seed, settings.direction]
+    evidence = run.cached(
+        "link counts",
+        None if file else [corpus.content, *origin, settings.min_count, settings.examples],
+        lambda run: gather_evidence(corpus, links, words, run, examples=settings.examples),
+    )
+    return Material(corpus, links, evidence)
+
+
+def _aligned(corpus: Corpus, bitext: Bitext, settings: LinkSettings, run: Run) -> Links:
+    entry = ALIGNERS[settings.aligner]
+    own_settings = entry.settings.pick(settings.as_dict())
+
+    def both_directions(run: Run) -> list[Links]:
+        require_disk(run.scratch, _DISK_PER_TOKEN * bitext.token_count, "aligning", MOVE_THE_CACHE)
+        vocabularies = tuple(corpus.vocabularies[lang] for lang in bitext.langs)
+        shards = Shards(bitext)
+        aligner = entry.load()(shards, vocabularies, own_settings, run)
+        return link_shards(aligner, shards, ["forward", "reverse"], run)
+
+    key = [corpus.content, bitext.langs, entry.name, own_settings.as_dict()]
+    forward, reverse = run.cached("-".join(bitext.langs) + " links", key, both_directions)
+    combined = run.executor.local.map(
+        lambda span: symmetrise(forward.part(span), reverse.part(span), settings.direction),
+        bitext.spans(_SHARD_TOKENS),
+    )
+    return stored_links(combined, run.scratch)

@@ -1,0 +1,1 @@
+"""The papers' eight tasks, each with its reader and its score, and tests of significance."""

@@ -1,0 +1,59 @@
+"""Retrieval by the cosine of summed vectors (Yen et al. 2019, section 4.2)."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from xopen import xopen
+
+from isogloss.core.arrays import Floats
+from isogloss.core.atomic import replacing
+from isogloss.core.run import Run
+from isogloss.evaluation import sides
+from isogloss.evaluation.retrieval.collection import read_collection
+from isogloss.evaluation.retrieval.measures import MEASURE, measure
+from isogloss.evaluation.retrieval.trec import Ranking, run_lines
+from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.settings import RetrievalSettings
+from isogloss.search.indexing import build_index
+from isogloss.search.vector_index import Index
+from isogloss.space.space import Space
+
+_QUERIES_AT_ONCE = 1000
+
+
+def evaluate(space: Space, data: TaskData, settings: RetrievalSettings, run: Run) -> Score:
+    source, target, queries, documents, judgements = read_collection(space, data, settings)
+    index = build_index(space, documents, target, settings, run)
+    vectors = index.encode(list(queries.values()), source, pretokenized=settings.pretokenized)
+    if not (answered := int(vectors.any(axis=1).sum())):
+        raise sides.nothing_to_score(data, "no query has a word in the model", source, target)
+    rankings: Iterable[tuple[str, Ranking]]
+    rankings = zip(queries, _rankings(index, vectors, settings.depth), strict=True)
+    if settings.write_run and not data.is_rival:
+        rankings = _written(rankings, Path(settings.write_run))
+    return Score(
+        task="retrieval",
+        measure=MEASURE,
+        **measure(rankings, judgements)._asdict(),
+        coverage=answered / len(queries),
+        scored=answered,
+        total=len(queries),
+        unknown_words="unknown words are skipped, and a query with no other scores 0",
+        source=source,
+        target=target,
+        settings=settings.as_dict() | {"whiten": settings.whitening_strength, "write_run": None},
+    )
+
+
+def _rankings(index: Index, queries: Floats, depth: int) -> Iterator[Ranking]:
+    for start in range(0, len(queries), _QUERIES_AT_ONCE):
+        for hits in index.search(queries[start : start + _QUERIES_AT_ONCE], depth):
+            yield [(hit.id, hit.score) for hit in hits]
+
+
+def _written(rankings: Iterable[tuple[str, Ranking]], path: Path) -> Iterator[tuple[str, Ranking]]:
+    """The same rankings, saved as they pass."""
+    with replacing(path) as draft, xopen(draft, "wb", threads=0) as file:
+        for topic, ranking in rankings:
+            file.write("".join(run_lines(topic, ranking)).encode(errors="backslashreplace"))
+            yield topic, ranking

@@ -1,1 +1,0 @@
-"""Training, alignment and evaluation as chains of stages."""

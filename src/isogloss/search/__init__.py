@@ -1,0 +1,1 @@
+"""Searching a Space: for documents, and for the answers to analogies."""

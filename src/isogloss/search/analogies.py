@@ -1,0 +1,59 @@
+"""Answering one analogy question."""
+
+import logging
+
+import numpy as np
+
+from isogloss.core.arrays import Floats, unit_rows
+from isogloss.core.errors import IsoglossError
+from isogloss.corpus.sources import split_label
+from isogloss.evaluation.settings import QuestionSettings
+from isogloss.search.analogy_solver import NO_WORD, best_answers
+from isogloss.space.space import Space
+from isogloss.terms.translation import Translation
+
+log = logging.getLogger(__name__)
+
+
+def complete(
+    space: Space,
+    words: tuple[str, str, str],
+    settings: QuestionSettings,
+    *,
+    source: str | None = None,
+    target: str | None = None,
+) -> list[Translation]:
+    """The best words b* for a, a* and b. A word may name its language: `zh=北京`."""
+    space = space.guessing(settings.guess)
+    langs, rows, vectors = zip(*(_locate(space, word, source) for word in words), strict=True)
+    # b* is to b as a* is to a, in language too.
+    answers = space[target or (langs[1] if langs[0] == langs[2] else langs[2])]
+    given = unit_rows(np.array(vectors))
+    barred = [row for lang, row in zip(langs, rows, strict=True) if lang == answers.lang]
+    if settings.exclude_translation and langs[2] != answers.lang:
+        barred.append(np.argmax(answers.unit_vectors @ given[2]))
+    (found,), (scores,) = best_answers(
+        given,
+        np.array([[0, 1, 2]]),
+        answers.unit_vectors,
+        np.array([barred], np.int64),
+        k=min(settings.k, len(answers)),
+        formula=settings.formula,
+    )
+    if found[0] == NO_WORD:
+        raise IsoglossError(f"the model has no other {answers.lang} word to answer with")
+    return [
+        Translation(answers.words[row], float(score), answers.lang, guessed=NO_WORD in rows)
+        for row, score in zip(found, scores, strict=True)
+        if row != NO_WORD
+    ]
+
+
+def _locate(space: Space, argument: str, source: str | None) -> tuple[str, int, Floats]:
+    """A word's language, its row or NO_WORD if it is guessed, and its vector."""
+    label, word = split_label(argument.strip())
+    side = space[label or source or space.language_of(word)]
+    if word in side or (guessed := side.vector_of(word)) is None:
+        return side.lang, side.index(word), side[word]
+    log.warning("the model lacks %r; its vector is a guess", word)
+    return side.lang, NO_WORD, guessed

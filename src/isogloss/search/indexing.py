@@ -1,0 +1,148 @@
+"""Building an index in bounded memory: count the words to disk, then weight and sum them."""
+
+import logging
+import uuid
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors.numpy import load_file, save
+from scipy.sparse import csr_array, vstack
+
+from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.folders import Arrays
+from isogloss.core.run import Run
+from isogloss.evaluation.settings import WeightingSettings
+from isogloss.search.vector_index import Index, packed
+from isogloss.space.space import Space
+from isogloss.text.documents import Document
+from isogloss.vectors.embedding import Embedding
+from isogloss.vectors.text_encoder import Bags, count_words
+from isogloss.vectors.weighting import (
+    TextEncoder,
+    inverse_document_frequencies,
+    whitening,
+    word_weights,
+)
+
+log = logging.getLogger(__name__)
+
+OPENING_CHARACTERS = 120
+SHARD_CHARACTERS = 2_000_000
+BLOCK_DOCUMENTS = 16_384
+BLOCK_COUNTS = 4_000_000
+
+
+@dataclass(frozen=True)
+class _Counted:
+    ids: list[str]
+    openings: list[str]
+    bags: Bags
+
+
+@dataclass(frozen=True)
+class _Blocks(Sequence[Arrays]):
+    """Blocks whose vectors are computed from the counts on disk whenever one is asked for."""
+
+    paths: list[Path]
+    encoder: TextEncoder
+
+    def __len__(self) -> int:
+        return len(self.paths)
+
+    def __getitem__(self, number: Any) -> Any:
+        block = Arrays(load_file(self.paths[number]))
+        counts, words, starts = (block.pop(name) for name in ("counts", "words", "starts"))
+        shape = len(starts) - 1, len(self.encoder.weights)
+        block["vectors"] = self.encoder(
+            csr_array((counts, words, starts), shape), block.pop("guessed")
+        )
+        return block
+
+
+def build_index(
+    space: Space, documents: Iterable[Document], lang: str, settings: WeightingSettings, run: Run
+) -> Index:
+    """An index that lasts as long as the run's scratch folder, unless it is saved."""
+    side, paths = space[lang], []
+    holders, occurrences = np.zeros(len(side), np.int64), np.zeros(len(side))
+    total = tokens = wordless = 0
+    shards = run.executor.map(_count, _shards(documents), side, settings.pretokenized)
+    with run.stage("documents") as stage:
+        for block in _gathered(shards):
+            counts = vstack([shard.bags.counts for shard in block], format="csr")
+            paths.append(_spill(block, counts, run.scratch))
+            holders += np.bincount(counts.indices, minlength=len(side))
+            occurrences += np.bincount(counts.indices, counts.data, minlength=len(side))
+            total += counts.shape[0]
+            tokens += sum(shard.bags.tokens for shard in block)
+            has_guess = np.concatenate([shard.bags.guessed.any(axis=1) for shard in block])
+            wordless += int(np.sum((np.diff(counts.indptr) == 0) & ~has_guess))
+            stage.reach(total)
+    if wordless == total:
+        cause = f"has a word that the model knows in {side.lang}" if total else "was found"
+        raise IsoglossError(f"no document {cause}")
+    known = f"{occurrences.sum() / tokens:.1%}"
+    log.info(
+        "%s documents; the model knows %s of their %s words", f"{total:,}", known, f"{tokens:,}"
+    )
+    if wordless:
+        log.warning("documents with no known word, which match nothing: %s", f"{wordless:,}")
+
+    if settings.weighting == "idf":
+        weights = inverse_document_frequencies(holders, total)
+    else:
+        weights = word_weights(side, settings.weighting)
+    matrix = whitening(side.vectors, occurrences * weights**2, settings.whitening_strength)
+    encoder = TextEncoder(side.vectors, weights, matrix)
+    return Index(space, side.lang, settings.weighting, encoder, _Blocks(paths, encoder))
+
+
+def _shards(documents: Iterable[Document]) -> Iterator[list[Document]]:
+    shard, size = [], 0
+    for document in documents:
+        shard.append(document)
+        size += len(document.text)
+        if size >= SHARD_CHARACTERS or len(shard) == BLOCK_DOCUMENTS:
+            yield shard
+            shard, size = [], 0
+    if shard:
+        yield shard
+
+
+def _count(shard: list[Document], embedding: Embedding, pretokenized: bool) -> _Counted:
+    ids, texts = zip(*shard, strict=True)
+    heads = (text.lstrip()[: 4 * OPENING_CHARACTERS] for text in texts)
+    openings = [" ".join(head.split())[:OPENING_CHARACTERS] for head in heads]
+    return _Counted(list(ids), openings, count_words(texts, embedding, pretokenized))
+
+
+def _gathered(shards: Iterable[_Counted]) -> Iterator[list[_Counted]]:
+    block: list[_Counted] = []
+    for shard in shards:
+        block.append(shard)
+        if (
+            sum(len(part.ids) for part in block) >= BLOCK_DOCUMENTS
+            or sum(part.bags.counts.nnz for part in block) >= BLOCK_COUNTS
+        ):
+            yield block
+            block = []
+    if block:
+        yield block
+
+
+def _spill(block: list[_Counted], counts: csr_array, folder: Path) -> Path:
+    path = folder / f"{uuid.uuid4().hex}.safetensors"
+    arrays = {
+        "counts": counts.data,
+        "words": counts.indices,
+        "starts": counts.indptr,
+        "guessed": np.concatenate([shard.bags.guessed for shard in block]),
+        **packed("ids", [name for shard in block for name in shard.ids]),
+        **packed("openings", [opening for shard in block for opening in shard.openings]),
+    }
+    with os_errors("write", path):
+        path.write_bytes(save(arrays))
+    return path

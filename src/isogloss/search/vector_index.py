@@ -1,0 +1,138 @@
+"""An index of documents' vectors, and exact search in it."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.core.arrays import Floats
+from isogloss.core.errors import IsoglossError
+from isogloss.core.folders import Arrays, FolderFormat, damage_errors
+from isogloss.core.settings import StrPath
+from isogloss.corpus.encoded import Sentences
+from isogloss.space.space import Space
+from isogloss.vectors.neighbours import row_blocks
+from isogloss.vectors.text_encoder import count_words
+from isogloss.vectors.weighting import TextEncoder, word_weights
+
+INDEX = FolderFormat("index", version=1)
+
+
+class Hit(NamedTuple):
+    score: float
+    id: str
+    opening: str
+    """The document's first words."""
+
+
+def packed(name: str, texts: Sequence[str]) -> Arrays:
+    return Arrays(zip((name, f"{name}_starts"), Sentences.of_texts(texts), strict=True))
+
+
+def _label(block: Arrays, row: int) -> tuple[str, str]:
+    return _unpacked(block, "ids", row), _unpacked(block, "openings", row)
+
+
+def _unpacked(block: Arrays, name: str, row: int) -> str:
+    return Sentences(block[name], block[f"{name}_starts"]).text(row)
+
+
+@dataclass(frozen=True)
+class Index:
+    space: Space
+    lang: str
+    weighting: str
+    encoder: TextEncoder
+    blocks: Sequence[Arrays]
+    """The `vectors`, `ids` and `openings` of some documents each; perhaps made on demand."""
+
+    def encode(self, queries: Sequence[str], lang: str, *, pretokenized: bool = False) -> Floats:
+        side, encoder = self.space[lang], self.encoder
+        if side.lang != self.lang:
+            encoder = TextEncoder(
+                side.vectors, word_weights(side, self.weighting), encoder.whitening
+            )
+        bags = count_words(queries, side, pretokenized)
+        return encoder(bags.counts, bags.guessed)
+
+    def search(self, queries: Floats, k: int) -> list[list[Hit]]:
+        """The `k` best documents for each encoded query; none for a query of zeros.
+
+        Equal scores are ordered by falling id, as trec_eval orders them.
+        """
+        best: list[list[Hit]] = [[] for _ in queries]
+        asked = np.flatnonzero(queries.any(axis=1))
+        for block in self.blocks:
+            label = functools.cache(functools.partial(_label, block))
+            for some in row_blocks(len(asked), len(block["vectors"])):
+                cosines = queries[asked[some]] @ block["vectors"].T
+                for query, scores in zip(asked[some], cosines, strict=True):
+                    best[query] = _merged(best[query], label, scores, k)
+        return best
+
+    def save(self, path: StrPath) -> None:
+        metadata = {
+            "lang": self.lang,
+            "weighting": self.weighting,
+            "space": self.space.fingerprint,
+            "blocks": len(self.blocks),
+        }
+        INDEX.save(path, metadata, _Parts(self))
+
+
+def _merged(
+    hits: list[Hit], label: Callable[[int], tuple[str, str]], scores: Floats, k: int
+) -> list[Hit]:
+    least = hits[-1].score if len(hits) == k else -np.inf
+    rows = np.flatnonzero(scores >= least)
+    if len(rows) > k:
+        rows = rows[scores[rows] >= np.partition(scores[rows], -k)[-k]]
+    found = [
+        Hit(score, *label(row))
+        for row, score in zip(rows.tolist(), scores[rows].tolist(), strict=True)
+    ]
+    return sorted(hits + found, reverse=True)[:k]
+
+
+class _Parts(Mapping[str, Arrays]):
+    """Asks for each block only as it is written, so that memory holds one at a time."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+
+    def __getitem__(self, name: str) -> Arrays:
+        if name == "encoder":
+            encoder = self._index.encoder
+            return Arrays(weights=encoder.weights, whitening=encoder.whitening)
+        return self._index.blocks[int(name.removeprefix("block-"))]
+
+    def __iter__(self) -> Iterator[str]:
+        yield "encoder"
+        yield from (f"block-{number}" for number in range(len(self._index.blocks)))
+
+    def __len__(self) -> int:
+        return len(self._index.blocks) + 1
+
+
+def load_index(path: StrPath, space: Space) -> Index:
+    manifest, parts = INDEX.open(path)
+    with damage_errors(path):
+        if manifest["space"] != space.fingerprint:
+            raise IsoglossError(f"{path} was made with another model; use that one, or index again")
+        side = space[manifest["lang"]]
+        encoder = TextEncoder(
+            side.vectors, parts["encoder"]["weights"], parts["encoder"]["whitening"]
+        )
+        if encoder.weights.shape != (len(side),) or encoder.whitening.shape != (space.dim,) * 2:
+            raise ValueError("its weights do not fit the model")
+        blocks = [parts[f"block-{number}"] for number in range(manifest["blocks"])]
+        for block in blocks:
+            for name in ("ids", "openings"):
+                if (
+                    block["vectors"].shape != (len(block[f"{name}_starts"]) - 1, space.dim)
+                    or block[name].dtype != np.uint8
+                ):
+                    raise ValueError(f"its vectors and {name} do not fit each other")
+        return Index(space, side.lang, manifest["weighting"], encoder, blocks)

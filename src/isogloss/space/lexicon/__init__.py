@@ -1,1 +1,0 @@
-"""Dictionaries from a model: link evidence and vectors, ranked together."""

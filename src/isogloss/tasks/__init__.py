@@ -1,1 +1,0 @@
-"""Evaluation tasks: each with its reader and its score."""

@@ -1,0 +1,1 @@
+"""Terms and their translations: link evidence and vectors, ranked together."""

@@ -1,0 +1,126 @@
+"""From a corpus and its links to the evidence that its model keeps."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from isogloss.aligners.links import Links
+from isogloss.core.arrays import Floats, Ints, starts_of
+from isogloss.core.run import Run
+from isogloss.corpus.encoded import Corpus
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.terms.evidence import Evidence, Terms
+from isogloss.terms.gathering.entries import PhraseFinder, sightings
+from isogloss.terms.gathering.examples import pick_examples
+from isogloss.terms.gathering.phrases import LinkedShard, LinkedShards, members_of
+from isogloss.terms.gathering.spelling import written_phrases
+from isogloss.terms.gathering.terms import find_terms
+
+_SHARD_TOKENS = 400_000
+_SHARDS_SEARCHED_FOR_TERMS = 50
+# One link between two terms that are both this common is an aligner's slip.
+_COMMON = 100
+
+
+class _Tally(NamedTuple):
+    cells: Ints
+    counts: Ints
+    weights: Floats
+
+    @classmethod
+    def merged(cls, parts: Iterable["_Tally"]) -> "_Tally":
+        cells, counts, weights = map(np.concatenate, zip(*parts, strict=True))
+        distinct, places = np.unique(cells, return_inverse=True)
+        counts, weights = (np.bincount(places, own, len(distinct)) for own in (counts, weights))
+        return cls(distinct, counts.astype(np.int64), weights.astype(np.float32))
+
+
+def gather_evidence(
+    corpus: Corpus,
+    links: Sequence[Links],
+    vocabularies: dict[str, Vocabulary],
+    run: Run,
+    *,
+    examples: bool,
+) -> list[Evidence]:
+    """For each language pair, over the words of `vocabularies`. The corpus must keep its text."""
+    return [
+        _of_bitext(corpus, number, links[number], vocabularies, examples, run)
+        for number, bitext in enumerate(corpus.bitexts)
+        if bitext.is_paired
+    ]
+
+
+def _of_bitext(
+    corpus: Corpus,
+    number: int,
+    links: Links,
+    vocabularies: dict[str, Vocabulary],
+    examples: bool,
+    run: Run,
+) -> Evidence:
+    bitext = corpus.bitexts[number]
+    spans = bitext.spans(_SHARD_TOKENS)
+    sampled = spans[:: -(-len(spans) // _SHARDS_SEARCHED_FOR_TERMS)]
+    shards, sample = LinkedShards(bitext, links, spans), list(LinkedShards(bitext, links, sampled))
+    words = [vocabularies[lang] for lang in bitext.langs]
+    finders, forms = [], []
+    with run.stage("Finding terms"):
+        for side, keys in enumerate(find_terms(sample, words, run)):
+            finder = PhraseFinder(len(words[side]), keys)
+            usable = _usable(written_phrases(corpus, number, side, sample, finder), words[side])
+            finders.append(
+                PhraseFinder(finder.words, keys[[place for place, _ in usable.values()]])
+            )
+            forms.append({key: form for key, (_, form) in usable.items()})
+
+    both = finders[0], finders[1]
+    tally, occurrences = _counted(shards, both, run)
+    first, second = (
+        Terms(counts, list(own.values()), list(own), members_of(finder.keys))
+        for counts, own, finder in zip(occurrences, forms, finders, strict=True)
+    )
+    rows, columns = np.divmod(tally.cells, len(second.counts))
+    kept = (tally.counts > 1) | (np.minimum(first.counts[rows], second.counts[columns]) < _COMMON)
+    starts = starts_of(np.bincount(rows[kept], minlength=len(first.counts)))
+    weights = csr_array(
+        (tally.weights[kept], columns[kept].astype(np.int32), starts),
+        shape=(len(first.counts), len(second.counts)),
+    )
+    shown = pick_examples(shards, both, weights, corpus.raw[number], run) if examples else None
+    return Evidence(bitext.langs, (first, second), weights, tally.counts[kept], shown)
+
+
+def _usable(forms: Sequence[str | None], words: Vocabulary) -> dict[str, tuple[int, str]]:
+    """By key, the place and form of each phrase that no word or earlier phrase spells alike."""
+    usable: dict[str, tuple[int, str]] = {}
+    for place, form in enumerate(forms):
+        if form and words.find(form) is None:
+            usable.setdefault(words.pipeline.phrase_key(form), (place, form))
+    return usable
+
+
+def _count_shard(
+    shard: LinkedShard, finders: tuple[PhraseFinder, PhraseFinder]
+) -> tuple[_Tally, list[Ints]]:
+    seen, occurrences = sightings(shard, finders)
+    return _Tally.merged([_Tally(seen.cells, np.ones_like(seen.cells), seen.weights)]), occurrences
+
+
+def _counted(
+    shards: LinkedShards, finders: tuple[PhraseFinder, PhraseFinder], run: Run
+) -> tuple[_Tally, list[Ints]]:
+    tallies: list[_Tally] = []
+    occurrences: list[Ints] = [np.zeros(finder.term_count, np.int64) for finder in finders]
+    with run.stage("Counting links", len(shards)) as stage:
+        for tally, shard_occurrences in run.executor.map(_count_shard, shards, finders):
+            tallies.append(tally)
+            # Merging only once the newcomers outweigh the total keeps the work near linear.
+            if sum(len(own.cells) for own in tallies[1:]) > len(tallies[0].cells):
+                tallies = [_Tally.merged(tallies)]
+            for total, counts in zip(occurrences, shard_occurrences, strict=True):
+                total += counts
+            stage.advance()
+    return _Tally.merged(tallies), occurrences

@@ -1,0 +1,116 @@
+"""A whole dictionary: which terms it lists, in what order, and with which translations."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+import numpy as np
+
+from isogloss.core.arrays import Bools, Floats, Ints
+from isogloss.core.errors import IsoglossError
+from isogloss.terms.evidence import NO_ROW
+from isogloss.terms.lexicon import Lexicon, Queries, Side
+from isogloss.terms.routes import Direct
+from isogloss.terms.settings import GlossarySettings, TranslateSettings
+from isogloss.terms.translation import Entries, Translation
+from isogloss.text.commonness import commonness
+
+log = logging.getLogger(__name__)
+
+RIVAL_LINKS, RIVAL_SHARE, RIVAL_CONFIDENCE = 3, 0.15, 0.2
+"""A rival translation has this many links, this share of the term's uses, and this confidence."""
+
+_SHARED_STEM = 0.7
+_TERMS_AT_ONCE = 2000
+_NAMED_IN_A_WARNING = 20
+
+
+def glossary(lexicon: Lexicon, terms: Sequence[str] | None, settings: GlossarySettings) -> Entries:
+    """Each of `terms`, or else of the model's own, that has a translation worth listing."""
+    if settings.inconsistent and not isinstance(lexicon.route, Direct):
+        raise IsoglossError(
+            "--inconsistent needs a method that links words, trained on this language pair"
+        )
+    unwanted = _unwanted(lexicon.target, settings)
+    barred = {text for text, out in zip(lexicon.target.texts, unwanted, strict=True) if out}
+    # Room for those that are then left out.
+    k = settings.k + 10 * bool(barred or settings.inconsistent)
+    asking = TranslateSettings(k=k, rank="combined", examples=settings.examples)
+    fold = lexicon.target.embedding.vocabulary.pipeline.fold
+    for texts, queries in _own(lexicon, settings) if terms is None else _given(lexicon, terms):
+        for text, found in zip(texts, lexicon.translations(queries, asking), strict=True):
+            kept = [
+                translation
+                for translation in found
+                if translation.score >= settings.min_confidence and translation.word not in barred
+            ]
+            if settings.inconsistent:
+                kept = rivals(kept, [fold(translation.word) for translation in kept])
+            if kept:
+                yield text, kept[: settings.k]
+
+
+def rivals(translations: list[Translation], keys: list[str]) -> list[Translation]:
+    """The established translations, if two differ by more than an ending or an added word."""
+    distinct: dict[str, Translation] = {}
+    for key, own in zip(keys, translations, strict=True):
+        is_established = own.links >= max(RIVAL_LINKS, RIVAL_SHARE * own.source_count)
+        is_new = not any(_are_variants(key, other) for other in distinct)
+        if is_established and own.score >= RIVAL_CONFIDENCE and is_new:
+            distinct[key] = own
+    return list(distinct.values()) if len(distinct) > 1 else []
+
+
+def _are_variants(one: str, other: str) -> bool:
+    stem = sum(takewhile(bool, map(str.__eq__, one, other)))
+    return one in other or other in one or stem >= _SHARED_STEM * min(len(one), len(other))
+
+
+def _unwanted(side: Side, settings: GlossarySettings) -> Bools:
+    words = side.embedding
+    unwanted = (np.arange(len(side.texts)) >= len(words)) & (not settings.phrases)
+    if not settings.stop_words:
+        unwanted[: len(words)] = commonness(words.lang, words.keys, words.counts).is_stop
+    return unwanted
+
+
+def _distinctiveness(side: Side) -> Floats:
+    """Each term's part in the corpus's divergence from the language at large."""
+    words, counts, members = side.embedding, side.terms.counts, side.terms.members
+    shares = commonness(words.lang, words.keys, words.counts).shares
+    # A phrase is about as common at large as the rarest of its words allows.
+    phrase_shares = 1 / ((members != NO_ROW) / shares[members]).sum(axis=1)
+    expected = np.append(shares, phrase_shares) * max(counts[: len(words)].sum(), 1)
+    has_letters = np.array([any(map(str.isalpha, text)) for text in side.texts])
+    # The root keeps a slight excess of a very common word from outranking real terms.
+    return has_letters * np.sqrt(counts) * np.log(np.maximum(counts, 1) / expected)
+
+
+def _ordered(side: Side, order: str) -> Ints:
+    if order == "alphabetical":
+        return np.argsort(np.array([text.casefold() for text in side.texts], object), kind="stable")
+    scores = _distinctiveness(side) if order == "distinctive" else side.terms.counts
+    return np.argsort(-scores, kind="stable")
+
+
+def _own(lexicon: Lexicon, settings: GlossarySettings) -> Iterator[tuple[list[str], Queries]]:
+    rows = _ordered(lexicon.source, settings.order)
+    rows = rows[~_unwanted(lexicon.source, settings)[rows]]
+    for start in range(0, len(rows), _TERMS_AT_ONCE):
+        some = rows[start : start + _TERMS_AT_ONCE]
+        yield [lexicon.source.texts[row] for row in some], lexicon.known(some)
+
+
+def _given(lexicon: Lexicon, terms: Sequence[str]) -> Iterator[tuple[list[str], Queries]]:
+    queries, lang = lexicon.queries(terms), lexicon.source.embedding.lang
+    texts, answerable = np.array(terms, object), queries.answerable
+    if not answerable.any():
+        raise IsoglossError(f"the model has none of the terms in {lang}; check --from")
+    guessed = answerable & (queries.rows == NO_ROW)
+    for what, named in (("left out", texts[~answerable]), ("guessed", texts[guessed])):
+        if len(named):
+            shown = ", ".join(named[:_NAMED_IN_A_WARNING]) + ", …" * (
+                len(named) > _NAMED_IN_A_WARNING
+            )
+            log.warning("terms that the model lacks, %s (%s): %s", what, len(named), shown)
+    yield texts[answerable].tolist(), queries.only(answerable)

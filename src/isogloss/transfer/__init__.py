@@ -1,0 +1,1 @@
+"""Classifiers, taggers and parsers that learn in one language and serve another."""

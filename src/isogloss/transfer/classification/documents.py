@@ -1,0 +1,118 @@
+"""Reading documents: Webis-CLS-10, SIB-200, a folder for each class, tables and plain lines."""
+
+import html
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from defusedxml import DefusedXmlException, ElementTree
+
+from isogloss.core.errors import IsoglossError, line_error, os_errors
+from isogloss.text.files import InputFile, plain_name
+from isogloss.text.languages import base_language, is_code, script_of
+from isogloss.transfer.classification.settings import ClassifierSettings, DocumentSettings
+from isogloss.transfer.classification.tables import read_columns
+
+_LABEL_COLUMNS = ("label", "category", "class", "topic")
+
+
+class Document(NamedTuple):
+    name: str
+    """Its line in a file, or its path in a folder."""
+    text: str
+    label: str = ""
+
+
+def read_documents(path: str, settings: DocumentSettings, split: str) -> Iterator[Document]:
+    """With a classifier's settings, every document must have a label."""
+    read = _folder(Path(path), settings, split) if Path(path).is_dir() else _file(path, settings)
+    first = next(read, None)
+    if first is None:
+        raise IsoglossError(f"{path} holds no document")
+    yield first
+    yield from read
+
+
+def language_folder(root: str, lang: str) -> str:
+    """The subfolder of a test set for a language: `de` or `deu_Latn`."""
+    if not Path(root).is_dir():
+        raise IsoglossError(f"{root} is not a folder of languages; name training and test data")
+    folders = [path for path in _entries(Path(root)) if path.is_dir() and is_code(path.name)]
+    alike = [path for path in folders if base_language(path.name) == base_language(lang)]
+    if not alike:
+        raise IsoglossError(f"{root} has no folder for {lang}; name training and test data")
+    return str(max(alike, key=lambda path: script_of(path.name) == script_of(lang)))
+
+
+def split_layout(folder: Path) -> str | None:
+    """The pattern of a split's files, if this is a language's folder of Webis or SIB-200."""
+    layouts = product(("*/{}.review*", "{}.tsv*"), ("train", "test"))
+    return next((shape for shape, split in layouts if any(folder.glob(shape.format(split)))), None)
+
+
+def _entries(folder: Path) -> list[Path]:
+    with os_errors("read", folder):
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+
+
+def _file(path: str, settings: DocumentSettings) -> Iterator[Document]:
+    file, ending = InputFile(path, settings.encoding), plain_name(path).suffix.lower()
+    if ending == ".review":
+        yield from _reviews(file)
+    elif isinstance(settings, ClassifierSettings):
+        labels = [settings.label_column] if settings.label_column else _LABEL_COLUMNS
+        for line, (text, label) in read_columns(file, [[settings.text_column], labels]):
+            if not label:
+                raise line_error(file, line, "the document has no class")
+            yield Document(str(line), text, " ".join(label.split()))
+    elif ending in (".csv", ".tsv"):
+        rows = read_columns(file, [[settings.text_column]])
+        yield from (Document(str(line), text) for line, (text,) in rows)
+    else:
+        yield from (Document(str(line), text) for line, text in enumerate(file.lines(), 1))
+
+
+def _folder(folder: Path, settings: DocumentSettings, split: str) -> Iterator[Document]:
+    if layout := split_layout(folder):
+        for path in sorted(folder.glob(layout.format(split))):
+            yield from _file(str(path), settings)
+        return
+    for path in sorted(folder.rglob("*")):
+        parts = path.relative_to(folder).parts
+        if path.is_dir() or any(part.startswith(".") for part in parts):
+            continue
+        if len(parts) == 1 and isinstance(settings, ClassifierSettings):
+            raise IsoglossError(f"{path} has no class; put each document in its class's folder")
+        file = InputFile(path, settings.encoding)
+        is_xml = plain_name(path).suffix.lower() == ".xml"
+        text = _story(file) if is_xml else "\n".join(file.lines())
+        yield Document("/".join(parts), text, parts[0])
+
+
+def _xml(file: InputFile) -> Any:
+    with file.binary() as stream:
+        try:
+            return ElementTree.parse(stream).getroot()
+        except DefusedXmlException as error:
+            raise IsoglossError(f"{file} declares XML entities, which are not read") from error
+        except (ElementTree.ParseError, ValueError, LookupError) as error:
+            raise IsoglossError(f"{file} is not well-formed XML: {error}") from error
+
+
+def _text_in(element: Any, *tags: str) -> str:
+    return " ".join(text for tag in tags for part in element.iter(tag) for text in part.itertext())
+
+
+def _story(file: InputFile) -> str:
+    """The headline and text of a Reuters story, or else all the text of the file."""
+    root = _xml(file)
+    return _text_in(root, "headline", "text") or " ".join(root.itertext())
+
+
+def _reviews(file: InputFile) -> Iterator[Document]:
+    """The topic is the folder's name, since the file gives it in its own language."""
+    topic = Path(file.path).absolute().parent.name
+    for number, item in enumerate(_xml(file).iter("item"), 1):
+        # Some entities are escaped twice.
+        yield Document(f"{topic}/{number}", html.unescape(_text_in(item, "summary", "text")), topic)

@@ -1,0 +1,130 @@
+"""Carrying tags over word links into a language with no annotation (Täckström et al. 2013).
+
+A linked word gives its tag to its translation. The tags that a word is often given become its
+entry in a tag dictionary. A word's own projected tag counts if the dictionary agrees with it;
+otherwise any tag of its entry is right.
+"""
+
+import dataclasses
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
+from isogloss.aligners.link_model import Shards, link_shards
+from isogloss.aligners.links import Links
+from isogloss.core.arrays import Ints, owners_of
+from isogloss.core.errors import IsoglossError
+from isogloss.core.run import Run
+from isogloss.corpus.encoding import encode
+from isogloss.corpus.pairs import ParallelSource, Skipped
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import open_sources, split_label
+from isogloss.corpus.vocabulary import numbered, numbering
+from isogloss.space.space import Space
+from isogloss.transfer.tagging.dictionary import TagDictionary, allowed_tags
+from isogloss.transfer.tagging.settings import TaggerSettings
+from isogloss.transfer.tagging.tagger import Lessons, Tagger
+from isogloss.transfer.treebanks.conll import FORM
+from isogloss.transfer.treebanks.new_text import sentence_of, tokens_of
+from isogloss.transfer.treebanks.tagsets import TAGSETS
+from isogloss.transfer.treebanks.training import without_vectors
+from isogloss.transfer.treebanks.treebank import Treebank
+
+log = logging.getLogger(__name__)
+
+UNLINKED = -1
+_FEWEST_VOTES = 2
+_SHARE_OF_BEST = 0.3
+
+
+def projected_lessons(
+    space: Space,
+    sources: Sequence[Treebank],
+    tagset: str,
+    target: str,
+    settings: TaggerSettings,
+    run: Run,
+) -> Lessons:
+    source = sources[0].lang
+    if source == target or any(treebank.lang != source for treebank in sources):
+        raise IsoglossError("--parallel needs treebanks of one language, and another as target")
+    first, second = _read_sides(space, source, target, settings)
+    gold = dataclasses.replace(Lessons.gold(sources, tagset), only_lang=source)
+    source_tags = Tagger.fit(space, gold, without_vectors(settings)).tags(first, {})
+
+    links = _links(first, second, run)
+    pairs = owners_of(links.starts)
+    tags = np.full(len(second), UNLINKED)
+    tags[second.starts[pairs] + links.second] = source_tags[first.starts[pairs] + links.first]
+    dictionary = induced_dictionary(second, tags, tagset)
+    log.info(
+        "projected tags to %s of %s words; the tag dictionary has %s entries",
+        *(f"{count:,}" for count in (len(links.first), len(second), len(dictionary))),
+    )
+    listed = allowed_tags(dictionary, second, tagset)
+    agreed = listed & (tags[:, None] == np.arange(listed.shape[1]))
+    right = np.where(agreed.any(axis=1, keepdims=True), agreed, listed)
+    return Lessons([second], tagset, right, target, dictionary)
+
+
+def induced_dictionary(treebank: Treebank, tags: Ints, tagset: str) -> TagDictionary:
+    forms, tokens = treebank.forms
+    names, numbers, linked = TAGSETS[tagset], numbering(), tags != UNLINKED
+    words = numbered(numbers, [form.lower() for form in forms])[tokens]
+    votes = np.zeros((len(numbers), len(names)), int)
+    np.add.at(votes, (words[linked], tags[linked]), 1)
+    kept = votes >= np.maximum(_SHARE_OF_BEST * votes.max(axis=1, keepdims=True), _FEWEST_VOTES)
+    return {
+        word: [names[tag] for tag in np.flatnonzero(row)]
+        for word, row in zip(numbers, kept, strict=True)
+        if row.any()
+    }
+
+
+def _files_of(parallel: str) -> list[str]:
+    is_one_file = Path(split_label(parallel)[1]).exists() or parallel.count(",") != 1
+    return [parallel] if is_one_file else parallel.split(",")
+
+
+def _read_sides(
+    space: Space, source: str, target: str, settings: TaggerSettings
+) -> tuple[Treebank, Treebank]:
+    reading = CorpusSettings(encoding=settings.encoding)
+    (corpus, *more) = open_sources(_files_of(settings.parallel or ""), (source, target), reading)
+    if more:
+        raise IsoglossError("--parallel takes one file of pairs, or a file for each language")
+    pipelines = [space[lang].vocabulary.pipeline for lang in corpus.langs]
+    if {pipeline.lang for pipeline in pipelines} != {source, target}:
+        raise IsoglossError(f"--parallel must hold {source} and {target} text")
+    pairs, skipped = [], 0
+    for line, row in enumerate(corpus.rows, 1):
+        sides = [] if isinstance(row, Skipped) else list(map(tokens_of, row, pipelines))
+        if sides and all(sides):
+            pairs.append([sentence_of(tokens, line) for tokens in sides])
+        else:
+            skipped += 1
+    if not pairs:
+        raise IsoglossError(f"{corpus} holds no pair of sentences")
+    if skipped:
+        log.info("lines of %s that hold no pair: %s", corpus, f"{skipped:,}")
+    banks = {
+        pipeline.lang: Treebank(str(corpus), pipeline.lang, sentences)
+        for pipeline, sentences in zip(pipelines, zip(*pairs, strict=True), strict=True)
+    }
+    return banks[source], banks[target]
+
+
+def _links(first: Treebank, second: Treebank, run: Run) -> Links:
+    first_lines, second_lines = (
+        (" ".join(word[FORM] for word in sentence.words) for sentence in side.sentences)
+        for side in (first, second)
+    )
+    langs, entry = (first.lang, second.lang), ALIGNERS[DEFAULT_ALIGNER]
+    text = ParallelSource(langs, zip(first_lines, second_lines, strict=True))
+    corpus = encode([text], CorpusSettings(pretokenized=True), run)
+    shards, vocabularies = Shards(corpus.bitexts[0]), tuple(corpus.vocabularies.values())
+    aligner = entry.load()(shards, vocabularies, entry.settings(), run)
+    return link_shards(aligner, shards, ["intersect"], run)[0]

@@ -1,0 +1,118 @@
+"""A trained tagger: its training, its use and its stored form."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from isogloss.core.arrays import Bools, Ints
+from isogloss.core.errors import IsoglossError
+from isogloss.core.folders import Arrays, FolderFormat
+from isogloss.core.settings import StrPath
+from isogloss.corpus.vocabulary import numbering
+from isogloss.space.space import Space
+from isogloss.transfer.stored import stored_task_model
+from isogloss.transfer.tagging import perceptron
+from isogloss.transfer.tagging.dictionary import TagDictionary, allowed_tags
+from isogloss.transfer.tagging.features import word_features
+from isogloss.transfer.tagging.perceptron import NO_FEATURE, Sequences, Weights
+from isogloss.transfer.treebanks.conll import TAG
+from isogloss.transfer.treebanks.settings import TreebankSettings
+from isogloss.transfer.treebanks.tagsets import TAGSETS, common_tagset, tag_numbers
+from isogloss.transfer.treebanks.treebank import Treebank
+from isogloss.transfer.treebanks.vectors import VectorFeatures
+
+TAGGER = FolderFormat("tagger", version=1)
+
+
+@dataclass(frozen=True)
+class Lessons:
+    """What a tagger learns from."""
+
+    treebanks: Sequence[Treebank]
+    tagset: str
+    right: Bools
+    """For each word of the treebanks, the tags that count as right."""
+    only_lang: str | None = None
+    """Learn this language's words and affixes too, and so serve no other."""
+    dictionary: TagDictionary = field(default_factory=dict)
+
+    @classmethod
+    def gold(cls, treebanks: Sequence[Treebank], tagset: str) -> "Lessons":
+        tags = np.concatenate([treebank.tags(tagset) for treebank in treebanks])
+        return cls(treebanks, tagset, np.eye(len(TAGSETS[tagset]), dtype=bool)[tags])
+
+
+@dataclass(frozen=True)
+class Tagger:
+    tagset: str
+    features: dict[str, int]
+    weights: Weights
+    vectors: VectorFeatures
+    only_lang: str | None
+    dictionary: TagDictionary
+
+    @classmethod
+    def fit(cls, space: Space, lessons: Lessons, settings: TreebankSettings) -> "Tagger":
+        features, vectors = numbering(), VectorFeatures.fit(space, settings)
+        parts = [
+            Sequences(
+                treebank.starts,
+                word_features(treebank, features.__getitem__, lexical=bool(lessons.only_lang)),
+                vectors.of(treebank),
+                np.ones((len(treebank), len(TAGSETS[lessons.tagset])), bool),
+            )
+            for treebank in lessons.treebanks
+        ]
+        weights = perceptron.train(perceptron.joined(parts), lessons.right, len(features), settings)
+        return cls(
+            lessons.tagset, dict(features), weights, vectors, lessons.only_lang, lessons.dictionary
+        )
+
+    def tags(self, treebank: Treebank, dictionary: TagDictionary) -> Ints:
+        """Each word's tag. Entries of `dictionary` replace the tagger's own."""
+        if self.only_lang not in (None, treebank.lang):
+            raise IsoglossError(
+                f"this tagger was trained for {self.only_lang}, not {treebank.lang}"
+            )
+        features = word_features(
+            treebank, lambda name: self.features.get(name, NO_FEATURE), lexical=bool(self.only_lang)
+        )
+        allowed = allowed_tags({**self.dictionary, **dictionary}, treebank, self.tagset)
+        data = Sequences(treebank.starts, features, self.vectors.of(treebank), allowed)
+        return perceptron.decode(data, self.weights)
+
+    def annotate(self, treebank: Treebank, dictionary: TagDictionary) -> None:
+        treebank.fill(TAG, [TAGSETS[self.tagset][tag] for tag in self.tags(treebank, dictionary)])
+
+    def correct(self, gold: Treebank, dictionary: TagDictionary) -> Bools:
+        """Whether each word is tagged rightly, in the coarser of the two tag sets."""
+        tagset = common_tagset([self.tagset, gold.tagset])
+        counterparts = np.array([tag_numbers(tagset)[tag] for tag in TAGSETS[self.tagset]])
+        return counterparts[self.tags(gold, dictionary)] == gold.tags(tagset)
+
+    def parts(self) -> dict[str, Any]:
+        return {
+            "tagger": {
+                "tagset": self.tagset,
+                "language": self.only_lang,
+                "features": list(self.features),
+                "dictionary": self.dictionary,
+            },
+            "tagger-weights": Arrays(self.weights._asdict() | self.vectors.arrays()),
+        }
+
+    @classmethod
+    def restore(cls, space: Space, parts: Mapping[str, Any]) -> "Tagger":
+        facts, arrays = parts["tagger"], parts["tagger-weights"]
+        tagset, vectors = facts["tagset"], VectorFeatures.restore(space, arrays)
+        features = {name: number for number, name in enumerate(facts["features"])}
+        sizes = len(facts["features"]), len(TAGSETS[tagset]), vectors.width
+        weights = Weights.restore(arrays, *sizes)
+        return cls(tagset, features, weights, vectors, facts["language"], dict(facts["dictionary"]))
+
+
+def load_tagger(path: StrPath, space: Space) -> Tagger:
+    with stored_task_model(TAGGER, path, space) as parts:
+        return Tagger.restore(space, parts)

@@ -1,0 +1,91 @@
+"""Reading CoNLL-X and CoNLL-U, and writing CoNLL-U."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import chain
+
+from isogloss.core.errors import line_error
+from isogloss.text.files import InputFile
+from isogloss.transfer.treebanks.tagsets import converted
+
+COLUMNS = 10
+ID, FORM, LEMMA, TAG, OWN_TAG, FEATURES, HEAD, LABEL, GRAPH, MISC = range(COLUMNS)
+NONE = "_"
+
+_RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+")
+
+Row = list[str]
+
+
+@dataclass
+class Sentence:
+    line: int
+    """Where it starts in its file."""
+    comments: list[str] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
+    """With multiword tokens and empty nodes."""
+    words: list[Row] = field(default_factory=list)
+    """The rows that have a tag and a head of their own."""
+
+    def add_word(self, form: str, *, space_after: bool = True) -> None:
+        row = [str(len(self.words) + 1), form, *[NONE] * (COLUMNS - 2)]
+        row[MISC] = NONE if space_after else "SpaceAfter=No"
+        self.rows.append(row)
+        self.words.append(row)
+
+    def drop_graph(self) -> None:
+        """Remove the enhanced graph and its empty nodes, which belong to the old tree."""
+        self.rows = [row for row in self.rows if "." not in row[ID]]
+        for word in self.words:
+            word[GRAPH] = NONE
+
+    def line_of(self, word: Row) -> int:
+        return self.line + len(self.comments) + self.rows.index(word)
+
+
+def read_conll(lines: Iterable[str], file: InputFile) -> Iterator[Sentence]:
+    sentence = Sentence(1)
+    for number, line in enumerate(chain(lines, [""]), 1):
+        if not line.strip():
+            if sentence.words:
+                yield sentence
+            sentence = Sentence(number + 1)
+        elif line.startswith("#"):
+            sentence.comments.append(line.rstrip())
+        else:
+            row = line.strip().split("\t")
+            if len(row) != COLUMNS:
+                cause = f"CoNLL has {COLUMNS} columns separated by tabs, but this has {len(row)}"
+                raise line_error(file, number, cause)
+            if "" in row:
+                row = [cell or NONE for cell in row]
+            if row[GRAPH].isdecimal():
+                # CoNLL-X's projective head and relation, which CoNLL-U has no place for.
+                row[GRAPH] = row[MISC] = NONE
+            due = str(len(sentence.words) + 1)
+            if row[ID] == due:
+                sentence.words.append(row)
+            elif not _RANGE_OR_EMPTY_NODE.fullmatch(row[ID]):
+                hint = "; a blank line ends each sentence" if row[ID] == "1" else ""
+                raise line_error(file, number, f"word {due} is due, not {row[ID]!r:.40}{hint}")
+            sentence.rows.append(row)
+
+
+def conllu(sentence: Sentence, number: int) -> str:
+    """A sentence with its closing blank line. One of the 12 tags becomes its UD counterpart."""
+    named = {comment[1:].partition("=")[0].strip() for comment in sentence.comments}
+    required = {"sent_id": number, "text": _text(sentence)}
+    added = [f"# {name} = {value}" for name, value in required.items() if name not in named]
+    rows = ([*row[:TAG], converted(row[TAG], "ud"), *row[OWN_TAG:]] for row in sentence.rows)
+    return "\n".join([*sentence.comments, *added, *map("\t".join, rows), "", ""])
+
+
+def _text(sentence: Sentence) -> str:
+    pieces, covered = [], 0
+    for row in sentence.rows:
+        last = row[ID].rpartition("-")[2]
+        if last.isdecimal() and int(last) > covered:
+            covered = int(last)
+            pieces += [row[FORM], "" if "SpaceAfter=No" in row[MISC] else " "]
+    return "".join(pieces[:-1])

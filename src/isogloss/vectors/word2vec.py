@@ -1,0 +1,137 @@
+"""word2vec's text and binary formats. Only an ASCII space ends a word, and only LF a row."""
+
+import io
+import logging
+from collections.abc import Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+import numpy as np
+
+from isogloss.core.arrays import Floats
+from isogloss.core.errors import IsoglossError, line_error
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.text.files import InputFile
+from isogloss.text.pipeline import TextPipeline
+from isogloss.vectors.embedding import Embedding
+
+log = logging.getLogger(__name__)
+
+MAX_DIMENSION = 100_000
+MAX_WORD_BYTES = 10_000
+
+_FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+
+Row = tuple[str, Floats]
+
+
+def write_vectors(embedding: Embedding, path: Path, *, binary: bool) -> None:
+    size, dim = embedding.vectors.shape
+    # Nine digits give back every float32 exactly.
+    row_format = b" ".join([b"%.9g"] * dim)
+    with path.open("wb") as file:
+        file.write(b"%d %d\n" % (size, dim))
+        for key, vector in zip(embedding.keys, embedding.vectors, strict=True):
+            values = vector.astype("<f4").tobytes() if binary else row_format % (*vector.tolist(),)
+            file.write(b"%s %s\n" % (key.encode(), values))
+
+
+def read_vectors(file: InputFile, pipeline: TextPipeline, *, binary: bool = False) -> Embedding:
+    """Of words that fold to one key, the first is kept: these files list the commonest first."""
+    binary = binary or file.ending == ".bin"
+    words: dict[str, str] = {}
+    values, rows = bytearray(), 0
+    for word, vector in _binary_rows(file) if binary else _text_rows(file):
+        rows += 1
+        if not np.isfinite(vector).all():
+            raise IsoglossError(f"{file}: the vector of {word!r} holds NaN or infinity")
+        if (key := pipeline.fold(word)) not in words:
+            words[key] = word
+            values += vector.tobytes()
+    if not words:
+        raise IsoglossError(f"{file} holds no vectors")
+    if left_out := rows - len(words):
+        cause = "an earlier word differs only in case or script"
+        log.warning("%s: rows left out (%s): %s", file, cause, f"{left_out:,}")
+    counts = np.zeros(len(words), np.int64)
+    vocabulary = Vocabulary(pipeline, list(words), list(words.values()), counts)
+    return Embedding(vocabulary, np.frombuffer(values, np.float32).reshape(len(words), -1))
+
+
+def _header(line: str) -> tuple[int, int] | None:
+    numbers = line.split()
+    if len(numbers) == 2 and all(number.isdecimal() and len(number) < 19 for number in numbers):
+        return int(numbers[0]), int(numbers[1])
+    return None
+
+
+def _count_error(file: InputFile, promised: int, found: object) -> IsoglossError:
+    return IsoglossError(f"{file}: the header promises {promised} words, but there are {found}")
+
+
+def _fields(line: str) -> list[str]:
+    return line.rstrip(" \t").split(" ")
+
+
+def _text_rows(file: InputFile) -> Iterator[Row]:
+    lines = ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip(" \t"))
+    top = list(islice(lines, 1))
+    if not top:
+        return
+    header = _header(top[0][1])
+    dim = header[1] if header else len(_fields(top[0][1])) - 1
+    if not dim:
+        raise line_error(file, top[0][0], "expected a word and its numbers, separated by spaces")
+    rows = 0
+    for number, line in lines if header else chain(top, lines):
+        fields = _fields(line)
+        word = " ".join(fields[:-dim])
+        # A word may hold a space, but the first row must prove the header right.
+        if not word or (len(fields) > dim + 1 and (not rows or _is_number(fields[-dim - 1]))):
+            raise line_error(file, number, f"{len(fields) - 1} numbers where {dim} were expected")
+        try:
+            with np.errstate(over="ignore"):
+                vector = np.array(fields[-dim:], np.float32)
+        except ValueError as error:
+            raise line_error(file, number, f"{error!s:.100}") from None
+        rows += 1
+        yield word, vector
+    if header and rows != header[0]:
+        raise _count_error(file, header[0], rows)
+
+
+def _is_number(field: str) -> bool:
+    return "." in field and field.lstrip("-").replace(".", "", 1)[:2].isdecimal()
+
+
+def _binary_rows(file: InputFile) -> Iterator[Row]:
+    with file.binary() as stream:
+        top = stream.readline(100)
+        if top.startswith(_FASTTEXT_MAGIC):
+            raise IsoglossError(f"{file} is a fastText model; import its .vec file instead")
+        header = _header(top.decode("latin-1"))
+        if not header or not 0 < header[1] <= MAX_DIMENSION:
+            cause = f"expected a word count and a dimension of up to {MAX_DIMENSION:,}"
+            raise line_error(file, 1, cause)
+        size, dim = header
+        for row in range(size):
+            word, values = _binary_word(stream), stream.read(4 * dim)
+            if not word or len(values) < 4 * dim:
+                raise _count_error(file, size, f"{row}: it is cut short or not in binary format")
+            try:
+                yield word.decode(file.encoding), np.frombuffer(values, "<f4").astype(np.float32)
+            except (UnicodeError, LookupError):
+                cause = f"is not valid {file.encoding}; name the file's encoding with --encoding"
+                raise IsoglossError(f"{file}: word {row + 1} {cause}") from None
+        if stream.read(100).strip():
+            raise _count_error(file, size, "more")
+
+
+def _binary_word(stream: io.BufferedReader) -> bytes:
+    word = b""
+    while len(word) <= MAX_WORD_BYTES and (byte := stream.read(1)):
+        if byte == b" ":
+            # Only some writers end a row with LF.
+            return word.removeprefix(b"\n")
+        word += byte
+    return b""

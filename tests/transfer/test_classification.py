@@ -1,0 +1,108 @@
+import json
+from collections import Counter
+
+import numpy as np
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+
+import isogloss
+from isogloss.evaluation.classification import macro_f1
+from isogloss.transfer.classification.classifier import Encoder, joined
+from isogloss.transfer.classification.documents import Document, language_folder, read_documents
+from isogloss.transfer.classification.settings import ClassifierSettings
+from tests.toy import embedding
+
+TRAINING = 'Label;Text\nthing;"cat; ""dog""\ncow"\nact;saw bit\nthing;Dog\nact;fed\n'
+
+
+def documents(path, split="test"):
+    return list(read_documents(str(path), ClassifierSettings(), split))
+
+
+def test_macro_f1_equals_scikit_learns():
+    pairs = np.random.default_rng(0).choice([0, 1, 3, 4], (50, 2))
+    assert macro_f1(pairs) == pytest.approx(f1_score(*pairs.T, average="macro"))
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_the_score_is_that_of_logistic_regression_on_mean_vectors(space, write, classes):
+    random, paths, sets = np.random.default_rng(0), [], []
+    for lang in ("en", "de"):
+        rows = random.integers(8, size=(80, 3))
+        texts = [" ".join(["yak", *np.array(space[lang].words)[row]]) for row in rows]
+        labels = rows[:, 0] // 3 % classes
+        lines = [f"{label}\t{text}" for label, text in zip(labels, texts, strict=True)]
+        paths.append(write(f"{lang}.tsv", "\n".join(["class\ttext", *lines])))
+        sets.append((space[lang].vectors[rows].mean(axis=1), labels))
+    expected = f1_score(
+        sets[1][1], LogisticRegression().fit(*sets[0]).predict(sets[1][0]), average="macro"
+    )
+    score = isogloss.evaluate("classification", space, paths)
+    assert (score.score, score.coverage) == (pytest.approx(expected), 0.75)
+
+
+def test_vectors_as_short_as_an_indexs_are_learnt_from(write):
+    words = {"cat": [1e-5, 0], "saw": [0, 1e-5]}
+    space = isogloss.Space([embedding("en", words), embedding("de", words)])
+    paths = [write(f"{lang}.csv", "text,label\ncat,thing\nsaw,act\n") for lang in ("en", "de")]
+    assert isogloss.evaluate("classification", space, paths).score == 1
+
+
+def test_the_commonest_words_are_stop_words(space, run, monkeypatch):
+    monkeypatch.setattr("isogloss.transfer.classification.classifier._WORDS_PER_STOP_WORD", 1)
+    texts = iter([Document("1", "cat saw dog"), Document("2", "cat")])
+    vectors = joined(Encoder(2, False).encode(texts, space["en"], False, run)).vectors
+    np.testing.assert_allclose(vectors, [space["en"]["saw"], np.zeros(6)])
+
+
+def test_a_classifier_is_saved_and_applied_in_another_language(cli, model, write, tmp_path):
+    folder = tmp_path / "classifier"
+    cli("classify", "train", model, write("a.csv", TRAINING), "--from", "en", "-o", folder)
+    result = cli("classify", "apply", model, folder, "de=-", "--json", stdin="Kuh\nyak\nsah gab\n")
+    found = [json.loads(line) for line in result.stdout.splitlines()]
+    assert [(each["document"], each["label"]) for each in found] == [
+        ("1", "thing"),
+        ("2", None),
+        ("3", "act"),
+    ]
+    assert "1 of 3" in result.stderr
+    table = write("de.csv", "id,text\n7,mag\n")
+    assert cli("classify", "apply", model, folder, table).stdout.startswith("2\tact\t0.")
+    refused = cli("classify", "apply", model, folder, "fr=-", stdin="cat", status=2)
+    assert "no document has a known fr word" in refused.stderr
+
+
+def test_each_folder_is_a_class(tmp_path, write):
+    for name in "CE":
+        (tmp_path / name).mkdir()
+    write("C/1.txt", "one\ntwo")
+    write("C/.DS_Store", b"\xff")
+    write("E/2.xml", "<n><headline>Up</headline><text><p>far</p></text><code>ECAT</code></n>")
+    assert documents(tmp_path) == [("C/1.txt", "one\ntwo", "C"), ("E/2.xml", "Up far", "E")]
+
+
+def test_published_sets_are_read_as_they_are(data):
+    reviews = documents(data / "classification/webis-cls-10/fr/dvd/test.review.xz")
+    assert Counter(review.label for review in reviews) == {"dvd": 2000}
+    assert not any("&quot;" in review.text for review in reviews)
+    folder = language_folder(data / "classification/sib-200", "zh-Hant")
+    assert folder.endswith("zho_Hant")
+    assert [len(documents(folder, split)) for split in ("train", "dev", "test")] == [701, 99, 204]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.csv", "body,label\nx,y\n", "--text-column"),
+        ("a.csv", "text,label\nx,y\nx,z,y\n", "line 3: 3 columns"),
+        ("a.csv", 'text,label\n"a\nb",y\nx,\n', "line 4: the document has no class"),
+        ("a.csv", 'text,label\n"x,y\nx,y\n', "line 2: badly quoted"),
+        ("a.csv", "text,label\n", "holds no document"),
+        ("a.review", "<items><item>", "not well-formed XML.*line 1"),
+        ("a.review", '<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>', "declares XML entities"),
+    ],
+)
+def test_bad_documents_are_refused(write, name, content, cause):
+    with pytest.raises(isogloss.IsoglossError, match=cause):
+        documents(write(name, content))
