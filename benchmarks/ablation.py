@@ -7,12 +7,12 @@ from unittest import mock
 import numpy as np
 
 from benchmarks.harness import DATA, corpus
-from benchmarks.material import linked_material, vector_scores
+from benchmarks.stages import linked_corpus, vector_scores
 from isogloss import Space
 from isogloss.core.arrays import unit_rows
 from isogloss.core.run import Run
 from isogloss.methods import bicin, tandem
-from isogloss.methods.inputs import Material
+from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import SkipGramSettings, TandemSettings
 from isogloss.methods.skipgram.trainer import Trainer
 from isogloss.text.files import InputFile
@@ -36,13 +36,13 @@ def ntrex_retrieval(space: Space) -> float:
     return float(np.mean(1 / (scores >= right[:, None]).sum(axis=1)))
 
 
-def stages(material: Material, run: Run) -> Iterator[tuple[str, Space]]:
+def stages(data: LinkedCorpus, run: Run) -> Iterator[tuple[str, Space]]:
     """Each keeps all that came before."""
-    yield "bicin", bicin.learn(material, SkipGramSettings(), run)
-    adapted = TandemSettings.adapted(material.corpus.token_count)
+    yield "bicin", bicin.learn(data, SkipGramSettings(), run)
+    adapted = TandemSettings.adapted(data.corpus.token_count)
     settings = dataclasses.replace(TandemSettings(**adapted), min_count=5)
     with mock.patch.object(tandem, "LINK_WEIGHT", 0):
-        trainer = Trainer(material, settings, tandem.contexts)
+        trainer = Trainer(data, settings, tandem.contexts)
         trainer.train(run)
     yield "tandem's settings", trainer.space()
 
@@ -50,20 +50,20 @@ def stages(material: Material, run: Run) -> Iterator[tuple[str, Space]]:
     steps = {
         "input plus output vectors": lambda: None,
         "whitening": lambda: tandem.whiten(sides),
-        "pull toward translations": lambda: tandem.pull(sides, words, material.evidence),
+        "pull toward translations": lambda: tandem.pull(sides, words, data.evidence),
         "whitening again": lambda: tandem.whiten(sides),
         "shorter common words": lambda: tandem.shorten_common_words(sides, words),
     }
     for name, step in steps.items():
         step()
         yield name, Space(Embedding(words[lang], sides[lang]) for lang in sides)
-    yield "links weighted as contexts", tandem.learn(material, settings, run)
+    yield "links weighted as contexts", tandem.learn(data, settings, run)
 
 
 def main() -> None:
     print(f"  {'':32}MRR en-fr  MRR fr-en  relatedness  NTREX")
-    with linked_material(corpus("fr"), "fr", TandemSettings()) as (material, run):
-        for name, space in stages(material, run):
+    with linked_corpus(corpus("fr"), "fr", TandemSettings()) as (data, run):
+        for name, space in stages(data, run):
             scores = vector_scores(space, "fr")
             figures = [scores[key] for key in ("mrr_forward", "mrr_backward", "relatedness")]
             row = "".join(f"{figure:<11.3f}" for figure in [*figures, ntrex_retrieval(space)])

@@ -21,7 +21,7 @@ from isogloss.corpus.document_sources import stored_documents
 from isogloss.corpus.documents import encode_documents
 from isogloss.methods.inverted.learning import POWER_ITERATIONS, index_documents
 from isogloss.methods.inverted.products import BandedMatrix, by_panels
-from isogloss.methods.inverted.settings import IndexSettings
+from isogloss.methods.inverted.settings import InvertedSettings
 from isogloss.methods.inverted.svd import truncated_svd
 from isogloss.text.settings import TextSettings
 
@@ -53,7 +53,7 @@ def show_scores(model: str, targets: dict[str, float | None]) -> None:
 
 
 def svd() -> None:
-    settings = IndexSettings()
+    settings = InvertedSettings()
     with start_run(RunSettings(threads=1)) as run:
         documents = encode_documents(stored_documents(FILES, "utf-8"), LANGS, TextSettings(), run)
         matrix = index_documents(documents, settings, run)[0].matrix

@@ -5,7 +5,7 @@ from statistics import fmean
 from unittest import mock
 
 from benchmarks.harness import corpus, report
-from benchmarks.material import linked_material
+from benchmarks.stages import linked_corpus
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import IsoglossError
 from isogloss.methods import bicin
@@ -21,12 +21,12 @@ OVERSHOOTS = {
 
 
 def main() -> None:
-    with linked_material(corpus("sv"), "sv") as (material, run):
+    with linked_corpus(corpus("sv"), "sv") as (data, run):
         for name, overshoot in OVERSHOOTS.items():
             settings = SkipGramSettings(dim=96, deterministic=overshoot is not None)
             try:
                 with mock.patch.object(rounds, "OVERSHOOT", overshoot):
-                    space = bicin.learn(material, settings, run)
+                    space = bicin.learn(data, settings, run)
             except IsoglossError as error:
                 print(f"  {name}: {error}")
                 continue

@@ -3,7 +3,7 @@
 import isogloss
 from benchmarks import gensim_peer
 from benchmarks.harness import WORK, corpus, report
-from benchmarks.material import vector_scores
+from benchmarks.stages import vector_scores
 from benchmarks.word_tasks import GOOGLE
 
 DIM, WIDE_WINDOW = 100, 40

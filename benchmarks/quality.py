@@ -3,7 +3,7 @@
 import isogloss
 from benchmarks import gensim_peer, harness
 from benchmarks.harness import WORK, corpus, report, yardstick
-from benchmarks.material import vector_scores
+from benchmarks.stages import vector_scores
 
 DIRECTIONS = {"mrr_forward": "en to zh", "mrr_backward": "zh to en"}
 BICIN = ("--method", "bicin", "--aligner", "fast-align")

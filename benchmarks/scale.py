@@ -22,8 +22,8 @@ from benchmarks import harness
 from benchmarks.dask_cluster import dask_cluster
 from benchmarks.harness import WORK, corpus, first_lines, report, run_parts
 from benchmarks.large_corpus import large_corpus
-from benchmarks.material import BICIN, linked_material, material_of
 from benchmarks.models import yardstick_model
+from benchmarks.stages import BICIN, linked_corpus, linked_corpus_of
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss.core.cluster import connected
 from isogloss.core.executor import ThreadExecutor
@@ -80,12 +80,12 @@ def kills() -> None:
 
 def repeatability() -> None:
     for method, settings in ((bicin, BICIN), (tandem, TandemSettings())):
-        with linked_material(corpus("zh"), "zh", settings) as (material, run):
+        with linked_corpus(corpus("zh"), "zh", settings) as (data, run):
             on_two, seconds = Run(ThreadExecutor(2), run.scratch), Counter()
             # The first of each may compile.
             for deterministic in (False, True) * 2:
                 own = type(settings).pick({"epochs": 1, "deterministic": deterministic})
-                trainer, started = Trainer(material, own, method.contexts), time.perf_counter()
+                trainer, started = Trainer(data, own, method.contexts), time.perf_counter()
                 trainer.train(on_two)
                 seconds[deterministic] = time.perf_counter() - started
         name, beside = method.__name__.rpartition(".")[2], f"{seconds[False]:.1f} s lock-free"
@@ -106,7 +106,7 @@ def _traffic(address: str) -> None:
         settings = type(BICIN).pick(BICIN.as_dict() | {"epochs": 1, "deterministic": True})
         with TemporaryDirectory() as scratch:
             run = Run(executor, Path(scratch), note)
-            bicin.learn(material_of(corpus("zh"), "zh", settings, run), settings, run)
+            bicin.learn(linked_corpus_of(corpus("zh"), "zh", settings, run), settings, run)
     for stage, (*ends, total) in moved.items():
         sent, received, seconds = (ends[3 + at] - ends[at] for at in range(3))
         beside = f"{received / 1e6:,.0f} MB back; {seconds:.1f} CPU s here"

@@ -11,8 +11,8 @@ import numpy as np
 
 from benchmarks import gensim_peer
 from benchmarks.harness import DATA, WORK, corpus, first_lines, isogloss, report, run_parts
-from benchmarks.material import vector_scores
 from benchmarks.models import kept, yardstick_model
+from benchmarks.stages import vector_scores
 from benchmarks.word_translation import listed_translations
 from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary

@@ -15,11 +15,11 @@ from benchmarks.harness import DATA, WORK, isogloss, report
 from benchmarks.models import kept
 from isogloss import Space, evaluate, load
 from isogloss.text.files import InputFile
-from isogloss.transfer.parsing.parser import Parser
+from isogloss.transfer.parsing.parser import ParseModel
 from isogloss.transfer.parsing.settings import ParsingSettings
 from isogloss.transfer.tagging.dictionary import read_tag_dictionary
 from isogloss.transfer.tagging.settings import TaggerSettings
-from isogloss.transfer.tagging.tagger import Lessons, Tagger
+from isogloss.transfer.tagging.tagger import TaggedText, TagModel
 from isogloss.transfer.treebanks.treebank import Treebank, read_treebank
 
 FOLDER = WORK / "transfer-tasks"
@@ -80,7 +80,9 @@ def tagging(space: Space, english: Treebank) -> None:
     }
 
     def accuracies(**options: object) -> dict[str, float]:
-        tagger = Tagger.fit(space, Lessons.gold([english], "coarse"), TaggerSettings(**options))
+        tagger = TagModel.fit(
+            space, TaggedText.gold([english], "coarse"), TaggerSettings(**options)
+        )
         return {test.lang: tagger.correct(test, tests[test]).mean() for test in tests}
 
     baselines = accuracies(sigma=0)
@@ -104,7 +106,7 @@ def parsing(space: Space, english: Treebank) -> None:
     tests = [read(f"ud/{lang}_*-test.*") for lang in TARGETS]
 
     def attachment(**options: object) -> list[dict[str, float]]:
-        parser = Parser.fit(space, [english], "ud", ParsingSettings(**options))
+        parser = ParseModel.fit(space, [english], "ud", ParsingSettings(**options))
         scores = zip(*map(parser.correct, tests), strict=True)
         return [dict(zip(TARGETS, map(np.mean, score), strict=True)) for score in scores]
 

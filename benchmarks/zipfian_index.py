@@ -9,14 +9,14 @@ from isogloss.core.arrays import even_spans, owners_of, starts_of
 from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.inverted.index import Index
+from isogloss.methods.inverted.index import InvertedIndex
 from isogloss.methods.inverted.learning import factorise
-from isogloss.methods.inverted.settings import IndexSettings
+from isogloss.methods.inverted.settings import InvertedSettings
 from isogloss.text.pipeline import TextPipeline
 
 CONCEPTS, WORDS, NON_ZEROS = 300_000, 1_000_000, 200_000_000
 LANGS = ("en", "de", "es", "fr", "sv")
-SETTINGS = IndexSettings(dim=160)
+SETTINGS = InvertedSettings(dim=160)
 
 
 def document_frequencies(words: int, non_zeros: int) -> np.ndarray:
@@ -54,7 +54,9 @@ def main(share: float) -> None:
     print(f"  {matrix.shape}, {matrix.nnz:,} non-zeros", file=sys.stderr)
     names = [f"Q{number}" for number in range(concepts)]
     with start_run(RunSettings(threads=1)) as run:
-        factorise(Index(vocabularies, matrix), names, SETTINGS, run).save(run.scratch / "model")
+        factorise(InvertedIndex(vocabularies, matrix), names, SETTINGS, run).save(
+            run.scratch / "model"
+        )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from safetensors.numpy import load_file, save_file
 
 import isogloss
 from isogloss.text.files import InputFile
-from isogloss.transfer.parsing.parser import Parser
+from isogloss.transfer.parsing.parser import ParseModel
 from isogloss.transfer.parsing.settings import ParsingSettings
 from isogloss.transfer.treebanks.treebank import read_treebank
 
@@ -56,7 +56,7 @@ def test_vectors_decide_what_tags_cannot(space, write):
 
 def test_an_unknown_word_gets_the_mean_vector_of_its_tag(space, treebank, write):
     train = read_treebank(InputFile(treebank("en.conllu", "en")), "en")
-    reading = Parser.fit(space, [train], "ud", ParsingSettings(sigma=1)).reading
+    reading = ParseModel.fit(space, [train], "ud", ParsingSettings(sigma=1)).reading
     test = read_treebank(InputFile(write("a.conllu", "1\tyak\t_\tVERB" + "\t_" * 6)), "de")
     table, (row,) = reading.graphs([test]).vectors
     verbs = np.mean([space["en"][verb] for verb in ("saw", "bit", "fed")], axis=0)

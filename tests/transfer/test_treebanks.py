@@ -7,7 +7,7 @@ import pytest
 from isogloss import IsoglossError
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
-from isogloss.transfer.stored import Part, part
+from isogloss.transfer.stored import LanguagePath, part
 from isogloss.transfer.treebanks import conll
 from isogloss.transfer.treebanks.new_text import read_new_text, tokens_of
 from isogloss.transfer.treebanks.settings import NewTextSettings, TreebankSettings
@@ -83,11 +83,16 @@ def test_lines_are_split_into_sentences(write):
 
 
 def test_several_sources_give_equal_amounts_and_keep_to_one_scheme(treebank):
-    parts = [Part("en", treebank("a.conllu", "en", 90)), Part("de", treebank("b.conllu", "de", 20))]
+    parts = [
+        LanguagePath("en", treebank("a.conllu", "en", 90)),
+        LanguagePath("de", treebank("b.conllu", "de", 20)),
+    ]
     assert [len(each.sentences) for each in read_sources(parts, TreebankSettings())] == [20, 20]
     assert len(read_sources(parts, TreebankSettings(unbalanced=True))[0].sentences) == 90
     with pytest.raises(IsoglossError, match="cannot mix UD with UDT"):
-        read_sources([*parts, Part("fr", treebank("c.conll", "de", stop="."))], TreebankSettings())
+        read_sources(
+            [*parts, LanguagePath("fr", treebank("c.conll", "de", stop="."))], TreebankSettings()
+        )
 
 
 @pytest.mark.parametrize(

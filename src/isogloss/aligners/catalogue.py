@@ -1,4 +1,4 @@
-"""The aligners by name. Each target is the `train` function that `Aligner` describes."""
+"""The aligners by name. Each target is the `train` function that `LinkModel` describes."""
 
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.core.catalogue import Catalogue, Entry

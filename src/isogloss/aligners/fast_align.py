@@ -13,7 +13,7 @@ from isogloss.aligners.jumps import grids_of
 from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
-from isogloss.aligners.translation_table import FORWARD, REVERSE, Lexicon, ShardLexicon
+from isogloss.aligners.translation_table import FORWARD, REVERSE, ShardTable, TranslationTable
 from isogloss.aligners.word_pairs import Cells, add_counts, find_word_pairs, locate
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run
@@ -42,7 +42,7 @@ class _Posteriors(NamedTuple):
 
 @dataclass(frozen=True)
 class FastAlign:
-    lexicon: Lexicon
+    table: TranslationTable
     tensions: tuple[float, float]
 
     def arrays(self) -> dict[str, Array]:
@@ -57,10 +57,10 @@ class FastAlign:
         )
 
     def posteriors(self, shard: Bitext) -> _Posteriors:
-        cells = locate(shard, self.lexicon.words)
-        lexicon = self.lexicon.for_shard(shard, cells)
-        linked = lexicon.pairs.take(cells.entries, axis=0)
-        unlinked = lexicon.second_null, lexicon.first_null
+        cells = locate(shard, self.table.words)
+        table = self.table.for_shard(shard, cells)
+        linked = table.pairs.take(cells.entries, axis=0)
+        unlinked = table.second_null, table.first_null
         found = [
             weigh_by_diagonal(grids, weights, null, NULL_PROBABILITY, tension)
             for grids, weights, null, tension in zip(
@@ -75,14 +75,14 @@ def train(
 ) -> FastAlign:
     words = find_word_pairs(shards, vocabularies, run)
     partners = words.partner_counts()
-    model = FastAlign(Lexicon.uniform(words), (INITIAL_TENSION, INITIAL_TENSION))
+    model = FastAlign(TranslationTable.uniform(words), (INITIAL_TENSION, INITIAL_TENSION))
     del words
     sizes = shards.sizes()[1:-1, 1:-1]
     (first_sizes, second_sizes), pairs = np.argwhere(sizes).T.copy() + 1, sizes[sizes > 0]
 
     with run.stage("Aligning", UPDATES * len(shards)) as stage:
         for update in range(UPDATES):
-            counts, distances = Lexicon.filled(model.lexicon.words, 0), np.zeros(2)
+            counts, distances = TranslationTable.filled(model.table.words, 0), np.zeros(2)
             expected = run.executor.map(_expect_shard, shards, model)
             for shard, (slots, shard_counts, shard_distances) in zip(shards, expected, strict=True):
                 counts.add(shard, slots, shard_counts)
@@ -101,16 +101,14 @@ def train(
 
 
 def restore(
-    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
 ) -> FastAlign:
     forward, reverse = arrays["tensions"].tolist()
-    return FastAlign(lexicon, (forward, reverse))
+    return FastAlign(table, (forward, reverse))
 
 
-def _expect_shard(
-    shard: Bitext, model: FastAlign
-) -> tuple[Ints, ShardLexicon, tuple[float, float]]:
+def _expect_shard(shard: Bitext, model: FastAlign) -> tuple[Ints, ShardTable, tuple[float, float]]:
     found = model.posteriors(shard)
     counts = np.zeros((len(found.cells.slots), 2), np.float32)
     add_counts(counts, found.cells.entries, found.linked)
-    return found.cells.slots, ShardLexicon(counts, *found.unlinked[::-1]), found.distances
+    return found.cells.slots, ShardTable(counts, *found.unlinked[::-1]), found.distances

@@ -14,28 +14,28 @@ from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
 
 if TYPE_CHECKING:
-    from isogloss.aligners.translation_table import Lexicon
+    from isogloss.aligners.translation_table import TranslationTable
 
 log = logging.getLogger(__name__)
 
 _SHARD_CELLS = 1_500_000
 
 
-class Aligner(Protocol):
+class LinkModel(Protocol):
     """An aligner's module offers two functions that return one:
 
     - `train(shards, vocabularies, settings, run)`;
-    - `restore(lexicon, arrays, vocabularies)`. Words that training never saw follow the others
-      in these vocabularies, and the lexicon already covers them.
+    - `restore(table, arrays, vocabularies)`. Words that training never saw follow the others
+      in these vocabularies, and the table already covers them.
     """
 
     @property
-    def lexicon(self) -> "Lexicon":
+    def table(self) -> "TranslationTable":
         """The translation table, numbered as the vocabularies are."""
         ...
 
     def arrays(self) -> dict[str, Array]:
-        """All that `restore` needs beside the lexicon."""
+        """All that `restore` needs beside the table."""
         ...
 
     def align(self, shard: Bitext) -> tuple[Links, Links]:
@@ -78,13 +78,13 @@ def _only(side: Sentences, kept: Bools) -> Sentences:
     return Sentences(side.tokens[np.repeat(kept, lengths)], starts_of(lengths * kept))
 
 
-def _link_shard(shard: Bitext, aligner: Aligner, directions: Sequence[str]) -> list[Links]:
+def _link_shard(shard: Bitext, aligner: LinkModel, directions: Sequence[str]) -> list[Links]:
     both = aligner.align(shard)
     return [symmetrise(*both, direction) for direction in directions]
 
 
 def link_shards(
-    aligner: Aligner, shards: Shards, directions: Sequence[str], run: Run
+    aligner: LinkModel, shards: Shards, directions: Sequence[str], run: Run
 ) -> list[Links]:
     """The whole bitext's links in each of `directions`, mapped from disk."""
     sizes = shards.sizes()

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from isogloss.aligners.catalogue import ALIGNERS
-from isogloss.aligners.link_model import Aligner
-from isogloss.aligners.translation_table import Lexicon
+from isogloss.aligners.link_model import LinkModel
+from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import WordPairs
 from isogloss.core.arrays import Array, Ints
 from isogloss.core.folders import Arrays, FolderFormat, StoredParts, damage_errors
@@ -26,10 +26,10 @@ Vocabularies = tuple[Vocabulary, Vocabulary]
 
 
 def save_aligner(
-    path: StrPath, aligner: Aligner, vocabularies: Vocabularies, origin: dict[str, Any]
+    path: StrPath, aligner: LinkModel, vocabularies: Vocabularies, origin: dict[str, Any]
 ) -> None:
     """`origin` names the `aligner`, and records whatever else tells how it was trained."""
-    lexicon, by_lang = aligner.lexicon, {own.pipeline.lang: own for own in vocabularies}
+    table, by_lang = aligner.table, {own.pipeline.lang: own for own in vocabularies}
     metadata = {
         "languages": list(by_lang),
         "pipelines": {lang: own.pipeline.as_dict() for lang, own in by_lang.items()},
@@ -39,11 +39,11 @@ def save_aligner(
         "words": {lang: {"keys": own.keys, "words": own.words} for lang, own in by_lang.items()},
         "counts": Arrays({lang: own.counts for lang, own in by_lang.items()}),
         "lexicon": Arrays(
-            starts=lexicon.words.starts,
-            seconds=lexicon.words.seconds,
-            pairs=lexicon.pairs,
-            first_null=lexicon.first_null,
-            second_null=lexicon.second_null,
+            starts=table.words.starts,
+            seconds=table.words.seconds,
+            pairs=table.pairs,
+            first_null=table.first_null,
+            second_null=table.second_null,
         ),
         "model": Arrays(aligner.arrays()),
     }
@@ -67,7 +67,7 @@ class StoredAligner:
             name = ALIGNERS[manifest["origin"]["aligner"]].name
             return cls(path, name, (first, second), (known[0], known[1]), parts)
 
-    def fitted_to(self, corpus: Corpus, run: Run) -> tuple[Aligner, Vocabularies, Bitext]:
+    def fitted_to(self, corpus: Corpus, run: Run) -> tuple[LinkModel, Vocabularies, Bitext]:
         """The aligner, its vocabularies with the corpus's new words, and the text so numbered."""
         (bitext,) = corpus.bitexts
         (first, first_numbers), (second, second_numbers) = (
@@ -76,10 +76,10 @@ class StoredAligner:
         )
         module = importlib.import_module(ALIGNERS[self.name].load().__module__)
         with damage_errors(self.path):
-            lexicon = _lexicon(self.parts["lexicon"], *map(len, self.vocabularies))
+            table = _table(self.parts["lexicon"], *map(len, self.vocabularies))
             arrays = {name: _finite_copy(array) for name, array in self.parts["model"].items()}
-            lexicon = lexicon.widened(len(first), len(second))
-            aligner = module.restore(lexicon, arrays, (first, second))
+            table = table.widened(len(first), len(second))
+            aligner = module.restore(table, arrays, (first, second))
         sides = (
             Sentences(renumbered(side.tokens, numbers, run.scratch), side.starts)
             for side, numbers in ((bitext.first, first_numbers), (bitext.second, second_numbers))
@@ -102,7 +102,7 @@ def _finite_copy(array: Array) -> Array:
     return array.copy()
 
 
-def _lexicon(arrays: Arrays, first_words: int, second_words: int) -> Lexicon:
+def _table(arrays: Arrays, first_words: int, second_words: int) -> TranslationTable:
     """Checked in full, since kernels do not check their indices."""
     size = len(arrays["seconds"])
     layout: dict[str, object] = {
@@ -118,7 +118,7 @@ def _lexicon(arrays: Arrays, first_words: int, second_words: int) -> Lexicon:
     ordered = starts[0] == 0 and starts[-1] == size and (starts[:-1] <= starts[1:]).all()
     if not ordered or seconds.min(initial=0) < 0 or seconds.max(initial=0) >= second_words:
         raise ValueError("the translation table points outside the word lists")
-    return Lexicon(WordPairs(starts, seconds, second_words), *probabilities)
+    return TranslationTable(WordPairs(starts, seconds, second_words), *probabilities)
 
 
 def _extended(known: Vocabulary, found: Vocabulary) -> tuple[Vocabulary, Ints]:

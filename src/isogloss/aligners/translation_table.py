@@ -17,7 +17,7 @@ FORWARD, REVERSE = 0, 1
 _FLOOR = 1e-30
 
 
-class ShardLexicon(NamedTuple):
+class ShardTable(NamedTuple):
     """Probabilities, or counts, for one shard: by entry of its cells, and by token for null."""
 
     pairs: Floats
@@ -26,7 +26,7 @@ class ShardLexicon(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class TranslationTable:
     """Probabilities, or counts. `pairs[slot]` holds t(second | first) and t(first | second).
 
     The last row of `pairs` stands for every pair that `words` does not list.
@@ -38,27 +38,27 @@ class Lexicon:
     second_null: Floats
 
     @classmethod
-    def filled(cls, words: WordPairs, value: float) -> "Lexicon":
+    def filled(cls, words: WordPairs, value: float) -> "TranslationTable":
         sizes = (len(words.seconds) + 1, 2), len(words.starts) - 1, words.second_words
         return cls(words, *(np.full(size, value, np.float32) for size in sizes))
 
     @classmethod
-    def uniform(cls, words: WordPairs) -> "Lexicon":
+    def uniform(cls, words: WordPairs) -> "TranslationTable":
         """Every weight is 1. It cannot be written to, and its table takes no memory."""
         pairs = np.broadcast_to(np.float32(1), (len(words.seconds) + 1, 2))
         sizes = len(words.starts) - 1, words.second_words
         return cls(words, pairs, *(np.ones(size, np.float32) for size in sizes))
 
-    def for_shard(self, shard: Bitext, cells: Cells) -> ShardLexicon:
+    def for_shard(self, shard: Bitext, cells: Cells) -> ShardTable:
         # `take` is the faster, but would first expand a uniform table.
         whole = self.pairs.flags.c_contiguous
-        return ShardLexicon(
+        return ShardTable(
             self.pairs.take(cells.slots, axis=0) if whole else self.pairs[cells.slots],
             self.first_null[shard.first.tokens],
             self.second_null[shard.second.tokens],
         )
 
-    def add(self, shard: Bitext, slots: Ints, counts: ShardLexicon) -> None:
+    def add(self, shard: Bitext, slots: Ints, counts: ShardTable) -> None:
         add_counts(self.pairs, slots, counts.pairs)
         np.add.at(self.first_null, shard.first.tokens, counts.first_null)
         np.add.at(self.second_null, shard.second.tokens, counts.second_null)
@@ -86,23 +86,23 @@ class Lexicon:
         _estimate_null(self.second_null, dirichlet, floor)
         self.pairs[-1] = floor
 
-    def pruned(self, threshold: float, *, consume: bool = False) -> "Lexicon":
+    def pruned(self, threshold: float, *, consume: bool = False) -> "TranslationTable":
         """Without the pairs that are below `threshold` in both directions.
 
-        With `consume` the result takes over this lexicon's table, of which no view may be left.
+        With `consume` the result takes over this table's `pairs`, of which no view may be left.
         """
         pairs = self.pairs if consume else self.pairs.copy()
         starts, seconds = _compact(self.words, pairs, threshold)
         pairs.resize((len(seconds) + 1, 2), refcheck=False)
         words = WordPairs(starts, seconds, self.words.second_words)
-        return Lexicon(words, pairs, self.first_null, self.second_null)
+        return TranslationTable(words, pairs, self.first_null, self.second_null)
 
-    def widened(self, first_words: int, second_words: int) -> "Lexicon":
+    def widened(self, first_words: int, second_words: int) -> "TranslationTable":
         """The same probabilities, for vocabularies with new words at their ends."""
         new_first = 0, first_words - len(self.first_null)
         new_second = 0, second_words - len(self.second_null)
         starts = np.pad(self.words.starts, new_first, "edge")
-        return Lexicon(
+        return TranslationTable(
             WordPairs(starts, self.words.seconds, second_words),
             self.pairs,
             np.pad(self.first_null, new_first, constant_values=self.pairs[-1, REVERSE]),

@@ -82,7 +82,7 @@ def align(
             save_aligner(save, model, vocabularies, origin)
         (links,) = link_shards(model, shards, [direction], run)
         log.info("found %s links (%s, %s)", f"{len(links.first):,}", entry.name, direction)
-        return Alignment(encoded, links, model.lexicon, vocabularies)
+        return Alignment(encoded, links, model.table, vocabularies)
 
 
 def _open(path: StrPath, aligner: str | None, options: dict[str, Any]) -> StoredAligner:

@@ -10,7 +10,7 @@ import numpy as np
 from isogloss.aligners.link_files import pharaoh
 from isogloss.aligners.links import Link, Links
 from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
-from isogloss.aligners.translation_table import REVERSE, Lexicon
+from isogloss.aligners.translation_table import REVERSE, TranslationTable
 from isogloss.core.mapped import release_pages
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.vocabulary import Vocabulary
@@ -38,12 +38,12 @@ class Alignment(Sequence[AlignedPair]):
         self,
         corpus: Corpus,
         links: Links,
-        lexicon: Lexicon,
+        table: TranslationTable,
         vocabularies: tuple[Vocabulary, Vocabulary],
     ) -> None:
         (self._text,) = corpus.written
         self._forms = [corpus.forms[lang] for lang in self._text.langs]
-        self._links, self._lexicon, self._vocabularies = links, lexicon, vocabularies
+        self._links, self._table, self._vocabularies = links, table, vocabularies
 
     def __len__(self) -> int:
         return len(self._text)
@@ -93,12 +93,12 @@ class Alignment(Sequence[AlignedPair]):
         first, each with its likeliest translation first.
         """
         first, second = self._vocabularies
-        starts, seconds, _ = self._lexicon.words
+        starts, seconds, _ = self._table.words
         # Smoothing keeps back much of a rare word's probability for pairs that were never seen.
         totals = np.zeros(len(second), np.float32)
-        np.add.at(totals, seconds, self._lexicon.pairs[:-1, REVERSE])
+        np.add.at(totals, seconds, self._table.pairs[:-1, REVERSE])
         for word, start, stop in zip(first.words, starts, starts[1:], strict=False):
-            forwards, reverses = self._lexicon.pairs[start:stop].T
+            forwards, reverses = self._table.pairs[start:stop].T
             rows = np.column_stack(
                 [forwards / forwards.sum(), reverses / totals[seconds[start:stop]]]
             )

@@ -13,8 +13,8 @@ from isogloss.core.settings import StrPath, check_options
 from isogloss.corpus.term_list import read_terms
 from isogloss.space.space import Space, opened
 from isogloss.terms.dictionary_files import WRITERS, Layout
-from isogloss.terms.listing import glossary
-from isogloss.terms.settings import GlossarySettings, TableSettings
+from isogloss.terms.listing import listed_entries
+from isogloss.terms.settings import DictionarySettings, TableSettings
 from isogloss.terms.translation import Entries, Translation
 from isogloss.text.files import InputFile, plain_name
 from isogloss.text.settings import FileSettings
@@ -49,8 +49,8 @@ def listing(
     terms: Terms | None,
     options: dict[str, Any],
 ) -> tuple[Entries, Layout]:
-    check_options(options, "dictionary", [GlossarySettings, TableSettings, FileSettings])
-    settings, table = GlossarySettings.pick(options), TableSettings.pick(options)
+    check_options(options, "dictionary", [DictionarySettings, TableSettings, FileSettings])
+    settings, table = DictionarySettings.pick(options), TableSettings.pick(options)
     space = opened(model).guessing(settings.guess)
     langs = space.direction(source, target)
     if langs[0] == langs[1]:
@@ -58,7 +58,7 @@ def listing(
     if isinstance(terms, str | os.PathLike):
         terms = read_terms(InputFile(terms, FileSettings.pick(options).encoding), langs[0])
     asked = None if terms is None else list(dict.fromkeys(str(term).strip() for term in terms))
-    entries = glossary(space.lexicon(*langs), asked, settings)
+    entries = listed_entries(space.lexicon(*langs), asked, settings)
     return entries, Layout(langs, table.counts, settings.examples)
 
 

@@ -14,7 +14,7 @@ from isogloss.corpus.documents import encode_documents
 from isogloss.corpus.sources import CorpusLike, Langs
 from isogloss.methods.catalogue import METHODS
 from isogloss.methods.inverted import learning
-from isogloss.methods.inverted.settings import FoldSettings, IndexSettings
+from isogloss.methods.inverted.settings import FoldSettings, InvertedSettings
 from isogloss.methods.inverted.stored import ConceptTable
 from isogloss.space.space import Space, opened
 from isogloss.space.storage import MODEL
@@ -64,9 +64,9 @@ def fold_in(
     return larger
 
 
-def _settings_of(space: Space, changes: FoldSettings) -> IndexSettings:
+def _settings_of(space: Space, changes: FoldSettings) -> InvertedSettings:
     with damage_errors("the model's record of its settings"):
         settings = METHODS[space.origin["method"]].settings.pick(space.origin["settings"])
-        if not isinstance(settings, IndexSettings):
+        if not isinstance(settings, InvertedSettings):
             raise TypeError("its method has no concepts")
     return replace(settings, min_count=changes.min_count or settings.min_count)

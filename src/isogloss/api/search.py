@@ -13,7 +13,7 @@ from isogloss.core.settings import RunSettings, StrPath
 from isogloss.evaluation.settings import IndexSettings, QuerySettings
 from isogloss.evaluation.sides import likeliest_language
 from isogloss.search.indexing import build_index
-from isogloss.search.vector_index import INDEX, Hit, Index
+from isogloss.search.vector_index import INDEX, Hit, VectorIndex
 from isogloss.space.space import Space
 from isogloss.text.documents import read_documents
 
@@ -46,7 +46,7 @@ def index_documents(
 
 
 def ask(
-    index: Index, queries: Mapping[str, str], lang: str | None, settings: QuerySettings
+    index: VectorIndex, queries: Mapping[str, str], lang: str | None, settings: QuerySettings
 ) -> dict[str, list[Hit]]:
     """The best documents for each named query."""
     space, texts = index.space, list(queries.values())

@@ -1,4 +1,4 @@
-"""Training: choose the method, prepare its material, learn, and save."""
+"""Training: choose the method, prepare its data, learn, and save."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -30,7 +30,7 @@ from isogloss.methods.catalogue import (
     DOCUMENT_METHODS,
     METHODS,
 )
-from isogloss.methods.inputs import Material
+from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.settings import LinkSettings, SkipGramSettings
 from isogloss.space.space import Space
@@ -100,12 +100,12 @@ def train(
 def _learn(
     method: Entry, prepared: Prepared, links: InputFile | None, origin: dict[str, Any], run: Run
 ) -> Space:
-    material, settings = prepared.material, prepared.settings
-    if isinstance(material, Material) and isinstance(settings, LinkSettings):
-        material = with_links(material, settings, links, run)
-    space: Space = method.load()(material, settings, run)
-    if isinstance(material, Material) and material.evidence:
-        space.parts = {**space.parts, **evidence_parts(material.evidence)}
+    data, settings = prepared.data, prepared.settings
+    if isinstance(data, LinkedCorpus) and isinstance(settings, LinkSettings):
+        data = with_links(data, settings, links, run)
+    space: Space = method.load()(data, settings, run)
+    if isinstance(data, LinkedCorpus) and data.evidence:
+        space.parts = {**space.parts, **evidence_parts(data.evidence)}
     space.origin = origin
     return space
 

@@ -8,14 +8,14 @@ import click
 import isogloss
 from isogloss.cli.console import echo_json
 from isogloss.cli.options import direction_options, json_option, settings_options
-from isogloss.evaluation.settings import QuestionSettings
+from isogloss.evaluation.settings import AnalogySettings
 
 
 @click.command()
 @click.argument("model")
 @click.argument("words", metavar="A A* B", nargs=3)
 @direction_options
-@settings_options(QuestionSettings)
+@settings_options(AnalogySettings)
 @json_option
 def analogy(
     model: str,
@@ -32,7 +32,7 @@ def analogy(
     """
     from isogloss.search.analogies import complete
 
-    settings = QuestionSettings.pick(options)
+    settings = AnalogySettings.pick(options)
     answers = complete(isogloss.load(model), words, settings, source=source, target=target)
     if as_json:
         echo_json(list(map(dataclasses.asdict, answers)))

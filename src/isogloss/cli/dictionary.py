@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from isogloss.cli.options import direction_options, settings_options
-from isogloss.terms.settings import GlossarySettings, TableSettings
+from isogloss.terms.settings import DictionarySettings, TableSettings
 from isogloss.text.settings import FileSettings
 
 
@@ -15,7 +15,7 @@ from isogloss.text.settings import FileSettings
 @direction_options
 @click.option("--terms", metavar="FILE", help="Translate only these terms, one on each line.")
 @click.option("-o", "--output", metavar="FILE", help="Write a .tsv, .csv or .tbx file.")
-@settings_options(GlossarySettings, TableSettings, FileSettings)
+@settings_options(DictionarySettings, TableSettings, FileSettings)
 def dictionary(
     model: str,
     source: str | None,

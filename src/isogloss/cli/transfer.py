@@ -17,7 +17,7 @@ from isogloss.transfer.tagging.settings import TagApplySettings, TagTrainSetting
 
 if TYPE_CHECKING:
     from isogloss.core.run import Run
-    from isogloss.transfer.stored import Part
+    from isogloss.transfer.stored import LanguagePath
 
 
 def _stacked(*decorators: Decorator) -> Decorator:
@@ -57,7 +57,7 @@ def _running(options: dict[str, Any]) -> Iterator["Run"]:
         yield run
 
 
-def _sources(options: dict[str, Any]) -> tuple["isogloss.Space", list["Part"], str]:
+def _sources(options: dict[str, Any]) -> tuple["isogloss.Space", list["LanguagePath"], str]:
     from isogloss.transfer.stored import part
 
     space = isogloss.load(options["model"])
@@ -65,7 +65,7 @@ def _sources(options: dict[str, Any]) -> tuple["isogloss.Space", list["Part"], s
     return space, parts, options["output"]
 
 
-def _text(options: dict[str, Any]) -> tuple["isogloss.Space", str, "Part"]:
+def _text(options: dict[str, Any]) -> tuple["isogloss.Space", str, "LanguagePath"]:
     from isogloss.transfer.stored import part
 
     space = isogloss.load(options["model"])

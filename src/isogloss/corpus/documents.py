@@ -32,7 +32,7 @@ class Shelf:
 
 
 @dataclass(frozen=True)
-class Documents:
+class LinkedDocuments:
     vocabularies: dict[str, Vocabulary]
     """Every word of each language, however rare."""
     shelves: list[Shelf]
@@ -57,7 +57,7 @@ def encode_documents(
     settings: TextSettings,
     run: Run,
     without: Collection[str] = (),
-) -> Documents:
+) -> LinkedDocuments:
     """The documents in `langs`, or else in every language but those of `without`."""
     numbers = numbering()
     # Dictionaries serve as sets that keep their order.
@@ -100,10 +100,12 @@ def encode_documents(
         digest.update(shelf.concepts.data)
     vocabularies = {shelf.lang: texts.vocabularies[shelf.lang] for shelf in shelves}
     names = list(numbers)
-    return Documents(vocabularies, shelves, len(names), names, dict(skipped), digest.hexdigest())
+    return LinkedDocuments(
+        vocabularies, shelves, len(names), names, dict(skipped), digest.hexdigest()
+    )
 
 
-def pairs_as_documents(corpus: Corpus) -> Documents:
+def pairs_as_documents(corpus: Corpus) -> LinkedDocuments:
     """Each input line is a concept, with a document in two languages."""
     starts = starts_of(list(map(len, corpus.bitexts)))
     shelves = [
@@ -111,12 +113,12 @@ def pairs_as_documents(corpus: Corpus) -> Documents:
         for bitext, start in zip(corpus.bitexts, starts, strict=False)
         for lang, side in zip(bitext.langs, (bitext.first, bitext.second), strict=True)
     ]
-    return Documents(
+    return LinkedDocuments(
         corpus.vocabularies, shelves, int(starts[-1]), None, corpus.skipped, corpus.fingerprint
     )
 
 
-def documents_as_pairs(documents: Documents, run: Run) -> Corpus:
+def documents_as_pairs(documents: LinkedDocuments, run: Run) -> Corpus:
     """Pair each concept's document in its first language with each of its other documents.
 
     The only document on a concept stays as monolingual text.
@@ -139,7 +141,7 @@ def documents_as_pairs(documents: Documents, run: Run) -> Corpus:
     return corpus_of_words(documents.vocabularies, bitexts, documents.fingerprint)
 
 
-def _filled_by_concept(shelf: Shelf, documents: Documents) -> Ints:
+def _filled_by_concept(shelf: Shelf, documents: LinkedDocuments) -> Ints:
     """For each concept, the number of its document; -1 where that is missing or empty."""
     numbers = np.full(documents.concept_count, -1)
     filled = np.flatnonzero(shelf.texts.lengths())

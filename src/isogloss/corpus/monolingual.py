@@ -23,7 +23,7 @@ Shard = tuple[TextPipeline, list[str]]
 
 
 @dataclass(frozen=True)
-class Texts:
+class MonolingualCorpus:
     vocabularies: dict[str, Vocabulary]
     """Every word of each language, however rare."""
     sentences: dict[str, Sentences]
@@ -60,7 +60,7 @@ def corpus_of_words(
 
 def encode_texts(
     texts: Iterable[tuple[str, str]], files: Sequence[InputFile], settings: TextSettings, run: Run
-) -> Texts:
+) -> MonolingualCorpus:
     """Encode (language, text) pairs. `files`, which they come from, measure the progress."""
     counters: dict[str, FormCounter] = {}
     writers: dict[str, SideWriter] = {}
@@ -85,7 +85,7 @@ def encode_texts(
             sentences[lang] = writers[lang].renumbered(word_of_form)
     check_tokenizers(run.tokenizers, counters)
     limit.report()
-    return Texts(vocabularies, sentences)
+    return MonolingualCorpus(vocabularies, sentences)
 
 
 def _shards(texts: Iterable[tuple[TextPipeline, str]]) -> Iterator[Shard]:

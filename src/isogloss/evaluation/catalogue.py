@@ -3,8 +3,8 @@
 from isogloss.core.catalogue import Catalogue, Entry
 from isogloss.evaluation.settings import (
     AlignmentSettings,
-    AnalogySettings,
-    DictionarySettings,
+    AnalogyTaskSettings,
+    DictionaryTaskSettings,
     RelatednessSettings,
     RetrievalSettings,
 )
@@ -17,7 +17,7 @@ TASKS = Catalogue(
     Entry(
         "dictionary",
         "isogloss.evaluation.dictionary:evaluate",
-        DictionarySettings,
+        DictionaryTaskSettings,
         "Rank the translations of a dictionary's words: MRR@10, and P@1, 5 and 10.",
     ),
     Entry(
@@ -29,7 +29,7 @@ TASKS = Catalogue(
     Entry(
         "analogy",
         "isogloss.evaluation.analogy.task:evaluate",
-        AnalogySettings,
+        AnalogyTaskSettings,
         "Answer analogies within and across languages: accuracy at 1 and 5.",
     ),
     Entry(

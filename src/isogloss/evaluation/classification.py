@@ -16,7 +16,7 @@ from isogloss.core.settings import StrPath
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.space.space import Space
-from isogloss.transfer.classification.classifier import Classifier, Encoded, Encoder, joined
+from isogloss.transfer.classification.classifier import Encoded, Encoder, LinearClassifier, joined
 from isogloss.transfer.classification.documents import language_folder, read_documents, split_layout
 from isogloss.transfer.classification.settings import (
     ClassificationSettings,
@@ -24,7 +24,7 @@ from isogloss.transfer.classification.settings import (
     DocumentSettings,
 )
 from isogloss.transfer.stored import (
-    Part,
+    LanguagePath,
     languages_of,
     require_unseen,
     save_task_model,
@@ -46,7 +46,12 @@ class Prediction:
 
 
 def _encoded(
-    space: Space, part: Part, split: str, encoder: Encoder, settings: DocumentSettings, run: Run
+    space: Space,
+    part: LanguagePath,
+    split: str,
+    encoder: Encoder,
+    settings: DocumentSettings,
+    run: Run,
 ) -> Iterator[Encoded]:
     documents, total, empty = read_documents(part.path, settings, split), 0, 0
     with run.stage("Reading") as stage:
@@ -61,12 +66,14 @@ def _encoded(
         log.warning("%s: documents with no %s: %s of %s", part.path, lacking, empty, total)
 
 
-def _fit(space: Space, parts: Sequence[Part], settings: ClassifierSettings, run: Run) -> Classifier:
+def _fit(
+    space: Space, parts: Sequence[LanguagePath], settings: ClassifierSettings, run: Run
+) -> LinearClassifier:
     encoder = Encoder(settings.stop_words, settings.normalize)
     training = joined(
         shard for part in parts for shard in _encoded(space, part, "train", encoder, settings, run)
     )
-    return Classifier.fit(encoder, training, settings)
+    return LinearClassifier.fit(encoder, training, settings)
 
 
 def macro_f1(pairs: Array) -> float:
@@ -77,7 +84,7 @@ def macro_f1(pairs: Array) -> float:
     return float(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0]))
 
 
-def _parts(space: Space, data: TaskData) -> tuple[list[Part], Part]:
+def _parts(space: Space, data: TaskData) -> tuple[list[LanguagePath], LanguagePath]:
     if len(data.paths) == 1:
         source, target = space.direction(data.source, data.target)
         folders = [language_folder(data.paths[0], lang) for lang in (source, target)]
@@ -122,7 +129,11 @@ def evaluate(space: Space, data: TaskData, settings: ClassificationSettings, run
 
 
 def train(
-    space: Space, parts: Sequence[Part], output: StrPath, settings: ClassifierSettings, run: Run
+    space: Space,
+    parts: Sequence[LanguagePath],
+    output: StrPath,
+    settings: ClassifierSettings,
+    run: Run,
 ) -> None:
     CLASSIFIER.check_output(output)
     classifier = _fit(space, parts, settings, run)
@@ -130,10 +141,10 @@ def train(
 
 
 def apply(
-    space: Space, path: StrPath, text: Part, settings: DocumentSettings, run: Run
+    space: Space, path: StrPath, text: LanguagePath, settings: DocumentSettings, run: Run
 ) -> Iterator[Prediction]:
     with stored_task_model(CLASSIFIER, path, space) as parts:
-        classifier = Classifier.restore(space, parts)
+        classifier = LinearClassifier.restore(space, parts)
     for shard in _encoded(space, text, "test", classifier.encoder, settings, run):
         rows = zip(shard.names, shard.vectors, classifier.probabilities(shard.vectors), strict=True)
         for name, vector, shares in rows:

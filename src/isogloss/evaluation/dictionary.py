@@ -11,7 +11,7 @@ from isogloss.corpus.word_list import read_word_list
 from isogloss.evaluation import sides
 from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.score import Score, TaskData
-from isogloss.evaluation.settings import DictionarySettings
+from isogloss.evaluation.settings import DictionaryTaskSettings
 from isogloss.space.space import Space
 from isogloss.text.files import InputFile
 
@@ -21,7 +21,7 @@ FREQUENCY_BANDS = (0, 1_000, 5_000, 20_000)
 """Each band begins after this many of the commonest words."""
 
 
-def evaluate(space: Space, data: TaskData, settings: DictionarySettings, run: Run) -> Score:
+def evaluate(space: Space, data: TaskData, settings: DictionaryTaskSettings, run: Run) -> Score:
     source, target = sides.direction(space, data, sides.stated_languages(space, data.paths[0]))
     translations = _known_translations(space, data, (source, target), settings)
     lexicon, asked = space.lexicon(source, target), [k for k in translations if translations[k]]
@@ -62,7 +62,7 @@ def evaluate(space: Space, data: TaskData, settings: DictionarySettings, run: Ru
 
 
 def _known_translations(
-    space: Space, data: TaskData, langs: tuple[str, str], settings: DictionarySettings
+    space: Space, data: TaskData, langs: tuple[str, str], settings: DictionaryTaskSettings
 ) -> dict[str, set[int]]:
     """For each source key, the rows of those of its translations that the model has."""
     source, target = (space[lang].vocabulary for lang in langs)

@@ -11,12 +11,12 @@ from isogloss.core.settings import StrPath
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.treebanks import treebank_score
 from isogloss.space.space import Space
-from isogloss.transfer.parsing.parser import Parser, combination_for
+from isogloss.transfer.parsing.parser import ParseModel, combination_for
 from isogloss.transfer.parsing.settings import ParseApplySettings, ParserSettings
-from isogloss.transfer.stored import Part, save_task_model, stored_task_model
+from isogloss.transfer.stored import LanguagePath, save_task_model, stored_task_model
 from isogloss.transfer.tagging.dictionary import read_tag_dictionary
 from isogloss.transfer.tagging.settings import TagTrainSettings
-from isogloss.transfer.tagging.tagger import Lessons, Tagger, load_tagger
+from isogloss.transfer.tagging.tagger import TaggedText, TagModel, load_tagger
 from isogloss.transfer.treebanks.conll import NONE, TAG
 from isogloss.transfer.treebanks.new_text import annotated
 from isogloss.transfer.treebanks.tagsets import common_tagset, tag_numbers
@@ -46,7 +46,7 @@ def _resolved(
 
     # A σ that suits the heads can ruin the relations, so the choice goes by both.
     def labelled_attachment(trial: ParserSettings) -> float:
-        return float(Parser.fit(space, sources, tagset, trial).correct(dev)[1].mean())
+        return float(ParseModel.fit(space, sources, tagset, trial).correct(dev)[1].mean())
 
     return tuned(settings, space, DELTAS, labelled_attachment, run)
 
@@ -61,7 +61,9 @@ def evaluate(space: Space, data: TaskData, settings: ParserSettings, run: Run) -
 
     def marks(trial: ParserSettings) -> tuple[Bools, Bools]:
         key = training_key(space, sources, tagset, trial)
-        return run.learn_once(key, lambda: Parser.fit(space, sources, tagset, trial)).correct(test)
+        return run.learn_once(key, lambda: ParseModel.fit(space, sources, tagset, trial)).correct(
+            test
+        )
 
     (attached, labelled), (plain_attached, plain_labelled) = with_baseline(marks, settings, run)
     shares = {
@@ -84,23 +86,25 @@ def evaluate(space: Space, data: TaskData, settings: ParserSettings, run: Run) -
 
 
 def train(
-    space: Space, parts: Sequence[Part], output: StrPath, settings: ParserSettings, run: Run
+    space: Space, parts: Sequence[LanguagePath], output: StrPath, settings: ParserSettings, run: Run
 ) -> None:
     """Save a parser, with a tagger for raw text trained on the same treebanks."""
     PARSER.check_output(output)
     sources = read_sources(parts, settings)
     tagset = sources[0].tagset
     settings = _resolved(space, sources, tagset, settings, run)
-    parser = Parser.fit(space, sources, tagset, settings)
+    parser = ParseModel.fit(space, sources, tagset, settings)
     tagging = TagTrainSettings(normalize=settings.normalize, seed=settings.seed)
-    tagger = Tagger.fit(space, Lessons.gold(sources, tagset), tagging)
+    tagger = TagModel.fit(space, TaggedText.gold(sources, tagset), tagging)
     save_task_model(PARSER, output, space, parts, settings, parser.parts() | tagger.parts())
 
 
-def apply(space: Space, path: StrPath, text: Part, settings: ParseApplySettings) -> Iterator[str]:
+def apply(
+    space: Space, path: StrPath, text: LanguagePath, settings: ParseApplySettings
+) -> Iterator[str]:
     """The parsed sentences, as CoNLL-U. Those that lack a tag are tagged first."""
     with stored_task_model(PARSER, path, space) as parts:
-        parser, own_tagger = Parser.restore(space, parts), Tagger.restore(space, parts)
+        parser, own_tagger = ParseModel.restore(space, parts), TagModel.restore(space, parts)
     tagger = load_tagger(settings.tagger, space) if settings.tagger else own_tagger
     dictionary = read_tag_dictionary(settings.tag_dictionary, settings.encoding)
 

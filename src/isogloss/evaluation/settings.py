@@ -21,7 +21,7 @@ class WordTaskSettings(FileSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class DictionarySettings(WordTaskSettings):
+class DictionaryTaskSettings(WordTaskSettings):
     rank: str = setting("cosine", RANK, choices=RANKS)
     skip_identical: bool = setting(False, "Leave out entries that map a word to itself.")
 
@@ -40,12 +40,12 @@ class SolverSettings(Settings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class QuestionSettings(GuessSettings, SolverSettings):
+class AnalogySettings(GuessSettings, SolverSettings):
     k: int = setting(5, "Answers to give.", minimum=1)
 
 
 @dataclass(frozen=True, kw_only=True)
-class AnalogySettings(SolverSettings, WordTaskSettings):
+class AnalogyTaskSettings(SolverSettings, WordTaskSettings):
     dictionary: str | None = setting(None, "Word list that translates the questions.")
     pattern: str | None = setting(None, "Ask in one pattern only.", choices=PATTERNS)
 

@@ -11,11 +11,11 @@ from isogloss.core.settings import StrPath
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.treebanks import treebank_score
 from isogloss.space.space import Space
-from isogloss.transfer.stored import Part, part, save_task_model
+from isogloss.transfer.stored import LanguagePath, part, save_task_model
 from isogloss.transfer.tagging.dictionary import read_tag_dictionary
-from isogloss.transfer.tagging.projection import projected_lessons
+from isogloss.transfer.tagging.projection import projected_text
 from isogloss.transfer.tagging.settings import TagApplySettings, TaggerSettings, TaggingSettings
-from isogloss.transfer.tagging.tagger import TAGGER, Lessons, Tagger, load_tagger
+from isogloss.transfer.tagging.tagger import TAGGER, TaggedText, TagModel, load_tagger
 from isogloss.transfer.treebanks.new_text import annotated
 from isogloss.transfer.treebanks.tagsets import common_tagset
 from isogloss.transfer.treebanks.training import (
@@ -38,21 +38,21 @@ def _prepare(
     target: str,
     settings: TaggerSettings,
     run: Run,
-) -> tuple[Lessons, TaggerSettings]:
+) -> tuple[TaggedText, TaggerSettings]:
     """What to learn from, and the settings once they are tuned."""
     dev = read_dev(space, settings)
     dictionary = read_tag_dictionary(settings.dev_dictionary, settings.encoding)
     if settings.parallel:
-        lessons = projected_lessons(space, sources, tagset, target, settings, run)
+        tagged = projected_text(space, sources, tagset, target, settings, run)
     else:
-        lessons = Lessons.gold(sources, tagset)
+        tagged = TaggedText.gold(sources, tagset)
     if dev is None:
-        return lessons, settings
+        return tagged, settings
 
     def accuracy(trial: TaggerSettings) -> float:
-        return float(Tagger.fit(space, lessons, trial).correct(dev, dictionary).mean())
+        return float(TagModel.fit(space, tagged, trial).correct(dev, dictionary).mean())
 
-    return lessons, tuned(settings, space, DELTAS, accuracy, run)
+    return tagged, tuned(settings, space, DELTAS, accuracy, run)
 
 
 def evaluate(space: Space, data: TaskData, settings: TaggingSettings, run: Run) -> Score:
@@ -61,11 +61,11 @@ def evaluate(space: Space, data: TaskData, settings: TaggingSettings, run: Run) 
     if settings.dev and not settings.dev_dictionary and part(space, settings.dev).lang == test.lang:
         settings = dataclasses.replace(settings, dev_dictionary=settings.tag_dictionary)
     tagset = common_tagset(treebank.tagset for treebank in [*sources, test])
-    lessons, chosen = _prepare(space, sources, tagset, test.lang, settings, run)
+    tagged, chosen = _prepare(space, sources, tagset, test.lang, settings, run)
 
     def marks(trial: TaggerSettings) -> Bools:
         key = training_key(space, sources, tagset, TaggerSettings.pick(trial.as_dict()))
-        tagger = run.learn_once(key, lambda: Tagger.fit(space, lessons, trial))
+        tagger = run.learn_once(key, lambda: TagModel.fit(space, tagged, trial))
         return tagger.correct(test, dictionary)
 
     correct, baseline = with_baseline(marks, chosen, run)
@@ -84,7 +84,7 @@ def evaluate(space: Space, data: TaskData, settings: TaggingSettings, run: Run) 
 
 def train(
     space: Space,
-    parts: Sequence[Part],
+    parts: Sequence[LanguagePath],
     output: StrPath,
     settings: TaggerSettings,
     run: Run,
@@ -95,12 +95,14 @@ def train(
         raise IsoglossError("--parallel and --to go together: the text, and its other language")
     sources = read_sources(parts, settings)
     target = space[target or sources[0].lang].lang
-    lessons, settings = _prepare(space, sources, sources[0].tagset, target, settings, run)
-    tagger = Tagger.fit(space, lessons, settings)
+    tagged, settings = _prepare(space, sources, sources[0].tagset, target, settings, run)
+    tagger = TagModel.fit(space, tagged, settings)
     save_task_model(TAGGER, output, space, parts, settings, tagger.parts())
 
 
-def apply(space: Space, path: StrPath, text: Part, settings: TagApplySettings) -> Iterator[str]:
+def apply(
+    space: Space, path: StrPath, text: LanguagePath, settings: TagApplySettings
+) -> Iterator[str]:
     """The tagged sentences, as CoNLL-U."""
     tagger = load_tagger(path, space)
     dictionary = read_tag_dictionary(settings.tag_dictionary, settings.encoding)

@@ -4,7 +4,7 @@ import numpy as np
 
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.run import Run
-from isogloss.methods.inputs import SeededMaterial
+from isogloss.methods.inputs import SeededInput
 from isogloss.methods.seeded.mixing import Mixer, Rewrite
 from isogloss.methods.seeded.seeds import unambiguous
 from isogloss.methods.seeded.settings import BaristaSettings
@@ -13,8 +13,8 @@ from isogloss.space.space import Space
 SWAP_CHANCE = 0.5
 
 
-def learn(material: SeededMaterial, settings: BaristaSettings, run: Run) -> Space:
-    mixer = Mixer(material, settings)
+def learn(data: SeededInput, settings: BaristaSettings, run: Run) -> Space:
+    mixer = Mixer(data, settings)
     pairs = mixer.pairs if settings.ambiguous else unambiguous(mixer.pairs)
     swap = swapping(pairs, mixer.rare + 1, np.random.default_rng(settings.seed))
     return mixer.space(mixer.train(swap, run))

@@ -3,12 +3,12 @@
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
-from isogloss.methods.skipgram.contexts import Texts, link_ends, linked, paired, unlinked
+from isogloss.methods.skipgram.contexts import Contexts, link_ends, linked, paired, unlinked
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
 from isogloss.methods.skipgram.trainer import method_of
 
 
-def contexts(pairs: SampledPairs) -> list[Texts]:
+def contexts(pairs: SampledPairs) -> list[Contexts]:
     ends = link_ends(pairs)
 
     def centres(own: Sample, other: Sample) -> tuple[Ints, Floats]:

@@ -9,7 +9,7 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.core.run import Run
 from isogloss.methods import mono
-from isogloss.methods.inputs import Material
+from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import BilbowaSettings
 from isogloss.methods.skipgram.blocks import Batch, Side
 from isogloss.methods.skipgram.trainer import skip_gram_update, train_skip_gram
@@ -60,6 +60,6 @@ def _move_rows(table: Floats, rows: Ints, step: Floats, sign: np.float32) -> Non
             table[row, column] += sign * step[column]
 
 
-def learn(material: Material, settings: BilbowaSettings, run: Run) -> Space:
+def learn(data: LinkedCorpus, settings: BilbowaSettings, run: Run) -> Space:
     both_losses = partial(update, cross_weight=settings.cross_weight)
-    return train_skip_gram(material, settings, run, mono.contexts, both_losses)
+    return train_skip_gram(data, settings, run, mono.contexts, both_losses)

@@ -6,9 +6,9 @@ import numpy as np
 
 from isogloss.core.arrays import Ints, owners_of
 from isogloss.core.run import Run
-from isogloss.methods.inputs import Material
+from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import LinkedSkipGramSettings
-from isogloss.methods.skipgram.contexts import Texts, link_ends, linked, paired
+from isogloss.methods.skipgram.contexts import Contexts, link_ends, linked, paired
 from isogloss.methods.skipgram.sampling import SampledPairs
 from isogloss.methods.skipgram.trainer import train_skip_gram
 from isogloss.space.space import Space
@@ -32,7 +32,7 @@ def borrowed_links(starts: Ints, sources: Ints, targets: Ints) -> tuple[Ints, In
     return borrowers, neighbours.clip(0).sum(axis=0)[borrowers] // lenders[borrowers]
 
 
-def contexts(pairs: SampledPairs, direction: str) -> list[Texts]:
+def contexts(pairs: SampledPairs, direction: str) -> list[Contexts]:
     source, target = (pairs.first, pairs.second)[:: -1 if direction == "reverse" else 1]
     ends = link_ends(pairs)
     borrowed = borrowed_links(source.original.starts, ends[source.lang], ends[target.lang])
@@ -41,5 +41,5 @@ def contexts(pairs: SampledPairs, direction: str) -> list[Texts]:
     return [paired(pairs, partial(linked, ends=ends), skips_centre=True)]
 
 
-def learn(material: Material, settings: LinkedSkipGramSettings, run: Run) -> Space:
-    return train_skip_gram(material, settings, run, partial(contexts, direction=settings.direction))
+def learn(data: LinkedCorpus, settings: LinkedSkipGramSettings, run: Run) -> Space:
+    return train_skip_gram(data, settings, run, partial(contexts, direction=settings.direction))

@@ -1,7 +1,7 @@
-"""The methods by name. Each target is a function (material, settings, run) that gives a Space."""
+"""The methods by name. Each target is a function (data, settings, run) that gives a Space."""
 
 from isogloss.core.catalogue import Catalogue, Entry
-from isogloss.methods.inverted.settings import IndexSettings, WeightedIndexSettings
+from isogloss.methods.inverted.settings import InvertedSettings, WeightedInvertedSettings
 from isogloss.methods.neural.settings import ChandarSettings, KlementievSettings
 from isogloss.methods.seeded.settings import BaristaSettings, MappingSettings, SeededSettings
 from isogloss.methods.settings import (
@@ -71,13 +71,13 @@ METHODS = Catalogue(
     Entry(
         "inverted-weighted",
         "isogloss.methods.inverted.learning:learn",
-        WeightedIndexSettings,
+        WeightedInvertedSettings,
         "A word is the weighted set of concepts whose documents use it.",
     ),
     Entry(
         "inverted",
         "isogloss.methods.inverted.learning:learn",
-        IndexSettings,
+        InvertedSettings,
         "The same from raw counts, over concepts that every language has.",
     ),
     Entry(

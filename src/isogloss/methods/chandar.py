@@ -8,9 +8,9 @@ from threadpoolctl import threadpool_limits
 from isogloss.core.arrays import Ints
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
-from isogloss.methods.inputs import Material, frequent_words
+from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.neural.adagrad import Adagrad
-from isogloss.methods.neural.autoencoder import Bags, gradients
+from isogloss.methods.neural.autoencoder import WordSets, gradients
 from isogloss.methods.neural.layers import random_weights
 from isogloss.methods.neural.settings import ChandarSettings
 from isogloss.space.space import Space
@@ -22,10 +22,10 @@ ABSENT_WORDS = 512
 _INITIAL_SPREAD = 0.01
 
 
-def learn(material: Material, settings: ChandarSettings, run: Run) -> Space:
-    vocabularies = frequent_words(material.corpus.vocabularies, settings.min_count)
+def learn(data: LinkedCorpus, settings: ChandarSettings, run: Run) -> Space:
+    vocabularies = frequent_words(data.corpus.vocabularies, settings.min_count)
     random = np.random.default_rng(settings.seed)
-    texts = [merged(bitext, settings.merge_pairs) for bitext in material.corpus.bitexts]
+    texts = [merged(bitext, settings.merge_pairs) for bitext in data.corpus.bitexts]
     tables = {}
     for lang, words in vocabularies.items():
         tables[lang] = random_weights(random, len(words), settings.dim + 1, _INITIAL_SPREAD)
@@ -74,7 +74,9 @@ def _epoch(texts: list[Bitext], random: np.random.Generator) -> list[tuple[Bitex
     return [batches[place] for place in random.permutation(len(batches))]
 
 
-def sampled_bags(side: Sentences, numbers: Ints, size: int, random: np.random.Generator) -> Bags:
+def sampled_bags(
+    side: Sentences, numbers: Ints, size: int, random: np.random.Generator
+) -> WordSets:
     """The sentences' words among the `size` commonest, and a weighted sample of the others."""
     sentences = [side.sentence(number) for number in numbers.tolist()]
     tokens = np.concatenate(sentences)
@@ -91,4 +93,4 @@ def sampled_bags(side: Sentences, numbers: Ints, size: int, random: np.random.Ge
     columns[words] = np.arange(len(words))
     present = np.zeros((len(sentences), len(words)), np.float32)
     present[owners, columns[tokens]] = 1
-    return Bags(words, present, weights[words])
+    return WordSets(words, present, weights[words])

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from isogloss.aligners.links import Links
 from isogloss.core.errors import IsoglossError
 from isogloss.corpus.encoded import Corpus
-from isogloss.corpus.monolingual import Texts
+from isogloss.corpus.monolingual import MonolingualCorpus
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.terms.evidence import Evidence
 from isogloss.vectors.embedding import Embedding
 
 
 @dataclass(frozen=True)
-class Material:
+class LinkedCorpus:
     corpus: Corpus
     links: list[Links] | None = None
     """One for each bitext, if the method's settings ask for links."""
@@ -25,12 +25,12 @@ class Material:
 class SeedDictionary:
     name: str
     pairs: list[tuple[str, str]]
-    """In the order of the material's two languages."""
+    """In the order of the source's two languages."""
 
 
 @dataclass(frozen=True)
-class SeededMaterial:
-    source: Texts | list[Embedding]
+class SeededInput:
+    source: MonolingualCorpus | list[Embedding]
     """Monolingual text in two languages or, for `mapping`, their finished vectors."""
     dictionary: SeedDictionary
 

@@ -8,10 +8,10 @@ from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.inputs import Material, frequent_words
+from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.neural.adagrad import Adagrad
 from isogloss.methods.neural.interaction import add_shared, link_counts, shares
-from isogloss.methods.neural.language_model import Examples, Network, gradients
+from isogloss.methods.neural.language_model import Network, Ngrams, gradients
 from isogloss.methods.neural.layers import random_weights
 from isogloss.methods.neural.settings import KlementievSettings
 from isogloss.space.space import Space
@@ -54,19 +54,19 @@ class _LanguageModel:
         """Learn from a random batch; the steps of the word vectors are left to the caller."""
         places = np.sort(self._random.integers(len(text.tokens), size=BATCH_TOKENS))
         rivals = np.searchsorted(self._bounds, self._random.random(RIVALS))
-        examples = Examples(*ngrams(text, places, self._window, self._size), rivals)
+        examples = Ngrams(*ngrams(text, places, self._window, self._size), rivals)
         by_vectors, by_hidden, by_outputs = gradients(self._network, examples, self._log_chances)
         self._hidden.descend(by_hidden)
         self._outputs.descend(by_outputs)
         return self._vectors.steps(by_vectors)
 
 
-def learn(material: Material, settings: KlementievSettings, run: Run) -> Space:
-    corpus, random = material.corpus, np.random.default_rng(settings.seed)
+def learn(data: LinkedCorpus, settings: KlementievSettings, run: Run) -> Space:
+    corpus, random = data.corpus, np.random.default_rng(settings.seed)
     vocabularies = frequent_words(corpus.vocabularies, settings.min_count)
     starts = starts_of([len(words) + _EXTRA_ROWS for words in vocabularies.values()])
     offsets = dict(zip(vocabularies, starts.tolist(), strict=False))
-    sharing = shares(_joint_counts(material, vocabularies, offsets, starts[-1]))
+    sharing = shares(_joint_counts(data, vocabularies, offsets, starts[-1]))
     vectors = random_weights(random, starts[-1], settings.dim, _INITIAL_SPREAD)
     own_vectors = dict(zip(vocabularies, np.split(vectors, starts[1:-1]), strict=True))
     models = {
@@ -102,12 +102,12 @@ def ngrams(text: Sentences, places: Ints, window: int, size: int) -> tuple[Ints,
 
 
 def _joint_counts(
-    material: Material, vocabularies: dict[str, Vocabulary], offsets: dict[str, int], rows: int
+    data: LinkedCorpus, vocabularies: dict[str, Vocabulary], offsets: dict[str, int], rows: int
 ) -> sparse.csr_array:
     """Symmetric link counts over the rows of all languages."""
-    assert material.links is not None
+    assert data.links is not None
     joint = sparse.csr_array((rows, rows))
-    for bitext, links in zip(material.corpus.bitexts, material.links, strict=True):
+    for bitext, links in zip(data.corpus.bitexts, data.links, strict=True):
         first, second = bitext.langs
         sizes = len(vocabularies[first]), len(vocabularies[second])
         counts = link_counts(bitext, links, sizes).tocoo()

@@ -9,9 +9,9 @@ from threadpoolctl import threadpool_limits
 from isogloss.core.arrays import Floats, Ints, unit_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
-from isogloss.corpus.monolingual import Texts
+from isogloss.corpus.monolingual import MonolingualCorpus
 from isogloss.methods import mono
-from isogloss.methods.inputs import Material, SeededMaterial, frequent_words
+from isogloss.methods.inputs import LinkedCorpus, SeededInput, frequent_words
 from isogloss.methods.seeded.seeds import known_pairs
 from isogloss.methods.seeded.settings import MappingSettings
 from isogloss.space.space import Space
@@ -24,15 +24,15 @@ _CANONICAL_SHARE = 0.8
 _NOISE = 1e-6
 
 
-def learn(material: SeededMaterial, settings: MappingSettings, run: Run) -> Space:
-    source = material.source
-    if isinstance(source, Texts):
+def learn(data: SeededInput, settings: MappingSettings, run: Run) -> Space:
+    source = data.source
+    if isinstance(source, MonolingualCorpus):
         words = frequent_words(source.vocabularies, settings.min_count).values()
-        pairs = known_pairs(material.dictionary, words)
-        space = mono.learn(Material(source.as_corpus()), settings, run)
+        pairs = known_pairs(data.dictionary, words)
+        space = mono.learn(LinkedCorpus(source.as_corpus()), settings, run)
         source = [space[lang] for lang in space.languages]
     else:
-        pairs = known_pairs(material.dictionary, (side.vocabulary for side in source))
+        pairs = known_pairs(data.dictionary, (side.vocabulary for side in source))
     first, second = (side.vectors for side in source)
     if len(pairs) < (dim := first.shape[1]):
         log.warning("%s word pairs are too few to fix a map of %s dimensions", len(pairs), dim)

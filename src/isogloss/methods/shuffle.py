@@ -4,12 +4,12 @@ import numpy as np
 
 from isogloss.core.arrays import owners_of
 from isogloss.corpus.encoded import Sentences
-from isogloss.methods.skipgram.contexts import Texts, alone, joined
+from isogloss.methods.skipgram.contexts import Contexts, alone, joined
 from isogloss.methods.skipgram.sampling import SampledPairs
 from isogloss.methods.skipgram.trainer import method_of
 
 
-def contexts(pairs: SampledPairs) -> list[Texts]:
+def contexts(pairs: SampledPairs) -> list[Contexts]:
     tokens, starts = joined(pairs.first.kept, pairs.second.kept)
     order = np.argsort(owners_of(starts) + pairs.random.random(len(tokens)))
     return [alone(Sentences(tokens[order], starts), noise=None)]

@@ -8,9 +8,9 @@ from scipy.sparse import diags_array
 from isogloss.core.arrays import Floats, Ints, unit_rows
 from isogloss.core.run import Run
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.inputs import Material
+from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import TandemSettings
-from isogloss.methods.skipgram.contexts import Texts, link_ends, linked, paired, unlinked
+from isogloss.methods.skipgram.contexts import Contexts, link_ends, linked, paired, unlinked
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
 from isogloss.methods.skipgram.trainer import Trainer
 from isogloss.space.space import Space
@@ -34,7 +34,7 @@ _LEAST_VARIANCE = 0.01
 Sides = dict[str, Floats]
 
 
-def contexts(pairs: SampledPairs) -> list[Texts]:
+def contexts(pairs: SampledPairs) -> list[Contexts]:
     assert pairs.links
     ends, weights = link_ends(pairs), LINK_WEIGHT * pairs.links.probabilities
 
@@ -92,13 +92,13 @@ def summed_vectors(trainer: Trainer) -> Sides:
     return {lang: space[lang].vectors for lang in space.languages}
 
 
-def learn(material: Material, settings: TandemSettings, run: Run) -> Space:
-    trainer = Trainer(material, settings, contexts)
+def learn(data: LinkedCorpus, settings: TandemSettings, run: Run) -> Space:
+    trainer = Trainer(data, settings, contexts)
     trainer.train(run)
     sides, words = summed_vectors(trainer), trainer.vocabularies
     del trainer
     whiten(sides)
-    pull(sides, words, material.evidence)
+    pull(sides, words, data.evidence)
     whiten(sides)
     shorten_common_words(sides, words)
     return Space((Embedding(words[lang], sides[lang]) for lang in sides), guesses=True)

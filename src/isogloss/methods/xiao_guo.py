@@ -3,15 +3,15 @@
 import numpy as np
 
 from isogloss.core.run import Run
-from isogloss.methods.inputs import SeededMaterial
+from isogloss.methods.inputs import SeededInput
 from isogloss.methods.seeded.mixing import Mixer
 from isogloss.methods.seeded.seeds import unambiguous
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.space.space import Space
 
 
-def learn(material: SeededMaterial, settings: SeededSettings, run: Run) -> Space:
-    mixer = Mixer(material, settings)
+def learn(data: SeededInput, settings: SeededSettings, run: Run) -> Space:
+    mixer = Mixer(data, settings)
     first, second = unambiguous(mixer.pairs).T
     symbols = np.arange(mixer.rare + 1)
     symbols[second] = first

@@ -7,7 +7,7 @@ import numpy as np
 from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.corpus.sources import split_label
-from isogloss.evaluation.settings import QuestionSettings
+from isogloss.evaluation.settings import AnalogySettings
 from isogloss.search.analogy_solver import NO_WORD, best_answers
 from isogloss.space.space import Space
 from isogloss.terms.translation import Translation
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 def complete(
     space: Space,
     words: tuple[str, str, str],
-    settings: QuestionSettings,
+    settings: AnalogySettings,
     *,
     source: str | None = None,
     target: str | None = None,

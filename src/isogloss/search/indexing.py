@@ -15,7 +15,7 @@ from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.folders import Arrays
 from isogloss.core.run import Run
 from isogloss.evaluation.settings import WeightingSettings
-from isogloss.search.vector_index import Index, packed
+from isogloss.search.vector_index import VectorIndex, packed
 from isogloss.space.space import Space
 from isogloss.text.documents import Document
 from isogloss.vectors.embedding import Embedding
@@ -64,7 +64,7 @@ class _Blocks(Sequence[Arrays]):
 
 def build_index(
     space: Space, documents: Iterable[Document], lang: str, settings: WeightingSettings, run: Run
-) -> Index:
+) -> VectorIndex:
     """An index that lasts as long as the run's scratch folder, unless it is saved."""
     side, paths = space[lang], []
     holders, occurrences = np.zeros(len(side), np.int64), np.zeros(len(side))
@@ -97,7 +97,7 @@ def build_index(
         weights = word_weights(side, settings.weighting)
     matrix = whitening(side.vectors, occurrences * weights**2, settings.whitening_strength)
     encoder = TextEncoder(side.vectors, weights, matrix)
-    return Index(space, side.lang, settings.weighting, encoder, _Blocks(paths, encoder))
+    return VectorIndex(space, side.lang, settings.weighting, encoder, _Blocks(paths, encoder))
 
 
 def _shards(documents: Iterable[Document]) -> Iterator[list[Document]]:

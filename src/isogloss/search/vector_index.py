@@ -40,7 +40,7 @@ def _unpacked(block: Arrays, name: str, row: int) -> str:
 
 
 @dataclass(frozen=True)
-class Index:
+class VectorIndex:
     space: Space
     lang: str
     weighting: str
@@ -99,7 +99,7 @@ def _merged(
 class _Parts(Mapping[str, Arrays]):
     """Asks for each block only as it is written, so that memory holds one at a time."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: VectorIndex) -> None:
         self._index = index
 
     def __getitem__(self, name: str) -> Arrays:
@@ -116,7 +116,7 @@ class _Parts(Mapping[str, Arrays]):
         return len(self._index.blocks) + 1
 
 
-def load_index(path: StrPath, space: Space) -> Index:
+def load_index(path: StrPath, space: Space) -> VectorIndex:
     manifest, parts = INDEX.open(path)
     with damage_errors(path):
         if manifest["space"] != space.fingerprint:
@@ -135,4 +135,4 @@ def load_index(path: StrPath, space: Space) -> Index:
                     or block[name].dtype != np.uint8
                 ):
                     raise ValueError(f"its vectors and {name} do not fit each other")
-        return Index(space, side.lang, manifest["weighting"], encoder, blocks)
+        return VectorIndex(space, side.lang, manifest["weighting"], encoder, blocks)

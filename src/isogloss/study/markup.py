@@ -2,7 +2,7 @@
 
 import re
 
-from isogloss.study.tables import BETTER, WORSE, Entry, Table
+from isogloss.study.tables import BETTER, WORSE, Table, TableEntry
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -24,7 +24,7 @@ def _markdown_text(text: str) -> str:
 
 
 def markdown(table: Table) -> str:
-    def shown(entry: Entry) -> str:
+    def shown(entry: TableEntry) -> str:
         text = _markdown_text(entry.text)
         return f"{f'**{text}**' if entry.is_best else text} {entry.mark}".rstrip()
 
@@ -41,7 +41,7 @@ def _latex_text(text: str) -> str:
 def latex(table: Table) -> str:
     """For the booktabs package."""
 
-    def shown(entry: Entry) -> str:
+    def shown(entry: TableEntry) -> str:
         text = _latex_text(entry.text)
         return (rf"\textbf{{{text}}}" if entry.is_best else text) + _latex_text(entry.mark)
 

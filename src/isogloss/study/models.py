@@ -21,7 +21,7 @@ from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import numbering
 from isogloss.space.space import Space, load
 from isogloss.study.cells import Keys
-from isogloss.study.plan import Corpus, Options, Row
+from isogloss.study.plan import CorpusEntry, Options, Row
 
 log = logging.getLogger(__name__)
 
@@ -86,7 +86,7 @@ class Models:
             draft.write_text(json.dumps({"seconds": time.monotonic() - started}))
 
 
-def _text(corpus: Corpus) -> Any:
+def _text(corpus: CorpusEntry) -> Any:
     """The corpus as `train` takes it."""
     if corpus.limit is None:
         return corpus.files

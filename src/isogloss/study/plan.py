@@ -9,7 +9,7 @@ PATH_SETTINGS = ("links", "dictionary", "tag_dictionary", "dev_dictionary", "par
 
 
 @dataclass(frozen=True)
-class Corpus:
+class CorpusEntry:
     name: str
     files: list[str]
     langs: str | None
@@ -46,7 +46,7 @@ class Row:
 
     name: str
     method: str
-    corpus: Corpus
+    corpus: CorpusEntry
     options: Options
     tests: list[str] | None = None
     """The names of the only tests that it takes."""

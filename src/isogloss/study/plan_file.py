@@ -19,7 +19,7 @@ from isogloss.study.display_file import read_figure, read_table
 from isogloss.study.plan import (
     PATH_SETTINGS,
     Column,
-    Corpus,
+    CorpusEntry,
     Display,
     Family,
     Options,
@@ -167,7 +167,7 @@ class _Reader:
         ]
 
     def _family(
-        self, section: Section, method: str, corpus: Corpus, *, names_corpus: bool
+        self, section: Section, method: str, corpus: CorpusEntry, *, names_corpus: bool
     ) -> Family:
         settings = METHODS[method].settings
         common = _checked(self._common, self._common.values, settings)
@@ -182,14 +182,14 @@ class _Reader:
             rows.append(Row(name, method, corpus, options, tests))
         return Family(rows, self._tuning(section, settings))
 
-    def _corpus(self, name: str, section: Section) -> Corpus:
+    def _corpus(self, name: str, section: Section) -> CorpusEntry:
         section.allow(["files", "langs", "limit"], CorpusSettings.names())
         limit = section.get("limit", int, QUICK_LIMIT if self._quick else None)
         if limit is not None and limit < 1:
             raise section.error("limit", "must be at least 1")
         options = _checked(section, section.values, CorpusSettings)
         langs = ",".join(section.several("langs", str, [])) or None
-        return Corpus(name, section.paths("files"), langs, limit, options)
+        return CorpusEntry(name, section.paths("files"), langs, limit, options)
 
     def _test(self, section: Section, name: str, more_keys: list[str]) -> Test:
         if "task" not in section.values:

@@ -18,7 +18,7 @@ from isogloss.study.findings import Findings
 from isogloss.study.grid import Choices
 from isogloss.study.plan import Display, Plan
 from isogloss.study.settings import WordPlotSettings
-from isogloss.study.tables import Entry, SpacesOf, Table
+from isogloss.study.tables import SpacesOf, Table, TableEntry
 
 log = logging.getLogger(__name__)
 
@@ -88,11 +88,13 @@ def _winners(plan: Plan, findings: Findings) -> Table:
     rows = []
     for test in plan.tests:
         if ranked := findings.ranked(test.name):
-            entries = [Entry(test.name)]
+            entries = [TableEntry(test.name)]
             for cell in (ranked[0], findings.best_baseline(test.name)):
                 value = cell and findings.value(cell.row, test.name)
                 entries.append(
-                    Entry(cell.row, note=f"{value:.3f}") if cell else Entry(tables.NOTHING)
+                    TableEntry(cell.row, note=f"{value:.3f}")
+                    if cell
+                    else TableEntry(tables.NOTHING)
                 )
             rows.append(entries)
     return Table("The best on each task", ["Task", "Best", "Best baseline"], rows)
@@ -102,5 +104,5 @@ def _tuning(choices: Choices) -> Table:
     rows = []
     for (row, tuning), (settings, figure) in choices.items():
         chosen = ", ".join(f"{key} {value}" for key, value in settings.items())
-        rows.append(list(map(Entry, (row, tuning, chosen, f"{figure:.3f}"))))
+        rows.append(list(map(TableEntry, (row, tuning, chosen, f"{figure:.3f}"))))
     return Table("Chosen on development data", ["Method", "Tuning", "Chosen", "Score"], rows)

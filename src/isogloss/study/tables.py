@@ -8,7 +8,7 @@ import numpy as np
 
 from isogloss.core.errors import IsoglossError
 from isogloss.corpus.sources import split_label
-from isogloss.evaluation.settings import QuestionSettings
+from isogloss.evaluation.settings import AnalogySettings
 from isogloss.search.analogies import complete
 from isogloss.space.space import Space
 from isogloss.study.findings import Findings
@@ -23,7 +23,7 @@ SpacesOf = Callable[[str], list[Space]]
 
 
 @dataclass(frozen=True)
-class Entry:
+class TableEntry:
     text: str
     is_best: bool = False
     mark: str = ""
@@ -35,7 +35,7 @@ class Entry:
 class Table:
     title: str
     headings: list[str]
-    rows: list[list[Entry]]
+    rows: list[list[TableEntry]]
     is_numeric: bool = False
 
 
@@ -46,7 +46,10 @@ def table_of(display: Display, findings: Findings, spaces_of: SpacesOf) -> Table
         return _ranking(display, findings)
     answers = _translations if display.kind == "translations" else _analogy
     rows = [
-        [Entry(words), *(_asked(answers, spaces_of, row, words, display) for row in display.rows)]
+        [
+            TableEntry(words),
+            *(_asked(answers, spaces_of, row, words, display) for row in display.rows),
+        ]
         for words in display.words
     ]
     return Table(display.title, ["", *display.rows], rows)
@@ -57,7 +60,7 @@ def _shown(value: float) -> str:
 
 
 def _scores(display: Display, findings: Findings) -> Table:
-    def entries(column: Column) -> list[Entry]:
+    def entries(column: Column) -> list[TableEntry]:
         values = [findings.value(row, column.test, column.figure) for row in display.rows]
         known = {value for value in values if isinstance(value, float)}
         best = max(known) if len(known) > 1 and column.figure != "coverage" else None
@@ -66,7 +69,7 @@ def _scores(display: Display, findings: Findings) -> Table:
             for row, value in zip(display.rows, values, strict=True)
         ]
 
-    columns = [list(map(Entry, display.rows)), *map(entries, display.columns)]
+    columns = [list(map(TableEntry, display.rows)), *map(entries, display.columns)]
     rows = [list(row) for row in zip(*columns, strict=True)]
     rows = [row for row in rows if any(entry.text != NOTHING for entry in row[1:])]
     headings = ["Method", *(column.heading for column in display.columns)]
@@ -75,16 +78,18 @@ def _scores(display: Display, findings: Findings) -> Table:
 
 def _score_entry(
     findings: Findings, row: str, column: Column, value: float | None, *, is_best: bool
-) -> Entry:
+) -> TableEntry:
     cell = findings.first(row, column.test)
     if value is None or cell is None:
         error = cell and cell.error
-        return Entry(NOTHING if not error else "not run" if error.startswith(NOT_RUN) else "failed")
+        return TableEntry(
+            NOTHING if not error else "not run" if error.startswith(NOT_RUN) else "failed"
+        )
     if column.figure != "score" or not cell.result:
-        return Entry(_shown(value), is_best)
+        return TableEntry(_shown(value), is_best)
     (low, high), coverage = findings.interval(row, column.test), cell.result.facts["coverage"]
     mark = {1: BETTER, 0: "", -1: WORSE}[findings.verdict(row, column.test)]
-    return Entry(_shown(value), is_best, mark, f"{low:.3f}–{high:.3f} · {coverage:.0%}")
+    return TableEntry(_shown(value), is_best, mark, f"{low:.3f}–{high:.3f} · {coverage:.0%}")
 
 
 def _ranking(display: Display, findings: Findings) -> Table:
@@ -93,7 +98,7 @@ def _ranking(display: Display, findings: Findings) -> Table:
         ranked = findings.ranked(column.test, column.figure)
         methods = [cell.method for cell in ranked if cell.row in display.rows] or [NOTHING]
         places = methods[0], (*methods, NOTHING)[1], methods[-1]
-        rows.append(list(map(Entry, (column.heading, *places))))
+        rows.append(list(map(TableEntry, (column.heading, *places))))
     return Table(display.title, ["Task", "Best", "Next best", "Worst"], rows)
 
 
@@ -103,11 +108,11 @@ def _asked(
     row: str,
     words: str,
     display: Display,
-) -> Entry:
+) -> TableEntry:
     for space in spaces_of(row):
         with suppress(IsoglossError):
-            return Entry(", ".join(answers(space, words, display)))
-    return Entry(NOTHING)
+            return TableEntry(", ".join(answers(space, words, display)))
+    return TableEntry(NOTHING)
 
 
 def _translations(space: Space, word: str, display: Display) -> list[str]:
@@ -119,7 +124,7 @@ def _translations(space: Space, word: str, display: Display) -> list[str]:
 
 def _analogy(space: Space, question: str, display: Display) -> list[str]:
     a, a_star, b = question.split()
-    settings, langs = QuestionSettings(k=2), {"source": display.source, "target": display.target}
+    settings, langs = AnalogySettings(k=2), {"source": display.source, "target": display.target}
     return [own.word for own in complete(space, (a, a_star, b), settings, **langs)]
 
 
@@ -131,7 +136,7 @@ def times(plan: Plan, findings: Findings) -> Table:
             scoring = sum(own["seconds"]["scoring"] for own in results)
             training = sum({own["seconds"]["training"] or 0 for own in results})
             texts = row, f"{training:.0f}", f"{scoring:.0f}"
-            rows.append(list(map(Entry, texts)))
+            rows.append(list(map(TableEntry, texts)))
     return Table("Seconds", ["Method", "Training", "Scoring"], rows, is_numeric=True)
 
 
@@ -150,7 +155,7 @@ def disagreements(test: str, findings: Findings, spaces_of: SpacesOf) -> Table |
     asking = Display(test, "translations", [], source=langs["from"], target=langs["to"])
     rows = [
         [
-            Entry(words[at]),
+            TableEntry(words[at]),
             *(
                 replace(_asked(_translations, spaces_of, cell.row, words[at], asking), is_best=wins)
                 for cell, wins in zip(cells, (gaps[at] > 0, gaps[at] < 0), strict=True)

@@ -44,7 +44,7 @@ class Ranked(NamedTuple):
     entries: Ints
 
 
-class Side:
+class TermList:
     """One language's words and phrases."""
 
     def __init__(self, embedding: Embedding, terms: Terms) -> None:
@@ -89,8 +89,8 @@ class Side:
 class Lexicon:
     def __init__(self, source: Embedding, target: Embedding, route: Direct | Pivoted | None):
         self.route = route
-        self.source = Side(source, route.source if route else Terms.of_words(source.counts))
-        self.target = Side(target, route.target if route else Terms.of_words(target.counts))
+        self.source = TermList(source, route.source if route else Terms.of_words(source.counts))
+        self.target = TermList(target, route.target if route else Terms.of_words(target.counts))
         self._searches: dict[str, CosineSearch] = {}
 
     @property

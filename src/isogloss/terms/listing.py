@@ -9,9 +9,9 @@ import numpy as np
 from isogloss.core.arrays import Bools, Floats, Ints
 from isogloss.core.errors import IsoglossError
 from isogloss.terms.evidence import NO_ROW
-from isogloss.terms.lexicon import Lexicon, Queries, Side
+from isogloss.terms.lexicon import Lexicon, Queries, TermList
 from isogloss.terms.routes import Direct
-from isogloss.terms.settings import GlossarySettings, TranslateSettings
+from isogloss.terms.settings import DictionarySettings, TranslateSettings
 from isogloss.terms.translation import Entries, Translation
 from isogloss.text.commonness import commonness
 
@@ -25,7 +25,9 @@ _TERMS_AT_ONCE = 2000
 _NAMED_IN_A_WARNING = 20
 
 
-def glossary(lexicon: Lexicon, terms: Sequence[str] | None, settings: GlossarySettings) -> Entries:
+def listed_entries(
+    lexicon: Lexicon, terms: Sequence[str] | None, settings: DictionarySettings
+) -> Entries:
     """Each of `terms`, or else of the model's own, that has a translation worth listing."""
     if settings.inconsistent and not isinstance(lexicon.route, Direct):
         raise IsoglossError(
@@ -66,7 +68,7 @@ def _are_variants(one: str, other: str) -> bool:
     return one in other or other in one or stem >= _SHARED_STEM * min(len(one), len(other))
 
 
-def _unwanted(side: Side, settings: GlossarySettings) -> Bools:
+def _unwanted(side: TermList, settings: DictionarySettings) -> Bools:
     words = side.embedding
     unwanted = (np.arange(len(side.texts)) >= len(words)) & (not settings.phrases)
     if not settings.stop_words:
@@ -74,7 +76,7 @@ def _unwanted(side: Side, settings: GlossarySettings) -> Bools:
     return unwanted
 
 
-def _distinctiveness(side: Side) -> Floats:
+def _distinctiveness(side: TermList) -> Floats:
     """Each term's part in the corpus's divergence from the language at large."""
     words, counts, members = side.embedding, side.terms.counts, side.terms.members
     shares = commonness(words.lang, words.keys, words.counts).shares
@@ -86,14 +88,14 @@ def _distinctiveness(side: Side) -> Floats:
     return has_letters * np.sqrt(counts) * np.log(np.maximum(counts, 1) / expected)
 
 
-def _ordered(side: Side, order: str) -> Ints:
+def _ordered(side: TermList, order: str) -> Ints:
     if order == "alphabetical":
         return np.argsort(np.array([text.casefold() for text in side.texts], object), kind="stable")
     scores = _distinctiveness(side) if order == "distinctive" else side.terms.counts
     return np.argsort(-scores, kind="stable")
 
 
-def _own(lexicon: Lexicon, settings: GlossarySettings) -> Iterator[tuple[list[str], Queries]]:
+def _own(lexicon: Lexicon, settings: DictionarySettings) -> Iterator[tuple[list[str], Queries]]:
     rows = _ordered(lexicon.source, settings.order)
     rows = rows[~_unwanted(lexicon.source, settings)[rows]]
     for start in range(0, len(rows), _TERMS_AT_ONCE):

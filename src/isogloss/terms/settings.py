@@ -30,7 +30,7 @@ class TranslateSettings(EntrySettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class GlossarySettings(EntrySettings):
+class DictionarySettings(EntrySettings):
     min_confidence: float = setting(0.0, "Leave out less certain entries.", minimum=0, maximum=1)
     stop_words: bool = setting(True, "List stop words too.")
     phrases: bool = setting(True, "List terms of several words too.")

@@ -22,7 +22,7 @@ from isogloss.text.languages import base_language
 log = logging.getLogger(__name__)
 
 
-class Part(NamedTuple):
+class LanguagePath(NamedTuple):
     """A file or folder in one of the model's languages."""
 
     lang: str
@@ -44,17 +44,17 @@ def _named(space: Space, argument: str, lang: str | None) -> tuple[str | None, s
     return found and space[found].lang, path
 
 
-def part(space: Space, argument: str, lang: str | None = None, flag: str = "") -> Part:
+def part(space: Space, argument: str, lang: str | None = None, flag: str = "") -> LanguagePath:
     """The language is that of LANG=FILE, or else `lang`, or else the one in the path."""
     found, path = _named(space, argument, lang)
     if not found and len(space.languages) > 1:
         other_way = f" or with {flag}" if flag else ""
         example = f"{space.languages[0]}={path}"
         raise IsoglossError(f"name the language of {path}, as in {example}{other_way}")
-    return Part(found or space.languages[0], path)
+    return LanguagePath(found or space.languages[0], path)
 
 
-def training_and_test(space: Space, data: TaskData) -> tuple[list[Part], Part]:
+def training_and_test(space: Space, data: TaskData) -> tuple[list[LanguagePath], LanguagePath]:
     """The last path is the test set."""
     *training, test = data.paths
     if not training:
@@ -68,7 +68,7 @@ def training_and_test(space: Space, data: TaskData) -> tuple[list[Part], Part]:
     return sources, part(space, test, target, "--to")
 
 
-def require_unseen(test: Part, used: Sequence[Part]) -> None:
+def require_unseen(test: LanguagePath, used: Sequence[LanguagePath]) -> None:
     if any(Path(other.path).resolve() == Path(test.path).resolve() for other in used):
         raise IsoglossError(f"{test.path} is the test set, so it cannot serve to train or to tune")
 
@@ -81,7 +81,7 @@ def save_task_model(
     kind: FolderFormat,
     path: StrPath,
     space: Space,
-    sources: Sequence[Part],
+    sources: Sequence[LanguagePath],
     settings: Settings,
     parts: Mapping[str, Any],
 ) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from isogloss.aligners.giza.cepts import REACH, UNIFORM_SHARE
-from isogloss.aligners.giza.climbing import FERTILITIES, INSERTION, Tables
+from isogloss.aligners.giza.climbing import FERTILITIES, INSERTION, FertilityTables
 from isogloss.aligners.giza.neighbourhood import search_and_count
 from isogloss.aligners.giza.two_way import View
 from isogloss.aligners.jumps import Grids
@@ -26,14 +26,16 @@ class Case:
         self.cells = random.random((length, positions), np.float32) ** 3
         self.null = random.random(length, np.float32) * 50
         shapes = (WORDS, FERTILITIES), (LONGEST,) * 3, (CLASSES + 2, CLASSES, 2 * REACH + 1)
-        self.tables = Tables(*(random.random(shape, np.float32) + 0.05 for shape in shapes))
+        self.tables = FertilityTables(
+            *(random.random(shape, np.float32) + 0.05 for shape in shapes)
+        )
 
     def climb(self, start, transposed=False):
         sizes = self.length, self.positions, self.cells.size
         grids = Grids(*(np.array([0, size]) for size in sizes), transposed)
         order = "F" if transposed else "C"
         view = View(grids, self.picked, self.picking, self.cells.ravel(order), self.null)
-        picks, counts = np.array(start, np.int32), Tables(*map(np.zeros_like, self.tables))
+        picks, counts = np.array(start, np.int32), FertilityTables(*map(np.zeros_like, self.tables))
         cells, null = search_and_count(
             view, picks, *self.classes, self.tables, self.model, 0.0, counts
         )

@@ -48,13 +48,13 @@ def agreement(aligner, peer, bitext, sentences):
 
 def test_model_1_learns_thots_table(captions, sharded, run):
     shards, vocabularies = sharded(captions)
-    lexicon = ibm1.train(shards, vocabularies, AlignerSettings(), run).lexicon
+    table = ibm1.train(shards, vocabularies, AlignerSettings(), run).table
     peer = peer_model_1(sentences_of(shards.bitext, vocabularies))
     firsts = np.array([peer.get_src_word_index(key) for key in vocabularies[0].keys])
     seconds = np.array([peer.get_trg_word_index(key) for key in vocabularies[1].keys])
-    pairs = firsts[owners_of(lexicon.words.starts)], seconds[lexicon.words.seconds]
+    pairs = firsts[owners_of(table.words.starts)], seconds[table.words.seconds]
     expected = list(map(peer.translation_prob, *pairs))
-    np.testing.assert_allclose(lexicon.pairs[:-1, FORWARD], expected, atol=1e-4)
+    np.testing.assert_allclose(table.pairs[:-1, FORWARD], expected, atol=1e-4)
 
 
 def test_later_stages_find_most_of_thots_links(captions, sharded, run, monkeypatch):

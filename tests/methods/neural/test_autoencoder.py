@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
-from isogloss.methods.neural.autoencoder import Bags, gradients
+from isogloss.methods.neural.autoencoder import WordSets, gradients
 
 BAGS, DIM = 5, 3
 
@@ -27,7 +27,7 @@ def random_model(random):
 
 def random_bags(random, words, size):
     present = random.integers(2, size=(size, len(words))).astype(float)
-    return Bags(np.array(words), present, random.uniform(1, 3, len(words)))
+    return WordSets(np.array(words), present, random.uniform(1, 3, len(words)))
 
 
 @pytest.mark.parametrize("cross_weight", [0, 4])

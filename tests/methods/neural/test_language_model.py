@@ -1,7 +1,7 @@
 import numpy as np
 from scipy.special import logsumexp
 
-from isogloss.methods.neural.language_model import Examples, Network, gradients
+from isogloss.methods.neural.language_model import Network, Ngrams, gradients
 
 WORDS, DIM, WINDOW, UNITS = 7, 3, 2, 4
 
@@ -22,7 +22,7 @@ def test_gradients_match_finite_differences(assert_gradient):
     network = Network(*(random.normal(size=shape) for shape in shapes))
     # Words repeat within a context, among the targets and among the rivals.
     contexts = np.array([[0, 0], [1, 2], [2, 6], [5, 1]])
-    examples = Examples(contexts, targets=np.array([3, 3, 0, 6]), rivals=np.array([1, 1, 3, 4]))
+    examples = Ngrams(contexts, targets=np.array([3, 3, 0, 6]), rivals=np.array([1, 1, 3, 4]))
     log_chances = np.log(random.dirichlet(np.ones(WORDS)))
 
     for gradient, weights in zip(gradients(network, examples, log_chances), network, strict=True):

@@ -23,7 +23,7 @@ NEIGHBOUR = np.dtype(
 """The arguments of a `change`, and what it multiplies the alignment's probability by."""
 
 
-class Tables(NamedTuple):
+class FertilityTables(NamedTuple):
     """One direction's probabilities, or counts, other than those of translation."""
 
     fertility: Floats
@@ -35,7 +35,9 @@ class Tables(NamedTuple):
 
 
 @leaf_kernel
-def _growth(cepts: Array, i: int, size: int, length: int, tables: Tables, model: int) -> float:
+def _growth(
+    cepts: Array, i: int, size: int, length: int, tables: FertilityTables, model: int
+) -> float:
     """The factor by which cept i's growing from `size` tokens changes the probability."""
     if i == len(cepts) - 1:
         free = length - 2 * size
@@ -51,7 +53,7 @@ def _growth(cepts: Array, i: int, size: int, length: int, tables: Tables, model:
 
 
 @leaf_kernel
-def _refresh(cepts: Array, tokens: Array, i: int, tables: Tables, model: int) -> None:
+def _refresh(cepts: Array, tokens: Array, i: int, tables: FertilityTables, model: int) -> None:
     cept, length = cepts[i], len(tokens)
     cept.growth = _growth(cepts, i, cept.fertility, length, tables, model)
     cept.shrinkage = 1 / _growth(cepts, i, max(cept.fertility - 1, 0), length, tables, model)
@@ -105,7 +107,7 @@ def climb(
     cepts: Array,
     tokens: Array,
     weights: Floats,
-    tables: Tables,
+    tables: FertilityTables,
     model: int,
     cutoff: float,
     neighbours: Array,

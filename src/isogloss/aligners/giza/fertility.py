@@ -7,7 +7,7 @@ import numpy as np
 
 from isogloss.aligners.giza import hmm
 from isogloss.aligners.giza.cepts import REACH
-from isogloss.aligners.giza.climbing import FERTILITIES, Tables
+from isogloss.aligners.giza.climbing import FERTILITIES, FertilityTables
 from isogloss.aligners.giza.neighbourhood import AS_GIVEN, search_and_count
 from isogloss.aligners.giza.two_way import (
     Expected,
@@ -22,7 +22,7 @@ from isogloss.aligners.giza.two_way import (
 from isogloss.aligners.giza.word_classes import CLASSES
 from isogloss.aligners.link_model import Shards
 from isogloss.aligners.settings import AlignerSettings
-from isogloss.aligners.translation_table import Lexicon
+from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run
 from isogloss.corpus.vocabulary import Vocabulary
@@ -47,13 +47,13 @@ class FertilityModel:
     """Its best path is where each climb starts."""
     picking_classes: Ints
     word_lengths: Ints
-    tables: Tables
+    tables: FertilityTables
 
     def expect(self, view: View) -> Expected:
         return self._climb(view)[1]
 
     def estimated(self, tables: list[Floats]) -> Self:
-        counts = Tables(*tables)
+        counts = FertilityTables(*tables)
         by_length = np.zeros((self.word_lengths.max(initial=0) + 1, FERTILITIES))
         np.add.at(by_length, self.word_lengths, counts.fertility)
         by_length = smoothed(by_length, smoothed(by_length.sum(0), 1.0, 1e-3), 1.0)
@@ -63,7 +63,7 @@ class FertilityModel:
             pooled[contexts] = smoothed(counts.relative[contexts].sum((0, 1)), 1.0, 1e-3)
         longest = len(counts.absolute)
         inside = np.tri(longest)[:, None] / np.arange(1, longest + 1)[:, None, None]
-        estimates = Tables(
+        estimates = FertilityTables(
             smoothed(counts.fertility, by_length[self.word_lengths], _LIKE_LENGTH_DRAWS),
             smoothed(counts.absolute, inside, _POOLED_DRAWS),
             smoothed(counts.relative, pooled, _POOLED_DRAWS),
@@ -79,7 +79,10 @@ class FertilityModel:
         return self.guide.arrays() | {"fertility": fertility, "relative": relative}
 
     def _climb(self, view: View) -> tuple[Ints, Expected]:
-        picks, counts = self.guide.best_path(view), Tables(*map(np.zeros_like, self.tables))
+        picks, counts = (
+            self.guide.best_path(view),
+            FertilityTables(*map(np.zeros_like, self.tables)),
+        )
         classes = self.guide.classes, self.picking_classes
         cells, null = search_and_count(
             view, picks, *classes, self.tables, self.number, CUTOFF, counts
@@ -98,10 +101,10 @@ def model_3(
     guides: TwoWay[hmm.Hmm], vocabularies: tuple[Vocabulary, Vocabulary], shards: Shards, run: Run
 ) -> TwoWay[FertilityModel]:
     blank = [_blank_tables(len(vocabulary)) for vocabulary in vocabularies]
-    start = TwoWay(guides.lexicon, _models(AS_GIVEN, guides.models, blank, vocabularies))
+    start = TwoWay(guides.table, _models(AS_GIVEN, guides.models, blank, vocabularies))
     # Single paths would leave too few words in the translation table, so the HMM's stays.
     counted = improved(start, 1, "Fertilities", shards, run).models
-    start = TwoWay(guides.lexicon, [replace(model, number=3) for model in counted])
+    start = TwoWay(guides.table, [replace(model, number=3) for model in counted])
     return improved(start, MODEL_3_ITERATIONS, "IBM Model 3", shards, run)
 
 
@@ -110,11 +113,11 @@ def model_4(trained: TwoWay[FertilityModel], shards: Shards, run: Run) -> TwoWay
         replace(model, number=4, tables=model.tables._replace(absolute=_NO_ABSOLUTE))
         for model in trained.models
     ]
-    return improved(TwoWay(trained.lexicon, models), MODEL_4_ITERATIONS, "IBM Model 4", shards, run)
+    return improved(TwoWay(trained.table, models), MODEL_4_ITERATIONS, "IBM Model 4", shards, run)
 
 
 def restore(
-    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
 ) -> TwoWay[FertilityModel]:
     tables = []
     for own, vocabulary in zip(split_arrays(arrays), vocabularies, strict=True):
@@ -123,15 +126,15 @@ def restore(
         # Words that training never saw take the average word's fertility.
         average = smoothed(known.sum(0), 1.0, 1e-9)
         unseen = np.tile(average, (len(vocabulary) - len(known), 1))
-        tables.append(Tables(np.concatenate([known, unseen]), _NO_ABSOLUTE, relative))
-    guides = hmm.restore(lexicon, arrays, vocabularies).models
-    return TwoWay(lexicon, _models(4, guides, tables, vocabularies))
+        tables.append(FertilityTables(np.concatenate([known, unseen]), _NO_ABSOLUTE, relative))
+    guides = hmm.restore(table, arrays, vocabularies).models
+    return TwoWay(table, _models(4, guides, tables, vocabularies))
 
 
 def _models(
     number: int,
     guides: list[hmm.Hmm],
-    tables: list[Tables],
+    tables: list[FertilityTables],
     vocabularies: tuple[Vocabulary, Vocabulary],
 ) -> list[FertilityModel]:
     lengths = [np.fromiter(map(len, vocabulary.keys), int) for vocabulary in vocabularies]
@@ -141,6 +144,6 @@ def _models(
     ]
 
 
-def _blank_tables(words: int) -> Tables:
+def _blank_tables(words: int) -> FertilityTables:
     shapes = (words, FERTILITIES), (LONGEST_ABSOLUTE,) * 3, _RELATIVE_SHAPE
-    return Tables(*(np.zeros(shape, np.float32) for shape in shapes))
+    return FertilityTables(*(np.zeros(shape, np.float32) for shape in shapes))

@@ -20,7 +20,7 @@ from isogloss.aligners.giza.word_classes import CLASSES, induce_classes
 from isogloss.aligners.jumps import START, Grids, Jumps, best_paths, expect_paths
 from isogloss.aligners.link_model import Shards
 from isogloss.aligners.settings import AlignerSettings
-from isogloss.aligners.translation_table import Lexicon
+from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Sentences
@@ -82,15 +82,15 @@ def train(
     with run.stage("Word classes"):
         classes = list(run.executor.local.map(_classes_of, sides))
     models = [Hmm(own, np.ones(_JUMPS_SHAPE, np.float32)) for own in classes]
-    start = TwoWay(ibm1.train(shards, vocabularies, settings, run).lexicon, models)
+    start = TwoWay(ibm1.train(shards, vocabularies, settings, run).table, models)
     return improved(start, ITERATIONS, "HMM", shards, run)
 
 
 def restore(
-    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
 ) -> TwoWay[Hmm]:
     stored = zip(split_arrays(arrays), map(len, vocabularies), strict=True)
-    return TwoWay(lexicon, [Hmm.restored(own, words) for own, words in stored])
+    return TwoWay(table, [Hmm.restored(own, words) for own, words in stored])
 
 
 def _classes_of(side: tuple[Sentences, int]) -> Ints:

@@ -7,7 +7,7 @@ import numpy as np
 from isogloss.aligners.giza.two_way import Expected, TwoWay, View, grid_of, improved
 from isogloss.aligners.link_model import Shards
 from isogloss.aligners.settings import AlignerSettings
-from isogloss.aligners.translation_table import Lexicon
+from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import find_word_pairs
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel
@@ -35,14 +35,14 @@ def train(
     shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
 ) -> TwoWay[Ibm1]:
     words = find_word_pairs(shards, vocabularies, run)
-    start = TwoWay(Lexicon.uniform(words), [Ibm1(), Ibm1()])
+    start = TwoWay(TranslationTable.uniform(words), [Ibm1(), Ibm1()])
     return improved(start, ITERATIONS, "IBM Model 1", shards, run, smooth=False)
 
 
 def restore(
-    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
 ) -> TwoWay[Ibm1]:
-    return TwoWay(lexicon, [Ibm1(), Ibm1()])
+    return TwoWay(table, [Ibm1(), Ibm1()])
 
 
 @kernel

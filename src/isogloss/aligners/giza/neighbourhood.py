@@ -13,7 +13,7 @@ from isogloss.aligners.giza.cepts import (
     change,
     disturbed,
 )
-from isogloss.aligners.giza.climbing import FERTILITIES, NEIGHBOUR, Tables, climb
+from isogloss.aligners.giza.climbing import FERTILITIES, NEIGHBOUR, FertilityTables, climb
 from isogloss.aligners.giza.two_way import View, grid_of
 from isogloss.aligners.leaf_kernel import leaf_kernel
 from isogloss.core.arrays import Array, Floats, Ints
@@ -29,10 +29,10 @@ def search_and_count(
     picks: Ints,
     picked_classes: Ints,
     picking_classes: Ints,
-    tables: Tables,
+    tables: FertilityTables,
     model: int,
     cutoff: float,
-    counts: Tables,
+    counts: FertilityTables,
 ) -> tuple[Floats, Floats]:
     """Climb from `picks`, updating them; add to `counts`; return the cells' and null's counts."""
     grids = view.grids
@@ -74,7 +74,7 @@ def _alignment(
 
 
 @kernel
-def _link_weights(cells: Floats, null: Floats, tables: Tables, model: int) -> Floats:
+def _link_weights(cells: Floats, null: Floats, tables: FertilityTables, model: int) -> Floats:
     length, positions = cells.shape
     weights = np.empty((length, positions + 1), np.float32)
     for i in range(positions):
@@ -98,7 +98,7 @@ def _count_neighbours(
     cutoff: float,
     linked: Floats,
     unlinked: Floats,
-    counts: Tables,
+    counts: FertilityTables,
 ) -> None:
     """Shift each neighbour's share to it from the best alignment, where the two differ."""
     total = 1.0
@@ -126,7 +126,7 @@ def _count_cept(
     share: float,
     linked: Floats,
     unlinked: Floats,
-    counts: Tables,
+    counts: FertilityTables,
 ) -> None:
     """Count all the events of one cept."""
     cept, length = cepts[i], len(tokens)

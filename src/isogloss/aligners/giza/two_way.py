@@ -8,7 +8,7 @@ import numpy as np
 from isogloss.aligners.jumps import Grids, grids_of
 from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
-from isogloss.aligners.translation_table import FORWARD, REVERSE, Lexicon, ShardLexicon
+from isogloss.aligners.translation_table import FORWARD, REVERSE, ShardTable, TranslationTable
 from isogloss.aligners.word_pairs import Cells, locate
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel
@@ -58,7 +58,7 @@ Model = TypeVar("Model", bound=OneWay)
 
 @dataclass(frozen=True)
 class TwoWay(Generic[Model]):
-    lexicon: Lexicon
+    table: TranslationTable
     models: list[Model]
     """Forward, which picks words of the first language, and reverse."""
 
@@ -70,7 +70,7 @@ class TwoWay(Generic[Model]):
         }
 
     def align(self, shard: Bitext) -> tuple[Links, Links]:
-        views = views_of(shard, locate(shard, self.lexicon.words), self.lexicon)
+        views = views_of(shard, locate(shard, self.table.words), self.table)
         forward, reverse = (
             picked_links(
                 view.grids.picking_starts, *model.decode(view), by_second=view.grids.transposed
@@ -100,8 +100,8 @@ def stored_table(arrays: dict[str, Array], name: str, shape: tuple[int, ...]) ->
     return table
 
 
-def views_of(shard: Bitext, cells: Cells, lexicon: Lexicon) -> tuple[View, View]:
-    own = lexicon.for_shard(shard, cells)
+def views_of(shard: Bitext, cells: Cells, table: TranslationTable) -> tuple[View, View]:
+    own = table.for_shard(shard, cells)
     forward, reverse = grids_of(shard, cells.starts)
     first, second = shard.first.tokens, shard.second.tokens
     by_cell = _spread(own.pairs, cells.entries)
@@ -124,7 +124,7 @@ def improved(
     added, partners = ADDED_COUNT * smooth, (ASSUMED_WORDS, ASSUMED_WORDS)
     with run.stage(name, iterations * len(shards)) as stage:
         for _ in range(iterations):
-            counts = Lexicon.filled(aligner.lexicon.words, 0)
+            counts = TranslationTable.filled(aligner.table.words, 0)
             totals: list[list[Floats]] = [[], []]
             expected = run.executor.map(_expect_shard, shards, aligner)
             for shard, (slots, shard_counts, tables) in zip(shards, expected, strict=True):
@@ -137,7 +137,7 @@ def improved(
                 model.estimated(total) for model, total in zip(aligner.models, totals, strict=True)
             ]
             aligner = replace(
-                aligner, lexicon=counts.pruned(_PRUNED_BELOW, consume=True), models=models
+                aligner, table=counts.pruned(_PRUNED_BELOW, consume=True), models=models
             )
     return aligner
 
@@ -157,14 +157,14 @@ def smoothed(counts: Floats, fallback: Floats | float, strength: float) -> Float
 
 def _expect_shard(
     shard: Bitext, aligner: TwoWay[Model]
-) -> tuple[Ints, ShardLexicon, list[tuple[Floats, ...]]]:
-    cells = locate(shard, aligner.lexicon.words)
-    views = views_of(shard, cells, aligner.lexicon)
+) -> tuple[Ints, ShardTable, list[tuple[Floats, ...]]]:
+    cells = locate(shard, aligner.table.words)
+    views = views_of(shard, cells, aligner.table)
     forward, reverse = (
         model.expect(view) for model, view in zip(aligner.models, views, strict=True)
     )
     pairs = _collect(forward.cells, reverse.cells, cells.entries, len(cells.slots))
-    counts = ShardLexicon(pairs, reverse.null, forward.null)
+    counts = ShardTable(pairs, reverse.null, forward.null)
     return cells.slots, counts, [forward.tables, reverse.tables]
 
 

@@ -15,7 +15,7 @@ from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.table_sums import TableLimit, summed
-from isogloss.aligners.translation_table import FORWARD, REVERSE, Lexicon
+from isogloss.aligners.translation_table import FORWARD, REVERSE, TranslationTable
 from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs, pairs_of
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.progress import Stage
@@ -63,11 +63,11 @@ class Joint:
         self._jumps = list(map(_smoothed_jumps, counts.jumps))
 
     @functools.cached_property
-    def lexicon(self) -> Lexicon:
-        lexicon = Lexicon.filled(pairs_of(self._counts.links), 0)
-        lexicon.pairs[:-1] = self._counts.links.data[:, None]
-        lexicon.estimate()
-        return lexicon
+    def table(self) -> TranslationTable:
+        table = TranslationTable.filled(pairs_of(self._counts.links), 0)
+        table.pairs[:-1] = self._counts.links.data[:, None]
+        table.estimate()
+        return table
 
     def arrays(self) -> dict[str, Array]:
         return {"links": self._counts.links.data, "jumps": self._counts.jumps}
@@ -133,13 +133,13 @@ def train(
 
 
 def restore(
-    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
 ) -> Joint:
     if arrays["jumps"].shape != _JUMPS_SHAPE or any((own < 0).any() for own in arrays.values()):
         raise ValueError("its counts are negative or of the wrong shape")
-    starts, seconds, second_words = lexicon.words
-    table = arrays["links"].astype(np.float32), seconds, starts
-    links = sparse.csr_array(table, shape=(len(starts) - 1, second_words))
+    starts, seconds, second_words = table.words
+    cells = arrays["links"].astype(np.float32), seconds, starts
+    links = sparse.csr_array(cells, shape=(len(starts) - 1, second_words))
     return Joint(Counts(links, arrays["jumps"]), Morphology(vocabularies))
 
 

@@ -28,7 +28,7 @@ def long_stem(key: str) -> str:
     return key[-1] if _HAN.match(key[-1]) else key[:LONG_STEM]
 
 
-class Spellings(NamedTuple):
+class Letters(NamedTuple):
     """Word n, without its accents, is `letters[starts[n]:starts[n + 1]]`."""
 
     letters: Ints
@@ -37,7 +37,7 @@ class Spellings(NamedTuple):
     """A bit for each of a word's letters, by which most unlike words are told at once."""
 
 
-def spellings_of(keys: list[str]) -> Spellings:
+def spellings_of(keys: list[str]) -> Letters:
     plain = [
         (_MARKS.sub("", unicodedata.normalize("NFD", key)) or key)[:_COMPARED_LETTERS]
         for key in keys
@@ -46,11 +46,11 @@ def spellings_of(keys: list[str]) -> Spellings:
     starts = starts_of(list(map(len, plain)))
     # ASCII has half of the bits to itself, so that two scripts never look alike.
     bits = np.uint64(1) << (letters % 32 + 32 * (letters > 127)).astype(np.uint64)
-    return Spellings(letters, starts, np.bitwise_or.reduceat(bits, starts[:-1]))
+    return Letters(letters, starts, np.bitwise_or.reduceat(bits, starts[:-1]))
 
 
 @kernel
-def likeness(pairs: ShardPairs, first: Spellings, second: Spellings) -> Floats:
+def likeness(pairs: ShardPairs, first: Letters, second: Letters) -> Floats:
     """From 0 to 1, by the longest common subsequence as a part of the longer word."""
     alike = np.zeros(len(pairs.seconds), np.float32)
     for row, word in enumerate(pairs.firsts):

@@ -9,7 +9,7 @@ from isogloss.aligners.giza import fertility
 from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
-from isogloss.aligners.translation_table import Lexicon
+from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.tsinghua.features import FEATURES, INITIAL_WEIGHTS, TRANSLATION, empty_set
 from isogloss.aligners.tsinghua.search import search
 from isogloss.aligners.word_pairs import locate
@@ -30,7 +30,7 @@ Scores = tuple[Floats, Floats]
 
 @dataclass(frozen=True)
 class Tsinghua:
-    lexicon: Lexicon
+    table: TranslationTable
     weights: Floats
 
     def arrays(self) -> dict[str, Array]:
@@ -39,9 +39,7 @@ class Tsinghua:
     def align(self, shard: Bitext) -> tuple[Links, Links]:
         """The model has no direction: its links are the union of these two sets."""
         first, second = shard.first.starts, shard.second.starts
-        by_first, by_second = _decode(
-            first, second, *_log_scores(shard, self.lexicon), self.weights
-        )
+        by_first, by_second = _decode(first, second, *_log_scores(shard, self.table), self.weights)
         return (
             picked_links(second, by_second, np.ones(len(by_second)), by_second=True),
             picked_links(first, by_first, np.ones(len(by_first)), by_second=False),
@@ -51,27 +49,29 @@ class Tsinghua:
 def train(
     shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
 ) -> Tsinghua:
-    lexicon = fertility.train(shards, vocabularies, settings, run).lexicon
+    table = fertility.train(shards, vocabularies, settings, run).table
     random = np.random.default_rng(settings.seed)
-    real = sample_pairs(shards.bitext, lexicon, random)
-    return Tsinghua(lexicon, learn_weights([(pair, shuffled(pair, random)) for pair in real], run))
+    real = sample_pairs(shards.bitext, table, random)
+    return Tsinghua(table, learn_weights([(pair, shuffled(pair, random)) for pair in real], run))
 
 
 def restore(
-    lexicon: Lexicon, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
 ) -> Tsinghua:
     weights = np.array(arrays["weights"], np.float64)
     if weights.shape != (FEATURES,) or not np.isfinite(weights).all():
         raise ValueError(f"weights is not a list of {FEATURES} numbers")
-    return Tsinghua(lexicon, weights)
+    return Tsinghua(table, weights)
 
 
-def sample_pairs(bitext: Bitext, lexicon: Lexicon, random: np.random.Generator) -> list[Scores]:
+def sample_pairs(
+    bitext: Bitext, table: TranslationTable, random: np.random.Generator
+) -> list[Scores]:
     lengths = np.stack(next(bitext.length_blocks()))
     usable = np.flatnonzero(lengths.all(0) & (lengths.max(0) <= LONGEST_TRAINING_SIDE))
     sample = []
     for pair in random.choice(usable, min(TRAINING_PAIRS, len(usable)), replace=False):
-        cells, first_null, second_null = _log_scores(bitext.part(slice(pair, pair + 1)), lexicon)
+        cells, first_null, second_null = _log_scores(bitext.part(slice(pair, pair + 1)), table)
         sample.append((cells.reshape(lengths[:, pair]), np.concatenate([first_null, second_null])))
     return sample
 
@@ -105,9 +105,9 @@ def learn_weights(contrasts: list[tuple[Scores, Scores]], run: Run) -> Floats:
     return weights / np.abs(weights).sum()
 
 
-def _log_scores(shard: Bitext, lexicon: Lexicon) -> tuple[Floats, Floats, Floats]:
-    cells = locate(shard, lexicon.words)
-    pairs, first_null, second_null = map(np.log, lexicon.for_shard(shard, cells))
+def _log_scores(shard: Bitext, table: TranslationTable) -> tuple[Floats, Floats, Floats]:
+    cells = locate(shard, table.words)
+    pairs, first_null, second_null = map(np.log, table.for_shard(shard, cells))
     return (pairs[:, 0] + pairs[:, 1])[cells.entries], first_null, second_null
 
 

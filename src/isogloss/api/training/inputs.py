@@ -1,4 +1,4 @@
-"""From what a user gives `train` to the material that a method learns from."""
+"""From what a user gives `train` to the data that a method learns from."""
 
 import hashlib
 import logging
@@ -26,7 +26,7 @@ from isogloss.corpus.document_sources import (
     stored_documents,
 )
 from isogloss.corpus.documents import (
-    Documents,
+    LinkedDocuments,
     documents_as_pairs,
     encode_documents,
     pairs_as_documents,
@@ -38,8 +38,8 @@ from isogloss.corpus.record_pairs import rows_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import Langs, open_sources, paths_in
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.inputs import Material, SeededMaterial, frequent_words
-from isogloss.methods.inverted.settings import IndexSettings
+from isogloss.methods.inputs import LinkedCorpus, SeededInput, frequent_words
+from isogloss.methods.inverted.settings import InvertedSettings
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.settings import MethodSettings, SkipGramSettings
 from isogloss.text.files import content_key
@@ -59,7 +59,7 @@ class Inputs:
 
 @dataclass(frozen=True)
 class Prepared:
-    material: Material | Documents | SeededMaterial
+    data: LinkedCorpus | LinkedDocuments | SeededInput
     facts: dict[str, Any]
     """What a model records of its corpus."""
     settings: Settings
@@ -90,7 +90,7 @@ def prepare(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
     return _parallel(inputs, settings, run)
 
 
-def document_facts(documents: Documents) -> dict[str, Any]:
+def document_facts(documents: LinkedDocuments) -> dict[str, Any]:
     return {
         "documents": {shelf.lang: len(shelf.concepts) for shelf in documents.shelves},
         **_facts(documents),
@@ -113,10 +113,10 @@ def _parallel(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
     adapted = settings.adapted(corpus.token_count).items()
     settings = replace(settings, **{n: v for n, v in adapted if inputs.options.get(n) is None})
     facts = {"pairs": corpus.pair_count, **_facts(corpus)}
-    if isinstance(settings, IndexSettings):
+    if isinstance(settings, InvertedSettings):
         return Prepared(pairs_as_documents(corpus), facts, settings, corpus.vocabularies)
     _report_words(corpus.vocabularies, settings)
-    return Prepared(Material(corpus), facts, settings, corpus.vocabularies)
+    return Prepared(LinkedCorpus(corpus), facts, settings, corpus.vocabularies)
 
 
 def _documents(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
@@ -128,10 +128,10 @@ def _documents(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
         lambda run: encode_documents(source, langs, inputs.reading, run),
     )
     facts, words = document_facts(documents), documents.vocabularies
-    if isinstance(settings, IndexSettings):
+    if isinstance(settings, InvertedSettings):
         return Prepared(documents, facts, settings, words)
     _report_words(words, settings)
-    return Prepared(Material(documents_as_pairs(documents, run)), facts, settings, words)
+    return Prepared(LinkedCorpus(documents_as_pairs(documents, run)), facts, settings, words)
 
 
 def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
@@ -146,8 +146,8 @@ def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
         digest = hashlib.sha256()
         for side in sides:
             digest.update(side.vectors.data)
-        material = SeededMaterial([by_language[lang] for lang in langs], dictionary)
-        return Prepared(material, {"fingerprint": digest.hexdigest()}, settings, {})
+        data = SeededInput([by_language[lang] for lang in langs], dictionary)
+        return Prepared(data, {"fingerprint": digest.hexdigest()}, settings, {})
     parallel = [] if corpus is None else open_sources(corpus, inputs.langs, reading)
     text = MonolingualText(inputs.mono or (), parallel, reading)
     langs = two_languages(text.languages, inputs.langs)
@@ -155,10 +155,10 @@ def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
     texts = text.encode(langs, run)
     _report_words(texts.vocabularies, settings)
     facts = {"tokens": texts.token_count, "fingerprint": texts.fingerprint()}
-    return Prepared(SeededMaterial(texts, dictionary), facts, settings, texts.vocabularies)
+    return Prepared(SeededInput(texts, dictionary), facts, settings, texts.vocabularies)
 
 
-def _facts(corpus: Corpus | Documents) -> dict[str, Any]:
+def _facts(corpus: Corpus | LinkedDocuments) -> dict[str, Any]:
     return {
         "tokens": corpus.token_count,
         "skipped": corpus.skipped,

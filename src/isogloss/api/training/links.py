@@ -12,7 +12,7 @@ from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
 from isogloss.core.settings import Settings
 from isogloss.corpus.encoded import Bitext, Corpus
-from isogloss.methods.inputs import Material, frequent_words
+from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import LinkSettings, MethodSettings
 from isogloss.terms.gathering.gather import gather_evidence
 from isogloss.text.files import InputFile
@@ -34,11 +34,11 @@ def links_file(settings: Settings, *, pretokenized: bool) -> InputFile | None:
 
 
 def with_links(
-    material: Material, settings: Settings, file: InputFile | None, run: Run
-) -> Material:
-    """The material with its links, and what they add up to."""
+    data: LinkedCorpus, settings: Settings, file: InputFile | None, run: Run
+) -> LinkedCorpus:
+    """The corpus with its links, and what they add up to."""
     assert isinstance(settings, LinkSettings) and isinstance(settings, MethodSettings)
-    corpus = material.corpus
+    corpus = data.corpus
     if file and sum(bitext.is_paired for bitext in corpus.bitexts) > 1:
         raise IsoglossError("--links serves a corpus of one language pair only")
 
@@ -57,7 +57,7 @@ def with_links(
         None if file else [corpus.content, *origin, settings.min_count, settings.examples],
         lambda run: gather_evidence(corpus, links, words, run, examples=settings.examples),
     )
-    return Material(corpus, links, evidence)
+    return LinkedCorpus(corpus, links, evidence)
 
 
 def _aligned(corpus: Corpus, bitext: Bitext, settings: LinkSettings, run: Run) -> Links:

@@ -9,7 +9,7 @@ from isogloss.api.training.extra_text import Mono, monolingual_sources
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import MANIFEST
 from isogloss.core.run import Run
-from isogloss.corpus.monolingual import Texts, encode_texts
+from isogloss.corpus.monolingual import MonolingualCorpus, encode_texts
 from isogloss.corpus.pairs import ParallelSource, Skipped, key_of
 from isogloss.corpus.sources import Langs, paths_in, split_label
 from isogloss.corpus.word_list import read_word_list
@@ -33,7 +33,7 @@ class MonolingualText:
         self._settings = settings
         self.languages = list(dict.fromkeys(lang for own in self._sources for lang in own.langs))
 
-    def encode(self, langs: tuple[str, str], run: Run) -> Texts:
+    def encode(self, langs: tuple[str, str], run: Run) -> MonolingualCorpus:
         files = [file for source in self._sources for file in source.files]
         texts = run.cached(
             "texts",
@@ -44,7 +44,7 @@ class MonolingualText:
             if not len(texts.vocabularies.get(lang, ())):
                 raise IsoglossError(f"the {lang} text has no words")
         log.info("read %s tokens", f"{texts.token_count:,}")
-        return Texts(
+        return MonolingualCorpus(
             {lang: texts.vocabularies[lang] for lang in langs},
             {lang: texts.sentences[lang] for lang in langs},
         )

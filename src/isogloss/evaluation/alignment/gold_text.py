@@ -10,7 +10,7 @@ from isogloss.text.pipeline import split_at_spaces
 
 _NUMBERED = re.compile(r"\s*<s snum=(\d{1,9})>(.*)</s>\s*")
 
-Sentences = dict[int, list[str]]
+TokenLists = dict[int, list[str]]
 """Tokens by the pair's number from 0."""
 
 
@@ -42,7 +42,7 @@ def read_linked_pairs(files: list[InputFile]) -> list[LinkedPair]:
     return pairs
 
 
-def _one_side(file: InputFile) -> Sentences:
+def _one_side(file: InputFile) -> TokenLists:
     sentences = {}
     for number, line in enumerate(file.lines()):
         if marked := _NUMBERED.fullmatch(line):
@@ -52,7 +52,7 @@ def _one_side(file: InputFile) -> Sentences:
     return sentences
 
 
-def _both_sides(file: InputFile) -> tuple[Sentences, Sentences]:
+def _both_sides(file: InputFile) -> tuple[TokenLists, TokenLists]:
     firsts, seconds = {}, {}
     for number, line in enumerate(file.lines()):
         if len(sides := line.split("|||" if "|||" in line else "\t")) > 1:

@@ -13,7 +13,7 @@ from isogloss.evaluation.analogy import questions as sets
 from isogloss.evaluation.analogy.patterns import TOP, Answer, ask, askable
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.score import Score, TaskData
-from isogloss.evaluation.settings import PATTERNS, AnalogySettings
+from isogloss.evaluation.settings import PATTERNS, AnalogyTaskSettings
 from isogloss.space.space import Space
 from isogloss.text.files import InputFile
 from isogloss.text.languages import base_language
@@ -22,7 +22,7 @@ CHINESE_TABLE = Path(__file__).with_name("en-zh.tsv")
 """Translates the semantic sections of the Google set."""
 
 
-def evaluate(space: Space, data: TaskData, settings: AnalogySettings, run: Run) -> Score:
+def evaluate(space: Space, data: TaskData, settings: AnalogyTaskSettings, run: Run) -> Score:
     source, target, questions = _questions(space, data, settings)
     patterns = (
         [settings.pattern] if settings.pattern else PATTERNS if source != target else ["EEEE"]
@@ -59,7 +59,7 @@ def evaluate(space: Space, data: TaskData, settings: AnalogySettings, run: Run) 
 
 
 def _questions(
-    space: Space, data: TaskData, settings: AnalogySettings
+    space: Space, data: TaskData, settings: AnalogyTaskSettings
 ) -> tuple[str, str, list[sets.Question]]:
     """The questions' own language, the other one (or the same), and the questions."""
     by_language = _sections_by_language(space, data, settings.encoding)

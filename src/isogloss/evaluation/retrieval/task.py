@@ -15,7 +15,7 @@ from isogloss.evaluation.retrieval.trec import Ranking, run_lines
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import RetrievalSettings
 from isogloss.search.indexing import build_index
-from isogloss.search.vector_index import Index
+from isogloss.search.vector_index import VectorIndex
 from isogloss.space.space import Space
 
 _QUERIES_AT_ONCE = 1000
@@ -45,7 +45,7 @@ def evaluate(space: Space, data: TaskData, settings: RetrievalSettings, run: Run
     )
 
 
-def _rankings(index: Index, queries: Floats, depth: int) -> Iterator[Ranking]:
+def _rankings(index: VectorIndex, queries: Floats, depth: int) -> Iterator[Ranking]:
     for start in range(0, len(queries), _QUERIES_AT_ONCE):
         for hits in index.search(queries[start : start + _QUERIES_AT_ONCE], depth):
             yield [(hit.id, hit.score) for hit in hits]

@@ -11,10 +11,10 @@ from scipy.sparse import csr_array
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.run import Run
-from isogloss.corpus.documents import Documents
+from isogloss.corpus.documents import LinkedDocuments
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.inverted.settings import IndexSettings
+from isogloss.methods.inverted.settings import InvertedSettings
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ _SHARD_TOKENS = 1 << 21
 
 
 @dataclass(frozen=True)
-class Index:
+class InvertedIndex:
     vocabularies: dict[str, Vocabulary]
     matrix: csr_array
     """A row for each word, language after language, and a column for each concept."""
@@ -44,8 +44,8 @@ class Index:
 
 
 def build_index(
-    documents: Documents, columns: Ints, width: int, settings: IndexSettings, run: Run
-) -> Index:
+    documents: LinkedDocuments, columns: Ints, width: int, settings: InvertedSettings, run: Run
+) -> InvertedIndex:
     """Count concept n in column `columns[n]` of `width`, or not at all if that is -1."""
     vocabularies, matrices = {}, []
     with run.stage("Indexing", len(documents.vocabularies)) as stage:
@@ -54,10 +54,12 @@ def build_index(
             rows, vocabularies[lang] = _kept_words(counts, words, settings)
             matrices.append(counts[rows])
             stage.advance()
-    return Index(vocabularies, sparse.vstack(matrices, format="csr"))
+    return InvertedIndex(vocabularies, sparse.vstack(matrices, format="csr"))
 
 
-def _counts(documents: Documents, lang: str, columns: Ints, width: int, run: Run) -> csr_array:
+def _counts(
+    documents: LinkedDocuments, lang: str, columns: Ints, width: int, run: Run
+) -> csr_array:
     size = len(documents.vocabularies[lang])
     shelves = [shelf for shelf in documents.shelves if shelf.lang == lang]
     shards = (
@@ -81,7 +83,7 @@ def _bags(shard: tuple[Sentences, Ints], size: int) -> csr_array:
 
 
 def _kept_words(
-    counts: csr_array, words: Vocabulary, settings: IndexSettings
+    counts: csr_array, words: Vocabulary, settings: InvertedSettings
 ) -> tuple[Ints, Vocabulary]:
     """The rows that get a vector, commonest first, and their words."""
     lang = words.pipeline.lang

@@ -9,10 +9,10 @@ from isogloss.core.arrays import Bools, Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import Arrays
 from isogloss.core.run import Run
-from isogloss.corpus.documents import Documents
-from isogloss.methods.inverted.index import Index, build_index
+from isogloss.corpus.documents import LinkedDocuments
+from isogloss.methods.inverted.index import InvertedIndex, build_index
 from isogloss.methods.inverted.products import BandedMatrix, by_panels
-from isogloss.methods.inverted.settings import IndexSettings, WeightedIndexSettings
+from isogloss.methods.inverted.settings import InvertedSettings, WeightedInvertedSettings
 from isogloss.methods.inverted.stored import ConceptTable
 from isogloss.methods.inverted.strongest import strongest_concepts
 from isogloss.methods.inverted.svd import truncated_svd
@@ -27,13 +27,13 @@ POWER_ITERATIONS = 2
 WEIGHTED_POWER_ITERATIONS = 0
 
 
-def learn(documents: Documents, settings: IndexSettings, run: Run) -> Space:
+def learn(documents: LinkedDocuments, settings: InvertedSettings, run: Run) -> Space:
     return factorise(*index_documents(documents, settings, run), settings, run)
 
 
 def index_documents(
-    documents: Documents, settings: IndexSettings, run: Run
-) -> tuple[Index, list[str] | None]:
+    documents: LinkedDocuments, settings: InvertedSettings, run: Run
+) -> tuple[InvertedIndex, list[str] | None]:
     """The index over the concepts that the method can use, and their names."""
     kept = _usable_concepts(documents, settings)
     columns = np.where(kept, np.cumsum(kept) - 1, -1)
@@ -42,10 +42,12 @@ def index_documents(
     return index, names
 
 
-def factorise(index: Index, names: list[str] | None, settings: IndexSettings, run: Run) -> Space:
+def factorise(
+    index: InvertedIndex, names: list[str] | None, settings: InvertedSettings, run: Run
+) -> Space:
     """The words' vectors are the left singular vectors. The index is weighted in place."""
     iterations = POWER_ITERATIONS
-    if isinstance(settings, WeightedIndexSettings):
+    if isinstance(settings, WeightedInvertedSettings):
         iterations = WEIGHTED_POWER_ITERATIONS
         weigh(index)
     matrix = BandedMatrix(index.matrix, run)
@@ -57,10 +59,12 @@ def factorise(index: Index, names: list[str] | None, settings: IndexSettings, ru
     factors[:, :rank] /= values[:rank]
     parts = ConceptTable(names, factors, strongest_concepts(index)).as_parts() if names else {}
     embeddings = _embeddings(index, by_panels(matrix.times, factors, run))
-    return Space(embeddings, parts=parts, guesses=isinstance(settings, WeightedIndexSettings))
+    return Space(embeddings, parts=parts, guesses=isinstance(settings, WeightedInvertedSettings))
 
 
-def fold_in(space: Space, documents: Documents, settings: IndexSettings, run: Run) -> Space:
+def fold_in(
+    space: Space, documents: LinkedDocuments, settings: InvertedSettings, run: Run
+) -> Space:
     """`space` with the documents' languages added, under the settings that it was trained with."""
     table = ConceptTable.of(space)
     known = {name: column for column, name in enumerate(table.names)}
@@ -77,7 +81,7 @@ def fold_in(space: Space, documents: Documents, settings: IndexSettings, run: Ru
             *(f"{count:,}" for count in (shared, len(known), len(shelf.concepts) - shared)),
         )
     index = build_index(documents, columns, len(known), settings, run)
-    if isinstance(settings, WeightedIndexSettings):
+    if isinstance(settings, WeightedInvertedSettings):
         weigh(index)
     vectors = by_panels(BandedMatrix(index.matrix, run).times, table.factors, run)
     table = replace(table, strongest=Arrays(table.strongest | strongest_concepts(index)))
@@ -90,10 +94,10 @@ def fold_in(space: Space, documents: Documents, settings: IndexSettings, run: Ru
     )
 
 
-def _usable_concepts(documents: Documents, settings: IndexSettings) -> Bools:
+def _usable_concepts(documents: LinkedDocuments, settings: InvertedSettings) -> Bools:
     languages, described = len(documents.vocabularies), documents.languages_per_concept()
     # A pair of parallel text has two languages, however many the corpus has.
-    needs_all = documents.names is not None and not isinstance(settings, WeightedIndexSettings)
+    needs_all = documents.names is not None and not isinstance(settings, WeightedInvertedSettings)
     needed = languages if needs_all else min(languages, 2)
     kept = described >= needed
     if not kept.any():
@@ -113,7 +117,7 @@ def _usable_concepts(documents: Documents, settings: IndexSettings) -> Bools:
     return kept
 
 
-def _embeddings(index: Index, vectors: Floats) -> list[Embedding]:
+def _embeddings(index: InvertedIndex, vectors: Floats) -> list[Embedding]:
     return [
         Embedding(index.vocabularies[lang], vectors[rows]) for lang, rows in index.rows().items()
     ]

@@ -13,7 +13,7 @@ _MAX_DF = "Leave out words that are in more documents than this; 0 keeps all."
 
 
 @dataclass(frozen=True, kw_only=True)
-class IndexSettings(MethodSettings):
+class InvertedSettings(MethodSettings):
     """A method whose settings include these is given linked documents."""
 
     dim: int = setting(160, _DIM, minimum=1, maximum=10_000)
@@ -25,7 +25,7 @@ class IndexSettings(MethodSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
-class WeightedIndexSettings(IndexSettings):
+class WeightedInvertedSettings(InvertedSettings):
     dim: int = setting(800, _DIM, minimum=1, maximum=10_000)
     max_df: int = setting(0, _MAX_DF, minimum=0)
 

@@ -6,12 +6,12 @@ from scipy.sparse import csr_array
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.folders import Arrays
 from isogloss.core.jit import kernel
-from isogloss.methods.inverted.index import Index
+from isogloss.methods.inverted.index import InvertedIndex
 from isogloss.methods.inverted.settings import CONCEPTS_PER_WORD
 from isogloss.methods.inverted.stored import array_names
 
 
-def strongest_concepts(index: Index) -> Arrays:
+def strongest_concepts(index: InvertedIndex) -> Arrays:
     arrays = Arrays()
     for lang, rows in index.languages():
         arrays.update(zip(array_names(lang), _largest_cells(rows), strict=True))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.methods.inverted.index import Index
+from isogloss.methods.inverted.index import InvertedIndex
 
 # Chosen on French and Swedish word translation. Folding in relies on their staying as they are.
 _COUNT_POWER = 0.4
@@ -11,7 +11,7 @@ _DOCUMENT_POWER = 0.35
 _WORD_POWER = 0.25
 
 
-def weigh(index: Index) -> None:
+def weigh(index: InvertedIndex) -> None:
     """Replace the counts by weights."""
     for _, rows in index.languages():
         rows.data **= _COUNT_POWER

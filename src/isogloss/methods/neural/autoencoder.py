@@ -13,7 +13,7 @@ from isogloss.methods.neural.layers import sigmoid, with_ones
 _VARIANCE_FLOOR = 1e-8
 
 
-class Bags(NamedTuple):
+class WordSets(NamedTuple):
     """One language's side of a batch."""
 
     words: Ints
@@ -24,7 +24,7 @@ class Bags(NamedTuple):
 
 
 def gradients(
-    tables: Sequence[Floats], code_bias: Floats, sides: Sequence[Bags], cross_weight: float
+    tables: Sequence[Floats], code_bias: Floats, sides: Sequence[WordSets], cross_weight: float
 ) -> tuple[list[Gradient], Gradient]:
     """Of a batch's loss, for each of the two languages' tables and for the shared bias.
 

@@ -18,7 +18,7 @@ class Network(NamedTuple):
     """A row for each word as a prediction, over the tanh units."""
 
 
-class Examples(NamedTuple):
+class Ngrams(NamedTuple):
     contexts: Ints
     """A row of earlier words for each target."""
     targets: Ints
@@ -27,7 +27,7 @@ class Examples(NamedTuple):
 
 
 def gradients(
-    network: Network, examples: Examples, log_chances: Floats
+    network: Network, examples: Ngrams, log_chances: Floats
 ) -> tuple[Gradient, Gradient, Gradient]:
     """Of the targets' summed negative log-probability, in the order of the network's fields.
 

@@ -9,10 +9,10 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.mapped import ArrayFile, pieces
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Corpus, Sentences
-from isogloss.corpus.monolingual import Texts
+from isogloss.corpus.monolingual import MonolingualCorpus
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods import mono
-from isogloss.methods.inputs import Material, SeededMaterial, frequent_words
+from isogloss.methods.inputs import LinkedCorpus, SeededInput, frequent_words
 from isogloss.methods.seeded.seeds import known_pairs
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.skipgram.cbow import cbow_update
@@ -27,20 +27,20 @@ Rewrite = Callable[[Ints], Ints]
 class Mixer:
     """Numbers the first language's words, then the second's, then one word for all rare ones."""
 
-    def __init__(self, material: SeededMaterial, settings: SeededSettings) -> None:
-        assert isinstance(material.source, Texts)
-        self._texts, self._settings = material.source, settings
+    def __init__(self, data: SeededInput, settings: SeededSettings) -> None:
+        assert isinstance(data.source, MonolingualCorpus)
+        self._texts, self._settings = data.source, settings
         self._vocabularies = frequent_words(self._texts.vocabularies, settings.min_count)
         first, second = self._vocabularies.values()
         self._offsets = dict(zip(self._vocabularies, (0, len(first)), strict=True))
         self.rare = len(first) + len(second)
-        self.pairs = known_pairs(material.dictionary, (first, second)) + np.array([0, len(first)])
+        self.pairs = known_pairs(data.dictionary, (first, second)) + np.array([0, len(first)])
 
     def train(self, rewrite: Rewrite, run: Run) -> Floats:
         """A vector for each word of the joint numbering."""
         corpus = self.mixed(rewrite, run)
         settings = replace(self._settings, min_count=1)
-        space = train_skip_gram(Material(corpus), settings, run, mono.contexts, cbow_update)
+        space = train_skip_gram(LinkedCorpus(corpus), settings, run, mono.contexts, cbow_update)
         return space[space.languages[0]].vectors
 
     def space(self, vectors: Floats) -> Space:
@@ -65,4 +65,4 @@ class Mixer:
         keys, counts = first.keys + second.keys, np.maximum(counts[:-1], 1)
         joint, lang = Vocabulary(first.pipeline, keys, keys, counts), first.pipeline.lang
         text = Sentences(tokens.mapped(), np.concatenate(starts))
-        return Texts({lang: joint}, {lang: text}).as_corpus()
+        return MonolingualCorpus({lang: joint}, {lang: text}).as_corpus()

@@ -11,7 +11,7 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import float32, kernel, uint64
-from isogloss.methods.skipgram.contexts import Texts
+from isogloss.methods.skipgram.contexts import Contexts
 from isogloss.methods.skipgram.sampling import Sampler
 
 BAND_TOKENS = 112
@@ -53,7 +53,7 @@ class WordList(NamedTuple):
     places: Ints
 
 
-def batch_of(texts: Texts, sampler: Sampler, random: np.random.Generator, shared: int) -> Batch:
+def batch_of(texts: Contexts, sampler: Sampler, random: np.random.Generator, shared: int) -> Batch:
     """Each block gets `shared` negatives for each half that has words."""
     lengths = texts.first.sentences.lengths() + texts.second.sentences.lengths()
     bands = np.where(lengths > 1, -(-lengths // BAND_TOKENS), 0)

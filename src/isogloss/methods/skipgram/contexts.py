@@ -36,14 +36,14 @@ class Half:
 
 
 @dataclass(frozen=True)
-class Texts:
+class Contexts:
     first: Half
     second: Half
     skips_centre: bool = False
     """Whether a window in the other sentence leaves out the word at its centre."""
 
 
-Rule = Callable[[SampledPairs], list[Texts]]
+Rule = Callable[[SampledPairs], list[Contexts]]
 
 
 def windows_at(
@@ -55,26 +55,26 @@ def windows_at(
     return Windows(starts_of(counts), *(column[order].astype(np.float32) for column in columns))
 
 
-def alone(sentences: Sentences, noise: str | None) -> Texts:
+def alone(sentences: Sentences, noise: str | None) -> Contexts:
     """Ordinary skip-gram: each sentence is a text with no other half."""
     empty = Sentences(sentences.tokens[:0], np.zeros_like(sentences.starts))
     first, second = (
         Half(half, windows_at(len(half.tokens), empty.tokens, np.empty(0)), noise)
         for half in (sentences, empty)
     )
-    return Texts(first, second)
+    return Contexts(first, second)
 
 
 Centres = Callable[[Sample, Sample], tuple[Ints, Floats] | tuple[Ints, Floats, Floats]]
 """Given one side and the other: kept tokens of the one, their windows' centres, and any peaks."""
 
 
-def paired(pairs: SampledPairs, centres: Centres, *, skips_centre: bool = False) -> Texts:
+def paired(pairs: SampledPairs, centres: Centres, *, skips_centre: bool = False) -> Contexts:
     first, second = (
         Half(own.kept, windows_at(len(own.kept.tokens), *centres(own, other)), own.lang)
         for own, other in ((pairs.first, pairs.second), (pairs.second, pairs.first))
     )
-    return Texts(first, second, skips_centre)
+    return Contexts(first, second, skips_centre)
 
 
 def proportional(own: Sample, other: Sample) -> tuple[Ints, Floats]:

@@ -116,8 +116,8 @@ class Rounds:
         return tally
 
 
-def _train_apart(lesson: tuple[list[Batch], Tables, Step], update: Update) -> tuple[Tables, Floats]:
-    batches, copies, step = lesson
+def _train_apart(work: tuple[list[Batch], Tables, Step], update: Update) -> tuple[Tables, Floats]:
+    batches, copies, step = work
     copies = Tables(*map(aligned, copies))
     return copies, update(batches, copies, step)
 

@@ -15,7 +15,7 @@ from isogloss.core.folders import Arrays
 from isogloss.core.run import Run
 from isogloss.core.simd import host_width, lanes_of
 from isogloss.corpus.encoded import Bitext
-from isogloss.methods.inputs import Material, frequent_words
+from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.blocks import Batch, batch_of
 from isogloss.methods.skipgram.contexts import Rule
@@ -39,7 +39,7 @@ def skip_gram_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Fl
 
 
 @dataclass(frozen=True)
-class Lesson:
+class ShardPass:
     """One shard in one epoch: with the tables, all that decides its result."""
 
     pairs: Bitext
@@ -55,43 +55,43 @@ class Learner:
     update: Update
     shared_negatives: int
 
-    def batches(self, lesson: Lesson) -> list[Batch]:
-        random, pairs = np.random.default_rng(lesson.seed), lesson.pairs
+    def batches(self, shard_pass: ShardPass) -> list[Batch]:
+        random, pairs = np.random.default_rng(shard_pass.seed), shard_pass.pairs
         first = self.sampler.subsample(pairs.langs[0], pairs.first, random)
         second = self.sampler.subsample(pairs.langs[1], pairs.second, random)
-        texts = self.rule(SampledPairs(first, second, lesson.links, random))
+        texts = self.rule(SampledPairs(first, second, shard_pass.links, random))
         return [batch_of(each, self.sampler, random, self.shared_negatives) for each in texts]
 
 
-def _learn_in_place(lesson: Lesson, learner: Learner, tables: Tables) -> Floats:
-    return learner.update(learner.batches(lesson), tables, lesson.step)
+def _learn_in_place(shard_pass: ShardPass, learner: Learner, tables: Tables) -> Floats:
+    return learner.update(learner.batches(shard_pass), tables, shard_pass.step)
 
 
-def _assignment(lesson: Lesson, learner: Learner) -> Assignment:
-    return assignment_of(learner.batches(lesson), lesson.step, learner.sampler.row_count)
+def _assignment(shard_pass: ShardPass, learner: Learner) -> Assignment:
+    return assignment_of(learner.batches(shard_pass), shard_pass.step, learner.sampler.row_count)
 
 
 class Trainer:
     def __init__(
         self,
-        material: Material,
+        data: LinkedCorpus,
         settings: SkipGramSettings,
         rule: Rule,
         update: Update = skip_gram_update,
         width: int | None = None,
     ) -> None:
-        self._material, self._settings = material, settings
+        self._data, self._settings = data, settings
         self._lanes = lanes_of(width or host_width())
-        self.vocabularies = frequent_words(material.corpus.vocabularies, settings.min_count)
+        self.vocabularies = frequent_words(data.corpus.vocabularies, settings.min_count)
         sampler = Sampler(self.vocabularies, settings.sample)
         self.learner = Learner(sampler, rule, update, settings.shared_negatives)
 
         # The shards of a round do not see each other's changes, which smaller ones make up for.
-        size = material.corpus.token_count / _SHARDS_WANTED / (2 if settings.deterministic else 1)
+        size = data.corpus.token_count / _SHARDS_WANTED / (2 if settings.deterministic else 1)
         size = min(max(size, _SMALLEST_SHARD), _LARGEST_SHARD)
         self._shards = [
             (number, span)
-            for number, bitext in enumerate(material.corpus.bitexts)
+            for number, bitext in enumerate(data.corpus.bitexts)
             for span in bitext.spans(size)
         ]
 
@@ -115,8 +115,8 @@ class Trainer:
         with run.stage("Training", epochs * count - done) as stage:
             for epoch in range(done // count, epochs):
                 tally = tally if done % count else np.zeros(3)
-                lessons = self._lessons(epoch, done % count)
-                for finished, own_tally in self._steps(lessons, done, rounds, run):
+                passes = self._passes(epoch, done % count)
+                for finished, own_tally in self._steps(passes, done, rounds, run):
                     done, tally = done + finished, tally + own_tally
                     if done % count == 0:
                         self._check(epoch, tally)
@@ -132,30 +132,30 @@ class Trainer:
             for lang, words in self.vocabularies.items()
         )
 
-    def _lessons(self, epoch: int, skipped: int) -> Iterator[Lesson]:
-        settings, links, count = self._settings, self._material.links, len(self._shards)
+    def _passes(self, epoch: int, skipped: int) -> Iterator[ShardPass]:
+        settings, links, count = self._settings, self._data.links, len(self._shards)
         # A fresh order mixes the language pairs, and a corpus that is sorted by source or length.
         order = np.random.default_rng((settings.seed, epoch + 1)).permutation(count).tolist()
         for done, shard in enumerate(order[skipped:], epoch * count + skipped):
             number, span = self._shards[shard]
             left = max(1 - (done + 0.5) / (settings.epochs * count), _FINAL_RATE_SHARE)
-            yield Lesson(
-                self._material.corpus.bitexts[number].part(span),
+            yield ShardPass(
+                self._data.corpus.bitexts[number].part(span),
                 links[number].part(span) if links else None,
                 (settings.seed, epoch + 1, shard + 1),
                 Step(self._lanes, settings.window, settings.negative, settings.rate * left),
             )
 
     def _steps(
-        self, lessons: Iterator[Lesson], done: int, rounds: Rounds, run: Run
+        self, passes: Iterator[ShardPass], done: int, rounds: Rounds, run: Run
     ) -> Iterator[tuple[int, Floats]]:
-        """Train. Wherever the tables may be saved, yield the lessons finished and their tally."""
+        """Train. Wherever the tables may be saved, yield the passes finished and their tally."""
         local = run.executor.local
         if not self._settings.deterministic:
-            for tally in local.map(_learn_in_place, lessons, self.learner, self.tables):
+            for tally in local.map(_learn_in_place, passes, self.learner, self.tables):
                 yield 1, tally
             return
-        while shards := list(islice(lessons, round_size(done))):
+        while shards := list(islice(passes, round_size(done))):
             done += len(shards)
             yield len(shards), rounds.train(list(local.map(_assignment, shards, self.learner)))
 
@@ -167,17 +167,17 @@ class Trainer:
 
 
 def train_skip_gram(
-    material: Material,
+    data: LinkedCorpus,
     settings: SkipGramSettings,
     run: Run,
     rule: Rule,
     update: Update = skip_gram_update,
 ) -> Space:
-    trainer = Trainer(material, settings, rule, update)
+    trainer = Trainer(data, settings, rule, update)
     trainer.train(run)
     return trainer.space()
 
 
-def method_of(rule: Rule) -> Callable[[Material, SkipGramSettings, Run], Space]:
+def method_of(rule: Rule) -> Callable[[LinkedCorpus, SkipGramSettings, Run], Space]:
     """The method that trains plain skip-gram under `rule`."""
-    return lambda material, settings, run: train_skip_gram(material, settings, run, rule)
+    return lambda data, settings, run: train_skip_gram(data, settings, run, rule)

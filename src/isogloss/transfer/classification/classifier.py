@@ -81,14 +81,16 @@ class Encoder:
 
 
 @dataclass(frozen=True)
-class Classifier:
+class LinearClassifier:
     encoder: Encoder
     classes: list[str]
     weights: Floats
     biases: Floats
 
     @classmethod
-    def fit(cls, encoder: Encoder, training: Encoded, settings: ClassifierSettings) -> "Classifier":
+    def fit(
+        cls, encoder: Encoder, training: Encoded, settings: ClassifierSettings
+    ) -> "LinearClassifier":
         from sklearn.linear_model import LogisticRegression
 
         if len(set(training.labels)) < 2:
@@ -115,7 +117,7 @@ class Classifier:
         }
 
     @classmethod
-    def restore(cls, space: Space, parts: Mapping[str, Any]) -> "Classifier":
+    def restore(cls, space: Space, parts: Mapping[str, Any]) -> "LinearClassifier":
         facts, arrays = parts["classifier"], parts["classifier-weights"]
         classes = list(map(str, facts["classes"]))
         return cls(

@@ -77,7 +77,7 @@ def tag_means(treebanks: Sequence[Treebank], tagset: str, vectors: VectorFeature
 
 
 @dataclass(frozen=True)
-class Parser:
+class ParseModel:
     reading: _Reading
     labels: list[str]
     arc_weights: Floats
@@ -86,7 +86,7 @@ class Parser:
     @classmethod
     def fit(
         cls, space: Space, treebanks: Sequence[Treebank], tagset: str, settings: ParserSettings
-    ) -> "Parser":
+    ) -> "ParseModel":
         vectors = VectorFeatures.fit(space, settings)
         means = tag_means(treebanks, tagset, vectors)
         reading = _Reading(tagset, combination_for(treebanks, settings), vectors, means)
@@ -131,7 +131,7 @@ class Parser:
         return {"parser": facts, "parser-weights": arrays}
 
     @classmethod
-    def restore(cls, space: Space, parts: Mapping[str, Any]) -> "Parser":
+    def restore(cls, space: Space, parts: Mapping[str, Any]) -> "ParseModel":
         facts, arrays = parts["parser"], parts["parser-weights"]
         vectors, labels = VectorFeatures.restore(space, arrays), list(map(str, facts["labels"]))
         means = stored_weights(arrays["tag_means"], TAG_COUNT, vectors.width)

@@ -1,1 +1,1 @@
-"""Part-of-speech tagging across languages (Søgaard et al. 2015, section 3.2)."""
+"""LanguagePath-of-speech tagging across languages (Søgaard et al. 2015, section 3.2)."""

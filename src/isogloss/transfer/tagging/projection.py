@@ -26,7 +26,7 @@ from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.space.space import Space
 from isogloss.transfer.tagging.dictionary import TagDictionary, allowed_tags
 from isogloss.transfer.tagging.settings import TaggerSettings
-from isogloss.transfer.tagging.tagger import Lessons, Tagger
+from isogloss.transfer.tagging.tagger import TaggedText, TagModel
 from isogloss.transfer.treebanks.conll import FORM
 from isogloss.transfer.treebanks.new_text import sentence_of, tokens_of
 from isogloss.transfer.treebanks.tagsets import TAGSETS
@@ -40,20 +40,20 @@ _FEWEST_VOTES = 2
 _SHARE_OF_BEST = 0.3
 
 
-def projected_lessons(
+def projected_text(
     space: Space,
     sources: Sequence[Treebank],
     tagset: str,
     target: str,
     settings: TaggerSettings,
     run: Run,
-) -> Lessons:
+) -> TaggedText:
     source = sources[0].lang
     if source == target or any(treebank.lang != source for treebank in sources):
         raise IsoglossError("--parallel needs treebanks of one language, and another as target")
     first, second = _read_sides(space, source, target, settings)
-    gold = dataclasses.replace(Lessons.gold(sources, tagset), only_lang=source)
-    source_tags = Tagger.fit(space, gold, without_vectors(settings)).tags(first, {})
+    gold = dataclasses.replace(TaggedText.gold(sources, tagset), only_lang=source)
+    source_tags = TagModel.fit(space, gold, without_vectors(settings)).tags(first, {})
 
     links = _links(first, second, run)
     pairs = owners_of(links.starts)
@@ -67,7 +67,7 @@ def projected_lessons(
     listed = allowed_tags(dictionary, second, tagset)
     agreed = listed & (tags[:, None] == np.arange(listed.shape[1]))
     right = np.where(agreed.any(axis=1, keepdims=True), agreed, listed)
-    return Lessons([second], tagset, right, target, dictionary)
+    return TaggedText([second], tagset, right, target, dictionary)
 
 
 def induced_dictionary(treebank: Treebank, tags: Ints, tagset: str) -> TagDictionary:

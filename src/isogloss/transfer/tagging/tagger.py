@@ -27,7 +27,7 @@ TAGGER = FolderFormat("tagger", version=1)
 
 
 @dataclass(frozen=True)
-class Lessons:
+class TaggedText:
     """What a tagger learns from."""
 
     treebanks: Sequence[Treebank]
@@ -39,13 +39,13 @@ class Lessons:
     dictionary: TagDictionary = field(default_factory=dict)
 
     @classmethod
-    def gold(cls, treebanks: Sequence[Treebank], tagset: str) -> "Lessons":
+    def gold(cls, treebanks: Sequence[Treebank], tagset: str) -> "TaggedText":
         tags = np.concatenate([treebank.tags(tagset) for treebank in treebanks])
         return cls(treebanks, tagset, np.eye(len(TAGSETS[tagset]), dtype=bool)[tags])
 
 
 @dataclass(frozen=True)
-class Tagger:
+class TagModel:
     tagset: str
     features: dict[str, int]
     weights: Weights
@@ -54,20 +54,20 @@ class Tagger:
     dictionary: TagDictionary
 
     @classmethod
-    def fit(cls, space: Space, lessons: Lessons, settings: TreebankSettings) -> "Tagger":
+    def fit(cls, space: Space, tagged: TaggedText, settings: TreebankSettings) -> "TagModel":
         features, vectors = numbering(), VectorFeatures.fit(space, settings)
         parts = [
             Sequences(
                 treebank.starts,
-                word_features(treebank, features.__getitem__, lexical=bool(lessons.only_lang)),
+                word_features(treebank, features.__getitem__, lexical=bool(tagged.only_lang)),
                 vectors.of(treebank),
-                np.ones((len(treebank), len(TAGSETS[lessons.tagset])), bool),
+                np.ones((len(treebank), len(TAGSETS[tagged.tagset])), bool),
             )
-            for treebank in lessons.treebanks
+            for treebank in tagged.treebanks
         ]
-        weights = perceptron.train(perceptron.joined(parts), lessons.right, len(features), settings)
+        weights = perceptron.train(perceptron.joined(parts), tagged.right, len(features), settings)
         return cls(
-            lessons.tagset, dict(features), weights, vectors, lessons.only_lang, lessons.dictionary
+            tagged.tagset, dict(features), weights, vectors, tagged.only_lang, tagged.dictionary
         )
 
     def tags(self, treebank: Treebank, dictionary: TagDictionary) -> Ints:
@@ -104,7 +104,7 @@ class Tagger:
         }
 
     @classmethod
-    def restore(cls, space: Space, parts: Mapping[str, Any]) -> "Tagger":
+    def restore(cls, space: Space, parts: Mapping[str, Any]) -> "TagModel":
         facts, arrays = parts["tagger"], parts["tagger-weights"]
         tagset, vectors = facts["tagset"], VectorFeatures.restore(space, arrays)
         features = {name: number for number, name in enumerate(facts["features"])}
@@ -113,6 +113,6 @@ class Tagger:
         return cls(tagset, features, weights, vectors, facts["language"], dict(facts["dictionary"]))
 
 
-def load_tagger(path: StrPath, space: Space) -> Tagger:
+def load_tagger(path: StrPath, space: Space) -> TagModel:
     with stored_task_model(TAGGER, path, space) as parts:
-        return Tagger.restore(space, parts)
+        return TagModel.restore(space, parts)

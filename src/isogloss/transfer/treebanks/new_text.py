@@ -13,7 +13,7 @@ from isogloss.space.space import Space
 from isogloss.text.files import InputFile
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import TextPipeline, split_at_spaces
-from isogloss.transfer.stored import Part
+from isogloss.transfer.stored import LanguagePath
 from isogloss.transfer.treebanks.conll import COLUMNS, Sentence, conllu, read_conll
 from isogloss.transfer.treebanks.settings import NewTextSettings
 from isogloss.transfer.treebanks.treebank import Treebank
@@ -102,7 +102,10 @@ def read_new_text(
 
 
 def annotated(
-    space: Space, text: Part, settings: NewTextSettings, annotate: Callable[[Treebank], None]
+    space: Space,
+    text: LanguagePath,
+    settings: NewTextSettings,
+    annotate: Callable[[Treebank], None],
 ) -> Iterator[str]:
     """Each sentence of the text as CoNLL-U, once `annotate` has filled its columns."""
     file, numbers = InputFile(text.path, settings.encoding), count(1)

@@ -11,7 +11,7 @@ from isogloss.core.run import Run
 from isogloss.evaluation.score import TaskData
 from isogloss.space.space import Space
 from isogloss.text.files import InputFile
-from isogloss.transfer.stored import Part, part, require_unseen, training_and_test
+from isogloss.transfer.stored import LanguagePath, part, require_unseen, training_and_test
 from isogloss.transfer.treebanks.settings import TreebankSettings
 from isogloss.transfer.treebanks.treebank import Treebank, read_treebank
 
@@ -23,11 +23,11 @@ Result = TypeVar("Result")
 Tuned = TypeVar("Tuned", bound=TreebankSettings)
 
 
-def _read(source: Part, settings: TreebankSettings) -> Treebank:
+def _read(source: LanguagePath, settings: TreebankSettings) -> Treebank:
     return read_treebank(InputFile(source.path, settings.encoding), source.lang)
 
 
-def read_sources(parts: Sequence[Part], settings: TreebankSettings) -> list[Treebank]:
+def read_sources(parts: Sequence[LanguagePath], settings: TreebankSettings) -> list[Treebank]:
     """The training treebanks, with an equal number of words for each language."""
     treebanks = [_read(source, settings) for source in parts]
     require_one_scheme(treebanks)

@@ -11,23 +11,25 @@ from isogloss.api.training.links import with_links
 from isogloss.core.run import Run, start_run
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.methods.inputs import Material
+from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import LinkedSkipGramSettings
 
 BICIN = LinkedSkipGramSettings(aligner="fast-align", examples=False)
 
 
-def material_of(path: Path, lang: str, settings: LinkedSkipGramSettings, run: Run) -> Material:
+def linked_corpus_of(
+    path: Path, lang: str, settings: LinkedSkipGramSettings, run: Run
+) -> LinkedCorpus:
     inputs = Inputs(path, ("en", lang), None, CorpusSettings(pretokenized=True), {"min_count": 5})
-    return with_links(prepare(inputs, settings, run).material, settings, None, run)
+    return with_links(prepare(inputs, settings, run).data, settings, None, run)
 
 
 @contextmanager
-def linked_material(
+def linked_corpus(
     path: Path, lang: str, settings: LinkedSkipGramSettings = BICIN
-) -> Iterator[tuple[Material, Run]]:
+) -> Iterator[tuple[LinkedCorpus, Run]]:
     with start_run(RunSettings(threads=1), caching=True) as run:
-        yield material_of(path, lang, settings, run), run
+        yield linked_corpus_of(path, lang, settings, run), run
 
 
 def vector_scores(space: Space, lang: str) -> dict[str, float]:
