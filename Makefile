@@ -7,7 +7,7 @@ demo: .venv/dev
 	$(BIN)/isogloss demo
 
 test: .venv/dev
-	$(BIN)/pytest $(TESTS)
+	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(TESTS)
 
 lint: .venv/dev
 	$(BIN)/ruff check src tests benchmarks

@@ -14,11 +14,11 @@ import numpy as np
 from benchmarks.harness import DATA, WORK, isogloss, report
 from benchmarks.models import kept
 from isogloss import Space, evaluate, load
+from isogloss.evaluation.settings import ParsingSettings
 from isogloss.text.files import InputFile
 from isogloss.transfer.parsing.parser import ParseModel
-from isogloss.transfer.parsing.settings import ParsingSettings
+from isogloss.transfer.settings import TaggerSettings
 from isogloss.transfer.tagging.dictionary import read_tag_dictionary
-from isogloss.transfer.tagging.settings import TaggerSettings
 from isogloss.transfer.tagging.tagger import TaggedText, TagModel
 from isogloss.transfer.treebanks.treebank import Treebank, read_treebank
 

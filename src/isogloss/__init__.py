@@ -7,70 +7,117 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.version import __version__
 
 if TYPE_CHECKING:
-    from isogloss.api.align import align
+    from isogloss.aligners.gold import LinkScore
+    from isogloss.api.align import Aligner, align
     from isogloss.api.alignment import AlignedPair, Alignment
+    from isogloss.api.analogy import analogy
+    from isogloss.api.annotation import AnnotatedSentence, Word
+    from isogloss.api.classifier import Classifier, Prediction
     from isogloss.api.concepts import concepts
-    from isogloss.api.dictionary import dictionary
-    from isogloss.api.evaluate import evaluate
+    from isogloss.api.demo import demo
+    from isogloss.api.dictionary import Dictionary, dictionary
+    from isogloss.api.evaluate import evaluate, score_run
     from isogloss.api.fold_in import fold_in
     from isogloss.api.import_vectors import import_vectors
+    from isogloss.api.index import Index
+    from isogloss.api.parser import Parser
+    from isogloss.api.pictures import explore, plot_links, plot_words
+    from isogloss.api.score_links import score_links
+    from isogloss.api.tagger import Tagger
     from isogloss.api.train import train
     from isogloss.api.vectorizer import TextVectorizer
+    from isogloss.api.wikipedia import wikipedia
     from isogloss.core.progress import Progress
     from isogloss.evaluation.score import Score
     from isogloss.methods.inverted.stored import Concept
+    from isogloss.search.vector_index import Hit
     from isogloss.space.space import Space, load
     from isogloss.study.running import run_study
     from isogloss.terms.translation import Translation
+    from isogloss.vectors.embedding import Embedding
 
 __all__ = [
     "AlignedPair",
+    "Aligner",
     "Alignment",
+    "AnnotatedSentence",
+    "Classifier",
     "Concept",
+    "Dictionary",
+    "Embedding",
+    "Hit",
+    "Index",
     "IsoglossError",
+    "LinkScore",
+    "Parser",
+    "Prediction",
     "Progress",
     "Score",
     "Space",
+    "Tagger",
     "TextVectorizer",
     "Translation",
+    "Word",
     "__version__",
     "align",
+    "analogy",
     "concepts",
+    "demo",
     "dictionary",
     "evaluate",
+    "explore",
     "fold_in",
     "import_vectors",
     "load",
+    "plot_links",
+    "plot_words",
     "run_study",
+    "score_links",
+    "score_run",
     "train",
+    "wikipedia",
 ]
 
 # Imported on first use, so that `--help` loads neither NumPy nor Numba.
 _HOMES = {
-    "AlignedPair": "api.alignment",
-    "Alignment": "api.alignment",
-    "Concept": "methods.inverted.stored",
-    "Progress": "core.progress",
-    "Score": "evaluation.score",
-    "Space": "space.space",
-    "TextVectorizer": "api.vectorizer",
-    "Translation": "terms.translation",
-    "align": "api.align",
-    "concepts": "api.concepts",
-    "dictionary": "api.dictionary",
-    "evaluate": "api.evaluate",
-    "fold_in": "api.fold_in",
-    "import_vectors": "api.import_vectors",
-    "load": "space.space",
-    "run_study": "study.running",
-    "train": "api.train",
+    "aligners.gold": "LinkScore",
+    "api.align": "Aligner align",
+    "api.alignment": "AlignedPair Alignment",
+    "api.analogy": "analogy",
+    "api.annotation": "AnnotatedSentence Word",
+    "api.classifier": "Classifier Prediction",
+    "api.concepts": "concepts",
+    "api.demo": "demo",
+    "api.dictionary": "Dictionary dictionary",
+    "api.evaluate": "evaluate score_run",
+    "api.fold_in": "fold_in",
+    "api.import_vectors": "import_vectors",
+    "api.index": "Index",
+    "api.parser": "Parser",
+    "api.pictures": "explore plot_links plot_words",
+    "api.score_links": "score_links",
+    "api.tagger": "Tagger",
+    "api.train": "train",
+    "api.vectorizer": "TextVectorizer",
+    "api.wikipedia": "wikipedia",
+    "core.progress": "Progress",
+    "evaluation.score": "Score",
+    "methods.inverted.stored": "Concept",
+    "search.vector_index": "Hit",
+    "space.space": "Space load",
+    "study.running": "run_study",
+    "terms.translation": "Translation",
+    "vectors.embedding": "Embedding",
 }
 
+# A type checker that saw this would let any misspelt name pass.
+if not TYPE_CHECKING:
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    def __getattr__(name: str) -> Any:
+        for home, names in _HOMES.items():
+            if name in names.split():
+                return getattr(importlib.import_module(f"isogloss.{home}"), name)
         raise AttributeError(f"module 'isogloss' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"isogloss.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

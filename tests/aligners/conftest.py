@@ -1,6 +1,6 @@
 import pytest
 
-from isogloss.aligners.link_model import Shards
+from isogloss.aligners.shards import Shards
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources

@@ -90,5 +90,5 @@ def test_a_set_published_in_two_formats_reads_the_same(data):
 def test_the_error_rate_is_the_yardsticks(data, yardstick):
     folder = data / "alignment/awesome-align"
     predicted = folder / "enfr.awesome-align.out"
-    expected = yardstick.score_links("fr", predicted)["aer"] / 100
+    expected = yardstick.link_score("fr", predicted)["aer"] / 100
     assert figures(predicted, folder / "enfr.gold")["score"] == pytest.approx(expected)

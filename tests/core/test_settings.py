@@ -1,4 +1,3 @@
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +7,6 @@ from isogloss import IsoglossError
 from isogloss.core.settings import RunSettings, Settings, check_options, setting
 
 
-@dataclass(frozen=True, kw_only=True)
 class Example(Settings):
     min_count: int = setting(5, "", minimum=1)
     rate: float = setting(0.5, "", maximum=1)

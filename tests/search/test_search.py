@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from isogloss.core.arrays import unit_rows
-from isogloss.evaluation.settings import WeightingSettings
 from isogloss.search import indexing
+from isogloss.search.settings import IndexSettings
 from isogloss.search.vector_index import load_index
 from isogloss.text.documents import Document
 
@@ -54,7 +54,7 @@ def test_a_saved_index_of_many_blocks_equals_brute_force(
     space, counts = space_of(en=WORDS), np.random.default_rng(0).poisson(0.4, (101, len(WORDS)))
     query, *texts = (" ".join([*np.repeat(WORDS, row), "unknown"]) for row in counts)
     documents = [Document(str(number), text) for number, text in enumerate(texts)]
-    settings = WeightingSettings(weighting=weighting, whiten=whiten)
+    settings = IndexSettings(weighting=weighting, whiten=whiten)
     indexing.build_index(space, documents, "en", settings, run).save(tmp_path)
 
     index = load_index(tmp_path, space)
@@ -70,7 +70,7 @@ def test_a_weighting_discounts_common_words_of_the_other_language(space_of, run,
     english = {"the": [2, 0]} | {word: [0, 0] for word in map(str, range(999))} | {"owl": [0, 1]}
     space = space_of(en=english, de={"die": [1, 0], "Eule": [0, 1]})
     documents, best = [Document("common", "die"), Document("rare", "Eule")], []
-    for settings in (WeightingSettings(), WeightingSettings(weighting=weighting, whiten=0)):
+    for settings in (IndexSettings(weighting="none"), IndexSettings(weighting=weighting, whiten=0)):
         index = indexing.build_index(space, documents, "de", settings, run)
         best.append(index.search(index.encode(["the owl"], "en"), 1)[0][0].id)
     assert best == ["common", "rare"]

@@ -27,7 +27,7 @@ def gathered(run, monkeypatch):
         pairs.append((english, german))
         links.append(own)
     rows = [(" ".join(english), " ".join(german)) for english, german in pairs]
-    corpus = encode([ParallelSource(("en", "de"), rows)], TextSettings(), run, keep_text=True)
+    corpus = encode([ParallelSource(("en", "de"), rows)], TextSettings(), run, keep=str)
     (evidence,) = gathering.gather_evidence(
         corpus, [listed_links(links)], corpus.vocabularies, run, examples=True
     )

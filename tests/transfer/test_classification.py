@@ -7,10 +7,10 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 
 import isogloss
-from isogloss.evaluation.classification import macro_f1
-from isogloss.transfer.classification.classifier import Encoder, joined
-from isogloss.transfer.classification.documents import Document, language_folder, read_documents
-from isogloss.transfer.classification.settings import ClassifierSettings
+from isogloss.evaluation.classification import language_folder, macro_f1
+from isogloss.text.documents import read_documents
+from isogloss.transfer.classification.features import Features
+from isogloss.transfer.settings import ClassifierSettings
 from tests.toy import embedding
 
 TRAINING = 'Label;Text\nthing;"cat; ""dog""\ncow"\nact;saw bit\nthing;Dog\nact;fed\n'
@@ -49,10 +49,9 @@ def test_vectors_as_short_as_an_indexs_are_learnt_from(write):
     assert isogloss.evaluate("classification", space, paths).score == 1
 
 
-def test_the_commonest_words_are_stop_words(space, run, monkeypatch):
-    monkeypatch.setattr("isogloss.transfer.classification.classifier._WORDS_PER_STOP_WORD", 1)
-    texts = iter([Document("1", "cat saw dog"), Document("2", "cat")])
-    vectors = joined(Encoder(2, False).encode(texts, space["en"], False, run)).vectors
+def test_the_commonest_words_are_stop_words(space, monkeypatch):
+    monkeypatch.setattr("isogloss.transfer.classification.features._WORDS_PER_STOP_WORD", 1)
+    vectors = Features(2, False).encoder(space["en"])(["cat saw dog", "cat"])
     np.testing.assert_allclose(vectors, [space["en"]["saw"], np.zeros(6)])
 
 

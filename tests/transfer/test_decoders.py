@@ -5,9 +5,8 @@ import pytest
 
 from isogloss.transfer.parsing import arcs
 from isogloss.transfer.parsing.eisner import best_tree
-from isogloss.transfer.parsing.settings import COMBINATIONS
+from isogloss.transfer.settings import COMBINATIONS, TreebankSettings
 from isogloss.transfer.tagging import perceptron
-from isogloss.transfer.treebanks.settings import TreebankSettings
 from isogloss.transfer.treebanks.vectors import WordVectors
 
 

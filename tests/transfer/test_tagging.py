@@ -3,7 +3,7 @@ import pytest
 
 import isogloss
 from isogloss.transfer.tagging.dictionary import allowed_tags
-from isogloss.transfer.treebanks.new_text import sentence_of
+from isogloss.transfer.treebanks import conll
 from isogloss.transfer.treebanks.tagsets import TAGSETS
 from isogloss.transfer.treebanks.treebank import Treebank
 
@@ -41,7 +41,7 @@ def test_a_dictionary_constrains_the_tags(space, files, clauses, write):
 
 
 def test_a_coarse_entry_allows_its_ud_tags_and_a_first_capital_is_ambiguous():
-    sentence = sentence_of([(form, True) for form in ["Essen", "Essen", "ESSEN", "neu"]], 1)
+    sentence = conll.Sentence.of_forms(["Essen", "Essen", "ESSEN", "neu"], 1)
     dictionary = {"Essen": ["NOUN"], "essen": ["VERB"]}
     allowed = allowed_tags(dictionary, Treebank("", "de", [sentence]), "ud")
     nouns, verbs = {"NOUN", "PROPN"}, {"VERB", "AUX"}

@@ -7,10 +7,10 @@ import pytest
 from isogloss import IsoglossError
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
-from isogloss.transfer.stored import LanguagePath, part
+from isogloss.transfer.inputs import LanguagePath, language_path
+from isogloss.transfer.settings import TreebankSettings
 from isogloss.transfer.treebanks import conll
-from isogloss.transfer.treebanks.new_text import read_new_text, tokens_of
-from isogloss.transfer.treebanks.settings import NewTextSettings, TreebankSettings
+from isogloss.transfer.treebanks.new_text import file_sentences, raw_sentences
 from isogloss.transfer.treebanks.tagsets import TAGSETS
 from isogloss.transfer.treebanks.training import read_sources
 from isogloss.transfer.treebanks.treebank import read_treebank
@@ -71,15 +71,16 @@ def test_a_bad_row_is_named_by_its_line(write, line, cause):
     ],
 )
 def test_raw_text_is_split_as_in_treebanks(lang, text, expected):
-    tokens = tokens_of(text, TextPipeline.for_language(lang))
-    assert [form for form, _ in tokens] == expected.split()
-    assert "".join(form + " " * spaced for form, spaced in tokens).split() == text.split()
+    (sentence,) = raw_sentences([text], TextPipeline.for_language(lang), split=False)
+    assert [word[conll.FORM] for word in sentence.words] == expected.split()
+    assert [text[start:end] for start, end in sentence.spans] == expected.split()
+    assert f"# text = {' '.join(text.split())}\n" in conll.conllu(sentence, 1)
 
 
 def test_lines_are_split_into_sentences(write):
     file = InputFile(write("a.txt", "Dr. Roth kam am 3. Mai. „Wer?“ Er z. B. nicht\n\n好。对！\n"))
-    (batch,) = read_new_text(file, TextPipeline.for_language("de"), NewTextSettings())
-    assert [each.words[0][conll.FORM] for each in batch.sentences] == ["Dr", "„", "Er", "好", "对"]
+    sentences = file_sentences(file, TextPipeline.for_language("de"), pretokenized=False)
+    assert [each.words[0][conll.FORM] for each in sentences] == ["Dr", "„", "Er", "好", "对"]
 
 
 def test_several_sources_give_equal_amounts_and_keep_to_one_scheme(treebank):
@@ -100,7 +101,7 @@ def test_several_sources_give_equal_amounts_and_keep_to_one_scheme(treebank):
     ["de=en.conll", "en/de_gsd-ud-dev.conllu", "a.de.csv", "deu_Latn/dev.tsv", "de/dvd/a.xz"],
 )
 def test_a_file_names_its_language(space, path):
-    assert part(space, path).lang == "de"
+    assert language_path(space, path).lang == "de"
 
 
 def test_vectors_are_reduced_and_scaled_and_unknown_words_get_the_mean(space, write):

@@ -10,9 +10,9 @@ import numpy as np
 
 from isogloss.aligners.diagonal import fit_tension, weigh_by_diagonal
 from isogloss.aligners.jumps import grids_of
-from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import FORWARD, REVERSE, ShardTable, TranslationTable
 from isogloss.aligners.word_pairs import Cells, add_counts, find_word_pairs, locate
 from isogloss.core.arrays import Array, Floats, Ints

@@ -1,7 +1,6 @@
 """Gold links, sure and possible, and the alignment error rate (Och and Ney 2003) against them."""
 
-import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,9 +8,8 @@ from isogloss.aligners.link_files import LINKS_THAT_SHOW_THE_BASE, ONE_BASED, pl
 from isogloss.aligners.link_formats import open_links
 from isogloss.aligners.links import Link
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.text.files import InputFile
-
-log = logging.getLogger(__name__)
 
 _SWAP_HINT_MARGIN = 0.05
 
@@ -67,7 +65,7 @@ def read_gold(file: InputFile, base: int | None = None) -> Gold:
     }
 
 
-def score_links(predicted: Mapping[int, Iterable[Link]], gold: Gold) -> LinkScore:
+def link_score(predicted: Mapping[int, Iterable[Link]], gold: Gold) -> LinkScore:
     """Score links, by the pair's number, for the pairs up to the last one of `gold`."""
     pairs = max(gold) + 1
     found = {(n, link) for n, links in predicted.items() if n < pairs for link in links}
@@ -85,13 +83,15 @@ def score_links(predicted: Mapping[int, Iterable[Link]], gold: Gold) -> LinkScor
     )
 
 
-def score_file(file: InputFile, gold: Gold, base: int | None, *, swap: bool) -> LinkScore:
+def checked_score(
+    predicted_for: Callable[[Gold], Mapping[int, Iterable[Link]]], gold: Gold, *, swap: bool
+) -> LinkScore:
     """With `swap`, the gold set names the two languages in the other order."""
     swapped = {number: pair.swapped() for number, pair in gold.items()}
     if swap:
         gold, swapped = swapped, gold
-    predicted = _read_predicted(file, gold, base)
-    score, other = score_links(predicted, gold), score_links(predicted, swapped)
+    predicted = predicted_for(gold)
+    score, other = link_score(predicted, gold), link_score(predicted, swapped)
     if other.aer < score.aer - _SWAP_HINT_MARGIN:
         advice = "without" if swap else "with"
         log.warning(
@@ -100,7 +100,7 @@ def score_file(file: InputFile, gold: Gold, base: int | None, *, swap: bool) -> 
     return score
 
 
-def _read_predicted(file: InputFile, gold: Gold, base: int | None) -> dict[int, list[Link]]:
+def read_predicted(file: InputFile, gold: Gold, base: int | None) -> dict[int, list[Link]]:
     written, size = open_links(file), max(gold) + 1
     base = base if written.base is None else written.base
     pairs, further = [], 0

@@ -1,16 +1,14 @@
 """Links made by other tools, checked against the corpus that they were made for."""
 
-import logging
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from isogloss.aligners.link_formats import WrittenLink, open_links
 from isogloss.aligners.links import Link, Links, listed_links
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import log
 from isogloss.corpus.encoded import Bitext
 from isogloss.text.files import InputFile
-
-log = logging.getLogger(__name__)
 
 LINKS_THAT_SHOW_THE_BASE = 200
 ONE_BASED = "the links look 1-based; pass --links-base 1 (or 0, if they are not)"

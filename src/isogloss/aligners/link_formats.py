@@ -6,12 +6,12 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from isogloss.core.errors import line_error
+from isogloss.core.errors import IsoglossError, line_error
 from isogloss.text.files import InputFile, plain_name
 
 _NUMBER = r"(\d{1,9})"
 _POSITION = re.compile(_NUMBER, re.ASCII)
-_PHARAOH = re.compile(rf"{_NUMBER}([-p?]){_NUMBER}", re.ASCII)
+_PHARAOH = re.compile(rf"{_NUMBER}([-p?]){_NUMBER}(?::[\d.]+)?", re.ASCII)
 _NAACL = re.compile(
     rf"{_NUMBER}\s+{_NUMBER}\s+{_NUMBER}(?:\s+([SP]))?(\s+[\d.]+)?", re.ASCII | re.IGNORECASE
 )
@@ -88,6 +88,14 @@ def _line_links(text: str, file: InputFile, line: int) -> list[WrittenLink]:
             raise line_error(file, line, f"{item[:40]!r} is not a link such as 0-1")
         links.append(WrittenLink(int(match[1]), int(match[3]), match[2] == "-", line))
     return links
+
+
+def pharaoh_links(text: str) -> list[tuple[int, int]]:
+    """Of one line that a user typed."""
+    matches = [(item, _PHARAOH.fullmatch(item)) for item in text.split()]
+    for item in (item for item, match in matches if not match):
+        raise IsoglossError(f"--links takes pairs such as 0-1, not {item!r}")
+    return [(int(match[1]), int(match[3])) for _, match in matches if match]
 
 
 def _by_line(lines: Lines, file: InputFile) -> Iterator[WrittenPair]:

@@ -1,24 +1,17 @@
 """What a trained aligner offers, and how a whole bitext is passed through one."""
 
-import logging
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Protocol
-
-import numpy as np
+from collections.abc import Sequence
+from typing import Protocol
 
 from isogloss.aligners.links import LinkFile, Links
 from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.symmetrise import symmetrise
-from isogloss.core.arrays import Array, Bools, Ints, starts_of
+from isogloss.aligners.translation_table import TranslationTable
+from isogloss.core.arrays import Array
+from isogloss.core.messages import log
 from isogloss.core.run import Run
-from isogloss.corpus.encoded import Bitext, Sentences
-
-if TYPE_CHECKING:
-    from isogloss.aligners.translation_table import TranslationTable
-
-log = logging.getLogger(__name__)
-
-_SHARD_CELLS = 1_500_000
+from isogloss.corpus.encoded import Bitext
 
 
 class LinkModel(Protocol):
@@ -30,7 +23,7 @@ class LinkModel(Protocol):
     """
 
     @property
-    def table(self) -> "TranslationTable":
+    def table(self) -> TranslationTable:
         """The translation table, numbered as the vocabularies are."""
         ...
 
@@ -41,41 +34,6 @@ class LinkModel(Protocol):
     def align(self, shard: Bitext) -> tuple[Links, Links]:
         """Forward links (each second word picks at most one first word), and reverse links."""
         ...
-
-
-class Shards:
-    """A bitext in pieces of equal work, with pairs past the length limit emptied."""
-
-    def __init__(self, bitext: Bitext) -> None:
-        self.bitext = bitext
-        self._spans = bitext.spans(_SHARD_CELLS, lambda m, n: m * n * _fits(m, n) + m + n)
-
-    def __len__(self) -> int:
-        return len(self._spans)
-
-    def __iter__(self) -> Iterator[Bitext]:
-        for span in self._spans:
-            shard = self.bitext.part(span)
-            fits = _fits(shard.first.lengths(), shard.second.lengths())
-            if not fits.all():
-                shard = Bitext(shard.langs, _only(shard.first, fits), _only(shard.second, fits))
-            yield shard
-
-    def sizes(self) -> Ints:
-        """How many pairs have each two lengths. The last row and column take all past the limit."""
-        sizes = np.zeros((MAX_ALIGNED_TOKENS + 2,) * 2, np.int64)
-        for lengths in self.bitext.length_blocks():
-            np.add.at(sizes, tuple(np.minimum(lengths, MAX_ALIGNED_TOKENS + 1)), 1)
-        return sizes
-
-
-def _fits(first_lengths: Ints, second_lengths: Ints) -> Bools:
-    return np.maximum(first_lengths, second_lengths) <= MAX_ALIGNED_TOKENS
-
-
-def _only(side: Sentences, kept: Bools) -> Sentences:
-    lengths = side.lengths()
-    return Sentences(side.tokens[np.repeat(kept, lengths)], starts_of(lengths * kept))
 
 
 def _link_shard(shard: Bitext, aligner: LinkModel, directions: Sequence[str]) -> list[Links]:

@@ -1,7 +1,5 @@
 """Which aligner runs, and which of its links are kept."""
 
-from dataclasses import dataclass
-
 from isogloss.core.settings import Settings, setting
 
 DIRECTIONS = (
@@ -21,12 +19,10 @@ MAX_ALIGNED_TOKENS = 1024
 """A pair with a longer side is left unaligned."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class AlignerSettings(Settings):
     seed: int = setting(1, "Seed of all random choices.", minimum=0)
 
 
-@dataclass(frozen=True, kw_only=True)
 class LinkFileSettings(Settings):
     links_base: int | None = setting(
         None, "Whether the links file counts tokens from 0 or from 1.", minimum=0, maximum=1

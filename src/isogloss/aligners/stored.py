@@ -11,88 +11,75 @@ from isogloss.aligners.link_model import LinkModel
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import WordPairs
 from isogloss.core.arrays import Array, Ints
-from isogloss.core.folders import Arrays, FolderFormat, StoredParts, damage_errors
+from isogloss.core.folders import Arrays, FolderFormat, damage_errors
 from isogloss.core.mapped import renumbered
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.text.languages import checked_code
-from isogloss.text.pipeline import TextPipeline
+from isogloss.corpus.vocabulary import Vocabulary, stored_vocabularies, vocabulary_record
 
 ALIGNER_FOLDER = FolderFormat("aligner", 1)
 
 Vocabularies = tuple[Vocabulary, Vocabulary]
 
 
-def save_aligner(
-    path: StrPath, aligner: LinkModel, vocabularies: Vocabularies, origin: dict[str, Any]
-) -> None:
-    """`origin` names the `aligner`, and records whatever else tells how it was trained."""
-    table, by_lang = aligner.table, {own.pipeline.lang: own for own in vocabularies}
-    metadata = {
-        "languages": list(by_lang),
-        "pipelines": {lang: own.pipeline.as_dict() for lang, own in by_lang.items()},
-        "origin": origin,
-    }
-    parts = {
-        "words": {lang: {"keys": own.keys, "words": own.words} for lang, own in by_lang.items()},
-        "counts": Arrays({lang: own.counts for lang, own in by_lang.items()}),
-        "lexicon": Arrays(
-            starts=table.words.starts,
-            seconds=table.words.seconds,
-            pairs=table.pairs,
-            first_null=table.first_null,
-            second_null=table.second_null,
-        ),
-        "model": Arrays(aligner.arrays()),
-    }
-    ALIGNER_FOLDER.save(path, metadata, parts)
-
-
 @dataclass(frozen=True)
-class StoredAligner:
-    path: StrPath
-    name: str
-    langs: tuple[str, str]
+class TrainedAligner:
     vocabularies: Vocabularies
-    parts: StoredParts
+    table: TranslationTable
+    arrays: dict[str, Array]
+    origin: dict[str, Any]
+    """Names the `aligner`, and records whatever else tells how it was trained."""
+    place: StrPath = "the aligner"
+
+    @property
+    def name(self) -> str:
+        return self.origin["aligner"]
+
+    @property
+    def langs(self) -> tuple[str, str]:
+        return self.vocabularies[0].pipeline.lang, self.vocabularies[1].pipeline.lang
+
+    def save(self, path: StrPath) -> None:
+        metadata, parts = vocabulary_record(self.vocabularies)
+        parts["lexicon"] = Arrays(
+            starts=self.table.words.starts,
+            seconds=self.table.words.seconds,
+            pairs=self.table.pairs,
+            first_null=self.table.first_null,
+            second_null=self.table.second_null,
+        )
+        parts["model"] = Arrays(self.arrays)
+        ALIGNER_FOLDER.save(path, metadata | {"origin": self.origin}, parts)
 
     @classmethod
-    def open(cls, path: StrPath) -> "StoredAligner":
+    def open(cls, path: StrPath) -> "TrainedAligner":
         manifest, parts = ALIGNER_FOLDER.open(path)
         with damage_errors(path):
-            first, second = langs = tuple(map(checked_code, manifest["languages"]))
-            known = [_vocabulary(lang, manifest["pipelines"][lang], parts) for lang in langs]
-            name = ALIGNERS[manifest["origin"]["aligner"]].name
-            return cls(path, name, (first, second), (known[0], known[1]), parts)
+            first, second = stored_vocabularies(manifest, parts)
+            if not all(all(own.keys) and (own.counts >= 0).all() for own in (first, second)):
+                raise ValueError("its word lists hold an empty word or a negative count")
+            table = _table(parts["lexicon"], len(first), len(second))
+            arrays = {name: _finite_copy(array) for name, array in parts["model"].items()}
+            origin = manifest["origin"] | {"aligner": ALIGNERS[manifest["origin"]["aligner"]].name}
+            return cls((first, second), table, arrays, origin, path)
 
     def fitted_to(self, corpus: Corpus, run: Run) -> tuple[LinkModel, Vocabularies, Bitext]:
-        """The aligner, its vocabularies with the corpus's new words, and the text so numbered."""
+        """The model, its vocabularies with the corpus's new words, and the text so numbered."""
         (bitext,) = corpus.bitexts
         (first, first_numbers), (second, second_numbers) = (
             _extended(known, corpus.vocabularies[lang])
             for lang, known in zip(self.langs, self.vocabularies, strict=True)
         )
         module = importlib.import_module(ALIGNERS[self.name].load().__module__)
-        with damage_errors(self.path):
-            table = _table(self.parts["lexicon"], *map(len, self.vocabularies))
-            arrays = {name: _finite_copy(array) for name, array in self.parts["model"].items()}
-            table = table.widened(len(first), len(second))
-            aligner = module.restore(table, arrays, (first, second))
+        with damage_errors(self.place):
+            table = self.table.widened(len(first), len(second))
+            model = module.restore(table, self.arrays, (first, second))
         sides = (
             Sentences(renumbered(side.tokens, numbers, run.scratch), side.starts)
             for side, numbers in ((bitext.first, first_numbers), (bitext.second, second_numbers))
         )
-        return aligner, (first, second), Bitext(self.langs, *sides)
-
-
-def _vocabulary(lang: str, pipeline: dict[str, Any], parts: StoredParts) -> Vocabulary:
-    keys, words = (list(map(str, parts["words"][lang][kind])) for kind in ("keys", "words"))
-    counts = parts["counts"][lang]
-    if not (len(keys),) == (len(words),) == counts.shape or not all(keys) or (counts < 0).any():
-        raise ValueError(f"the {lang} word lists do not match")
-    return Vocabulary(TextPipeline(**pipeline), keys, words, counts)
+        return model, (first, second), Bitext(self.langs, *sides)
 
 
 def _finite_copy(array: Array) -> Array:

@@ -1,6 +1,5 @@
 """Sums the shards' tables of word pairs, within a limit on their size."""
 
-import logging
 import math
 import operator
 from collections.abc import Callable, Iterable, Sequence
@@ -10,11 +9,10 @@ from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.core.sizes import shown_size
 from isogloss.corpus.vocabulary import Vocabulary
-
-log = logging.getLogger(__name__)
 
 DEFAULT_MEMORY = 4_000_000_000
 

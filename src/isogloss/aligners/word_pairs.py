@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from isogloss.aligners.link_model import Shards
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.table_sums import TableLimit, summed
 from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
 from isogloss.core.jit import kernel

@@ -1,26 +1,88 @@
 """Word alignment of a corpus, with no vectors."""
 
-import logging
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, Self, Unpack
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
-from isogloss.aligners.link_model import Shards, link_shards
+from isogloss.aligners.link_model import LinkModel, link_shards
 from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
-from isogloss.aligners.stored import ALIGNER_FOLDER, StoredAligner, save_aligner
+from isogloss.aligners.shards import Shards
+from isogloss.aligners.stored import ALIGNER_FOLDER, TrainedAligner
 from isogloss.api.alignment import Alignment
+from isogloss.api.options import AlignOptions, CorpusOptions
+from isogloss.api.public import public
+from isogloss.core.atomic import require_writable
+from isogloss.core.catalogue import Entry
 from isogloss.core.errors import IsoglossError, unknown_name
+from isogloss.core.messages import log
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
+from isogloss.core.run import Run, start_run
 from isogloss.core.settings import ScaleSettings, StrPath, check_options
+from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encode, require_pairs
+from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
 from isogloss.text.languages import UNNAMED
+from isogloss.text.offsets import serialised
+from isogloss.text.output import writing
 from isogloss.text.pipeline import Tokenizers
 
-log = logging.getLogger(__name__)
+
+class Aligner:
+    """A trained word aligner. Get one from `Aligner.train` or `Aligner.load`."""
+
+    def __init__(self, trained: TrainedAligner, tokenizers: Tokenizers | None = None) -> None:
+        self._trained, self._tokenizers = trained, tokenizers
+
+    def __repr__(self) -> str:
+        return f"<Aligner {self._trained.name} for {','.join(self.langs)}>"
+
+    @property
+    def langs(self) -> tuple[str, str]:
+        return self._trained.langs
+
+    @classmethod
+    @public(CorpusSettings, *ALIGNERS.settings(), ScaleSettings)
+    def train(
+        cls,
+        corpus: CorpusLike,
+        *,
+        langs: Langs | None = None,
+        aligner: str | None = None,
+        tokenizers: Tokenizers | None = None,
+        progress: Listener | None = None,
+        **options: Unpack[AlignOptions],
+    ) -> Self:
+        """Learn from a corpus, in any form that `isogloss.train` takes for one language pair."""
+        entry, sources = ALIGNERS[aligner or DEFAULT_ALIGNER], _sources(corpus, langs, options)
+        with start_run(ScaleSettings.pick(options), progress, tokenizers=tokenizers) as run:
+            encoded = encode(sources, CorpusSettings.pick(options), run)
+            return cls(_trained(entry, encoded, sources, options, run)[0], tokenizers)
+
+    @classmethod
+    @public()
+    def load(cls, path: StrPath, *, tokenizers: Tokenizers | None = None) -> Self:
+        return cls(TrainedAligner.open(path), tokenizers)
+
+    @public()
+    def save(self, path: StrPath) -> None:
+        self._trained.save(path)
+
+    @public(CorpusSettings, ScaleSettings)
+    def align(
+        self,
+        pairs: CorpusLike,
+        *,
+        direction: str | None = None,
+        progress: Listener | None = None,
+        **options: Unpack[CorpusOptions],
+    ) -> Alignment:
+        """Link the words of each pair. A side is a text or a list of tokens."""
+        return align(pairs, load=self, direction=direction, progress=progress, **options)
 
 
+@public(CorpusSettings, *ALIGNERS.settings(), ScaleSettings)
 def align(
     corpus: CorpusLike,
     *,
@@ -28,67 +90,91 @@ def align(
     aligner: str | None = None,
     direction: str | None = None,
     save: StrPath | None = None,
-    load: StrPath | None = None,
+    load: Aligner | StrPath | None = None,
+    table: StrPath | None = None,
     tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
-    **options: Any,
+    **options: Unpack[AlignOptions],
 ) -> Alignment:
-    """Link the words of each input line.
+    """Link the words of each input line. A side of a pair may be a list of tokens.
 
     The aligner is trained on `corpus` and kept in the folder `save`, if one is named; or it is
-    read from the folder `load`. `options` are the flags of `isogloss align`, with underscores.
+    read from the folder `load`. Its translation table is written to the file `table`.
     """
     direction = direction or DEFAULT_DIRECTION
     if direction not in DIRECTIONS:
         raise unknown_name("direction", direction, DIRECTIONS)
     if save is not None and load is not None:
         raise IsoglossError("--save and --load exclude each other: --load trains nothing")
-    stored = None if load is None else _open(load, aligner, options)
-    entry = ALIGNERS[stored.name if stored else aligner or DEFAULT_ALIGNER]
-    used = [CorpusSettings, ScaleSettings, *([] if stored else [entry.settings])]
-    check_options(options, "--load" if stored else entry.name, used, ALIGNERS.settings())
-    settings, reading = entry.settings.pick(options), CorpusSettings.pick(options)
-
-    sources = open_sources(corpus, langs, reading, stored.langs if stored else UNNAMED)
-    if len({source.langs for source in sources}) != 1:
-        raise IsoglossError("align takes one language pair at a time")
-    first, second = sources[0].langs
-    if stored and stored.langs != (first, second):
-        raise IsoglossError(
-            f"{load} aligns {','.join(stored.langs)}, in that order, not {first},{second}"
-        )
+    if table is not None:
+        require_writable(table)
+    if load is not None and not isinstance(load, Aligner):
+        load = Aligner.load(load)
+    trained, tokenizers = (
+        (load._trained, tokenizers or load._tokenizers) if load else (None, tokenizers)
+    )
+    entry, reading = ALIGNERS[aligner or DEFAULT_ALIGNER], CorpusSettings.pick(options)
+    sources = _sources(corpus, langs, options, trained.langs if trained else UNNAMED)
+    if trained:
+        _check_use(trained, aligner, sources[0].langs, options)
 
     with (
         ALIGNER_FOLDER.claimed(save),
         start_run(ScaleSettings.pick(options), progress, tokenizers=tokenizers) as run,
     ):
-        if stored:
-            pipelines = {known.pipeline.lang: known.pipeline for known in stored.vocabularies}
-            encoded = encode(sources, reading, run, pipelines)
-            model, vocabularies, bitext = stored.fitted_to(encoded, run)
-            shards = Shards(bitext)
+        known = {own.pipeline.lang: own.pipeline for own in trained.vocabularies} if trained else {}
+        encoded = encode(sources, reading, run, known, keep=serialised)
+        if trained:
+            model, vocabularies, bitext = trained.fitted_to(encoded, run)
         else:
-            encoded = encode(sources, reading, run)
-            require_pairs(encoded, sources)
-            shards = Shards(encoded.bitexts[0])
-            vocabularies = encoded.vocabularies[first], encoded.vocabularies[second]
-            model = entry.load()(shards, vocabularies, settings, run)
+            trained, model = _trained(entry, encoded, sources, options, run)
+            vocabularies, (bitext,) = trained.vocabularies, encoded.bitexts
         if save is not None:
-            origin = {
-                "aligner": entry.name,
-                "settings": settings.as_dict(),
-                "corpus": encoded.fingerprint,
-            }
-            save_aligner(save, model, vocabularies, origin)
-        (links,) = link_shards(model, shards, [direction], run)
-        log.info("found %s links (%s, %s)", f"{len(links.first):,}", entry.name, direction)
-        return Alignment(encoded, links, model.table, vocabularies)
+            trained.save(save)
+        (links,) = link_shards(model, Shards(bitext), [direction], run)
+        log.info("found %s links (%s, %s)", f"{len(links.first):,}", trained.name, direction)
+    alignment = Alignment(encoded, links, model.table, vocabularies)
+    if table is not None:
+        with writing(table) as file:
+            file.writelines("{}\t{}\t{:.4g}\t{:.4g}\n".format(*row) for row in alignment.table())
+    return alignment
 
 
-def _open(path: StrPath, aligner: str | None, options: dict[str, Any]) -> StoredAligner:
-    stored = StoredAligner.open(path)
-    if aligner not in (None, stored.name):
-        raise IsoglossError(f"{path} holds a {stored.name} aligner, not {aligner}")
+def _sources(
+    corpus: CorpusLike,
+    langs: Langs | None,
+    options: Mapping[str, Any],
+    default_langs: tuple[str, str] = UNNAMED,
+) -> list[ParallelSource]:
+    sources = open_sources(corpus, langs, CorpusSettings.pick(options), default_langs)
+    if len({source.langs for source in sources}) != 1:
+        raise IsoglossError("align takes one language pair at a time")
+    return sources
+
+
+def _trained(
+    entry: Entry,
+    corpus: Corpus,
+    sources: list[ParallelSource],
+    options: Mapping[str, Any],
+    run: Run,
+) -> tuple[TrainedAligner, LinkModel]:
+    require_pairs(corpus, sources)
+    (bitext,), settings = corpus.bitexts, entry.settings.pick(options)
+    first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
+    model = entry.load()(Shards(bitext), (first, second), settings, run)
+    origin = {"aligner": entry.name, "settings": settings.as_dict(), "corpus": corpus.fingerprint}
+    return TrainedAligner((first, second), model.table, model.arrays(), origin), model
+
+
+def _check_use(
+    trained: TrainedAligner, name: str | None, langs: tuple[str, str], options: Mapping[str, Any]
+) -> None:
+    check_options(options, "--load", [CorpusSettings, ScaleSettings], ALIGNERS.settings())
+    if name not in (None, trained.name):
+        raise IsoglossError(f"{trained.place} holds a {trained.name} aligner, not {name}")
+    if trained.langs != langs:
+        order = ",".join(trained.langs)
+        raise IsoglossError(f"{trained.place} aligns {order}, in that order, not {','.join(langs)}")
     if options.get("word_characters"):
         log.warning("--load does not use --word-characters: text is read as it was in training")
-    return stored

@@ -1,9 +1,10 @@
 """What `align` returns: each line's tokens and links, and the translation table."""
 
+import functools
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from itertools import pairwise
-from typing import overload
+from typing import ClassVar, overload
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from isogloss.aligners.link_files import pharaoh
 from isogloss.aligners.links import Link, Links
 from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
 from isogloss.aligners.translation_table import REVERSE, TranslationTable
+from isogloss.core.display import html_table
 from isogloss.core.mapped import release_pages
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.text.offsets import Span, as_given, deserialised, offsets
 
 _LINES_IN_MEMORY = 10_000
 
@@ -29,6 +32,37 @@ class AlignedPair:
     """Positions in `first` and `second`, counted from 0."""
     probabilities: list[float]
     """One for each link."""
+    texts: InitVar[tuple[str, ...]] = ()
+    _texts: ClassVar[tuple[str, ...]]
+    """Not a field, so that pairs compare, and become rows of a table, by the four above."""
+
+    def __post_init__(self, texts: tuple[str, ...]) -> None:
+        vars(self)["_texts"] = texts or (" ".join(self.first), " ".join(self.second))
+
+    @property
+    def first_text(self) -> str:
+        """As it was given, with any markup. A list of tokens is joined by spaces."""
+        return as_given(self._texts[0])
+
+    @property
+    def second_text(self) -> str:
+        return as_given(self._texts[1])
+
+    @functools.cached_property
+    def first_offsets(self) -> list[Span]:
+        """The start and end of each token in `first_text`."""
+        return offsets(self.first, self._texts[0])
+
+    @functools.cached_property
+    def second_offsets(self) -> list[Span]:
+        return offsets(self.second, self._texts[1])
+
+    def _row(self) -> dict[str, str]:
+        links = ", ".join(f"{self.first[i]}–{self.second[j]}" for i, j in self.links)
+        return {"first": self.first_text, "second": self.second_text, "links": links}
+
+    def _repr_html_(self) -> str:
+        return html_table([self._row()], 1)
 
 
 class Alignment(Sequence[AlignedPair]):
@@ -41,7 +75,7 @@ class Alignment(Sequence[AlignedPair]):
         table: TranslationTable,
         vocabularies: tuple[Vocabulary, Vocabulary],
     ) -> None:
-        (self._text,) = corpus.written
+        (self._text,), (self._given,) = corpus.written, corpus.raw
         self._forms = [corpus.forms[lang] for lang in self._text.langs]
         self._links, self._table, self._vocabularies = links, table, vocabularies
 
@@ -50,6 +84,9 @@ class Alignment(Sequence[AlignedPair]):
 
     def __repr__(self) -> str:
         return f"<Alignment of {len(self):,} lines, {len(self._links.first):,} links>"
+
+    def _repr_html_(self) -> str:
+        return html_table((pair._row() for pair in self), len(self))
 
     def __iter__(self) -> Iterator[AlignedPair]:
         for line in range(len(self)):
@@ -73,7 +110,8 @@ class Alignment(Sequence[AlignedPair]):
             for forms, side in zip(self._forms, (self._text.first, self._text.second), strict=True)
         )
         probabilities = self._links.probabilities[starts[line] : starts[line + 1]].tolist()
-        return AlignedPair(first, second, self._links.of_pair(line), probabilities)
+        texts = (deserialised(side.text(line)) for side in (self._given.first, self._given.second))
+        return AlignedPair(first, second, self._links.of_pair(line), probabilities, tuple(texts))
 
     def pharaoh(self) -> Iterator[str]:
         """Each line's links as `0-0 1-2`, far faster than by way of its AlignedPair."""

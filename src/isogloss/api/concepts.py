@@ -1,9 +1,10 @@
 """The concepts behind a word."""
 
+from isogloss.core.display import Results
 from isogloss.core.settings import StrPath
 from isogloss.methods.inverted.settings import ConceptSettings
 from isogloss.methods.inverted.stored import Concept, ConceptTable
-from isogloss.space.space import Space, load
+from isogloss.space.space import Space, opened
 
 
 def concepts(
@@ -14,7 +15,7 @@ def concepts(
     Without `lang`, the word is taken in the language where it is commonest.
     """
     settings = ConceptSettings.pick({"k": k})
-    space = model if isinstance(model, Space) else load(model)
+    space = opened(model)
     table = ConceptTable.of(space)
     side = space[lang or space.language_of(word)]
-    return table.behind(side.lang, side.index(word))[: settings.k]
+    return Results(table.behind(side.lang, side.index(word))[: settings.k])

@@ -3,13 +3,12 @@
 from importlib import metadata
 from pathlib import Path
 
+from isogloss.api.public import public
 from isogloss.api.train import train
 from isogloss.core.errors import missing_extra
 from isogloss.core.progress import Listener
 from isogloss.core.settings import StrPath
 from isogloss.space.space import Space
-
-CREDIT = "Sentences by the contributors of Tatoeba (tatoeba.org), CC BY 2.0."
 
 
 def demo_corpus() -> Path:
@@ -20,12 +19,8 @@ def demo_corpus() -> Path:
         raise missing_extra("demo") from error
 
 
-def train_demo(output: StrPath, progress: Listener) -> Space:
-    return train(
-        demo_corpus(),
-        langs="en,zh",
-        columns="4,2",
-        dim=128,
-        output=output,
-        progress=progress,
-    )
+@public()
+def demo(*, output: StrPath | None = None, progress: Listener | None = None) -> Space:
+    """A model of English and Chinese sentences by the contributors of Tatoeba (CC BY 2.0)."""
+    corpus = demo_corpus()
+    return train(corpus, langs="en,zh", columns="4,2", dim=128, output=output, progress=progress)

@@ -2,75 +2,81 @@
 
 import os
 from collections.abc import Iterable
-from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, Unpack
 
-from xopen import xopen
-
-from isogloss.core.atomic import replacing
+from isogloss.api.options import DictionaryOptions
+from isogloss.api.public import public
+from isogloss.core.display import html_table
 from isogloss.core.errors import IsoglossError
-from isogloss.core.settings import StrPath, check_options
+from isogloss.core.settings import StrPath
 from isogloss.corpus.term_list import read_terms
 from isogloss.space.space import Space, opened
 from isogloss.terms.dictionary_files import WRITERS, Layout
 from isogloss.terms.listing import listed_entries
-from isogloss.terms.settings import DictionarySettings, TableSettings
+from isogloss.terms.settings import DictionarySettings
 from isogloss.terms.translation import Entries, Translation
 from isogloss.text.files import InputFile, plain_name
-from isogloss.text.settings import FileSettings
+from isogloss.text.languages import UNNAMED
+from isogloss.text.output import Output, writing
 
-Terms = StrPath | Iterable[str]
+
+class Dictionary(dict[str, list[Translation]]):
+    """Each term's translations, best first."""
+
+    def __init__(self, entries: Entries = (), langs: tuple[str, str] = UNNAMED) -> None:
+        super().__init__(entries)
+        self.langs = langs
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each translation, as `pandas.DataFrame` takes them."""
+        return [{"term": term, **vars(own)} for term, found in self.items() for own in found]
+
+    def save(
+        self,
+        output: Output,
+        *,
+        format: str | None = None,
+        counts: bool = False,
+        examples: bool = False,
+    ) -> None:
+        """Write TSV, CSV or TBX to an open file, or to a path whose ending tells which."""
+        _write(self.items(), Layout(self.langs, counts, examples), output, format)
+
+    def _repr_html_(self) -> str:
+        return html_table(rows := self.rows(), len(rows))
 
 
+@public(DictionarySettings)
 def dictionary(
     model: Space | StrPath,
     *,
     source: str | None = None,
     target: str | None = None,
-    terms: Terms | None = None,
-    output: StrPath | None = None,
-    **options: Any,
-) -> dict[str, list[Translation]]:
-    """Each term's translations, best first; also written to `output`, if that names a file.
+    terms: StrPath | Iterable[str] | None = None,
+    output: Output | None = None,
+    **options: Unpack[DictionaryOptions],
+) -> Dictionary:
+    """The translations of `terms`, a file or an iterable, or else of all the model's terms.
 
-    `terms` is a file or an iterable. `options` are the flags of `isogloss dictionary`.
+    They are also written to `output`, if that is a path or an open file.
     """
-    entries, layout = listing(model, source, target, terms, options)
-    found = dict(entries)
-    if output is not None:
-        write_listing(found.items(), layout, output, options.get("format"))
-    return found
-
-
-def listing(
-    model: Space | StrPath,
-    source: str | None,
-    target: str | None,
-    terms: Terms | None,
-    options: dict[str, Any],
-) -> tuple[Entries, Layout]:
-    check_options(options, "dictionary", [DictionarySettings, TableSettings, FileSettings])
-    settings, table = DictionarySettings.pick(options), TableSettings.pick(options)
+    settings = DictionarySettings.pick(options)
     space = opened(model).guessing(settings.guess)
     langs = space.direction(source, target)
     if langs[0] == langs[1]:
         raise IsoglossError(f"a dictionary needs two languages, not {langs[0]} twice")
     if isinstance(terms, str | os.PathLike):
-        terms = read_terms(InputFile(terms, FileSettings.pick(options).encoding), langs[0])
+        terms = read_terms(InputFile(terms, settings.encoding), langs[0])
     asked = None if terms is None else list(dict.fromkeys(str(term).strip() for term in terms))
-    entries = listed_entries(space.lexicon(*langs), asked, settings)
-    return entries, Layout(langs, table.counts, settings.examples)
+    entries = list(listed_entries(space.lexicon(*langs), asked, settings))
+    if output is not None:
+        _write(entries, Layout(langs, settings.counts, settings.examples), output, settings.format)
+    return Dictionary(entries, langs)
 
 
-def write_listing(
-    entries: Entries, layout: Layout, output: StrPath | TextIO, table_format: str | None
-) -> None:
-    if not isinstance(output, str | os.PathLike):
-        WRITERS[table_format or "tsv"](entries, layout, output)
-        return
-    ending = plain_name(output).suffix.lower().removeprefix(".")
+def _write(entries: Entries, layout: Layout, output: Output, table_format: str | None) -> None:
+    ending = plain_name(output).suffix.lower()[1:] if isinstance(output, str | os.PathLike) else ""
     if not table_format and ending in ("xls", "xlsx", "ods"):
         raise IsoglossError(f"cannot write {output}: for a spreadsheet, name the file .csv")
-    write = WRITERS.get(table_format or ending, WRITERS["tsv"])
-    with replacing(Path(output)) as draft, xopen(draft, "wt", encoding="utf-8", newline="") as file:
-        write(entries, layout, file)
+    with writing(output) as file:
+        WRITERS.get(table_format or ending, WRITERS["tsv"])(entries, layout, file)

@@ -1,20 +1,26 @@
-"""Scoring a model on a task, alone or against another."""
+"""Scoring a model on a task, alone or against another; and scoring any system's rankings."""
 
 import dataclasses
+import os
 from collections.abc import Sequence
-from typing import Any
+from typing import Unpack
 
+from isogloss.api.options import RunFileOptions, TaskOptions
+from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
 from isogloss.core.run import Run, start_run
 from isogloss.core.settings import RunSettings, Settings, StrPath, check_options
-from isogloss.corpus.sources import paths_in
 from isogloss.evaluation.catalogue import TASKS
 from isogloss.evaluation.outcomes import compare
+from isogloss.evaluation.retrieval.measures import run_file_score
 from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.settings import RunFileSettings
 from isogloss.space.space import Space, opened
+from isogloss.text.paths import paths_in
 
 
+@public(*TASKS.settings(), RunSettings)
 def evaluate(
     task: str,
     model: Space | StrPath,
@@ -24,9 +30,9 @@ def evaluate(
     target: str | None = None,
     against: Space | StrPath | None = None,
     progress: Listener | None = None,
-    **options: Any,
+    **options: Unpack[TaskOptions],
 ) -> Score:
-    """Score a Space or a model folder on a test set. `options` are the task's flags."""
+    """Score a Space or a model folder on a test set. Each task takes some of the options."""
     entry = TASKS[task]
     check_options(options, task, [entry.settings, RunSettings])
     paths = paths_in(data)
@@ -73,3 +79,9 @@ def _with_guesses_marked(score: Score, space: Space) -> Score:
         guessed=len(space.guesser.record or ()),
         unknown_words=f"unknown words are guessed; where that fails, {score.unknown_words}",
     )
+
+
+@public(RunFileSettings)
+def score_run(run: StrPath, qrels: StrPath, **options: Unpack[RunFileOptions]) -> Score:
+    """Score a TREC run file against judgements, as trec_eval does."""
+    return run_file_score(os.fspath(run), os.fspath(qrels), RunFileSettings.pick(options))

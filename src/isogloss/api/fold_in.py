@@ -1,14 +1,16 @@
 """Adding languages to a model of linked documents."""
 
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
+from isogloss.api.options import FoldOptions
+from isogloss.api.public import public
 from isogloss.api.training.inputs import document_facts, recognised
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import damage_errors
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
-from isogloss.core.settings import ScaleSettings, StrPath, check_options
+from isogloss.core.settings import StrPath
 from isogloss.corpus.document_sources import DocumentSource, language_list
 from isogloss.corpus.documents import encode_documents
 from isogloss.corpus.sources import CorpusLike, Langs
@@ -22,6 +24,7 @@ from isogloss.text.pipeline import Tokenizers
 from isogloss.text.settings import TextSettings
 
 
+@public(FoldSettings)
 def fold_in(
     model: Space | StrPath,
     corpus: CorpusLike,
@@ -30,14 +33,13 @@ def fold_in(
     output: StrPath | None = None,
     tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
-    **options: Any,
+    **options: Unpack[FoldOptions],
 ) -> Space:
     """A new Space with further languages, from their documents on the model's concepts.
 
     The model's own vectors stay as they are. Without `langs`, every language of `corpus` that the
-    model lacks is added. `options` are the flags of `isogloss fold-in`.
+    model lacks is added.
     """
-    check_options(options, "fold-in", [FoldSettings, TextSettings, ScaleSettings])
     space, reading = opened(model), TextSettings.pick(options)
     ConceptTable.of(space)
     settings = _settings_of(space, FoldSettings.pick(options))
@@ -52,7 +54,7 @@ def fold_in(
 
     with (
         MODEL.claimed(output),
-        start_run(ScaleSettings.pick(options), progress, tokenizers=tokenizers) as run,
+        start_run(FoldSettings.pick(options), progress, tokenizers=tokenizers) as run,
     ):
         documents = encode_documents(source, chosen, reading, run, without=space.languages)
         larger = learning.fold_in(space, documents, settings, run)

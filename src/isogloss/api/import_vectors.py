@@ -1,22 +1,28 @@
 """A Space from vectors that other tools made."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from isogloss.api.public import public
 from isogloss.core.settings import StrPath
 from isogloss.space.space import Space
-from isogloss.text.files import InputFile
-from isogloss.text.languages import checked_code
-from isogloss.text.pipeline import TextPipeline
-from isogloss.vectors.word2vec import read_vectors
+from isogloss.space.storage import MODEL
+from isogloss.vectors.word2vec import read_languages
 
 
+@public()
 def import_vectors(
-    files: Mapping[str, StrPath], *, binary: bool = False, encoding: str = "utf-8"
+    files: Mapping[str, StrPath] | Sequence[str],
+    *,
+    binary: bool = False,
+    encoding: str | None = "utf-8",
+    output: StrPath | None = None,
 ) -> Space:
-    """Read a word2vec file for each language. A file named *.bin is read as binary."""
-    inputs = {checked_code(lang): InputFile(path, encoding) for lang, path in files.items()}
-    embeddings = [
-        read_vectors(file, TextPipeline.for_language(lang), binary=binary)
-        for lang, file in inputs.items()
-    ]
-    return Space(embeddings, {"method": "imported"})
+    """Read a word2vec file for each language: a mapping, or a list of `LANG=FILE`.
+
+    A file named *.bin is read as binary. The Space is saved if `output` names a folder.
+    """
+    with MODEL.claimed(output):
+        space = Space(read_languages(files, encoding or "utf-8", binary), {"method": "imported"})
+        if output is not None:
+            space.save(output)
+    return space

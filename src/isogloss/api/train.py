@@ -2,8 +2,10 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
+from isogloss.api.options import TrainOptions
+from isogloss.api.public import public
 from isogloss.api.training.extra_text import Mono
 from isogloss.api.training.inputs import Inputs, Prepared, prepare, recognised
 from isogloss.api.training.links import links_file, with_links
@@ -23,7 +25,7 @@ from isogloss.core.settings import (
 from isogloss.core.version import __version__, code_digest
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import CorpusLike, Langs, split_label
+from isogloss.corpus.sources import CorpusLike, Langs
 from isogloss.methods.catalogue import (
     DEFAULT_FOR_DOCUMENTS,
     DEFAULT_METHOD,
@@ -37,11 +39,13 @@ from isogloss.space.space import Space
 from isogloss.space.storage import MODEL
 from isogloss.terms.evidence import evidence_parts
 from isogloss.text.files import InputFile
+from isogloss.text.paths import split_label
 from isogloss.text.pipeline import Tokenizers
 
 _SEEDED = [name for name, entry in METHODS.items() if issubclass(entry.settings, SeededSettings)]
 
 
+@public(CorpusSettings, *METHODS.settings(), TrainingRunSettings)
 def train(
     corpus: CorpusLike | Space | None = None,
     *,
@@ -51,7 +55,7 @@ def train(
     output: StrPath | None = None,
     tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
-    **options: Any,
+    **options: Unpack[TrainOptions],
 ) -> Space:
     """Learn a Space, and save it if `output` names a folder.
 
@@ -59,7 +63,7 @@ def train(
     pairs to any of those, or an iterable of linked documents: mappings of `concept`, `lang` and
     `text`. For `mapping` it may be a Space. `mono` holds further text: a path or an
     iterable of lines for each language, and `tokenizers` a function from text to words.
-    `options` are the flags of `isogloss train`.
+    A side of a pair may be a list of tokens.
     """
     reading = CorpusSettings.pick(options)
     inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading, options)
@@ -70,7 +74,9 @@ def train(
     check_options(checked, entry.name, used, METHODS.settings())
     running = TrainingRunSettings.pick(options)
     # Workers that share no memory can only train in rounds.
-    settings = entry.settings.pick(options | ({"deterministic": True} if running.cluster else {}))
+    settings = entry.settings.pick(
+        {**options, "deterministic": True} if running.cluster else options
+    )
     if options.get("links") and options.get("aligner"):
         raise IsoglossError("give --aligner or --links, not both")
     if options.get("links") and options.get("dictionary"):

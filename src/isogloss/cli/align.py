@@ -1,9 +1,7 @@
 """isogloss align"""
 
 import sys
-import tempfile
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,13 +11,8 @@ from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
 from isogloss.cli.completion import Suggested
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import langs_option, listing, settings_options
-from isogloss.core.atomic import replacing
-from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.settings import ScaleSettings
 from isogloss.corpus.settings import CorpusSettings
-
-if TYPE_CHECKING:
-    from isogloss.api.alignment import AlignedPair, Alignment
 
 
 @click.command(epilog=listing("Aligners", ALIGNERS))
@@ -49,38 +42,16 @@ if TYPE_CHECKING:
     help="Write the translation table: first, second, p(second|first), p(first|second).",
 )
 @settings_options(CorpusSettings, *ALIGNERS.settings(), ScaleSettings)
-def align(
-    corpus: tuple[str, ...], tokens: bool, probabilities: bool, table: str | None, **options: Any
-) -> None:
+def align(corpus: tuple[str, ...], tokens: bool, probabilities: bool, **options: Any) -> None:
     """Print each line's word links as i-j, first language first."""
-    table_path = None if table is None else _writable_file(table)
     with progress_display() as progress:
         alignment = isogloss.align(corpus, progress=progress, **options)
-    if table_path:
-        _write_table(alignment, table_path)
     detailed = (_line(pair, tokens, probabilities) for pair in alignment)
     lines = detailed if tokens or probabilities else alignment.pharaoh()
     sys.stdout.writelines(f"{line}\n" for line in lines)
 
 
-def _writable_file(name: str) -> Path:
-    """Refuse a bad path before the long work."""
-    with os_errors("write", name):
-        path = Path(name).resolve()
-        if name == "-" or (Path(name).exists() and not path.is_file()):
-            raise IsoglossError(f"cannot write {name}: --table needs an ordinary file")
-        tempfile.TemporaryFile(dir=path.parent).close()
-    return path
-
-
-def _write_table(alignment: "Alignment", path: Path) -> None:
-    from xopen import xopen
-
-    with replacing(path) as draft, xopen(draft, "wt", encoding="utf-8", newline="\n") as file:
-        file.writelines("{}\t{}\t{:.4g}\t{:.4g}\n".format(*row) for row in alignment.table())
-
-
-def _line(pair: "AlignedPair", tokens: bool, probabilities: bool) -> str:
+def _line(pair: "isogloss.AlignedPair", tokens: bool, probabilities: bool) -> str:
     links = [f"{i}-{j}" for i, j in pair.links]
     if probabilities:
         links = list(map("{}:{:.3f}".format, links, pair.probabilities))

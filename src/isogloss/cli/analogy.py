@@ -8,7 +8,7 @@ import click
 import isogloss
 from isogloss.cli.console import echo_json
 from isogloss.cli.options import direction_options, json_option, settings_options
-from isogloss.evaluation.settings import AnalogySettings
+from isogloss.search.settings import AnalogySettings
 
 
 @click.command()
@@ -17,23 +17,13 @@ from isogloss.evaluation.settings import AnalogySettings
 @direction_options
 @settings_options(AnalogySettings)
 @json_option
-def analogy(
-    model: str,
-    words: tuple[str, str, str],
-    source: str | None,
-    target: str | None,
-    as_json: bool,
-    **options: Any,
-) -> None:
+def analogy(model: str, words: tuple[str, str, str], as_json: bool, **options: Any) -> None:
     """A is to A* as B is to what? Print the best answers and their scores.
 
     Each word is taken from the language in which it is commonest, unless --from or a label such
     as de=Gift names one. --to names the language of the answers.
     """
-    from isogloss.search.analogies import complete
-
-    settings = AnalogySettings.pick(options)
-    answers = complete(isogloss.load(model), words, settings, source=source, target=target)
+    answers = isogloss.analogy(model, *words, **options)
     if as_json:
         echo_json(list(map(dataclasses.asdict, answers)))
         return

@@ -4,13 +4,14 @@ import json
 import logging
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import click
 
-from isogloss.core.progress import Listener, Progress
+from isogloss import Progress
+from isogloss.core.messages import log, with_flags
 
 _SECONDS_BETWEEN_LINES = 30
 _SHARE_FOR_AN_ESTIMATE = 0.02
@@ -20,18 +21,18 @@ class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         # Looked up each time: while bars are drawn, this stream prints above them.
-        sys.stderr.write(f"{prefix}{record.getMessage()}\n")
+        sys.stderr.write(f"{prefix}{with_flags(record)}\n")
 
 
 @contextmanager
 def showing_messages() -> Iterator[None]:
-    logger, handler = logging.getLogger("isogloss"), _Messages()
-    logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
+    handler = _Messages()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
     try:
         yield
     finally:
-        logger.removeHandler(handler)
+        log.removeHandler(handler)
 
 
 def echo_json(value: Any) -> None:
@@ -39,7 +40,7 @@ def echo_json(value: Any) -> None:
 
 
 @contextmanager
-def progress_display() -> Iterator[Listener]:
+def progress_display() -> Iterator[Callable[[Progress], None]]:
     """Bars with an ETA on a terminal; in a log file, an occasional line."""
     if not sys.stderr.isatty():
         yield _ProgressLines()

@@ -4,8 +4,10 @@ import shlex
 
 import click
 
+import isogloss
 from isogloss.cli.console import progress_display
 
+_CREDIT = "Sentences by the contributors of Tatoeba (tatoeba.org), CC BY 2.0."
 _WORDS = {
     "en": ("computer", "river", "teacher", "beautiful", "eat", "tomorrow"),
     "zh": ("電腦", "音乐", "朋友", "医生", "下雨", "便宜"),
@@ -18,10 +20,9 @@ _WORDS = {
 )
 def demo(output: str) -> None:
     """Train on real English and Chinese sentences, and show translations."""
-    from isogloss.api.demo import CREDIT, train_demo
 
     with progress_display() as progress:
-        space = train_demo(output, progress)
+        space = isogloss.demo(output=output, progress=progress)
     for lang, words in _WORDS.items():
         click.echo(f"\nFrom {lang}:")
         for word in words:
@@ -29,7 +30,7 @@ def demo(output: str) -> None:
             click.echo(f"  {word}: " + ", ".join(f"{t.word} {t.score:.2f}" for t in best))
     model = shlex.quote(output)
     click.echo(
-        f"\n{CREDIT}\n\nTry next:\n"
+        f"\n{_CREDIT}\n\nTry next:\n"
         f"  isogloss translate {model} dog 咖啡 -k 5\n"
         f"  isogloss translate {model} Monday --from en --to en\n"
         f"  isogloss export {model} -o vectors\n"

@@ -1,7 +1,6 @@
 """isogloss eval TASK"""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -13,9 +12,6 @@ from isogloss.core.catalogue import Entry
 from isogloss.core.settings import RunSettings
 from isogloss.evaluation.catalogue import TASKS
 from isogloss.evaluation.settings import RunFileSettings
-
-if TYPE_CHECKING:
-    from isogloss.evaluation.outcomes import Comparison
 
 
 def _task_command(task: Entry) -> click.Command:
@@ -41,48 +37,19 @@ def _task_command(task: Entry) -> click.Command:
 @json_option
 def _run_command(run_file: str, qrels: str, as_json: bool, **options: Any) -> None:
     """Score a TREC run file against judgements, as trec_eval does."""
-    from isogloss.evaluation.retrieval.measures import score_run
 
-    _print(score_run(run_file, qrels, RunFileSettings.pick(options)), run_file, as_json)
+    _print(isogloss.score_run(run_file, qrels, **options), run_file, as_json)
 
 
 def _print(score: "isogloss.Score", title: str, as_json: bool) -> None:
     if as_json:
         echo_json(score.as_dict())
         return
-    rows = list(_rows(score))
+    rows = score.summary().items()
     width = max(len(name) for name, _ in rows)
     click.echo(title)
     for name, text in rows:
         click.echo(f"{name:{width}}  {text}")
-
-
-def _rows(score: "isogloss.Score") -> Iterator[tuple[str, str]]:
-    low, high = score.interval
-    yield score.measure, f"{score.score:.4f}  (95% interval {low:.4f} to {high:.4f})"
-    for name, value in score.figures.items():
-        yield name, f"{value:,}" if isinstance(value, int) else f"{value:.4f}"
-    counts = f"{score.scored:,} of {score.total:,}"
-    yield "coverage", f"{score.coverage:.4f}  ({counts}; {score.unknown_words})"
-    if score.guessed:
-        yield "guessed words", f"{score.guessed:,}"
-    if score.against:
-        yield from _comparison_rows(score.against)
-    yield "signature", score.signature
-
-
-def _comparison_rows(against: "Comparison") -> Iterator[tuple[str, str]]:
-    from isogloss.evaluation.outcomes import SIGNIFICANCE
-
-    low, high = against.interval
-    shared = f"on the {against.items:,} items that both cover"
-    yield "against", f"{against.score:.4f} to the other's {against.other_score:.4f}, {shared}"
-    yield "difference", f"{against.difference:+.4f}  (95% interval {low:+.4f} to {high:+.4f})"
-    if counted := against.mcnemar:
-        alone = f"{counted.only_model:,} to the other's {counted.only_other:,}"
-        yield "right alone", f"{alone}  (McNemar, p = {counted.p_value:.2g})"
-    verdict = "the models differ" if against.significant else "no significant difference"
-    yield "verdict", f"{verdict} at p < {SIGNIFICANCE}  ({against.test}, p = {against.p_value:.2g})"
 
 
 evaluate = click.Group(

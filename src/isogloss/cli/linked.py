@@ -8,9 +8,7 @@ import click
 import isogloss
 from isogloss.cli.console import echo_json, progress_display
 from isogloss.cli.options import json_option, model_output_option, settings_options
-from isogloss.core.settings import ScaleSettings
 from isogloss.methods.inverted.settings import ConceptSettings, FoldSettings
-from isogloss.text.settings import TextSettings
 
 
 @click.command()
@@ -37,7 +35,7 @@ def concepts(model: str, word: str, as_json: bool, **options: Any) -> None:
 @click.argument("corpus", nargs=-1, required=True)
 @model_output_option
 @click.option("--langs", metavar="A,...", help="Languages to add; all new ones by default.")
-@settings_options(FoldSettings, TextSettings, ScaleSettings)
+@settings_options(FoldSettings)
 def fold_in(model: str, corpus: tuple[str, ...], output: str, **options: Any) -> None:
     """Add languages to a model of linked documents.
 

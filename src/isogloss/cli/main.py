@@ -39,7 +39,7 @@ class _Commands(click.Group):
             # Here, click still ends quietly if the reader of a pipe has gone.
             sys.stdout.flush()
         except IsoglossError as error:
-            raise _Failure(str(error)) from error
+            raise _Failure(error.with_flags) from error
         except MemoryError as error:
             raise _Failure(f"out of memory: {error}") from error
         except OSError as error:

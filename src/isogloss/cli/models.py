@@ -28,15 +28,7 @@ def export(model: str, output: str, binary: bool) -> None:
 @settings_options(FileSettings)
 def import_(files: tuple[str, ...], output: str, binary: bool, **options: Any) -> None:
     """Make a model from word2vec files, one for each language."""
-    from isogloss.corpus.sources import split_label
-    from isogloss.space.storage import MODEL
-
-    paths = dict(map(split_label, files))
-    if "" in paths or len(paths) < len(files):
-        raise isogloss.IsoglossError("give each language one file, as in en=a.vec zh=b.vec")
-    MODEL.check_output(output)
-    space = isogloss.import_vectors(paths, binary=binary, **FileSettings.pick(options).as_dict())
-    space.save(output)
+    isogloss.import_vectors(files, binary=binary, output=output, **options)
     click.echo(f"saved {output}", err=True)
 
 

@@ -8,7 +8,7 @@ import click
 
 from isogloss.cli.completion import Suggested
 from isogloss.core.catalogue import Catalogue
-from isogloss.core.settings import Settings, flag, value_type
+from isogloss.core.settings import Settings, described, fields_by_name, flag, value_type
 
 Decorator = Callable[[Any], Any]
 
@@ -26,13 +26,9 @@ def direction_options(command: Any) -> Any:
 
 def settings_options(*classes: type[Settings]) -> Decorator:
     """An option for each field. One that is left out is passed as None, to mean its default."""
-    fields: dict[str, list[dataclasses.Field[Any]]] = {}
-    for settings in classes:
-        for field in dataclasses.fields(settings):
-            fields.setdefault(field.name, []).append(field)
 
     def decorate(command: Any) -> Any:
-        for namesakes in reversed(fields.values()):
+        for namesakes in reversed(fields_by_name(classes).values()):
             command = _option(namesakes)(command)
         return command
 
@@ -42,15 +38,10 @@ def settings_options(*classes: type[Settings]) -> Decorator:
 def _option(namesakes: list[dataclasses.Field[Any]]) -> Decorator:
     field = namesakes[0]
     name = f"-{field.name}" if len(field.name) == 1 else flag(field.name)
-    about, choices = field.metadata["about"], field.metadata["choices"]
+    about, choices = described(namesakes), field.metadata["choices"]
     if value_type(field) is bool:
         name += f"/{flag('no_' + field.name)}" if field.default is not False else ""
         return click.option(name, is_flag=True, default=None, help=about)
-    if choices:
-        about += f" One of {', '.join(choices)}."
-    if field.default not in (None, ""):
-        varies = any(other.default != field.default for other in namesakes)
-        about += f"  [default: {field.default}{' unless the method differs' if varies else ''}]"
     if choices:
         return click.option(name, type=Suggested(choices), metavar="NAME", help=about)
     return click.option(name, type=value_type(field), help=about)

@@ -1,5 +1,6 @@
 """isogloss search index|query"""
 
+import sys
 from typing import Any
 
 import click
@@ -8,7 +9,7 @@ import isogloss
 from isogloss.cli.console import echo_json, progress_display
 from isogloss.cli.options import json_option, settings_options
 from isogloss.core.settings import RunSettings
-from isogloss.evaluation.settings import IndexSettings, QuerySettings
+from isogloss.search.settings import IndexSettings, QuerySettings
 
 
 @click.group()
@@ -28,10 +29,8 @@ def search() -> None:
 @settings_options(IndexSettings, RunSettings)
 def index(model: str, documents: tuple[str, ...], output: str, **options: Any) -> None:
     """Index folders of text, JSON Lines, `id<TAB>text` lines, or TREC and NTCIR collections."""
-    from isogloss.api.search import index_documents
-
     with progress_display() as progress:
-        index_documents(isogloss.load(model), documents, output, progress=progress, **options)
+        isogloss.Index.build(model, documents, output=output, progress=progress, **options)
     click.echo(f"saved {output}", err=True)
 
 
@@ -52,32 +51,19 @@ def query(
     model: str,
     index_path: str,
     words: tuple[str, ...],
-    source: str | None,
     topics: str | None,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Print the id, score and first words of the best documents."""
-    from isogloss.api.search import ask
-    from isogloss.evaluation.retrieval.trec import read_topics, run_lines
-    from isogloss.search.vector_index import load_index
-    from isogloss.text.files import InputFile
-
     if bool(words) == bool(topics):
         raise isogloss.IsoglossError("give either a query or --topics")
-    settings, text = QuerySettings.pick(options), " ".join(words)
-    queries = (
-        read_topics(InputFile(topics, settings.encoding), settings.field)
-        if topics
-        else {text: text}
-    )
-    found = ask(load_index(index_path, isogloss.load(model)), queries, source, settings)
+    index, text = isogloss.Index.load(index_path, model), " ".join(words)
+    run = sys.stdout if topics and not as_json else None
+    found = index.search_topics(topics or {text: text}, output=run, **options)
     if as_json:
         listed = {name: [hit._asdict() for hit in hits] for name, hits in found.items()}
         echo_json(listed if topics else listed[text])
-    elif topics:
-        for topic, hits in found.items():
-            click.echo("".join(run_lines(topic, [(hit.id, hit.score) for hit in hits])), nl=False)
-    else:
+    elif not topics:
         for hit in found[text]:
             click.echo(f"{hit.id}\t{hit.score:.4f}\t{hit.opening}")

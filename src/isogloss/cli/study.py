@@ -8,8 +8,8 @@ import click
 import isogloss
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import settings_options
-from isogloss.core.settings import RunSettings
-from isogloss.study.settings import ExploreSettings, StudySettings
+from isogloss.pictures.settings import ExploreSettings
+from isogloss.study.settings import StudySettings
 
 
 @click.command()
@@ -29,13 +29,9 @@ def study(file: str, output: str, **options: Any) -> None:
 @click.command()
 @click.argument("model")
 @click.option("-o", "--output", required=True, metavar="PAGE.html", help="File to write.")
-@settings_options(ExploreSettings, RunSettings)
+@settings_options(ExploreSettings)
 def explore(model: str, output: str, **options: Any) -> None:
     """Write an offline page for looking up words and seeing them on a map."""
-    from isogloss.core.run import start_run
-    from isogloss.pictures.explore.content import write_explorer
-
-    space, settings = isogloss.load(model), ExploreSettings.pick(options)
-    with progress_display() as progress, start_run(RunSettings.pick(options), progress) as run:
-        write_explorer(space, output, Path(model).resolve().name, settings, run)
+    with progress_display() as progress:
+        isogloss.explore(model, output=output, progress=progress, **options)
     click.echo(f"wrote {output}", err=True)

@@ -32,8 +32,6 @@ def translate(
     With two languages, --from and --to can be left out. Give both the same language for a word's
     neighbours. Words that the model lacks are named on standard error.
     """
-    from isogloss.terms.dictionary_files import Layout, write_tsv
-
     space = isogloss.load(model).guessing(guess)
     found, failures = {}, []
     for word in words:
@@ -41,7 +39,7 @@ def translate(
             found[word] = space.translate(word.strip(), **options)
         except isogloss.IsoglossError as error:
             found[word] = []
-            failures.append(str(error))
+            failures.append(error.with_flags)
     if len(failures) == len(words):
         raise isogloss.IsoglossError("; ".join(dict.fromkeys(failures)))
     guessed = [word for word, best in found.items() if best and best[0].guessed]
@@ -50,4 +48,5 @@ def translate(
     if as_json:
         echo_json({word: list(map(dataclasses.asdict, best)) for word, best in found.items()})
     else:
-        write_tsv(found.items(), Layout(("", ""), counts, bool(options["examples"])), sys.stdout)
+        examples = bool(options["examples"])
+        isogloss.Dictionary(found.items()).save(sys.stdout, counts=counts, examples=examples)

@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
+import isogloss
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import settings_options
-from isogloss.core.settings import RunSettings
 from isogloss.corpus.wikipedia.settings import WikipediaSettings
 
 
@@ -19,7 +19,7 @@ from isogloss.corpus.wikipedia.settings import WikipediaSettings
     metavar="FILE",
     help="File to write, such as concepts.jsonl.xz.",
 )
-@settings_options(WikipediaSettings, RunSettings)
+@settings_options(WikipediaSettings)
 def wikipedia(dumps: tuple[str, ...], output: str, **options: Any) -> None:
     """Turn Wikipedia dumps into linked documents.
 
@@ -31,7 +31,5 @@ def wikipedia(dumps: tuple[str, ...], output: str, **options: Any) -> None:
 
     The language comes from the file's name or content; sv=DUMP overrides it.
     """
-    from isogloss.corpus.wikipedia.convert import convert
-
     with progress_display() as progress:
-        convert(dumps, output, progress=progress, **options)
+        isogloss.wikipedia(dumps, output=output, progress=progress, **options)

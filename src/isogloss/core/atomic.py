@@ -1,12 +1,14 @@
 """Writing a file so that a failure leaves the previous one whole."""
 
 import os
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from isogloss.core.errors import os_errors
+from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.settings import StrPath
 
 
 def flush_to_disk(path: Path) -> None:
@@ -26,3 +28,12 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def require_writable(name: StrPath) -> None:
+    """Refuse a bad path before the long work."""
+    with os_errors("write", name):
+        path = Path(name).resolve()
+        if name == "-" or (Path(name).exists() and not path.is_file()):
+            raise IsoglossError(f"cannot write {name}: it is not an ordinary file")
+        tempfile.TemporaryFile(dir=path.parent).close()

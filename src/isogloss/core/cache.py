@@ -19,11 +19,10 @@ from filelock import FileLock
 
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import os_errors
+from isogloss.core.messages import log, with_flags
 from isogloss.core.records import packed, unpacked
 from isogloss.core.sizes import parse_size
 from isogloss.core.version import code_digest
-
-log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 
@@ -113,22 +112,22 @@ def _remove_unfinished(folder: Path) -> None:
 def _overheard() -> Iterator[list[tuple[int, str]]]:
     """This thread's messages, so that a run that skips a stage still gives its warnings."""
     messages: list[tuple[int, str]] = []
-    thread, logger = threading.get_ident(), logging.getLogger("isogloss")
+    thread = threading.get_ident()
     # Any handler silences the fallback that prints warnings where logging is not set up.
-    fallback = None if logger.hasHandlers() else logging.lastResort
+    fallback = None if log.hasHandlers() else logging.lastResort
 
     class Listener(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
             if record.thread == thread:
-                messages.append((record.levelno, record.getMessage()))
+                messages.append((record.levelno, with_flags(record)))
             if fallback and record.levelno >= fallback.level:
                 fallback.handle(record)
 
-    logger.addHandler(listener := Listener())
+    log.addHandler(listener := Listener())
     try:
         yield messages
     finally:
-        logger.removeHandler(listener)
+        log.removeHandler(listener)
 
 
 def configured_cache() -> Cache:

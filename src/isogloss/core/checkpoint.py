@@ -1,6 +1,5 @@
 """The state of an unfinished run, kept in its output folder so that it can be resumed."""
 
-import logging
 import shutil
 import time
 from collections.abc import Mapping
@@ -9,8 +8,7 @@ from typing import Any
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST, Arrays, FolderFormat, damage_errors
-
-log = logging.getLogger(__name__)
+from isogloss.core.messages import log
 
 CHECKPOINT = FolderFormat("checkpoint", 1)
 

@@ -13,10 +13,9 @@ from typing import Any
 from isogloss.core.errors import IsoglossError, import_extra
 from isogloss.core.executor import Result, ThreadExecutor
 from isogloss.core.mapped import release_pages
+from isogloss.core.messages import log
 from isogloss.core.sizes import shown_size
 from isogloss.core.version import code_digest
-
-log = logging.getLogger(__name__)
 
 CONNECT_SECONDS, WORKER_SECONDS = 3, 60
 _TASKS_PER_THREAD = 2

@@ -2,13 +2,35 @@
 
 import difflib
 import importlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from types import ModuleType
+
+from isogloss.core.messages import with_keywords
 
 
 class IsoglossError(Exception):
     """Bad input or an impossible request. The message is one line that names the cause."""
+
+    def __init__(self, *args: object, keywords: Mapping[str, str] | None = None) -> None:
+        super().__init__(*args)
+        self._keywords = keywords or {}
+
+    def __str__(self) -> str:
+        return with_keywords(self.with_flags, self._keywords)
+
+    @property
+    def with_flags(self) -> str:
+        """The message as the command prints it, with flags in the place of keywords."""
+        return Exception.__str__(self)
+
+
+class NotInModelError(IsoglossError, KeyError):
+    """A word or a language that the model lacks."""
+
+
+def unknown_word(word: str, langs: str) -> NotInModelError:
+    return NotInModelError(f"{word!r} is not among the model's {langs} words")
 
 
 def line_error(path: object, line: int, cause: str) -> IsoglossError:

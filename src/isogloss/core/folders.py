@@ -41,6 +41,8 @@ def damage_errors(path: StrPath) -> Iterator[None]:
     """Report stored data that has not the expected shape as damage to `path`."""
     try:
         yield
+    except IsoglossError:
+        raise
     except (LookupError, TypeError, ValueError, RecursionError, SafetensorError) as error:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise IsoglossError(f"{path} is damaged: {cause}") from error

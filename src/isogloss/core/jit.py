@@ -3,7 +3,6 @@
 import functools
 import hashlib
 import inspect
-import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,7 +11,7 @@ import numba
 import numpy as np
 import platformdirs
 
-log = logging.getLogger(__name__)
+from isogloss.core.messages import log
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,7 +35,11 @@ def _cache_folder(package: Path) -> str:
     Numba watches only a kernel's own file, and would keep stale copies of those that it calls.
     """
     digest = hashlib.sha256()
-    for source in [Path(__file__), *sorted(package.glob("*.py"))]:
+    for source in [
+        Path(__file__),
+        Path(__file__).with_name("simd.py"),
+        *sorted(package.glob("*.py")),
+    ]:
         digest.update(source.read_bytes())
     root = numba.config.CACHE_DIR or platformdirs.user_cache_path("isogloss") / "kernels"
     return str(Path(root) / digest.hexdigest()[:16])
@@ -59,3 +62,11 @@ def kernel(function: Function) -> Function:
         return numba.njit(**_OPTIONS)(function)
     finally:
         numba.config.CACHE_DIR = configured
+
+
+def leaf_kernel(function: Function) -> Function:
+    """A kernel that counts no references, so it may neither make an array nor return one."""
+    compiled = kernel(function)
+    # With NUMBA_DISABLE_JIT this is still the plain function.
+    getattr(compiled, "targetoptions", {})["_nrt"] = False
+    return compiled

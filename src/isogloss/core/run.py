@@ -1,6 +1,5 @@
 """What every stage of one run shares: the executor, scratch space, the cache and its limits."""
 
-import logging
 import tempfile
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -12,14 +11,13 @@ from threadpoolctl import threadpool_limits
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Executor, Result, ThreadExecutor, available_cores
+from isogloss.core.messages import log
 from isogloss.core.progress import Listener, Stage
 from isogloss.core.settings import RunSettings, ScaleSettings
 
 if TYPE_CHECKING:
     from isogloss.core.cache import Cache
     from isogloss.core.checkpoint import Checkpoint
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Settings are frozen dataclasses, declared once; flags, checks and metadata derive from them."""
 
 import dataclasses
-import logging
 import math
 import numbers
 import os
@@ -10,9 +9,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Self
 
 from isogloss.core.errors import IsoglossError, unknown_name
+from isogloss.core.messages import log
 from isogloss.core.sizes import parse_size
-
-log = logging.getLogger(__name__)
 
 StrPath = str | os.PathLike[str]
 
@@ -46,6 +44,26 @@ def flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
 
+def fields_by_name(classes: Iterable[type["Settings"]]) -> dict[str, list[dataclasses.Field[Any]]]:
+    """Several classes may have a field of one name, perhaps with different defaults."""
+    fields: dict[str, list[dataclasses.Field[Any]]] = {}
+    for settings in classes:
+        for field in dataclasses.fields(settings):
+            fields.setdefault(field.name, []).append(field)
+    return fields
+
+
+def described(namesakes: list[dataclasses.Field[Any]]) -> str:
+    field = namesakes[0]
+    about, choices = field.metadata["about"], field.metadata["choices"]
+    if choices:
+        about += f" One of {', '.join(choices)}."
+    if field.default not in (None, "") and value_type(field) is not bool:
+        varies = any(other.default != field.default for other in namesakes)
+        about += f"  [default: {field.default}{' unless the method differs' if varies else ''}]"
+    return about
+
+
 def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     kind, rules = value_type(field), field.metadata
     accepted, wanted = _ACCEPTED[kind]
@@ -62,8 +80,19 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     return kind(value)
 
 
+@typing.dataclass_transform(kw_only_default=True, frozen_default=True)
 @dataclasses.dataclass(frozen=True, kw_only=True)
 class Settings:
+    def __init_subclass__(cls) -> None:
+        """A subclass is a dataclass. A bare value changes the default of an inherited field."""
+        for base in filter(dataclasses.is_dataclass, cls.__bases__):
+            for field in dataclasses.fields(base):
+                value = vars(cls).get(field.name, field)
+                if not isinstance(value, dataclasses.Field):
+                    changed = dataclasses.field(default=value, metadata=field.metadata)
+                    setattr(cls, field.name, changed)
+        dataclasses.dataclass(frozen=True, kw_only=True)(cls)
+
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):
             value = getattr(self, field.name)
@@ -101,14 +130,12 @@ def check_options(
             log.warning("%s does not use %s", user, flag(name))
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
 class RunSettings(Settings):
     threads: int | None = setting(
         None, "Threads to use; every core by default.", minimum=1, maximum=1024
     )
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
 class ScaleSettings(RunSettings):
     memory: str | None = setting(
         None, "Prune the vocabulary and the translation table to fit in this much, such as 4G."
@@ -129,6 +156,5 @@ class ScaleSettings(RunSettings):
         return None if self.memory is None else parse_size(self.memory, "--memory")
 
 
-@dataclasses.dataclass(frozen=True, kw_only=True)
 class TrainingRunSettings(ScaleSettings):
     resume: bool = setting(False, "Go on with the unfinished run in the output folder.")

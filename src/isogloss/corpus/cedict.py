@@ -1,14 +1,12 @@
 """CC-CEDICT, the Chinese-English dictionary, as pairs of single words."""
 
-import logging
 import re
 from collections.abc import Iterator
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import log
 from isogloss.text.files import InputFile
 from isogloss.text.languages import base_language
-
-log = logging.getLogger(__name__)
 
 _ENTRY = re.compile(r"\S+ (?P<simplified>\S+) \[[^/]*\] /(?P<glosses>.*)/")
 _REMARK = re.compile(r"\([^()]*\)")

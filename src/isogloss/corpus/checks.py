@@ -1,17 +1,15 @@
 """Signs that a corpus is not what its user meant: swapped, identical, out of step or unsplit."""
 
-import logging
 from itertools import pairwise
 
 import numpy as np
 import regex
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.languages import script_of
-
-log = logging.getLogger(__name__)
 
 _SAMPLED, _SAMPLED_PAIRS = 2000, 200_000
 _STRETCH_PAIRS, _FEWEST_PAIRS = 200, 40

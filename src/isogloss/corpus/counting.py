@@ -1,6 +1,5 @@
 """Numbers and counts words as they stream past, within a limit on memory."""
 
-import logging
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from itertools import compress
@@ -8,10 +7,9 @@ from itertools import compress
 import numpy as np
 
 from isogloss.core.arrays import Ints
+from isogloss.core.messages import log
 from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
 from isogloss.text.pipeline import TextPipeline
-
-log = logging.getLogger(__name__)
 
 PRUNED = "<pruned>"
 """Stands for every word that was forgotten. It has the count 0, and so never gets a vector."""

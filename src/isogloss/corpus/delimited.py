@@ -7,19 +7,18 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.pairs import BLANK, Row, Skipped
 from isogloss.text.files import InputFile
 from isogloss.text.languages import UNNAMED, names_language
-from isogloss.text.tables import NumberedRow, csv_rows
+from isogloss.text.tables import NumberedRow, csv_rows, likeliest_delimiter
 
 _HEAD_LINES = 100
 _TITLE_ROWS = 10
-_SEPARATORS = {"\t": "tab", "|||": "|||"}
 
 
 def delimited(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
     lines = file.lines()
     head = list(islice(lines, _HEAD_LINES))
-    separator = max(_SEPARATORS, key=lambda mark: sum(mark in line for line in head))
-    between = _SEPARATORS[separator] if any(separator in own for own in head) else "tab or |||"
-    rows = enumerate((line.split(separator) for line in chain(head, lines)), 1)
+    separator = likeliest_delimiter(head, ("\t", "|||"), quoted=False)
+    between = {"\t": "tab", "|||": "|||", None: "tab or |||"}[separator]
+    rows = enumerate((line.split(separator or "\t") for line in chain(head, lines)), 1)
     yield from _table_pairs(file, rows, langs, columns, between)
 
 

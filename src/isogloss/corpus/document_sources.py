@@ -5,25 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from isogloss.core.errors import IsoglossError, os_errors
-from isogloss.corpus.sources import Langs, paths_in, split_label
+from isogloss.core.errors import IsoglossError
+from isogloss.corpus.sources import Langs
+from isogloss.text.documents import Document
 from isogloss.text.files import InputFile, plain_name
+from isogloss.text.json_lines import json_records
 from isogloss.text.languages import checked_code, is_code
-from isogloss.text.tables import json_records
+from isogloss.text.paths import files_under, paths_in, split_label, visible_entries
 
 _FIELDS = ("concept", "lang", "text")
 _RECORD = re.compile(r'\s*([{[].*)?"concept"\s*:')
 _HEAD_LINES = 5
-
-
-class Document(NamedTuple):
-    concept: str
-    lang: str
-    text: str
-    place: str
-    """Where it was read, for error messages."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +89,7 @@ def _document(record: object, place: str) -> Document:
     lang = str(lang).strip()
     if not is_code(lang):
         raise IsoglossError(f"{place}: {lang!r:.40} is not a language code such as en or pt-BR")
-    return Document(_printable(str(concept), place), lang, str(text), place)
+    return Document(_printable(str(concept), place), str(text), lang=lang, place=place)
 
 
 def _printable(concept: str, place: str) -> str:
@@ -112,8 +106,7 @@ def _language_folders(labelled: list[tuple[str, str]]) -> list[tuple[str, Path]]
             raise IsoglossError(f"{folder} is not a folder; give only folders or only files")
     if len(folders) == 1 and not folders[0][0]:
         parent = folders[0][1]
-        with os_errors("read", parent):
-            folders = [("", path) for path in _visible(parent) if path.is_dir()]
+        folders = [("", path) for path in visible_entries(parent) if path.is_dir()]
         if not folders:
             raise IsoglossError(
                 f"{parent} holds no folder for each language; name them as in en=DIR de=DIR"
@@ -127,18 +120,8 @@ def _language_folders(labelled: list[tuple[str, str]]) -> list[tuple[str, Path]]
 
 def _folder_documents(folders: list[tuple[str, Path]], encoding: str) -> Iterator[Document]:
     for lang, folder in folders:
-        for path in _files_under(folder):
+        for path in files_under(folder):
             name = (path.parent.relative_to(folder) / plain_name(path)).as_posix()
             text = "\n".join(InputFile(path, encoding).lines())
-            yield Document(_printable(name.removesuffix(".txt"), str(path)), lang, text, str(path))
-
-
-def _files_under(folder: Path) -> Iterator[Path]:
-    with os_errors("read", folder):
-        paths = _visible(folder)
-    for path in paths:
-        yield from _files_under(path) if path.is_dir() else [path]
-
-
-def _visible(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+            concept = _printable(name.removesuffix(".txt"), str(path))
+            yield Document(concept, text, lang=lang, place=str(path))

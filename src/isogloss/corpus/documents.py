@@ -1,7 +1,6 @@
 """Encoded linked documents, and their conversion from and to parallel text."""
 
 import hashlib
-import logging
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -12,14 +11,13 @@ import numpy as np
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import ArrayFile, release_pages
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.monolingual import corpus_of_words, encode_texts, unpaired
 from isogloss.corpus.vocabulary import Vocabulary, numbering
 from isogloss.text.settings import TextSettings
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -66,7 +64,7 @@ def encode_documents(
     spellings = {lang.lower(): lang for lang in (*without, *(langs or ()))}
 
     def chosen_texts() -> Iterator[tuple[str, str]]:
-        for concept, code, text, place in source.documents:
+        for concept, text, _, code, place in source.documents:
             lang = spellings.setdefault(code.lower(), code)
             if lang in without or (langs and lang not in langs):
                 unchosen[lang] += 1

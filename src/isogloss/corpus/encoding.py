@@ -1,10 +1,10 @@
 """Streams parallel text into an encoded corpus; only the vocabulary is held in memory."""
 
 import hashlib
-import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from numpy.typing import DTypeLike
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import ArrayFile, digest_of, renumbered
+from isogloss.core.messages import log
 from isogloss.core.progress import Stage
 from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
@@ -24,13 +25,14 @@ from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.pairs import ParallelSource, Row, Skipped
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.text.files import InputFile
-from isogloss.text.pipeline import TextPipeline, check_tokenizers, split_at_spaces, with_tokenizer
+from isogloss.text.pipeline import TextPipeline, check_tokenizers, with_tokenizer
 from isogloss.text.settings import TextSettings
-
-log = logging.getLogger(__name__)
 
 _SHARD_CHARACTERS = 500_000
 _DISK_PER_TEXT_BYTE = 2
+
+Keep = Callable[[str], str] | None
+"""If the text is to be kept as well, gives what is stored of each side."""
 
 
 @dataclass(frozen=True)
@@ -54,9 +56,11 @@ class TokenizedShard(NamedTuple):
 
 
 def tokenize_shard(
-    rows: list[Row], pipelines: Sequence[TextPipeline], pretokenized: bool, keep_text: bool
+    rows: list[Row], pipelines: Sequence[TextPipeline], pretokenized: bool, keep: Keep
 ) -> TokenizedShard:
-    split_first, split_second = (split_at_spaces if pretokenized else p.tokenize for p in pipelines)
+    split_first, split_second = (
+        partial(own.tokenize, pretokenized=pretokenized) for own in pipelines
+    )
     needed_sides = len(set(pipelines))
     pairs: list[tuple[list[str], list[str]]] = []
     skipped: Counter[str] = Counter()
@@ -69,10 +73,10 @@ def tokenize_shard(
         else:
             skipped["no words on one side"] += 1
         pairs.append(([], []))
-    texts = [("", "") if isinstance(row, Skipped) else row for row in rows] if keep_text else []
+    texts = [("", "") if isinstance(row, Skipped) else row for row in rows]
     return TokenizedShard(
         [TokenizedSide.of(side) for side in zip(*pairs, strict=True)],
-        [Sentences.of_texts(side) for side in zip(*texts, strict=True)],
+        [Sentences.of_texts(map(keep, side)) for side in zip(*texts, strict=True)] if keep else [],
         skipped,
     )
 
@@ -124,7 +128,7 @@ def encode(
     run: Run,
     pipelines: Mapping[str, TextPipeline] | None = None,
     *,
-    keep_text: bool = False,
+    keep: Keep = None,
 ) -> Corpus:
     """Sources with the same two languages become one bitext, in the order given.
 
@@ -153,7 +157,7 @@ def encode(
         for source in sources:
             own = [counters[lang].pipeline for lang in source.langs]
             shards = _shards(source.rows)
-            shared = own, settings.pretokenized, keep_text
+            shared = own, settings.pretokenized, keep
             for shard in run.executor.map(tokenize_shard, shards, *shared):
                 for writer, side in zip(writers[source.langs], shard.sides, strict=True):
                     writer.append(side)
@@ -163,7 +167,7 @@ def encode(
                 limit.enforce(counters.values())
                 stage.reach(sum(file.position() for file in files))
         corpus = _assemble(counters, writers, skipped)
-    if keep_text:
+    if keep:
         raw = [Bitext(langs, *(side.raw.mapped() for side in writers[langs])) for langs in writers]
         corpus = replace(corpus, raw=raw)
 

@@ -14,7 +14,7 @@ from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.encoding import SideWriter, TokenizedSide, reading_stage
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.files import InputFile
-from isogloss.text.pipeline import TextPipeline, check_tokenizers, split_at_spaces
+from isogloss.text.pipeline import TextPipeline, check_tokenizers
 from isogloss.text.settings import TextSettings
 
 _SHARD_CHARACTERS = 500_000
@@ -102,5 +102,4 @@ def _shards(texts: Iterable[tuple[TextPipeline, str]]) -> Iterator[Shard]:
 
 def _tokenize(shard: Shard, pretokenized: bool) -> tuple[str, TokenizedSide]:
     pipeline, texts = shard
-    split = split_at_spaces if pretokenized else pipeline.tokenize
-    return pipeline.lang, TokenizedSide.of(list(map(split, texts)))
+    return pipeline.lang, TokenizedSide.of([pipeline.tokenize(own, pretokenized) for own in texts])

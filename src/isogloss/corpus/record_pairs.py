@@ -8,18 +8,24 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.delimited import header_columns, named_columns
 from isogloss.corpus.pairs import BLANK, Row
 from isogloss.text.files import InputFile
-from isogloss.text.tables import json_records
+from isogloss.text.json_lines import json_records
+from isogloss.text.pipeline import TokenList
 
 
-def as_text(value: object) -> str | None:
-    """A missing value of JSON, pandas or Arrow is empty text; any other non-string is None."""
+def as_text(value: Any) -> str | None:
+    """Of a string, a list of tokens, or a missing value of JSON, pandas or Arrow; else None."""
     if isinstance(value, str):
         return value if value.isascii() else value.encode(errors="replace").decode()
+    if isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1:
+        is_text = all(isinstance(token, str) for token in value)
+        return TokenList.of(as_text(str(token)) or "" for token in value) if is_text else None
     is_missing = value is None or (isinstance(value, float) and math.isnan(value))
     return "" if is_missing or type(value).__name__ == "NAType" else None
 
 
 def strings(lines: Iterable[Any], lang: str) -> Iterator[str]:
+    if isinstance(lines, str) or not isinstance(lines, Iterable) or getattr(lines, "ndim", 1) != 1:
+        raise IsoglossError(f"expected a list of {lang} texts, not one string or a table")
     for line in lines:
         if (text := as_text(line)) is None:
             raise IsoglossError(f"a line of the {lang} text is not a string: {line!r:.80}")
@@ -66,7 +72,7 @@ def json_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> 
         try:
             row = _row(fields.of(record)) if isinstance(record, dict) else None
         except IsoglossError as error:
-            raise line_error(file, number, str(error)) from None
+            raise line_error(file, number, error.with_flags) from None
         if row is None and record is not None:
             raise line_error(
                 file, number, "expected one object a line, with a text in each language"
@@ -77,7 +83,7 @@ def json_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> 
 def given_pairs(
     pairs: Iterable[Any], langs: tuple[str, str], columns: str | None = None
 ) -> Iterator[Row]:
-    """Two strings each, or a mapping from language to text."""
+    """Two strings or token lists each, or a mapping from language to text."""
     fields = _Fields(langs, columns)
     for number, pair in enumerate(pairs, 1):
         if isinstance(pair, Mapping):

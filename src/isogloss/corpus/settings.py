@@ -1,12 +1,9 @@
 """How a parallel corpus is read."""
 
-from dataclasses import dataclass
-
 from isogloss.core.settings import setting
 from isogloss.text.settings import TextSettings
 
 
-@dataclass(frozen=True, kw_only=True)
 class CorpusSettings(TextSettings):
     columns: str | None = setting(
         None, "The two columns that hold the text, by number from 1 or by header name: 2,4."

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
-from pathlib import Path
 from typing import Any
 
 from isogloss.core.catalogue import imported
@@ -17,6 +16,7 @@ from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.text.files import InputFile, plain_name
 from isogloss.text.languages import base_language, is_code, language_pair, matching_codes
+from isogloss.text.paths import paths_in, split_label
 
 CorpusLike = StrPath | Iterable[Any]
 Langs = str | Sequence[str]
@@ -90,23 +90,6 @@ def _sources(
         for label, file in zip(labels, files, strict=True)
         for source in _in_file(file, language_pair(label) if label else pair, settings, default)
     ]
-
-
-def paths_in(corpus: object) -> list[str] | None:
-    """The paths that `corpus` names; None if it is text given directly."""
-    items: Sequence[Any] = corpus if isinstance(corpus, list | tuple) else [corpus]
-    if items and all(isinstance(item, str | os.PathLike) for item in items):
-        return [os.fspath(item) for item in items]
-    return None
-
-
-def split_label(argument: str) -> tuple[str, str]:
-    """The languages and path of `en,de=a.tsv`. A file whose own name has that shape wins."""
-    label, equals, path = argument.partition("=")
-    if equals and all(map(is_code, label.split(","))) and not os.path.lexists(argument):
-        # A shell does not expand ~ after an equals sign.
-        return label, str(Path(path).expanduser()) if path.startswith("~") else path
-    return "", argument
 
 
 def _side_by_side(sides: Mapping[str, Any]) -> Any:

@@ -1,14 +1,11 @@
 """A user's list of terms: one on each line, or in one column of a table."""
 
-import logging
-
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.text.files import InputFile
 from isogloss.text.languages import names_language
 from isogloss.text.tables import csv_rows
 from isogloss.text.word_table import TITLE_ROWS, unquoted
-
-log = logging.getLogger(__name__)
 
 _HEADERS = ("term", "terms", "source")
 

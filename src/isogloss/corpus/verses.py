@@ -1,14 +1,12 @@
 """Two files of `id<TAB>text`, such as two Bibles, joined by id."""
 
-import logging
 import re
 from collections.abc import Iterable, Iterator
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import log
 from isogloss.corpus.pairs import BLANK, Row, Skipped
 from isogloss.text.files import InputFile
-
-log = logging.getLogger(__name__)
 
 HEAD_LINES = 100
 

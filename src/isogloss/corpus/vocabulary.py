@@ -2,14 +2,17 @@
 
 import functools
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import Any
 
 import numpy as np
 
 from isogloss.core.arrays import Ints
-from isogloss.text.pipeline import TextPipeline
+from isogloss.core.folders import Arrays
+from isogloss.text.languages import checked_code
+from isogloss.text.pipeline import TextPipeline, Tokenizers, check_tokenizers, with_tokenizer
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,3 +48,25 @@ def numbering() -> defaultdict[str, int]:
 
 def numbered(numbers: defaultdict[str, int], strings: Sequence[str]) -> Ints:
     return np.fromiter(map(numbers.__getitem__, strings), np.int32, len(strings))
+
+
+def vocabulary_record(vocabularies: Iterable[Vocabulary]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """What a folder's manifest says of them, and their parts."""
+    by_lang = {own.pipeline.lang: own for own in vocabularies}
+    pipelines = {lang: own.pipeline.as_dict() for lang, own in by_lang.items()}
+    return {"languages": list(by_lang), "pipelines": pipelines}, {
+        "words": {lang: {"keys": own.keys, "words": own.words} for lang, own in by_lang.items()},
+        "counts": Arrays({lang: own.counts for lang, own in by_lang.items()}),
+    }
+
+
+def stored_vocabularies(
+    manifest: Mapping[str, Any], parts: Mapping[str, Any], tokenizers: Tokenizers | None = None
+) -> Iterator[Vocabulary]:
+    check_tokenizers(tokenizers, manifest["languages"])
+    for lang in map(checked_code, manifest["languages"]):
+        pipeline = with_tokenizer(TextPipeline(**manifest["pipelines"][lang]), tokenizers)
+        lists, counts = parts["words"][lang], parts["counts"][lang]
+        if not (len(lists["keys"]),) == (len(lists["words"]),) == counts.shape:
+            raise ValueError(f"the {lang} word lists differ in length")
+        yield Vocabulary(pipeline, lists["keys"], lists["words"], counts)

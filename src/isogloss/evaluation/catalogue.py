@@ -4,13 +4,13 @@ from isogloss.core.catalogue import Catalogue, Entry
 from isogloss.evaluation.settings import (
     AlignmentSettings,
     AnalogyTaskSettings,
+    ClassificationSettings,
     DictionaryTaskSettings,
+    ParsingSettings,
     RelatednessSettings,
     RetrievalSettings,
+    TaggingSettings,
 )
-from isogloss.transfer.classification.settings import ClassificationSettings
-from isogloss.transfer.parsing.settings import ParsingSettings
-from isogloss.transfer.tagging.settings import TaggingSettings
 
 TASKS = Catalogue(
     "task",

@@ -1,79 +1,24 @@
-"""Document classification as a score and as a tool."""
+"""Document classification across languages (Søgaard et al. 2015, section 3.1)."""
 
 import dataclasses
-import logging
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from isogloss.core.arrays import Array
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import FolderFormat
+from isogloss.core.messages import log
 from isogloss.core.run import Run
-from isogloss.core.settings import StrPath
+from isogloss.evaluation.experiments import require_unseen, training_and_test
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.settings import ClassificationSettings
 from isogloss.space.space import Space
-from isogloss.transfer.classification.classifier import Encoded, Encoder, LinearClassifier, joined
-from isogloss.transfer.classification.documents import language_folder, read_documents, split_layout
-from isogloss.transfer.classification.settings import (
-    ClassificationSettings,
-    ClassifierSettings,
-    DocumentSettings,
-)
-from isogloss.transfer.stored import (
-    LanguagePath,
-    languages_of,
-    require_unseen,
-    save_task_model,
-    stored_task_model,
-    training_and_test,
-)
-
-log = logging.getLogger(__name__)
-
-CLASSIFIER = FolderFormat("classifier", version=1)
-
-
-@dataclass(frozen=True)
-class Prediction:
-    document: str
-    label: str | None
-    """None if the document has no usable word."""
-    probability: float | None
-
-
-def _encoded(
-    space: Space,
-    part: LanguagePath,
-    split: str,
-    encoder: Encoder,
-    settings: DocumentSettings,
-    run: Run,
-) -> Iterator[Encoded]:
-    documents, total, empty = read_documents(part.path, settings, split), 0, 0
-    with run.stage("Reading") as stage:
-        for shard in encoder.encode(documents, space[part.lang], settings.pretokenized, run):
-            total, empty = total + len(shard.names), empty + int(np.sum(~shard.vectors.any(axis=1)))
-            stage.reach(total)
-            yield shard
-    lacking = f"known {part.lang} word besides stop words"
-    if empty == total:
-        raise IsoglossError(f"{part.path}: no document has a {lacking}; is that its language?")
-    if empty:
-        log.warning("%s: documents with no %s: %s of %s", part.path, lacking, empty, total)
-
-
-def _fit(
-    space: Space, parts: Sequence[LanguagePath], settings: ClassifierSettings, run: Run
-) -> LinearClassifier:
-    encoder = Encoder(settings.stop_words, settings.normalize)
-    training = joined(
-        shard for part in parts for shard in _encoded(space, part, "train", encoder, settings, run)
-    )
-    return LinearClassifier.fit(encoder, training, settings)
+from isogloss.text.languages import base_language, is_code, script_of
+from isogloss.text.paths import visible_entries
+from isogloss.transfer.classification.classifier import LinearClassifier
+from isogloss.transfer.classification.documents import document_set, split_layout
+from isogloss.transfer.inputs import LanguagePath, languages_of
 
 
 def macro_f1(pairs: Array) -> float:
@@ -84,7 +29,7 @@ def macro_f1(pairs: Array) -> float:
     return float(np.mean(2 * hits[mentions > 0] / mentions[mentions > 0]))
 
 
-def _parts(space: Space, data: TaskData) -> tuple[list[LanguagePath], LanguagePath]:
+def _paths(space: Space, data: TaskData) -> tuple[list[LanguagePath], LanguagePath]:
     if len(data.paths) == 1:
         source, target = space.direction(data.source, data.target)
         folders = [language_folder(data.paths[0], lang) for lang in (source, target)]
@@ -99,15 +44,17 @@ def _parts(space: Space, data: TaskData) -> tuple[list[LanguagePath], LanguagePa
 
 
 def evaluate(space: Space, data: TaskData, settings: ClassificationSettings, run: Run) -> Score:
-    sources, test_part = _parts(space, data)
-    if settings.split == "train" or not split_layout(Path(test_part.path)):
-        require_unseen(test_part, sources)
-    classifier = _fit(space, sources, settings, run)
-    test = joined(_encoded(space, test_part, settings.split, classifier.encoder, settings, run))
+    sources, test_path = _paths(space, data)
+    if settings.split == "train" or not split_layout(Path(test_path.path)):
+        require_unseen(test_path, sources)
+    training = [document_set(source, settings, "train") for source in sources]
+    classifier = LinearClassifier.fit(space, training, settings, run)
+    documents = document_set(test_path, settings, settings.split)
+    test = classifier.features.of(space, documents, settings.pretokenized, run)
     numbers = {name: number for number, name in enumerate(classifier.classes)}
     if unseen := sorted(set(test.labels) - set(numbers)):
         if numbers.keys().isdisjoint(test.labels):
-            raise IsoglossError(f"{test_part.path} shares no class with the training documents")
+            raise IsoglossError(f"{test_path.path} shares no class with the training documents")
         log.warning("classes that training lacks, and so always wrong: %s", ", ".join(unseen))
     gold = np.array([numbers.setdefault(label, len(numbers)) for label in test.labels])
     predicted = classifier.probabilities(test.vectors).argmax(axis=1)
@@ -117,38 +64,23 @@ def evaluate(space: Space, data: TaskData, settings: ClassificationSettings, run
         measure="macro F1",
         score=macro_f1(pairs),
         figures={"accuracy": float(correct.mean()), "documents": len(gold)},
-        outcomes=Outcomes(test.names, pairs, macro_f1, correct),
+        outcomes=Outcomes(test.ids, pairs, macro_f1, correct),
         coverage=test.known_words / test.words,
         scored=test.known_words,
         total=test.words,
         unknown_words="unknown words are left out of a document's mean",
         source=languages_of(sources),
-        target=test_part.lang,
+        target=test_path.lang,
         settings=settings.as_dict(),
     )
 
 
-def train(
-    space: Space,
-    parts: Sequence[LanguagePath],
-    output: StrPath,
-    settings: ClassifierSettings,
-    run: Run,
-) -> None:
-    CLASSIFIER.check_output(output)
-    classifier = _fit(space, parts, settings, run)
-    save_task_model(CLASSIFIER, output, space, parts, settings, classifier.parts())
-
-
-def apply(
-    space: Space, path: StrPath, text: LanguagePath, settings: DocumentSettings, run: Run
-) -> Iterator[Prediction]:
-    with stored_task_model(CLASSIFIER, path, space) as parts:
-        classifier = LinearClassifier.restore(space, parts)
-    for shard in _encoded(space, text, "test", classifier.encoder, settings, run):
-        rows = zip(shard.names, shard.vectors, classifier.probabilities(shard.vectors), strict=True)
-        for name, vector, shares in rows:
-            if vector.any():
-                yield Prediction(name, classifier.classes[shares.argmax()], float(shares.max()))
-            else:
-                yield Prediction(name, None, None)
+def language_folder(root: str, lang: str) -> str:
+    """The subfolder of a test set for a language: `de` or `deu_Latn`."""
+    if not Path(root).is_dir():
+        raise IsoglossError(f"{root} is not a folder of languages; name training and test data")
+    folders = [path for path in visible_entries(Path(root)) if path.is_dir() and is_code(path.name)]
+    alike = [path for path in folders if base_language(path.name) == base_language(lang)]
+    if not alike:
+        raise IsoglossError(f"{root} has no folder for {lang}; name training and test data")
+    return str(max(alike, key=lambda path: script_of(path.name) == script_of(lang)))

@@ -2,11 +2,19 @@
 
 import dataclasses
 import functools
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from isogloss.core.display import html_table
 from isogloss.core.version import __version__
-from isogloss.evaluation.outcomes import INTERVAL_RESAMPLES, SEED, Comparison, Outcomes
+from isogloss.evaluation.outcomes import (
+    INTERVAL_RESAMPLES,
+    SEED,
+    SIGNIFICANCE,
+    Comparison,
+    Outcomes,
+)
 from isogloss.space.space import Space
 
 
@@ -66,6 +74,14 @@ class Score:
             f"{name}:{value}" for name, value in facts.items() if value not in (None, "")
         )
 
+    def summary(self) -> dict[str, str]:
+        """The figures in words, as `isogloss eval` prints them."""
+        return dict(_rows(self))
+
+    def _repr_html_(self) -> str:
+        rows = [{self.task: name, "": text} for name, text in self.summary().items()]
+        return html_table(rows, len(rows))
+
     def as_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         facts = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
@@ -76,3 +92,30 @@ class Score:
             "signature": self.signature,
             "outcomes": dict(zip(self.outcomes.items, self.outcomes.values.tolist(), strict=True)),
         }
+
+
+def _rows(score: Score) -> Iterator[tuple[str, str]]:
+    low, high = score.interval
+    yield score.measure, f"{score.score:.4f}  (95% interval {low:.4f} to {high:.4f})"
+    for name, value in score.figures.items():
+        yield name, f"{value:,}" if isinstance(value, int) else f"{value:.4f}"
+    counts = f"{score.scored:,} of {score.total:,}"
+    yield "coverage", f"{score.coverage:.4f}  ({counts}; {score.unknown_words})"
+    if score.guessed:
+        yield "guessed words", f"{score.guessed:,}"
+    if score.against:
+        yield from _comparison_rows(score.against)
+    yield "signature", score.signature
+
+
+def _comparison_rows(against: Comparison) -> Iterator[tuple[str, str]]:
+
+    low, high = against.interval
+    shared = f"on the {against.items:,} items that both cover"
+    yield "against", f"{against.score:.4f} to the other's {against.other_score:.4f}, {shared}"
+    yield "difference", f"{against.difference:+.4f}  (95% interval {low:+.4f} to {high:+.4f})"
+    if counted := against.mcnemar:
+        alone = f"{counted.only_model:,} to the other's {counted.only_other:,}"
+        yield "right alone", f"{alone}  (McNemar, p = {counted.p_value:.2g})"
+    verdict = "the models differ" if against.significant else "no significant difference"
+    yield "verdict", f"{verdict} at p < {SIGNIFICANCE}  ({against.test}, p = {against.p_value:.2g})"

@@ -1,15 +1,13 @@
 """Which language each file of a test set is in."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from isogloss.core.errors import IsoglossError
-from isogloss.corpus.sources import split_label
 from isogloss.corpus.word_list import languages_in_name
 from isogloss.evaluation.score import TaskData
+from isogloss.space.languages import likeliest_language
 from isogloss.space.space import Space
-
-_RANK_OF_UNKNOWN = 10_000_000
+from isogloss.text.paths import split_label
 
 
 def stated_languages(space: Space, argument: str) -> list[str]:
@@ -57,23 +55,6 @@ def language_of(space: Space, data: TaskData, argument: str, texts: Iterable[str
     if stated and (split_label(argument)[0] or not named or stated in named):
         return stated
     return likeliest_language(space, set(texts), named or space.languages)
-
-
-def likeliest_language(space: Space, texts: Iterable[str], langs: Sequence[str]) -> str:
-    """The language in which the words of `texts` are commonest.
-
-    Coverage alone would not do, since most vocabularies hold some English.
-    """
-    text = " ".join(texts)
-
-    def commonness(lang: str) -> float:
-        side = space[lang].vocabulary
-        # Scripts differ in word length, so each word counts by its characters.
-        keys = side.pipeline.term_words(text)
-        known = (key for key in keys if key in side.ids)
-        return sum(len(key) * math.log(_RANK_OF_UNKNOWN / (side.ids[key] + 1)) for key in known)
-
-    return max(langs, key=commonness)
 
 
 def nothing_to_score(data: TaskData, what: str, source: str, target: str) -> IsoglossError:

@@ -1,13 +1,12 @@
 """Two monolingual spaces, brought together by linear maps that are fitted to a seed dictionary."""
 
-import logging
-
 import numpy as np
 from scipy import linalg
 from threadpoolctl import threadpool_limits
 
 from isogloss.core.arrays import Floats, Ints, unit_rows
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.corpus.monolingual import MonolingualCorpus
 from isogloss.methods import mono
@@ -16,8 +15,6 @@ from isogloss.methods.seeded.seeds import known_pairs
 from isogloss.methods.seeded.settings import MappingSettings
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
-
-log = logging.getLogger(__name__)
 
 # Faruqui and Dyer keep this share of the directions, the best correlated.
 _CANONICAL_SHARE = 0.8

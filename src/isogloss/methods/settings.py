@@ -1,22 +1,12 @@
 """The settings of the skip-gram methods, and those that every method shares."""
 
-from dataclasses import dataclass
 from typing import ClassVar
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DIRECTIONS, LinkFileSettings
 from isogloss.core.settings import Settings, setting
 
-SAMPLE = "Thin out words more frequent than this; 0 keeps all."
-RATE = "Learning rate at the start."
-SHARED_NEGATIVES = (
-    "Different negatives that a sentence's words share; more is slower and less noisy."
-)
-_WINDOW = "Context words on each side."
-_DIRECTION = "Which of the aligner's links to keep."
 
-
-@dataclass(frozen=True, kw_only=True)
 class MethodSettings(Settings):
     dim: int = setting(300, "Length of each vector.", minimum=1, maximum=10_000)
     min_count: int = setting(5, "Leave out words seen fewer times.", minimum=1)
@@ -32,45 +22,49 @@ class MethodSettings(Settings):
         return {}
 
 
-@dataclass(frozen=True, kw_only=True)
 class LinkSettings(LinkFileSettings):
     """A method whose settings include these is given word links."""
 
     aligner: str = setting(DEFAULT_ALIGNER, "Aligner that links the words.", choices=ALIGNERS)
-    direction: str = setting("intersect", _DIRECTION, choices=DIRECTIONS)
+    direction: str = setting(
+        "intersect", "Which of the aligner's links to keep.", choices=DIRECTIONS
+    )
     links: str | None = setting(None, "Take the links from this file; needs --pretokenized.")
     examples: bool = setting(True, "Keep example sentences of the corpus in the model.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class SkipGramSettings(MethodSettings):
-    window: int = setting(10, _WINDOW, minimum=1, maximum=1000)
+    window: int = setting(10, "Context words on each side.", minimum=1, maximum=1000)
     negative: int = setting(15, "Negative samples for each context word.", minimum=1)
-    shared_negatives: int = setting(16, SHARED_NEGATIVES, minimum=1, maximum=1024)
+    shared_negatives: int = setting(
+        16,
+        "Different negatives that a sentence's words share; more is slower and less noisy.",
+        minimum=1,
+        maximum=1024,
+    )
     epochs: int = setting(5, "Passes over the corpus.", minimum=1)
-    sample: float = setting(1e-3, SAMPLE, minimum=0, maximum=1)
-    rate: float = setting(0.025, RATE, minimum=1e-9)
+    sample: float = setting(
+        1e-3, "Thin out words more frequent than this; 0 keeps all.", minimum=0, maximum=1
+    )
+    rate: float = setting(0.025, "Learning rate at the start.", minimum=1e-9)
     deterministic: bool = setting(False, "Give the same vectors at any number of threads.")
     dictionary: str | None = setting(None, "File of word pairs to learn from as well.")
 
 
-@dataclass(frozen=True, kw_only=True)
 class ManyNegativesSettings(SkipGramSettings):
     """For methods whose vectors suffer most when a few negatives' steps are nearly all clipped."""
 
-    shared_negatives: int = setting(64, SHARED_NEGATIVES, minimum=1, maximum=1024)
+    shared_negatives: int = 64
 
 
-@dataclass(frozen=True, kw_only=True)
 class LinkedSkipGramSettings(LinkSettings, SkipGramSettings):
-    pass
+    """Skip-gram that is given word links."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class TandemSettings(LinkedSkipGramSettings):
-    direction: str = setting("union", _DIRECTION, choices=DIRECTIONS)
-    window: int = setting(5, _WINDOW, minimum=1, maximum=1000)
-    rate: float = setting(0.05, RATE, minimum=1e-9)
+    direction: str = "union"
+    window: int = 5
+    rate: float = 0.05
 
     @staticmethod
     def adapted(tokens: int) -> dict[str, int]:
@@ -79,6 +73,5 @@ class TandemSettings(LinkedSkipGramSettings):
         return {"epochs": epochs, "min_count": min(max(round(3 * (tokens / 5e6) ** 0.3), 2), 20)}
 
 
-@dataclass(frozen=True, kw_only=True)
 class BilbowaSettings(SkipGramSettings):
     cross_weight: float = setting(16.0, "Weight of the cross-language loss.", minimum=0)

@@ -17,6 +17,7 @@ from isogloss.space.space import Space
 from isogloss.terms.evidence import Evidence
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import row_blocks
+from isogloss.vectors.whitening import second_moments, whitening
 
 LINK_WEIGHT = 8
 """What a sure link adds to its word's weight as a context, beside at most 1 for a neighbour."""
@@ -28,8 +29,6 @@ SHARPNESS, COMMON_WORD_DISCOUNT = 1.5, 0.25
 HALF_LENGTH_SHARE = 3e-3
 """A word that makes up this share of its text gets a vector of half the full length."""
 
-# Keeps directions that a small vocabulary hardly uses from being blown up.
-_LEAST_VARIANCE = 0.01
 
 Sides = dict[str, Floats]
 
@@ -49,17 +48,14 @@ def contexts(pairs: SampledPairs) -> list[Contexts]:
 
 def whiten(sides: Sides) -> None:
     """Remove each language's mean, and shrink the directions that most words share."""
-    dim = next(iter(sides.values())).shape[1]
-    blocks = [side[block] for side in sides.values() for block in row_blocks(*side.shape)]
     for side in sides.values():
         unit_rows(side, out=side)
         # A language's only word would be left with no direction.
         side -= side.mean(axis=0) * (len(side) > 1)
-    variances, axes = np.linalg.eigh(sum((rows.T @ rows for rows in blocks), np.zeros((dim, dim))))
-    scales = (variances / max(variances.mean(), 1e-30) + _LEAST_VARIANCE) ** (-WHITENING / 2)
-    matrix = (axes * scales).astype(np.float32)
-    for rows in blocks:
-        unit_rows(rows @ matrix, out=rows)
+    matrix = whitening(np.sum(list(map(second_moments, sides.values())), axis=0), WHITENING)
+    for side in sides.values():
+        for block in row_blocks(*side.shape):
+            unit_rows(side[block] @ matrix, out=side[block])
 
 
 def pull(sides: Sides, vocabularies: dict[str, Vocabulary], evidence: Sequence[Evidence]) -> None:

@@ -1,4 +1,4 @@
-"""Fills the templates of the two pages. All that is put into them is escaped."""
+"""Fills a template in the `pages` of a package. All that is put into it is escaped."""
 
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,11 @@ from isogloss.core.atomic import replacing
 from isogloss.core.version import __version__
 
 
-def write_page(template: str, path: Path, **values: Any) -> None:
+def write_page(package: str, template: str, path: Path, **values: Any) -> None:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("isogloss.pictures", "pages"),
+        loader=jinja2.ChoiceLoader(
+            [jinja2.PackageLoader(own, "pages") for own in (package, "isogloss.pictures")]
+        ),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -1,18 +1,15 @@
 """Answering one analogy question."""
 
-import logging
-
 import numpy as np
 
 from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.errors import IsoglossError
-from isogloss.corpus.sources import split_label
-from isogloss.evaluation.settings import AnalogySettings
+from isogloss.core.messages import log
 from isogloss.search.analogy_solver import NO_WORD, best_answers
+from isogloss.search.settings import AnalogySettings
 from isogloss.space.space import Space
 from isogloss.terms.translation import Translation
-
-log = logging.getLogger(__name__)
+from isogloss.text.paths import split_label
 
 
 def complete(

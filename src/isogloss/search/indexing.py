@@ -1,6 +1,5 @@
 """Building an index in bounded memory: count the words to disk, then weight and sum them."""
 
-import logging
 import uuid
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -13,21 +12,16 @@ from scipy.sparse import csr_array, vstack
 
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.folders import Arrays
+from isogloss.core.messages import log
 from isogloss.core.run import Run
-from isogloss.evaluation.settings import WeightingSettings
-from isogloss.search.vector_index import VectorIndex, packed
+from isogloss.search.settings import IndexSettings
+from isogloss.search.vector_index import VectorIndex, index_encoder, packed
 from isogloss.space.space import Space
 from isogloss.text.documents import Document
 from isogloss.vectors.embedding import Embedding
-from isogloss.vectors.text_encoder import Bags, count_words
-from isogloss.vectors.weighting import (
-    TextEncoder,
-    inverse_document_frequencies,
-    whitening,
-    word_weights,
-)
-
-log = logging.getLogger(__name__)
+from isogloss.vectors.text_encoder import Bags, TextEncoder
+from isogloss.vectors.weighting import inverse_document_frequencies, word_weights
+from isogloss.vectors.whitening import second_moments, whitening
 
 OPENING_CHARACTERS = 120
 SHARD_CHARACTERS = 2_000_000
@@ -55,15 +49,14 @@ class _Blocks(Sequence[Arrays]):
     def __getitem__(self, number: Any) -> Any:
         block = Arrays(load_file(self.paths[number]))
         counts, words, starts = (block.pop(name) for name in ("counts", "words", "starts"))
-        shape = len(starts) - 1, len(self.encoder.weights)
-        block["vectors"] = self.encoder(
-            csr_array((counts, words, starts), shape), block.pop("guessed")
-        )
+        table = csr_array((counts, words, starts), (len(starts) - 1, len(self.encoder.vocabulary)))
+        bags = Bags(table, block.pop("guessed"), block.pop("guess_counts"))
+        block["vectors"] = self.encoder.means(bags)
         return block
 
 
 def build_index(
-    space: Space, documents: Iterable[Document], lang: str, settings: WeightingSettings, run: Run
+    space: Space, documents: Iterable[Document], lang: str, settings: IndexSettings, run: Run
 ) -> VectorIndex:
     """An index that lasts as long as the run's scratch folder, unless it is saved."""
     side, paths = space[lang], []
@@ -95,8 +88,8 @@ def build_index(
         weights = inverse_document_frequencies(holders, total)
     else:
         weights = word_weights(side, settings.weighting)
-    matrix = whitening(side.vectors, occurrences * weights**2, settings.whitening_strength)
-    encoder = TextEncoder(side.vectors, weights, matrix)
+    moments = second_moments(side.vectors, occurrences * weights**2)
+    encoder = index_encoder(side, weights, whitening(moments, settings.whitening_strength))
     return VectorIndex(space, side.lang, settings.weighting, encoder, _Blocks(paths, encoder))
 
 
@@ -113,10 +106,10 @@ def _shards(documents: Iterable[Document]) -> Iterator[list[Document]]:
 
 
 def _count(shard: list[Document], embedding: Embedding, pretokenized: bool) -> _Counted:
-    ids, texts = zip(*shard, strict=True)
+    ids, texts, *_ = zip(*shard, strict=True)
     heads = (text.lstrip()[: 4 * OPENING_CHARACTERS] for text in texts)
     openings = [" ".join(head.split())[:OPENING_CHARACTERS] for head in heads]
-    return _Counted(list(ids), openings, count_words(texts, embedding, pretokenized))
+    return _Counted(list(ids), openings, embedding.encoder.bags(texts, pretokenized))
 
 
 def _gathered(shards: Iterable[_Counted]) -> Iterator[list[_Counted]]:
@@ -140,6 +133,7 @@ def _spill(block: list[_Counted], counts: csr_array, folder: Path) -> Path:
         "words": counts.indices,
         "starts": counts.indptr,
         "guessed": np.concatenate([shard.bags.guessed for shard in block]),
+        "guess_counts": np.concatenate([shard.bags.guess_counts for shard in block]),
         **packed("ids", [name for shard in block for name in shard.ids]),
         **packed("openings", [opening for shard in block for opening in shard.openings]),
     }

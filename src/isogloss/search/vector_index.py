@@ -2,8 +2,8 @@
 
 import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,16 +13,18 @@ from isogloss.core.folders import Arrays, FolderFormat, damage_errors
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Sentences
 from isogloss.space.space import Space
+from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import row_blocks
-from isogloss.vectors.text_encoder import count_words
-from isogloss.vectors.weighting import TextEncoder, word_weights
+from isogloss.vectors.text_encoder import TextEncoder
+from isogloss.vectors.weighting import word_weights
 
 INDEX = FolderFormat("index", version=1)
 
 
 class Hit(NamedTuple):
     score: float
-    id: str
+    id: Any
+    """Text, unless the documents were given under whole numbers."""
     opening: str
     """The document's first words."""
 
@@ -39,6 +41,10 @@ def _unpacked(block: Arrays, name: str, row: int) -> str:
     return Sentences(block[name], block[f"{name}_starts"]).text(row)
 
 
+def index_encoder(side: Embedding, weights: Floats, whitening: Floats | None) -> TextEncoder:
+    return replace(side.encoder, weights=weights, whitening=whitening, unit_length=True)
+
+
 @dataclass(frozen=True)
 class VectorIndex:
     space: Space
@@ -47,15 +53,13 @@ class VectorIndex:
     encoder: TextEncoder
     blocks: Sequence[Arrays]
     """The `vectors`, `ids` and `openings` of some documents each; perhaps made on demand."""
+    has_integer_ids: bool = False
 
     def encode(self, queries: Sequence[str], lang: str, *, pretokenized: bool = False) -> Floats:
         side, encoder = self.space[lang], self.encoder
         if side.lang != self.lang:
-            encoder = TextEncoder(
-                side.vectors, word_weights(side, self.weighting), encoder.whitening
-            )
-        bags = count_words(queries, side, pretokenized)
-        return encoder(bags.counts, bags.guessed)
+            encoder = index_encoder(side, word_weights(side, self.weighting), encoder.whitening)
+        return encoder(queries, pretokenized)
 
     def search(self, queries: Floats, k: int) -> list[list[Hit]]:
         """The `k` best documents for each encoded query; none for a query of zeros.
@@ -78,6 +82,7 @@ class VectorIndex:
             "weighting": self.weighting,
             "space": self.space.fingerprint,
             "blocks": len(self.blocks),
+            "integer_ids": self.has_integer_ids,
         }
         INDEX.save(path, metadata, _Parts(self))
 
@@ -105,6 +110,7 @@ class _Parts(Mapping[str, Arrays]):
     def __getitem__(self, name: str) -> Arrays:
         if name == "encoder":
             encoder = self._index.encoder
+            assert encoder.weights is not None and encoder.whitening is not None
             return Arrays(weights=encoder.weights, whitening=encoder.whitening)
         return self._index.blocks[int(name.removeprefix("block-"))]
 
@@ -122,10 +128,8 @@ def load_index(path: StrPath, space: Space) -> VectorIndex:
         if manifest["space"] != space.fingerprint:
             raise IsoglossError(f"{path} was made with another model; use that one, or index again")
         side = space[manifest["lang"]]
-        encoder = TextEncoder(
-            side.vectors, parts["encoder"]["weights"], parts["encoder"]["whitening"]
-        )
-        if encoder.weights.shape != (len(side),) or encoder.whitening.shape != (space.dim,) * 2:
+        weights, whitening = parts["encoder"]["weights"], parts["encoder"]["whitening"]
+        if weights.shape != (len(side),) or whitening.shape != (space.dim,) * 2:
             raise ValueError("its weights do not fit the model")
         blocks = [parts[f"block-{number}"] for number in range(manifest["blocks"])]
         for block in blocks:
@@ -135,4 +139,12 @@ def load_index(path: StrPath, space: Space) -> VectorIndex:
                     or block[name].dtype != np.uint8
                 ):
                     raise ValueError(f"its vectors and {name} do not fit each other")
-        return VectorIndex(space, side.lang, manifest["weighting"], encoder, blocks)
+        encoder = index_encoder(side, weights, whitening)
+        return VectorIndex(
+            space,
+            side.lang,
+            manifest["weighting"],
+            encoder,
+            blocks,
+            bool(manifest.get("integer_ids")),
+        )

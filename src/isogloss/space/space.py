@@ -2,8 +2,7 @@
 
 import functools
 import hashlib
-import logging
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -12,9 +11,16 @@ import numpy as np
 
 from isogloss.core.arrays import Floats
 from isogloss.core.atomic import replacing
-from isogloss.core.errors import IsoglossError, import_extra, os_errors
+from isogloss.core.display import Results, html_table
+from isogloss.core.errors import (
+    IsoglossError,
+    NotInModelError,
+    import_extra,
+    os_errors,
+    unknown_word,
+)
+from isogloss.core.messages import log
 from isogloss.core.settings import StrPath
-from isogloss.corpus.record_pairs import strings
 from isogloss.space.storage import StoredModel, load_model, save_model
 from isogloss.terms.lexicon import Lexicon
 from isogloss.terms.routes import find_route
@@ -25,8 +31,6 @@ from isogloss.text.pipeline import Tokenizers
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.subwords import Guesser
 from isogloss.vectors.word2vec import write_vectors
-
-log = logging.getLogger(__name__)
 
 
 class Space:
@@ -82,13 +86,31 @@ class Space:
         sizes = ", ".join(f"{len(side):,} {lang}" for lang, side in self._embeddings.items())
         return f"<Space of {sizes} words in {self.dim} dimensions>"
 
+    def _repr_html_(self) -> str:
+        rows = (
+            {"language": lang, "words": f"{len(side):,}", "commonest": ", ".join(side.words[:10])}
+            for lang, side in self._embeddings.items()
+        )
+        return f"<p>A space of {self.dim} dimensions</p>{html_table(rows, len(self))}"
+
+    def __len__(self) -> int:
+        return len(self._embeddings)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._embeddings)
+
+    def __contains__(self, lang: object) -> bool:
+        return len(self._languages_like(str(lang))) == 1
+
+    def _languages_like(self, lang: str) -> list[str]:
+        if lang in self._embeddings:
+            return [lang]
+        return [own for own in self if base_language(own) == base_language(str(lang))]
+
     def __getitem__(self, lang: str) -> Embedding:
         """A language by its code; `zh` finds `zh-TW` if that is the only Chinese."""
-        if lang in self._embeddings:
-            return self._embeddings[lang]
-        alike = [own for own in self.languages if base_language(own) == base_language(str(lang))]
-        if len(alike) != 1:
-            raise IsoglossError(
+        if len(alike := self._languages_like(lang)) != 1:
+            raise NotInModelError(
                 f"the model has no language {lang!r}; it has {', '.join(self.languages)}"
             )
         return self._embeddings[alike[0]]
@@ -131,7 +153,7 @@ class Space:
         if _rarest_part(best := max(sides, key=lambda side: _rarest_part(side, word)), word) >= 0:
             return best.lang
         if not self.guesser:
-            raise _unknown(word, " or ".join(self.languages))
+            raise unknown_word(word, " or ".join(self.languages))
         return self.languages[self.guesser.likeliest_side(word.lower())]
 
     def translate(
@@ -152,14 +174,12 @@ class Space:
         langs = self.direction(source if source or target else space.language_of(word), target)
         lexicon = space.lexicon(*langs)
         if not (queries := lexicon.queries([word])).answerable.all():
-            raise _unknown(word, langs[0] if source or target else " or ".join(self.languages))
-        return lexicon.translations(queries, settings)[0]
+            raise unknown_word(word, langs[0] if source or target else " or ".join(self.languages))
+        return Results(lexicon.translations(queries, settings)[0])
 
     def encode(self, texts: Iterable[str], lang: str, *, pretokenized: bool = False) -> Floats:
         """One row for each text: the mean vector of its known and guessed words."""
-        if isinstance(texts, str) or getattr(texts, "ndim", 1) != 1:
-            raise IsoglossError("encode takes a list of texts, not one string or a table")
-        vectors = self[lang].encode(strings(texts, lang), pretokenized=pretokenized)
+        vectors = self[lang].encode(texts, pretokenized=pretokenized)
         if unknown := np.count_nonzero(~vectors.any(axis=1)):
             log.warning("texts with no known %s word, encoded as zeros: %s", lang, unknown)
         return vectors
@@ -195,10 +215,6 @@ def load(path: StrPath, *, tokenizers: Tokenizers | None = None) -> Space:
 
 def opened(model: Space | StrPath) -> Space:
     return model if isinstance(model, Space) else load(model)
-
-
-def _unknown(word: str, langs: str) -> IsoglossError:
-    return IsoglossError(f"{word!r} is not among the model's {langs} words")
 
 
 def _rarest_part(side: Embedding, term: str) -> int:

@@ -8,9 +8,8 @@ import numpy as np
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import Arrays, FolderFormat, damage_errors
 from isogloss.core.settings import StrPath
-from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.text.languages import checked_code
-from isogloss.text.pipeline import TextPipeline, Tokenizers, check_tokenizers, with_tokenizer
+from isogloss.corpus.vocabulary import stored_vocabularies, vocabulary_record
+from isogloss.text.pipeline import Tokenizers
 from isogloss.vectors.embedding import Embedding
 
 MODEL = FolderFormat("model", version=1)
@@ -53,32 +52,17 @@ def require_finite(embeddings: Mapping[str, Embedding]) -> None:
 def save_model(path: StrPath, model: StoredModel) -> None:
     embeddings, origin, parts, guesses = model
     require_finite(embeddings)
-    sides = embeddings.items()
-    metadata = {
-        "languages": list(embeddings),
-        "pipelines": {lang: side.vocabulary.pipeline.as_dict() for lang, side in sides},
-        "guesses": guesses,
-        "origin": origin,
-    }
-    own_parts = {
-        "words": {lang: {"keys": side.keys, "words": side.words} for lang, side in sides},
-        "counts": Arrays({lang: side.counts for lang, side in sides}),
-        "vectors": Arrays({lang: side.vectors for lang, side in sides}),
-    }
-    MODEL.save(path, metadata, {**parts, **own_parts})
+    metadata, own_parts = vocabulary_record(side.vocabulary for side in embeddings.values())
+    own_parts["vectors"] = Arrays({lang: side.vectors for lang, side in embeddings.items()})
+    MODEL.save(path, metadata | {"guesses": guesses, "origin": origin}, {**parts, **own_parts})
 
 
 def load_model(path: StrPath, tokenizers: Tokenizers | None = None) -> StoredModel:
     manifest, parts = MODEL.open(path)
-    embeddings = {}
     with damage_errors(path):
-        for lang in map(checked_code, manifest["languages"]):
-            pipeline, lists = TextPipeline(**manifest["pipelines"][lang]), parts["words"][lang]
-            pipeline = with_tokenizer(pipeline, tokenizers)
-            vocabulary = Vocabulary(pipeline, lists["keys"], lists["words"], parts["counts"][lang])
-            if not len(vocabulary.keys) == len(vocabulary.words) == len(vocabulary.counts):
-                raise ValueError(f"the {lang} word lists differ in length")
-            embeddings[lang] = Embedding(vocabulary, parts["vectors"][lang])
-        check_tokenizers(tokenizers, embeddings)
+        embeddings = {
+            words.pipeline.lang: Embedding(words, parts["vectors"][words.pipeline.lang])
+            for words in stored_vocabularies(manifest, parts, tokenizers)
+        }
         guesses = bool(manifest.get("guesses"))
         return StoredModel(embeddings, dict(manifest["origin"]), _FurtherParts(parts), guesses)

@@ -11,13 +11,13 @@ from typing import Any
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.folders import MANIFEST, Arrays, FolderFormat, damage_errors
 from isogloss.core.version import __version__
-from isogloss.corpus.sources import split_label
 from isogloss.evaluation.classification import macro_f1
 from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.relatedness.task import spearman
 from isogloss.evaluation.score import Score
 from isogloss.study.plan import PATH_SETTINGS, Options
 from isogloss.text.files import InputFile
+from isogloss.text.paths import split_label
 
 CELL = FolderFormat("study cell", 1)
 

@@ -1,8 +1,8 @@
 """Reads the tables and figures that a study file asks for."""
 
+from isogloss.pictures.settings import WordPlotSettings
 from isogloss.study.plan import Column, Display, Row
 from isogloss.study.sections import Section
-from isogloss.study.settings import WordPlotSettings
 
 _OF_SCORES, _OF_WORDS = ("columns",), ("words", "from", "to")
 _TABLE_KEYS = {

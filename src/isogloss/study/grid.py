@@ -1,6 +1,5 @@
 """Fills a study's cells: tunes on development data, trains, and scores."""
 
-import logging
 import math
 import time
 from collections import defaultdict
@@ -10,14 +9,13 @@ from pathlib import Path
 
 from isogloss.api.evaluate import scored
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.evaluation.catalogue import TASKS
 from isogloss.evaluation.score import TaskData
 from isogloss.study.cells import Cell, Keys, Result
 from isogloss.study.models import Models
 from isogloss.study.plan import Family, Options, Plan, Row, Test, Tuning
-
-log = logging.getLogger(__name__)
 
 NOT_RUN = "not run: "
 # Its protocol scores only the words that all the compared models have.

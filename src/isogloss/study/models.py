@@ -1,7 +1,6 @@
 """The models of a study: trained when first needed, and kept."""
 
 import json
-import logging
 import shutil
 import time
 from collections.abc import Iterable, Iterator
@@ -14,6 +13,7 @@ from isogloss.api.train import train
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST
+from isogloss.core.messages import log
 from isogloss.corpus.document_sources import DocumentSource, stored_documents
 from isogloss.corpus.pairs import Skipped
 from isogloss.corpus.settings import CorpusSettings
@@ -22,8 +22,6 @@ from isogloss.corpus.vocabulary import numbering
 from isogloss.space.space import Space, load
 from isogloss.study.cells import Keys
 from isogloss.study.plan import CorpusEntry, Options, Row
-
-log = logging.getLogger(__name__)
 
 
 class Models:
@@ -102,6 +100,6 @@ def _text(corpus: CorpusEntry) -> Any:
 
 def _first_concepts(source: DocumentSource, limit: int) -> Iterator[dict[str, str]]:
     numbers = numbering()
-    for concept, lang, text, _ in source.documents:
+    for concept, text, _, lang, _ in source.documents:
         if numbers[concept] < limit:
             yield {"concept": concept, "lang": lang, "text": text}

@@ -12,7 +12,6 @@ from pathlib import Path
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import Settings, StrPath
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import split_label
 from isogloss.evaluation.catalogue import TASKS
 from isogloss.methods.catalogue import METHODS
 from isogloss.study.display_file import read_figure, read_table
@@ -30,6 +29,7 @@ from isogloss.study.plan import (
 )
 from isogloss.study.sections import Section
 from isogloss.text.files import InputFile
+from isogloss.text.paths import split_label
 
 MOST_ROWS = 10_000
 QUICK_LIMIT = 4000

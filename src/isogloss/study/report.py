@@ -2,25 +2,23 @@
 
 import base64
 import json
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.evaluation.outcomes import SIGNIFICANCE
 from isogloss.pictures.page import write_page
 from isogloss.pictures.plots.bars import plot_bars
-from isogloss.pictures.plots.words import plot_words
+from isogloss.pictures.plots.words import draw_words
+from isogloss.pictures.settings import WordPlotSettings
 from isogloss.study import markup, tables
 from isogloss.study.cells import Cell
 from isogloss.study.findings import Findings
 from isogloss.study.grid import Choices
 from isogloss.study.plan import Display, Plan
-from isogloss.study.settings import WordPlotSettings
 from isogloss.study.tables import SpacesOf, Table, TableEntry
-
-log = logging.getLogger(__name__)
+from isogloss.text.output import writing
 
 RESULTS, REPORT = "results.json", "report.html"
 
@@ -42,6 +40,7 @@ def write_report(
     dictionaries = (test.name for test in plan.tests if test.task == "dictionary")
     problems = [cell for cell in findings.cells if cell.error]
     write_page(
+        "isogloss.study",
         "report.html",
         folder / REPORT,
         plan=plan,
@@ -59,8 +58,8 @@ def write_report(
 
 
 def _write(path: Path, text: str) -> None:
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8")
+    with writing(path) as file:
+        file.write(text)
 
 
 def _figure(display: Display, findings: Findings, spaces_of: SpacesOf, path: Path) -> str | None:
@@ -75,7 +74,7 @@ def _figure(display: Display, findings: Findings, spaces_of: SpacesOf, path: Pat
         elif spaces := spaces_of(display.rows[0]):
             settings = WordPlotSettings.pick(display.options | {"title": None})
             langs = display.source, display.target
-            plot_words(spaces[0], display.words, path, settings, *langs)
+            draw_words(spaces[0], display.words, path, settings, *langs)
         else:
             raise IsoglossError(f"{display.rows[0]} could not be trained")
     except IsoglossError as error:

@@ -1,15 +1,17 @@
 """A whole study, from its file to its report."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
+from isogloss.api.options import StudyOptions
+from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.locks import locked
+from isogloss.core.messages import log
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
-from isogloss.core.settings import StrPath, check_options
+from isogloss.core.settings import StrPath
 from isogloss.study.cells import Keys
 from isogloss.study.findings import Findings
 from isogloss.study.grid import NOT_RUN, Grid
@@ -18,19 +20,21 @@ from isogloss.study.plan_file import read_plan
 from isogloss.study.report import RESULTS, write_report, write_results
 from isogloss.study.settings import StudySettings
 
-log = logging.getLogger(__name__)
-
 _CELLS, _LOCK = "cells", ".lock"
 
 
+@public(StudySettings)
 def run_study(
-    file: StrPath, *, output: StrPath, progress: Listener | None = None, **options: Any
+    file: StrPath,
+    *,
+    output: StrPath,
+    progress: Listener | None = None,
+    **options: Unpack[StudyOptions],
 ) -> list[dict[str, Any]]:
     """Run the study that a TOML file describes, and return the cells of `results.json`.
 
-    What `output` holds from an earlier run is used again. `options` are the command's flags.
+    What `output` holds from an earlier run is used again.
     """
-    check_options(options, "study", [StudySettings])
     settings, folder = StudySettings.pick(options), Path(output)
     plan = read_plan(file, quick=settings.quick)
     with locked(folder, _LOCK), start_run(settings, progress) as run:

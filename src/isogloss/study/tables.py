@@ -6,14 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from isogloss.api.analogy import analogy
 from isogloss.core.errors import IsoglossError
-from isogloss.corpus.sources import split_label
-from isogloss.evaluation.settings import AnalogySettings
-from isogloss.search.analogies import complete
 from isogloss.space.space import Space
 from isogloss.study.findings import Findings
 from isogloss.study.grid import NOT_RUN
 from isogloss.study.plan import Column, Display, Plan
+from isogloss.text.paths import split_label
 
 BETTER, WORSE, NOTHING = "▲", "▼", "–"
 DISPUTED_WORDS = 10
@@ -124,8 +123,8 @@ def _translations(space: Space, word: str, display: Display) -> list[str]:
 
 def _analogy(space: Space, question: str, display: Display) -> list[str]:
     a, a_star, b = question.split()
-    settings, langs = AnalogySettings(k=2), {"source": display.source, "target": display.target}
-    return [own.word for own in complete(space, (a, a_star, b), settings, **langs)]
+    found = analogy(space, a, a_star, b, source=display.source, target=display.target, k=2)
+    return [own.word for own in found]
 
 
 def times(plan: Plan, findings: Findings) -> Table:

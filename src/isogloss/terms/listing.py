@@ -1,6 +1,5 @@
 """A whole dictionary: which terms it lists, in what order, and with which translations."""
 
-import logging
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -8,14 +7,13 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, Ints
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.terms.evidence import NO_ROW
 from isogloss.terms.lexicon import Lexicon, Queries, TermList
 from isogloss.terms.routes import Direct
 from isogloss.terms.settings import DictionarySettings, TranslateSettings
 from isogloss.terms.translation import Entries, Translation
 from isogloss.text.commonness import commonness
-
-log = logging.getLogger(__name__)
 
 RIVAL_LINKS, RIVAL_SHARE, RIVAL_CONFIDENCE = 3, 0.15, 0.2
 """A rival translation has this many links, this share of the term's uses, and this confidence."""

@@ -1,36 +1,30 @@
 """How translations are ranked, and what a dictionary lists."""
 
-from dataclasses import dataclass
-
 from isogloss.core.settings import Settings, setting
+from isogloss.text.settings import FileSettings
 
 RANKS = ("combined", "cosine", "csls")
 RANK = "What to rank by: links and vectors together, or vectors alone; csls discounts hub words."
 GUESS = "Guess vectors for unknown words from their spelling; by default, if the model does."
+_K = "Translations to give for each word."
+_EXAMPLES = "Give example sentences from the corpus."
 EXAMPLES_PER_ENTRY = 2
 TABLE_FORMATS = ("tsv", "csv", "tbx")
 
 
-@dataclass(frozen=True, kw_only=True)
-class GuessSettings(Settings):
-    guess: bool | None = setting(None, GUESS)
-
-
-@dataclass(frozen=True, kw_only=True)
-class EntrySettings(GuessSettings):
-    k: int = setting(10, "Translations to give for each word.", minimum=1)
-    examples: bool = setting(False, "Give example sentences from the corpus.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class TranslateSettings(EntrySettings):
+class TranslateSettings(Settings):
+    k: int = setting(10, _K, minimum=1)
     rank: str | None = setting(
         None, f"{RANK} By default combined, if the model has links.", choices=RANKS
     )
+    guess: bool | None = setting(None, GUESS)
+    examples: bool = setting(False, _EXAMPLES)
 
 
-@dataclass(frozen=True, kw_only=True)
-class DictionarySettings(EntrySettings):
+class DictionarySettings(FileSettings):
+    k: int = setting(10, _K, minimum=1)
+    guess: bool | None = setting(None, GUESS)
+    examples: bool = setting(False, _EXAMPLES)
     min_confidence: float = setting(0.0, "Leave out less certain entries.", minimum=0, maximum=1)
     stop_words: bool = setting(True, "List stop words too.")
     phrases: bool = setting(True, "List terms of several words too.")
@@ -40,10 +34,6 @@ class DictionarySettings(EntrySettings):
         "Which terms come first; distinctive ones are commoner here than in the language at large.",
         choices=("distinctive", "frequency", "alphabetical"),
     )
-
-
-@dataclass(frozen=True, kw_only=True)
-class TableSettings(Settings):
     format: str | None = setting(
         None, "By default as the output's name ends, or else tsv.", choices=TABLE_FORMATS
     )

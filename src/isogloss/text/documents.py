@@ -1,6 +1,5 @@
 """Documents from folders, JSON Lines, tab-separated lines and TREC or NTCIR collections."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -10,12 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error, os_errors
+from isogloss.core.messages import log
 from isogloss.text import sgml
 from isogloss.text.files import STANDARD_INPUT, InputFile, plain_name
-from isogloss.text.tables import json_records
+from isogloss.text.json_lines import json_records
 from isogloss.text.word_table import unquoted
-
-log = logging.getLogger(__name__)
 
 _JSON_LINES = (".jsonl", ".ndjson")
 _HTML = (".html", ".htm")
@@ -29,7 +27,13 @@ _SNIFFED_BYTES = 1000
 
 class Document(NamedTuple):
     id: str
+    """Its own name, or else its line or path. Linked documents have that of their concept."""
     text: str
+    label: Any = ""
+    """Its class, where it has one."""
+    lang: str = ""
+    place: str = ""
+    """Where it was read, for messages."""
 
 
 def read_documents(paths: Iterable[str], encoding: str) -> Iterator[Document]:

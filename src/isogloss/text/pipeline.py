@@ -13,15 +13,29 @@ import regex
 from isogloss.core.errors import IsoglossError
 from isogloss.text import chinese
 from isogloss.text.languages import base_language, script_of
+from isogloss.text.offsets import INVISIBLE
 from isogloss.text.segmenters import BY_SCRIPT, SEGMENTERS
 
 Tokenizer = Callable[[str], Iterable[str]]
 Tokenizers = Mapping[str, Tokenizer]
 
-# Soft hyphens, direction marks and joiners that are invisible inside a word.
-_INVISIBLE = re.compile("[\u00ad\u061c\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 # Short vowels, which Arabic and Hebrew write only at times, and Arabic's stretching stroke.
 _VOWEL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670]")
+
+
+class TokenList(str):
+    """Text that the user gave as a list of tokens, which are joined here by spaces."""
+
+    tokens: list[str]
+
+    @classmethod
+    def of(cls, tokens: Iterable[str]) -> "TokenList":
+        listed = list(tokens)
+        if not all(listed):
+            raise IsoglossError(f"a list of tokens holds an empty one: {listed!r:.80}")
+        text = cls(" ".join(listed))
+        text.tokens = listed
+        return text
 
 
 def split_at_spaces(text: str) -> list[str]:
@@ -73,8 +87,12 @@ class TextPipeline:
         """Whether the language puts spaces between its words."""
         return self.segmenter == "words" or script_of(self.lang) not in BY_SCRIPT
 
-    def tokenize(self, text: str) -> list[str]:
-        """The words of raw text as they were written, without punctuation."""
+    def tokenize(self, text: str, pretokenized: bool = False) -> list[str]:
+        """The words of a text as they were written, without punctuation. `offsets` places them."""
+        if isinstance(text, TokenList):
+            return text.tokens
+        if pretokenized:
+            return split_at_spaces(text)
         if self.tokenizer:
             return _checked_tokens(self.tokenizer(text), self.lang)
         if self.segmenter != "words" and self.segmenter not in SEGMENTERS:
@@ -88,7 +106,7 @@ class TextPipeline:
                 "or in Python pass tokenizers="
             )
         if not text.isascii():
-            text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+            text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
         # Handing over the interpreter lock at every match would cost more than the matching.
         runs: list[str] = self._word_pattern.findall(text, concurrent=False)
         if self.segmenter == "words":
@@ -101,11 +119,10 @@ class TextPipeline:
         if self.turkic_case:
             word = unicodedata.normalize("NFC", word).replace("I", "ı").replace("İ", "i")
         key = word.lower() if word.isascii() else self._fold_unicode(word)
-        return key.replace(" ", "\u00a0")
+        return key.replace(" ", "\u00a0").replace("\t", "\u00a0").replace("\n", "\u00a0")
 
     def keys(self, text: str, *, pretokenized: bool = False) -> list[str]:
-        words = split_at_spaces(text) if pretokenized else self.tokenize(text)
-        return [self.fold(word) for word in words]
+        return [self.fold(word) for word in self.tokenize(text, pretokenized)]
 
     def term_words(self, term: str) -> list[str]:
         """The keys of a term that a user typed, which may be several words."""
@@ -120,7 +137,7 @@ class TextPipeline:
         return (" " if self.is_spaced else "").join(self.term_words(term))
 
     def _fold_unicode(self, word: str) -> str:
-        word = _INVISIBLE.sub("", word) or word
+        word = INVISIBLE.sub("", word) or word
         compatible = unicodedata.normalize("NFKC", word)
         # NFKC would merge all kinds of space, and turn a lone accent into a space and a mark.
         if compatible.count(" ") == word.count(" "):

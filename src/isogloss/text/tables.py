@@ -1,19 +1,18 @@
-"""The records of a CSV or JSON Lines file, each with the number of its first line."""
+"""The rows of a table, each with the number of its first line."""
 
 import csv
-import json
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
-from typing import Any
 
-from isogloss.core.errors import line_error
+from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import log
 from isogloss.text.files import MAX_LINE_CHARACTERS, InputFile
 
 NumberedRow = tuple[int, list[str]]
 
-_HEAD_LINES = 200
+_HEAD_LINES, _TITLE_LINES = 200, 20
 _DELIMITERS = "\t;,"
 _QUOTED = re.compile(r'"[^"]*"')
 
@@ -25,42 +24,61 @@ def csv_rows(file: InputFile) -> Iterator[NumberedRow]:
     if head and (hint := re.fullmatch(f'"?sep=([{_DELIMITERS}|])"?', head[0])):
         delimiter, head[0] = hint[1], ""
     else:
-        delimiter = _likeliest_delimiter(head)
-    return quoted_rows(file, chain(head, lines), delimiter)
+        delimiter = likeliest_delimiter(head, _DELIMITERS) or ","
+    return _quoted_rows(file, chain(head, lines), delimiter)
 
 
-def quoted_rows(
-    file: InputFile, lines: Iterable[str], delimiter: str, first_line: int = 1
-) -> Iterator[NumberedRow]:
+def _quoted_rows(file: InputFile, lines: Iterable[str], delimiter: str) -> Iterator[NumberedRow]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     ended = (line.replace("\r", " ") + "\n" for line in lines)
     rows = csv.reader(ended, delimiter=delimiter, strict=True, skipinitialspace=True)
-    line = first_line
+    line = 1
     try:
         for cells in rows:
             yield line, cells
-            line = first_line + rows.line_num
+            line = 1 + rows.line_num
     except csv.Error as error:
         raise line_error(file, line, f"badly quoted CSV: {error}") from None
 
 
-def _likeliest_delimiter(head: list[str]) -> str:
-    """The one that most rows have equally often. Commas within sentences come and go."""
-    unquoted = _QUOTED.sub("", "\n".join(head)).split("\n")
+def likeliest_delimiter(
+    lines: Sequence[str], marks: Sequence[str], *, quoted: bool = True, share: float = 0
+) -> str | None:
+    """The mark that most lines have equally often, since commas within sentences come and go.
 
-    def regular_rows(mark: str) -> int:
-        counts = Counter(line.count(mark) for line in unquoted if mark in line)
-        return max(counts.values(), default=0)
+    It must be in more than `share` of the lines. The first of `marks` wins a tie.
+    """
+    bare = _QUOTED.sub("", "\n".join(lines)).split("\n") if quoted else lines
+    counts = {mark: Counter(line.count(mark) for line in bare if mark in line) for mark in marks}
+    usable = (mark for mark in marks if counts[mark].total() > share * len(bare))
+    return max(usable, key=lambda mark: max(counts[mark].values()), default=None)
 
-    best = max(_DELIMITERS, key=regular_rows)
-    return best if regular_rows(best) else ","
 
+def named_cells(
+    file: InputFile, wanted: Mapping[str, Sequence[str]]
+) -> Iterator[tuple[int, list[str]]]:
+    """Each row's line, and its cells in the columns that a header names. In TSV a quote is text.
 
-def json_records(file: InputFile, lines: Iterable[str] | None = None) -> Iterator[tuple[int, Any]]:
-    """A blank line gives None."""
-    for number, line in enumerate(file.lines() if lines is None else lines, 1):
-        try:
-            yield number, json.loads(line, strict=False) if line.strip() else None
-        except (ValueError, RecursionError) as error:
-            cause = getattr(error, "msg", "too large or too deeply nested")
-            raise line_error(file, number, f"not one JSON object ({cause})") from None
+    `wanted` holds each column's possible names, under the flag that gives it another.
+    """
+    tabbed = enumerate((line.split("\t") for line in file.lines()), 1)
+    rows = tabbed if file.ending == ".tsv" else csv_rows(file)
+    for top, header in islice(rows, _TITLE_LINES):
+        names = [cell.strip().strip('"').lower() for cell in header]
+        found = [[own.lower() for own in some if own.lower() in names] for some in wanted.values()]
+        if all(found):
+            columns, skipped = [names.index(some[0]) for some in found], top - 1
+            break
+    else:
+        listed = " and ".join(" or ".join(map(repr, some)) for some in wanted.values())
+        advice = f"name yours with {' and '.join(wanted)}"
+        raise IsoglossError(f"{file}: no header row has the columns {listed}; {advice}")
+    for line, cells in rows:
+        if not "".join(cells).strip():
+            skipped += 1
+        elif len(cells) <= max(columns) or "".join(cells[len(header) :]).strip():
+            raise line_error(file, line, f"{len(cells)} columns, but the header has {len(header)}")
+        else:
+            yield line, [cells[column].strip() for column in columns]
+    if skipped:
+        log.info("%s: blank or title rows skipped: %s", file, skipped)

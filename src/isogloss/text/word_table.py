@@ -1,17 +1,15 @@
 """Small tables of words, with whichever separator they were typed or saved with."""
 
 import csv
-import logging
 import math
 import re
 import unicodedata
 
 from isogloss.core.errors import line_error
+from isogloss.core.messages import log
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import split_at_spaces
-from isogloss.text.tables import NumberedRow
-
-log = logging.getLogger(__name__)
+from isogloss.text.tables import NumberedRow, likeliest_delimiter
 
 TITLE_ROWS = 10
 
@@ -28,10 +26,9 @@ def table_rows(file: InputFile, lines: list[str]) -> list[NumberedRow]:
         if line.strip("\t;, \u00a0\u3000") and not _ASIDE.match(line)
     ]
     # A comma or semicolon in only a few lines belongs to the words.
-    separator = next(
-        (mark for mark in _SEPARATORS if 2 * sum(mark in line for _, line in filled) > len(filled)),
-        None,
-    )
+    texts = [line for _, line in filled]
+    separator = likeliest_delimiter(texts, _SEPARATORS[:2], quoted=False, share=0.5)
+    separator = separator or likeliest_delimiter(texts, _SEPARATORS[2:], share=0.5)
     rows = []
     for number, line in filled:
         try:

@@ -1,15 +1,17 @@
 """One language's words and their vectors."""
 
 import functools
-from collections.abc import Iterable, Sequence
-from itertools import compress
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints, filled_rows, unit_rows
-from isogloss.core.errors import IsoglossError
-from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
+from isogloss.core.arrays import Floats, Ints, unit_rows
+from isogloss.core.errors import unknown_word
+from isogloss.corpus.record_pairs import strings
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.text.pipeline import TokenList
 from isogloss.vectors.subwords import Guesser
+from isogloss.vectors.text_encoder import TextEncoder
 
 
 class Embedding:
@@ -46,22 +48,30 @@ class Embedding:
     def unit_vectors(self) -> Floats:
         return unit_rows(self.vectors)
 
+    @property
+    def encoder(self) -> TextEncoder:
+        """That of plain means. `dataclasses.replace` gives it weights."""
+        return TextEncoder(self.vocabulary, self.vectors, self.guess)
+
     def __len__(self) -> int:
         return len(self.vocabulary)
 
     def __repr__(self) -> str:
         return f"<Embedding of {len(self):,} {self.lang} words>"
 
-    def __contains__(self, word: str) -> bool:
-        return self.vocabulary.find(word) is not None
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        return isinstance(word, str) and self.vocabulary.find(word) is not None
 
     def __getitem__(self, word: str) -> Floats:
         return self.vectors[self.index(word)]
 
     def index(self, word: str) -> int:
-        row = self.vocabulary.find(word)
+        row = self.vocabulary.find(word) if isinstance(word, str) else None
         if row is None:
-            raise IsoglossError(f"{word!r} is not among the model's {self.lang} words")
+            raise unknown_word(word, self.lang)
         return row
 
     def guess(self, keys: Sequence[str]) -> Floats:
@@ -70,32 +80,18 @@ class Embedding:
             return self._guesser.guess(keys)
         return np.zeros((len(keys), self.vectors.shape[1]), np.float32)
 
-    def lookup(self, keys: Sequence[str]) -> Floats:
-        """Each key's vector, known or guessed; zeros if it is neither."""
-        rows = np.array([self.vocabulary.ids.get(key, -1) for key in keys], int)
-        vectors = self.vectors[rows]
-        vectors[rows < 0] = self.guess(list(compress(keys, rows < 0)))
-        return vectors
-
     def vector_of(self, word: str) -> Floats | None:
         """Known or guessed."""
-        (vector,) = self.lookup([self.vocabulary.pipeline.fold(word)])
-        return vector if word in self or vector.any() else None
+        if word in self:
+            return self[word]
+        (vector,) = self.guess([self.vocabulary.pipeline.fold(word)])
+        return vector if vector.any() else None
 
     def guess_terms(self, terms: Sequence[str]) -> Floats:
         """For terms that the model lacks: the mean of their words, if it guesses."""
         words = self.vocabulary.pipeline.term_words
-        return self._means([words(term) if self._guesser else [] for term in terms])
+        return self.encoder(TokenList.of(words(term) if self._guesser else ()) for term in terms)
 
     def encode(self, texts: Iterable[str], *, pretokenized: bool = False) -> Floats:
         """For each text, the mean vector of its known and guessed words; zeros if it has none."""
-        pipeline = self.vocabulary.pipeline
-        return self._means([pipeline.keys(text, pretokenized=pretokenized) for text in texts])
-
-    def _means(self, texts: Sequence[Sequence[str]]) -> Floats:
-        numbers = numbering()
-        rows = [numbered(numbers, keys) for keys in texts]
-        vectors = self.lookup(list(numbers))
-        has_vector = filled_rows(vectors)
-        means = [vectors[own].sum(axis=0) / max(has_vector[own].sum(), 1) for own in rows]
-        return np.array(means, np.float32).reshape(len(texts), self.vectors.shape[1])
+        return self.encoder(strings(texts, self.lang), pretokenized)

@@ -1,13 +1,9 @@
-"""From counts of words to the vector of a text."""
-
-from dataclasses import dataclass
+"""How much each word counts in the vector of a text."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
-from isogloss.core.arrays import Array, Floats, unit_rows
+from isogloss.core.arrays import Array, Floats
 from isogloss.vectors.embedding import Embedding
-from isogloss.vectors.neighbours import row_blocks
 
 SIF_SMOOTHING = 1e-3
 """The a of a / (a + p), by Arora, Liang and Ma 2017."""
@@ -15,8 +11,6 @@ SIF_SMOOTHING = 1e-3
 _ZIPF_OFFSET = 2.7
 _TYPICAL_LENGTH = 100
 _TYPICAL_SIZE = 10_000
-# Keeps directions that a small collection hardly uses from being blown up.
-_LEAST_VARIANCE = 0.01
 
 
 def word_weights(embedding: Embedding, weighting: str) -> Floats:
@@ -39,32 +33,3 @@ def word_weights(embedding: Embedding, weighting: str) -> Floats:
 
 def inverse_document_frequencies(holders: Array, documents: int) -> Floats:
     return np.log((documents + 1) / (holders + 0.5)).astype(np.float32)
-
-
-def whitening(vectors: Floats, masses: Floats, strength: float) -> Floats:
-    """A matrix that shrinks the directions which most of the weighted words share.
-
-    At strength 1 all directions get equal variance; at 0 nothing changes.
-    """
-    dim = vectors.shape[1]
-    moments = np.zeros((dim, dim))
-    for block in row_blocks(*vectors.shape) if strength else ():
-        moments += (vectors[block].T * masses[block].astype(np.float32)) @ vectors[block]
-    if not moments.any():
-        return np.eye(dim, dtype=np.float32)
-    variances, axes = np.linalg.eigh(moments)
-    scales = (variances / variances.mean() + _LEAST_VARIANCE) ** (-strength / 2)
-    return ((axes * scales) @ axes.T).astype(np.float32)
-
-
-@dataclass(frozen=True)
-class TextEncoder:
-    vectors: Floats
-    weights: Floats
-    whitening: Floats
-
-    def __call__(self, counts: csr_array, guessed: Floats) -> Floats:
-        """Rows of unit length, or zeros. Guessed words weigh as much as the rarest known one."""
-        weighted = counts.copy()
-        weighted.data *= self.weights[counts.indices]
-        return unit_rows((weighted @ self.vectors + self.weights.max() * guessed) @ self.whitening)

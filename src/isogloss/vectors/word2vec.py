@@ -1,8 +1,7 @@
 """word2vec's text and binary formats. Only an ASCII space ends a word, and only LF a row."""
 
 import io
-import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -10,12 +9,14 @@ import numpy as np
 
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import log
+from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.files import InputFile
+from isogloss.text.languages import checked_code
+from isogloss.text.paths import paths_in, split_label
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
-
-log = logging.getLogger(__name__)
 
 MAX_DIMENSION = 100_000
 MAX_WORD_BYTES = 10_000
@@ -34,6 +35,19 @@ def write_vectors(embedding: Embedding, path: Path, *, binary: bool) -> None:
         for key, vector in zip(embedding.keys, embedding.vectors, strict=True):
             values = vector.astype("<f4").tobytes() if binary else row_format % (*vector.tolist(),)
             file.write(b"%s %s\n" % (key.encode(), values))
+
+
+def read_languages(
+    files: Mapping[str, StrPath] | Sequence[str], encoding: str, binary: bool = False
+) -> list[Embedding]:
+    paths = files if isinstance(files, Mapping) else dict(map(split_label, paths_in(files) or [""]))
+    if "" in paths or len(paths) < len(paths_in(files) or ()):
+        raise IsoglossError("give each language one file of vectors, as in en=a.vec zh=b.vec")
+    inputs = {checked_code(lang): InputFile(path, encoding) for lang, path in paths.items()}
+    return [
+        read_vectors(file, TextPipeline.for_language(lang), binary=binary)
+        for lang, file in inputs.items()
+    ]
 
 
 def read_vectors(file: InputFile, pipeline: TextPipeline, *, binary: bool = False) -> Embedding:

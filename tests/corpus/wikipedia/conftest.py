@@ -3,7 +3,7 @@ import json
 import pytest
 from xopen import xopen
 
-from isogloss.corpus.wikipedia.convert import convert
+import isogloss
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +17,7 @@ def converted(tmp_path, caplog):
     caplog.set_level("INFO", "isogloss")
 
     def documents(*dumps, output="concepts.jsonl", threads=1, **options):
-        convert(map(str, dumps), tmp_path / output, threads=threads, **options)
+        isogloss.wikipedia(dumps, output=tmp_path / output, threads=threads, **options)
         with xopen(tmp_path / output, "rb", threads=0) as lines:
             return list(map(json.loads, lines))
 

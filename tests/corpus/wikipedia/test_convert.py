@@ -3,6 +3,8 @@ import gzip
 import json
 import lzma
 import re
+import subprocess
+import sys
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
@@ -315,3 +317,13 @@ def test_a_real_search_dump_and_a_real_table_are_read(converted, samples, write)
     assert len(concepts) == 4
     assert concepts["Turitg"] == ("Q72", "rm")
     assert concepts["Samba Tehsil"] == ("Q2731787", "en")
+
+
+def test_a_script_needs_no_main_guard_for_several_processes(write, tmp_path):
+    record = '{"index": {"_id": "%d"}}\n{"title": "T", "text": "%s", "wikibase_item": "Q%d"}\n'
+    dump = write(
+        "svwiki_content.json", "".join(record % (n, "ord " * 999, n) for n in range(1, 400))
+    )
+    call = f"isogloss.wikipedia({str(dump)!r}, output={str(tmp_path / 'w.jsonl')!r}, threads=2)"
+    script = write("script.py", f"import isogloss\nprint({call})\n")
+    assert subprocess.check_output([sys.executable, script], text=True) == "{'sv': 399}\n"

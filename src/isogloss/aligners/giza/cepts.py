@@ -5,8 +5,8 @@ A cept is a position of the picked sentence. Null is the last cept.
 
 import numpy as np
 
-from isogloss.aligners.leaf_kernel import leaf_kernel
 from isogloss.core.arrays import Array, Floats
+from isogloss.core.jit import leaf_kernel
 
 NONE = -1
 

@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.aligners.giza.cepts import NONE, change, distortion, disturbed
-from isogloss.aligners.leaf_kernel import leaf_kernel
 from isogloss.core.arrays import Array, Floats
-from isogloss.core.jit import int64
+from isogloss.core.jit import int64, leaf_kernel
 
 FERTILITIES = 10
 INSERTION = 0.001

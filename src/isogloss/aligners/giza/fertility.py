@@ -20,8 +20,8 @@ from isogloss.aligners.giza.two_way import (
     stored_table,
 )
 from isogloss.aligners.giza.word_classes import CLASSES
-from isogloss.aligners.link_model import Shards
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run

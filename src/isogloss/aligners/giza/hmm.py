@@ -18,8 +18,8 @@ from isogloss.aligners.giza.two_way import (
 )
 from isogloss.aligners.giza.word_classes import CLASSES, induce_classes
 from isogloss.aligners.jumps import START, Grids, Jumps, best_paths, expect_paths
-from isogloss.aligners.link_model import Shards
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run

@@ -5,8 +5,8 @@ from typing import Self
 import numpy as np
 
 from isogloss.aligners.giza.two_way import Expected, TwoWay, View, grid_of, improved
-from isogloss.aligners.link_model import Shards
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import find_word_pairs
 from isogloss.core.arrays import Array, Floats, Ints

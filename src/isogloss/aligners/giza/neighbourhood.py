@@ -15,9 +15,8 @@ from isogloss.aligners.giza.cepts import (
 )
 from isogloss.aligners.giza.climbing import FERTILITIES, NEIGHBOUR, FertilityTables, climb
 from isogloss.aligners.giza.two_way import View, grid_of
-from isogloss.aligners.leaf_kernel import leaf_kernel
 from isogloss.core.arrays import Array, Floats, Ints
-from isogloss.core.jit import int64, kernel
+from isogloss.core.jit import int64, kernel, leaf_kernel
 
 AS_GIVEN = 0
 """In place of a model's number: count the alignments as they are, with no search."""

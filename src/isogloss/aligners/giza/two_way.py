@@ -6,8 +6,8 @@ from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 import numpy as np
 
 from isogloss.aligners.jumps import Grids, grids_of
-from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import FORWARD, REVERSE, ShardTable, TranslationTable
 from isogloss.aligners.word_pairs import Cells, locate
 from isogloss.core.arrays import Array, Floats, Ints

@@ -11,9 +11,9 @@ from isogloss.aligners.diagonal import weigh_by_diagonal
 from isogloss.aligners.joint.agreement import agreed_counts, best_picks
 from isogloss.aligners.joint.associations import Associations, Morphology
 from isogloss.aligners.jumps import START, Jumps, Posteriors, expect_paths, grids_of
-from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.table_sums import TableLimit, summed
 from isogloss.aligners.translation_table import FORWARD, REVERSE, TranslationTable
 from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs, pairs_of

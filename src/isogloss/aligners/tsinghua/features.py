@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.aligners.leaf_kernel import leaf_kernel
 from isogloss.core.arrays import Array, Floats
-from isogloss.core.jit import kernel
+from isogloss.core.jit import kernel, leaf_kernel
 
 INITIAL_WEIGHTS = {
     "translation": 1.0,

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import softmax
 
 from isogloss.aligners.giza import fertility
-from isogloss.aligners.link_model import Shards
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.tsinghua.features import FEATURES, INITIAL_WEIGHTS, TRANSLATION, empty_set
 from isogloss.aligners.tsinghua.search import search

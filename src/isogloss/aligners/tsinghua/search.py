@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.aligners.leaf_kernel import leaf_kernel
 from isogloss.aligners.tsinghua.features import (
     FEATURES,
     MANY_TO_MANY,
@@ -15,7 +14,7 @@ from isogloss.aligners.tsinghua.features import (
 )
 from isogloss.aligners.tsinghua.itg import is_reducible
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel
+from isogloss.core.jit import kernel, leaf_kernel
 
 
 class Ranking(NamedTuple):

@@ -1,20 +1,18 @@
 """Monolingual text and a user's dictionary, as further sources beside parallel text."""
 
-import logging
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.core.settings import StrPath
 from isogloss.corpus.pairs import BLANK, ParallelSource
 from isogloss.corpus.record_pairs import strings
-from isogloss.corpus.sources import split_label
 from isogloss.corpus.word_list import languages_in_name, read_word_list
 from isogloss.text.files import InputFile
 from isogloss.text.languages import checked_code, language_pair
-
-log = logging.getLogger(__name__)
+from isogloss.text.paths import split_label
 
 Mono = Mapping[str, StrPath | Iterable[Any]] | Sequence[str]
 """By language, a path or an iterable of lines; or `LANG=FILE` arguments."""

@@ -1,7 +1,6 @@
 """From what a user gives `train` to the data that a method learns from."""
 
 import hashlib
-import logging
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -16,6 +15,7 @@ from isogloss.api.training.seeded import (
     two_languages,
 )
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.core.settings import Settings
 from isogloss.corpus.document_sources import (
@@ -36,15 +36,14 @@ from isogloss.corpus.encoding import encode, require_pairs
 from isogloss.corpus.pairs import key_of
 from isogloss.corpus.record_pairs import rows_of
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import Langs, open_sources, paths_in
+from isogloss.corpus.sources import Langs, open_sources
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inputs import LinkedCorpus, SeededInput, frequent_words
 from isogloss.methods.inverted.settings import InvertedSettings
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.settings import MethodSettings, SkipGramSettings
 from isogloss.text.files import content_key
-
-log = logging.getLogger(__name__)
+from isogloss.text.paths import paths_in
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ def _parallel(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
     corpus = run.cached(
         "corpus",
         key_of(sources, reading),
-        lambda run: encode(sources, reading, run, keep_text=True),
+        lambda run: encode(sources, reading, run, keep=str),
     )
     require_pairs(corpus, sources)
     adapted = settings.adapted(corpus.token_count).items()

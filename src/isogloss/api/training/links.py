@@ -4,8 +4,9 @@ import numpy as np
 
 from isogloss.aligners.catalogue import ALIGNERS
 from isogloss.aligners.link_files import read_links
-from isogloss.aligners.link_model import Shards, link_shards
+from isogloss.aligners.link_model import link_shards
 from isogloss.aligners.links import Links, listed_links, stored_links
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.symmetrise import symmetrise
 from isogloss.core.errors import IsoglossError
 from isogloss.core.resources import MOVE_THE_CACHE, require_disk

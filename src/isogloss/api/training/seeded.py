@@ -1,6 +1,5 @@
 """The inputs of the dictionary methods: two languages' text or vectors, and word pairs."""
 
-import logging
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,21 +7,20 @@ from pathlib import Path
 from isogloss.api.training.extra_text import Mono, monolingual_sources
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import MANIFEST
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.corpus.monolingual import MonolingualCorpus, encode_texts
 from isogloss.corpus.pairs import ParallelSource, Skipped, key_of
-from isogloss.corpus.sources import Langs, paths_in, split_label
+from isogloss.corpus.sources import Langs
 from isogloss.corpus.word_list import read_word_list
 from isogloss.methods.inputs import SeedDictionary
 from isogloss.space.space import Space, load
 from isogloss.text.files import InputFile, plain_name
-from isogloss.text.languages import checked_code, language_pair
-from isogloss.text.pipeline import TextPipeline
+from isogloss.text.languages import language_pair
+from isogloss.text.paths import paths_in, split_label
 from isogloss.text.settings import TextSettings
 from isogloss.vectors.embedding import Embedding
-from isogloss.vectors.word2vec import read_vectors
-
-log = logging.getLogger(__name__)
+from isogloss.vectors.word2vec import read_languages
 
 
 class MonolingualText:
@@ -74,17 +72,12 @@ def _is_model(path: str) -> bool:
 
 
 def given_vectors(corpus: object, encoding: str) -> list[Embedding]:
-    labelled = list(map(split_label, paths_in(corpus) or ()))
-    if len(labelled) == 1 and _is_model(labelled[0][1]):
-        corpus = load(labelled[0][1])
+    paths = paths_in(corpus) or []
+    if len(paths) == 1 and _is_model(folder := split_label(paths[0])[1]):
+        corpus = load(folder)
     if isinstance(corpus, Space):
-        return [corpus[lang] for lang in corpus.languages]
-    if len(dict(labelled)) < len(labelled) or "" in dict(labelled):
-        raise IsoglossError("give each language one file of vectors, as in en=a.vec zh=b.vec")
-    return [
-        read_vectors(InputFile(path, encoding), TextPipeline.for_language(checked_code(lang)))
-        for lang, path in labelled
-    ]
+        return [corpus[lang] for lang in corpus]
+    return read_languages(paths, encoding)
 
 
 def two_languages(found: list[str], langs: Langs | None) -> tuple[str, str]:

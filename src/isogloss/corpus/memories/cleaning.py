@@ -4,6 +4,7 @@ import html
 import re
 
 from isogloss.corpus.pairs import Row, Skipped
+from isogloss.text.offsets import edited, replaced
 
 UNTRANSLATED, FUZZY = Skipped("untranslated"), Skipped("fuzzy")
 
@@ -20,6 +21,7 @@ _NOT_WORDS = re.compile(
     | \([_&~][A-Za-z0-9]\)""",
     re.VERBOSE | re.ASCII,
 )
+_LOOSE_SPACE = re.compile(r"\s\s+|[^\S ]|^ | $")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 _MARKED_WORD = re.compile(r"(?<![\w&~])([^\W_]*)[_&~]([^\W\d_][^\W_]*)(?![\w&~])")
 
@@ -27,8 +29,12 @@ _MARKED_WORD = re.compile(r"(?<![\w&~])([^\W_]*)[_&~]([^\W\d_][^\W_]*)(?![\w&~])
 def message_pair(source: str, target: str) -> Row:
     if not target.strip():
         return UNTRANSLATED
-    source, target = (_NOT_WORDS.sub(" ", _STYLE_TAG.sub("", own)) for own in (source, target))
-    source, target = (_ENTITY.sub(lambda m: html.unescape(m[0]), own) for own in (source, target))
+    source, target = (
+        replaced(_NOT_WORDS, " ", replaced(_STYLE_TAG, "", own)) for own in (source, target)
+    )
+    source, target = (
+        replaced(_ENTITY, lambda m: html.unescape(m[0]), own) for own in (source, target)
+    )
     return _without_shortcut(source, target), _without_shortcut(target, source)
 
 
@@ -36,8 +42,8 @@ def _without_shortcut(text: str, other: str) -> str:
     """A message has one shortcut at most. A name such as file_id is on both sides, and stays."""
     marked = list(_MARKED_WORD.finditer(text))
     if len(marked) == 1:
-        word, before, after = marked[0].group(0, 1, 2)
+        word, before = marked[0].group(0, 1)
         is_name = before and (word in other or word.isupper())
         if not is_name:
-            text = text[: marked[0].start()] + before + after + text[marked[0].end() :]
-    return " ".join(text.split())
+            text = edited(text, [(marked[0].end(1), marked[0].start(2), "")])
+    return replaced(_LOOSE_SPACE, lambda m: " " * (m.start() > 0 and m.end() < len(text)), text)

@@ -5,16 +5,15 @@ import logging
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from xopen import xopen
 
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
-from isogloss.core.executor import available_cores
-from isogloss.core.progress import Listener
-from isogloss.core.run import Run, start_run
-from isogloss.core.settings import RunSettings, StrPath
+from isogloss.core.messages import log
+from isogloss.core.run import Run
+from isogloss.core.settings import StrPath
 from isogloss.corpus.wikipedia.dumps import Dump, open_dumps
 from isogloss.corpus.wikipedia.join import Join, open_join
 from isogloss.corpus.wikipedia.records import Omission
@@ -23,17 +22,14 @@ from isogloss.corpus.wikipedia.shards import SHARD_BYTES, blocks, shards
 from isogloss.corpus.wikipedia.workers import shard_reader
 from isogloss.text.files import COMPRESSIONS
 
-log = logging.getLogger(__name__)
-
 # At its usual level, xz alone would take several times as long as all the rest.
 _COMPRESSION_LEVEL = 1
 
 
 def convert(
-    paths: Iterable[str], output: StrPath, *, progress: Listener | None = None, **options: Any
-) -> None:
+    paths: Iterable[str], output: StrPath, settings: WikipediaSettings, run: Run
+) -> dict[str, int]:
     """Write the articles of `[LANG=]PATH` dumps as JSON Lines, compressed as `output` is named."""
-    settings, running = WikipediaSettings.pick(options), RunSettings.pick(options)
     dumps, target = open_dumps(paths), Path(output)
     langs = sorted({dump.lang for dump in dumps})
     if settings.min_languages > len(langs):
@@ -44,19 +40,21 @@ def convert(
     with (
         replacing(target) as draft,
         draft.open("wb") as file,
-        start_run(running, progress) as run,
         open_join(run.scratch) as join,
     ):
-        _read(dumps, join, running.threads or available_cores(), run)
+        _read(dumps, join, run.executor.local.threads, run)
         _write(join, settings.min_languages, file, target.suffix.lower(), run)
         _report(join, langs)
+    return {lang: join.written[lang] for lang in langs}
 
 
 def _check_output(target: Path, dumps: list[Dump]) -> None:
     if not target.exists():
         return
     if not target.is_file():
-        raise IsoglossError(f"cannot write {target}: -o takes a file, such as concepts.jsonl.xz")
+        raise IsoglossError(
+            f"cannot write {target}: the output is a file, such as concepts.jsonl.xz"
+        )
     if any(target.samefile(dump.file.path) for dump in dumps):
         raise IsoglossError(f"cannot write {target}: it is one of the dumps")
 

@@ -1,14 +1,13 @@
 """From the paths that a user gives to dumps of known format and language."""
 
 import codecs
-import logging
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from isogloss.core.errors import IsoglossError
-from isogloss.corpus.sources import split_label
+from isogloss.core.messages import log
 from isogloss.corpus.wikipedia.cirrus import CIRRUS
 from isogloss.corpus.wikipedia.page_props import PAGE_PROPS, TABLE
 from isogloss.corpus.wikipedia.pages_xml import PAGES_XML
@@ -16,8 +15,7 @@ from isogloss.corpus.wikipedia.records import Format
 from isogloss.corpus.wikipedia.wikiextractor import EXTRACTED_BLOCKS, EXTRACTED_JSON
 from isogloss.text.files import InputFile
 from isogloss.text.languages import checked_code
-
-log = logging.getLogger(__name__)
+from isogloss.text.paths import split_label
 
 FORMATS = (CIRRUS, PAGES_XML, EXTRACTED_BLOCKS, EXTRACTED_JSON, PAGE_PROPS)
 HEAD_BYTES = 1 << 16

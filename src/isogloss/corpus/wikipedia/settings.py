@@ -1,12 +1,9 @@
 """Which of Wikipedia's concepts are written."""
 
-from dataclasses import dataclass
-
-from isogloss.core.settings import Settings, setting
+from isogloss.core.settings import RunSettings, setting
 
 
-@dataclass(frozen=True, kw_only=True)
-class WikipediaSettings(Settings):
+class WikipediaSettings(RunSettings):
     min_languages: int = setting(
         1, "Leave out concepts with an article in fewer languages.", minimum=1
     )

@@ -3,16 +3,14 @@
 import codecs
 import functools
 import importlib.util
-import logging
 from collections.abc import Iterable, Iterator
 
 from isogloss.core.errors import IsoglossError, import_extra, line_error
+from isogloss.core.messages import log
 from isogloss.core.progress import Stage
 from isogloss.corpus.wikipedia.dumps import Dump, head_of
 from isogloss.corpus.wikipedia.records import Shard
 from isogloss.text.files import InputFile
-
-log = logging.getLogger(__name__)
 
 SHARD_BYTES = 1 << 20
 MAX_RECORD_BYTES = 32_000_000

@@ -1,12 +1,14 @@
 """Reads shards in worker processes, because parsing text holds the interpreter's lock."""
 
-import multiprocessing
 import os
 import signal
 import threading
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
+
+import psutil
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from isogloss.core.errors import IsoglossError
 from isogloss.corpus.wikipedia.records import Format, Record, Shard
@@ -27,12 +29,11 @@ def shard_reader(processes: int) -> Iterator[Callable[[Job], Result]]:
     if processes == 1:
         yield _read
         return
-    # A fork would copy the locks that other threads hold.
-    context = multiprocessing.get_context("spawn")
+    # A fork would copy other threads' locks, and Python's spawn runs the user's script again.
     try:
-        with ProcessPoolExecutor(processes, context, _follow_parent) as pool:
+        with ProcessPoolExecutor(processes, initializer=_follow_parent) as pool:
             yield lambda job: pool.submit(_read, job).result()
-    except BrokenExecutor as error:
+    except BrokenProcessPool as error:
         raise IsoglossError("a worker process was stopped; try fewer --threads") from error
 
 
@@ -43,6 +44,7 @@ def _follow_parent() -> None:
 
 
 def _exit_after_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    parent = os.getppid()
+    while os.getppid() == parent and psutil.pid_exists(parent):
+        time.sleep(0.2)
+    os._exit(1)

@@ -16,6 +16,7 @@ from isogloss.evaluation.alignment.gold_text import LinkedPair, read_linked_pair
 from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import AlignmentSettings
+from isogloss.space.languages import likeliest_language
 from isogloss.space.space import Space
 from isogloss.text.files import InputFile
 
@@ -78,7 +79,7 @@ def _languages(space: Space, data: TaskData, pairs: list[LinkedPair]) -> list[st
         return stated
     named = data.source and data.target
     candidates = space.direction(data.source, data.target) if named else space.languages
-    return [sides.likeliest_language(space, text, candidates) for text in texts]
+    return [likeliest_language(space, text, candidates) for text in texts]
 
 
 def _picks(

@@ -9,8 +9,8 @@ import numpy as np
 from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.run import Run
 from isogloss.evaluation.analogy.questions import Question
-from isogloss.evaluation.settings import SolverSettings
 from isogloss.search.analogy_solver import NO_WORD, best_answers
+from isogloss.search.settings import SolverSettings
 from isogloss.vectors.embedding import Embedding
 
 TOP = 5

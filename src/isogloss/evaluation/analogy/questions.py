@@ -1,6 +1,5 @@
 """Sets of analogy questions, and their counterparts in a second language."""
 
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -8,12 +7,11 @@ from itertools import permutations
 from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import log
 from isogloss.text.files import InputFile, plain_name
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import TextPipeline
 from isogloss.text.word_table import table_rows
-
-log = logging.getLogger(__name__)
 
 MAX_PAIRS = 1000
 """Of one relation. Every two of them make a question."""
@@ -60,7 +58,7 @@ def read_sections(file: InputFile) -> Sections:
     }
 
 
-def numbered(sections: Sections) -> list[Question]:
+def numbered_questions(sections: Sections) -> list[Question]:
     return [
         Question(name, number, words)
         for name, questions in sections.items()
@@ -87,7 +85,7 @@ def matched(sections: Sections, others: Sections) -> list[Question]:
         )
         if question.section in usable
         else question
-        for question in numbered(sections)
+        for question in numbered_questions(sections)
     ]
 
 
@@ -98,7 +96,9 @@ def translated(
     table: defaultdict[str, list[str]] = defaultdict(list)
     for word, other in pairs:
         table[pipeline.fold(word)].append(other)
-    questions = [_translate(question, table, pipeline, target) for question in numbered(sections)]
+    questions = [
+        _translate(question, table, pipeline, target) for question in numbered_questions(sections)
+    ]
     if alone := sum(question.translations is None for question in questions):
         log.info("questions on inflection that %s lacks, not translated: %s", target, f"{alone:,}")
     return questions

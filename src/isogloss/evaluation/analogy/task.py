@@ -80,7 +80,7 @@ def _questions(
         stated = sides.stated_languages(space, settings.dictionary or "")
         others = [lang for lang in stated if lang != source] or [space.direction(source, None)[1]]
     if not others:
-        return source, source, sets.numbered(sections)
+        return source, source, sets.numbered_questions(sections)
     target = others[-1]
     if not settings.dictionary and (base_language(source), base_language(target)) != ("en", "zh"):
         raise IsoglossError(f"give a matching {target} set too, or a word list with --dictionary")

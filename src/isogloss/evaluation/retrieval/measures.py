@@ -1,12 +1,12 @@
 """Scores of rankings, as trec_eval defines them."""
 
-import logging
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.retrieval.trec import (
     Judgements,
@@ -18,8 +18,6 @@ from isogloss.evaluation.retrieval.trec import (
 from isogloss.evaluation.score import Score
 from isogloss.evaluation.settings import JudgementSettings, RunFileSettings
 from isogloss.text.files import InputFile
-
-log = logging.getLogger(__name__)
 
 MEASURE = "MAP"
 
@@ -76,7 +74,7 @@ def judged_names(names: Mapping[str, object], judgements: Judgements, path: str)
     return shared
 
 
-def score_run(run_path: str, judgements_path: str, settings: RunFileSettings) -> Score:
+def run_file_score(run_path: str, judgements_path: str, settings: RunFileSettings) -> Score:
     """Score a TREC run file, whatever made it."""
     judgements = judged_topics(judgements_path, settings)
     run = read_run(InputFile(run_path, settings.encoding))

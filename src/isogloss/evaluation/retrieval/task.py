@@ -1,12 +1,8 @@
 """Retrieval by the cosine of summed vectors (Yen et al. 2019, section 4.2)."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-
-from xopen import xopen
 
 from isogloss.core.arrays import Floats
-from isogloss.core.atomic import replacing
 from isogloss.core.run import Run
 from isogloss.evaluation import sides
 from isogloss.evaluation.retrieval.collection import read_collection
@@ -17,6 +13,7 @@ from isogloss.evaluation.settings import RetrievalSettings
 from isogloss.search.indexing import build_index
 from isogloss.search.vector_index import VectorIndex
 from isogloss.space.space import Space
+from isogloss.text.output import Output, writing
 
 _QUERIES_AT_ONCE = 1000
 
@@ -30,7 +27,7 @@ def evaluate(space: Space, data: TaskData, settings: RetrievalSettings, run: Run
     rankings: Iterable[tuple[str, Ranking]]
     rankings = zip(queries, _rankings(index, vectors, settings.depth), strict=True)
     if settings.write_run and not data.is_rival:
-        rankings = _written(rankings, Path(settings.write_run))
+        rankings = _written(rankings, settings.write_run)
     return Score(
         task="retrieval",
         measure=MEASURE,
@@ -51,9 +48,11 @@ def _rankings(index: VectorIndex, queries: Floats, depth: int) -> Iterator[Ranki
             yield [(hit.id, hit.score) for hit in hits]
 
 
-def _written(rankings: Iterable[tuple[str, Ranking]], path: Path) -> Iterator[tuple[str, Ranking]]:
+def _written(
+    rankings: Iterable[tuple[str, Ranking]], path: Output
+) -> Iterator[tuple[str, Ranking]]:
     """The same rankings, saved as they pass."""
-    with replacing(path) as draft, xopen(draft, "wb", threads=0) as file:
+    with writing(path) as file:
         for topic, ranking in rankings:
-            file.write("".join(run_lines(topic, ranking)).encode(errors="backslashreplace"))
+            file.writelines(run_lines(topic, ranking))
             yield topic, ranking

@@ -36,7 +36,7 @@ def read_topics(file: InputFile, field: str) -> dict[str, str]:
         raise IsoglossError(f"{file} holds titles only, so --field cannot be {field}")
     found = _tagged(file, lines, field) if first.startswith("<") else tabbed_lines(file, lines)
     topics = {}
-    for number, (name, query) in found:
+    for number, (name, query, *_) in found:
         if name in topics:
             raise line_error(file, number, f"topic {name} is listed twice")
         topics[name] = query

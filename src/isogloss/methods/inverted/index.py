@@ -1,6 +1,5 @@
 """The inverted index: how often each word occurs in the documents on each concept."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -10,13 +9,12 @@ from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.corpus.documents import LinkedDocuments
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inverted.settings import InvertedSettings
-
-log = logging.getLogger(__name__)
 
 _SHARD_TOKENS = 1 << 21
 
@@ -43,7 +41,7 @@ class InvertedIndex:
             yield lang, part
 
 
-def build_index(
+def inverted_index(
     documents: LinkedDocuments, columns: Ints, width: int, settings: InvertedSettings, run: Run
 ) -> InvertedIndex:
     """Count concept n in column `columns[n]` of `width`, or not at all if that is -1."""

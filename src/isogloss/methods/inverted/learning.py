@@ -1,6 +1,5 @@
 """Inverted indexing (Søgaard et al. 2015), its weighted form, and folding in a language."""
 
-import logging
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +7,10 @@ import numpy as np
 from isogloss.core.arrays import Bools, Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import Arrays
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.corpus.documents import LinkedDocuments
-from isogloss.methods.inverted.index import InvertedIndex, build_index
+from isogloss.methods.inverted.index import InvertedIndex, inverted_index
 from isogloss.methods.inverted.products import BandedMatrix, by_panels
 from isogloss.methods.inverted.settings import InvertedSettings, WeightedInvertedSettings
 from isogloss.methods.inverted.stored import ConceptTable
@@ -19,8 +19,6 @@ from isogloss.methods.inverted.svd import truncated_svd
 from isogloss.methods.inverted.weighting import weigh
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
-
-log = logging.getLogger(__name__)
 
 POWER_ITERATIONS = 2
 # A rough basis blends in the minor directions, which tell rare words apart. It translates better.
@@ -37,7 +35,7 @@ def index_documents(
     """The index over the concepts that the method can use, and their names."""
     kept = _usable_concepts(documents, settings)
     columns = np.where(kept, np.cumsum(kept) - 1, -1)
-    index = build_index(documents, columns, int(kept.sum()), settings, run)
+    index = inverted_index(documents, columns, int(kept.sum()), settings, run)
     names = documents.names and [documents.names[number] for number in np.flatnonzero(kept)]
     return index, names
 
@@ -80,7 +78,7 @@ def fold_in(
             shelf.lang,
             *(f"{count:,}" for count in (shared, len(known), len(shelf.concepts) - shared)),
         )
-    index = build_index(documents, columns, len(known), settings, run)
+    index = inverted_index(documents, columns, len(known), settings, run)
     if isinstance(settings, WeightedInvertedSettings):
         weigh(index)
     vectors = by_panels(BandedMatrix(index.matrix, run).times, table.factors, run)

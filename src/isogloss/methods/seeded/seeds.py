@@ -1,16 +1,14 @@
 """A seed dictionary as pairs of word numbers."""
 
-import logging
 from collections.abc import Iterable
 
 import numpy as np
 
 from isogloss.core.arrays import Ints
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inputs import SeedDictionary
-
-log = logging.getLogger(__name__)
 
 
 def known_pairs(dictionary: SeedDictionary, vocabularies: Iterable[Vocabulary]) -> Ints:

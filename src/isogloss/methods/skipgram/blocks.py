@@ -37,7 +37,7 @@ class Batch(NamedTuple):
     skips_centre: bool
 
 
-class Span(NamedTuple):
+class BlockSpan(NamedTuple):
     """A band of one sentence. All four are indices into the side's rows."""
 
     sentence_start: int
@@ -66,14 +66,14 @@ def batch_of(texts: Contexts, sampler: Sampler, random: np.random.Generator, sha
 
 
 @kernel
-def span_of(starts: Ints, text: int, band: int, bands: int) -> Span:
+def span_of(starts: Ints, text: int, band: int, bands: int) -> BlockSpan:
     start, length = starts[text], starts[text + 1] - starts[text]
     edges = start + length * band // bands, start + length * (band + 1) // bands
-    return Span(start, edges[0], edges[1], start + length)
+    return BlockSpan(start, edges[0], edges[1], start + length)
 
 
 @kernel
-def _reach(centre: float, window: int, span: Span) -> tuple[int, int]:
+def _reach(centre: float, window: int, span: BlockSpan) -> tuple[int, int]:
     """The tokens that a window weighs above zero; `centre` counts from the sentence's start."""
     start = span.sentence_start + math.floor(centre) - window
     stop = span.sentence_start + math.ceil(centre) + window + 1
@@ -102,9 +102,9 @@ def enlist_contexts(
     words: WordList,
     count: int,
     side: Side,
-    span: Span,
+    span: BlockSpan,
     facing: Side,
-    facing_span: Span,
+    facing_span: BlockSpan,
     window: int,
 ) -> int:
     """Add the words of `side` that the block's windows reach, from either sentence."""
@@ -126,7 +126,7 @@ def add_window(
     row: int,
     columns: Ints,
     rows: Ints,
-    span: Span,
+    span: BlockSpan,
     centre: float,
     share: float,
     window: int,
@@ -157,7 +157,7 @@ def fill_weights(
     centre_places: Ints,
     columns: Ints,
     batch: Batch,
-    spans: tuple[Span, Span],
+    spans: tuple[BlockSpan, BlockSpan],
     window: int,
 ) -> None:
     """Add the block's context weights P, and in `masses[row, side]` their sum over each side."""

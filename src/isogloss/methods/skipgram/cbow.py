@@ -9,8 +9,8 @@ from isogloss.core.jit import float32, int64, kernel
 from isogloss.methods.skipgram.blocks import (
     BAND_TOKENS,
     Batch,
+    BlockSpan,
     Side,
-    Span,
     add_window,
     clear,
     enlist,
@@ -88,7 +88,7 @@ def _train_blocks(
 
 @kernel
 def _mean_windows(
-    side: Side, span: Span, window: int, contexts: BlockRows, space: Floats, totals: Floats
+    side: Side, span: BlockSpan, window: int, contexts: BlockRows, space: Floats, totals: Floats
 ) -> tuple[Floats, int]:
     """For each token of the band, weights on the listed context words that add up to 1."""
     near = max(span.start - window, span.sentence_start)

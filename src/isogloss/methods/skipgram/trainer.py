@@ -1,6 +1,5 @@
 """Epochs over a corpus's shards, with a falling learning rate."""
 
-import logging
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from isogloss.aligners.links import Links
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import Arrays
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.core.simd import host_width, lanes_of
 from isogloss.corpus.encoded import Bitext
@@ -26,8 +26,6 @@ from isogloss.methods.skipgram.update import MISFIT, WEIGHT, Step, Tables, Updat
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import row_blocks
-
-log = logging.getLogger(__name__)
 
 _FINAL_RATE_SHARE = 1e-4
 _SHARDS_WANTED, _SMALLEST_SHARD, _LARGEST_SHARD = 128, 1_000, 50_000

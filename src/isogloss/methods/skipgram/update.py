@@ -11,7 +11,7 @@ from isogloss.core.simd import Lanes
 from isogloss.methods.skipgram.blocks import (
     BAND_TOKENS,
     Batch,
-    Span,
+    BlockSpan,
     WordList,
     clear,
     enlist,
@@ -158,7 +158,7 @@ def zero_weights(space: Floats, rows: int, columns: int) -> Floats:
 
 @kernel
 def lay_out(
-    batch: Batch, block: int, spans: tuple[Span, Span], step: Step, buffers: Buffers
+    batch: Batch, block: int, spans: tuple[BlockSpan, BlockSpan], step: Step, buffers: Buffers
 ) -> tuple[Floats, int]:
     """List the block's centres and contexts; return its weights P - Q and the context count."""
     centres, contexts, masses = buffers.centres.words, buffers.contexts.words, buffers.masses

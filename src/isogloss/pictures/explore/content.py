@@ -3,7 +3,6 @@
 import base64
 import gzip
 import json
-import tempfile
 from collections.abc import Iterable
 from itertools import permutations
 from pathlib import Path
@@ -12,14 +11,14 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.errors import os_errors
+from isogloss.core.atomic import require_writable
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import numbering
 from isogloss.pictures.explore.layout import MAP_SIZE, map_of
 from isogloss.pictures.page import write_page
+from isogloss.pictures.settings import ExploreSettings
 from isogloss.space.space import Space
-from isogloss.study.settings import ExploreSettings
 from isogloss.terms.lexicon import Lexicon
 from isogloss.terms.routes import Direct, Pivoted
 from isogloss.text.chinese import simplify
@@ -49,11 +48,16 @@ class _Texts:
 def write_explorer(
     space: Space, path: StrPath, title: str, settings: ExploreSettings, run: Run
 ) -> None:
-    with os_errors("write", path):
-        tempfile.TemporaryFile(dir=Path(path).parent).close()
+    require_writable(path)
     text = json.dumps(_content(space, settings, run), ensure_ascii=False, separators=(",", ":"))
     packed = gzip.compress(text.encode(errors="replace"), mtime=0)
-    write_page("explore.html", Path(path), title=title, data=base64.b64encode(packed).decode())
+    write_page(
+        "isogloss.pictures",
+        "explore.html",
+        Path(path),
+        title=title,
+        data=base64.b64encode(packed).decode(),
+    )
 
 
 def _content(space: Space, settings: ExploreSettings, run: Run) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What all plots share: the format by name, the colours, and fonts for any script."""
 
-import logging
+import functools
+import io
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -10,8 +11,6 @@ from typing import Any
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError, import_extra
 from isogloss.core.settings import StrPath
-
-log = logging.getLogger(__name__)
 
 # Okabe and Ito's, which colour-blind readers can tell apart.
 COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"
@@ -28,32 +27,43 @@ _STYLE = {
 }
 
 
-def picture_path(path: StrPath) -> Path:
-    if Path(path).suffix.lower() not in FORMATS:
+def check_picture_path(path: StrPath | None) -> None:
+    if path is not None and Path(path).suffix.lower() not in FORMATS:
         raise IsoglossError(f"cannot write {path}: name the picture {' or '.join(FORMATS)}")
-    return Path(path)
 
 
 @contextmanager
-def canvas(path: StrPath, size: tuple[float, float], texts: Iterable[str | None]) -> Iterator[Any]:
-    """A figure of this size in inches, with fonts for `texts`, which is saved at the end."""
-    matplotlib, path = import_extra("matplotlib", "plot"), picture_path(path)
+def canvas(
+    path: StrPath | None, size: tuple[float, float], texts: Iterable[str | None]
+) -> Iterator[Any]:
+    """A figure of this size in inches, with fonts for `texts`, which is saved to any `path`."""
+    matplotlib = import_extra("matplotlib", "plot")
+    check_picture_path(path)
     families, lacking = _fonts_for(
         {own for text in texts for own in text or "" if own.isprintable()}
     )
-    if lacking and path.suffix.lower() == ".png":
+    if lacking and path and Path(path).suffix.lower() == ".png":
         raise IsoglossError(
             f"no installed font has {min(lacking)!r}; install one, such as Noto (for Chinese on "
             "Debian, fonts-noto-cjk), or write .svg, which can leave its text to the viewer"
         )
     # With the fonts at hand, letters become outlines, which look the same everywhere.
     style = _STYLE | {"font.family": families, "svg.fonttype": "none" if lacking else "path"}
-    with matplotlib.rc_context(style), warnings.catch_warnings(), replacing(path) as draft:
+    with matplotlib.rc_context(style), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = import_extra("matplotlib.figure", "plot").Figure(size, 160, layout="constrained")
         import_extra("matplotlib.backends.backend_agg", "plot").FigureCanvasAgg(figure)
         yield figure
-        figure.savefig(draft, metadata={"Date": None})
+        if path is not None:
+            with replacing(Path(path)) as draft:
+                figure.savefig(draft, metadata={"Date": None})
+    # A notebook shows a bare figure only once pyplot has been used.
+    figure._repr_png_ = functools.partial(_png, figure)
+
+
+def _png(figure: Any) -> bytes:
+    figure.savefig(buffer := io.BytesIO(), format="png", dpi=100)
+    return buffer.getvalue()
 
 
 def _fonts_for(characters: set[str]) -> tuple[list[str], set[str]]:

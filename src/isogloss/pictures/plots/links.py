@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
 from isogloss.pictures.plots.canvas import COLOURS, canvas
-from isogloss.study.settings import LinkPlotSettings
+from isogloss.pictures.settings import LinkPlotSettings
 
 MOST_TOKENS = 100
 
@@ -23,17 +24,17 @@ def _widths(tokens: Sequence[str]) -> Floats:
     return np.minimum(np.fromiter(wide, float), 40) + _GAP_IN_LETTERS
 
 
-def plot_links(
+def draw_links(
     first: Sequence[str],
     second: Sequence[str],
     links: Sequence[Link],
-    path: StrPath,
+    path: StrPath | None,
     settings: LinkPlotSettings,
-) -> None:
+) -> Any:
     if not 0 < min(len(first), len(second)) <= max(len(first), len(second)) <= MOST_TOKENS:
         raise IsoglossError(f"a link diagram takes two sentences of 1 to {MOST_TOKENS} words")
     for i, j in links:
-        if i >= len(first) or j >= len(second):
+        if not (0 <= i < len(first) and 0 <= j < len(second)):
             sizes = f"{len(first)} and {len(second)} words, counted from 0"
             raise IsoglossError(f"the link {i}-{j} is outside the sentences, which have {sizes}")
     widths = [_widths(first), _widths(second)]
@@ -56,3 +57,4 @@ def plot_links(
                         (at + 1) * len(other) / len(tokens) - 1, range(len(other)), other
                     )
                     axes.plot([place, facing], [height, side], "--", color=COLOURS[side], lw=0.8)
+    return figure

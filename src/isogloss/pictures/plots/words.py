@@ -1,6 +1,5 @@
 """Chosen words on a plane, with lines to their translations and arrows for analogies."""
 
-import logging
 from collections.abc import Sequence
 from itertools import cycle, pairwise
 from typing import Any
@@ -8,15 +7,14 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.arrays import Floats, unit_rows
-from isogloss.core.errors import IsoglossError
+from isogloss.core.errors import IsoglossError, unknown_word
+from isogloss.core.messages import log
 from isogloss.core.settings import StrPath
-from isogloss.corpus.sources import split_label
-from isogloss.pictures.plots.canvas import COLOURS, LINE_COLOUR, canvas, picture_path
+from isogloss.pictures.plots.canvas import COLOURS, LINE_COLOUR, canvas, check_picture_path
 from isogloss.pictures.plots.projection import projected
+from isogloss.pictures.settings import WordPlotSettings
 from isogloss.space.space import Space
-from isogloss.study.settings import WordPlotSettings
-
-log = logging.getLogger(__name__)
+from isogloss.text.paths import split_label
 
 MOST_WORDS = 500
 
@@ -45,7 +43,7 @@ class _Scene:
         side = self._space[label or lang or self._space.language_of(text)]
         vector = side[text] if text in side else side.guess_terms([text])[0]
         if not vector.any():
-            raise IsoglossError(f"{text!r} is not among the model's {side.lang} words")
+            raise unknown_word(text, side.lang)
         word = side.lang, side.words[side.index(text)] if text in side else f"{text}*"
         self.vectors[word] = vector
         return word
@@ -59,16 +57,16 @@ class _Scene:
                 self.lines += [(word, self.add(own.word, lang)) for own in found]
 
 
-def plot_words(
+def draw_words(
     space: Space,
     items: Sequence[str],
-    path: StrPath,
+    path: StrPath | None,
     settings: WordPlotSettings,
     source: str | None = None,
     target: str | None = None,
-) -> None:
+) -> Any:
     """An item is a word, or words joined by colons, which get arrows: `Paris:France`."""
-    picture_path(path)
+    check_picture_path(path)
     if len(items) > MOST_WORDS:
         raise IsoglossError(f"a plot takes up to {MOST_WORDS} words, not {len(items):,}")
     scene, failures = _Scene(space), []
@@ -76,7 +74,7 @@ def plot_words(
         try:
             scene.arrows += pairwise([scene.add(text, source) for text in item.split(":")])
         except IsoglossError as error:
-            failures.append(str(error))
+            failures.append(error.with_flags)
     for word in list(scene.vectors) if settings.translations or target else ():
         scene.translate(word, target, settings.translations or 1)
     if len(scene.vectors) < 2:
@@ -94,6 +92,7 @@ def plot_words(
         axes.set_title(settings.title or "")
         figure.legend(loc="outside lower center", ncols=len(space.languages))
         _label(axes, points, scene.lines + scene.arrows, dict(zip(space.languages, cycle(COLOURS))))
+    return figure
 
 
 def _draw(axes: Any, points: dict[Word, Floats], scene: _Scene, langs: Sequence[str]) -> None:

@@ -1,1 +1,1 @@
-"""Document classification across languages (Søgaard et al. 2015, section 3.1)."""
+"""A classifier of documents that sees words through their vectors."""

@@ -2,47 +2,32 @@
 
 import html
 from collections.abc import Iterator
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from defusedxml import DefusedXmlException, ElementTree
 
-from isogloss.core.errors import IsoglossError, line_error, os_errors
+from isogloss.core.errors import IsoglossError, line_error
+from isogloss.text.documents import Document
 from isogloss.text.files import InputFile, plain_name
-from isogloss.text.languages import base_language, is_code, script_of
-from isogloss.transfer.classification.settings import ClassifierSettings, DocumentSettings
-from isogloss.transfer.classification.tables import read_columns
+from isogloss.text.paths import files_under
+from isogloss.text.tables import named_cells
+from isogloss.transfer.classification.features import DocumentSet
+from isogloss.transfer.inputs import LanguagePath
+from isogloss.transfer.settings import ClassifierSettings, DocumentSettings
 
 _LABEL_COLUMNS = ("label", "category", "class", "topic")
 
 
-class Document(NamedTuple):
-    name: str
-    """Its line in a file, or its path in a folder."""
-    text: str
-    label: str = ""
-
-
-def read_documents(path: str, settings: DocumentSettings, split: str) -> Iterator[Document]:
+def document_set(source: LanguagePath, settings: DocumentSettings, split: str) -> DocumentSet:
     """With a classifier's settings, every document must have a label."""
+    lang, path = source
     read = _folder(Path(path), settings, split) if Path(path).is_dir() else _file(path, settings)
     first = next(read, None)
     if first is None:
         raise IsoglossError(f"{path} holds no document")
-    yield first
-    yield from read
-
-
-def language_folder(root: str, lang: str) -> str:
-    """The subfolder of a test set for a language: `de` or `deu_Latn`."""
-    if not Path(root).is_dir():
-        raise IsoglossError(f"{root} is not a folder of languages; name training and test data")
-    folders = [path for path in _entries(Path(root)) if path.is_dir() and is_code(path.name)]
-    alike = [path for path in folders if base_language(path.name) == base_language(lang)]
-    if not alike:
-        raise IsoglossError(f"{root} has no folder for {lang}; name training and test data")
-    return str(max(alike, key=lambda path: script_of(path.name) == script_of(lang)))
+    return DocumentSet(path, lang, chain([first], read))
 
 
 def split_layout(folder: Path) -> str | None:
@@ -51,23 +36,19 @@ def split_layout(folder: Path) -> str | None:
     return next((shape for shape, split in layouts if any(folder.glob(shape.format(split)))), None)
 
 
-def _entries(folder: Path) -> list[Path]:
-    with os_errors("read", folder):
-        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
-
-
 def _file(path: str, settings: DocumentSettings) -> Iterator[Document]:
     file, ending = InputFile(path, settings.encoding), plain_name(path).suffix.lower()
     if ending == ".review":
         yield from _reviews(file)
     elif isinstance(settings, ClassifierSettings):
         labels = [settings.label_column] if settings.label_column else _LABEL_COLUMNS
-        for line, (text, label) in read_columns(file, [[settings.text_column], labels]):
+        wanted = {"--text-column": [settings.text_column], "--label-column": labels}
+        for line, (text, label) in named_cells(file, wanted):
             if not label:
                 raise line_error(file, line, "the document has no class")
             yield Document(str(line), text, " ".join(label.split()))
     elif ending in (".csv", ".tsv"):
-        rows = read_columns(file, [[settings.text_column]])
+        rows = named_cells(file, {"--text-column": [settings.text_column]})
         yield from (Document(str(line), text) for line, (text,) in rows)
     else:
         yield from (Document(str(line), text) for line, text in enumerate(file.lines(), 1))
@@ -78,10 +59,8 @@ def _folder(folder: Path, settings: DocumentSettings, split: str) -> Iterator[Do
         for path in sorted(folder.glob(layout.format(split))):
             yield from _file(str(path), settings)
         return
-    for path in sorted(folder.rglob("*")):
+    for path in files_under(folder):
         parts = path.relative_to(folder).parts
-        if path.is_dir() or any(part.startswith(".") for part in parts):
-            continue
         if len(parts) == 1 and isinstance(settings, ClassifierSettings):
             raise IsoglossError(f"{path} has no class; put each document in its class's folder")
         file = InputFile(path, settings.encoding)

@@ -1,1 +1,1 @@
-"""Dependency parsing across languages (Søgaard et al. 2015, section 3.3)."""
+"""A dependency parser that sees words through their tags and vectors."""

@@ -11,9 +11,8 @@ import numpy as np
 from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.core.jit import kernel
 from isogloss.transfer.parsing.eisner import best_tree
-from isogloss.transfer.parsing.settings import COMBINATIONS
+from isogloss.transfer.settings import COMBINATIONS, TreebankSettings
 from isogloss.transfer.tagging.perceptron import schedule
-from isogloss.transfer.treebanks.settings import TreebankSettings
 from isogloss.transfer.treebanks.tagsets import TAGSETS
 from isogloss.transfer.treebanks.vectors import WordVectors
 

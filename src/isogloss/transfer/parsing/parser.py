@@ -14,7 +14,7 @@ from isogloss.space.space import Space
 from isogloss.transfer.parsing import arcs
 from isogloss.transfer.parsing.arcs import TAG_COUNT, Graphs
 from isogloss.transfer.parsing.labels import FEATURE_COUNT, ROOT_LABEL, arc_items
-from isogloss.transfer.parsing.settings import COMBINATIONS, MAX_PARSED_WORDS, ParserSettings
+from isogloss.transfer.settings import COMBINATIONS, ParserSettings
 from isogloss.transfer.stored import stored_weights
 from isogloss.transfer.tagging import perceptron
 from isogloss.transfer.tagging.perceptron import Weights
@@ -28,6 +28,7 @@ from isogloss.transfer.treebanks.vectors import (
     joined_vectors,
 )
 
+MAX_PARSED_WORDS = 1000
 _ANY_LABEL = "dep"
 
 

@@ -1,1 +1,1 @@
-"""LanguagePath-of-speech tagging across languages (Søgaard et al. 2015, section 3.2)."""
+"""A part-of-speech tagger that sees words through their vectors."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from isogloss.core.arrays import Array, Bools, Floats, Ints, starts_of
 from isogloss.core.jit import kernel
+from isogloss.transfer.settings import TreebankSettings
 from isogloss.transfer.stored import stored_weights
-from isogloss.transfer.treebanks.settings import TreebankSettings
 from isogloss.transfer.treebanks.vectors import WordVectors, joined_vectors
 
 NO_FEATURE = -1

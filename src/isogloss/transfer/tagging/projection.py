@@ -6,34 +6,34 @@ otherwise any tag of its entry is right.
 """
 
 import dataclasses
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
-from isogloss.aligners.link_model import Shards, link_shards
+from isogloss.aligners.link_model import link_shards
 from isogloss.aligners.links import Links
+from isogloss.aligners.shards import Shards
 from isogloss.core.arrays import Ints, owners_of
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.pairs import ParallelSource, Skipped
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import open_sources, split_label
+from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.space.space import Space
+from isogloss.text.paths import split_label
+from isogloss.text.treebank_tokens import treebank_tokens
+from isogloss.transfer.settings import TaggerSettings
 from isogloss.transfer.tagging.dictionary import TagDictionary, allowed_tags
-from isogloss.transfer.tagging.settings import TaggerSettings
 from isogloss.transfer.tagging.tagger import TaggedText, TagModel
-from isogloss.transfer.treebanks.conll import FORM
-from isogloss.transfer.treebanks.new_text import sentence_of, tokens_of
+from isogloss.transfer.treebanks.conll import FORM, Sentence
 from isogloss.transfer.treebanks.tagsets import TAGSETS
 from isogloss.transfer.treebanks.training import without_vectors
 from isogloss.transfer.treebanks.treebank import Treebank
-
-log = logging.getLogger(__name__)
 
 UNLINKED = -1
 _FEWEST_VOTES = 2
@@ -101,9 +101,9 @@ def _read_sides(
         raise IsoglossError(f"--parallel must hold {source} and {target} text")
     pairs, skipped = [], 0
     for line, row in enumerate(corpus.rows, 1):
-        sides = [] if isinstance(row, Skipped) else list(map(tokens_of, row, pipelines))
+        sides = [] if isinstance(row, Skipped) else list(map(treebank_tokens, row, pipelines))
         if sides and all(sides):
-            pairs.append([sentence_of(tokens, line) for tokens in sides])
+            pairs.append([Sentence.of_forms(forms, line) for forms in sides])
         else:
             skipped += 1
     if not pairs:
@@ -122,8 +122,8 @@ def _links(first: Treebank, second: Treebank, run: Run) -> Links:
         (" ".join(word[FORM] for word in sentence.words) for sentence in side.sentences)
         for side in (first, second)
     )
-    langs, entry = (first.lang, second.lang), ALIGNERS[DEFAULT_ALIGNER]
-    text = ParallelSource(langs, zip(first_lines, second_lines, strict=True))
+    entry = ALIGNERS[DEFAULT_ALIGNER]
+    text = ParallelSource((first.lang, second.lang), zip(first_lines, second_lines, strict=True))
     corpus = encode([text], CorpusSettings(pretokenized=True), run)
     shards, vocabularies = Shards(corpus.bitexts[0]), tuple(corpus.vocabularies.values())
     aligner = entry.load()(shards, vocabularies, entry.settings(), run)

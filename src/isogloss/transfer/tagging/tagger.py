@@ -8,22 +8,18 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Ints
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import Arrays, FolderFormat
-from isogloss.core.settings import StrPath
+from isogloss.core.folders import Arrays
 from isogloss.corpus.vocabulary import numbering
 from isogloss.space.space import Space
-from isogloss.transfer.stored import stored_task_model
+from isogloss.transfer.settings import TreebankSettings
 from isogloss.transfer.tagging import perceptron
 from isogloss.transfer.tagging.dictionary import TagDictionary, allowed_tags
 from isogloss.transfer.tagging.features import word_features
 from isogloss.transfer.tagging.perceptron import NO_FEATURE, Sequences, Weights
 from isogloss.transfer.treebanks.conll import TAG
-from isogloss.transfer.treebanks.settings import TreebankSettings
 from isogloss.transfer.treebanks.tagsets import TAGSETS, common_tagset, tag_numbers
 from isogloss.transfer.treebanks.treebank import Treebank
 from isogloss.transfer.treebanks.vectors import VectorFeatures
-
-TAGGER = FolderFormat("tagger", version=1)
 
 
 @dataclass(frozen=True)
@@ -111,8 +107,3 @@ class TagModel:
         sizes = len(facts["features"]), len(TAGSETS[tagset]), vectors.width
         weights = Weights.restore(arrays, *sizes)
         return cls(tagset, features, weights, vectors, facts["language"], dict(facts["dictionary"]))
-
-
-def load_tagger(path: StrPath, space: Space) -> TagModel:
-    with stored_task_model(TAGGER, path, space) as parts:
-        return TagModel.restore(space, parts)

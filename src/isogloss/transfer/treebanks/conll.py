@@ -7,11 +7,12 @@ from itertools import chain
 
 from isogloss.core.errors import line_error
 from isogloss.text.files import InputFile
+from isogloss.text.offsets import Span
 from isogloss.transfer.treebanks.tagsets import converted
 
 COLUMNS = 10
 ID, FORM, LEMMA, TAG, OWN_TAG, FEATURES, HEAD, LABEL, GRAPH, MISC = range(COLUMNS)
-NONE = "_"
+NONE, NO_SPACE = "_", "SpaceAfter=No"
 
 _RANGE_OR_EMPTY_NODE = re.compile(r"[0-9]+[-.][0-9]+")
 
@@ -27,12 +28,13 @@ class Sentence:
     """With multiword tokens and empty nodes."""
     words: list[Row] = field(default_factory=list)
     """The rows that have a tag and a head of their own."""
+    spans: list[Span] = field(default_factory=list)
+    """If it was raw text, where each word stood."""
 
-    def add_word(self, form: str, *, space_after: bool = True) -> None:
-        row = [str(len(self.words) + 1), form, *[NONE] * (COLUMNS - 2)]
-        row[MISC] = NONE if space_after else "SpaceAfter=No"
-        self.rows.append(row)
-        self.words.append(row)
+    @classmethod
+    def of_forms(cls, forms: Iterable[str], line: int) -> "Sentence":
+        rows = [[str(at), form, *[NONE] * (COLUMNS - 2)] for at, form in enumerate(forms, 1)]
+        return cls(line, rows=rows, words=list(rows))
 
     def drop_graph(self) -> None:
         """Remove the enhanced graph and its empty nodes, which belong to the old tree."""
@@ -87,5 +89,5 @@ def _text(sentence: Sentence) -> str:
         last = row[ID].rpartition("-")[2]
         if last.isdecimal() and int(last) > covered:
             covered = int(last)
-            pieces += [row[FORM], "" if "SpaceAfter=No" in row[MISC] else " "]
+            pieces += [row[FORM], "" if NO_SPACE in row[MISC] else " "]
     return "".join(pieces[:-1])

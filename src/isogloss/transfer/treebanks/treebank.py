@@ -10,8 +10,11 @@ from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.text.files import InputFile, plain_name
-from isogloss.transfer.treebanks.conll import FORM, HEAD, LABEL, TAG, Sentence, read_conll
+from isogloss.transfer.treebanks.conll import FORM, HEAD, ID, LABEL, TAG, Sentence, read_conll
 from isogloss.transfer.treebanks.tagsets import KNOWN_TAGS, tag_numbers, tagset_of
+
+GIVEN = "the sentences"
+"""The name of those that come from no file. They have their numbers for lines."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,11 @@ class Treebank:
     @functools.cached_property
     def starts(self) -> Ints:
         return starts_of([len(sentence.words) for sentence in self.sentences])
+
+    def error(self, sentence: Sentence, word: list[str], cause: str) -> IsoglossError:
+        if self.name == GIVEN:
+            return IsoglossError(f"sentence {sentence.line}, word {word[ID]}: {cause}")
+        return line_error(self.name, sentence.line_of(word), cause)
 
     def column(self, column: int) -> list[str]:
         return [word[column] for sentence in self.sentences for word in sentence.words]
@@ -53,8 +61,9 @@ class Treebank:
         if not KNOWN_TAGS.issuperset(tags):
             words = ((sentence, word) for sentence in self.sentences for word in sentence.words)
             sentence, word = next(pair for pair in words if pair[1][TAG] not in KNOWN_TAGS)
-            cause = f"column 4 holds {word[TAG]!r:.40}, not a UD tag or one of the 12 coarse tags"
-            raise line_error(self.name, sentence.line_of(word), cause)
+            place = "its tag is" if self.name == GIVEN else "column 4 holds"
+            cause = f"{place} {word[TAG]!r:.40}, not a UD tag or one of the 12 coarse tags"
+            raise self.error(sentence, word, cause)
         return np.array([numbers[tag] for tag in tags], np.int32)
 
     @functools.cached_property
@@ -65,7 +74,7 @@ class Treebank:
                 head = int(word[HEAD]) if word[HEAD].isdecimal() and len(word[HEAD]) < 10 else -1
                 if head == number or not 0 <= head <= len(sentence.words):
                     cause = f"the head {word[HEAD]!r:.40} is not 0 or another word of the sentence"
-                    raise line_error(self.name, sentence.line_of(word), cause)
+                    raise self.error(sentence, word, cause)
         return np.array(list(map(int, self.column(HEAD))), np.int32)
 
     def labels(self) -> list[str]:

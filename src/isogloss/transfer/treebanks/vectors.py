@@ -8,8 +8,8 @@ import numpy as np
 
 from isogloss.core.arrays import Array, Floats, Ints, unit_rows
 from isogloss.space.space import Space
+from isogloss.transfer.settings import TreebankSettings
 from isogloss.transfer.stored import stored_weights
-from isogloss.transfer.treebanks.settings import TreebankSettings
 from isogloss.transfer.treebanks.treebank import Treebank
 from isogloss.vectors.embedding import Embedding
 

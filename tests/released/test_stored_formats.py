@@ -7,7 +7,7 @@ import pytest
 
 import isogloss
 
-FORMATS = sorted(Path(__file__).with_name("fixtures").glob("format-*"))
+FORMATS = sorted(Path(__file__).parents[1].joinpath("fixtures").glob("format-*"))
 
 
 def answers(folder):

@@ -1,0 +1,46 @@
+"""A bitext in the pieces that aligners work on."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
+from isogloss.core.arrays import Bools, Ints, starts_of
+from isogloss.corpus.encoded import Bitext, Sentences
+
+_SHARD_CELLS = 1_500_000
+
+
+class Shards:
+    """A bitext in pieces of equal work, with pairs past the length limit emptied."""
+
+    def __init__(self, bitext: Bitext) -> None:
+        self.bitext = bitext
+        self._spans = bitext.spans(_SHARD_CELLS, lambda m, n: m * n * _fits(m, n) + m + n)
+
+    def __len__(self) -> int:
+        return len(self._spans)
+
+    def __iter__(self) -> Iterator[Bitext]:
+        for span in self._spans:
+            shard = self.bitext.part(span)
+            fits = _fits(shard.first.lengths(), shard.second.lengths())
+            if not fits.all():
+                shard = Bitext(shard.langs, _only(shard.first, fits), _only(shard.second, fits))
+            yield shard
+
+    def sizes(self) -> Ints:
+        """How many pairs have each two lengths. The last row and column take all past the limit."""
+        sizes = np.zeros((MAX_ALIGNED_TOKENS + 2,) * 2, np.int64)
+        for lengths in self.bitext.length_blocks():
+            np.add.at(sizes, tuple(np.minimum(lengths, MAX_ALIGNED_TOKENS + 1)), 1)
+        return sizes
+
+
+def _fits(first_lengths: Ints, second_lengths: Ints) -> Bools:
+    return np.maximum(first_lengths, second_lengths) <= MAX_ALIGNED_TOKENS
+
+
+def _only(side: Sentences, kept: Bools) -> Sentences:
+    lengths = side.lengths()
+    return Sentences(side.tokens[np.repeat(kept, lengths)], starts_of(lengths * kept))

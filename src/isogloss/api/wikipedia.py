@@ -1,0 +1,32 @@
+"""Wikipedia's dumps as linked documents."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from isogloss.api.options import WikipediaOptions
+from isogloss.api.public import public
+from isogloss.core.errors import IsoglossError
+from isogloss.core.progress import Listener
+from isogloss.core.run import start_run
+from isogloss.core.settings import StrPath
+from isogloss.corpus.wikipedia.convert import convert
+from isogloss.corpus.wikipedia.settings import WikipediaSettings
+from isogloss.text.paths import paths_in
+
+
+@public(WikipediaSettings)
+def wikipedia(
+    dumps: StrPath | Sequence[StrPath],
+    *,
+    output: StrPath,
+    progress: Listener | None = None,
+    **options: Unpack[WikipediaOptions],
+) -> dict[str, int]:
+    """Write the articles of files and folders as JSON Lines, and count those of each language.
+
+    A dump's language comes from its name or content, unless it is given as LANG=PATH.
+    """
+    if not (paths := paths_in(dumps)):
+        raise IsoglossError(f"dumps are a path or a list of paths, not {dumps!r:.80}")
+    with start_run(settings := WikipediaSettings.pick(options), progress) as run:
+        return convert(paths, output, settings, run)

@@ -1,0 +1,46 @@
+"""The library's log, and the two wordings of a message: for the command line and for Python.
+
+Messages are written with flags, such as `--min-count`. Python's users see the keyword instead.
+"""
+
+import logging
+import re
+from collections.abc import Mapping
+
+_KEYWORDS = {"from": "source", "to": "target"}
+_SWITCHES = ("pretokenized", "resume", "swap", "unbalanced", "inconsistent")
+_FLAG = re.compile(
+    r"""(?<![^\s(])--(?P<negation>no-)?(?P<name>[a-z]+(?:-[a-z]+)*)
+    (?:\ (?P<value>
+        (?:(?<=method\ )|(?<=fit\ )|(?<=relevance\ )|(?<=pattern\ ))[\w-]+
+        | [\w-]+,[\w-]+ | [a-z-]*\d(?:[\w.-]*\w)?
+    ))?""",
+    re.VERBOSE,
+)
+
+
+def with_keywords(message: str, renamed: Mapping[str, str]) -> str:
+    """`min_count=3` for `--min-count 3`. `renamed` holds keywords that differ from their flags."""
+
+    def keyword(flag: re.Match[str]) -> str:
+        name, value = {**_KEYWORDS, **renamed}.get(flag["name"], flag["name"]), flag["value"]
+        if flag["negation"] or name in _SWITCHES:
+            return f"{name.replace('-', '_')}={not flag['negation']}" + f" {value}" * bool(value)
+        shown = value and (value if re.fullmatch(r"[\d.]+", value) else f'"{value}"')
+        return name.replace("-", "_") + f"={shown}" * bool(shown)
+
+    return _FLAG.sub(keyword, message)
+
+
+def with_flags(record: logging.LogRecord) -> str:
+    return getattr(record, "with_flags", None) or record.getMessage()
+
+
+def _reword(record: logging.LogRecord) -> bool:
+    record.with_flags = message = record.getMessage()
+    record.msg, record.args = with_keywords(message, {}), ()
+    return True
+
+
+log = logging.getLogger("isogloss")
+log.addFilter(_reword)

@@ -1,0 +1,46 @@
+"""How documents are indexed and asked for, and how analogies are answered."""
+
+from isogloss.core.settings import Settings, setting
+from isogloss.terms.settings import GUESS
+from isogloss.text.settings import SplitSettings
+
+WHITEN = 0.5
+
+
+class IndexSettings(SplitSettings):
+    weighting: str = setting(
+        "sif", "How words are weighted in a sum.", choices=("none", "idf", "sif")
+    )
+    whiten: float | None = setting(
+        None,
+        f"How far to even out the words' directions; {WHITEN} with a weighting, else 0.",
+        minimum=0,
+        maximum=1,
+    )
+
+    @property
+    def whitening_strength(self) -> float:
+        default = 0.0 if self.weighting == "none" else WHITEN
+        return default if self.whiten is None else self.whiten
+
+
+class TopicSettings(SplitSettings):
+    field: str = setting(
+        "title", "The part of each topic to ask with.", choices=("title", "description", "both")
+    )
+
+
+class QuerySettings(TopicSettings):
+    k: int = setting(10, "Documents to give for each query.", minimum=1)
+
+
+class SolverSettings(Settings):
+    formula: str = setting(
+        "3cosmul", "How the three cosines are combined.", choices=("3cosmul", "3cosadd")
+    )
+    exclude_translation: bool = setting(False, "Never answer with b's own translation.")
+
+
+class AnalogySettings(SolverSettings):
+    guess: bool | None = setting(None, GUESS)
+    k: int = setting(5, "Answers to give.", minimum=1)

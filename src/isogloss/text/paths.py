@@ -1,0 +1,43 @@
+"""How users name their inputs: a path, several paths, `LANG=PATH`, or a folder."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from isogloss.core.errors import os_errors
+from isogloss.text.languages import is_code
+
+
+def paths_in(corpus: object) -> list[str] | None:
+    """The paths that `corpus` names; None if it is text given directly."""
+    items: Sequence[Any] = corpus if isinstance(corpus, list | tuple) else [corpus]
+    if items and all(isinstance(item, str | os.PathLike) for item in items):
+        return [os.fspath(item) for item in items]
+    return None
+
+
+def split_label(argument: str) -> tuple[str, str]:
+    """The languages and path of `en,de=a.tsv`. A file whose own name has that shape wins."""
+    label, equals, path = argument.partition("=")
+    if equals and all(map(is_code, label.split(","))) and not os.path.lexists(argument):
+        # A shell does not expand ~ after an equals sign.
+        return label, str(Path(path).expanduser()) if path.startswith("~") else path
+    return "", argument
+
+
+def files_under(folder: Path) -> list[Path]:
+    """In order and at any depth, also behind links to folders, but without hidden ones."""
+    paths = visible_entries(folder)
+    return [own for path in paths for own in (files_under(path) if path.is_dir() else [path])]
+
+
+def visible_entries(folder: Path) -> list[Path]:
+    with os_errors("read", folder):
+        return sorted(path for path in folder.iterdir() if not path.name.startswith("."))
+
+
+def are_texts(argument: object) -> bool:
+    """Whether a Python list that should name files holds sentences instead."""
+    paths = paths_in(argument) if isinstance(argument, list) else None
+    return any(" " in own and not os.path.lexists(split_label(own)[1]) for own in paths or ())

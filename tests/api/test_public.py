@@ -1,0 +1,143 @@
+"""The public names, as Python's tools see them."""
+
+import inspect
+import pydoc
+import subprocess
+import sys
+import typing
+
+import pandas as pd
+import pytest
+
+import isogloss
+from isogloss.core.messages import with_keywords
+from tests.toy import HOSTILE, toy_pairs
+
+
+def calls_with_options():
+    for name in isogloss.__all__:
+        own = getattr(isogloss, name)
+        members = dict(inspect.getmembers(own, inspect.isroutine)) if inspect.isclass(own) else {}
+        for call in (own, *members.values()):
+            if "options" in getattr(call, "__annotations__", ()):
+                yield pytest.param(call, id=call.__qualname__)
+
+
+@pytest.mark.parametrize("call", list(calls_with_options()))
+def test_a_type_checker_and_help_see_the_same_options(call):
+    (declared,) = typing.get_args(call.__annotations__["options"])
+    hints, parameters = typing.get_type_hints(declared), inspect.signature(call).parameters
+    named = inspect.signature(inspect.unwrap(call)).parameters
+    assert hints.keys() == parameters.keys() - named.keys()
+    for name, hint in hints.items():
+        assert set(typing.get_args(parameters[name].annotation)) <= set(typing.get_args(hint))
+        assert f"{name}: " in call.__doc__
+
+
+def test_help_describes_an_option_by_its_keyword():
+    page = pydoc.render_doc(isogloss.train, renderer=pydoc.plaintext)
+    assert "min_count: Leave out words seen fewer times." in page
+    assert "--" not in page
+
+
+def test_mypy_catches_a_misspelt_option_or_name(write, tmp_path):
+    lines = [
+        "import isogloss",
+        'isogloss.train("a.tsv", min_count=3, dim=None)["en"].words',
+        'isogloss.train("a.tsv", min_cuont=3)',
+        'isogloss.Tagger.train("model", "a.conllu", passes="3")',
+        'isogloss.trian("a.tsv")',
+    ]
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--follow-imports=silent",
+        write("use.py", "\n".join(lines)),
+    ]
+    found = subprocess.run(command, capture_output=True, text=True).stdout.splitlines()
+    assert [line.split(":")[1] for line in found if ": error:" in line] == ["3", "4", "5"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "keywords"),
+    [
+        ("raise --min-count or lower --dim", "raise min_count or lower dim"),
+        ("with --langs, such as --langs en,pt-BR", 'with langs, such as langs="en,pt-BR"'),
+        ("pass --links-base 1 (or 0)", "pass links_base=1 (or 0)"),
+        ("pass --pretokenized, or --no-examples", "pass pretokenized=True, or examples=False"),
+        ("check --from and --to", "check source and target"),
+        ("serve --method mapping only", 'serve method="mapping" only'),
+        ("'--dim' is not in a--b.tsv", "'--dim' is not in a--b.tsv"),
+    ],
+)
+def test_flags_become_keywords(flags, keywords):
+    assert with_keywords(flags, {}) == keywords
+
+
+def test_python_is_told_of_keywords_and_the_command_of_flags(cli, write, caplog, tmp_path):
+    with pytest.raises(isogloss.IsoglossError, match=r"^min_count must be at least 1"):
+        isogloss.train(toy_pairs(9), langs="en,de", min_count=0)
+    isogloss.train(toy_pairs(99), langs="en,de", method="shuffle", dim=4, max_df=3)
+    assert "shuffle does not use max_df" in caplog.text
+    options = write("a.tsv", "a\tb\n"), "--langs", "en,de", "-o", tmp_path / "model"
+    assert "--min-count must" in cli("train", *options, "--min-count", 0, status=2).stderr
+
+
+def test_a_space_and_an_embedding_are_containers(space_of):
+    space = space_of(**{"en": ["Dog", "cat"], "zh-TW": ["狗"]})
+    assert (len(space), list(space)) == (2, ["en", "zh-TW"])
+    assert ["en" in space, "zh" in space, "de" in space, 0 in space] == [True, True, False, False]
+    assert isinstance(english := space["en"], isogloss.Embedding)
+    assert (len(english), list(english), "dog" in english, 0 in english) == (
+        2,
+        ["Dog", "cat"],
+        True,
+        False,
+    )
+    for missing in (lambda: english["cow"], lambda: space["de"], lambda: space.translate("cow")):
+        with pytest.raises(KeyError, match=r"^'cow' is not among|^the model has no") as caught:
+            missing()
+        assert isinstance(caught.value, isogloss.IsoglossError)
+
+
+def test_results_go_into_data_frames_and_show_as_tables(toy_model, write):
+    space = isogloss.load(toy_model)
+    index = isogloss.Index.build(space, {HOSTILE: "e7"}, lang="en")
+    alignment = isogloss.align([(f"a {HOSTILE}", "b")])
+    entries = isogloss.dictionary(space, terms=[HOSTILE, "e1"], k=2)
+    score = isogloss.evaluate("dictionary", space, write("words.txt", "e1 d1\ne2 d2\n"))
+    for result, column in (
+        (space.translate("電腦", k=3), "word"),
+        (index.search("e7", source="en"), "opening"),
+        (alignment, "links"),
+    ):
+        assert pd.DataFrame(result)[column].tolist() == [getattr(own, column) for own in result]
+    assert pd.DataFrame(entries.rows())["term"].tolist() == [HOSTILE] * 2 + ["e1"] * 2
+    assert pd.DataFrame([score])["score"].tolist() == [score.score]
+    for result in (space.translate("電腦"), index.search("e7"), alignment, alignment[0], entries):
+        assert "<script" not in (page := result._repr_html_()) and "&lt;script&gt;" in page
+    assert f"{score.score:.4f}" in score._repr_html_() and "<td" in space._repr_html_()
+
+
+def test_analogies_plots_and_the_explorer(toy_model, cli, tmp_path):
+    answers = isogloss.analogy(toy_model, "e1", "d1", "e5", k=2)
+    assert [own.word for own in answers] == cli(
+        "analogy", toy_model, "e1", "d1", "e5"
+    ).stdout.split()[:4:2]
+    figure = isogloss.plot_words(toy_model, ["e1", "e2"], target="zh", title="Two")
+    assert {own.get_text() for own in figure.axes[0].texts} == {"e1", "e2", "d1", "d2"}
+    assert figure._repr_png_().startswith(b"\x89PNG")
+    links = isogloss.plot_links(["a", "b c"], "x y", [(0, 1), (1, 0)])
+    assert (len(links.axes[0].lines), links.axes[0].texts[1].get_text()) == (2, "b c")
+    page = isogloss.explore(isogloss.load(toy_model), output=tmp_path / "page.html", words=9)
+    assert "<title>en–zh" in page.read_text("utf-8")
+
+
+def test_links_are_scored_from_files_and_from_lists(write):
+    predicted, gold = [[(0, 0), (1, 1)], [(0, 1)]], [[(0, 0)], [(0, 1), (1, 1)]]
+    files = write("predicted.txt", "0-0 1-1\n0-1\n"), write("gold.txt", "0-0\n0-1 1-1\n")
+    assert isogloss.score_links(predicted, gold).aer == pytest.approx(1 - 4 / 6)
+    assert isogloss.score_links(predicted, gold) == isogloss.score_links(*files)
+    with pytest.raises(isogloss.IsoglossError, match="1 pairs are predicted"):
+        isogloss.score_links(predicted[:1], gold)

@@ -1,0 +1,71 @@
+"""A program written against a release keeps working, and its stored folders answer as they did."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+import isogloss
+from tests.released import program
+
+FORMATS = sorted(Path(__file__).parents[1].joinpath("fixtures").glob("format-*"))
+
+
+@pytest.fixture(params=FORMATS, ids=lambda folder: folder.name)
+def folder(request):
+    return request.param
+
+
+@pytest.fixture
+def recorded(folder):
+    return json.loads((folder / "program.json").read_bytes())
+
+
+def test_every_command_keeps_its_flags_and_arguments(recorded):
+    today = program.flags()
+    for command, old in recorded["flags"].items():
+        assert set(old["flags"]) <= set(today[command]["flags"]), command
+        assert old["arguments"] == today[command]["arguments"], command
+
+
+def test_every_name_keeps_its_parameters(recorded):
+    today = program.signatures()
+    for name, old in recorded["signatures"].items():
+        positional = [own for own in old if own[1] != "KEYWORD_ONLY"]
+        assert today[name][: len(positional)] == positional, name
+        assert all(own in today[name] for own in old), name
+
+
+@pytest.mark.parametrize(
+    "name", ["train", "align", "dictionary", "fold_in", "run_study", "evaluate"]
+)
+def test_every_flag_is_still_a_keyword(recorded, name):
+    command = {"fold_in": "fold-in", "run_study": "study", "evaluate": "eval (?!links|run)"}
+    keywords = {own for own, _ in program.signatures()[name]} | {"o", "from", "to", "json"}
+    flags = [
+        flag.lstrip("-").removeprefix("no-").replace("-", "_")
+        for own, old in recorded["flags"].items()
+        if re.match(command.get(name, name), own)
+        for flag in old["flags"]
+    ]
+    assert flags and set(flags) <= keywords | {"tokens", "probabilities"}
+
+
+def leaves(value):
+    if isinstance(value, dict | list):
+        items = value.items() if isinstance(value, dict) else enumerate(value)
+        return [(key, *leaf) for key, own in items for leaf in leaves(own)]
+    is_printed_number = isinstance(value, str) and re.fullmatch(r"-?\d\.\d+", value)
+    return [(float(value) if is_printed_number else value,)]
+
+
+def test_every_kind_of_folder_gives_its_answers(recorded, folder, tmp_path):
+    found = json.loads(json.dumps(program.answers(folder, tmp_path)))
+    for new, old in zip(leaves(found), leaves(recorded["answers"]), strict=True):
+        assert new == pytest.approx(old, abs=2e-4)
+
+
+def test_a_misspelt_option_is_still_an_isogloss_error():
+    with pytest.raises(isogloss.IsoglossError, match="did you mean 'min_count'"):
+        isogloss.train([], min_cuont=3)

@@ -1,0 +1,69 @@
+"""Classifier, Tagger and Parser on data in memory."""
+
+import numpy as np
+import pytest
+
+import isogloss
+from isogloss import Classifier, Parser, Tagger
+
+
+@pytest.fixture
+def reloaded(space, tmp_path):
+    """A task model, and the same again from its folder."""
+
+    def both(trained):
+        trained.save(tmp_path / "kept")
+        return trained, type(trained).load(tmp_path / "kept", space)
+
+    return both
+
+
+def columns(sentences):
+    rows = list(sentences)
+    return [[word[0] for word in own] for own in rows], [[word[1:] for word in own] for own in rows]
+
+
+@pytest.mark.parametrize("labels", [["thing", "act"], np.array([5, 2])])
+def test_a_classifier_gives_back_labels_of_the_kind_that_it_was_given(space, reloaded, labels):
+    for own in reloaded(Classifier.train(space, ["cat dog", ["saw"]], labels, lang="en")):
+        assert own.predict(["gab", "Kuh!", "yak"], lang="de") == [labels[1], labels[0], None]
+        assert own.classes[own.probabilities(["gab"], lang="de").argmax()] == labels[1]
+
+
+def test_a_tagger_learns_from_lists_what_it_learns_from_a_file(space, clauses, treebank, reloaded):
+    tokens, trees = columns(clauses("en", 60))
+    tagger = Tagger.train(space, tokens, [[own[0] for own in tree] for tree in trees], lang="en")
+    german, right = columns(clauses("de", 9))
+    for own in (*reloaded(tagger), Tagger.train(space, treebank("en.conllu", "en"))):
+        assert own.predict(german, lang="de") == [[word[0] for word in tree] for tree in right]
+    found = tagger.predict(["Kuh sah. Eul", [], ["kuh", " "]], lang="de")
+    assert list(map(len, found)) == [4, 0, 2]
+
+
+def test_a_parser_gives_trees_and_the_places_of_their_words(space, clauses, reloaded):
+    german, right = columns(clauses("de", 9))
+    expected = [[(tag, head, label.split(":")[0]) for tag, head, label in own] for own in right]
+    for parser in reloaded(Parser.train(space, *columns(clauses("en", 60)), lang="en")):
+        assert parser.predict(german, lang="de") == expected
+    text = " kuh  sah eul. Ziu gab kuh."
+    _, second = parser.apply([text], lang="de")
+    assert [text[word.start : word.end] for word in second] == ["Ziu", "gab", "kuh", "."]
+    assert (second[1].head, second[1].relation) == (0, "root")
+    assert second.conllu.startswith("# sent_id = 2\n# text = Ziu gab kuh.\n1\tZiu")
+
+
+@pytest.mark.parametrize(
+    ("kind", "data", "lang", "message"),
+    [
+        (Classifier, (["cat", "saw"], ["a"]), "en", "2 texts, and labels for 1"),
+        (Classifier, (["cat", "saw"], ["a", np.nan]), "en", "one is nan"),
+        (Classifier, (["a cat", "it saw"],), "en", "the texts and their labels"),
+        (Classifier, (["cat", "saw"], ["a", "b"]), None, "language with lang: en or de"),
+        (Tagger, ([["cat", "saw"]], [["NOUN"]]), "en", "each of its 2 tokens needs its tag"),
+        (Tagger, ([["cat"]], [["NN"]]), "en", "sentence 1, word 1: its tag is 'NN'"),
+        (Parser, ([["cat"]], [[("NOUN", 4, "root")]]), "en", "word 1: the head '4'"),
+    ],
+)
+def test_bad_training_data_is_named(space, kind, data, lang, message):
+    with pytest.raises(isogloss.IsoglossError, match=message):
+        kind.train(space, *data, lang=lang)
