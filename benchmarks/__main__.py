@@ -11,6 +11,7 @@ BENCHMARKS = (
     "quality",
     "negatives",
     "startup",
+    "release",
     "merging",
     "aligners",
     "tandem",

@@ -14,10 +14,9 @@ import numpy as np
 from benchmarks.harness import DATA, WORK, isogloss, report
 from benchmarks.models import kept
 from isogloss import Space, evaluate, load
-from isogloss.evaluation.settings import ParsingSettings
+from isogloss.evaluation.settings import ParsingSettings, TaggingSettings
 from isogloss.text.files import InputFile
 from isogloss.transfer.parsing.parser import ParseModel
-from isogloss.transfer.settings import TaggerSettings
 from isogloss.transfer.tagging.dictionary import read_tag_dictionary
 from isogloss.transfer.tagging.tagger import TaggedText, TagModel
 from isogloss.transfer.treebanks.treebank import Treebank, read_treebank
@@ -81,7 +80,7 @@ def tagging(space: Space, english: Treebank) -> None:
 
     def accuracies(**options: object) -> dict[str, float]:
         tagger = TagModel.fit(
-            space, TaggedText.gold([english], "coarse"), TaggerSettings(**options)
+            space, TaggedText.gold([english], "coarse"), TaggingSettings(**options)
         )
         return {test.lang: tagger.correct(test, tests[test]).mean() for test in tests}
 

@@ -13,11 +13,12 @@ if TYPE_CHECKING:
     from isogloss.api.analogy import analogy
     from isogloss.api.annotation import AnnotatedSentence, Word
     from isogloss.api.classifier import Classifier, Prediction
-    from isogloss.api.concepts import concepts
     from isogloss.api.demo import demo
     from isogloss.api.dictionary import Dictionary, dictionary
     from isogloss.api.evaluate import evaluate, score_run
-    from isogloss.api.fold_in import fold_in
+    from isogloss.api.linked import concepts, fold_in
+
+    pass
     from isogloss.api.import_vectors import import_vectors
     from isogloss.api.index import Index
     from isogloss.api.parser import Parser
@@ -86,11 +87,10 @@ _HOMES = {
     "api.analogy": "analogy",
     "api.annotation": "AnnotatedSentence Word",
     "api.classifier": "Classifier Prediction",
-    "api.concepts": "concepts",
     "api.demo": "demo",
     "api.dictionary": "Dictionary dictionary",
     "api.evaluate": "evaluate score_run",
-    "api.fold_in": "fold_in",
+    "api.linked": "concepts fold_in",
     "api.import_vectors": "import_vectors",
     "api.index": "Index",
     "api.parser": "Parser",

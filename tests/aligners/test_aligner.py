@@ -5,14 +5,14 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from isogloss.aligners import link_model as aligner
 from isogloss.aligners.catalogue import ALIGNERS
+from isogloss.aligners.link_model import link_shards
 from isogloss.core.executor import ThreadExecutor
 
 
 @pytest.mark.parametrize("name", ALIGNERS)
 def test_links_do_not_depend_on_the_thread_count(name, data, sharded, run, monkeypatch):
-    monkeypatch.setattr(aligner, "_SHARD_CELLS", 3000)
+    monkeypatch.setattr("isogloss.aligners.shards._SHARD_CELLS", 3000)
     with lzma.open(data / "parallel/en-de/multi30k.tsv.xz", "rt", encoding="utf-8") as lines:
         shards, vocabularies = sharded([line.split("\t") for line in islice(lines, 200)])
     assert len(shards) > 8
@@ -20,7 +20,7 @@ def test_links_do_not_depend_on_the_thread_count(name, data, sharded, run, monke
     def links_on(threads):
         entry, own = ALIGNERS[name], replace(run, executor=ThreadExecutor(threads))
         model = entry.load()(shards, vocabularies, entry.settings(), own)
-        return aligner.link_shards(model, shards, ["union"], own)[0]
+        return link_shards(model, shards, ["union"], own)[0]
 
     one, three = links_on(1), links_on(3)
     assert len(one.first) > 1000

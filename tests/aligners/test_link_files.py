@@ -53,7 +53,7 @@ def test_written_links_are_read_back(write):
 def test_one_based_links_need_the_flag(write):
     path = write("links", "1-1 1-3 2-2\n\n3-2\n")
     assert read(path, base=1) == LINKS
-    with pytest.raises(IsoglossError, match=r"line 1: the links look 1-based.*--links-base 1"):
+    with pytest.raises(IsoglossError, match=r"line 1: the links look 1-based.*links_base=1"):
         read(path)
 
 

@@ -6,7 +6,6 @@ from distributed import Client
 import isogloss
 from benchmarks.dask_cluster import dask_cluster
 from isogloss import IsoglossError
-from isogloss.aligners import link_model as aligner
 from isogloss.aligners.catalogue import ALIGNERS
 from isogloss.core import cluster
 from isogloss.core.executor import ThreadExecutor
@@ -24,7 +23,7 @@ def address():
 
 @pytest.fixture(autouse=True)
 def many_shards_and_no_cache(monkeypatch, tmp_path):
-    monkeypatch.setattr(aligner, "_SHARD_CELLS", 8000)
+    monkeypatch.setattr("isogloss.aligners.shards._SHARD_CELLS", 8000)
     monkeypatch.setenv("ISOGLOSS_CACHE", str(tmp_path))
     monkeypatch.setenv("ISOGLOSS_CACHE_SIZE", "0")
 

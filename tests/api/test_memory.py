@@ -22,7 +22,7 @@ def with_rare_words(words, repeats):
 
 @pytest.mark.parametrize("method", ["tandem", "inverted"])
 def test_pruning_the_vocabulary_keeps_the_common_words_exactly(method, caplog, monkeypatch):
-    monkeypatch.setattr(encoding, "_SHARD_CHARACTERS", 10_000)
+    monkeypatch.setattr(encoding, "SHARD_CHARACTERS", 10_000)
     options = {"langs": "en,de", "method": method, "dim": 40, "min_count": 5, "threads": 1}
     space = isogloss.train(with_rare_words(10**9, 1), memory="1M", **options)
     counts = Counter(word for english, _ in PAIRS for word in english.split())
@@ -51,9 +51,9 @@ def test_blocks_of_lengths_cover_the_corpus(monkeypatch):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"dim": 10_000, "memory": 0.005}, r"needs about 14.4 MB of memory, but --memory is 5 MB"),
-        ({"memory": "lots"}, "--memory must be a size such as 4G"),
-        ({"memory": "0"}, "--memory must be at least 1M"),
+        ({"dim": 10_000, "memory": 0.005}, r"needs about 14.4 MB of memory, but memory is 5 MB"),
+        ({"memory": "lots"}, "memory must be a size such as 4G"),
+        ({"memory": "0"}, "memory must be at least 1M"),
     ],
 )
 def test_a_run_that_cannot_fit_in_memory_does_not_start(options, message):

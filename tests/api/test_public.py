@@ -63,7 +63,7 @@ def test_mypy_catches_a_misspelt_option_or_name(write, tmp_path):
     ("flags", "keywords"),
     [
         ("raise --min-count or lower --dim", "raise min_count or lower dim"),
-        ("with --langs, such as --langs en,pt-BR", 'with langs, such as langs="en,pt-BR"'),
+        ("with --langs, such as --langs en,pt-BR", 'with langs=, such as langs="en,pt-BR"'),
         ("pass --links-base 1 (or 0)", "pass links_base=1 (or 0)"),
         ("pass --pretokenized, or --no-examples", "pass pretokenized=True, or examples=False"),
         ("check --from and --to", "check source and target"),
@@ -88,7 +88,8 @@ def test_a_space_and_an_embedding_are_containers(space_of):
     space = space_of(**{"en": ["Dog", "cat"], "zh-TW": ["狗"]})
     assert (len(space), list(space)) == (2, ["en", "zh-TW"])
     assert ["en" in space, "zh" in space, "de" in space, 0 in space] == [True, True, False, False]
-    assert isinstance(english := space["en"], isogloss.Embedding)
+    english = space["en"]
+    assert isinstance(english, isogloss.Embedding)
     assert (len(english), list(english), "dog" in english, 0 in english) == (
         2,
         ["Dog", "cat"],
@@ -116,7 +117,8 @@ def test_results_go_into_data_frames_and_show_as_tables(toy_model, write):
     assert pd.DataFrame(entries.rows())["term"].tolist() == [HOSTILE] * 2 + ["e1"] * 2
     assert pd.DataFrame([score])["score"].tolist() == [score.score]
     for result in (space.translate("電腦"), index.search("e7"), alignment, alignment[0], entries):
-        assert "<script" not in (page := result._repr_html_()) and "&lt;script&gt;" in page
+        page = result._repr_html_()
+        assert "<script" not in page and "&lt;script&gt;" in page
     assert f"{score.score:.4f}" in score._repr_html_() and "<td" in space._repr_html_()
 
 

@@ -89,7 +89,7 @@ def test_a_full_disk_is_named_and_the_run_goes_on_later(corpus, tmp_path, monkey
     with monkeypatch.context() as patch, pytest.raises(IsoglossError, match="No space left"):
         patch.setattr(folders, "save_file", fill_up)
         isogloss.train(corpus, output=tmp_path / "model", **OPTIONS)
-    with pytest.raises(IsoglossError, match="has not finished; --resume"):
+    with pytest.raises(IsoglossError, match="has not finished; resume=True"):
         isogloss.load(tmp_path / "model")
     resumed = isogloss.train(corpus, output=tmp_path / "model", resume=True, **OPTIONS)
     assert resumed.fingerprint == isogloss.train(corpus, **OPTIONS).fingerprint
@@ -98,9 +98,9 @@ def test_a_full_disk_is_named_and_the_run_goes_on_later(corpus, tmp_path, monkey
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"dim": 32}, "--dim was 24 and is now 32"),
-        ({"deterministic": False}, "--deterministic was True and is now False"),
-        ({"method": "bicin"}, "--method was tandem and is now bicin"),
+        ({"dim": 32}, "dim was 24 and is now 32"),
+        ({"deterministic": False}, "deterministic was True and is now False"),
+        ({"method": "bicin"}, "method was tandem and is now bicin"),
         ({"corpus": PAIRS[1:]}, r"the corpus was [\d,]+ tokens .* and is now"),
         ({"output": None}, "needs the output folder"),
     ],
@@ -117,7 +117,7 @@ def test_an_edited_links_file_is_another_input(corpus, write, tmp_path):
     options = {"pretokenized": True, "links": write("links", "0-0\n" * len(PAIRS))}
     interrupted(corpus, tmp_path / "model", **options)
     write("links", "1-1\n" * len(PAIRS))
-    with pytest.raises(IsoglossError, match="--links was a file with the digest"):
+    with pytest.raises(IsoglossError, match="links was a file with the digest"):
         isogloss.train(corpus, output=tmp_path / "model", resume=True, **OPTIONS | options)
 
 

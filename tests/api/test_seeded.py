@@ -86,20 +86,20 @@ def test_mapping_takes_a_space_a_model_or_vector_files(mono, dictionary, tmp_pat
     for corpus in (apart, model, files):
         space = isogloss.train(corpus, method="mapping", dictionary=dictionary)
         assert held_out_accuracy(space) > 0.6
-    with pytest.raises(IsoglossError, match="mapping only"):
+    with pytest.raises(IsoglossError, match='"mapping" only'):
         isogloss.train(model, method="barista", dictionary=dictionary)
-    with pytest.raises(IsoglossError, match="mapping only"):
+    with pytest.raises(IsoglossError, match='"mapping" only'):
         isogloss.train(model, langs="en,de")
 
 
 def test_incomplete_requests_are_refused(mono, dictionary, write):
     for changes, cause in [
-        ({"dictionary": None}, "give --dictionary"),
+        ({"dictionary": None}, "give dictionary="),
         ({"mono": None}, "give a CORPUS"),
         ({"mono": {"en": mono["en"]}}, "needs two languages, but was given en"),
         ({"mono": ["a.txt"]}, "as in en=a.txt"),
         ({"mono": mono | {"de": ["..."]}}, "the de text has no words"),
-        ({"method": "inverted"}, "inverted cannot use --mono"),
+        ({"method": "inverted"}, "inverted cannot use mono"),
         ({"dictionary": write("turned.txt", "de1 en1\n")}, "header row `de en`"),
         ({"dictionary": write("vague.txt", "en1 de1\nen1 de2\n")}, "shares a word"),
     ]:

@@ -74,7 +74,7 @@ print(space.fingerprint, len(passes.buffer))
 @pytest.mark.parametrize(("rate", "deterministic"), [(50, False), (1e38, False), (1e38, True)])
 def test_divergence_is_an_error_and_leaves_the_old_model(tmp_path, rate, deterministic):
     old = train(output=tmp_path / "model", epochs=1)
-    with pytest.raises(IsoglossError, match=r"diverged in epoch \d; lower --rate"):
+    with pytest.raises(IsoglossError, match=r"diverged in epoch \d; lower rate"):
         train(output=tmp_path / "model", rate=rate, deterministic=deterministic)
     assert isogloss.load(tmp_path / "model").fingerprint == old.fingerprint
 
@@ -97,9 +97,9 @@ def test_outside_links_are_followed(write):
     [
         ({"method": "bicim"}, "unknown method 'bicim'; did you mean 'bicin'"),
         ({"epoch": 3}, "unknown option 'epoch'; did you mean 'epochs'"),
-        ({"dim": 0}, "--dim must be at least 1"),
+        ({"dim": 0}, "dim must be at least 1"),
         ({"min_count": 10**6}, "no en word is seen 1000000 times"),
-        ({"method": "bicin", "links": "x"}, "--links needs --pretokenized"),
+        ({"method": "bicin", "links": "x"}, "links needs pretokenized=True"),
         ({"corpus": []}, "no pair has words on both sides"),
         ({"corpus": [("a", 3)]}, "pair 1 is not two strings"),
     ],

@@ -41,7 +41,7 @@ def test_gold_without_a_zero_counts_from_one_unless_told(write):
 def test_swapped_languages_are_pointed_out(write, caplog):
     files = write("predicted", "0-1 0-2\n"), write("gold", "1-0 2-0\n")
     assert figures(*files)["aer"] == 1
-    assert "with --swap, AER is 0.0000" in caplog.text
+    assert "with swap=True, AER is 0.0000" in caplog.text
     assert figures(*files, "--swap")["aer"] == 0
 
 
@@ -50,7 +50,7 @@ def test_swapped_languages_are_pointed_out(write, caplog):
     [
         ("0-0\n", "0-0\n0-0\n", "has 1 lines but the gold set has 2 pairs"),
         ("0-0\n", "0p0\n", "has no sure links"),
-        ("1-1\n" * 200, "0-0\n" * 200, "look 1-based; pass --links-base 1"),
+        ("1-1\n" * 200, "0-0\n" * 200, "look 1-based; pass links_base=1"),
         ("0-2\n", "a\tx y\t0-0\n", "predicted, line 1: the link 0-2 is outside its pair"),
     ],
 )
@@ -90,5 +90,5 @@ def test_a_set_published_in_two_formats_reads_the_same(data):
 def test_the_error_rate_is_the_yardsticks(data, yardstick):
     folder = data / "alignment/awesome-align"
     predicted = folder / "enfr.awesome-align.out"
-    expected = yardstick.link_score("fr", predicted)["aer"] / 100
+    expected = yardstick.score_links("fr", predicted)["aer"] / 100
     assert figures(predicted, folder / "enfr.gold")["score"] == pytest.approx(expected)

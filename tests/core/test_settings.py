@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from isogloss import IsoglossError
-from isogloss.core.settings import RunSettings, Settings, check_options, setting
+from isogloss.core.settings import RunSettings, Settings, setting, warn_of_unused
 
 
 class Example(Settings):
@@ -22,18 +22,18 @@ def test_values_become_plain_enough_for_json():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"min_count": 0}, "--min-count must be at least 1, not 0"),
-        ({"min_count": 2.5}, "--min-count must be a whole number"),
-        ({"rate": 2}, "--rate must be at most 1"),
-        ({"rate": float("nan")}, "--rate must be a number"),
+        ({"min_count": 0}, "min_count must be at least 1, not 0"),
+        ({"min_count": 2.5}, "min_count must be a whole number"),
+        ({"rate": 2}, "rate must be at most 1"),
+        ({"rate": float("nan")}, "rate must be a number"),
         ({"mode": "exakt"}, "did you mean 'exact'"),
     ],
 )
-def test_bad_values_name_their_flag(options, message):
+def test_bad_values_name_their_keyword(options, message):
     with pytest.raises(IsoglossError, match=message):
         Example.pick(options)
 
 
 def test_an_option_of_another_method_is_a_warning(caplog):
-    check_options({"rate": None, "min_count": 3, "threads": 1}, "this", [RunSettings], [Example])
-    assert caplog.messages == ["this does not use --min-count"]
+    warn_of_unused({"rate": None, "min_count": 3, "threads": 1}, "this", RunSettings)
+    assert caplog.messages == ["this does not use min_count"]

@@ -20,7 +20,7 @@ def encode(corpus, run, langs="en,de", **options):
 
 
 def test_shards_join_into_the_text_that_was_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(encoding, "_SHARD_CHARACTERS", 300)
+    monkeypatch.setattr(encoding, "SHARD_CHARACTERS", 300)
     pairs = toy_pairs(200)
     corpus = encode(pairs, Run(ThreadExecutor(3), tmp_path))
     (bitext,), german = corpus.bitexts, corpus.vocabularies["de"]
@@ -74,7 +74,7 @@ def test_suspicious_corpora_get_a_warning(run, caplog, pairs, langs, warning):
 
 
 def test_unsplit_text_under_an_unknown_code_is_refused(run):
-    with pytest.raises(IsoglossError, match="name its language in --langs"):
+    with pytest.raises(IsoglossError, match="name its language in langs"):
         encode(CHINESE, run, "en,cn")
 
 

@@ -160,7 +160,7 @@ msgstr ""
         Skipped("fuzzy"),
         Skipped("untranslated"),
     ]
-    with pytest.raises(IsoglossError, match="translates into ru, but --langs is en,de"):
+    with pytest.raises(IsoglossError, match="translates into ru, but langs is en,de"):
         rows(write("a.po", text))
 
 
@@ -230,7 +230,7 @@ BOMB = '<!DOCTYPE tmx [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><tmx>&b;</tmx>
         ("a.zip", lambda: as_zip({"a.en": "a", "a.fr": "b"}), r"one file \*.en and \*.de"),
         ("a.zip", lambda: as_opus(PAIRS)[:-30], "cut short"),
         ("a.jsonl", lambda: "[" * 10**6, "too deeply nested"),
-        ("a.jsonl", lambda: '{"src": "a", "tgt": "b"}', "line 1: .* pick two with --columns"),
+        ("a.jsonl", lambda: '{"src": "a", "tgt": "b"}', "line 1: .*pick two with columns="),
         ("a.csv", lambda: 'a,b\n"c,d\ne,f\n', "line 2: badly quoted"),
         ("a.csv", lambda: "a,b\nc,d\nYes, sir,Jawohl\n", "line 3: 3 columns"),
         ("a.po", lambda: 'msgid "a"\nmsgstr "b"\nwhat\n', "line 3: not a line of a PO file"),

@@ -52,11 +52,11 @@ def test_columns_by_number_or_name(write):
     [
         (TSV + "alone\n", {}, "line 3: no tab between"),
         ("a,b\nc,d\n", {}, r"line 1: no tab or \|\|\|"),
-        (TSV + "a\tb\tc\n", {}, "line 3: 3 columns where 2 were expected; pick two with --columns"),
+        (TSV + "a\tb\tc\n", {}, "line 3: 3 columns where 2 were expected; pick two with columns="),
         (TSV, {"columns": "1,3"}, "line 1: 2 columns, but column 3 is needed"),
         (TSV, {"columns": "0,1"}, "counted from 1"),
         (TSV, {"columns": "x,y"}, "no header row has the columns x,y"),
-        (TSV, {"langs": None}, "--langs"),
+        (TSV, {"langs": None}, "langs"),
         (TSV, {"langs": "en,EN"}, "two different codes"),
         (TSV, {"langs": "en,../de"}, "not a language code"),
     ],

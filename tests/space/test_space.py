@@ -44,7 +44,7 @@ def test_unknown_words_and_languages_are_named(space):
     with pytest.raises(IsoglossError, match="no language 'de'; it has en, zh-TW"):
         space.translate("river", target="de")
     three = Space([space["en"], space["zh"], embedding("de", {"Fluss": [0, 1]})])
-    with pytest.raises(IsoglossError, match="name two with --from and --to"):
+    with pytest.raises(IsoglossError, match="name two with source= and target="):
         three.translate("river")
 
 

@@ -85,7 +85,7 @@ def test_failed_cells_do_not_stop_the_rest(study, tmp_path):
     assert errors["bicin", "dictionary"] is None
     assert "absent.txt" in errors["bicin", "relatedness"]
     assert errors["bicin", "parsing"] == "not run: licensed"
-    assert "lower --min-count" in errors["concat", "dictionary"]
+    assert "lower min_count" in errors["concat", "dictionary"]
     assert all(("score" in cell) != ("error" in cell) for cell in cells)
     assert "| concat | failed | failed | not run |" in (tmp_path / "out/tables.md").read_text()
 
@@ -155,7 +155,7 @@ def test_a_cluster_gives_the_scores_of_rounds_on_one_machine(study, tmp_path):
         ("[[tasks]]", "[[task]]", r"task: unknown key; .* is 'tasks'"),
         ('"bicin"', '"bicim"', r"methods\[2\].method: unknown name 'bicim'; .* is 'bicin'"),
         ('"reverse"', '"revers"', r"methods\[2\].direction: .* did you mean 'reverse'"),
-        ("dim = 4", "dim = 0", "settings.dim: --dim must be at least 1"),
+        ("dim = 4", "dim = 0", "settings.dim: dim must be at least 1"),
         ("window = [", "windw = [", r"tunings.window.choose.windw: .* is 'window'"),
         ('"dev.en', '"test.en', "tunings.window.data: this is the test set of"),
         ('"pairs.tsv"', '"$DATA/a"', "corpora.toy.files: unknown variable 'DATA'"),

@@ -40,7 +40,7 @@ def test_cr_only_line_ends_are_named(write, text):
 
 @pytest.mark.parametrize("good_lines", [0, 2, 30_000])
 def test_undecodable_bytes_name_their_line_and_the_flag(write, good_lines):
-    with pytest.raises(IsoglossError, match=f"line {good_lines + 1}: not valid utf-8.*--encoding"):
+    with pytest.raises(IsoglossError, match=f"line {good_lines + 1}: not valid utf-8.*encoding="):
         lines(write("text", b"fine\n" * good_lines + b"caf\xe9\nfine\n"))
 
 
@@ -65,5 +65,5 @@ def test_missing_files_folders_and_unknown_encodings_are_named(tmp_path, write):
     for path in (tmp_path / "absent", tmp_path):
         with pytest.raises(IsoglossError, match="cannot read"):
             lines(path)
-    with pytest.raises(IsoglossError, match="unknown --encoding 'klingon'"):
+    with pytest.raises(IsoglossError, match="unknown encoding 'klingon'"):
         lines(write("text", TEXT), "klingon")

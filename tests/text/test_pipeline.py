@@ -70,5 +70,5 @@ def test_pretokenized_text_is_cut_at_spaces_only():
 
 @pytest.mark.parametrize("lang", ["lo", "my", "km"])
 def test_a_language_with_no_spaces_and_no_segmenter_gets_a_message(lang):
-    with pytest.raises(IsoglossError, match=r"without spaces.*--pretokenized"):
+    with pytest.raises(IsoglossError, match=r"without spaces.*pretokenized=True"):
         pipeline(lang).tokenize("ภาษาไทย")

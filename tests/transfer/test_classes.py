@@ -32,21 +32,24 @@ def test_a_classifier_gives_back_labels_of_the_kind_that_it_was_given(space, rel
 
 def test_a_tagger_learns_from_lists_what_it_learns_from_a_file(space, clauses, treebank, reloaded):
     tokens, trees = columns(clauses("en", 60))
-    tagger = Tagger.train(space, tokens, [[own[0] for own in tree] for tree in trees], lang="en")
+    tagger = Tagger.train(
+        space, tokens, [[own[0] for own in tree] for tree in trees], lang="en", sigma=1
+    )
     german, right = columns(clauses("de", 9))
-    for own in (*reloaded(tagger), Tagger.train(space, treebank("en.conllu", "en"))):
+    for own in (*reloaded(tagger), Tagger.train(space, treebank("en.conllu", "en"), sigma=1)):
         assert own.predict(german, lang="de") == [[word[0] for word in tree] for tree in right]
     found = tagger.predict(["Kuh sah. Eul", [], ["kuh", " "]], lang="de")
     assert list(map(len, found)) == [4, 0, 2]
 
 
-def test_a_parser_gives_trees_and_the_places_of_their_words(space, clauses, reloaded):
+def test_a_parser_gives_trees_and_the_places_of_their_words(space, clauses, treebank, reloaded):
+    tagger = Tagger.train(space, treebank("en.conllu", "en"), sigma=1)
     german, right = columns(clauses("de", 9))
     expected = [[(tag, head, label.split(":")[0]) for tag, head, label in own] for own in right]
     for parser in reloaded(Parser.train(space, *columns(clauses("en", 60)), lang="en")):
-        assert parser.predict(german, lang="de") == expected
+        assert parser.predict(german, lang="de", tagger=tagger) == expected
     text = " kuh  sah eul. Ziu gab kuh."
-    _, second = parser.apply([text], lang="de")
+    _, second = parser.apply([text], lang="de", tagger=tagger)
     assert [text[word.start : word.end] for word in second] == ["Ziu", "gab", "kuh", "."]
     assert (second[1].head, second[1].relation) == (0, "root")
     assert second.conllu.startswith("# sent_id = 2\n# text = Ziu gab kuh.\n1\tZiu")
@@ -58,7 +61,7 @@ def test_a_parser_gives_trees_and_the_places_of_their_words(space, clauses, relo
         (Classifier, (["cat", "saw"], ["a"]), "en", "2 texts, and labels for 1"),
         (Classifier, (["cat", "saw"], ["a", np.nan]), "en", "one is nan"),
         (Classifier, (["a cat", "it saw"],), "en", "the texts and their labels"),
-        (Classifier, (["cat", "saw"], ["a", "b"]), None, "language with lang: en or de"),
+        (Classifier, (["cat", "saw"], ["a", "b"]), None, "language with lang=; the model has en"),
         (Tagger, ([["cat", "saw"]], [["NOUN"]]), "en", "each of its 2 tokens needs its tag"),
         (Tagger, ([["cat"]], [["NN"]]), "en", "sentence 1, word 1: its tag is 'NN'"),
         (Parser, ([["cat"]], [[("NOUN", 4, "root")]]), "en", "word 1: the head '4'"),

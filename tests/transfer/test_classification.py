@@ -8,8 +8,9 @@ from sklearn.metrics import f1_score
 
 import isogloss
 from isogloss.evaluation.classification import language_folder, macro_f1
-from isogloss.text.documents import read_documents
+from isogloss.transfer.classification.documents import document_set
 from isogloss.transfer.classification.features import Features
+from isogloss.transfer.inputs import LanguagePath
 from isogloss.transfer.settings import ClassifierSettings
 from tests.toy import embedding
 
@@ -17,7 +18,7 @@ TRAINING = 'Label;Text\nthing;"cat; ""dog""\ncow"\nact;saw bit\nthing;Dog\nact;f
 
 
 def documents(path, split="test"):
-    return list(read_documents(str(path), ClassifierSettings(), split))
+    return list(document_set(LanguagePath("en", str(path)), ClassifierSettings(), split).documents)
 
 
 def test_macro_f1_equals_scikit_learns():
@@ -78,7 +79,10 @@ def test_each_folder_is_a_class(tmp_path, write):
     write("C/1.txt", "one\ntwo")
     write("C/.DS_Store", b"\xff")
     write("E/2.xml", "<n><headline>Up</headline><text><p>far</p></text><code>ECAT</code></n>")
-    assert documents(tmp_path) == [("C/1.txt", "one\ntwo", "C"), ("E/2.xml", "Up far", "E")]
+    assert [own[:3] for own in documents(tmp_path)] == [
+        ("C/1.txt", "one\ntwo", "C"),
+        ("E/2.xml", "Up far", "E"),
+    ]
 
 
 def test_published_sets_are_read_as_they_are(data):
@@ -93,7 +97,7 @@ def test_published_sets_are_read_as_they_are(data):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("a.csv", "body,label\nx,y\n", "--text-column"),
+        ("a.csv", "body,label\nx,y\n", "text_column="),
         ("a.csv", "text,label\nx,y\nx,z,y\n", "line 3: 3 columns"),
         ("a.csv", 'text,label\n"a\nb",y\nx,\n', "line 4: the document has no class"),
         ("a.csv", 'text,label\n"x,y\nx,y\n', "line 2: badly quoted"),

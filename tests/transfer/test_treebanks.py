@@ -105,7 +105,7 @@ def test_a_file_names_its_language(space, path):
 
 
 def test_vectors_are_reduced_and_scaled_and_unknown_words_get_the_mean(space, write):
-    features = VectorFeatures.fit(space, TreebankSettings(sigma=0.1, delta=3))
+    features = VectorFeatures.fit(space, TreebankSettings(sigma=0.1, delta=3, normalize=False))
     vectors = np.vstack([space[lang].vectors for lang in space.languages])
     reduced = vectors @ features.projection
     assert reduced.std() == pytest.approx(0.1, rel=1e-4)

@@ -18,7 +18,7 @@ from isogloss.aligners.word_pairs import Cells, add_counts, find_word_pairs, loc
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
-from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.corpus.vocabulary import Vocabularies
 
 UPDATES = 4
 NULL_PROBABILITY = 0.08
@@ -71,7 +71,7 @@ class FastAlign:
 
 
 def train(
-    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+    shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run
 ) -> FastAlign:
     words = find_word_pairs(shards, vocabularies, run)
     partners = words.partner_counts()
@@ -101,7 +101,7 @@ def train(
 
 
 def restore(
-    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies
 ) -> FastAlign:
     forward, reverse = arrays["tensions"].tolist()
     return FastAlign(table, (forward, reverse))

@@ -1,11 +1,11 @@
 """Links made by other tools, checked against the corpus that they were made for."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
 
 from isogloss.aligners.link_formats import WrittenLink, open_links
 from isogloss.aligners.links import Link, Links, listed_links
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.executor import batches
 from isogloss.core.messages import log
 from isogloss.corpus.encoded import Bitext
 from isogloss.text.files import InputFile
@@ -34,9 +34,7 @@ def placed(link: WrittenLink, base: int, lengths: tuple[int, int] | None, file: 
 
 def read_links(file: InputFile, bitext: Bitext, base: int | None) -> Iterator[Links]:
     """The file's links in shards, each checked against the lengths of its pair."""
-    pairs = _checked_pairs(file, bitext, base)
-    while shard := list(islice(pairs, _PAIRS_AT_ONCE)):
-        yield listed_links(shard)
+    return map(listed_links, batches(_checked_pairs(file, bitext, base), _PAIRS_AT_ONCE))
 
 
 def _checked_pairs(file: InputFile, bitext: Bitext, base: int | None) -> Iterator[list[Link]]:

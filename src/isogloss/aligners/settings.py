@@ -21,9 +21,3 @@ MAX_ALIGNED_TOKENS = 1024
 
 class AlignerSettings(Settings):
     seed: int = setting(1, "Seed of all random choices.", minimum=0)
-
-
-class LinkFileSettings(Settings):
-    links_base: int | None = setting(
-        None, "Whether the links file counts tokens from 0 or from 1.", minimum=0, maximum=1
-    )

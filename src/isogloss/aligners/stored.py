@@ -16,11 +16,14 @@ from isogloss.core.mapped import renumbered
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.vocabulary import Vocabulary, stored_vocabularies, vocabulary_record
+from isogloss.corpus.vocabulary import (
+    Vocabularies,
+    Vocabulary,
+    stored_vocabularies,
+    vocabulary_record,
+)
 
 ALIGNER_FOLDER = FolderFormat("aligner", 1)
-
-Vocabularies = tuple[Vocabulary, Vocabulary]
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
 from isogloss.core.run import Run, start_run
-from isogloss.core.settings import ScaleSettings, StrPath, check_options
+from isogloss.core.settings import ScaleSettings, StrPath, warn_of_unused
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encode, require_pairs
 from isogloss.corpus.pairs import ParallelSource
@@ -113,7 +113,10 @@ def align(
     trained, tokenizers = (
         (load._trained, tokenizers or load._tokenizers) if load else (None, tokenizers)
     )
-    entry, reading = ALIGNERS[aligner or DEFAULT_ALIGNER], CorpusSettings.pick(options)
+    entry, reading = (
+        ALIGNERS[trained.name if trained else aligner or DEFAULT_ALIGNER],
+        CorpusSettings.pick(options),
+    )
     sources = _sources(corpus, langs, options, trained.langs if trained else UNNAMED)
     if trained:
         _check_use(trained, aligner, sources[0].langs, options)
@@ -170,7 +173,7 @@ def _trained(
 def _check_use(
     trained: TrainedAligner, name: str | None, langs: tuple[str, str], options: Mapping[str, Any]
 ) -> None:
-    check_options(options, "--load", [CorpusSettings, ScaleSettings], ALIGNERS.settings())
+    warn_of_unused(options, "--load", CorpusSettings, ScaleSettings)
     if name not in (None, trained.name):
         raise IsoglossError(f"{trained.place} holds a {trained.name} aligner, not {name}")
     if trained.langs != langs:

@@ -15,7 +15,7 @@ from isogloss.aligners.translation_table import REVERSE, TranslationTable
 from isogloss.core.display import html_table
 from isogloss.core.mapped import release_pages
 from isogloss.corpus.encoded import Corpus
-from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.corpus.vocabulary import Vocabularies
 from isogloss.text.offsets import Span, as_given, deserialised, offsets
 
 _LINES_IN_MEMORY = 10_000
@@ -73,7 +73,7 @@ class Alignment(Sequence[AlignedPair]):
         corpus: Corpus,
         links: Links,
         table: TranslationTable,
-        vocabularies: tuple[Vocabulary, Vocabulary],
+        vocabularies: Vocabularies,
     ) -> None:
         (self._text,), (self._given,) = corpus.written, corpus.raw
         self._forms = [corpus.forms[lang] for lang in self._text.langs]

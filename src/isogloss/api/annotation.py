@@ -10,6 +10,7 @@ from typing import Any
 from isogloss.api.task_model import TaskModel, text_language, training_paths, with_answers
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import batches
 from isogloss.core.messages import log
 from isogloss.core.settings import StrPath
 from isogloss.corpus.record_pairs import strings
@@ -18,10 +19,12 @@ from isogloss.text.files import InputFile
 from isogloss.transfer.inputs import language_path
 from isogloss.transfer.settings import AnnotationSettings, TreebankSettings
 from isogloss.transfer.treebanks.conll import FORM, HEAD, LABEL, NONE, TAG, Sentence, conllu
-from isogloss.transfer.treebanks.new_text import batches, file_sentences, raw_sentences
+from isogloss.transfer.treebanks.new_text import file_sentences, raw_sentences
 from isogloss.transfer.treebanks.training import read_sources
 from isogloss.transfer.treebanks.treebank import GIVEN, Treebank
 from isogloss.transfer.treebanks.vectors import known_words
+
+_BATCH_SENTENCES = 2000
 
 
 @dataclass(frozen=True)
@@ -76,8 +79,8 @@ class Annotator(TaskModel):
             texts, pipeline = strings(text, lang), space[lang].vocabulary.pipeline
             sentences = raw_sentences(texts, pipeline, pretokenized=pretokenized, split=split)
         numbers, known, words = count(1), 0, 0
-        for batch in batches(sentences, name, lang):
-            annotate(batch)
+        for some in batches(sentences, _BATCH_SENTENCES):
+            annotate(batch := Treebank(name, lang, some))
             known, words = known + known_words(space, batch), words + len(batch)
             yield from map(_result, batch.sentences, numbers)
         if not words and name != GIVEN:

@@ -7,10 +7,10 @@ from typing import Unpack
 
 from isogloss.api.options import RunFileOptions, TaskOptions
 from isogloss.api.public import public
-from isogloss.core.errors import IsoglossError
+from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.progress import Listener
 from isogloss.core.run import Run, start_run
-from isogloss.core.settings import RunSettings, Settings, StrPath, check_options
+from isogloss.core.settings import RunSettings, Settings, StrPath, fields_by_name
 from isogloss.evaluation.catalogue import TASKS
 from isogloss.evaluation.outcomes import compare
 from isogloss.evaluation.retrieval.measures import run_file_score
@@ -34,7 +34,8 @@ def evaluate(
 ) -> Score:
     """Score a Space or a model folder on a test set. Each task takes some of the options."""
     entry = TASKS[task]
-    check_options(options, task, [entry.settings, RunSettings])
+    for name in options.keys() - (known := fields_by_name([entry.settings, RunSettings])).keys():
+        raise unknown_name("option", name, known)
     paths = paths_in(data)
     if not paths:
         raise IsoglossError(f"a test set is a path or a list of paths, not {data!r:.80}")

@@ -65,7 +65,9 @@ class TaskModel(ABC):
 
 def text_language(space: Space, lang: str | None) -> str:
     if not lang and len(space) > 1:
-        raise IsoglossError(f"name the texts' language with --lang: {' or '.join(space)}")
+        raise IsoglossError(
+            f"name the texts' language with --lang; the model has {', '.join(space)}"
+        )
     return space[lang or space.languages[0]].lang
 
 

@@ -16,12 +16,7 @@ from isogloss.core.checkpoint import Checkpoint
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
 from isogloss.core.run import Run, start_run
-from isogloss.core.settings import (
-    StrPath,
-    TrainingRunSettings,
-    check_options,
-    flag,
-)
+from isogloss.core.settings import StrPath, TrainingRunSettings, flag, warn_of_unused
 from isogloss.core.version import __version__, code_digest
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.settings import CorpusSettings
@@ -68,10 +63,9 @@ def train(
     reading = CorpusSettings.pick(options)
     inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading, options)
     entry = _method_for(inputs, method)
-    used = [entry.settings, CorpusSettings, TrainingRunSettings]
     # A method without the setting gives the same bytes anyway.
     checked = {name: value for name, value in options.items() if name != "deterministic"}
-    check_options(checked, entry.name, used, METHODS.settings())
+    warn_of_unused(checked, entry.name, entry.settings, CorpusSettings, TrainingRunSettings)
     running = TrainingRunSettings.pick(options)
     # Workers that share no memory can only train in rounds.
     settings = entry.settings.pick(

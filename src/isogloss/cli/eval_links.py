@@ -6,20 +6,15 @@ from typing import Any
 import click
 
 import isogloss
-from isogloss.aligners.settings import LinkFileSettings
 from isogloss.cli.console import echo_json
-from isogloss.cli.options import json_option, settings_options
+from isogloss.cli.options import json_option
 
 
 @click.command("links")
 @click.argument("predicted")
 @click.argument("gold")
-@settings_options(LinkFileSettings)
-@click.option(
-    "--gold-base",
-    type=click.IntRange(0, 1),
-    help="The same for GOLD.  [default: 1 if no position is 0]",
-)
+@click.option("--links-base", type=int, help="Whether PREDICTED counts tokens from 0 or from 1.")
+@click.option("--gold-base", type=int, help="The same for GOLD.  [default: 1 if no position is 0]")
 @click.option("--swap", is_flag=True, help="GOLD names the two languages in the other order.")
 @json_option
 def eval_links(predicted: str, gold: str, as_json: bool, **options: Any) -> None:

@@ -1,5 +1,6 @@
 """Runs a function over shards. Work is written against this interface, never against threads."""
 
+import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -8,6 +9,7 @@ from typing import Any, Protocol, TypeVar
 
 from isogloss.core.mapped import release_pages
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -59,3 +61,21 @@ class ThreadExecutor:
                 yield pending.popleft().result()
         finally:
             pool.shutdown(cancel_futures=True)
+
+
+def batches(
+    items: Iterable[Item],
+    limit: float,
+    size: Callable[[Item], float] = lambda _: 1,
+    most: float = math.inf,
+) -> Iterator[list[Item]]:
+    """Each batch is closed once its sizes reach `limit`, or it has `most` items."""
+    batch, total = [], 0.0
+    for item in items:
+        batch.append(item)
+        total += size(item)
+        if total >= limit or len(batch) >= most:
+            yield batch
+            batch, total = [], 0.0
+    if batch:
+        yield batch

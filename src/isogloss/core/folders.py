@@ -5,7 +5,7 @@ import json
 import mmap
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -30,6 +30,10 @@ _DTYPES = {
     "F32": "<f4", "F64": "<f8", "F16": "<f2", "BOOL": "?", "I8": "i1", "U8": "u1",
     "I16": "<i2", "U16": "<u2", "I32": "<i4", "U32": "<u4", "I64": "<i8", "U64": "<u8",
 }  # fmt: skip
+
+
+Parts = Mapping[str, Any] | Iterable[tuple[str, Any]]
+"""By name. Those of a generator are made one at a time, as they are written."""
 
 
 class Arrays(dict[str, Array]):
@@ -60,6 +64,11 @@ class StoredParts(Mapping[str, Any]):
             with damage_errors(self._folder):
                 self._parts[name] = json.loads(self._parts[name][:])
         return self._parts[name]
+
+    def without(self, names: Container[str]) -> "StoredParts":
+        rest = StoredParts(self._folder, {})
+        rest._parts = {name: part for name, part in self._parts.items() if name not in names}
+        return rest
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A mapping cannot be pickled, but what it holds can."""
@@ -165,13 +174,14 @@ class FolderFormat:
         with locked(Path(path), _LOCK):
             yield
 
-    def save(self, path: StrPath, metadata: Mapping[str, Any], parts: Mapping[str, Any]) -> None:
+    def save(self, path: StrPath, metadata: Mapping[str, Any], parts: Parts) -> None:
         """Write new parts, then replace the manifest, then remove the old parts."""
         folder = Path(path)
         header = {"kind": self.kind, "format": self.version, "isogloss": __version__}
         with self.claimed(folder), os_errors("write", folder):
             try:
-                files = {name: _write_part(folder, name, parts[name]) for name in parts}
+                named = parts.items() if isinstance(parts, Mapping) else parts
+                files = {name: _write_part(folder, name, part) for name, part in named}
                 manifest = {**header, **metadata, "parts": files}
                 text = json.dumps(manifest, ensure_ascii=False, indent=2)
                 with replacing(folder / MANIFEST) as draft:

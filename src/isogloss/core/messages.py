@@ -12,7 +12,7 @@ _SWITCHES = ("pretokenized", "resume", "swap", "unbalanced", "inconsistent")
 _FLAG = re.compile(
     r"""(?<![^\s(])--(?P<negation>no-)?(?P<name>[a-z]+(?:-[a-z]+)*)
     (?:\ (?P<value>
-        (?:(?<=method\ )|(?<=fit\ )|(?<=relevance\ )|(?<=pattern\ ))[\w-]+
+        (?:(?<=method\ )|(?<=fit\ )|(?<=relevance\ )|(?<=pattern\ ))(?!was|must)[\w-]+
         | [\w-]+,[\w-]+ | [a-z-]*\d(?:[\w.-]*\w)?
     ))?""",
     re.VERBOSE,
@@ -27,7 +27,10 @@ def with_keywords(message: str, renamed: Mapping[str, str]) -> str:
         if flag["negation"] or name in _SWITCHES:
             return f"{name.replace('-', '_')}={not flag['negation']}" + f" {value}" * bool(value)
         shown = value and (value if re.fullmatch(r"[\d.]+", value) else f'"{value}"')
-        return name.replace("-", "_") + f"={shown}" * bool(shown)
+        is_asked_for = message.endswith(
+            ("with ", "give ", "pass ", "with --from and "), 0, flag.start()
+        )
+        return name.replace("-", "_") + "=" * bool(shown or is_asked_for) + (shown or "")
 
     return _FLAG.sub(keyword, message)
 

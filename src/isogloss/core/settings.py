@@ -112,21 +112,9 @@ class Settings:
         return dataclasses.asdict(self)
 
 
-def check_options(
-    options: Mapping[str, Any],
-    user: str,
-    used: Iterable[type[Settings]],
-    offered: Iterable[type[Settings]] = (),
-) -> None:
-    """Refuse an option that nothing offers, and warn of one that `user` has no use for."""
-    used_names = [name for settings in used for name in settings.names()]
-    offered_names = [name for settings in offered for name in settings.names()]
-    for name, value in options.items():
-        if name in used_names:
-            continue
-        if name not in offered_names:
-            raise unknown_name("option", name, dict.fromkeys(used_names + offered_names))
-        if value is not None:
+def warn_of_unused(options: Mapping[str, Any], user: str, *used: type[Settings]) -> None:
+    for name in sorted(options.keys() - fields_by_name(used).keys()):
+        if options[name] is not None:
             log.warning("%s does not use %s", user, flag(name))
 
 

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -14,6 +14,7 @@ from numpy.typing import DTypeLike
 
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import batches
 from isogloss.core.mapped import ArrayFile, digest_of, renumbered
 from isogloss.core.messages import log
 from isogloss.core.progress import Stage
@@ -28,7 +29,7 @@ from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline, check_tokenizers, with_tokenizer
 from isogloss.text.settings import TextSettings
 
-_SHARD_CHARACTERS = 500_000
+SHARD_CHARACTERS = 500_000
 _DISK_PER_TEXT_BYTE = 2
 
 Keep = Callable[[str], str] | None
@@ -156,7 +157,7 @@ def encode(
     with reading_stage(files, run) as stage:
         for source in sources:
             own = [counters[lang].pipeline for lang in source.langs]
-            shards = _shards(source.rows)
+            shards = batches(source.rows, SHARD_CHARACTERS, _characters)
             shared = own, settings.pretokenized, keep
             for shard in run.executor.map(tokenize_shard, shards, *shared):
                 for writer, side in zip(writers[source.langs], shard.sides, strict=True):
@@ -189,16 +190,8 @@ def require_pairs(corpus: Corpus, sources: Sequence[ParallelSource]) -> None:
             raise IsoglossError(f"{names}: {cause}")
 
 
-def _shards(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    shard, characters = [], 0
-    for row in rows:
-        shard.append(row)
-        characters += 1 if isinstance(row, Skipped) else 1 + len(row[0]) + len(row[1])
-        if characters >= _SHARD_CHARACTERS:
-            yield shard
-            shard, characters = [], 0
-    if shard:
-        yield shard
+def _characters(row: Row) -> int:
+    return 1 if isinstance(row, Skipped) else 1 + len(row[0]) + len(row[1])
 
 
 def _assemble(

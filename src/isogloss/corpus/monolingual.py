@@ -11,13 +11,11 @@ from isogloss.core.mapped import digest_of
 from isogloss.core.run import Run
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.encoding import SideWriter, TokenizedSide, reading_stage
+from isogloss.corpus.encoding import SHARD_CHARACTERS, SideWriter, TokenizedSide, reading_stage
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline, check_tokenizers
 from isogloss.text.settings import TextSettings
-
-_SHARD_CHARACTERS = 500_000
 
 Shard = tuple[TextPipeline, list[str]]
 
@@ -94,7 +92,7 @@ def _shards(texts: Iterable[tuple[TextPipeline, str]]) -> Iterator[Shard]:
     for pipeline, text in texts:
         waiting[pipeline].append(text)
         characters[pipeline] += 1 + len(text)
-        if characters[pipeline] >= _SHARD_CHARACTERS:
+        if characters[pipeline] >= SHARD_CHARACTERS:
             del characters[pipeline]
             yield pipeline, waiting.pop(pipeline)
     yield from waiting.items()

@@ -41,6 +41,10 @@ class Vocabulary:
         return Vocabulary(self.pipeline, self.keys[:size], self.words[:size], self.counts[:size])
 
 
+Vocabularies = tuple[Vocabulary, Vocabulary]
+"""Of a first and a second language."""
+
+
 def numbering() -> defaultdict[str, int]:
     """Gives each new string the next number."""
     return defaultdict(count().__next__)

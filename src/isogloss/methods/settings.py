@@ -3,7 +3,7 @@
 from typing import ClassVar
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
-from isogloss.aligners.settings import DIRECTIONS, LinkFileSettings
+from isogloss.aligners.settings import DIRECTIONS
 from isogloss.core.settings import Settings, setting
 
 
@@ -22,7 +22,7 @@ class MethodSettings(Settings):
         return {}
 
 
-class LinkSettings(LinkFileSettings):
+class LinkSettings(Settings):
     """A method whose settings include these is given word links."""
 
     aligner: str = setting(DEFAULT_ALIGNER, "Aligner that links the words.", choices=ALIGNERS)
@@ -30,6 +30,9 @@ class LinkSettings(LinkFileSettings):
         "intersect", "Which of the aligner's links to keep.", choices=DIRECTIONS
     )
     links: str | None = setting(None, "Take the links from this file; needs --pretokenized.")
+    links_base: int | None = setting(
+        None, "Whether the links file counts tokens from 0 or from 1.", minimum=0, maximum=1
+    )
     examples: bool = setting(True, "Keep example sentences of the corpus in the model.")
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import jinja2
 
-from isogloss.core.atomic import replacing
 from isogloss.core.version import __version__
+from isogloss.text.output import writing
 
 
 def write_page(package: str, template: str, path: Path, **values: Any) -> None:
@@ -19,5 +19,5 @@ def write_page(package: str, template: str, path: Path, **values: Any) -> None:
         trim_blocks=True,
     )
     text = environment.get_template(template).render(version=__version__, **values)
-    with replacing(path) as draft:
-        draft.write_text(text, encoding="utf-8", errors="replace")
+    with writing(path) as file:
+        file.write(text)

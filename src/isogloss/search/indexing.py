@@ -1,7 +1,7 @@
 """Building an index in bounded memory: count the words to disk, then weight and sum them."""
 
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +11,7 @@ from safetensors.numpy import load_file, save
 from scipy.sparse import csr_array, vstack
 
 from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.executor import batches
 from isogloss.core.folders import Arrays
 from isogloss.core.messages import log
 from isogloss.core.run import Run
@@ -62,9 +63,10 @@ def build_index(
     side, paths = space[lang], []
     holders, occurrences = np.zeros(len(side), np.int64), np.zeros(len(side))
     total = tokens = wordless = 0
-    shards = run.executor.map(_count, _shards(documents), side, settings.pretokenized)
+    texts = batches(documents, SHARD_CHARACTERS, lambda own: len(own.text), BLOCK_DOCUMENTS)
+    shards = run.executor.map(_count, texts, side, settings.pretokenized)
     with run.stage("documents") as stage:
-        for block in _gathered(shards):
+        for block in batches(shards, 1, _share_of_a_block):
             counts = vstack([shard.bags.counts for shard in block], format="csr")
             paths.append(_spill(block, counts, run.scratch))
             holders += np.bincount(counts.indices, minlength=len(side))
@@ -93,16 +95,8 @@ def build_index(
     return VectorIndex(space, side.lang, settings.weighting, encoder, _Blocks(paths, encoder))
 
 
-def _shards(documents: Iterable[Document]) -> Iterator[list[Document]]:
-    shard, size = [], 0
-    for document in documents:
-        shard.append(document)
-        size += len(document.text)
-        if size >= SHARD_CHARACTERS or len(shard) == BLOCK_DOCUMENTS:
-            yield shard
-            shard, size = [], 0
-    if shard:
-        yield shard
+def _share_of_a_block(shard: _Counted) -> float:
+    return max(len(shard.ids) / BLOCK_DOCUMENTS, shard.bags.counts.nnz / BLOCK_COUNTS)
 
 
 def _count(shard: list[Document], embedding: Embedding, pretokenized: bool) -> _Counted:
@@ -110,20 +104,6 @@ def _count(shard: list[Document], embedding: Embedding, pretokenized: bool) -> _
     heads = (text.lstrip()[: 4 * OPENING_CHARACTERS] for text in texts)
     openings = [" ".join(head.split())[:OPENING_CHARACTERS] for head in heads]
     return _Counted(list(ids), openings, embedding.encoder.bags(texts, pretokenized))
-
-
-def _gathered(shards: Iterable[_Counted]) -> Iterator[list[_Counted]]:
-    block: list[_Counted] = []
-    for shard in shards:
-        block.append(shard)
-        if (
-            sum(len(part.ids) for part in block) >= BLOCK_DOCUMENTS
-            or sum(part.bags.counts.nnz for part in block) >= BLOCK_COUNTS
-        ):
-            yield block
-            block = []
-    if block:
-        yield block
 
 
 def _spill(block: list[_Counted], counts: csr_array, folder: Path) -> Path:

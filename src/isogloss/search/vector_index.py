@@ -1,8 +1,9 @@
 """An index of documents' vectors, and exact search in it."""
 
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -84,7 +85,11 @@ class VectorIndex:
             "blocks": len(self.blocks),
             "integer_ids": self.has_integer_ids,
         }
-        INDEX.save(path, metadata, _Parts(self))
+        weights, whitening = self.encoder.weights, self.encoder.whitening
+        assert weights is not None and whitening is not None
+        encoder = "encoder", Arrays(weights=weights, whitening=whitening)
+        blocks = ((f"block-{number}", block) for number, block in enumerate(self.blocks))
+        INDEX.save(path, metadata, chain([encoder], blocks))
 
 
 def _merged(
@@ -99,27 +104,6 @@ def _merged(
         for row, score in zip(rows.tolist(), scores[rows].tolist(), strict=True)
     ]
     return sorted(hits + found, reverse=True)[:k]
-
-
-class _Parts(Mapping[str, Arrays]):
-    """Asks for each block only as it is written, so that memory holds one at a time."""
-
-    def __init__(self, index: VectorIndex) -> None:
-        self._index = index
-
-    def __getitem__(self, name: str) -> Arrays:
-        if name == "encoder":
-            encoder = self._index.encoder
-            assert encoder.weights is not None and encoder.whitening is not None
-            return Arrays(weights=encoder.weights, whitening=encoder.whitening)
-        return self._index.blocks[int(name.removeprefix("block-"))]
-
-    def __iter__(self) -> Iterator[str]:
-        yield "encoder"
-        yield from (f"block-{number}" for number in range(len(self._index.blocks)))
-
-    def __len__(self) -> int:
-        return len(self._index.blocks) + 1
 
 
 def load_index(path: StrPath, space: Space) -> VectorIndex:

@@ -21,7 +21,7 @@ from isogloss.core.errors import (
 )
 from isogloss.core.messages import log
 from isogloss.core.settings import StrPath
-from isogloss.space.storage import StoredModel, load_model, save_model
+from isogloss.space.storage import load_model, save_model
 from isogloss.terms.lexicon import Lexicon
 from isogloss.terms.routes import find_route
 from isogloss.terms.settings import TranslateSettings
@@ -192,7 +192,8 @@ class Space:
 
     def save(self, path: StrPath) -> None:
         """Write a model folder. A model already there stays whole until the new one is."""
-        save_model(path, StoredModel(self._embeddings, self.origin, self.parts, self.guesses))
+        facts = {"guesses": self.guesses, "origin": self.origin}
+        save_model(path, list(self._embeddings.values()), facts, self.parts)
 
     def export(self, folder: StrPath, *, binary: bool = False) -> list[Path]:
         """Write LANG.vec, or LANG.bin, for each language in word2vec's format."""
@@ -210,7 +211,7 @@ def load(path: StrPath, *, tokenizers: Tokenizers | None = None) -> Space:
     `tokenizers` split raw text, by language, in place of the model's own way.
     """
     embeddings, origin, parts, guesses = load_model(path, tokenizers)
-    return Space(embeddings.values(), origin, parts, guesses=guesses)
+    return Space(embeddings, origin, parts, guesses=guesses)
 
 
 def opened(model: Space | StrPath) -> Space:

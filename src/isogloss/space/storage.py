@@ -1,7 +1,7 @@
 """A model's folder: the manifest, word lists, vectors and any further named parts."""
 
-from collections.abc import Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
@@ -14,55 +14,25 @@ from isogloss.vectors.embedding import Embedding
 
 MODEL = FolderFormat("model", version=1)
 
-_OWN_PARTS = ("words", "counts", "vectors")
+
+def save_model(
+    path: StrPath, sides: list[Embedding], facts: dict[str, Any], parts: Mapping[str, Any]
+) -> None:
+    for side in sides:
+        if not np.isfinite(side.vectors).all():
+            raise IsoglossError(f"the {side.lang} vectors hold NaN or infinity")
+    metadata, own_parts = vocabulary_record(side.vocabulary for side in sides)
+    own_parts["vectors"] = Arrays({side.lang: side.vectors for side in sides})
+    MODEL.save(path, metadata | facts, {**parts, **own_parts})
 
 
-class _FurtherParts(Mapping[str, Any]):
-    """The parts that a method added, still decoded only on first use."""
-
-    def __init__(self, parts: Mapping[str, Any]) -> None:
-        self._parts = parts
-        self._names = [name for name in parts if name not in _OWN_PARTS]
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in self._names:
-            raise KeyError(name)
-        return self._parts[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
-
-
-class StoredModel(NamedTuple):
-    embeddings: Mapping[str, Embedding]
-    origin: Mapping[str, Any]
-    parts: Mapping[str, Any]
-    guesses: bool
-
-
-def require_finite(embeddings: Mapping[str, Embedding]) -> None:
-    for lang, embedding in embeddings.items():
-        if not np.isfinite(embedding.vectors).all():
-            raise IsoglossError(f"the {lang} vectors hold NaN or infinity")
-
-
-def save_model(path: StrPath, model: StoredModel) -> None:
-    embeddings, origin, parts, guesses = model
-    require_finite(embeddings)
-    metadata, own_parts = vocabulary_record(side.vocabulary for side in embeddings.values())
-    own_parts["vectors"] = Arrays({lang: side.vectors for lang, side in embeddings.items()})
-    MODEL.save(path, metadata | {"guesses": guesses, "origin": origin}, {**parts, **own_parts})
-
-
-def load_model(path: StrPath, tokenizers: Tokenizers | None = None) -> StoredModel:
+def load_model(
+    path: StrPath, tokenizers: Tokenizers | None
+) -> tuple[list[Embedding], dict[str, Any], Mapping[str, Any], bool]:
+    """Its languages, origin and further parts, and whether it guesses."""
     manifest, parts = MODEL.open(path)
     with damage_errors(path):
-        embeddings = {
-            words.pipeline.lang: Embedding(words, parts["vectors"][words.pipeline.lang])
-            for words in stored_vocabularies(manifest, parts, tokenizers)
-        }
-        guesses = bool(manifest.get("guesses"))
-        return StoredModel(embeddings, dict(manifest["origin"]), _FurtherParts(parts), guesses)
+        words = stored_vocabularies(manifest, parts, tokenizers)
+        sides = [Embedding(own, parts["vectors"][own.pipeline.lang]) for own in words]
+        further = parts.without(("words", "counts", "vectors"))
+        return sides, dict(manifest["origin"]), further, bool(manifest.get("guesses"))

@@ -239,9 +239,9 @@ def test_requests_that_cannot_be_met_are_refused(converted, write, table, page_p
         "cannot tell the language": ([write("nameless", cirrus({}))], {}),
         "en and simple are both in en": ([search, write("simplewiki.json", cirrus({}))], {}),
         "no article is left": ([pages, f"fi={page_props('svwiki', {99: 'Q1'})}"], {}),
-        "--min-languages is 2": ([search], {"min_languages": 2}),
+        "min_languages is 2": ([search], {"min_languages": 2}),
         "it is one of the dumps": ([search], {"output": search.name}),
-        "-o takes a file": ([search], {"output": "."}),
+        "the output is a file": ([search], {"output": "."}),
         "cannot write": ([search], {"output": "absent/out.jsonl"}),
         "cannot read": (["absent.xml"], {}),
     }

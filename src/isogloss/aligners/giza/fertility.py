@@ -25,7 +25,7 @@ from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run
-from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.corpus.vocabulary import Vocabularies
 
 # These are the passes that each model scores. One more, on the HMM's paths, comes first: as in
 # GIZA++, the first of a model's three iterations counts under the model before it.
@@ -91,14 +91,14 @@ class FertilityModel:
 
 
 def train(
-    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+    shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run
 ) -> TwoWay[FertilityModel]:
     guides = hmm.train(shards, vocabularies, settings, run)
     return model_4(model_3(guides, vocabularies, shards, run), shards, run)
 
 
 def model_3(
-    guides: TwoWay[hmm.Hmm], vocabularies: tuple[Vocabulary, Vocabulary], shards: Shards, run: Run
+    guides: TwoWay[hmm.Hmm], vocabularies: Vocabularies, shards: Shards, run: Run
 ) -> TwoWay[FertilityModel]:
     blank = [_blank_tables(len(vocabulary)) for vocabulary in vocabularies]
     start = TwoWay(guides.table, _models(AS_GIVEN, guides.models, blank, vocabularies))
@@ -117,7 +117,7 @@ def model_4(trained: TwoWay[FertilityModel], shards: Shards, run: Run) -> TwoWay
 
 
 def restore(
-    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies
 ) -> TwoWay[FertilityModel]:
     tables = []
     for own, vocabulary in zip(split_arrays(arrays), vocabularies, strict=True):
@@ -135,7 +135,7 @@ def _models(
     number: int,
     guides: list[hmm.Hmm],
     tables: list[FertilityTables],
-    vocabularies: tuple[Vocabulary, Vocabulary],
+    vocabularies: Vocabularies,
 ) -> list[FertilityModel]:
     lengths = [np.fromiter(map(len, vocabulary.keys), int) for vocabulary in vocabularies]
     return [

@@ -24,7 +24,7 @@ from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Sentences
-from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.corpus.vocabulary import Vocabularies
 
 ITERATIONS = 5
 NULL_PROBABILITY = 0.2
@@ -76,7 +76,7 @@ class Hmm:
 
 
 def train(
-    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+    shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run
 ) -> TwoWay[Hmm]:
     sides = zip((shards.bitext.first, shards.bitext.second), map(len, vocabularies), strict=True)
     with run.stage("Word classes"):
@@ -87,7 +87,7 @@ def train(
 
 
 def restore(
-    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies
 ) -> TwoWay[Hmm]:
     stored = zip(split_arrays(arrays), map(len, vocabularies), strict=True)
     return TwoWay(table, [Hmm.restored(own, words) for own, words in stored])

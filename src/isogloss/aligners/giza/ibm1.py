@@ -12,7 +12,7 @@ from isogloss.aligners.word_pairs import find_word_pairs
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.core.run import Run
-from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.corpus.vocabulary import Vocabularies
 
 ITERATIONS = 5
 
@@ -32,7 +32,7 @@ class Ibm1:
 
 
 def train(
-    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+    shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run
 ) -> TwoWay[Ibm1]:
     words = find_word_pairs(shards, vocabularies, run)
     start = TwoWay(TranslationTable.uniform(words), [Ibm1(), Ibm1()])
@@ -40,7 +40,7 @@ def train(
 
 
 def restore(
-    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies
 ) -> TwoWay[Ibm1]:
     return TwoWay(table, [Ibm1(), Ibm1()])
 

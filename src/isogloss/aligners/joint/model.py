@@ -21,7 +21,7 @@ from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.progress import Stage
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
-from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.corpus.vocabulary import Vocabularies
 
 DIAGONAL_PASSES, MARKOV_PASSES = 2, 4
 TENSION = 0.7
@@ -117,9 +117,7 @@ def _smoothed_jumps(counts: Floats) -> Jumps:
     return Jumps(weights.astype(np.float32), NULL_PROBABILITY, UNIFORM_SHARE, True)
 
 
-def train(
-    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
-) -> Joint:
+def train(shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run) -> Joint:
     morphology, sizes = Morphology(vocabularies), (len(vocabularies[0]), len(vocabularies[1]))
     counts = Counts(sparse.csr_array(sizes, dtype=np.float32), np.zeros(_JUMPS_SHAPE))
     limit = TableLimit(vocabularies, run, _MEMORY_PER_PAIR)
@@ -132,9 +130,7 @@ def train(
     return Joint(counts, morphology)
 
 
-def restore(
-    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
-) -> Joint:
+def restore(table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies) -> Joint:
     if arrays["jumps"].shape != _JUMPS_SHAPE or any((own < 0).any() for own in arrays.values()):
         raise ValueError("its counts are negative or of the wrong shape")
     starts, seconds, second_words = table.words

@@ -17,7 +17,7 @@ from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import int64, kernel
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
-from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.corpus.vocabulary import Vocabularies
 
 TRAINING_PAIRS, LONGEST_TRAINING_SIDE = 10, 100
 TRAINING_BEAM, TOP_SETS = 5, 10
@@ -47,7 +47,7 @@ class Tsinghua:
 
 
 def train(
-    shards: Shards, vocabularies: tuple[Vocabulary, Vocabulary], settings: AlignerSettings, run: Run
+    shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run
 ) -> Tsinghua:
     table = fertility.train(shards, vocabularies, settings, run).table
     random = np.random.default_rng(settings.seed)
@@ -56,7 +56,7 @@ def train(
 
 
 def restore(
-    table: TranslationTable, arrays: dict[str, Array], vocabularies: tuple[Vocabulary, Vocabulary]
+    table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies
 ) -> Tsinghua:
     weights = np.array(arrays["weights"], np.float64)
     if weights.shape != (FEATURES,) or not np.isfinite(weights).all():

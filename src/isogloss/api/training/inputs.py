@@ -136,7 +136,7 @@ def _documents(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
 def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
     corpus, reading = inputs.corpus, inputs.reading
     if settings.dictionary is None:
-        raise IsoglossError("this method needs word pairs: give --dictionary FILE")
+        raise IsoglossError("this method needs word pairs: give --dictionary")
     if holds_vectors(corpus):
         sides = given_vectors(corpus, reading.encoding)
         by_language = {side.lang: side for side in sides}

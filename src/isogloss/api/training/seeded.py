@@ -90,8 +90,4 @@ def two_languages(found: list[str], langs: Langs | None) -> tuple[str, str]:
 
 
 def read_dictionary(path: str, langs: tuple[str, str], encoding: str) -> SeedDictionary:
-    """Columns are in the order of `langs`, unless a header or a name like de-en.txt differs."""
-    backwards = plain_name(path).name.split(".")[0] == f"{langs[1]}-{langs[0]}"
-    order = (langs[1], langs[0]) if backwards else langs
-    pairs = read_word_list(InputFile(path, encoding), order)
-    return SeedDictionary(path, [(b, a) for a, b in pairs] if backwards else pairs)
+    return SeedDictionary(path, read_word_list(InputFile(path, encoding), langs))

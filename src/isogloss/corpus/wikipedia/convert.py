@@ -2,7 +2,7 @@
 
 import io
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
 from typing import IO
@@ -11,6 +11,7 @@ from xopen import xopen
 
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import batches
 from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
@@ -76,25 +77,14 @@ def _read(dumps: list[Dump], join: Join, threads: int, run: Run) -> None:
 
 def _write(join: Join, min_languages: int, file: IO[bytes], ending: str, run: Run) -> None:
     with run.stage("writing", join.size) as stage:
-        batches = _batches(join.documents(min_languages, stage))
-        file.writelines(run.executor.map(_compressed, batches, ending))
+        lines = batches(join.documents(min_languages, stage), SHARD_BYTES, len)
+        file.writelines(run.executor.map(_compressed, map(b"".join, lines), ending))
 
 
-def _batches(lines: Iterable[bytes]) -> Iterator[bytearray]:
-    batch = bytearray()
-    for line in lines:
-        batch += line
-        if len(batch) >= SHARD_BYTES:
-            yield batch
-            batch = bytearray()
-    if batch:
-        yield batch
-
-
-def _compressed(batch: bytearray, ending: str) -> bytes:
+def _compressed(batch: bytes, ending: str) -> bytes:
     """A stream of its own. Every one of the formats reads joined streams as one."""
     if ending not in COMPRESSIONS:
-        return bytes(batch)
+        return batch
     buffer = io.BytesIO()
     with xopen(buffer, "wb", _COMPRESSION_LEVEL, threads=0, format=ending[1:]) as stream:
         stream.write(batch)

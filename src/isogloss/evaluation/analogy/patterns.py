@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.arrays import Floats, unit_rows
+from isogloss.core.executor import batches
 from isogloss.core.run import Run
 from isogloss.evaluation.analogy.questions import Question
 from isogloss.search.analogy_solver import NO_WORD, best_answers
@@ -73,7 +74,7 @@ def ask(
         for question in askable(questions, pattern)
         if (rows := _pose(question, pattern, finders, settings.exclude_translation))
     ]
-    shards = (posed[at : at + _SHARD_QUESTIONS] for at in range(0, len(posed), _SHARD_QUESTIONS))
+    shards = batches(posed, _SHARD_QUESTIONS)
     matrices = [finders[letter].unit_vectors() for letter in pattern[:3]]
     matrices.append(embeddings[pattern[3]].unit_vectors)
     answered = run.executor.map(_answer, shards, pattern, matrices, settings.formula)

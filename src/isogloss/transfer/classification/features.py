@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from isogloss.core.arrays import Floats, filled_rows
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import batches
 from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.space.space import Space
@@ -52,7 +53,7 @@ class Features:
         return replace(side.encoder, weights=weights, unit_words=unit, unit_length=unit)
 
     def of(self, space: Space, data: DocumentSet, pretokenized: bool, run: Run) -> DocumentVectors:
-        shards = iter(lambda: list(islice(data.documents, _SHARD_DOCUMENTS)), [])
+        shards = batches(data.documents, _SHARD_DOCUMENTS)
         parts = []
         with run.stage("Reading") as stage:
             for part in run.executor.map(

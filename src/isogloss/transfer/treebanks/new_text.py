@@ -9,9 +9,7 @@ from isogloss.text.pipeline import TextPipeline, TokenList
 from isogloss.text.sentences import split_sentences
 from isogloss.text.treebank_tokens import tidy, treebank_tokens
 from isogloss.transfer.treebanks.conll import COLUMNS, MISC, NO_SPACE, NONE, Sentence, read_conll
-from isogloss.transfer.treebanks.treebank import Treebank
 
-_BATCH_SENTENCES = 2000
 _CONLL_ENDINGS = (".conll", ".conllu", ".conllx")
 
 
@@ -46,9 +44,3 @@ def file_sentences(
     if has_columns or file.ending in _CONLL_ENDINGS:
         return read_conll(chain(head, lines), file)
     return raw_sentences(chain(head, lines), pipeline, pretokenized=pretokenized)
-
-
-def batches(sentences: Iterator[Sentence], name: str, lang: str) -> Iterator[Treebank]:
-    """So that a text may be of any length."""
-    while batch := list(islice(sentences, _BATCH_SENTENCES)):
-        yield Treebank(name, lang, batch)

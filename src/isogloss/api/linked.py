@@ -1,4 +1,4 @@
-"""Adding languages to a model of linked documents."""
+"""Models of linked documents: adding languages, and the concepts behind a word."""
 
 from dataclasses import replace
 from typing import Unpack
@@ -6,6 +6,7 @@ from typing import Unpack
 from isogloss.api.options import FoldOptions
 from isogloss.api.public import public
 from isogloss.api.training.inputs import document_facts, recognised
+from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import damage_errors
 from isogloss.core.progress import Listener
@@ -16,8 +17,8 @@ from isogloss.corpus.documents import encode_documents
 from isogloss.corpus.sources import CorpusLike, Langs
 from isogloss.methods.catalogue import METHODS
 from isogloss.methods.inverted import learning
-from isogloss.methods.inverted.settings import FoldSettings, InvertedSettings
-from isogloss.methods.inverted.stored import ConceptTable
+from isogloss.methods.inverted.settings import ConceptSettings, FoldSettings, InvertedSettings
+from isogloss.methods.inverted.stored import Concept, ConceptTable
 from isogloss.space.space import Space, opened
 from isogloss.space.storage import MODEL
 from isogloss.text.pipeline import Tokenizers
@@ -72,3 +73,17 @@ def _settings_of(space: Space, changes: FoldSettings) -> InvertedSettings:
         if not isinstance(settings, InvertedSettings):
             raise TypeError("its method has no concepts")
     return replace(settings, min_count=changes.min_count or settings.min_count)
+
+
+def concepts(
+    model: Space | StrPath, word: str, *, lang: str | None = None, k: int | None = None
+) -> list[Concept]:
+    """The `k` (10) concepts whose documents weigh most in a word's vector, strongest first.
+
+    Without `lang`, the word is taken in the language where it is commonest.
+    """
+    settings = ConceptSettings.pick({"k": k})
+    space = opened(model)
+    table = ConceptTable.of(space)
+    side = space[lang or space.language_of(word)]
+    return Results(table.behind(side.lang, side.index(word))[: settings.k])
