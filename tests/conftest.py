@@ -14,6 +14,9 @@ import isogloss
 from isogloss.cli.main import commands
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.run import Run
+from isogloss.corpus.encoding import encode
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.space.space import Space
 from isogloss.text.pipeline import TextPipeline
@@ -149,3 +152,29 @@ def visit(browser):
     yield open_file
     assert noise == []
     assert page.evaluate("document.documentElement.scrollWidth") <= 380
+
+
+@pytest.fixture
+def read(write, run, caplog):
+    """Reads a file as `align` and `train` do, and gives each line's two lists of words."""
+    caplog.set_level("INFO", "isogloss")
+
+    def words(name, content, langs="en,de", **options):
+        settings = CorpusSettings(**options)
+        corpus = encode(open_sources(write(name, content), langs, settings), settings, run)
+        (text,) = corpus.written
+        sides = list(zip(text.langs, (text.first, text.second), strict=True))
+        return [
+            tuple(
+                " ".join(corpus.forms[lang][own] for own in side.sentence(line))
+                for lang, side in sides
+            )
+            for line in range(len(text))
+        ]
+
+    return words
+
+
+@pytest.fixture
+def warnings_of(caplog):
+    return lambda: [own.getMessage() for own in caplog.records if own.levelname == "WARNING"]

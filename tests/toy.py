@@ -1,8 +1,12 @@
 """A made-up language pair whose true dictionary is known, and small hand-built structures."""
 
+import json
+
 import numpy as np
+from safetensors.numpy import load_file
 
 from isogloss.core.arrays import starts_of
+from isogloss.core.parts import Arrays, write_part
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
@@ -76,3 +80,11 @@ HOSTILE = "<script>alert(1)</script>"
 def toy_text():
     pairs = toy_pairs(offsets=SCATTERED)
     return [(f"{a} {HOSTILE}", f"{b} 電腦") if "e7" in a.split() else (a, b) for a, b in pairs]
+
+
+def rewrite_part(folder, name, change):
+    """Changes a part's arrays under a name that fits them, as a faulty writer would."""
+    manifest = json.loads((folder / "isogloss.json").read_bytes())
+    arrays = Arrays(change(load_file(folder / manifest["parts"][name])))
+    manifest["parts"][name] = write_part(folder / "isogloss.json", name, arrays)
+    (folder / "isogloss.json").write_text(json.dumps(manifest))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from isogloss.aligners.jumps import END, START, Grids, Jumps, best_paths, expect_paths
+from isogloss.aligners.jumps import END, START, Grids, Jumps, _moves, best_paths, expect_paths
 from isogloss.aligners.trellis import forward_backward, viterbi
 
 REACH = 2
@@ -21,7 +21,7 @@ def test_a_shard_is_its_pairs_under_the_jump_table(transposed):
     for move, own in zip(moves[:, :n], columns[:, :n], strict=True):
         move /= np.bincount(own)[own]
         move[:] = 0.7 * (0.9 * move / move.sum() + 0.1 / n)
-    linked, unlinked, moved, log_weight = forward_backward(emissions, null * 0.3, moves, True)
+    linked, unlinked, moved, log_weight = forward_backward(emissions, null * 0.3, moves, 0)
     counts = np.zeros(weights.shape)
     np.add.at(counts, (rows, columns), moved)
 
@@ -32,3 +32,19 @@ def test_a_shard_is_its_pairs_under_the_jump_table(transposed):
     for found, wanted in zip(expect_paths(*model), expected, strict=True):
         np.testing.assert_allclose(found, wanted, atol=1e-5)
     assert best_paths(*model).tolist() == viterbi(emissions, null * 0.3, moves).tolist()
+
+
+@pytest.mark.parametrize("reach", [1, 12])
+def test_a_long_pair_gets_the_same_answers_from_the_band_of_its_moves(reach):
+    random, steps, n = np.random.default_rng(0), 40, 230
+    jumps = Jumps(random.random((5, 2 * reach + 1), np.float32), 0.3, 0.1, True)
+    model = random.random((steps, n), np.float32) ** 8, random.random(steps, np.float32)
+    moves = _moves(random.integers(3, size=n).astype(np.int32), jumps)
+    dense, banded = (forward_backward(*model, moves, own) for own in (0, reach))
+    assert not np.array_equal(dense[2], banded[2])
+    distances = np.clip(np.arange(n) - np.append(np.arange(n), -1)[:, None], -reach, reach)
+    for part in (0, 1, 3):
+        np.testing.assert_allclose(banded[part], dense[part], rtol=1e-3, atol=1e-7)
+    for distance in range(-reach, reach + 1):
+        sums = [(own[2][:, :n] * (distances == distance)).sum(axis=1) for own in (banded, dense)]
+        np.testing.assert_allclose(*sums, rtol=1e-3, atol=1e-7)

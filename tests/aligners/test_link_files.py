@@ -77,7 +77,7 @@ def test_a_numbered_file_that_ends_early_is_reported(write, caplog):
     ("text", "base", "message"),
     [
         ("0-0\n0-1\n\n", None, "line 2: the link 0-1 is outside its pair of 1 and 1 tokens"),
-        ("1-0\n\n\n", 1, "line 1: the link 1-0 has a position 0"),
+        ("0-0\n\n\n", 1, "line 1: the link 0-0 shows that tokens count from 0"),
         ("0-0\n0:0\n\n", None, "line 2: '0:0' is not a link"),
         ("0 0\n0 0 0\n\n", None, "line 2: '0' is not a link"),
         ("0-0\n", None, "has 1 lines but the corpus has 3"),

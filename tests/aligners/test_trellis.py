@@ -31,7 +31,7 @@ def test_posteriors_match_enumeration(size):
         picked[range(size[0]), picks] += weight
         np.add.at(moved, tuple(zip(*taken, strict=True)), weight)
         total += weight
-    linked, unlinked, counts, log_weight = forward_backward(*model, True)
+    linked, unlinked, counts, log_weight = forward_backward(*model, 0)
     np.testing.assert_allclose(np.column_stack([linked, unlinked]), picked / total, atol=1e-5)
     np.testing.assert_allclose(counts, moved / total, atol=1e-5)
     assert log_weight == pytest.approx(np.log(total), abs=1e-4)
@@ -45,6 +45,6 @@ def test_viterbi_finds_the_heaviest_path(size):
 
 def test_a_long_pair_of_tiny_weights_does_not_underflow():
     emissions, null, moves = random_model(400, 300)
-    linked, unlinked, _, log_weight = forward_backward(emissions * 1e-25, null * 1e-25, moves, True)
+    linked, unlinked, _, log_weight = forward_backward(emissions * 1e-25, null * 1e-25, moves, 0)
     np.testing.assert_allclose(linked.sum(axis=1) + unlinked, 1, atol=1e-3)
     assert np.isfinite(log_weight)

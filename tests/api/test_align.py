@@ -1,15 +1,14 @@
-import json
 import lzma
 from itertools import islice
 
 import numpy as np
 import pytest
-from safetensors.numpy import load_file, save_file
 
 import isogloss
 from isogloss import IsoglossError
 from isogloss.aligners.catalogue import ALIGNERS
 from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
+from tests.toy import rewrite_part
 
 
 @pytest.fixture(scope="module")
@@ -94,7 +93,6 @@ def test_a_request_that_does_not_fit_is_refused(tmp_path, options, message):
 )
 def test_a_damaged_aligner_is_named(pairs, tmp_path, part, damage):
     isogloss.align(pairs[:20], save=tmp_path)
-    path = tmp_path / json.loads((tmp_path / "isogloss.json").read_text())["parts"][part]
-    save_file(damage(load_file(path)), path)
+    rewrite_part(tmp_path, part, damage)
     with pytest.raises(IsoglossError, match="is damaged"):
         isogloss.align(pairs[:20], load=tmp_path)

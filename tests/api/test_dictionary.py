@@ -1,15 +1,12 @@
 import csv
 import io
-import json
 
-import numpy as np
 import pytest
-from safetensors.numpy import load_file, save_file
 from translate.storage.tbx import tbxfile
 
 import isogloss
 from isogloss import IsoglossError
-from tests.toy import SCATTERED, embedding, toy_pairs
+from tests.toy import SCATTERED, embedding, rewrite_part, toy_pairs
 
 HOSTILE = ("=cmd()", "<b>&x")
 FIXED = [("Climate Change", "Klimawandel"), ("the", "die"), HOSTILE]
@@ -113,9 +110,7 @@ def test_a_model_without_links_is_ranked_by_vectors():
 
 def test_damaged_link_counts_are_named(model, tmp_path):
     isogloss.load(model).save(tmp_path)
-    path = tmp_path / json.loads((tmp_path / "isogloss.json").read_text())["parts"]["links-0"]
-    arrays = load_file(path)
-    save_file(arrays | {"columns": np.full_like(arrays["columns"], 10**6)}, path)
+    rewrite_part(tmp_path, "links-0", lambda own: own | {"columns": own["columns"] + 10**6})
     with pytest.raises(IsoglossError, match="link evidence is damaged"):
         isogloss.dictionary(tmp_path)
 

@@ -8,7 +8,7 @@ import pytest
 
 import isogloss
 from isogloss import IsoglossError
-from isogloss.core import checkpoint, folders
+from isogloss.core import checkpoint, folders, parts
 from tests.toy import SCATTERED, as_tsv, files_in, toy_pairs
 
 PAIRS = toy_pairs(offsets=SCATTERED)
@@ -78,7 +78,7 @@ isogloss.train({str(corpus)!r}, output={str(output)!r}, progress=kill, **{OPTION
 
 
 def test_a_full_disk_is_named_and_the_run_goes_on_later(corpus, tmp_path, monkeypatch):
-    save_file, saves = folders.save_file, []
+    save_file, saves = parts.save_file, []
 
     def fill_up(arrays, path):
         saves.append(path)
@@ -87,7 +87,7 @@ def test_a_full_disk_is_named_and_the_run_goes_on_later(corpus, tmp_path, monkey
         save_file(arrays, path)
 
     with monkeypatch.context() as patch, pytest.raises(IsoglossError, match="No space left"):
-        patch.setattr(folders, "save_file", fill_up)
+        patch.setattr(parts, "save_file", fill_up)
         isogloss.train(corpus, output=tmp_path / "model", **OPTIONS)
     with pytest.raises(IsoglossError, match="has not finished; resume=True"):
         isogloss.load(tmp_path / "model")

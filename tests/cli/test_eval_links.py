@@ -92,3 +92,25 @@ def test_the_error_rate_is_the_yardsticks(data, yardstick):
     predicted = folder / "enfr.awesome-align.out"
     expected = yardstick.score_links("fr", predicted)["aer"] / 100
     assert figures(predicted, folder / "enfr.gold")["score"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    "flags", [["--probabilities"], ["--tokens"], ["--tokens", "--probabilities"]]
+)
+def test_whatever_align_prints_is_scored_alike(cli, write, flags):
+    text, gold = (
+        write("a.tsv", "1\t2\na b\tc d\n\na\tc\n"),
+        write("gold.txt", "0-0\n0-0 1-1\n\n0-0\n"),
+    )
+    scores = [
+        cli("eval", "links", write("p.txt", cli("align", text, *own).stdout), gold).stdout
+        for own in ([], flags)
+    ]
+    assert scores[0] == scores[1]
+
+
+def test_a_rare_position_0_may_be_null(cli, write):
+    files = write("p.txt", "0-0 1-1 2-2\n"), write("gold.txt", "1-1 2-2 3-3 4-0\n")
+    assert "--gold-base 1" in cli("eval", "links", *files).stderr
+    result = cli("eval", "links", *files, "--gold-base", 1)
+    assert (result.stdout.split()[:2], result.stderr) == (["aer", "0.0000"], "")

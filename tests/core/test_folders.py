@@ -7,7 +7,8 @@ import pytest
 from safetensors.numpy import load_file
 
 from isogloss import IsoglossError
-from isogloss.core.folders import MANIFEST, Arrays, FolderFormat
+from isogloss.core.folders import MANIFEST, FolderFormat
+from isogloss.core.parts import Arrays
 
 THING = FolderFormat("thing", version=2)
 

@@ -46,3 +46,11 @@ def test_with_nowhere_to_write_kernels_still_run(package):
     result = run(package, package / "__pycache__" / "home")
     assert result.stdout == "1 0\n"
     assert result.stderr.count("NUMBA_CACHE_DIR") == 1
+
+
+@pytest.mark.parametrize("ending", ["nbc", "nbi"])
+def test_an_unreadable_cache_file_is_compiled_again(package, tmp_path, ending):
+    run(package, tmp_path)
+    for file in (files := list(tmp_path.rglob(f"*.{ending}"))):
+        file.write_bytes(file.read_bytes()[:100])
+    assert files and [run(package, tmp_path).stdout for _ in range(2)] == ["1 0\n", "1 1\n"]

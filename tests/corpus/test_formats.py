@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from translate.storage import po, tmx, xliff
 
 from isogloss import IsoglossError
-from isogloss.corpus.memories.cleaning import message_pair
 from isogloss.corpus.pairs import Skipped
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
+from isogloss.text.markup import message_words
 
 PAIRS = [('Say "yes", please', "Sag „ja“; bitte"), ("a < b & c", "Größe"), ("One, two", "Eins")]
 
@@ -85,7 +85,9 @@ WRITERS = {
     "opus.zip": as_opus,
     "memory.zip": lambda table: as_zip({"in/a.tmx": as_tmx(table)}),
 }
-SENTENCES = st.lists(st.text("ab,;\"'\\#ß河", min_size=1), min_size=1, max_size=4).map(" ".join)
+# In a message, two apostrophes stand for one.
+WORDS = st.text("ab,;\"'\\#ß河", min_size=1).filter(lambda word: "''" not in word)
+SENTENCES = st.lists(WORDS, min_size=1, max_size=4).map(" ".join)
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -128,7 +130,7 @@ def test_a_mangled_file_is_read_or_refused_by_name(tmp_path_factory, name, data)
     ],
 )
 def test_tags_placeholders_and_shortcuts_are_not_words(source, target, expected):
-    assert message_pair(source, target) == expected
+    assert (message_words(source, target), message_words(target, source)) == expected
 
 
 def test_po_pairs_plurals_and_counts_what_it_skips(write):
@@ -175,7 +177,8 @@ def test_inline_codes_are_dropped_and_their_text_kept(write):
 
 def test_xliff_2_and_its_states(write):
     text = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" srcLang="de" trgLang="en"><file>
-    <unit><segment><source>Ein <pc>Hund</pc></source><target>A<ph/>dog</target></segment>
+    <unit><segment state="final"><source>Ein <pc>Hund</pc></source>
+    <target>A<ph/>dog</target></segment>
     <segment state="initial"><source>a</source><target>b</target></segment></unit>
     <unit translate="no"><segment><source>a</source><target>a</target></segment></unit>
     </file></xliff>"""
@@ -230,7 +233,7 @@ BOMB = '<!DOCTYPE tmx [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><tmx>&b;</tmx>
         ("a.zip", lambda: as_zip({"a.en": "a", "a.fr": "b"}), r"one file \*.en and \*.de"),
         ("a.zip", lambda: as_opus(PAIRS)[:-30], "cut short"),
         ("a.jsonl", lambda: "[" * 10**6, "too deeply nested"),
-        ("a.jsonl", lambda: '{"src": "a", "tgt": "b"}', "line 1: .*pick two with columns="),
+        ("a.jsonl", lambda: '{"left": "a", "right": "b"}', "line 1: .*pick two with columns="),
         ("a.csv", lambda: 'a,b\n"c,d\ne,f\n', "line 2: badly quoted"),
         ("a.csv", lambda: "a,b\nc,d\nYes, sir,Jawohl\n", "line 3: 3 columns"),
         ("a.po", lambda: 'msgid "a"\nmsgstr "b"\nwhat\n', "line 3: not a line of a PO file"),

@@ -3,7 +3,7 @@ import pytest
 
 import isogloss
 from isogloss import IsoglossError, Space, Translation
-from isogloss.core.folders import Arrays
+from isogloss.core.parts import Arrays
 from tests.toy import embedding
 
 

@@ -17,7 +17,7 @@ from tests.toy import SCATTERED, toy_pairs
         ("ko", "파일을 열 수 없습니다.", "파일을 열 수 없습니다"),
         ("hi", "फ़ाइल नहीं मिली। क्षमा", "फ़ाइल नहीं मिली क्षमा"),
         ("ar", "كَتَبَ الـــولد، اﻟﺪرس؟", "كتب الولد الدرس"),
-        ("tr", "IŞIK İçin Ankara'da", "ışık için ankara da"),
+        ("tr", "IŞIK İçin Ankara'da", "ışık için ankara'da"),
         ("ru", "Всё — ФАЙЛ, что-то", "всё файл что то"),
     ],
 )

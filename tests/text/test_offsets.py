@@ -5,7 +5,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from isogloss.corpus.memories.cleaning import message_pair
+from isogloss.text.markup import message_words
 from isogloss.text.offsets import INVISIBLE, as_given, deserialised, offsets, serialised
 from isogloss.text.pipeline import TextPipeline
 from isogloss.text.treebank_tokens import treebank_tokens
@@ -74,7 +74,7 @@ MARKED = {
 )
 def test_offsets_reach_through_removed_markup(pieces, space):
     source = space.join(pieces)
-    text = deserialised(serialised(message_pair(source, "x")[0]))
+    text = deserialised(serialised(message_words(source, "x")))
     expected, place = [], 0
     for piece in pieces:
         if MARKED[piece]:

@@ -1,9 +1,11 @@
 import unicodedata
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import isogloss
 from isogloss import IsoglossError
 from isogloss.text.pipeline import TextPipeline, split_at_spaces
 
@@ -47,7 +49,7 @@ def test_keys(lang, word, key):
     assert pipeline(lang).fold(word) == key
 
 
-@given(st.text(min_size=1), st.sampled_from(["en", "zh", "tr"]))
+@given(st.text(min_size=1), st.sampled_from(["en", "zh", "tr", "el", "fa", "ar", "ps"]))
 def test_a_key_is_its_own_key_and_can_be_exported(word, lang):
     key = pipeline(lang).fold(word)
     assert key
@@ -72,3 +74,57 @@ def test_pretokenized_text_is_cut_at_spaces_only():
 def test_a_language_with_no_spaces_and_no_segmenter_gets_a_message(lang):
     with pytest.raises(IsoglossError, match=r"without spaces.*pretokenized=True"):
         pipeline(lang).tokenize("ภาษาไทย")
+
+
+@pytest.mark.parametrize(
+    ("lang", "text", "words"),
+    [
+        ("tdt", "ha'u hemu 'bee'", "ha'u hemu bee"),
+        ("sw", "ng’ombe", "ng’ombe"),
+        ("uz", "o‘zbek", "o‘zbek"),
+        ("it", "l'acqua dell’anno", "l acqua dell anno"),
+        *(
+            (lang, 'דו״ח ג׳ירפה "דו"ח" ג\'ז', "דו״ח ג׳ירפה דו\"ח ג'ז")
+            for lang in ("he", "yi", "fr")
+        ),
+        ("fi", "EU:n laki: hyvä", "EU:n laki hyvä"),
+        ("de", "EU:n 3,5 Mio. 1:0", "EU n 3,5 Mio 1 0"),
+        ("ca", "col·lecció d'art", "col·lecció d art"),
+        ("zh", "约翰·史密斯3.5", "约翰 史密斯 3.5"),
+        ("ja", "don'tです", "don t です"),
+    ],
+)
+def test_marks_inside_words(lang, text, words):
+    assert pipeline(lang).tokenize(text) == words.split()
+
+
+@pytest.mark.parametrize(
+    ("lang", "word", "other", "is_same"),
+    [
+        ("en", "İstanbul", "istanbul", True),
+        ("tr", "ISI", "isi", False),
+        *((lang, "کتابیں", "كتابيں", True) for lang in ("fa", "ur", "ckb", "ps")),
+        ("fa", "علی", "علي", True),
+        ("ar", "على", "علي", False),
+        ("ar", "أو", "او", True),
+        ("ar", "آمن", "امن", True),
+        ("el", "δρόμος", "ΔΡΟΜΟΣ", True),
+        ("el", "Μάιος", "ΜΑΪΟΣ", True),
+        ("es", "él", "EL", False),
+        ("ru", "мой", "мои", False),
+        ("he", "דו״ח", 'דו"ח', True),
+        ("uz", "oʻzbek", "o‘zbek", True),
+    ],
+)
+def test_spellings_of_one_word(lang, word, other, is_same):
+    assert (pipeline(lang).fold(word) == pipeline(lang).fold(other)) == is_same
+
+
+def test_a_model_keeps_the_rules_that_it_was_made_with(tmp_path):
+    old = isogloss.load(Path(__file__).parents[1] / "fixtures/format-1/imported")
+    old.save(tmp_path)
+    assert isogloss.load(tmp_path)["sw"].vocabulary.pipeline.tokenize("ng’ombe &amp;") == [
+        "ng",
+        "ombe",
+        "amp",
+    ]

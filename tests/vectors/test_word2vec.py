@@ -58,7 +58,7 @@ def test_words_that_fold_together_are_counted(write, caplog):
         ("a.bin", b"2 1\na \0\0\0\0b \0\0", "promises 2 words, but there are 1: it is cut short"),
         ("a.bin", b"1 1\na \0\0\0\0b \0\0\0\0", "there are more"),
         ("a.bin", b"1 99999999999\n", "dimension of up to"),
-        ("a.bin", b"1 1\n\xe9 \0\0\0\0", "word 1 is not valid utf-8"),
+        ("a.bin", b"1 1\n\xe9 \0\0\0\0", "not valid utf-8: 1 .word 1"),
         ("a.bin", b"\xba\x16\x4f\x2f\x0c\0\0\0", "fastText model"),
     ],
 )

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from isogloss.aligners.link_files import LINKS_THAT_SHOW_THE_BASE, ONE_BASED, placed
-from isogloss.aligners.link_formats import open_links
+from isogloss.aligners.link_files import LINKS_THAT_SHOW_THE_BASE, ONE_BASED, ZeroCheck, placed
+from isogloss.aligners.link_formats import WrittenPair, open_links
 from isogloss.aligners.links import Link
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
@@ -48,21 +48,29 @@ def read_gold(file: InputFile, base: int | None = None) -> Gold:
     pairs = list(written.pairs)
     while pairs and not pairs[-1].links and not written.numbered:
         pairs.pop()
-    if not any(link.sure for pair in pairs for link in pair.links):
-        raise IsoglossError(f"{file} has no sure links")
     base = base if written.base is None else written.base
-    if base is None:
+    if base is None and any(pair.links for pair in pairs):
         base = int(all(link.first and link.second for pair in pairs for link in pair.links))
         if base:
             log.info("%s has no position 0, so its tokens are taken to count from 1", file)
-    return {
+        _check_zeros(pairs, file, "--gold-base")
+    gold = {
         number: GoldPair(
-            {placed(link, base, lengths, file) for link in links if link.sure},
-            {placed(link, base, lengths, file) for link in links},
+            set(placed((link for link in links if link.sure), base or 0, lengths, file)),
+            set(placed(links, base or 0, lengths, file)),
             lengths,
         )
         for number, links, lengths in pairs
     }
+    if not any(pair.sure for pair in gold.values()):
+        raise IsoglossError(f"{file} has no sure links")
+    return gold
+
+
+def _check_zeros(pairs: list[WrittenPair], file: InputFile, flag: str) -> None:
+    zeros = ZeroCheck()
+    zeros.add(link for pair in pairs for link in pair.links)
+    zeros.warn(file, flag)
 
 
 def link_score(predicted: Mapping[int, Iterable[Link]], gold: Gold) -> LinkScore:
@@ -114,10 +122,12 @@ def read_predicted(file: InputFile, gold: Gold, base: int | None) -> dict[int, l
     if further:
         log.info("scoring the first %s pairs of %s, and not the %s after them", size, file, further)
     lowest = [min(link.first, link.second) for pair in pairs for link in pair.links]
-    if base is None and len(lowest) >= LINKS_THAT_SHOW_THE_BASE and all(lowest):
-        raise IsoglossError(f"{file}: {ONE_BASED}")
+    if base is None and len(lowest) >= LINKS_THAT_SHOW_THE_BASE:
+        if all(lowest):
+            raise IsoglossError(f"{file}: {ONE_BASED}")
+        _check_zeros(pairs, file, "--links-base")
     lengths = {number: pair.lengths for number, pair in gold.items()}
     return {
-        number: [placed(link, base or 0, own or lengths.get(number), file) for link in links]
+        number: placed(links, base or 0, own or lengths.get(number), file)
         for number, links, own in pairs
     }

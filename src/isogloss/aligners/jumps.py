@@ -62,7 +62,7 @@ def expect_paths(
         if grids.cell_starts[pair] == grids.cell_starts[pair + 1]:
             continue
         emissions, own_null, moves = _pair_model(grids, pair, cells, null, classes, jumps)
-        picks, stays, moved, log_weight = forward_backward(emissions, own_null, moves, True)
+        picks, stays, moved, log_weight = forward_backward(emissions, own_null, moves, reach)
         log_likelihood += log_weight
         steps, n = picks.shape
         step, stride = (1, steps) if grids.transposed else (n, 1)

@@ -1,12 +1,13 @@
 """Links made by other tools, checked against the corpus that they were made for."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from isogloss.aligners.link_formats import WrittenLink, open_links
 from isogloss.aligners.links import Link, Links, listed_links
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.executor import batches
-from isogloss.core.messages import log
+from isogloss.core.messages import Sightings, log
 from isogloss.corpus.encoded import Bitext
 from isogloss.text.files import InputFile
 
@@ -14,22 +15,55 @@ LINKS_THAT_SHOW_THE_BASE = 200
 ONE_BASED = "the links look 1-based; pass --links-base 1 (or 0, if they are not)"
 
 _PAIRS_AT_ONCE = 5000
+_ZERO_RARITY = 3
 
 
 def pharaoh(links: Iterable[Link]) -> str:
     return " ".join(f"{first}-{second}" for first, second in links)
 
 
-def placed(link: WrittenLink, base: int, lengths: tuple[int, int] | None, file: InputFile) -> Link:
-    """The link counted from 0, if it lies inside sentences of these lengths."""
-    i, j = link.first - base, link.second - base
-    if min(i, j) < 0:
-        cause = "has a position 0, but tokens count from 1"
-    elif lengths and (i >= lengths[0] or j >= lengths[1]):
-        cause = f"is outside its pair of {lengths[0]} and {lengths[1]} tokens"
-    else:
-        return i, j
-    raise line_error(file, link.line, f"the link {link.first}-{link.second} {cause}")
+def placed(
+    links: Iterable[WrittenLink], base: int, lengths: tuple[int, int] | None, file: InputFile
+) -> list[Link]:
+    """The links counted from 0, if they lie inside sentences of these lengths.
+
+    Where tokens count from 1, position 0 is null, and its links are left out.
+    """
+    found = []
+    for link in links:
+        i, j = link.first - base, link.second - base
+        if lengths and (i >= lengths[0] or j >= lengths[1]):
+            cause = f"is outside its pair of {lengths[0]} and {lengths[1]} tokens"
+            raise line_error(file, link.line, f"the link {link.first}-{link.second} {cause}")
+        if i == j == -1:
+            raise line_error(file, link.line, "the link 0-0 shows that tokens count from 0, not 1")
+        if min(i, j) >= 0:
+            found.append((i, j))
+    return found
+
+
+class ZeroCheck:
+    """Tells whether position 0 is too rare to be the first token, and so may be null."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[int, int]] = Counter()
+        self._zeros = Sightings()
+
+    def add(self, links: Iterable[WrittenLink]) -> None:
+        for link in links:
+            if link.first < 2 or link.second < 2:
+                self._counts.update(enumerate(link[:2]))
+                if not (link.first and link.second):
+                    self._zeros.add(f"line {link.line}")
+
+    def warn(self, file: InputFile, flag: str) -> None:
+        is_rare = (_ZERO_RARITY * self._counts[side, 0] < self._counts[side, 1] for side in (0, 1))
+        if self._zeros and any(is_rare):
+            log.warning(
+                "%s: links at position 0 are rare or on one side only: %s; if 0 stands for null, "
+                "pass %s 1, and if it is the first token, %s 0",
+                *(file, self._zeros, flag, flag),
+            )
 
 
 def read_links(file: InputFile, bitext: Bitext, base: int | None) -> Iterator[Links]:
@@ -42,6 +76,7 @@ def _checked_pairs(file: InputFile, bitext: Bitext, base: int | None) -> Iterato
     base = base if written.base is None else written.base
     first_lengths, second_lengths = bitext.first.lengths(), bitext.second.lengths()
     pairs, done, total, may_be_one_based = 0, 0, 0, base is None
+    zeros = ZeroCheck()
     for number, links, _ in written.pairs:
         if number >= len(bitext):
             # Blank lines after the last pair are no sign of another corpus.
@@ -57,12 +92,15 @@ def _checked_pairs(file: InputFile, bitext: Bitext, base: int | None) -> Iterato
         for link in links if may_be_one_based else ():
             if max(link.first - lengths[0], link.second - lengths[1]) == 0:
                 raise line_error(file, link.line, ONE_BASED)
-        yield [placed(link, base or 0, lengths, file) for link in links]
+        zeros.add(links if base is None else ())
+        yield placed(links, base or 0, lengths, file)
     if pairs > len(bitext) or (pairs < len(bitext) and not written.numbered):
         unit = "pairs" if written.numbered else "lines"
         raise IsoglossError(f"{file} has {pairs} {unit} but the corpus has {len(bitext)}")
     if may_be_one_based and total >= LINKS_THAT_SHOW_THE_BASE:
         raise IsoglossError(f"{file}: {ONE_BASED}")
+    if total >= LINKS_THAT_SHOW_THE_BASE:
+        zeros.warn(file, "--links-base")
     if done < len(bitext):
         log.warning("%s ends at pair %s of %s; the rest have no links", file, done, len(bitext))
     yield from ([] for _ in range(done, len(bitext)))

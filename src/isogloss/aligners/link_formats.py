@@ -7,11 +7,12 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.settings import StrPath
 from isogloss.text.files import InputFile, plain_name
 
 _NUMBER = r"(\d{1,9})"
 _POSITION = re.compile(_NUMBER, re.ASCII)
-_PHARAOH = re.compile(rf"{_NUMBER}([-p?]){_NUMBER}(?::[\d.]+)?", re.ASCII)
+_PHARAOH = re.compile(rf"{_NUMBER}([-p?]){_NUMBER}(?::[\d.]+(?:e-?\d+)?)?", re.ASCII)
 _NAACL = re.compile(
     rf"{_NUMBER}\s+{_NUMBER}\s+{_NUMBER}(?:\s+([SP]))?(\s+[\d.]+)?", re.ASCII | re.IGNORECASE
 )
@@ -48,6 +49,15 @@ class WrittenLinks(NamedTuple):
     """Whether pairs carry numbers, so that those without links may be missing."""
 
 
+def link_file(path: StrPath, encoding: str | None) -> InputFile:
+    """Links are ASCII, whatever else is in `encoding`, unless a byte-order mark says otherwise."""
+    is_wide = (
+        (encoding or "").lower().replace("-", "").replace("_", "").startswith(("utf16", "utf32"))
+    )
+    file = InputFile(path, encoding)
+    return InputFile(path) if is_wide and not file.has_mark() else file
+
+
 def open_links(file: InputFile) -> WrittenLinks:
     lines: Lines = enumerate(file.lines(), 1)
     leading, sample = [], ""
@@ -62,9 +72,9 @@ def open_links(file: InputFile) -> WrittenLinks:
         return WrittenLinks(_in_order(_rwth, lines, file), 0, numbered=True)
     if _is_naacl(sample, file):
         return WrittenLinks(_naacl(lines, file), 1, numbered=True)
-    beside_text = "\t" in sample and not all(
-        _PHARAOH.fullmatch(item) or _POSITION.fullmatch(item) for item in sample.split()
-    )
+    items = sample.split()
+    is_plain = all(map(_PHARAOH.fullmatch, items)) or all(map(_POSITION.fullmatch, items))
+    beside_text = "\t" in sample and not is_plain
     return WrittenLinks((_beside_text if beside_text else _by_line)(lines, file), None, False)
 
 

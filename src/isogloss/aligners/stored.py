@@ -11,8 +11,9 @@ from isogloss.aligners.link_model import LinkModel
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import WordPairs
 from isogloss.core.arrays import Array, Ints
-from isogloss.core.folders import Arrays, FolderFormat, damage_errors
+from isogloss.core.folders import FolderFormat
 from isogloss.core.mapped import renumbered
+from isogloss.core.parts import Arrays, damage_errors
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
@@ -23,7 +24,7 @@ from isogloss.corpus.vocabulary import (
     vocabulary_record,
 )
 
-ALIGNER_FOLDER = FolderFormat("aligner", 1)
+ALIGNER_FOLDER = FolderFormat("aligner", 2)
 
 
 @dataclass(frozen=True)

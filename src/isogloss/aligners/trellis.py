@@ -15,26 +15,32 @@ import math
 
 import numpy as np
 
+from isogloss.aligners.banded import step_back, step_on
 from isogloss.aligners.row_sums import DEPTH, LANES, rounded_up, weigh_rows
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 
 # Relative to their step's total. They keep products clear of denormal floats, which are slow.
 _LEAST_EMISSION, _LEAST_STATE = np.float32(1e-12), np.float32(1e-15)
+_LONGEST_DENSE = 200
+"""Beyond this many positions the moves outgrow the CPU's cache, and the band is the quicker."""
 
 
 @kernel
 def forward_backward(
-    emissions: Floats, null: Floats, moves: Floats, count_moves: bool
+    emissions: Floats, null: Floats, moves: Floats, reach: int
 ) -> tuple[Floats, Floats, Floats, float]:
     """Posteriors shaped like the three arguments, and the log of the total weight.
 
-    Those of `moves` are expected counts, left at zero unless `count_moves`.
+    Those of `moves` are expected counts. A `reach` other than 0 promises the shape that
+    `banded` describes, and allows the counts of far moves to be pooled.
     """
     steps, n = emissions.shape
     depth, width = rounded_up(n + 1, DEPTH), rounded_up(n + 1, LANES)
-    onward, back = np.zeros((depth, width), np.float32), np.zeros((depth, width), np.float32)
-    for i in range(n + 1):
+    is_banded = reach > 0 and n > max(_LONGEST_DENSE, 3 * reach)
+    shape = (0 if is_banded else depth, width)
+    onward, back = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
+    for i in range(0 if is_banded else n + 1):
         for k in range(n):
             onward[i, k] = back[k, i] = moves[i, k]
 
@@ -49,7 +55,10 @@ def forward_backward(
         for i in range(n):
             size += emissions[j, i]
         shrink = np.float32(1) / size
-        weigh_rows(states[j], onward, reached)
+        if is_banded:
+            step_on(states[j], moves, reach, reached)
+        else:
+            weigh_rows(states[j], onward, reached)
         stay = total = max(null[j] * shrink, _LEAST_EMISSION)
         for i in range(n):
             arrivals[j, i] = max(emissions[j, i] * shrink, _LEAST_EMISSION)
@@ -71,9 +80,8 @@ def forward_backward(
         total += states[steps, i] * moves[i, n]
     for i in range(n + 1):
         rest[i] = moves[i, n] / total
-    if count_moves:
-        for i in range(n + 1):
-            counts[i, n] = states[steps, i] * rest[i]
+    for i in range(n + 1):
+        counts[i, n] = states[steps, i] * rest[i]
     log_weight += math.log(total)
     for j in range(steps - 1, -1, -1):
         stay, stayed = unlinked[j], np.float32(0)
@@ -83,15 +91,18 @@ def forward_backward(
             arrivals[j, i] = _flushed(arrivals[j, i] * rest[i])
             stayed += states[j, i] * rest[i]
         unlinked[j] = stayed * stay
-        weigh_rows(arrivals[j], back, reached)
+        if is_banded:
+            step_back(arrivals[j], moves, reach, reached, states[j], counts)
+        else:
+            weigh_rows(arrivals[j], back, reached)
         for i in range(width):
             rest[i] = _flushed(reached[i] + rest[i] * stay)
 
-    if count_moves:
-        for i in range(n + 1):
+    for i in range(n + 1):
+        if not is_banded:
             weigh_rows(states[:, i], arrivals, reached)
-            for k in range(n):
-                counts[i, k] = reached[k] * moves[i, k]
+        for k in range(n):
+            counts[i, k] = (counts[i, k] if is_banded else reached[k]) * moves[i, k]
     return linked, unlinked, counts, log_weight
 
 

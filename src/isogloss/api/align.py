@@ -11,7 +11,7 @@ from isogloss.aligners.stored import ALIGNER_FOLDER, TrainedAligner
 from isogloss.api.alignment import Alignment
 from isogloss.api.options import AlignOptions, CorpusOptions
 from isogloss.api.public import public
-from isogloss.core.atomic import require_writable
+from isogloss.core.atomic import writable_file
 from isogloss.core.catalogue import Entry
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.messages import log
@@ -25,8 +25,9 @@ from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
 from isogloss.text.languages import UNNAMED
 from isogloss.text.offsets import serialised
-from isogloss.text.output import writing
+from isogloss.text.output import ending_of, writing
 from isogloss.text.pipeline import Tokenizers
+from isogloss.text.spreadsheets import Number, write_csv, write_tsv
 
 
 class Aligner:
@@ -107,7 +108,7 @@ def align(
     if save is not None and load is not None:
         raise IsoglossError("--save and --load exclude each other: --load trains nothing")
     if table is not None:
-        require_writable(table)
+        writable_file(table)
     if load is not None and not isinstance(load, Aligner):
         load = Aligner.load(load)
     trained, tokenizers = (
@@ -138,9 +139,18 @@ def align(
         log.info("found %s links (%s, %s)", f"{len(links.first):,}", trained.name, direction)
     alignment = Alignment(encoded, links, model.table, vocabularies)
     if table is not None:
-        with writing(table) as file:
-            file.writelines("{}\t{}\t{:.4g}\t{:.4g}\n".format(*row) for row in alignment.table())
+        _write_table(alignment, trained.langs, table)
     return alignment
+
+
+def _write_table(alignment: Alignment, langs: tuple[str, str], path: StrPath) -> None:
+    rows = ((a, b, Number(p, ".4g"), Number(q, ".4g")) for a, b, p, q in alignment.table())
+    with writing(path) as file:
+        if ending_of(path) == "csv":
+            chances = ("p({1}|{0})".format(*own) for own in (langs, langs[::-1]))
+            write_csv(file, [*langs, *chances], rows, langs)
+        else:
+            write_tsv(file, rows, path)
 
 
 def _sources(

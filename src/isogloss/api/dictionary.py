@@ -6,18 +6,19 @@ from typing import Any, Unpack
 
 from isogloss.api.options import DictionaryOptions
 from isogloss.api.public import public
+from isogloss.core.atomic import writable_file
 from isogloss.core.display import html_table
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
 from isogloss.corpus.term_list import read_terms
 from isogloss.space.space import Space, opened
-from isogloss.terms.dictionary_files import WRITERS, Layout
+from isogloss.terms.dictionary_files import Layout, write_dictionary
 from isogloss.terms.listing import listed_entries
 from isogloss.terms.settings import DictionarySettings
 from isogloss.terms.translation import Entries, Translation
-from isogloss.text.files import InputFile, plain_name
+from isogloss.text.files import InputFile
 from isogloss.text.languages import UNNAMED
-from isogloss.text.output import Output, writing
+from isogloss.text.output import Output
 
 
 class Dictionary(dict[str, list[Translation]]):
@@ -31,6 +32,7 @@ class Dictionary(dict[str, list[Translation]]):
         """A row for each translation, as `pandas.DataFrame` takes them."""
         return [{"term": term, **vars(own)} for term, found in self.items() for own in found]
 
+    @public()
     def save(
         self,
         output: Output,
@@ -40,7 +42,7 @@ class Dictionary(dict[str, list[Translation]]):
         examples: bool = False,
     ) -> None:
         """Write TSV, CSV or TBX to an open file, or to a path whose ending tells which."""
-        _write(self.items(), Layout(self.langs, counts, examples), output, format)
+        write_dictionary(self.items(), Layout(self.langs, counts, examples), output, format)
 
     def _repr_html_(self) -> str:
         return html_table(rows := self.rows(), len(rows))
@@ -61,6 +63,8 @@ def dictionary(
     They are also written to `output`, if that is a path or an open file.
     """
     settings = DictionarySettings.pick(options)
+    if isinstance(output, str | os.PathLike):
+        writable_file(output)
     space = opened(model).guessing(settings.guess)
     langs = space.direction(source, target)
     if langs[0] == langs[1]:
@@ -70,13 +74,7 @@ def dictionary(
     asked = None if terms is None else list(dict.fromkeys(str(term).strip() for term in terms))
     entries = list(listed_entries(space.lexicon(*langs), asked, settings))
     if output is not None:
-        _write(entries, Layout(langs, settings.counts, settings.examples), output, settings.format)
+        write_dictionary(
+            entries, Layout(langs, settings.counts, settings.examples), output, settings.format
+        )
     return Dictionary(entries, langs)
-
-
-def _write(entries: Entries, layout: Layout, output: Output, table_format: str | None) -> None:
-    ending = plain_name(output).suffix.lower()[1:] if isinstance(output, str | os.PathLike) else ""
-    if not table_format and ending in ("xls", "xlsx", "ods"):
-        raise IsoglossError(f"cannot write {output}: for a spreadsheet, name the file .csv")
-    with writing(output) as file:
-        WRITERS.get(table_format or ending, WRITERS["tsv"])(entries, layout, file)

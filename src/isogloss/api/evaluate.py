@@ -7,6 +7,7 @@ from typing import Unpack
 
 from isogloss.api.options import RunFileOptions, TaskOptions
 from isogloss.api.public import public
+from isogloss.core.atomic import writable_file
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.progress import Listener
 from isogloss.core.run import Run, start_run
@@ -36,6 +37,8 @@ def evaluate(
     entry = TASKS[task]
     for name in options.keys() - (known := fields_by_name([entry.settings, RunSettings])).keys():
         raise unknown_name("option", name, known)
+    if run_file := options.get("write_run"):
+        writable_file(run_file)
     paths = paths_in(data)
     if not paths:
         raise IsoglossError(f"a test set is a path or a list of paths, not {data!r:.80}")

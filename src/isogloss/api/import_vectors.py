@@ -22,7 +22,7 @@ def import_vectors(
     A file named *.bin is read as binary. The Space is saved if `output` names a folder.
     """
     with MODEL.claimed(output):
-        space = Space(read_languages(files, encoding or "utf-8", binary), {"method": "imported"})
+        space = Space(read_languages(files, encoding, binary), {"method": "imported"})
         if output is not None:
             space.save(output)
     return space

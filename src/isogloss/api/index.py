@@ -11,7 +11,8 @@ from isogloss.api.public import public
 from isogloss.core.arrays import filled_rows
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.guard import guarding
+from isogloss.core.messages import listed, log
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings, StrPath
@@ -85,7 +86,8 @@ class Index:
             if output is None:
                 return cls(replace(built, blocks=list(built.blocks)))
             built.save(output)
-        return cls.load(output, space)
+        with guarding((), inherit=False):
+            return cls.load(output, space)
 
     @classmethod
     @public()
@@ -167,5 +169,5 @@ def _report_unknown(texts: list[str], side: Embedding, pretokenized: bool) -> No
     if unknown := dict.fromkeys(key for key in keys if key not in side.vocabulary.ids):
         has_guess = filled_rows(side.guess(list(unknown)))
         for fate, chosen in (("guessed", has_guess), ("left out", ~has_guess)):
-            if words := ", ".join(compress(unknown, chosen)):
+            if words := listed(compress(unknown, chosen)):
                 log.warning("words %s because the model lacks them: %s", fate, words)

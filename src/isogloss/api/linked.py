@@ -8,7 +8,7 @@ from isogloss.api.public import public
 from isogloss.api.training.inputs import document_facts, recognised
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import damage_errors
+from isogloss.core.parts import damage_errors
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
 from isogloss.core.settings import StrPath
@@ -43,6 +43,7 @@ def fold_in(
     """
     space, reading = opened(model), TextSettings.pick(options)
     ConceptTable.of(space)
+    space._check_whole()
     settings = _settings_of(space, FoldSettings.pick(options))
     chosen = language_list(langs) if langs else None
     if present := [lang for lang in chosen or () if lang in space.languages]:
@@ -75,6 +76,7 @@ def _settings_of(space: Space, changes: FoldSettings) -> InvertedSettings:
     return replace(settings, min_count=changes.min_count or settings.min_count)
 
 
+@public()
 def concepts(
     model: Space | StrPath, word: str, *, lang: str | None = None, k: int | None = None
 ) -> list[Concept]:

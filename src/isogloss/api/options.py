@@ -160,6 +160,7 @@ class TaskOptions(
     depth: int | None
     write_run: StrPath | None
     split: str | None
+    gold_base: int | None
     ties: str | None
 
 

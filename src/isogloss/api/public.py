@@ -2,19 +2,35 @@
 
 import functools
 import inspect
+import os
 import typing
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
-from isogloss.core.errors import unknown_name
+from isogloss.core.errors import IsoglossError, unknown_name
+from isogloss.core.folders import MANIFEST
+from isogloss.core.guard import guarding
 from isogloss.core.messages import with_keywords
-from isogloss.core.settings import Settings, described, fields_by_name, value_type
+from isogloss.core.parts import PART_FILE
+from isogloss.core.settings import (
+    Settings,
+    StrPath,
+    checked_path,
+    described,
+    fields_by_name,
+    value_type,
+)
 
+_OUTPUTS = "output", "save", "table", "write_run"
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def public(*settings: type[Settings]) -> Callable[[Function], Function]:
-    """Spell a function's `**options` out as the fields of `settings`, and refuse any other."""
+    """Spell a function's `**options` out as the fields of `settings`, and refuse any other.
+
+    While it runs, none of its outputs may be one of its inputs.
+    """
 
     def decorate(function: Function) -> Function:
         signature, fields = inspect.signature(function), fields_by_name(settings)
@@ -30,12 +46,40 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
         def checked(*arguments: Any, **keywords: Any) -> Any:
             for name in keywords.keys() - signature.parameters.keys():
                 raise unknown_name("option", name, signature.parameters)
-            return function(*arguments, **keywords)
+            given = signature.bind(*arguments, **keywords).arguments
+            for name, value in given.items():
+                _check_path(name, value, signature.parameters[name].annotation)
+            outputs = {
+                own: given[own] for own in _OUTPUTS if isinstance(given.get(own), str | os.PathLike)
+            }
+            for path in outputs.values():
+                _check_not_stored(path)
+            with guarding(outputs.values()):
+                return function(*arguments, **keywords)
 
-        listed = (f"  {name}: {with_keywords(described(own), {})}" for name, own in fields.items())
+        lines = (f"  {name}: {with_keywords(described(own), {})}" for name, own in fields.items())
         heading = ["", "Options, for which None means the default:"] * bool(fields)
-        checked.__doc__ = "\n".join([inspect.getdoc(function) or "", *heading, *listed])
+        checked.__doc__ = "\n".join([inspect.getdoc(function) or "", *heading, *lines])
         vars(checked)["__signature__"] = signature
         return typing.cast(Function, checked)
 
     return decorate
+
+
+def _check_path(name: str, value: Any, annotation: Any) -> None:
+    """Where a parameter takes a path, a value must be that or one of its other types."""
+    kinds = [typing.get_origin(own) or own for own in typing.get_args(annotation)]
+    if os.PathLike not in kinds or (typing.TextIO in kinds and hasattr(value, "write")):
+        return
+    others = (own for own in kinds if isinstance(own, type) and own not in (str, os.PathLike))
+    # A data frame or a dataset may stand for any collection.
+    if not any(isinstance(value, own) or own.__module__ == "collections.abc" for own in others):
+        checked_path(
+            value, "the folder that save= writes" if name == "load" else f"a path for {name}"
+        )
+
+
+def _check_not_stored(output: StrPath) -> None:
+    path = Path(os.path.realpath(output))
+    if (path.name == MANIFEST or PART_FILE.fullmatch(path.name)) and path.is_file():
+        raise IsoglossError(f"cannot write {output}: it is a part of the folder {path.parent}")

@@ -12,12 +12,12 @@ from isogloss.aligners.gold import (
     read_gold,
     read_predicted,
 )
+from isogloss.aligners.link_formats import link_file
 from isogloss.aligners.links import Link
 from isogloss.api.alignment import AlignedPair
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
-from isogloss.text.files import InputFile
 
 PairLinks = Iterable[AlignedPair | Iterable[Link]]
 
@@ -30,6 +30,7 @@ def score_links(
     links_base: int | None = None,
     gold_base: int | None = None,
     swap: bool = False,
+    encoding: str | None = None,
 ) -> LinkScore:
     """The alignment error rate, precision and recall of the pairs that `gold` covers.
 
@@ -41,7 +42,7 @@ def score_links(
         if base not in (None, 0, 1):
             raise IsoglossError(f"{name} must be 0 or 1, not {base}")
     if isinstance(gold, str | os.PathLike):
-        right = read_gold(InputFile(gold), gold_base)
+        right = read_gold(link_file(gold, encoding), gold_base)
     else:
         right = {number: GoldPair(own, own, None) for number, own in enumerate(_link_sets(gold))}
         if not any(pair.sure for pair in right.values()):
@@ -49,7 +50,7 @@ def score_links(
 
     def predicted_for(gold: Gold) -> Mapping[int, Iterable[Link]]:
         if isinstance(predicted, str | os.PathLike):
-            return read_predicted(InputFile(predicted), gold, links_base)
+            return read_predicted(link_file(predicted, encoding), gold, links_base)
         size = max(gold) + 1
         if len(found := list(islice(_link_sets(predicted), size))) < size:
             raise IsoglossError(f"{len(found)} pairs are predicted, but the gold set has {size}")

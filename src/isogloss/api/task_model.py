@@ -6,8 +6,9 @@ from typing import Any, ClassVar, Self
 
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import FolderFormat, damage_errors
-from isogloss.core.messages import log
+from isogloss.core.folders import FolderFormat
+from isogloss.core.messages import listed, log
+from isogloss.core.parts import damage_errors
 from isogloss.core.settings import Settings, StrPath
 from isogloss.corpus.record_pairs import strings
 from isogloss.space.space import Space, opened
@@ -65,9 +66,7 @@ class TaskModel(ABC):
 
 def text_language(space: Space, lang: str | None) -> str:
     if not lang and len(space) > 1:
-        raise IsoglossError(
-            f"name the texts' language with --lang; the model has {', '.join(space)}"
-        )
+        raise IsoglossError(f"name the texts' language with --lang; the model has {listed(space)}")
     return space[lang or space.languages[0]].lang
 
 

@@ -12,8 +12,11 @@ from isogloss.api.training.links import links_file, with_links
 from isogloss.api.training.resource_check import require_room
 from isogloss.api.training.seeded import holds_vectors
 from isogloss.core.catalogue import Entry
-from isogloss.core.checkpoint import Checkpoint
+from isogloss.core.checkpoint import Checkpoint, require_same
 from isogloss.core.errors import IsoglossError
+from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST
+from isogloss.core.guard import guarding
+from isogloss.core.messages import log
 from isogloss.core.progress import Listener
 from isogloss.core.run import Run, start_run
 from isogloss.core.settings import StrPath, TrainingRunSettings, flag, warn_of_unused
@@ -30,13 +33,14 @@ from isogloss.methods.catalogue import (
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.settings import LinkSettings, SkipGramSettings
-from isogloss.space.space import Space
+from isogloss.space.space import Space, load
 from isogloss.space.storage import MODEL
 from isogloss.terms.evidence import evidence_parts
 from isogloss.text.files import InputFile
 from isogloss.text.paths import split_label
 from isogloss.text.pipeline import Tokenizers
 
+_FILES = "links", "dictionary"
 _SEEDED = [name for name, entry in METHODS.items() if issubclass(entry.settings, SeededSettings)]
 
 
@@ -77,7 +81,7 @@ def train(
         raise IsoglossError("--dictionary needs an aligner, so it cannot go with --links")
     if running.resume and output is None:
         raise IsoglossError("--resume needs the output folder of the unfinished run")
-    links = links_file(settings, pretokenized=reading.pretokenized)
+    links = links_file(settings, reading)
 
     folder = None if output is None else Path(output)
     with (
@@ -89,8 +93,10 @@ def train(
         origin = _origin(entry.name, prepared, inputs, running)
         if folder is None:
             return _learn(entry, prepared, links, origin, run)
+        if running.resume and (finished := _finished(folder, origin, tokenizers)):
+            return finished
         checkpoint = Checkpoint(folder, resume=running.resume)
-        checkpoint.begin(_plan(origin))
+        checkpoint.begin(_plan(origin) | {"isogloss": f"{__version__} ({code_digest()})"})
         space = _learn(entry, prepared, links, origin, replace(run, checkpoint=checkpoint))
         space.save(folder)
         checkpoint.discard()
@@ -137,19 +143,33 @@ def _origin(
         resolved["aligner"] = None
     if holds_vectors(inputs.corpus):
         resolved = {name: resolved[name] for name in ("dictionary", "fit")}
-    return {"method": method, "settings": resolved, "corpus": prepared.facts}
+    origin = {"method": method, "settings": resolved, "corpus": prepared.facts}
+    files = {name: InputFile(split_label(own)[1]) for name in _FILES if (own := resolved.get(name))}
+    digests = {name: (file.digest or "")[:8] for name, file in files.items()}
+    return origin | ({"digests": digests} if digests else {})
 
 
 def _plan(origin: dict[str, Any]) -> dict[str, Any]:
     """All that a resumed run must share with its beginning. Files count by content, not name."""
-    facts, settings = origin["corpus"], dict(origin["settings"])
-    for name in filter(settings.get, ("links", "dictionary")):
-        digest = InputFile(split_label(settings[name])[1]).digest
-        settings[name] = f"a file with the digest {digest:.8}" if digest else "a pipe"
+    facts, settings = origin.get("corpus", {}), dict(origin.get("settings", {}))
+    for name, digest in origin.get("digests", {}).items():
+        settings[name] = f"a file with the digest {digest}" if digest else "a pipe"
     size = f"{facts['tokens']:,} tokens" if "tokens" in facts else "vectors"
     return {
-        "--method": origin["method"],
-        "the corpus": f"{size} with the fingerprint {facts['fingerprint']:.12}",
+        "--method": origin.get("method"),
+        "the corpus": f"{size} with the fingerprint {facts.get('fingerprint', ''):.12}",
         **{flag(name): value for name, value in settings.items()},
-        "isogloss": f"{__version__} ({code_digest()})",
     }
+
+
+def _finished(folder: Path, origin: dict[str, Any], tokenizers: Tokenizers | None) -> Space | None:
+    """The model that is there, unless an unfinished run is about to replace it."""
+    if not (folder / MANIFEST).exists() or (folder / CHECKPOINT_FOLDER / MANIFEST).exists():
+        return None
+    with guarding((), inherit=False):
+        space = load(folder, tokenizers=tokenizers)
+    earlier, plan = _plan(space.origin), _plan(origin)
+    # An older release had fewer settings.
+    require_same(plan | earlier, plan, f"the finished model {folder}")
+    log.info("%s is finished, so there is nothing to do", folder)
+    return space

@@ -7,7 +7,8 @@ import click
 
 import isogloss
 from isogloss.cli.console import echo_json
-from isogloss.cli.options import json_option
+from isogloss.cli.options import json_option, settings_options
+from isogloss.text.settings import FileSettings
 
 
 @click.command("links")
@@ -16,6 +17,7 @@ from isogloss.cli.options import json_option
 @click.option("--links-base", type=int, help="Whether PREDICTED counts tokens from 0 or from 1.")
 @click.option("--gold-base", type=int, help="The same for GOLD.  [default: 1 if no position is 0]")
 @click.option("--swap", is_flag=True, help="GOLD names the two languages in the other order.")
+@settings_options(FileSettings)
 @json_option
 def eval_links(predicted: str, gold: str, as_json: bool, **options: Any) -> None:
     """Score a file of word links against gold links: AER, precision and recall.

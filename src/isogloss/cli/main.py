@@ -1,6 +1,7 @@
 """The `isogloss` command: its subcommands, and how their failures end."""
 
 import io
+import signal
 import sys
 from typing import Any
 
@@ -86,5 +87,9 @@ def main() -> None:
     # Results are UTF-8 with LF line ends, whatever the system's locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    # Unlike the default, an exception lets a run remove its drafts and working files.
+    for name in {"SIGTERM", "SIGHUP"} & set(dir(signal)):
+        if signal.getsignal(getattr(signal, name)) == signal.SIG_DFL:
+            signal.signal(getattr(signal, name), lambda number, _: sys.exit(128 + number))
     completion.suggest_files(commands)
     commands(prog_name="isogloss")

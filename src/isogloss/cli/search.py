@@ -62,8 +62,8 @@ def query(
     run = sys.stdout if topics and not as_json else None
     found = index.search_topics(topics or {text: text}, output=run, **options)
     if as_json:
-        listed = {name: [hit._asdict() for hit in hits] for name, hits in found.items()}
-        echo_json(listed if topics else listed[text])
+        hits_of = {name: [hit._asdict() for hit in hits] for name, hits in found.items()}
+        echo_json(hits_of if topics else hits_of[text])
     elif not topics:
         for hit in found[text]:
             click.echo(f"{hit.id}\t{hit.score:.4f}\t{hit.opening}")

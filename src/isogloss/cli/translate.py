@@ -9,6 +9,7 @@ import click
 import isogloss
 from isogloss.cli.console import echo_json
 from isogloss.cli.options import direction_options, json_option, settings_options
+from isogloss.core.messages import listed, log
 from isogloss.terms.settings import TranslateSettings
 
 
@@ -41,10 +42,12 @@ def translate(
             found[word] = []
             failures.append(error.with_flags)
     if len(failures) == len(words):
-        raise isogloss.IsoglossError("; ".join(dict.fromkeys(failures)))
+        raise isogloss.IsoglossError(listed(dict.fromkeys(failures)))
     guessed = [word for word, best in found.items() if best and best[0].guessed]
-    for warning in failures + [f"the model lacks {word!r}; this is a guess" for word in guessed]:
-        click.echo(f"warning: {warning}", err=True)
+    if failures:
+        log.warning("%s", listed(failures))
+    if guessed:
+        log.warning("the model lacks %s; this is a guess", listed(map(repr, guessed)))
     if as_json:
         echo_json({word: list(map(dataclasses.asdict, best)) for word, best in found.items()})
     else:

@@ -5,8 +5,6 @@ import json
 import logging
 import os
 import re
-import shutil
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -15,12 +13,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import platformdirs
-from filelock import FileLock
 
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import os_errors
 from isogloss.core.messages import log, with_flags
+from isogloss.core.parts import file_digest
 from isogloss.core.records import packed, unpacked
+from isogloss.core.scratch import is_abandoned, locked_folder, remove_folder
 from isogloss.core.sizes import parse_size
 from isogloss.core.version import code_digest
 
@@ -28,9 +27,11 @@ Result = TypeVar("Result")
 
 DEFAULT_SIZE = "20 GB"
 
-_RECORD, _LOCK = "record.json", "in-use.lock"
+_RECORD = "record.json"
 _SCRATCH = "0" * 32
 _ENTRY = re.compile(r"[0-9a-f]{32}-\w+")
+
+
 # Another run may have made a folder, and not yet locked it.
 _SECONDS_TO_LOCK = 10
 
@@ -45,10 +46,7 @@ class Cache:
     def new_folder(self, name: str = _SCRATCH) -> Path:
         with os_errors("write to", self._root):
             self._root.mkdir(parents=True, exist_ok=True)
-            folder = Path(tempfile.mkdtemp(prefix=f"{name}-", dir=self._root))
-            self._locks.callback(_remove_unfinished, folder)
-            self._locks.enter_context(FileLock(folder / _LOCK))
-        return folder
+        return locked_folder(self._root, f"{name}-", self._locks, _remove_unfinished)
 
     def result(self, what: str, key: Any, build: Callable[[Path], Result]) -> Result:
         """What `build` gives, which writes to the folder it is given. `key` is JSON."""
@@ -56,6 +54,8 @@ class Cache:
         for record in self._root.glob(f"{name}-*/{_RECORD}"):
             try:
                 stored = json.loads(record.read_bytes())
+                if stored["digest"] != _digest(stored["result"], record.parent):
+                    raise ValueError("damaged")
                 result = unpacked(stored["result"], record.parent)
                 messages = [(int(level), str(text)) for level, text in stored["messages"]]
                 os.utime(record)
@@ -70,8 +70,10 @@ class Cache:
         folder = self.new_folder(name)
         with _overheard() as messages:
             result = build(folder)
+        tree = packed(result, folder)
+        stored = {"result": tree, "digest": _digest(tree, folder), "messages": messages}
         with replacing(folder / _RECORD) as draft:
-            draft.write_text(json.dumps({"result": packed(result, folder), "messages": messages}))
+            draft.write_text(json.dumps(stored))
         return result
 
     def close(self, *, trim: bool) -> None:
@@ -85,8 +87,9 @@ class Cache:
                 if (folder / _RECORD).exists():
                     size = sum(file.stat().st_size for file in folder.iterdir())
                     entries.append(((folder / _RECORD).stat().st_mtime, size, folder))
-                elif time.time() - folder.stat().st_mtime > _SECONDS_TO_LOCK:
-                    FileLock(folder / _LOCK, timeout=0).acquire().lock.release()
+                elif is_abandoned(
+                    folder, is_ours=time.time() - folder.stat().st_mtime > _SECONDS_TO_LOCK
+                ):
                     _remove(folder)
         room = self._limit
         for _, size, folder in sorted(entries, reverse=True) if trim else ():
@@ -96,11 +99,17 @@ class Cache:
                 _remove(folder)
 
 
+def _digest(tree: Any, folder: Path) -> str:
+    """Of a result and the arrays that it names."""
+    text = json.dumps(tree)
+    files = (own for own in sorted(folder.glob("*.bin")) if own.name in text)
+    return hashlib.sha256(" ".join([text, *map(file_digest, files)]).encode()).hexdigest()
+
+
 def _remove(folder: Path) -> None:
     with suppress(OSError):
         (folder / _RECORD).unlink()
-    # Windows cannot delete an array that is still mapped; a later run does.
-    shutil.rmtree(folder, ignore_errors=True)
+    remove_folder(folder)
 
 
 def _remove_unfinished(folder: Path) -> None:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST, Arrays, FolderFormat, damage_errors
+from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST, FolderFormat
 from isogloss.core.messages import log
+from isogloss.core.parts import Arrays, damage_errors
 
-CHECKPOINT = FolderFormat("checkpoint", 1)
+CHECKPOINT = FolderFormat("checkpoint", 1, is_input=False)
 
 LEAST_SECONDS, MOST_SECONDS = 0.5, 600
 """Between saves. Within these, a kill loses a tenth of the training so far."""
@@ -32,7 +33,7 @@ class Checkpoint:
         if exists and self._resume:
             manifest, parts = CHECKPOINT.open(self._folder)
             with damage_errors(self._folder):
-                self._require_same(dict(manifest["plan"]))
+                require_same(dict(manifest["plan"]), plan, f"the run in {self._output}")
                 self._stored = (manifest["state"], parts["arrays"]) if parts else None
             return
         if exists:
@@ -69,17 +70,17 @@ class Checkpoint:
         (self._folder / MANIFEST).unlink(missing_ok=True)
         shutil.rmtree(self._folder, ignore_errors=True)
 
-    def _require_same(self, earlier: dict[str, Any]) -> None:
-        differences = [
-            f"{name} was {_shown(earlier.get(name))} and is now {_shown(value)}"
-            for name, value in self._plan.items()
-            if earlier.get(name) != value
-        ]
-        if differences:
-            raise IsoglossError(
-                f"cannot resume the run in {self._output}: {'; '.join(differences[:3])}; "
-                "without --resume it starts again"
-            )
+
+def require_same(earlier: Mapping[str, Any], plan: Mapping[str, Any], what: str) -> None:
+    differences = [
+        f"{name} was {_shown(earlier.get(name))} and is now {_shown(value)}"
+        for name, value in plan.items()
+        if earlier.get(name) != value
+    ]
+    if differences:
+        raise IsoglossError(
+            f"cannot resume {what}: {'; '.join(differences[:3])}; without --resume it starts again"
+        )
 
 
 def _shown(value: Any) -> str:

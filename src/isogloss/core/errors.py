@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from types import ModuleType
 
-from isogloss.core.messages import with_keywords
+from isogloss.core.messages import listed, with_keywords
 
 
 class IsoglossError(Exception):
@@ -40,7 +40,7 @@ def line_error(path: object, line: int, cause: str) -> IsoglossError:
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> IsoglossError:
     choices = list(known)
     close = difflib.get_close_matches(name, choices, n=1)
-    hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(choices)}"
+    hint = f"did you mean {close[0]!r}?" if close else f"choose from {listed(choices, 50)}"
     return IsoglossError(f"unknown {kind} {name!r}; {hint}")
 
 

@@ -50,13 +50,29 @@ def _warn_uncached() -> None:
     log.warning("no writable cache folder, so each run compiles again; set NUMBA_CACHE_DIR")
 
 
+def _surviving_damage(compiled: Any) -> Any:
+    """A kernel whose cached code is unreadable is compiled again. Numba itself would raise."""
+    # With NUMBA_DISABLE_JIT this is still the plain function.
+    if cache := getattr(compiled, "_cache", None):
+        load = cache.load_overload
+
+        def load_or_forget(*arguments: Any) -> Any:
+            try:
+                return load(*arguments)
+            except Exception:
+                return cache.flush()
+
+        cache.load_overload = load_or_forget
+    return compiled
+
+
 def kernel(function: Function) -> Function:
     """Compile `function` when first called. It may call kernels of its own package only."""
     configured = numba.config.CACHE_DIR
     # Numba fixes a function's cache folder while decorating it.
     numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
     try:
-        return numba.njit(cache=True, **_OPTIONS)(function)
+        return _surviving_damage(numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:
         _warn_uncached()
         return numba.njit(**_OPTIONS)(function)

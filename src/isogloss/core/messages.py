@@ -5,8 +5,10 @@ Messages are written with flags, such as `--min-count`. Python's users see the k
 
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
+MOST_LISTED, _LONGEST_ITEM, _PLACES = 20, 120, 3
 _KEYWORDS = {"from": "source", "to": "target"}
 _SWITCHES = ("pretokenized", "resume", "swap", "unbalanced", "inconsistent")
 _FLAG = re.compile(
@@ -47,3 +49,31 @@ def _reword(record: logging.LogRecord) -> bool:
 
 log = logging.getLogger("isogloss")
 log.addFilter(_reword)
+
+
+def listed(items: Iterable[object], most: int = MOST_LISTED) -> str:
+    """For a message: a few items, each cut short, and the count if there are more."""
+    texts = [str(item) for item in items]
+    shown = (
+        own if len(own) <= _LONGEST_ITEM else f"{own[:_LONGEST_ITEM]}…" for own in texts[:most]
+    )
+    return ", ".join(shown) + f", … ({len(texts):,} in all)" * (len(texts) > most)
+
+
+@dataclass
+class Sightings:
+    """How often something was seen, and where first."""
+
+    count: int = 0
+    places: list[str] = field(default_factory=list)
+
+    def add(self, place: object) -> None:
+        self.count += 1
+        if len(self.places) < _PLACES:
+            self.places.append(str(place))
+
+    def __bool__(self) -> bool:
+        return self.count > 0
+
+    def __str__(self) -> str:
+        return f"{self.count:,} ({listed(self.places)}{', …' * (self.count > len(self.places))})"

@@ -1,6 +1,5 @@
 """What every stage of one run shares: the executor, scratch space, the cache and its limits."""
 
-import tempfile
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,6 +12,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Executor, Result, ThreadExecutor, available_cores
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener, Stage
+from isogloss.core.scratch import remove_abandoned, temporary_folder
 from isogloss.core.settings import RunSettings, ScaleSettings
 
 if TYPE_CHECKING:
@@ -63,22 +63,17 @@ def start_run(
     scale = settings if isinstance(settings, ScaleSettings) else ScaleSettings()
     executor: Executor
     executor = local = ThreadExecutor(settings.threads or available_cores())
+    remove_abandoned()
     with ExitStack() as stack:
         if scale.cluster:
             from isogloss.core.cluster import connected
 
             executor = stack.enter_context(connected(scale.cluster, local))
         stack.enter_context(threadpool_limits(local.threads))
-        cache, scratch = _cache_and_scratch(stack) if caching else (None, _temporary(stack))
+        cache, scratch = _cache_and_scratch(stack) if caching else (None, temporary_folder(stack))
         yield Run(
             executor, scratch, listener, scale.memory_bytes, cache, tokenizers=tokenizers or {}
         )
-
-
-def _temporary(stack: ExitStack) -> Path:
-    # Windows cannot delete an array that is still mapped.
-    folder = tempfile.TemporaryDirectory(prefix="isogloss-", ignore_cleanup_errors=True)
-    return Path(stack.enter_context(folder))
 
 
 def _cache_and_scratch(stack: ExitStack) -> "tuple[Cache | None, Path]":
@@ -91,4 +86,4 @@ def _cache_and_scratch(stack: ExitStack) -> "tuple[Cache | None, Path]":
         return cache, cache.new_folder()
     except IsoglossError as error:
         log.warning("%s; nothing is cached unless ISOGLOSS_CACHE names another folder", error)
-        return None, _temporary(stack)
+        return None, temporary_folder(stack)

@@ -6,6 +6,7 @@ import numbers
 import os
 import typing
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any, Self
 
 from isogloss.core.errors import IsoglossError, unknown_name
@@ -38,6 +39,13 @@ def setting(
 
 def value_type(field: dataclasses.Field[Any]) -> Any:
     return next(iter(typing.get_args(field.type)), field.type)
+
+
+def checked_path(value: object, wanted: str = "a path") -> Path:
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+        shown = repr(value) if isinstance(value, str) else type(value).__name__
+        raise IsoglossError(f"expected {wanted}, not {shown}")
+    return Path(value)
 
 
 def flag(name: str) -> str:

@@ -4,15 +4,18 @@ from itertools import pairwise
 
 import numpy as np
 import regex
+import stopwordsiso
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.text.languages import script_of
+from isogloss.text.languages import base_language, script_of
 
 _SAMPLED, _SAMPLED_PAIRS = 2000, 200_000
 _STRETCH_PAIRS, _FEWEST_PAIRS = 200, 40
+_STOP_SHARE = 0.08
+Samples = tuple[list[str], list[str]]
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 )
@@ -29,9 +32,12 @@ def check_corpus(corpus: Corpus, pretokenized: bool) -> None:
         if not bitext.is_paired:
             _check_split(bitext.langs[0], samples[0], pretokenized)
             continue
-        if not _looks_swapped(bitext.langs, samples):
-            for lang, sample in zip(bitext.langs, samples, strict=True):
-                _check_split(lang, sample, pretokenized)
+        if cause := _swapped_scripts(bitext.langs, samples) or _swapped_words(
+            bitext.langs, samples
+        ):
+            log.warning("the sides look swapped: %s; try --langs %s,%s", cause, *bitext.langs[::-1])
+        elif not sum(map(_check_split, bitext.langs, samples, [pretokenized] * 2)):
+            _check_long_tokens(bitext, samples)
         if _share_identical(bitext, first, second) > 0.5:
             log.warning("the %s and %s sides are identical in most pairs", *bitext.langs)
         if line := first_line_out_of_step(whole):
@@ -56,7 +62,7 @@ def _script_share(sample: list[str], script: str) -> float | None:
     return sum(bool(letter.search(token)) for token in sample) / len(sample)
 
 
-def _looks_swapped(langs: tuple[str, str], samples: tuple[list[str], list[str]]) -> bool:
+def _swapped_scripts(langs: tuple[str, str], samples: Samples) -> str | None:
     for side, lang in enumerate(langs):
         script = script_of(lang)
         own = _script_share(samples[side], script) if script else None
@@ -64,16 +70,49 @@ def _looks_swapped(langs: tuple[str, str], samples: tuple[list[str], list[str]])
             continue
         cause = f"the {lang} side has almost no {_UNICODE_SCRIPTS.get(script, script)} characters"
         if (_script_share(samples[1 - side], script) or 0) > 0.2:
-            log.warning("the sides look swapped: %s; try --langs %s,%s", cause, *langs[::-1])
-            return True
+            return cause
         log.warning("%s; check --langs", cause)
-    return False
+    return None
 
 
-def _check_split(lang: str, sample: list[str], pretokenized: bool) -> None:
+def _swapped_words(langs: tuple[str, str], samples: Samples) -> str | None:
+    """By the stop words that only one of the two languages has."""
+    first, second = (stopwordsiso.stopwords(base_language(lang)) for lang in langs)
+    causes = []
+    for side, words in enumerate((first - second, second - first)):
+        own, other = (
+            sum(key in words for key in samples[at]) / len(samples[at]) for at in (side, 1 - side)
+        )
+        if words and not (
+            other > max(2 * own, _STOP_SHARE) and other * len(samples[1 - side]) >= 10
+        ):
+            return None
+        causes += [f"the {langs[1 - side]} side has the common words of {langs[side]}"] * bool(
+            words
+        )
+    return next(iter(causes), None)
+
+
+def _check_long_tokens(bitext: Bitext, samples: Samples) -> None:
+    """In any script: one side has a long token or so where the other has a sentence."""
+    lengths = bitext.first.lengths(), bitext.second.lengths()
+    for side, lang in enumerate(bitext.langs):
+        lines = np.flatnonzero(lengths[1 - side] >= np.maximum(4 * lengths[side], 1)) + 1
+        sentences = np.count_nonzero(lengths[1 - side] >= 4)
+        is_long = np.mean(list(map(len, samples[side]))) >= 6
+        if is_long and len(lines) > max(0.8 * sentences, 0.2 * np.count_nonzero(lengths[side]), 2):
+            log.warning(
+                "the %s side has one long word where the other has several, in %s lines (%s); if "
+                "it is written without spaces, split it into words and pass --pretokenized",
+                *(lang, f"{len(lines):,}", listed(f"line {own}" for own in lines[:3])),
+            )
+
+
+def _check_split(lang: str, sample: list[str], pretokenized: bool) -> bool:
+    """Whether it warned."""
     lengths = [len(token) for token in sample if _UNSPACED.search(token)]
     if len(lengths) < len(sample) / 2 or np.mean(lengths) <= 6:
-        return
+        return False
     cause = f"the {lang} side is written without spaces, so whole phrases become single words"
     if not pretokenized:
         raise IsoglossError(
@@ -81,6 +120,7 @@ def _check_split(lang: str, sample: list[str], pretokenized: bool) -> None:
             "or split the text and pass --pretokenized"
         )
     log.warning("%s; is it really --pretokenized?", cause)
+    return True
 
 
 def _share_identical(bitext: Bitext, first: Vocabulary, second: Vocabulary) -> float:

@@ -78,6 +78,8 @@ def _column_of(cells: list[str], lang: str) -> int | None:
     names = [cell.strip().lower().replace("_", "-") for cell in cells]
     exact = [column for column, name in enumerate(names) if name == lang.lower().replace("_", "-")]
     named = exact or [column for column, cell in enumerate(cells) if names_language(cell, lang)]
+    # Beside `Source text`, a column `Source language` holds no text.
+    named = [own for own in named if "lang" not in names[own]] if len(named) > 1 else named
     return named[0] if len(named) == 1 else None
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import listed
 from isogloss.corpus.sources import Langs
 from isogloss.text.documents import Document
 from isogloss.text.files import InputFile, plain_name
@@ -43,12 +44,12 @@ def given_documents(records: Iterable[Any]) -> DocumentSource:
     return DocumentSource("the corpus", (_document(item, f"document {n}") for n, item in numbered))
 
 
-def stored_documents(corpus: object, encoding: str) -> DocumentSource | None:
+def stored_documents(corpus: object, encoding: str | None) -> DocumentSource | None:
     """The documents in the folders or files that `corpus` names; None if it is something else."""
     arguments = paths_in(corpus)
     if arguments is None:
         return None
-    name, labelled = ", ".join(arguments), list(map(split_label, arguments))
+    name, labelled = listed(arguments), list(map(split_label, arguments))
     if any(Path(path).is_dir() for _, path in labelled):
         return DocumentSource(name, _folder_documents(_language_folders(labelled), encoding))
     if not any(_holds_records(InputFile(path, encoding)) for _, path in labelled):
@@ -118,7 +119,7 @@ def _language_folders(labelled: list[tuple[str, str]]) -> list[tuple[str, Path]]
     return named
 
 
-def _folder_documents(folders: list[tuple[str, Path]], encoding: str) -> Iterator[Document]:
+def _folder_documents(folders: list[tuple[str, Path]], encoding: str | None) -> Iterator[Document]:
     for lang, folder in folders:
         for path in files_under(folder):
             name = (path.parent.relative_to(folder) / plain_name(path)).as_posix()

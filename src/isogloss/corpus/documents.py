@@ -11,7 +11,7 @@ import numpy as np
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import ArrayFile, release_pages
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.core.run import Run
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
@@ -76,11 +76,11 @@ def encode_documents(
 
     texts = encode_texts(chosen_texts(), source.files, settings, run)
     if not concepts and not (langs and unchosen):
-        others = f" but in {', '.join(unchosen)}" if unchosen else ""
+        others = f" but in {listed(unchosen)}" if unchosen else ""
         raise IsoglossError(f"{source.name} holds no documents{others}")
     for lang in langs or ():
         if lang not in concepts:
-            found = ", ".join([*concepts, *unchosen])
+            found = listed([*concepts, *unchosen])
             raise IsoglossError(f"{source.name}: no document is in {lang}; there are {found}")
 
     shelves = [
@@ -89,7 +89,7 @@ def encode_documents(
     ]
     empty = sum(int(np.count_nonzero(shelf.texts.lengths() == 0)) for shelf in shelves)
     skipped = +Counter({"in other languages": unchosen.total(), "no words": empty})
-    counts = ", ".join(f"{len(shelf.concepts):,} {shelf.lang}" for shelf in shelves)
+    counts = listed(f"{len(shelf.concepts):,} {shelf.lang}" for shelf in shelves)
     log.info("read %s documents, %s tokens", counts, f"{texts.token_count:,}")
     for reason, documents in skipped.items():
         log.info("documents skipped (%s): %s", reason, f"{documents:,}")

@@ -1,10 +1,8 @@
 """Streams parallel text into an encoded corpus; only the vocabulary is held in memory."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +14,7 @@ from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
 from isogloss.core.mapped import ArrayFile, digest_of, renumbered
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.core.progress import Stage
 from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
@@ -24,6 +22,7 @@ from isogloss.corpus.checks import check_corpus
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.pairs import ParallelSource, Row, Skipped
+from isogloss.corpus.remarks import MARKUP, Remark, Remarks, signs_of_tokenising
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline, check_tokenizers, with_tokenizer
@@ -53,32 +52,41 @@ class TokenizedShard(NamedTuple):
     sides: list[TokenizedSide]
     """Each in a numbering of its own."""
     raw: list[Sentences]
-    skipped: Counter[str]
+    remarks: list[Remark]
 
 
 def tokenize_shard(
     rows: list[Row], pipelines: Sequence[TextPipeline], pretokenized: bool, keep: Keep
 ) -> TokenizedShard:
-    split_first, split_second = (
-        partial(own.tokenize, pretokenized=pretokenized) for own in pipelines
-    )
+    first, second = pipelines
     needed_sides = len(set(pipelines))
+    texts: list[tuple[str, str]] = []
     pairs: list[tuple[list[str], list[str]]] = []
-    skipped: Counter[str] = Counter()
-    for row in rows:
+    remarks: list[Remark] = []
+    for number, row in enumerate(rows):
         if isinstance(row, Skipped):
-            skipped[row.reason] += 1
-        elif all((pair := (split_first(row[0]), split_second(row[1])))[:needed_sides]):
-            pairs.append(pair)
+            remarks.append(Remark(number, row.reason, row.origin))
+            texts.append(("", ""))
+            pairs.append(([], []))
             continue
-        else:
-            skipped["no words on one side"] += 1
-        pairs.append(([], []))
-    texts = [("", "") if isinstance(row, Skipped) else row for row in rows]
+        text = (
+            first.unmarked(row[0], pretokenized, row[1]),
+            second.unmarked(row[1], pretokenized, row[0]),
+        )
+        if text[0] is not row[0] or text[1] is not row[1]:
+            remarks.append(Remark(number, MARKUP))
+        pair = first.split(text[0], pretokenized), second.split(text[1], pretokenized)
+        if not all(pair[:needed_sides]):
+            remarks.append(Remark(number, "no words on one side", getattr(row, "origin", None)))
+            pair = [], []
+        texts.append(text)
+        pairs.append(pair)
+    if not pretokenized:
+        remarks += signs_of_tokenising(texts)
     return TokenizedShard(
         [TokenizedSide.of(side) for side in zip(*pairs, strict=True)],
         [Sentences.of_texts(map(keep, side)) for side in zip(*texts, strict=True)] if keep else [],
-        skipped,
+        remarks,
     )
 
 
@@ -151,7 +159,7 @@ def encode(
         langs: [SideWriter(counters[lang], run) for lang in langs]
         for langs in dict.fromkeys(source.langs for source in sources)
     }
-    skipped: Counter[str] = Counter()
+    remarks = Remarks(names_sources=len(sources) > 1)
     files = [file for source in sources for file in source.files]
     limit = VocabularyLimit(run.memory)
     with reading_stage(files, run) as stage:
@@ -164,17 +172,16 @@ def encode(
                     writer.append(side)
                 for writer, text in zip(writers[source.langs], shard.raw, strict=False):
                     writer.raw.append(text)
-                skipped += shard.skipped
+                remarks.add(shard.remarks, source, len(shard.sides[0].lengths))
                 limit.enforce(counters.values())
                 stage.reach(sum(file.position() for file in files))
-        corpus = _assemble(counters, writers, skipped)
+        corpus = _assemble(counters, writers, remarks.skipped)
     if keep:
         raw = [Bitext(langs, *(side.raw.mapped() for side in writers[langs])) for langs in writers]
         corpus = replace(corpus, raw=raw)
 
     log.info("read %s pairs, %s tokens", f"{corpus.pair_count:,}", f"{corpus.token_count:,}")
-    for reason, lines in skipped.items():
-        log.warning("lines skipped (%s): %s", reason, f"{lines:,}")
+    remarks.report()
     limit.report()
     check_corpus(corpus, settings.pretokenized)
     return corpus
@@ -183,9 +190,7 @@ def encode(
 def require_pairs(corpus: Corpus, sources: Sequence[ParallelSource]) -> None:
     for bitext in corpus.bitexts:
         if not bitext.token_count:
-            names = ", ".join(
-                str(source) for source in sources if {*source.langs} == {*bitext.langs}
-            )
+            names = listed(str(source) for source in sources if {*source.langs} == {*bitext.langs})
             cause = "no pair has words on both sides" if bitext.is_paired else "it has no words"
             raise IsoglossError(f"{names}: {cause}")
 
@@ -197,7 +202,7 @@ def _characters(row: Row) -> int:
 def _assemble(
     counters: dict[str, FormCounter],
     writers: dict[tuple[str, str], list[SideWriter]],
-    skipped: Counter[str],
+    skipped: dict[str, int],
 ) -> Corpus:
     digest = hashlib.sha256()
     vocabularies, word_of_form = {}, {}
@@ -215,4 +220,4 @@ def _assemble(
             for lengths in side.length_blocks():
                 digest.update(lengths[lengths > 0].data)
     forms = {lang: counter.forms_by_number() for lang, counter in counters.items()}
-    return Corpus(vocabularies, bitexts, forms, written, dict(skipped), digest.hexdigest())
+    return Corpus(vocabularies, bitexts, forms, written, skipped, digest.hexdigest())

@@ -4,11 +4,21 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, repeat, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import Settings
 from isogloss.text.files import InputFile, content_key
+
+
+class Origin(NamedTuple):
+    """Where a memory's segment is, and how the memory describes it."""
+
+    file: str
+    id: str
+    state: str
+    codes: tuple[str | None, str | None] = (None, None)
+    """The file's own names for the two languages."""
 
 
 @dataclass(frozen=True)
@@ -16,6 +26,19 @@ class Skipped:
     """Keeps the place of an input line that holds no pair, so that links stay in step."""
 
     reason: str
+    origin: Origin | None = field(default=None, compare=False)
+
+
+class Segment(tuple[str, str]):
+    """A pair from a translation memory."""
+
+    origin: Origin
+
+    @classmethod
+    def of(cls, first: str, second: str, origin: Origin) -> "Segment":
+        segment = cls((first, second))
+        segment.origin = origin
+        return segment
 
 
 BLANK = Skipped("blank")
@@ -24,6 +47,8 @@ Row = tuple[str, str] | Skipped
 
 
 def swapped(row: Row) -> Row:
+    if isinstance(row, Segment):
+        return Segment.of(row[1], row[0], row.origin._replace(codes=row.origin.codes[::-1]))
     return row if isinstance(row, Skipped) else (row[1], row[0])
 
 
@@ -50,7 +75,7 @@ class ParallelSource:
 
 def key_of(sources: Sequence[ParallelSource], settings: Settings) -> Any:
     keys = [source.key for source in sources]
-    return None if None in keys else [keys, settings.as_dict()]
+    return None if None in keys else [keys, vars(settings)]
 
 
 def line_aligned(
@@ -78,6 +103,6 @@ def without_repeats(rows: Iterable[Row], langs: tuple[str, str], seen: set[int])
         if not isinstance(row, Skipped):
             sides = sorted(zip(langs, map(str.split, row), strict=True))
             digest = int.from_bytes(hashlib.blake2b(ascii(sides).encode(), digest_size=8).digest())
-            row = Skipped("a repeat") if digest in seen else row
+            row = Skipped("a repeat", getattr(row, "origin", None)) if digest in seen else row
             seen.add(digest)
         yield row

@@ -1,6 +1,7 @@
 """From the ways to name a corpus to its readers."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
@@ -8,9 +9,11 @@ from typing import Any
 
 from isogloss.core.catalogue import imported
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import listed
 from isogloss.core.settings import StrPath
 from isogloss.corpus import verses
 from isogloss.corpus.delimited import csv_pairs, delimited
+from isogloss.corpus.memories.variants import warning_of_variants
 from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_repeats
 from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
 from isogloss.corpus.settings import CorpusSettings
@@ -39,6 +42,9 @@ _TO_CONVERT = {
     **dict.fromkeys((".xlsx", ".xls", ".ods", ".parquet"), "save it as CSV in UTF-8"),
 }
 _ARCHIVE = ".zip"
+_OPUS_NAME = re.compile(
+    r"\.(?P<first>[a-z]{2,3}(?:_\w+)?)-(?P<second>[a-z]{2,3}(?:_\w+)?)\.(?P<side>\w+)$", re.A
+)
 
 
 def open_sources(
@@ -49,10 +55,24 @@ def open_sources(
 ) -> list[ParallelSource]:
     """Readers for paths as the command takes them, for pairs, or for `{languages: either}`."""
     sources = _sources(corpus, language_pair(langs) if langs else None, settings, default_langs)
+    variants: dict[str, dict[str, str]] = {}
+    sources = [
+        replace(
+            own,
+            rows=warning_of_variants(own, variants)
+            if _is_memory(own)
+            else verses.without_ranges(own.rows),
+        )
+        for own in sources
+    ]
     if not settings.drop_repeats:
         return sources
     seen: set[int] = set()
     return [replace(own, rows=without_repeats(own.rows, own.langs, seen)) for own in sources]
+
+
+def _is_memory(source: ParallelSource) -> bool:
+    return any(file.ending in _MEMORIES for file in source.files)
 
 
 def _sources(
@@ -125,9 +145,18 @@ def _is_short_code(text: str) -> bool:
     return is_code(text) and len(base_language(text)) == 2
 
 
+def _opus_languages(files: Sequence[InputFile]) -> Pair | None:
+    """OPUS names both in each file, as in NAME.ast-en.ast, so that any code can be trusted."""
+    named = (_OPUS_NAME.search(plain_name(file.name).name) for file in files)
+    codes = [own["side"] for own in named if own and own["side"] in own.group("first", "second")]
+    return language_pair(codes) if len(codes) == len(set(codes)) == 2 else None
+
+
 def _languages_in_names(files: Sequence[InputFile]) -> Pair | None:
     """The languages of files named like `corpus.en`, `corpus.zh.gz` or `de.txt`."""
     first, second = map(_last_part, files)
+    if _opus_languages(files):
+        return first, second
     return (
         (first, second) if first != second and all(map(_is_short_code, (first, second))) else None
     )
@@ -173,12 +202,13 @@ def _in_archive(
     files = members(archive)
     codes = [code for code in map(_last_part, files) if is_code(code)]
     short = [code for code in codes if _is_short_code(code) and code not in ("md", "po", "sh")]
-    langs = pair or (language_pair(short) if len(short) == len(set(short)) == 2 else None)
+    langs = pair or _opus_languages(files)
+    langs = langs or (language_pair(short) if len(short) == len(set(short)) == 2 else None)
     if langs and (found := matching_codes(codes, langs)) and sum(map(codes.count, found)) == 2:
         first, second = (next(own for own in files if _last_part(own) == code) for code in found)
         return [_two_files(langs, first, second)]
     if tables := [file for file in files if file.ending in (*_TABLES, *_MEMORIES)]:
         return [own for file in tables for own in _in_file(file, pair, settings, default)]
     wanted = " and ".join(f"*.{lang}" for lang in pair) if pair else "for each of two languages"
-    names = ", ".join(file.name for file in files)
-    raise IsoglossError(f"{archive} should hold one file {wanted}, but has {names or 'none':.200}")
+    names = listed(file.name for file in files)
+    raise IsoglossError(f"{archive} should hold one file {wanted}, but has {names or 'none'}")

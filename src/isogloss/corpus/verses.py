@@ -9,6 +9,8 @@ from isogloss.corpus.pairs import BLANK, Row, Skipped
 from isogloss.text.files import InputFile
 
 HEAD_LINES = 100
+RANGE = "<range>"
+_IN_A_RANGE = Skipped(f"verses joined by {RANGE}")
 
 # Such as 40001001, b.GEN.1.1, 1 Samuel 3:4 or Song of Songs 2:1a.
 _KEYED = re.compile(r"[^\t]{0,40}\d[a-z]?\"? *\t")
@@ -63,3 +65,15 @@ def joined_by_id(
         log.warning(
             "lines of %s skipped (an id that the other file lacks): %s", second, len(others)
         )
+
+
+def without_ranges(rows: Iterable[Row]) -> Iterator[Row]:
+    """In eBible, `<range>` says that a verse is part of the one above, so neither has its pair."""
+    held: list[Row] = []
+    for row in rows:
+        if not isinstance(row, Skipped) and RANGE in (row[0].strip(), row[1].strip()):
+            row = _IN_A_RANGE
+            held = [own if isinstance(own, Skipped) else row for own in held]
+        yield from held
+        held = [row]
+    yield from held

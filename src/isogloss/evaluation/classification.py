@@ -7,7 +7,7 @@ import numpy as np
 
 from isogloss.core.arrays import Array
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.core.run import Run
 from isogloss.evaluation.experiments import require_unseen, training_and_test
 from isogloss.evaluation.outcomes import Outcomes
@@ -16,7 +16,7 @@ from isogloss.evaluation.settings import ClassificationSettings
 from isogloss.space.space import Space
 from isogloss.text.languages import base_language, is_code, script_of
 from isogloss.text.paths import visible_entries
-from isogloss.transfer.classification.classifier import LinearClassifier
+from isogloss.transfer.classification.classifier import LinearClassifier, warn_of_lookalikes
 from isogloss.transfer.classification.documents import document_set, split_layout
 from isogloss.transfer.inputs import LanguagePath, languages_of
 
@@ -53,9 +53,10 @@ def evaluate(space: Space, data: TaskData, settings: ClassificationSettings, run
     test = classifier.features.of(space, documents, settings.pretokenized, run)
     numbers = {name: number for number, name in enumerate(classifier.classes)}
     if unseen := sorted(set(test.labels) - set(numbers)):
+        warn_of_lookalikes([*classifier.classes, *unseen])
         if numbers.keys().isdisjoint(test.labels):
             raise IsoglossError(f"{test_path.path} shares no class with the training documents")
-        log.warning("classes that training lacks, and so always wrong: %s", ", ".join(unseen))
+        log.warning("classes that training lacks, and so always wrong: %s", listed(unseen))
     gold = np.array([numbers.setdefault(label, len(numbers)) for label in test.labels])
     predicted = classifier.probabilities(test.vectors).argmax(axis=1)
     pairs, correct = np.column_stack([gold, predicted]), gold == predicted

@@ -81,7 +81,7 @@ def _known_translations(
 
 
 def _pairs(
-    space: Space, argument: str, langs: tuple[str, str], encoding: str
+    space: Space, argument: str, langs: tuple[str, str], encoding: str | None
 ) -> list[tuple[str, str]]:
     file, backward = InputFile(sides.path_of(argument), encoding), (langs[1], langs[0])
     if tuple(sides.stated_languages(space, argument)) == backward != langs:

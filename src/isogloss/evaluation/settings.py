@@ -55,6 +55,9 @@ class RetrievalSettings(JudgementSettings, TopicSettings, IndexSettings):
 
 class AlignmentSettings(WordTaskSettings):
     normalize: bool = setting(False, "Scale vectors to unit length, which ranks as cosine does.")
+    gold_base: int | None = setting(
+        None, "Whether the links count tokens from 0 or from 1.", minimum=0, maximum=1
+    )
     ties: str = setting(
         "first", "Which occurrence of a repeated word is picked.", choices=("first", "diagonal")
     )

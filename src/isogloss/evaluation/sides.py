@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import listed
 from isogloss.corpus.word_list import languages_in_name
 from isogloss.evaluation.score import TaskData
 from isogloss.space.languages import likeliest_language
@@ -59,6 +60,5 @@ def language_of(space: Space, data: TaskData, argument: str, texts: Iterable[str
 
 def nothing_to_score(data: TaskData, what: str, source: str, target: str) -> IsoglossError:
     return IsoglossError(
-        f"{', '.join(data.paths)}: {what} when read from {source} to {target}; "
-        "check --from and --to"
+        f"{listed(data.paths)}: {what} when read from {source} to {target}; check --from and --to"
     )

@@ -12,8 +12,8 @@ from scipy.sparse import csr_array, vstack
 
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.executor import batches
-from isogloss.core.folders import Arrays
 from isogloss.core.messages import log
+from isogloss.core.parts import Arrays
 from isogloss.core.run import Run
 from isogloss.search.settings import IndexSettings
 from isogloss.search.vector_index import VectorIndex, index_encoder, packed

@@ -10,7 +10,8 @@ import numpy as np
 
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import Arrays, FolderFormat, damage_errors
+from isogloss.core.folders import FolderFormat
+from isogloss.core.parts import Arrays, damage_errors
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Sentences
 from isogloss.space.space import Space
@@ -107,7 +108,7 @@ def _merged(
 
 
 def load_index(path: StrPath, space: Space) -> VectorIndex:
-    manifest, parts = INDEX.open(path)
+    manifest, parts = INDEX.open(path, whole=False)
     with damage_errors(path):
         if manifest["space"] != space.fingerprint:
             raise IsoglossError(f"{path} was made with another model; use that one, or index again")

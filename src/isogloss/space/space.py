@@ -19,8 +19,9 @@ from isogloss.core.errors import (
     os_errors,
     unknown_word,
 )
-from isogloss.core.messages import log
-from isogloss.core.settings import StrPath
+from isogloss.core.messages import listed, log
+from isogloss.core.parts import StoredParts
+from isogloss.core.settings import StrPath, checked_path
 from isogloss.space.storage import load_model, save_model
 from isogloss.terms.lexicon import Lexicon
 from isogloss.terms.routes import find_route
@@ -51,11 +52,11 @@ class Space:
         }
         dims = {lang: side.vectors.shape[1] for lang, side in self._embeddings.items()}
         if len(set(dims.values())) != 1:
-            sizes = ", ".join(f"{lang} has {dim}" for lang, dim in dims.items()) or "there is none"
+            sizes = listed(f"{lang} has {dim}" for lang, dim in dims.items()) or "there is none"
             raise IsoglossError(f"a model needs languages of one dimension, but {sizes}")
         self.origin = dict(origin or {})
         """How the space was made: its method, resolved settings and corpus."""
-        self.parts: Mapping[str, Any] = parts or {}
+        self.parts: Mapping[str, Any] = {} if parts is None else parts
         """What the method stores beside the vectors, by name."""
         self._lexicons: dict[tuple[str, str], Lexicon] = {}
         self._opposite: Space | None = None
@@ -110,9 +111,7 @@ class Space:
     def __getitem__(self, lang: str) -> Embedding:
         """A language by its code; `zh` finds `zh-TW` if that is the only Chinese."""
         if len(alike := self._languages_like(lang)) != 1:
-            raise NotInModelError(
-                f"the model has no language {lang!r}; it has {', '.join(self.languages)}"
-            )
+            raise NotInModelError(f"the model has no language {lang!r}; it has {listed(self)}")
         return self._embeddings[alike[0]]
 
     def direction(self, source: str | None, target: str | None) -> tuple[str, str]:
@@ -122,8 +121,7 @@ class Space:
             return source, target
         if len(self.languages) > 2:
             raise IsoglossError(
-                f"the model has the languages {', '.join(self.languages)}; "
-                "name two with --from and --to"
+                f"the model has the languages {listed(self)}; name two with --from and --to"
             )
         first, second = self.languages[0], self.languages[-1]
         return (second, first) if source == second or target == first else (first, second)
@@ -184,20 +182,30 @@ class Space:
             log.warning("texts with no known %s word, encoded as zeros: %s", lang, unknown)
         return vectors
 
+    def _check_whole(self) -> None:
+        """Damage that a query may overlook must not be copied on."""
+        if isinstance(self.parts, StoredParts):
+            self.parts.check_whole()
+
     def to_gensim(self, lang: str) -> Any:
         """One language as gensim's KeyedVectors, under its folded keys."""
+        self._check_whole()
         vectors = import_extra("gensim.models", "gensim").KeyedVectors(self.dim)
         vectors.add_vectors(self[lang].keys, self[lang].vectors)
         return vectors
 
     def save(self, path: StrPath) -> None:
         """Write a model folder. A model already there stays whole until the new one is."""
+        self._check_whole()
         facts = {"guesses": self.guesses, "origin": self.origin}
         save_model(path, list(self._embeddings.values()), facts, self.parts)
 
     def export(self, folder: StrPath, *, binary: bool = False) -> list[Path]:
         """Write LANG.vec, or LANG.bin, for each language in word2vec's format."""
-        paths = [Path(folder) / f"{lang}.{'bin' if binary else 'vec'}" for lang in self.languages]
+        self._check_whole()
+        paths = [
+            checked_path(folder) / f"{lang}.{'bin' if binary else 'vec'}" for lang in self.languages
+        ]
         with os_errors("write", folder), ExitStack() as drafts:
             Path(folder).mkdir(parents=True, exist_ok=True)
             for path, embedding in zip(paths, self._embeddings.values(), strict=True):

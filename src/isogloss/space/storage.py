@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import Arrays, FolderFormat, damage_errors
+from isogloss.core.folders import FolderFormat
+from isogloss.core.parts import Arrays, damage_errors
 from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import stored_vocabularies, vocabulary_record
 from isogloss.text.pipeline import Tokenizers
 from isogloss.vectors.embedding import Embedding
 
-MODEL = FolderFormat("model", version=1)
+MODEL = FolderFormat("model", version=2)
 
 
 def save_model(
@@ -30,7 +31,7 @@ def load_model(
     path: StrPath, tokenizers: Tokenizers | None
 ) -> tuple[list[Embedding], dict[str, Any], Mapping[str, Any], bool]:
     """Its languages, origin and further parts, and whether it guesses."""
-    manifest, parts = MODEL.open(path)
+    manifest, parts = MODEL.open(path, whole=False)
     with damage_errors(path):
         words = stored_vocabularies(manifest, parts, tokenizers)
         sides = [Embedding(own, parts["vectors"][own.pipeline.lang]) for own in words]

@@ -9,7 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError, os_errors
-from isogloss.core.folders import MANIFEST, Arrays, FolderFormat, damage_errors
+from isogloss.core.folders import MANIFEST, FolderFormat
+from isogloss.core.messages import log
+from isogloss.core.parts import Arrays, damage_errors
+from isogloss.core.scratch import remove_folder
 from isogloss.core.version import __version__
 from isogloss.evaluation.classification import macro_f1
 from isogloss.evaluation.outcomes import Outcomes, mean
@@ -19,7 +22,7 @@ from isogloss.study.plan import PATH_SETTINGS, Options
 from isogloss.text.files import InputFile
 from isogloss.text.paths import split_label
 
-CELL = FolderFormat("study cell", 1)
+CELL = FolderFormat("study cell", 1, is_input=False)
 
 _STATISTICS = {statistic.__name__: statistic for statistic in (mean, spearman, macro_f1)}
 _ARRAYS = "values", "correct", "groups"
@@ -49,7 +52,12 @@ class Result:
     def kept(cls, folder: Path) -> "Result | None":
         if not (folder / MANIFEST).exists():
             return None
-        manifest, parts = CELL.open(folder)
+        try:
+            manifest, parts = CELL.open(folder)
+        except IsoglossError as error:
+            log.warning("%s; it is scored again", error)
+            remove_folder(folder)
+            return None
         with damage_errors(folder):
             # Copies, since a study has more cells than a process may have open files.
             arrays = {name: array.copy() for name, array in parts["outcomes"].items()}

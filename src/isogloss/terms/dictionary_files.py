@@ -1,21 +1,18 @@
 """Writes a dictionary as TSV, as CSV for a spreadsheet, or as TBX for translation tools."""
 
-import csv
 import re
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from isogloss.core.errors import IsoglossError
 from isogloss.terms.settings import EXAMPLES_PER_ENTRY
 from isogloss.terms.translation import Entries, Translation
+from isogloss.text.output import Output, ending_of, writing
+from isogloss.text.spreadsheets import Number, TableValue, write_csv, write_tsv
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
-_BREAKS_A_ROW = re.compile("[\t\n\r]")
-# Spreadsheets run these as formulas, or turn them into numbers, dates and truth values.
-_NOT_TAKEN_AS_TEXT = re.compile(
-    r"\s*[=+\-@＝＋－＠]|[\d\s.,:/%eE-]*\d[\d\s.,:/%-]*$|(true|false)$", re.I
-)
 
 
 class Layout(NamedTuple):
@@ -37,35 +34,35 @@ def _flat(entries: Entries) -> Iterator[tuple[str, Translation]]:
     return ((term, entry) for term, translations in entries for entry in translations)
 
 
-def write_tsv(entries: Entries, layout: Layout, file: TextIO) -> None:
-    for term, entry in _flat(entries):
-        cells = [term, entry.word, f"{entry.score:.4f}"]
-        cells += map(str, _counts(entry) * layout.counts)
-        cells += _examples(entry) * layout.examples + ["guessed"] * entry.guessed
-        file.write("\t".join(_BREAKS_A_ROW.sub(" ", cell) for cell in cells) + "\n")
+def _write_tsv(entries: Entries, layout: Layout, file: TextIO, output: Output) -> None:
+    rows: Iterator[list[TableValue]] = (
+        [
+            *(term, entry.word, Number(entry.score, ".4f")),
+            *_counts(entry) * layout.counts,
+            *_examples(entry) * layout.examples,
+            *["guessed"] * entry.guessed,
+        ]
+        for term, entry in _flat(entries)
+    )
+    write_tsv(file, rows, output)
 
 
-def _as_text(cell: str) -> str:
-    return "'" + cell if _NOT_TAKEN_AS_TEXT.match(cell) else cell
-
-
-def write_csv(entries: Entries, layout: Layout, file: TextIO) -> None:
-    # Without a byte-order mark, Excel reads the system's legacy encoding.
-    file.write("\ufeff")
-    table, langs = csv.writer(file), layout.langs
+def _write_csv(entries: Entries, layout: Layout, file: TextIO) -> None:
+    langs = layout.langs
     shown = [f"example {n + 1} in {lang}" for n in range(EXAMPLES_PER_ENTRY) for lang in langs]
     counted = ["links", *(f"occurrences in {lang}" for lang in langs)]
-    table.writerow([*langs, "confidence", *counted, "guessed", *shown * layout.examples])
-    for term, entry in _flat(entries):
-        table.writerow(
-            [
-                *map(_as_text, (term, entry.word)),
-                f"{entry.score:.4f}",
-                *_counts(entry),
-                "yes" * entry.guessed,
-                *map(_as_text, _examples(entry) * layout.examples),
-            ]
-        )
+    rows: Iterator[list[TableValue]] = (
+        [
+            *(term, entry.word, Number(entry.score, ".4f")),
+            *_counts(entry),
+            "yes" * entry.guessed,
+            *_examples(entry) * layout.examples,
+        ]
+        for term, entry in _flat(entries)
+    )
+    write_csv(
+        file, [*langs, "confidence", *counted, "guessed", *shown * layout.examples], rows, langs
+    )
 
 
 def _add(parent: Element, tag: str, text: str, **attributes: str) -> None:
@@ -88,7 +85,7 @@ def _term_entry(number: int, term: str, entry: Translation, langs: tuple[str, st
     return concept
 
 
-def write_tbx(entries: Entries, layout: Layout, file: TextIO) -> None:
+def _write_tbx(entries: Entries, layout: Layout, file: TextIO) -> None:
     """TBX of 2008 (ISO 30042), with a concept for each translation, since senses may differ."""
     file.write(
         '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -101,4 +98,18 @@ def write_tbx(entries: Entries, layout: Layout, file: TextIO) -> None:
     file.write("</body></text>\n</martif>\n")
 
 
-WRITERS = {"tsv": write_tsv, "csv": write_csv, "tbx": write_tbx}
+def write_dictionary(entries: Entries, layout: Layout, output: Output, form: str | None) -> None:
+    """Without a `form`, as the output's name ends, or else as TSV."""
+    form = form or ending_of(output)
+    if form in ("xls", "xlsx", "ods"):
+        raise IsoglossError(f"cannot write {output}: for a spreadsheet, name the file .csv")
+    entries = [entry for entry in entries if entry[1]]
+    if form == "tbx" and not entries:
+        raise IsoglossError("no entry is left, and a TBX file needs one; nothing was written")
+    with writing(output) as file:
+        if form == "csv":
+            _write_csv(entries, layout, file)
+        elif form == "tbx":
+            _write_tbx(entries, layout, file)
+        else:
+            _write_tsv(entries, layout, file, output)

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.folders import Arrays, damage_errors
+from isogloss.core.parts import Arrays, damage_errors
 from isogloss.corpus.encoded import Sentences
 
 PART = "evidence"

@@ -7,7 +7,7 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, Ints
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.terms.evidence import NO_ROW
 from isogloss.terms.lexicon import Lexicon, Queries, TermList
 from isogloss.terms.routes import Direct
@@ -20,7 +20,6 @@ RIVAL_LINKS, RIVAL_SHARE, RIVAL_CONFIDENCE = 3, 0.15, 0.2
 
 _SHARED_STEM = 0.7
 _TERMS_AT_ONCE = 2000
-_NAMED_IN_A_WARNING = 20
 
 
 def listed_entries(
@@ -70,14 +69,16 @@ def _unwanted(side: TermList, settings: DictionarySettings) -> Bools:
     words = side.embedding
     unwanted = (np.arange(len(side.texts)) >= len(words)) & (not settings.phrases)
     if not settings.stop_words:
-        unwanted[: len(words)] = commonness(words.lang, words.keys, words.counts).is_stop
+        unwanted[: len(words)] = commonness(
+            words.vocabulary.pipeline, words.keys, words.counts
+        ).is_stop
     return unwanted
 
 
 def _distinctiveness(side: TermList) -> Floats:
     """Each term's part in the corpus's divergence from the language at large."""
     words, counts, members = side.embedding, side.terms.counts, side.terms.members
-    shares = commonness(words.lang, words.keys, words.counts).shares
+    shares = commonness(words.vocabulary.pipeline, words.keys, words.counts).shares
     # A phrase is about as common at large as the rarest of its words allows.
     phrase_shares = 1 / ((members != NO_ROW) / shares[members]).sum(axis=1)
     expected = np.append(shares, phrase_shares) * max(counts[: len(words)].sum(), 1)
@@ -109,8 +110,5 @@ def _given(lexicon: Lexicon, terms: Sequence[str]) -> Iterator[tuple[list[str], 
     guessed = answerable & (queries.rows == NO_ROW)
     for what, named in (("left out", texts[~answerable]), ("guessed", texts[guessed])):
         if len(named):
-            shown = ", ".join(named[:_NAMED_IN_A_WARNING]) + ", …" * (
-                len(named) > _NAMED_IN_A_WARNING
-            )
-            log.warning("terms that the model lacks, %s (%s): %s", what, len(named), shown)
+            log.warning("terms that the model lacks, %s (%s): %s", what, len(named), listed(named))
     yield texts[answerable].tolist(), queries.only(answerable)

@@ -14,7 +14,7 @@ _ZIP_FAULTS = zipfile.BadZipFile, RuntimeError, ValueError, OSError, EOFError
 
 class Member(InputFile):
     def __init__(self, archive: InputFile, entry: zipfile.ZipInfo) -> None:
-        super().__init__(archive.path, archive.encoding)
+        super().__init__(archive.path, archive.named_encoding)
         self.name, self._entry = entry.filename, entry
         self.size = entry.file_size
 

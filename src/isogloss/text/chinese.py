@@ -18,13 +18,15 @@ def simplify(text: str) -> str:
     return text if simplified == text else _converter()(simplified)
 
 
-def segment(han: str) -> list[str]:
+def segment_han(han: str) -> list[str]:
     """The words of a run of Han characters, as they were written."""
     import rjieba
 
     # The segmenter's dictionary is in simplified script.
     simplified = _converter()(han)
     words: list[str] = rjieba.cut(simplified)
+    if len(words) == 1:
+        return [han]
     if simplified == han or len(simplified) != len(han):
         return words
     return [han[start:stop] for start, stop in pairwise(accumulate(map(len, words), initial=0))]

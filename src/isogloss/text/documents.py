@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error, os_errors
-from isogloss.core.messages import log
+from isogloss.core.folders import MANIFEST
+from isogloss.core.messages import listed, log
 from isogloss.text import sgml
 from isogloss.text.files import STANDARD_INPUT, InputFile, plain_name
 from isogloss.text.json_lines import json_records
@@ -36,7 +37,7 @@ class Document(NamedTuple):
     """Where it was read, for messages."""
 
 
-def read_documents(paths: Iterable[str], encoding: str) -> Iterator[Document]:
+def read_documents(paths: Iterable[str], encoding: str | None) -> Iterator[Document]:
     """The documents of files and folders, one by one. No two may share an id."""
     seen = set()
     for name, file in _files(list(paths), encoding):
@@ -68,7 +69,7 @@ def peeked(file: InputFile) -> tuple[str, Iterator[str]]:
     return "".join(head).lstrip(), chain(head, lines)
 
 
-def _files(paths: list[str], encoding: str) -> Iterator[tuple[str, InputFile]]:
+def _files(paths: list[str], encoding: str | None) -> Iterator[tuple[str, InputFile]]:
     """Each file with its name: within its folder, if that is the only path."""
     skipped: Counter[str] = Counter()
     for path in paths:
@@ -78,15 +79,19 @@ def _files(paths: list[str], encoding: str) -> Iterator[tuple[str, InputFile]]:
         with os_errors("read", path):
             found = sorted(filter(Path.is_file, Path(path).rglob("*")))
         for place in found:
-            name, file = place.relative_to(path), InputFile(place, encoding)
+            name = place.relative_to(path)
             if any(part.startswith(".") for part in name.parts):
                 skipped["hidden"] += 1
-            elif (suffix := plain_name(place).suffix.lower()) in _TEXT or _is_collection(file):
+                continue
+            if place.with_name(MANIFEST).exists():
+                continue
+            file = InputFile(place, encoding)
+            if (suffix := plain_name(place).suffix.lower()) in _TEXT or _is_collection(file):
                 yield (name if len(paths) == 1 else place).as_posix(), file
             else:
                 skipped[suffix] += 1
     if skipped:
-        counts = ", ".join(f"{count:,} {kind}" for kind, count in skipped.most_common())
+        counts = listed(f"{count:,} {kind}" for kind, count in skipped.most_common())
         log.warning("files left out because they are hidden or not text: %s", counts)
 
 

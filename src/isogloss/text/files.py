@@ -1,5 +1,6 @@
 """Opening users' files: decompression, decoding and line ends."""
 
+import codecs
 import functools
 import hashlib
 import io
@@ -13,13 +14,18 @@ from typing import IO, Any
 from xopen import xopen
 
 from isogloss.core.errors import IsoglossError, line_error, os_errors
-from isogloss.core.settings import StrPath
+from isogloss.core.guard import note_input
+from isogloss.core.settings import StrPath, checked_path
 
 STANDARD_INPUT = "-"
 MAX_LINE_CHARACTERS = 16_000_000
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
 _USUAL_COMPRESSION = 3
+_MARKS = {
+    **dict.fromkeys((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
+    **dict.fromkeys((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
+}
 _CR_ONLY = "its lines end with CR alone; save it with LF or CRLF line ends"
 
 
@@ -61,9 +67,10 @@ class NamedStream(io.RawIOBase):
 class InputFile:
     """A file or standard input, plain or compressed, read once from start to end."""
 
-    def __init__(self, path: StrPath, encoding: str = "utf-8") -> None:
+    def __init__(self, path: StrPath, encoding: str | None = None) -> None:
+        checked_path(path)
         self.path = self.name = os.fspath(path)
-        self.encoding = encoding
+        self.named_encoding, self.encoding = encoding, encoding or "utf-8"
         self._raw: IO[bytes] | None = None
         self._digested: tuple[int, int] | None = None
         self.size: int | None = None
@@ -72,6 +79,7 @@ class InputFile:
             with os_errors("read", self.path):
                 size = Path(path).stat().st_size
             self.size = size if Path(path).is_file() else None
+        note_input(0 if self.path == STANDARD_INPUT else self.path, self)
 
     def __str__(self) -> str:
         return "standard input" if self.path == STANDARD_INPUT else self.path
@@ -95,6 +103,13 @@ class InputFile:
         is_compressed = Path(self.path).suffix.lower() in COMPRESSIONS
         return (self.size or 0) * (_USUAL_COMPRESSION if is_compressed else 1)
 
+    def has_mark(self) -> bool:
+        """Whether a file that can be read twice begins as UTF-16 or UTF-32 do."""
+        if self.size is None:
+            return False
+        with self.binary() as stream:
+            return stream.peek(4).startswith(tuple(_MARKS))
+
     def position(self) -> int:
         """How much of `size` has been read."""
         if self._raw is None or self.size is None:
@@ -113,11 +128,23 @@ class InputFile:
             if self._digested and self._digested != _stamp(self._raw):
                 raise IsoglossError(f"{self} changed while it was being read")
 
-    def lines(self) -> Iterator[str]:
+    def check_mark(self, head: bytes) -> None:
+        """Refuse a file whose byte-order mark shows that it is in another encoding."""
+        marked = next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
+        try:
+            chosen = codecs.lookup(self.encoding).name
+        except LookupError:
+            raise IsoglossError(f"unknown --encoding {self.encoding!r}") from None
+        if marked and not chosen.startswith(marked):
+            cause = f"its byte-order mark shows that it is {marked.upper()}"
+            raise IsoglossError(f"{self}: {cause}; pass --encoding {marked}, or save it as UTF-8")
+
+    def lines(self, errors: str = "strict") -> Iterator[str]:
         """Lines without their ends. Only LF, with an optional CR before it, ends a line."""
         with self.binary() as stream:
+            self.check_mark(stream.peek(4))
             try:
-                text = io.TextIOWrapper(stream, self.encoding, newline="\n")
+                text = io.TextIOWrapper(stream, self.encoding, errors, newline="\n")
             except LookupError:
                 raise IsoglossError(f"unknown --encoding {self.encoding!r}") from None
             count = 0

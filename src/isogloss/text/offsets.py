@@ -57,7 +57,7 @@ def replaced(
 
 def serialised(text: str) -> str:
     """A text with its edits, as a plain string for `deserialised`."""
-    if isinstance(text, Edited) or text.startswith("["):
+    if getattr(text, "rounds", None) or text.startswith("["):
         return json.dumps([as_given(text), *getattr(text, "rounds", ())], ensure_ascii=False)
     return text
 

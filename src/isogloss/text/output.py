@@ -3,15 +3,20 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TextIO
 
 from xopen import xopen
 
 from isogloss.core.atomic import replacing
 from isogloss.core.settings import StrPath
+from isogloss.text.files import plain_name
 
 Output = StrPath | TextIO
+
+
+def ending_of(output: Output) -> str:
+    """That which tells its format, without the dot; none for an open file."""
+    return plain_name(output).suffix.lower()[1:] if isinstance(output, str | os.PathLike) else ""
 
 
 @contextmanager
@@ -21,7 +26,7 @@ def writing(output: Output) -> Iterator[TextIO]:
         yield output
         return
     with (
-        replacing(Path(output)) as draft,
+        replacing(output) as draft,
         xopen(
             draft, "wt", encoding="utf-8", errors="backslashreplace", newline="", threads=0
         ) as file,

@@ -2,7 +2,6 @@
 
 import dataclasses
 import functools
-import re
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -12,15 +11,15 @@ import regex
 
 from isogloss.core.errors import IsoglossError
 from isogloss.text import chinese
+from isogloss.text.folding import VOWEL_MARKS, without_variants
 from isogloss.text.languages import base_language, script_of
+from isogloss.text.markup import Message, decoded, without_markup
 from isogloss.text.offsets import INVISIBLE
 from isogloss.text.segmenters import BY_SCRIPT, SEGMENTERS
+from isogloss.text.word_breaks import ELIDING, joiners, word_pattern
 
 Tokenizer = Callable[[str], Iterable[str]]
 Tokenizers = Mapping[str, Tokenizer]
-
-# Short vowels, which Arabic and Hebrew write only at times, and Arabic's stretching stroke.
-_VOWEL_MARKS = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670]")
 
 
 class TokenList(str):
@@ -58,6 +57,9 @@ class TextPipeline:
     """Keep `don't` whole. Elsewhere an apostrophe separates words, as in `l'eau`."""
     word_characters: str = ""
     drops_vowel_marks: bool = False
+    rules: int = 1
+    """Models of format 1 have rules 1: few marks join a word, few spellings are folded together,
+    and markup counts as words."""
     tokenizer: Tokenizer | None = field(default=None, compare=False)
     """The user's own. It is code, so it is not saved."""
 
@@ -72,9 +74,10 @@ class TextPipeline:
             segmenter="own" if tokenizer else segmenter,
             simplify=segmenter == "jieba",
             turkic_case=base in ("tr", "az"),
-            inner_apostrophes=base in ("en", "uk", "be"),
+            inner_apostrophes=base not in ELIDING,
             word_characters=word_characters,
             drops_vowel_marks=script in ("Arab", "Hebr"),
+            rules=2,
             tokenizer=tokenizer,
         )
 
@@ -89,6 +92,16 @@ class TextPipeline:
 
     def tokenize(self, text: str, pretokenized: bool = False) -> list[str]:
         """The words of a text as they were written, without punctuation. `offsets` places them."""
+        return self.split(self.unmarked(text, pretokenized), pretokenized)
+
+    def unmarked(self, text: str, pretokenized: bool = False, other: str = "") -> str:
+        """Without markup, which the text's translation `other` helps to tell from words."""
+        if self.rules < 2 or self.tokenizer or isinstance(text, TokenList | Message):
+            return text
+        return decoded(text, keep_tokens=True) if pretokenized else without_markup(text, other)
+
+    def split(self, text: str, pretokenized: bool = False) -> list[str]:
+        """The words of a text that has no markup."""
         if isinstance(text, TokenList):
             return text.tokens
         if pretokenized:
@@ -112,7 +125,11 @@ class TextPipeline:
         if self.segmenter == "words":
             return runs
         words = SEGMENTERS[self.segmenter].words
-        return [word for run in runs for word in words(run)]
+        found = [word for run in runs for word in words(run)]
+        # A segmenter may split off the marks that joined a run.
+        if self.rules > 1 and self.segmenter != "jieba":
+            return [word for word in found if self._word_pattern.search(word)]
+        return found
 
     def fold(self, word: str) -> str:
         """The key under which a written word is matched. It never holds an ASCII space."""
@@ -143,23 +160,27 @@ class TextPipeline:
         if compatible.count(" ") == word.count(" "):
             word = compatible
         if self.drops_vowel_marks:
-            word = _VOWEL_MARKS.sub("", word) or word
+            word = VOWEL_MARKS.sub("", word) or word
         key = unicodedata.normalize("NFC", word.lower()).replace("’", "'")
+        if self.rules > 1:
+            key = without_variants(key, base_language(self.lang), self._script)
         return chinese.simplify(key) if self.simplify else key
 
     @functools.cached_property
+    def _script(self) -> str | None:
+        return script_of(self.lang) if self.drops_vowel_marks else None
+
+    @property
+    def joiners(self) -> str:
+        """A pattern for the marks that do not end a word."""
+        if self.rules < 2:
+            return "['’]" * self.inner_apostrophes
+        return joiners(base_language(self.lang), apostrophes=self.inner_apostrophes)
+
+    @functools.cached_property
     def _word_pattern(self) -> "regex.Pattern[str]":
-        extra = self.word_characters + ("'’" if set("'’") & set(self.word_characters) else "")
-        letters = r"\p{L}\p{N}" + "".join(f"\\U{ord(character):08x}" for character in extra)
-        apart = r"--\p{Han}" if self.segmenter == "jieba" else ""
-        first = rf"[[{letters}]{apart}]"
-        rest = rf"[[{letters}\p{{M}}\p{{Pc}}\p{{Join_Control}}]{apart}]*+"
-        word = first + rest
-        if self.inner_apostrophes:
-            word += rf"(?:['’]{word})*+"
-        if self.segmenter == "jieba":
-            word = rf"[\p{{Han}}&&[\p{{L}}\p{{N}}]]++|{word}"
-        return regex.compile(word, regex.VERSION1)
+        han_apart, uax = self.segmenter == "jieba", self.rules > 1
+        return word_pattern(self.word_characters, self.joiners, han_apart=han_apart, uax=uax)
 
 
 def _checked_tokens(tokens: object, lang: str) -> list[str]:

@@ -21,6 +21,8 @@ class Segmenter(NamedTuple):
     def words(self, run: str) -> list[str]:
         if len(run) == 1 or not self.letters.search(run, concurrent=False):
             return [run]
+        if len(run) <= _LONGEST_RUN:
+            return self.split(run)
         pieces = (run[at : at + _LONGEST_RUN] for at in range(0, len(run), _LONGEST_RUN))
         return [word for piece in pieces for word in self.split(piece)]
 
@@ -43,7 +45,7 @@ def _thai(run: str) -> list[str]:
 
 
 SEGMENTERS = {
-    "jieba": Segmenter(regex.compile(r"\p{Han}"), chinese.segment),
+    "jieba": Segmenter(regex.compile(r"\p{Han}"), chinese.segment_han),
     "unidic": Segmenter(regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]"), _japanese),
     "newmm": Segmenter(regex.compile(r"\p{Thai}"), _thai),
 }

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.core.messages import log
+from isogloss.core.messages import Sightings, log
 from isogloss.text.files import MAX_LINE_CHARACTERS, InputFile
 
 NumberedRow = tuple[int, list[str]]
@@ -30,15 +30,38 @@ def csv_rows(file: InputFile) -> Iterator[NumberedRow]:
 
 def _quoted_rows(file: InputFile, lines: Iterable[str], delimiter: str) -> Iterator[NumberedRow]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-    ended = (line.replace("\r", " ") + "\n" for line in lines)
-    rows = csv.reader(ended, delimiter=delimiter, strict=True, skipinitialspace=True)
+    held: list[str] = []
+
+    def ended() -> Iterator[str]:
+        for text in lines:
+            held.append(text)
+            yield text.replace("\r", " ") + "\n"
+
+    swallowed, rows = (
+        Sightings(),
+        csv.reader(ended(), delimiter=delimiter, strict=True, skipinitialspace=True),
+    )
     line = 1
     try:
         for cells in rows:
+            if len(held) > 1 and all(_is_like_a_row(own, delimiter, len(cells)) for own in held):
+                swallowed.add(f"line {line}")
+            held.clear()
             yield line, cells
             line = 1 + rows.line_num
     except csv.Error as error:
         raise line_error(file, line, f"badly quoted CSV: {error}") from None
+    if swallowed:
+        log.warning(
+            "%s: quoted cells whose lines look like rows: %s; if a quote there is text, write it "
+            "twice within quotes, or save the file as .tsv",
+            *(file, swallowed),
+        )
+
+
+def _is_like_a_row(line: str, delimiter: str, width: int) -> bool:
+    """In prose, a space follows a comma."""
+    return len(re.findall(rf"{re.escape(delimiter)}(?=\S)", line)) >= max(width - 1, 1)
 
 
 def likeliest_delimiter(
@@ -70,9 +93,9 @@ def named_cells(
             columns, skipped = [names.index(some[0]) for some in found], top - 1
             break
     else:
-        listed = " and ".join(" or ".join(map(repr, some)) for some in wanted.values())
+        columns_wanted = " and ".join(" or ".join(map(repr, some)) for some in wanted.values())
         advice = f"name yours with {' and '.join(wanted)}"
-        raise IsoglossError(f"{file}: no header row has the columns {listed}; {advice}")
+        raise IsoglossError(f"{file}: no header row has the columns {columns_wanted}; {advice}")
     for line, cells in rows:
         if not "".join(cells).strip():
             skipped += 1

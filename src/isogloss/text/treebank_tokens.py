@@ -19,10 +19,10 @@ def _token_pattern(pipeline: TextPipeline) -> "regex.Pattern[str]":
     letter = rf"[[\w\p{{Cf}}{regex.escape(pipeline.word_characters)}]--\p{{Han}}]"
     if base_language(pipeline.lang) == "en":
         word = rf"{letter}+?(?=n['’]t\b)|n['’]t\b|\b['’](?:s|m|d|re|ve|ll)\b|{letter}+"
-    elif pipeline.inner_apostrophes:
-        word = rf"{letter}+(?:['’-]{letter}+)*"
     else:
-        word = rf"{letter}+(?:-{letter}+)*(?:['’](?=\p{{L}}))?"
+        between = "|".join(filter(None, ("-", pipeline.joiners)))
+        word = rf"{letter}+(?:(?:{between}){letter}+)*"
+        word += r"(?:['’](?=\p{L}))?" * (not pipeline.inner_apostrophes)
     kinds = [r"\d+(?:[.,:]\d+)+", _HAN.pattern, word, r"\.{2,}|-{2,}", r"(?=\S)\X"]
     return regex.compile("|".join(kinds), regex.VERSION1 | regex.IGNORECASE)
 
@@ -36,5 +36,5 @@ def treebank_tokens(text: str, pipeline: TextPipeline) -> list[str]:
     tokens: list[str] = []
     for form in _token_pattern(pipeline).findall(tidy(text)):
         unspaced = _HAN.fullmatch(form) or not (pipeline.is_spaced or form.isascii())
-        tokens += (unspaced and pipeline.tokenize(form)) or [form]
+        tokens += (unspaced and pipeline.split(form)) or [form]
     return tokens

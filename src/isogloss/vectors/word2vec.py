@@ -1,6 +1,7 @@
 """word2vec's text and binary formats. Only an ASCII space ends a word, and only LF a row."""
 
 import io
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice
 from pathlib import Path
@@ -9,7 +10,7 @@ import numpy as np
 
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.core.messages import log
+from isogloss.core.messages import Sightings, log
 from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.files import InputFile
@@ -21,6 +22,7 @@ from isogloss.vectors.embedding import Embedding
 MAX_DIMENSION = 100_000
 MAX_WORD_BYTES = 10_000
 
+_UNDECODED = re.compile("[\udc80-\udcff]")
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
 Row = tuple[str, Floats]
@@ -38,7 +40,7 @@ def write_vectors(embedding: Embedding, path: Path, *, binary: bool) -> None:
 
 
 def read_languages(
-    files: Mapping[str, StrPath] | Sequence[str], encoding: str, binary: bool = False
+    files: Mapping[str, StrPath] | Sequence[str], encoding: str | None, binary: bool = False
 ) -> list[Embedding]:
     paths = files if isinstance(files, Mapping) else dict(map(split_label, paths_in(files) or [""]))
     if "" in paths or len(paths) < len(paths_in(files) or ()):
@@ -54,17 +56,26 @@ def read_vectors(file: InputFile, pipeline: TextPipeline, *, binary: bool = Fals
     """Of words that fold to one key, the first is kept: these files list the commonest first."""
     binary = binary or file.ending == ".bin"
     words: dict[str, str] = {}
-    values, rows = bytearray(), 0
+    values, rows, broken, beyond_ascii = bytearray(), 0, Sightings(), 0
     for word, vector in _binary_rows(file) if binary else _text_rows(file):
         rows += 1
         if not np.isfinite(vector).all():
             raise IsoglossError(f"{file}: the vector of {word!r} holds NaN or infinity")
-        if (key := pipeline.fold(word)) not in words:
+        beyond_ascii += not word.isascii()
+        if _UNDECODED.search(word):
+            broken.add(f"word {rows}")
+        elif (key := pipeline.fold(word)) not in words:
             words[key] = word
             values += vector.tobytes()
+    # word2vec cuts a long word at any byte, but a wrong encoding spoils most words beyond ASCII.
+    if broken and (not words or broken.count > max(beyond_ascii / 2, rows / 100, 1)):
+        advice = "name the file's encoding with --encoding"
+        raise IsoglossError(f"{file}: words that are not valid {file.encoding}: {broken}; {advice}")
+    if broken:
+        log.warning("%s: rows left out (not valid %s): %s", file, file.encoding, broken)
     if not words:
         raise IsoglossError(f"{file} holds no vectors")
-    if left_out := rows - len(words):
+    if left_out := rows - len(words) - broken.count:
         cause = "an earlier word differs only in case or script"
         log.warning("%s: rows left out (%s): %s", file, cause, f"{left_out:,}")
     counts = np.zeros(len(words), np.int64)
@@ -88,7 +99,11 @@ def _fields(line: str) -> list[str]:
 
 
 def _text_rows(file: InputFile) -> Iterator[Row]:
-    lines = ((number, line) for number, line in enumerate(file.lines(), 1) if line.strip(" \t"))
+    lines = (
+        (number, line)
+        for number, line in enumerate(file.lines("surrogateescape"), 1)
+        if line.strip(" \t")
+    )
     top = list(islice(lines, 1))
     if not top:
         return
@@ -133,7 +148,10 @@ def _binary_rows(file: InputFile) -> Iterator[Row]:
             if not word or len(values) < 4 * dim:
                 raise _count_error(file, size, f"{row}: it is cut short or not in binary format")
             try:
-                yield word.decode(file.encoding), np.frombuffer(values, "<f4").astype(np.float32)
+                yield (
+                    word.decode(file.encoding, "surrogateescape"),
+                    np.frombuffer(values, "<f4").astype(np.float32),
+                )
             except (UnicodeError, LookupError):
                 cause = f"is not valid {file.encoding}; name the file's encoding with --encoding"
                 raise IsoglossError(f"{file}: word {row + 1} {cause}") from None

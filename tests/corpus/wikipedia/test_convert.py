@@ -240,8 +240,8 @@ def test_requests_that_cannot_be_met_are_refused(converted, write, table, page_p
         "en and simple are both in en": ([search, write("simplewiki.json", cirrus({}))], {}),
         "no article is left": ([pages, f"fi={page_props('svwiki', {99: 'Q1'})}"], {}),
         "min_languages is 2": ([search], {"min_languages": 2}),
-        "it is one of the dumps": ([search], {"output": search.name}),
-        "the output is a file": ([search], {"output": "."}),
+        "it is the input": ([search], {"output": search.name}),
+        "not an ordinary file": ([search], {"output": "."}),
         "cannot write": ([search], {"output": "absent/out.jsonl"}),
         "cannot read": (["absent.xml"], {}),
     }
@@ -327,3 +327,30 @@ def test_a_script_needs_no_main_guard_for_several_processes(write, tmp_path):
     call = f"isogloss.wikipedia({str(dump)!r}, output={str(tmp_path / 'w.jsonl')!r}, threads=2)"
     script = write("script.py", f"import isogloss\nprint({call})\n")
     assert subprocess.check_output([sys.executable, script], text=True) == "{'sv': 399}\n"
+
+
+@pytest.mark.parametrize(
+    ("wiki", "lang"),
+    [
+        ("nrm", "nrf"),
+        ("eml", "egl"),
+        ("map_bms", "jv-x-bms"),
+        ("roa_tara", "nap-x-tara"),
+        ("bh", "bho"),
+        ("cbk_zam", "cbk"),
+    ],
+)
+def test_a_wiki_with_a_special_name_gets_its_languages_code(converted, write, wiki, lang):
+    record = '{"index": {"_id": "1"}}\n{"title": "T", "text": "ord", "wikibase_item": "Q1"}\n'
+    assert converted(write(f"{wiki}wiki_content-20260101-00000.json", record))[0]["lang"] == lang
+
+
+def test_the_current_content_export_is_read_from_its_folder(converted, write, page_props, tmp_path):
+    revision = "<revision><id>9</id><origin>9</origin><text bytes='8'>En hund.</text></revision>"
+    page = f"<page><title>Hund</title><ns>0</ns><id>7</id>{revision}</page>"
+    xml = f'<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">{page}</mediawiki>'
+    (tmp_path / "bzip2").mkdir()
+    write("bzip2/svwiki-2026-01-01-p1p9.xml.bz2", bz2.compress(xml.encode()))
+    write("bzip2/SHA256SUMS", "0 svwiki-2026-01-01-p1p9.xml.bz2\n")
+    (found,) = converted(tmp_path / "bzip2", page_props("svwiki", {7: "Q144"}))
+    assert found == {"concept": "Q144", "lang": "sv", "title": "Hund", "text": "En hund."}

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.core.settings import StrPath
 from isogloss.corpus.pairs import BLANK, ParallelSource
 from isogloss.corpus.record_pairs import strings
+from isogloss.corpus.verses import RANGE
 from isogloss.corpus.word_list import languages_in_name, read_word_list
 from isogloss.text.files import InputFile
 from isogloss.text.languages import checked_code, language_pair
@@ -20,7 +21,7 @@ Mono = Mapping[str, StrPath | Iterable[Any]] | Sequence[str]
 LEAST_ENTRY_REPEATS = 5
 
 
-def monolingual_sources(mono: Mono, encoding: str) -> list[ParallelSource]:
+def monolingual_sources(mono: Mono, encoding: str | None) -> list[ParallelSource]:
     """Each line is a pair with nothing on its second side."""
     sources = []
     for lang, text in _by_language(mono):
@@ -28,7 +29,7 @@ def monolingual_sources(mono: Mono, encoding: str) -> list[ParallelSource]:
         if not (files or isinstance(text, Iterable)):
             raise IsoglossError(f"the {lang} text is neither a path nor lines: {text!r:.80}")
         lines = strings(files[0].lines() if files else text, checked_code(lang))
-        rows = ((line, "") if line.strip() else BLANK for line in lines)
+        rows = ((line, "") if line.strip() not in ("", RANGE) else BLANK for line in lines)
         sources.append(ParallelSource((lang, lang), rows, files))
     return sources
 
@@ -48,14 +49,14 @@ def with_extra_text(
     mono: Mono | None,
     dictionary: str | None,
     min_count: int | None,
-    encoding: str,
+    encoding: str | None,
 ) -> list[ParallelSource]:
     langs = list(dict.fromkeys(lang for source in parallel for lang in source.langs))
     extra = monolingual_sources(mono or (), encoding)
     if dictionary:
         extra.append(_dictionary_source(dictionary, parallel, langs, min_count, encoding))
     for lang in (lang for source in extra for lang in source.langs if lang not in langs):
-        raise IsoglossError(f"the parallel text has no {lang}; it has {', '.join(langs)}")
+        raise IsoglossError(f"the parallel text has no {lang}; it has {listed(langs)}")
     return parallel + extra
 
 
@@ -64,7 +65,7 @@ def _dictionary_source(
     parallel: list[ParallelSource],
     langs: list[str],
     min_count: int | None,
-    encoding: str,
+    encoding: str | None,
 ) -> ParallelSource:
     """Each entry as a sentence pair, repeated often enough for its words to get vectors."""
     label, path = split_label(argument)

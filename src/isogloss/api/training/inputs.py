@@ -67,7 +67,7 @@ class Prepared:
     """Those of the text; empty for finished vectors."""
 
 
-def recognised(corpus: Any, encoding: str) -> Any:
+def recognised(corpus: Any, encoding: str | None) -> Any:
     """Linked documents as a DocumentSource, and any other corpus as it is."""
     if holds_vectors(corpus):
         return corpus

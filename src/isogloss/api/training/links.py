@@ -4,6 +4,7 @@ import numpy as np
 
 from isogloss.aligners.catalogue import ALIGNERS
 from isogloss.aligners.link_files import read_links
+from isogloss.aligners.link_formats import link_file
 from isogloss.aligners.link_model import link_shards
 from isogloss.aligners.links import Links, listed_links, stored_links
 from isogloss.aligners.shards import Shards
@@ -13,6 +14,7 @@ from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
 from isogloss.core.settings import Settings
 from isogloss.corpus.encoded import Bitext, Corpus
+from isogloss.corpus.settings import CorpusSettings
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import LinkSettings, MethodSettings
 from isogloss.terms.gathering.gather import gather_evidence
@@ -23,15 +25,15 @@ _SHARD_TOKENS = 400_000
 _DISK_PER_TOKEN = 15
 
 
-def links_file(settings: Settings, *, pretokenized: bool) -> InputFile | None:
+def links_file(settings: Settings, reading: CorpusSettings) -> InputFile | None:
     """The file that `--links` names, checked before any long work."""
     if not isinstance(settings, LinkSettings) or settings.links is None:
         return None
-    if not pretokenized:
+    if not reading.pretokenized:
         raise IsoglossError(
             "--links needs --pretokenized: links count the tokens that their aligner saw"
         )
-    return InputFile(settings.links)
+    return link_file(settings.links, reading.encoding)
 
 
 def with_links(

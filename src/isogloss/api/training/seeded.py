@@ -7,7 +7,7 @@ from pathlib import Path
 from isogloss.api.training.extra_text import Mono, monolingual_sources
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import MANIFEST
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.core.run import Run
 from isogloss.corpus.monolingual import MonolingualCorpus, encode_texts
 from isogloss.corpus.pairs import ParallelSource, Skipped, key_of
@@ -71,11 +71,12 @@ def _is_model(path: str) -> bool:
     return (Path(path) / MANIFEST).exists()
 
 
-def given_vectors(corpus: object, encoding: str) -> list[Embedding]:
+def given_vectors(corpus: object, encoding: str | None) -> list[Embedding]:
     paths = paths_in(corpus) or []
     if len(paths) == 1 and _is_model(folder := split_label(paths[0])[1]):
         corpus = load(folder)
     if isinstance(corpus, Space):
+        corpus._check_whole()
         return [corpus[lang] for lang in corpus]
     return read_languages(paths, encoding)
 
@@ -84,10 +85,10 @@ def two_languages(found: list[str], langs: Langs | None) -> tuple[str, str]:
     if len(found) != 2 or (langs and set(language_pair(langs)) != set(found)):
         wanted = " and ".join(language_pair(langs)) if langs else "two languages"
         raise IsoglossError(
-            f"a dictionary method needs {wanted}, but was given {', '.join(found) or 'none'}"
+            f"a dictionary method needs {wanted}, but was given {listed(found) or 'none'}"
         )
     return language_pair(langs or found)
 
 
-def read_dictionary(path: str, langs: tuple[str, str], encoding: str) -> SeedDictionary:
+def read_dictionary(path: str, langs: tuple[str, str], encoding: str | None) -> SeedDictionary:
     return SeedDictionary(path, read_word_list(InputFile(path, encoding), langs))

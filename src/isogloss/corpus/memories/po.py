@@ -1,59 +1,53 @@
 """gettext's PO catalogues, which are read whole."""
 
+import gettext
 import re
 from collections.abc import Iterator
 
-from babel.messages.catalog import Catalog, Message
-from babel.messages.pofile import PoFileError, read_po
-
-from isogloss.core.errors import IsoglossError, line_error
-from isogloss.corpus.memories.cleaning import FUZZY, message_pair
-from isogloss.corpus.memories.direction import is_reversed
-from isogloss.corpus.pairs import Row, swapped
+from isogloss.corpus.memories.po_syntax import po_entries
+from isogloss.corpus.memories.segments import FUZZY, segment
+from isogloss.corpus.memories.variants import Codes, directions
+from isogloss.corpus.pairs import Origin, Row, Skipped, swapped
 from isogloss.text.files import InputFile
 
-# Babel refuses a whole catalogue for an oddly written date, and nothing here needs these.
-_UNUSED = re.compile(r'\s*"(POT?-\w+-Date|Content-Type):.*\\n"\s*$|#[.:|~ ]', re.I)
 _ABOUT_THE_TRANSLATORS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
+# A header that was never filled in says LANGUAGE, or the like.
+_LANGUAGE = re.compile(r"([a-z]{2,3}(?:[-_]\w+)*)(?:\.[\w-]+)?(?:@(\w+))?")
+_SCRIPTS = {"latin": "-Latn", "cyrillic": "-Cyrl"}
 
 
 def po_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
-    catalog = _catalog(file)
-    language = (catalog.locale_identifier or "").partition("@")[0]
-    # A header that was never filled in says LANGUAGE, or the like.
-    is_code = re.fullmatch(r"[a-z]{2,3}([-_]\w+)*", language)
-    backwards = is_reversed(file, None, language if is_code else None, langs)
-    for message in catalog:
-        if message.id and message.id not in _ABOUT_THE_TRANSLATORS:
-            yield from map(swapped, _pairs(message)) if backwards else _pairs(message)
+    codes: Codes = None, None
+    singular, is_reversed = 0, False
+    for entry in po_entries(file):
+        source, targets = entry.strings["msgid"], entry.translations
+        if not source and "msgctxt" not in entry.strings:
+            fields = (line.partition(":") for line in targets[0].split("\n"))
+            header = {name.strip().lower(): value.strip() for name, _, value in fields}
+            codes, singular = (None, _code(header.get("language", ""))), _form_for_one(header)
+            is_reversed = directions(file, [codes], langs)[codes]
+        elif source not in _ABOUT_THE_TRANSLATORS:
+            origin = Origin(str(file), str(entry.line), "fuzzy" * entry.is_fuzzy, codes)
+            if entry.is_fuzzy:
+                yield Skipped(FUZZY, origin)
+                continue
+            plural = entry.strings.get("msgid_plural", source)
+            for form, target in enumerate(targets):
+                # A language with one form has it for the plural.
+                row = segment(
+                    source if form == singular and len(targets) > 1 else plural, target, origin
+                )
+                yield swapped(row) if is_reversed else row
 
 
-def _needed_lines(file: InputFile) -> Iterator[str]:
-    for number, line in enumerate(file.lines(), 1):
-        # Babel would cut off such a line's last character, and go on.
-        if line.lstrip().startswith(("msg", '"')) and not line.rstrip().endswith('"'):
-            raise line_error(file, number, "a string lacks its closing quote")
-        yield "" if _UNUSED.match(line) else line
+def _code(language: str) -> str | None:
+    found = _LANGUAGE.fullmatch(language)
+    return found[1] + _SCRIPTS.get(found[2], "") if found else None
 
 
-def _catalog(file: InputFile) -> Catalog:
+def _form_for_one(header: dict[str, str]) -> int:
+    expression = re.search(r"plural\s*=([^;]+)", header.get("plural-forms", ""))
     try:
-        return read_po(_needed_lines(file), abort_invalid=True)
-    except PoFileError as error:
-        raise line_error(
-            file, error.lineno + 1, f"not a line of a PO file: {error.line!r:.60}"
-        ) from None
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
-        raise IsoglossError(f"{file} is not a valid PO file: {error}") from None
-
-
-def _pairs(message: Message) -> list[Row]:
-    if message.fuzzy:
-        return [FUZZY]
-    sources, targets = (
-        [own] if isinstance(own, str) else list(own) for own in (message.id, message.string or "")
-    )
-    # A language with one form has it for the plural.
-    if len(targets) == 1:
-        sources = sources[-1:]
-    return [message_pair(sources[min(n, len(sources) - 1)], text) for n, text in enumerate(targets)]
+        return gettext.c2py(expression[1])(1) if expression else 0
+    except (ValueError, ArithmeticError):
+        return 0

@@ -1,38 +1,116 @@
-"""XLIFF 1.2 and 2: each unit or segment holds a source and its target."""
+"""XLIFF 1.2 and 2, with the statuses of Trados, memoQ and Phrase."""
 
+import re
 from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
-from isogloss.corpus.memories.cleaning import FUZZY, UNTRANSLATED, message_pair
-from isogloss.corpus.memories.direction import is_reversed
-from isogloss.corpus.memories.xml_units import attribute, text_of, xml_units
-from isogloss.corpus.pairs import Row, swapped
+from isogloss.corpus.memories.inline import text_of
+from isogloss.corpus.memories.segments import OTHER_LANGUAGES, UNTRANSLATED, segment
+from isogloss.corpus.memories.variants import Codes, directions
+from isogloss.corpus.memories.xml_units import attribute, local_name, twice, xml_units
+from isogloss.corpus.pairs import Origin, Row, Skipped, swapped
 from isogloss.text.files import InputFile
 
-_LANGUAGES = ("source-language", "srcLang"), ("target-language", "trgLang")
 _UNTRANSLATED_STATES = "new", "needs-translation"
+_SIGNED_STATES = "final", "signed-off"
+_SUGGESTED = re.compile("mt-suggestion|leveraged-mt|tm-suggestion|fuzzy-match|rejected-.*")
+_SDL_CONFIRMED = "Translated", "ApprovedTranslation", "ApprovedSignOff"
+_MEMOQ_CONFIRMED = re.compile(r"\w*Confirmed|Proofread|Ack+nowledged")
+
+Ancestry = list[Element]
+"""A unit after all the elements around it."""
 
 
 def xliff_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
-    for path in xml_units(file, "xliff", ["trans-unit", "segment"]):
-        source, target = (_inherited(path, *names) for names in _LANGUAGES)
-        row = _pair(path)
-        yield swapped(row) if is_reversed(file, source, target, langs) else row
+    survey, paths = twice(file, lambda own: xml_units(own, "xliff", ["trans-unit", "unit"]))
+    stated: dict[Codes, None] = {}
+    has_states = False
+    for path in survey:
+        stated[_codes(path)] = None
+        has_states = has_states or path[-1].find("{*}segment[@state]") is not None
+    is_reversed = directions(file, stated, langs)
+    for number, path in enumerate(paths, 1):
+        codes, unit = _codes(path), path[-1]
+        origin = Origin(str(file), unit.get("id") or str(number), "", codes)
+        if codes not in is_reversed:
+            yield Skipped(OTHER_LANGUAGES, origin)
+        elif (
+            _inherited(path, "translate") == "no"
+            or unit.get("restype") == "x-gettext-domain-header"
+        ):
+            yield Skipped(UNTRANSLATED, origin)
+        else:
+            is_first_version = local_name(unit.tag) == "trans-unit"
+            rows = (
+                _first_version(unit, origin)
+                if is_first_version
+                else _second_version(unit, origin, has_states)
+            )
+            yield from map(swapped, rows) if is_reversed[codes] else rows
 
 
-def _inherited(path: list[Element], *names: str) -> str | None:
-    values = (attribute(element, name) for element in reversed(path) for name in names)
+def _inherited(path: Ancestry, *names: str) -> str | None:
+    values = (element.get(name) for element in reversed(path) for name in names)
     return next(filter(None, values), None)
 
 
-def _pair(path: list[Element]) -> Row:
-    unit, target = path[-1], path[-1].find("{*}target")
-    if target is None or _inherited(path, "translate") == "no":
-        return UNTRANSLATED
-    state, text = target.get("state") or unit.get("state", ""), text_of(target)
-    is_header = unit.get("restype") == "x-gettext-domain-header"
-    if is_header or state in _UNTRANSLATED_STATES or not text.strip():
-        return UNTRANSLATED
-    if state.startswith("needs-") or state == "initial":
-        return FUZZY
-    return message_pair(text_of(unit.find("{*}source")), text)
+def _codes(path: Ancestry) -> Codes:
+    source = _inherited(path, "source-language", "srcLang")
+    return source, _inherited(path, "target-language", "trgLang")
+
+
+def _second_version(unit: Element, origin: Origin, has_states: bool) -> Iterator[Row]:
+    """A segment's state is `initial` unless it says otherwise, but many tools never say."""
+    data = {own.get("id"): text_of(own) for own in unit.iterfind("{*}originalData/{*}data")}
+    parts = unit.findall("{*}segment")
+    for number, part in enumerate(parts, 1):
+        state = part.get("state", "initial")
+        name = origin.id + f"/{part.get('id', number)}" * (len(parts) > 1)
+        source, target = (text_of(part.find(f"{{*}}{own}"), data) for own in ("source", "target"))
+        is_confirmed = state != "initial" or not has_states
+        yield segment(
+            source, target, origin._replace(id=name, state=state), is_confirmed=is_confirmed
+        )
+
+
+def _first_version(unit: Element, origin: Origin) -> Iterator[Row]:
+    target = unit.find("{*}target")
+    state, is_confirmed = _state(unit, target)
+    if state in _UNTRANSLATED_STATES:
+        target = None
+    sources, targets = _segments(unit.find("{*}seg-source")), _segments(target)
+    if not sources or (target is not None and not targets):
+        whole = unit.find("{*}source")
+        sources, targets = {next(iter(sources), ""): whole}, {next(iter(sources), ""): target}
+    statuses = {
+        own.get("id"): own.get("conf", "Unspecified") for own in unit.iterfind("{*}seg-defs/{*}seg")
+    }
+    for mid, source in sources.items():
+        # Trados escapes the space in the id of a split segment.
+        status = statuses.get(mid.replace("_x0020_", " ")) or statuses.get(mid)
+        name = origin.id + f"/{mid}" * (len(sources) > 1)
+        yield segment(
+            text_of(source),
+            text_of(targets.get(mid)),
+            origin._replace(id=name, state=status or state),
+            is_confirmed=status in _SDL_CONFIRMED if status else is_confirmed,
+        )
+
+
+def _segments(side: Element | None) -> dict[str, Element | None]:
+    marks = () if side is None else side.iterfind(".//{*}mrk[@mtype='seg']")
+    return {mark.get("mid", str(number)): mark for number, mark in enumerate(marks)}
+
+
+def _state(unit: Element, target: Element | None) -> tuple[str, bool]:
+    """What the unit says of its translation, and whether that means confirmed."""
+    own = {} if target is None else target.attrib
+    state, qualifier = own.get("state") or unit.get("state", ""), own.get("state-qualifier", "")
+    if status := next((unit.get(key) for key in unit.attrib if key.endswith("}status")), None):
+        return status, bool(_MEMOQ_CONFIRMED.fullmatch(status))
+    if attribute(unit, "confirmed") in ("0", "false"):
+        return "unconfirmed", False
+    is_signed = state in _SIGNED_STATES or unit.get("approved") == "yes"
+    if _SUGGESTED.fullmatch(qualifier) and not is_signed:
+        return qualifier, False
+    return state, not state.startswith("needs-")

@@ -1,20 +1,23 @@
 """Streams the translation units of an XML file. Entities are refused, and sizes are limited."""
 
+import codecs
+import copy
 import io
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import IO, Any
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, TreeBuilder
 
-from defusedxml import DefusedXmlException, ElementTree
+from defusedxml import ElementTree
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import Item
 from isogloss.text.files import MAX_LINE_CHARACTERS, InputFile
+from isogloss.text.xml_errors import xml_errors
 
 MAX_DEPTH, MAX_ELEMENTS = 100, 100_000
-
-# These hold the original file's formatting codes, or stand for them.
-_CODES = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec"}
-_PLACEHOLDERS = {"ph", "x"}
+_PIECE = 1 << 16
+# Original files, which may be embedded whole.
+_NOT_KEPT = {"internal-file", "skeleton", "resourceData"}
 
 
 def local_name(name: str) -> str:
@@ -25,65 +28,91 @@ def attribute(element: Element, name: str) -> str | None:
     return next((value for key, value in element.items() if local_name(key) == name), None)
 
 
-def text_of(element: Element | None) -> str:
-    """With the text of inline elements, but not the codes that they wrap."""
-    if element is None or (name := local_name(element.tag)) in _CODES:
-        return ""
-    if name in _PLACEHOLDERS:
-        return " "
-    return (element.text or "") + "".join(text_of(own) + (own.tail or "") for own in element)
+class _Units:
+    """A parser's target that builds the units, and only the attributes of what is around them."""
 
+    def __init__(self, file: InputFile, root: str, names: Collection[str]) -> None:
+        self._file, self._root, self._names = file, root, names
+        self._ancestors: list[Element] = []
+        self._builder: TreeBuilder | None = None
+        self._depth = self._elements = self._passed_over = 0
+        self.finished: list[list[Element]] = []
+        self.held = 0
+        """How much has been read since anything was last let go."""
 
-class _Metered:
-    """Counts what the parser reads, so that one endless unit cannot fill the memory."""
-
-    def __init__(self, stream: IO[Any], file: InputFile) -> None:
-        self._stream, self._file, self.unreleased = stream, file, 0
-
-    def read(self, size: int) -> Any:
-        # Expat reads an unfinished tag again with each piece, so the pieces grow with it.
-        data = self._stream.read(max(size, self.unreleased // 4))
-        self.unreleased += len(data)
-        if self.unreleased > MAX_LINE_CHARACTERS:
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        name = local_name(tag)
+        if not self._depth and name != self._root:
+            raise IsoglossError(f"{self._file} begins with <{name}>, not <{self._root}>")
+        self._depth += 1
+        if self._depth > MAX_DEPTH:
             raise IsoglossError(
-                f"{self._file}: a unit is over the limit of {MAX_LINE_CHARACTERS:,} bytes"
+                f"{self._file}: elements are nested over the limit of {MAX_DEPTH} deep"
             )
-        return data
+        if self._passed_over or name in _NOT_KEPT:
+            self._passed_over += 1
+            return
+        if self._builder is None and name not in self._names:
+            self._ancestors.append(Element(tag, attributes))
+            return
+        if self._builder is None:
+            self._builder, self._elements = TreeBuilder(), 0
+        self._builder.start(tag, attributes)
+        self._elements += 1
+        if self._elements > MAX_ELEMENTS:
+            raise IsoglossError(
+                f"{self._file}: a unit is over the limit of {MAX_ELEMENTS:,} elements"
+            )
+
+    def data(self, text: str) -> None:
+        if self._builder and not self._passed_over:
+            self._builder.data(text)
+        else:
+            self.held = max(self.held - len(text.encode()), 0) if self._builder else 0
+
+    def end(self, tag: str) -> None:
+        self._depth -= 1
+        if self._passed_over:
+            self._passed_over -= 1
+        elif self._builder is None:
+            self._ancestors.pop()
+            self.held = 0
+        else:
+            element = self._builder.end(tag)
+            if self._depth == len(self._ancestors):
+                self.finished.append([*self._ancestors, element])
+                self._builder, self.held = None, 0
 
 
 def xml_units(file: InputFile, root: str, names: Collection[str]) -> Iterator[list[Element]]:
     """Each element with one of `names`, after its ancestors, which keep only their attributes."""
-    with file.binary() as stream:
-        try:
-            # XML names its own encoding, but the parser knows only Unicode and 8-bit ones.
-            is_named = file.encoding.lower() != "utf-8"
-            source = _Metered(io.TextIOWrapper(stream, file.encoding) if is_named else stream, file)
-            path: list[Element] = []
-            held = 0
-            for event, element in ElementTree.iterparse(source, ("start", "end")):
-                if event == "start":
-                    path.append(element)
-                    held += 1
-                    _check(path, held, root, file)
-                    continue
-                if local_name(element.tag) in names:
-                    yield path
-                path.pop()
-                if path and not any(local_name(own.tag) in names for own in path):
-                    path[-1].remove(element)
-                    source.unreleased = held = 0
-        except DefusedXmlException:
-            raise IsoglossError(f"{file} declares XML entities, which are refused") from None
-        except ElementTree.ParseError as error:
-            raise IsoglossError(f"{file} is not well-formed XML: {error}") from None
-        except (ValueError, LookupError) as error:
-            raise IsoglossError(f"{file}: {error}; name its encoding with --encoding") from None
+    units = _Units(file, root, names)
+    parser = ElementTree.XMLParser(target=units)
+    with file.binary() as stream, xml_errors(file):
+        source: IO[Any] = stream
+        # XML names its own encoding, but the parser knows only UTF-8, UTF-16 and 8-bit ones.
+        is_utf_32 = stream.peek(4).startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE))
+        if is_utf_32 or file.encoding.lower() != "utf-8":
+            file.check_mark(stream.peek(4))
+            source = io.TextIOWrapper(stream, file.encoding)
+        # Expat reads an unfinished tag again with each piece, so the pieces grow with it.
+        while piece := source.read(max(_PIECE, units.held // 4)):
+            units.held += len(piece)
+            parser.feed(piece)
+            if units.held > MAX_LINE_CHARACTERS:
+                raise IsoglossError(
+                    f"{file}: a unit is over the limit of {MAX_LINE_CHARACTERS:,} bytes"
+                )
+            yield from units.finished
+            units.finished.clear()
+        parser.close()
+        yield from units.finished
 
 
-def _check(path: list[Element], held: int, root: str, file: InputFile) -> None:
-    if held > MAX_ELEMENTS:
-        raise IsoglossError(f"{file}: a unit is over the limit of {MAX_ELEMENTS:,} elements")
-    if len(path) == 1 and local_name(path[0].tag) != root:
-        raise IsoglossError(f"{file} begins with <{local_name(path[0].tag)}>, not <{root}>")
-    if len(path) > MAX_DEPTH:
-        raise IsoglossError(f"{file}: elements are nested over the limit of {MAX_DEPTH} deep")
+def twice(
+    file: InputFile, read: Callable[[InputFile], Iterable[Item]]
+) -> tuple[Iterable[Item], Iterable[Item]]:
+    """To survey a file, and then to read it. A pipe is held in memory for that."""
+    if file.size is None:
+        return (items := list(read(file))), items
+    return read(copy.copy(file)), read(file)

@@ -12,7 +12,7 @@ from xopen import xopen
 from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.wikipedia.dumps import Dump, open_dumps
@@ -35,9 +35,8 @@ def convert(
     langs = sorted({dump.lang for dump in dumps})
     if settings.min_languages > len(langs):
         raise IsoglossError(
-            f"--min-languages is {settings.min_languages}, but the dumps are in {', '.join(langs)}"
+            f"--min-languages is {settings.min_languages}, but the dumps are in {listed(langs)}"
         )
-    _check_output(target, dumps)
     with (
         replacing(target) as draft,
         draft.open("wb") as file,
@@ -47,17 +46,6 @@ def convert(
         _write(join, settings.min_languages, file, target.suffix.lower(), run)
         _report(join, langs)
     return {lang: join.written[lang] for lang in langs}
-
-
-def _check_output(target: Path, dumps: list[Dump]) -> None:
-    if not target.exists():
-        return
-    if not target.is_file():
-        raise IsoglossError(
-            f"cannot write {target}: the output is a file, such as concepts.jsonl.xz"
-        )
-    if any(target.samefile(dump.file.path) for dump in dumps):
-        raise IsoglossError(f"cannot write {target}: it is one of the dumps")
 
 
 def _read(dumps: list[Dump], join: Join, threads: int, run: Run) -> None:

@@ -27,6 +27,15 @@ _LANGUAGES_OF_WIKIS = {
     "als": "gsw",
     "bat-smg": "sgs",
     "be-x-old": "be-tarask",
+    "bh": "bho",
+    "cbk-zam": "cbk",
+    "eml": "egl",
+    "map-bms": "jv-x-bms",
+    "mo": "ro-Cyrl-MD",
+    "nds-nl": "nds-NL",
+    "no": "nb",
+    "nrm": "nrf",
+    "roa-tara": "nap-x-tara",
     "fiu-vro": "vro",
     "roa-rup": "rup",
     "zh-classical": "lzh",
@@ -78,6 +87,8 @@ def _format(file: InputFile, head: bytes) -> Format | None:
     if not head.strip():
         log.warning("%s is empty", file)
         return None
+    if file.has_mark():
+        raise IsoglossError(f"{file}: its byte-order mark shows UTF-16 or UTF-32; dumps are UTF-8")
     form = next((form for form in FORMATS if form.opening.match(head)), None)
     table = TABLE.search(head) if form is PAGE_PROPS else None
     if form is None or (form is PAGE_PROPS and table is None):

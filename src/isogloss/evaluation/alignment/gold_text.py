@@ -24,14 +24,14 @@ class LinkedPair(NamedTuple):
         return LinkedPair(self.number, self.second, self.first, self.gold.swapped())
 
 
-def read_linked_pairs(files: list[InputFile]) -> list[LinkedPair]:
+def read_linked_pairs(files: list[InputFile], base: int | None = None) -> list[LinkedPair]:
     """From FIRST SECOND LINKS, from PAIRS LINKS, or from one file with all three between tabs."""
     if len(files) > 3:
         raise IsoglossError("alignment takes FIRST SECOND LINKS, or PAIRS LINKS, or one table")
     links = files[-1]
     firsts, seconds = map(_one_side, files[:2]) if len(files) == 3 else _both_sides(files[0])
     pairs = []
-    for number, gold in read_gold(links).items():
+    for number, gold in read_gold(links, base).items():
         first, second = firsts.get(number, []), seconds.get(number, [])
         if any(i >= len(first) or j >= len(second) for i, j in gold.possible):
             raise IsoglossError(

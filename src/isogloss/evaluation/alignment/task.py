@@ -33,7 +33,7 @@ class _Pick(NamedTuple):
 
 def evaluate(space: Space, data: TaskData, settings: AlignmentSettings, run: Run) -> Score:
     files = [InputFile(sides.path_of(argument), settings.encoding) for argument in data.paths]
-    pairs = read_linked_pairs(files)
+    pairs = read_linked_pairs(files, settings.gold_base)
     langs = _languages(space, data, pairs)
     source, target = sides.direction(space, data, langs)
     if [target, source] == langs:

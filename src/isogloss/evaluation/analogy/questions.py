@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.text.files import InputFile, plain_name
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import TextPipeline
@@ -78,7 +78,7 @@ def matched(sections: Sections, others: Sections) -> list[Question]:
             "give one set and --dictionary"
         )
     if unmatched := [name for name in sections | others if name not in usable]:
-        log.warning("sections without a match of their size: %s", ", ".join(unmatched))
+        log.warning("sections without a match of their size: %s", listed(unmatched))
     return [
         question._replace(
             translations=tuple((word,) for word in others[question.section][question.number - 1])

@@ -93,7 +93,9 @@ def _questions(
     return source, target, sets.translated(sections, pairs, pipeline, target)
 
 
-def _sections_by_language(space: Space, data: TaskData, encoding: str) -> dict[str, sets.Sections]:
+def _sections_by_language(
+    space: Space, data: TaskData, encoding: str | None
+) -> dict[str, sets.Sections]:
     by_language: defaultdict[str, sets.Sections] = defaultdict(dict)
     for argument in data.paths:
         sections = sets.read_sections(InputFile(sides.path_of(argument), encoding))

@@ -74,7 +74,9 @@ def evaluate(space: Space, data: TaskData, settings: RelatednessSettings, run: R
     )
 
 
-def _one_set(space: Space, data: TaskData, encoding: str) -> tuple[PairSet, dict[str, PairSet]]:
+def _one_set(
+    space: Space, data: TaskData, encoding: str | None
+) -> tuple[PairSet, dict[str, PairSet]]:
     (argument,) = data.paths
     pairs = read_pairs(InputFile(sides.path_of(argument), encoding))
     stated = sides.stated_languages(space, argument)
@@ -88,7 +90,7 @@ def _one_set(space: Space, data: TaskData, encoding: str) -> tuple[PairSet, dict
 
 
 def _bilingual_set(
-    space: Space, data: TaskData, encoding: str
+    space: Space, data: TaskData, encoding: str | None
 ) -> tuple[PairSet, dict[str, PairSet]]:
     """Each pair twice, with either word translated, and without repeats; then its four parts.
 

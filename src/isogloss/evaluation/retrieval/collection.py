@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import listed
 from isogloss.evaluation import sides
 from isogloss.evaluation.retrieval.measures import judged_names, judged_topics
 from isogloss.evaluation.retrieval.trec import Judgements, read_topics
@@ -16,7 +17,7 @@ from isogloss.text.documents import Document, peeked, read_documents
 from isogloss.text.files import InputFile
 
 
-class Collection(NamedTuple):
+class TestCollection(NamedTuple):
     source: str
     """The language of the queries."""
     target: str
@@ -31,7 +32,7 @@ class _Squad(NamedTuple):
     homes: Judgements
 
 
-def read_collection(space: Space, data: TaskData, settings: RetrievalSettings) -> Collection:
+def read_collection(space: Space, data: TaskData, settings: RetrievalSettings) -> TestCollection:
     first, _ = peeked(InputFile(sides.path_of(data.paths[0]), settings.encoding))
     if first.startswith("{") and len(data.paths) <= 2:
         return _squad_collection(space, data, settings.encoding)
@@ -46,7 +47,7 @@ def read_collection(space: Space, data: TaskData, settings: RetrievalSettings) -
     )
 
 
-def _judged_collection(space: Space, data: TaskData, settings: RetrievalSettings) -> Collection:
+def _judged_collection(space: Space, data: TaskData, settings: RetrievalSettings) -> TestCollection:
     topics_path, judgements_path, *paths = map(sides.path_of, data.paths)
     source, target = space.direction(
         data.source or sides.stated_language(space, data.paths[0]),
@@ -56,10 +57,12 @@ def _judged_collection(space: Space, data: TaskData, settings: RetrievalSettings
     judgements = judged_topics(judgements_path, settings)
     names = judged_names(topics, judgements, topics_path)
     queries = {topic: topics[name] for topic, name in names.items()}
-    return Collection(source, target, queries, read_documents(paths, settings.encoding), judgements)
+    return TestCollection(
+        source, target, queries, read_documents(paths, settings.encoding), judgements
+    )
 
 
-def _squad_collection(space: Space, data: TaskData, encoding: str) -> Collection:
+def _squad_collection(space: Space, data: TaskData, encoding: str | None) -> TestCollection:
     """Each question of the first file seeks its paragraph in the last."""
     if len(data.paths) == 1:
         asked = searched = _read_squad(InputFile(sides.path_of(data.paths[0]), encoding))
@@ -70,8 +73,8 @@ def _squad_collection(space: Space, data: TaskData, encoding: str) -> Collection
         (source, target), paths = sides.matching_files(space, data)
         asked, searched = (_read_squad(InputFile(path, encoding)) for path in paths)
     if lost := [name for name in asked.questions if name not in searched.homes]:
-        raise IsoglossError(f"{', '.join(data.paths)}: only one has the question {lost[0]!r}")
-    return Collection(source, target, asked.questions, searched.paragraphs, searched.homes)
+        raise IsoglossError(f"{listed(data.paths)}: only one has the question {lost[0]!r}")
+    return TestCollection(source, target, asked.questions, searched.paragraphs, searched.homes)
 
 
 def _read_squad(file: InputFile) -> _Squad:
@@ -93,14 +96,14 @@ def _read_squad(file: InputFile) -> _Squad:
     return squad
 
 
-def _parallel_collection(space: Space, data: TaskData, encoding: str) -> Collection:
+def _parallel_collection(space: Space, data: TaskData, encoding: str | None) -> TestCollection:
     """Each line seeks its translation; given ids, a document's first line seeks the rest of it."""
     (source, target), paths = sides.matching_files(space, data)
     files = [InputFile(path, encoding) for path in (*paths, *data.paths[2:])]
     asked, searched, *ids = columns = [list(file.lines()) for file in files]
     if len(set(map(len, columns))) > 1:
         sizes = (f"{file} has {len(lines):,}" for file, lines in zip(files, columns, strict=True))
-        raise IsoglossError(f"the files differ in their number of lines: {', '.join(sizes)}")
+        raise IsoglossError(f"the files differ in their number of lines: {listed(sizes)}")
     members = defaultdict(list)
     for row, name in enumerate(ids[0] if ids else map(str, range(1, len(asked) + 1))):
         members[name.strip()].append(row)
@@ -109,4 +112,4 @@ def _parallel_collection(space: Space, data: TaskData, encoding: str) -> Collect
         Document(name, "\n".join(searched[row] for row in rows[1:] or rows))
         for name, rows in members.items()
     ]
-    return Collection(source, target, queries, documents, {name: {name} for name in members})
+    return TestCollection(source, target, queries, documents, {name: {name} for name in members})

@@ -6,8 +6,8 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import Arrays
 from isogloss.core.messages import log
+from isogloss.core.parts import Arrays
 from isogloss.core.run import Run
 from isogloss.corpus.documents import LinkedDocuments
 from isogloss.methods.inverted.index import InvertedIndex, inverted_index

@@ -8,7 +8,7 @@ import numpy as np
 
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import Arrays, damage_errors
+from isogloss.core.parts import Arrays, damage_errors
 from isogloss.space.space import Space
 
 _NAMES, _FACTORS, _STRONGEST = "concept-names", "concept-factors", "word-concepts"

@@ -10,8 +10,8 @@ import numpy as np
 from isogloss.aligners.links import Links
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import Arrays
 from isogloss.core.messages import log
+from isogloss.core.parts import Arrays
 from isogloss.core.run import Run
 from isogloss.core.simd import host_width, lanes_of
 from isogloss.corpus.encoded import Bitext

@@ -4,14 +4,14 @@ import base64
 import gzip
 import json
 from collections.abc import Iterable
-from itertools import permutations
+from itertools import chain, permutations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.atomic import require_writable
+from isogloss.core.atomic import writable_file
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import numbering
@@ -21,7 +21,6 @@ from isogloss.pictures.settings import ExploreSettings
 from isogloss.space.space import Space
 from isogloss.terms.lexicon import Lexicon
 from isogloss.terms.routes import Direct, Pivoted
-from isogloss.text.chinese import simplify
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import CosineSearch
 
@@ -29,7 +28,7 @@ NEIGHBOURS, TRANSLATIONS = 6, 6
 EXAMPLE_BYTES = 9_000_000
 """Before compression. The commonest words get their examples first."""
 
-_HAN = range(0x3400, 0xA000)
+_ALPHABETS, _HAN = range(0xA1, 0x2100), range(0x3400, 0xA000)
 
 
 class _Texts:
@@ -48,7 +47,7 @@ class _Texts:
 def write_explorer(
     space: Space, path: StrPath, title: str, settings: ExploreSettings, run: Run
 ) -> None:
-    require_writable(path)
+    writable_file(path)
     text = json.dumps(_content(space, settings, run), ensure_ascii=False, separators=(",", ":"))
     packed = gzip.compress(text.encode(errors="replace"), mtime=0)
     write_page(
@@ -82,7 +81,6 @@ def _content(space: Space, settings: ExploreSettings, run: Run) -> dict[str, Any
     return {
         "languages": languages,
         "sentences": list(examples.sentences),
-        "simplified": _simplified(sides),
         "mapSize": MAP_SIZE,
     }
 
@@ -96,8 +94,8 @@ def _language(side: Embedding, vectors: Floats) -> dict[str, Any]:
         "keys": [key if key != word.lower() else "" for key, word in pairs],
         "counts": side.counts[:size].tolist(),
         "turkic": side.vocabulary.pipeline.turkic_case,
-        "dropsVowelMarks": side.vocabulary.pipeline.drops_vowel_marks,
-        "simplifies": side.vocabulary.pipeline.simplify,
+        "keepsDots": side.vocabulary.pipeline.rules < 2,
+        "folds": _folds(side),
         "neighbours": [
             _flat((column, score) for column, score in zip(*found, strict=True) if column != row)
             for row, found in enumerate(zip(columns.tolist(), cosines.tolist(), strict=True))
@@ -147,10 +145,10 @@ def _answers(
     }
 
 
-def _simplified(sides: list[Embedding]) -> dict[str, str]:
-    """Traditional characters that fold to one of the model's, so that either script is found."""
-    used = {
-        own for side in sides if side.vocabulary.pipeline.simplify for own in "".join(side.keys)
-    }
-    pairs = ((chr(point), simplify(chr(point))) for point in (_HAN if used else ()))
-    return {written: folded for written, folded in pairs if written != folded and folded in used}
+def _folds(side: Embedding) -> dict[str, str]:
+    """Characters that fold to one of the model's or to nothing, so any spelling is found."""
+    pipeline, used = side.vocabulary.pipeline, {"", *"".join(side.keys)}
+    # After a digit, since a word is never folded to nothing.
+    written = map(chr, chain(_ALPHABETS, _HAN if pipeline.simplify else ()))
+    pairs = ((own, pipeline.fold(f"0{own}")[1:]) for own in written if own == own.lower())
+    return {own: folded for own, folded in pairs if own != folded and folded in used}

@@ -15,7 +15,7 @@ async function unpacked(base64) {
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-const { languages, sentences, simplified, mapSize } = await unpacked(byId("data").textContent);
+const { languages, sentences, mapSize } = await unpacked(byId("data").textContent);
 Object.entries(languages).forEach(([lang, language], index) => {
   language.colour = COLOURS[index % COLOURS.length];
   language.words = language.keys.map((key, row) => ({
@@ -35,9 +35,9 @@ const map = new WordMap(byId("map"), words, (word) => choose(word));
 
 function folded(text, language) {
   const key = text.trim().normalize("NFKC").toLocaleLowerCase(language.turkic ? "tr" : "en")
-    .replaceAll("’", "'").replaceAll(" ", "\u00a0");
-  if (language.dropsVowelMarks) return key.replace(/[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670]/g, "");
-  return language.simplifies ? [...key].map((own) => simplified[own] ?? own).join("") : key;
+    .replaceAll(" ", "\u00a0");
+  const letters = [...key].map((own) => language.folds[own] ?? own).join("");
+  return language.keepsDots ? letters : letters.replaceAll("i\u0307", "i");
 }
 
 function matches(text) {

@@ -8,7 +8,7 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.errors import IsoglossError, unknown_word
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
 from isogloss.core.settings import StrPath
 from isogloss.pictures.plots.canvas import COLOURS, LINE_COLOUR, canvas, check_picture_path
 from isogloss.pictures.plots.projection import projected
@@ -79,8 +79,8 @@ def draw_words(
         scene.translate(word, target, settings.translations or 1)
     if len(scene.vectors) < 2:
         raise IsoglossError("; ".join([*failures[:3], "a plot needs two words or more"]))
-    for failure in failures:
-        log.warning("%s", failure)
+    if failures:
+        log.warning("%s", listed(failures))
 
     vectors = unit_rows(np.array(list(scene.vectors.values())))
     points = dict(

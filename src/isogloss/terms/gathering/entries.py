@@ -44,7 +44,7 @@ class PhraseFinder:
         return np.where(runs.sizes == 1, members_of(runs.keys)[:, 0], phrases)
 
 
-class Sightings(NamedTuple):
+class EntrySightings(NamedTuple):
     cells: Ints
     """The first term's number times the count of second terms, plus the second's number."""
     weights: Floats
@@ -53,7 +53,7 @@ class Sightings(NamedTuple):
 
 def sightings(
     shard: LinkedShard, finders: tuple[PhraseFinder, PhraseFinder]
-) -> tuple[Sightings, list[Ints]]:
+) -> tuple[EntrySightings, list[Ints]]:
     """The shard's linked terms, and for each side how often every term occurs."""
     ends, links = shard.link_ends(), shard.links
     first, second = (side.tokens[end] for side, end in zip(shard.sides, ends, strict=True))
@@ -76,4 +76,4 @@ def sightings(
         found.append((both[side], both[1 - side], np.ones(len(pairs), np.float32), pairs))
     first, second, weights, pairs = map(np.concatenate, zip(*found, strict=True))
     cells = first.astype(np.int64) * finders[1].term_count + second
-    return Sightings(cells, weights, pairs), occurrences
+    return EntrySightings(cells, weights, pairs), occurrences

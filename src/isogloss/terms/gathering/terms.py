@@ -56,7 +56,7 @@ def find_terms(
 
 def _classified(vocabulary: Vocabulary) -> _Words:
     keys = vocabulary.keys[:PACKABLE_WORDS]
-    shares, is_stop = commonness(vocabulary.pipeline.lang, keys, vocabulary.counts[: len(keys)])
+    shares, is_stop = commonness(vocabulary.pipeline, keys, vocabulary.counts[: len(keys)])
     inner = np.array([any(map(str.isalpha, key)) for key in keys] + [False])
     at_edge = inner & np.append(~is_stop | (shares < FUNCTION_SHARE), False)
     return _Words(Roles(at_edge, inner, at_edge), is_stop)

@@ -1,14 +1,18 @@
 """Logistic regression on the mean vector of a document's words."""
 
-from collections.abc import Mapping, Sequence
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import regex
 
 from isogloss.core.arrays import Floats, filled_rows
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import Arrays
+from isogloss.core.messages import listed, log
+from isogloss.core.parts import Arrays
 from isogloss.core.run import Run
 from isogloss.space.space import Space
 from isogloss.transfer.classification.features import DocumentSet, DocumentVectors, Features
@@ -16,6 +20,21 @@ from isogloss.transfer.settings import ClassifierSettings
 from isogloss.transfer.stored import stored_weights
 
 _TOLERANCE = 1e-4
+# A sign belongs to its number, and # to C#.
+_OUTER_PUNCTUATION = regex.compile(r"^[^\P{P}-]+|(?<=\w)[^\P{P}#]+$")
+
+
+def warn_of_lookalikes(labels: Iterable[Any]) -> None:
+    spellings = defaultdict(list)
+    for label in dict.fromkeys(labels):
+        bare = "".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
+        spellings[_OUTER_PUNCTUATION.sub("", bare) or bare].append(repr(label))
+    if alike := [" and ".join(own[:5]) for own in spellings.values() if len(own) > 1]:
+        log.warning(
+            "labels that differ only in case, spaces or punctuation are different classes: %s; "
+            "if they mean the same, spell them alike",
+            listed(alike),
+        )
 
 
 @dataclass(frozen=True)
@@ -37,6 +56,7 @@ class LinearClassifier:
         )
         if len(set(training.labels)) < 2:
             raise IsoglossError(f"every training document is of class {training.labels[0]!r}")
+        warn_of_lookalikes(training.labels)
         # The gradient is as small as the features, and an index's are below the usual tolerance.
         tolerance = _TOLERANCE * min(float(training.vectors.std()), 1)
         model = LogisticRegression(C=1 / settings.penalty, tol=tolerance, max_iter=1000)

@@ -1,18 +1,20 @@
 """Reading documents: Webis-CLS-10, SIB-200, a folder for each class, tables and plain lines."""
 
 import html
+import io
 from collections.abc import Iterator
 from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
-from defusedxml import DefusedXmlException, ElementTree
+from defusedxml import ElementTree
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.text.documents import Document
 from isogloss.text.files import InputFile, plain_name
 from isogloss.text.paths import files_under
 from isogloss.text.tables import named_cells
+from isogloss.text.xml_errors import xml_errors
 from isogloss.transfer.classification.features import DocumentSet
 from isogloss.transfer.inputs import LanguagePath
 from isogloss.transfer.settings import ClassifierSettings, DocumentSettings
@@ -70,13 +72,11 @@ def _folder(folder: Path, settings: DocumentSettings, split: str) -> Iterator[Do
 
 
 def _xml(file: InputFile) -> Any:
-    with file.binary() as stream:
-        try:
-            return ElementTree.parse(stream).getroot()
-        except DefusedXmlException as error:
-            raise IsoglossError(f"{file} declares XML entities, which are not read") from error
-        except (ElementTree.ParseError, ValueError, LookupError) as error:
-            raise IsoglossError(f"{file} is not well-formed XML: {error}") from error
+    with file.binary() as stream, xml_errors(file):
+        is_named = file.encoding.lower() != "utf-8"
+        return ElementTree.parse(
+            io.TextIOWrapper(stream, file.encoding) if is_named else stream
+        ).getroot()
 
 
 def _text_in(element: Any, *tags: str) -> str:

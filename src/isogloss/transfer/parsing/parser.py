@@ -8,7 +8,7 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, Ints, starts_of
 from isogloss.core.errors import line_error
-from isogloss.core.folders import Arrays
+from isogloss.core.parts import Arrays
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.space.space import Space
 from isogloss.transfer.parsing import arcs

@@ -14,7 +14,7 @@ from isogloss.transfer.treebanks.treebank import Treebank
 TagDictionary = Mapping[str, Sequence[str]]
 
 
-def read_tag_dictionary(path: str | None, encoding: str) -> TagDictionary:
+def read_tag_dictionary(path: str | None, encoding: str | None) -> TagDictionary:
     """Lines of `word<TAB>tag`, as Li et al. (2012) drew them from Wiktionary."""
     if path is None:
         return {}

@@ -8,7 +8,7 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Ints
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import Arrays
+from isogloss.core.parts import Arrays
 from isogloss.corpus.vocabulary import numbering
 from isogloss.space.space import Space
 from isogloss.transfer.settings import TreebankSettings

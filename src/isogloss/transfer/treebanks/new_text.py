@@ -18,19 +18,21 @@ def raw_sentences(
 ) -> Iterator[Sentence]:
     """Each has the number of its text as its line. Only raw text is split into sentences."""
     for number, text in enumerate(texts, 1):
+        text = pipeline.unmarked(text, pretokenized)
         if is_split := pretokenized or isinstance(text, TokenList):
-            forms = [tidy(form) for form in pipeline.tokenize(text, pretokenized=True)]
+            forms = [tidy(form) for form in pipeline.split(text, pretokenized=True)]
             # A list's every token needs its answer, and a blank one has no form in CoNLL.
             kept = (form or NONE * isinstance(text, TokenList) for form in forms)
             pieces = [list(filter(None, kept))]
         else:
             parts = split_sentences(tidy(text)) if split else [text]
             pieces = [treebank_tokens(part, pipeline) for part in parts]
-        spans = iter(offsets([form for forms in pieces for form in forms], text))
+        tokens = [form for forms in pieces for form in forms]
+        spans, ends = iter(offsets(tokens, text)), (end for _, end in offsets(tokens, str(text)))
         for forms in filter(None, pieces):
             sentence = Sentence.of_forms(forms, number)
             sentence.spans = list(islice(spans, len(forms)))
-            for word, (_, end) in zip(sentence.words[:-1], sentence.spans, strict=False):
+            for word, end in zip(sentence.words[:-1], list(islice(ends, len(forms))), strict=False):
                 word[MISC] = NONE if is_split or not tidy(text[end : end + 1]) else NO_SPACE
             yield sentence
 
