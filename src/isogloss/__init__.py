@@ -16,11 +16,10 @@ if TYPE_CHECKING:
     from isogloss.api.demo import demo
     from isogloss.api.dictionary import Dictionary, dictionary
     from isogloss.api.evaluate import evaluate, score_run
-    from isogloss.api.linked import concepts, fold_in
-
-    pass
     from isogloss.api.import_vectors import import_vectors
     from isogloss.api.index import Index
+    from isogloss.api.linked import concepts, fold_in
+    from isogloss.api.pair import Bitext, pair
     from isogloss.api.parser import Parser
     from isogloss.api.pictures import explore, plot_links, plot_words
     from isogloss.api.score_links import score_links
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     from isogloss.api.train import train
     from isogloss.api.vectorizer import TextVectorizer
     from isogloss.api.wikipedia import wikipedia
+    from isogloss.bitext.results import SentencePair
     from isogloss.core.progress import Progress
     from isogloss.evaluation.score import Score
     from isogloss.methods.inverted.stored import Concept
@@ -42,6 +42,7 @@ __all__ = [
     "Aligner",
     "Alignment",
     "AnnotatedSentence",
+    "Bitext",
     "Classifier",
     "Concept",
     "Dictionary",
@@ -54,6 +55,7 @@ __all__ = [
     "Prediction",
     "Progress",
     "Score",
+    "SentencePair",
     "Space",
     "Tagger",
     "TextVectorizer",
@@ -70,6 +72,7 @@ __all__ = [
     "fold_in",
     "import_vectors",
     "load",
+    "pair",
     "plot_links",
     "plot_words",
     "run_study",
@@ -93,6 +96,7 @@ _HOMES = {
     "api.linked": "concepts fold_in",
     "api.import_vectors": "import_vectors",
     "api.index": "Index",
+    "api.pair": "Bitext pair",
     "api.parser": "Parser",
     "api.pictures": "explore plot_links plot_words",
     "api.score_links": "score_links",
@@ -100,6 +104,7 @@ _HOMES = {
     "api.train": "train",
     "api.vectorizer": "TextVectorizer",
     "api.wikipedia": "wikipedia",
+    "bitext.results": "SentencePair",
     "core.progress": "Progress",
     "evaluation.score": "Score",
     "methods.inverted.stored": "Concept",

@@ -78,6 +78,11 @@ class DictionaryOptions(FileOptions, total=False):
     counts: bool | None
 
 
+class PairOptions(FileOptions, total=False):
+    presplit: bool | None
+    min_confidence: float | None
+
+
 class IndexOptions(SplitOptions, ThreadOptions, total=False):
     weighting: str | None
     whiten: float | None

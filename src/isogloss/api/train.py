@@ -6,6 +6,7 @@ from typing import Any, Unpack
 
 from isogloss.api.options import TrainOptions
 from isogloss.api.public import public
+from isogloss.api.training.documents import paired_if_documents
 from isogloss.api.training.extra_text import Mono
 from isogloss.api.training.inputs import Inputs, Prepared, prepare, recognised
 from isogloss.api.training.links import links_file, with_links
@@ -51,6 +52,7 @@ def train(
     langs: Langs | None = None,
     method: str | None = None,
     mono: Mono | None = None,
+    pair: bool = False,
     output: StrPath | None = None,
     tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
@@ -62,9 +64,11 @@ def train(
     pairs to any of those, or an iterable of linked documents: mappings of `concept`, `lang` and
     `text`. For `mapping` it may be a Space. `mono` holds further text: a path or an
     iterable of lines for each language, and `tokenizers` a function from text to words.
-    A side of a pair may be a list of tokens.
+    A side of a pair may be a list of tokens. Two documents are paired first; `pair` asks for
+    that where the paths could be taken for line-aligned files or linked documents.
     """
     reading = CorpusSettings.pick(options)
+    corpus = paired_if_documents(corpus, langs, reading.encoding, progress, is_asked=pair)
     inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading, options)
     entry = _method_for(inputs, method)
     # A method without the setting gives the same bytes anyway.

@@ -17,6 +17,7 @@ from isogloss.cli import (
     evaluate,
     linked,
     models,
+    pair,
     plot,
     search,
     study,
@@ -55,6 +56,7 @@ class _Commands(click.Group):
     cls=_Commands,
     commands=[
         demo.demo,
+        pair.pair,
         train.train,
         translate.translate,
         dictionary.dictionary,

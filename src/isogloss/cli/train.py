@@ -27,6 +27,7 @@ from isogloss.methods.catalogue import DEFAULT_FOR_DOCUMENTS, DEFAULT_METHOD, ME
 @click.option(
     "--mono", metavar="LANG=FILE", multiple=True, help="Monolingual text to learn from as well."
 )
+@click.option("--pair", is_flag=True, help="The two files or folders are translated documents.")
 @settings_options(CorpusSettings, *METHODS.settings(), TrainingRunSettings)
 def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:
     """Learn vectors from translated sentences, linked documents or a dictionary.
@@ -34,8 +35,9 @@ def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:
     \b
     CORPUS is plain or compressed text:
       pairs.tsv --langs en,zh       columns separated by tabs or |||
-      memory.tmx --langs en,zh      or .csv, .jsonl, .po, .xlf, or OPUS's .zip
+      memory.tmx --langs en,zh      or .csv, .xlsx, .jsonl, .po, .xlf, or OPUS's .zip
       corpus.en corpus.zh           two files that match line by line, or by id
+      a.pdf b.pdf --langs en,de     two documents, or two folders with --pair
       en,de=a.tsv en,fr=b.tsv       several language pairs
       concepts.jsonl                linked documents: concept, lang and text
       en=DIR de=DIR                 linked documents with matching file names

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import listed, log
 from isogloss.corpus.pairs import BLANK, Row, Skipped
 from isogloss.text.files import InputFile
 from isogloss.text.languages import UNNAMED, names_language
@@ -26,8 +27,34 @@ def csv_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> I
     yield from _table_pairs(file, csv_rows(file), langs, columns, "comma or semicolon")
 
 
+def xlsx_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
+    """From the sheets whose headers name the languages, or else from the first with any text."""
+    from isogloss.text.workbooks import read_sheets
+
+    sheets = {
+        name: rows
+        for name, rows in read_sheets(file).items()
+        if any(_filled(own) for _, own in rows)
+    }
+    headed = [
+        name
+        for name, rows in sheets.items()
+        if any(header_columns(cells, langs) for _, cells in rows[:_TITLE_ROWS])
+    ]
+    chosen = headed or list(sheets)[:1]
+    if others := [name for name in sheets if name not in chosen]:
+        log.info(
+            "%s: sheets left out, since no header names both languages: %s", file, listed(others)
+        )
+    for name in chosen:
+        width = max(2, *(len(cells) for _, cells in sheets[name]))
+        # A row's empty cells are not stored, and a reviewer may write notes in any column.
+        rows = ((line, cells + [""] * (width - len(cells))) for line, cells in sheets[name])
+        yield from _table_pairs(f"{file}, sheet {name}", rows, langs, columns, "")
+
+
 def _table_pairs(
-    file: InputFile,
+    file: object,
     rows: Iterator[NumberedRow],
     langs: tuple[str, str],
     columns: str | None,

@@ -92,7 +92,7 @@ def line_aligned(
             counts = (matched, matched + len(rest))[:: 1 if left is None else -1]
             raise IsoglossError(
                 f"{first} has {counts[0]} lines but {second} has {counts[1]}; "
-                "the two files must match line by line"
+                "the two files must match line by line, or else be paired first by `isogloss pair`"
             )
         yield left, right
 

@@ -12,7 +12,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed
 from isogloss.core.settings import StrPath
 from isogloss.corpus import verses
-from isogloss.corpus.delimited import csv_pairs, delimited
+from isogloss.corpus.delimited import csv_pairs, delimited, xlsx_pairs
 from isogloss.corpus.memories.variants import warning_of_variants
 from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_repeats
 from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
@@ -28,6 +28,7 @@ Pair = tuple[str, str]
 _TABLES: dict[str, Callable[[InputFile, Pair, str | None], Iterator[Row]]] = {
     ".tsv": delimited,
     ".csv": csv_pairs,
+    ".xlsx": xlsx_pairs,
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), json_pairs),
 }
 # Imported on first use, so that a query loads none of their libraries.
@@ -39,7 +40,7 @@ _MEMORIES = {
 _TO_CONVERT = {
     ".mo": "turn it into a .po file with msgunfmt",
     ".pot": "it is a template; give the translated .po file",
-    **dict.fromkeys((".xlsx", ".xls", ".ods", ".parquet"), "save it as CSV in UTF-8"),
+    **dict.fromkeys((".xls", ".ods", ".parquet"), "save it as XLSX, or as CSV in UTF-8"),
 }
 _ARCHIVE = ".zip"
 _OPUS_NAME = re.compile(
@@ -78,6 +79,11 @@ def _is_memory(source: ParallelSource) -> bool:
 def _sources(
     corpus: CorpusLike, pair: Pair | None, settings: CorpusSettings, default: Pair | None = None
 ) -> list[ParallelSource]:
+    if hasattr(corpus, "as_corpus"):
+        source = corpus.as_corpus()
+        if pair and set(pair) != set(source.langs):
+            raise IsoglossError("these pairs are of {} and {}".format(*source.langs))
+        return [source.in_order(pair or source.langs)]
     if isinstance(corpus, Mapping):
         if len(corpus) == 2 and all(isinstance(key, str) and is_code(key) for key in corpus):
             return _sources(_side_by_side(corpus), language_pair(list(corpus)), settings)

@@ -1,15 +1,14 @@
 """Fills a template in the `pages` of a package. All that is put into it is escaped."""
 
-from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from isogloss.core.version import __version__
-from isogloss.text.output import writing
+from isogloss.text.output import Output, writing
 
 
-def write_page(package: str, template: str, path: Path, **values: Any) -> None:
+def write_page(package: str, template: str, output: Output, **values: Any) -> None:
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(
             [jinja2.PackageLoader(own, "pages") for own in (package, "isogloss.pictures")]
@@ -19,5 +18,5 @@ def write_page(package: str, template: str, path: Path, **values: Any) -> None:
         trim_blocks=True,
     )
     text = environment.get_template(template).render(version=__version__, **values)
-    with writing(path) as file:
+    with writing(output) as file:
         file.write(text)

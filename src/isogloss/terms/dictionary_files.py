@@ -1,18 +1,15 @@
 """Writes a dictionary as TSV, as CSV for a spreadsheet, or as TBX for translation tools."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
+from xml.etree.ElementTree import Element
 
 from isogloss.core.errors import IsoglossError
 from isogloss.terms.settings import EXAMPLES_PER_ENTRY
 from isogloss.terms.translation import Entries, Translation
 from isogloss.text.output import Output, ending_of, writing
 from isogloss.text.spreadsheets import Number, TableValue, write_csv, write_tsv
-
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_NOT_XML = re.compile("[^\t\n\r -\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+from isogloss.text.xml_output import add, write_xml
 
 
 class Layout(NamedTuple):
@@ -65,37 +62,23 @@ def _write_csv(entries: Entries, layout: Layout, file: TextIO) -> None:
     )
 
 
-def _add(parent: Element, tag: str, text: str, **attributes: str) -> None:
-    SubElement(parent, tag, attributes).text = _NOT_XML.sub("\ufffd", text)
-
-
-def _term_entry(number: int, term: str, entry: Translation, langs: tuple[str, str]) -> Element:
-    concept = Element("termEntry", id=f"t{number}")
-    facts = "confidence {:.4f}; {} links; {} and {} occurrences".format(
-        entry.score, *_counts(entry)
-    )
-    _add(concept, "note", facts + "; guessed" * entry.guessed)
-    for side, (lang, text) in enumerate(zip(langs, (term, entry.word), strict=True)):
-        section = SubElement(concept, "langSet", {_XML_LANG: lang.replace("_", "-")})
-        group = SubElement(section, "tig")
-        _add(group, "term", text)
-        for pair in entry.examples:
-            _add(group, "descrip", pair[side], type="context")
-    indent(concept)
-    return concept
-
-
-def _write_tbx(entries: Entries, layout: Layout, file: TextIO) -> None:
+def _tbx(entries: Entries, langs: tuple[str, str]) -> Element:
     """TBX of 2008 (ISO 30042), with a concept for each translation, since senses may differ."""
-    file.write(
-        '<?xml version="1.0" encoding="UTF-8"?>\n'
-        f'<martif type="TBX" xml:lang="{layout.langs[0].replace("_", "-")}">\n'
-        "<martifHeader><fileDesc><sourceDesc><p>Induced by isogloss</p></sourceDesc></fileDesc>"
-        "</martifHeader>\n<text><body>\n"
-    )
+    root = add(Element(""), "martif", type="TBX", lang=langs[0])
+    add(add(add(add(root, "martifHeader"), "fileDesc"), "sourceDesc"), "p", "Induced by isogloss")
+    body = add(add(root, "text"), "body")
     for number, (term, entry) in enumerate(_flat(entries), 1):
-        file.write(tostring(_term_entry(number, term, entry, layout.langs), "unicode") + "\n")
-    file.write("</body></text>\n</martif>\n")
+        concept = add(body, "termEntry", id=f"t{number}")
+        facts = "confidence {:.4f}; {} links; {} and {} occurrences".format(
+            entry.score, *_counts(entry)
+        )
+        add(concept, "note", facts + "; guessed" * entry.guessed)
+        for side, (lang, text) in enumerate(zip(langs, (term, entry.word), strict=True)):
+            group = add(add(concept, "langSet", lang=lang), "tig")
+            add(group, "term", text)
+            for pair in entry.examples:
+                add(group, "descrip", pair[side], type="context")
+    return root
 
 
 def write_dictionary(entries: Entries, layout: Layout, output: Output, form: str | None) -> None:
@@ -106,10 +89,11 @@ def write_dictionary(entries: Entries, layout: Layout, output: Output, form: str
     entries = [entry for entry in entries if entry[1]]
     if form == "tbx" and not entries:
         raise IsoglossError("no entry is left, and a TBX file needs one; nothing was written")
+    if form == "tbx":
+        write_xml(_tbx(entries, layout.langs), output)
+        return
     with writing(output) as file:
         if form == "csv":
             _write_csv(entries, layout, file)
-        elif form == "tbx":
-            _write_tbx(entries, layout, file)
         else:
             _write_tsv(entries, layout, file, output)

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from html.parser import HTMLParser
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,12 +12,12 @@ from isogloss.core.folders import MANIFEST
 from isogloss.core.messages import listed, log
 from isogloss.text import sgml
 from isogloss.text.files import STANDARD_INPUT, InputFile, plain_name
+from isogloss.text.formats.reading import PLAIN, READERS, read_blocks
 from isogloss.text.json_lines import json_records
 from isogloss.text.word_table import unquoted
 
 _JSON_LINES = (".jsonl", ".ndjson")
-_HTML = (".html", ".htm")
-_TEXT = ("", ".txt", ".text", ".md", ".rst", ".tsv", ".sgml", ".sgm", *_HTML, *_JSON_LINES)
+_TEXT = (*PLAIN, *READERS, ".tsv", ".sgml", ".sgm", *_JSON_LINES)
 _ID_KEYS = ("id", "_id", "docid", "docno")
 _TEXT_KEYS = ("text", "contents", "content", "body")
 _NOT_TEXT = ("docno", "docid", "lang", "date")
@@ -102,15 +101,15 @@ def _is_collection(file: InputFile) -> bool:
 
 
 def _documents(name: str, file: InputFile) -> Iterator[tuple[int, Document]]:
-    suffix = file.ending
+    if (suffix := file.ending) in READERS:
+        yield 1, Document(name, "\n".join(block.text for block in read_blocks(file)))
+        return
     first, lines = peeked(file)
     is_unnamed = file.path == STANDARD_INPUT or file.size is None
     if suffix in (*_JSON_LINES, ".json") or (is_unnamed and first.startswith("{")):
         yield from _json_lines(name, file, lines)
     elif suffix == ".tsv":
         yield from tabbed_lines(file, lines)
-    elif suffix in _HTML:
-        yield 1, Document(name, _VisibleText.of("\n".join(lines)))
     elif _OPENS_DOCUMENT.match(first) or (first.startswith("<") and _is_marked_up(file)):
         for number, fields in sgml.records(file, lines, ("doc",), _NOT_TEXT):
             if not fields.get("docno"):
@@ -143,20 +142,3 @@ def _json_lines(name: str, file: InputFile, lines: Iterable[str]) -> Iterator[tu
 
 def _first_of(record: dict[str, Any], keys: Iterable[str]) -> Any:
     return next((record[key] for key in keys if key in record), None)
-
-
-class _VisibleText(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self._parts: list[str] = []
-
-    @classmethod
-    def of(cls, page: str) -> str:
-        parser = cls()
-        parser.feed(page)
-        parser.close()
-        return " ".join(parser._parts)
-
-    def handle_data(self, data: str) -> None:
-        if self.cdata_elem not in ("script", "style"):
-            self._parts.append(data)

@@ -64,7 +64,7 @@ _TAG = re.compile(
     \s*+(?P<empty>/)?>""",
     re.VERBOSE | re.ASCII,
 )
-_COMMENT = re.compile(r"<!--[^<>]{0,2000}?-->")
+_COMMENT_OR_COLOUR = re.compile(r"<!--[^<>]{0,2000}?-->|\x1b\[[\d;]{0,20}m")
 # Corpora are often escaped twice.
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});", re.ASCII)
 _PLACEHOLDER = re.compile(
@@ -83,7 +83,7 @@ _BRACKETED_SHORTCUT = re.compile(r"[(（][_&~][A-Za-z0-9][)）]")
 _MARKED_WORD = re.compile(r"(?<![\w&~])([^\W_]*)[_&~]([^\W\d_][^\W_]*)(?![\w&~])")
 _DOUBLED_APOSTROPHE = re.compile(r"(?<=\w')'(?=\w)")
 _LOOSE_SPACE = re.compile(r"\s\s+|[^\S ]|^ | $")
-_MAY_BE_MARKED = re.compile("[<&%{$]")
+_MAY_BE_MARKED = re.compile("[<&%{$\x1b]")
 _NATIVE_BREAK = re.compile(
     rf"</?(?:\w+:)?(?:{'|'.join(_BLOCKS)}|tab|tc|line-break|cell|para|entry|item|title)\b"
     r"|\\(?:par|line|tab|cell|row|page|[nt])\b|[\n\t]",
@@ -151,7 +151,7 @@ def _without_tags(text: str, other: str) -> str:
             return tag[0]
         return "" if name in _STYLES else " "
 
-    return decoded(replaced(_TAG, replacement, replaced(_COMMENT, " ", text)))
+    return decoded(replaced(_TAG, replacement, replaced(_COMMENT_OR_COLOUR, " ", text)))
 
 
 def _without_placeholders(text: str, other: str, *, certain: bool) -> str:

@@ -1,13 +1,14 @@
 """Writing users' files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TextIO
 
 from xopen import xopen
 
-from isogloss.core.atomic import replacing
+from isogloss.core.atomic import replacing, writable_file
+from isogloss.core.errors import IsoglossError, import_extra
 from isogloss.core.settings import StrPath
 from isogloss.text.files import plain_name
 
@@ -32,3 +33,17 @@ def writing(output: Output) -> Iterator[TextIO]:
         ) as file,
     ):
         yield file
+
+
+def checked_format(output: Output, formats: Sequence[str]) -> str:
+    """An open file, or a name with no ending, takes TSV."""
+    if isinstance(output, str | os.PathLike):
+        writable_file(output)
+    form = ending_of(output) or "tsv"
+    if form not in formats:
+        raise IsoglossError(f"cannot write {output}: end its name with .{', .'.join(formats)}")
+    if form == "xlsx":
+        import_extra("openpyxl", "documents")
+        if not str(output).lower().endswith(form):
+            raise IsoglossError(f"cannot write {output}: a workbook is compressed already")
+    return form

@@ -69,7 +69,7 @@ class Prepared:
 
 def recognised(corpus: Any, encoding: str | None) -> Any:
     """Linked documents as a DocumentSource, and any other corpus as it is."""
-    if holds_vectors(corpus):
+    if holds_vectors(corpus) or hasattr(corpus, "as_corpus"):
         return corpus
     if paths_in(corpus) is not None:
         return stored_documents(corpus, encoding) or corpus

@@ -25,7 +25,7 @@ def raw_sentences(
             kept = (form or NONE * isinstance(text, TokenList) for form in forms)
             pieces = [list(filter(None, kept))]
         else:
-            parts = split_sentences(tidy(text)) if split else [text]
+            parts = split_sentences(tidy(text), pipeline.lang) if split else [text]
             pieces = [treebank_tokens(part, pipeline) for part in parts]
         tokens = [form for forms in pieces for form in forms]
         spans, ends = iter(offsets(tokens, text)), (end for _, end in offsets(tokens, str(text)))

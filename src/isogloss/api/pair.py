@@ -1,0 +1,117 @@
+"""Two translated documents or folders become a translation memory."""
+
+import functools
+import os
+from pathlib import Path
+from typing import Unpack
+
+from isogloss.api.options import PairOptions
+from isogloss.api.public import public
+from isogloss.bitext.documents import Paired, paired_documents
+from isogloss.bitext.pair_files import (
+    MEMORIES,
+    TABLES,
+    by_document,
+    write_beads,
+    write_pairs,
+    write_rows,
+)
+from isogloss.bitext.pairing.hints import known_to
+from isogloss.bitext.results import SentencePair
+from isogloss.bitext.settings import PairSettings
+from isogloss.core.display import Results
+from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import listed, log
+from isogloss.core.progress import Listener
+from isogloss.core.settings import StrPath
+from isogloss.corpus.pairs import ParallelSource, Skipped
+from isogloss.corpus.sources import Langs
+from isogloss.pictures.page import write_page
+from isogloss.space.space import Space, opened
+from isogloss.text.languages import language_pair
+from isogloss.text.output import Output, checked_format
+
+_FORMATS = (*MEMORIES, *TABLES, "html")
+
+
+class Bitext(Results[SentencePair]):
+    """The sentence pairs in order. `train` and `align` take it as a corpus."""
+
+    def __init__(self, paired: Paired, langs: tuple[str, str]) -> None:
+        super().__init__(row for row in paired.rows if row.is_paired)
+        self.langs = langs
+        self.unpaired = Results(row for row in paired.rows if not row.is_paired)
+        """Sentences with no translation, each with one side empty."""
+        self.unmatched = paired.unmatched
+        """The names of each side's documents that have no partner."""
+        self._rows = paired.rows
+
+    def __str__(self) -> str:
+        doubtful = sum(own.is_doubtful for own in self)
+        left = (
+            f"{sum(len(own.numbers[side]) for own in self.unpaired):,} in {lang}"
+            for side, lang in enumerate(self.langs)
+        )
+        return f"{len(self):,} pairs ({doubtful:,} doubtful); unpaired sentences: {listed(left)}"
+
+    @public()
+    def save(self, output: Output) -> None:
+        """As TMX, XLIFF, XLSX, CSV, TSV or a page for review (HTML), by the name's ending."""
+        kept = set(map(id, self))
+        rows = [row for row in self._rows if id(row) in kept or not row.is_paired]
+        if checked_format(output, _FORMATS) != "html":
+            write_pairs(rows, self.langs, output)
+            return
+        shown = {"langs": self.langs, "summary": str(self), "unmatched": self.unmatched}
+        write_page("isogloss.bitext", "review.html", output, documents=by_document(rows), **shown)
+
+    def as_corpus(self) -> ParallelSource:
+        """Without the doubtful pairs."""
+        rows = [Skipped("doubtful") if own.is_doubtful else (own.first, own.second) for own in self]
+        return ParallelSource(self.langs, rows)
+
+
+@public(PairSettings)
+def pair(
+    first: StrPath,
+    second: StrPath,
+    *,
+    langs: Langs,
+    model: Space | StrPath | None = None,
+    output: Output | None = None,
+    page: StrPath | None = None,
+    unpaired: Output | None = None,
+    beads: StrPath | None = None,
+    progress: Listener | None = None,
+    **options: Unpack[PairOptions],
+) -> Bitext:
+    """Pair the sentences of two documents, or of the documents in two folders.
+
+    `model` adds what it knows of the words. `page` names an HTML file for review, `unpaired` a
+    table of the sentences left out, and `beads` a folder for the sentences' numbers.
+    """
+    settings, pair_of_langs = PairSettings.pick(options), language_pair(langs)
+    for target, formats in ((output, _FORMATS), (page, ("html",)), (unpaired, TABLES)):
+        if target is not None:
+            checked_format(target, formats)
+    if beads is not None and os.path.lexists(beads) and not Path(beads).is_dir():
+        raise IsoglossError(f"cannot write beads into {beads}: it is not a folder")
+    known = None
+    if model is not None:
+        space = opened(model)
+        known = functools.partial(known_to, space, space.direction(*pair_of_langs))
+    paths = os.fspath(first), os.fspath(second)
+    paired = paired_documents(paths, pair_of_langs, settings, known, progress)
+    bitext = Bitext(paired, pair_of_langs)
+    for lang, names in zip(pair_of_langs, paired.unmatched, strict=True):
+        if names:
+            log.warning("documents in %s with no partner: %s", lang, listed(names, len(names)))
+    log.info("%s", bitext)
+    for target in (output, page):
+        if target is not None:
+            bitext.save(target)
+    if unpaired is not None:
+        write_rows(bitext.unpaired, pair_of_langs, unpaired)
+    if beads is not None:
+        write_beads(paired.rows, Path(beads))
+    return bitext

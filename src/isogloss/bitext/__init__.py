@@ -1,0 +1,1 @@
+"""Making parallel text out of what is not yet paired."""

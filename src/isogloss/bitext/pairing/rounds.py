@@ -1,0 +1,133 @@
+"""Aligns and learns by turns: from lengths first, and then from words as they become known."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+import numpy as np
+
+from isogloss.bitext.pairing.anchors import band_around, coincidences, heaviest_chain
+from isogloss.bitext.pairing.form_model import FormModel, outlines_of
+from isogloss.bitext.pairing.hints import Knowledge, hinted_links
+from isogloss.bitext.pairing.lattice import (
+    GAPS,
+    SHAPES,
+    Band,
+    Beads,
+    best_beads,
+    chances_of,
+    relatedness,
+)
+from isogloss.bitext.pairing.sentences import Sentence
+from isogloss.bitext.pairing.units import KINDS, Units, words_of
+from isogloss.bitext.pairing.word_model import WordModel
+from isogloss.core.arrays import Floats, starts_of
+from isogloss.core.progress import Listener, Stage
+
+Documents = Sequence[Sequence[Sentence]]
+
+_SEARCHES, _MOST_SEARCHES, _REFINEMENTS = 3, 8, 4
+_UNSETTLED = 0.1
+"""Searching goes on while more than this share of the way moves."""
+_FIRST_PASSES, _WORD_WEIGHT = 3, 0.25
+COMMON_SHAPES = 8
+_REACH, _FIRST_NODES = 40, 600_000
+"""How many sentences a way may stray from the anchors, and the room for the first way."""
+_STRONG_ANCHOR, _GAP_MARGIN, _HOPELESS = 4, 35, 1e-7
+_CAUTION = 0.45
+"""Words are not independent witnesses. With the scores scaled by this, chances are calibrated."""
+_LUCK, _GAP_EVIDENCE = 0.021, -0.4
+
+
+class _Pairing:
+    def __init__(self, first: Documents, second: Documents, known: Knowledge | None) -> None:
+        self.starts = starts_of(list(map(len, first))), starts_of(list(map(len, second)))
+        self.form = FormModel(*outlines_of(first, second))
+        words = [[words_of(own.text) for own in chain(*side)] for side in (first, second)]
+        sides = [(Units.of(words[0], kind), Units.of(words[1], kind)) for kind in KINDS]
+        links = hinted_links(sides, words, known)
+        self.models = [WordModel(*units, own) for units, own in zip(sides, links, strict=True)]
+
+    def band(self, beads: Beads | None, reach: int) -> Band:
+        """Around rare words that meet, and around the beads that seem right."""
+        model = self.models[-1]
+        one, other = model.sides
+        rows, columns, weights = coincidences(one.incidence, other.incidence, model.sure_links())
+        if beads:
+            sure = beads.is_paired & (beads.chances > 0.5)
+            rows = np.append(rows, beads.first[:-1][sure])
+            columns = np.append(columns, beads.second[:-1][sure])
+            weights = np.append(weights, beads.chances[sure])
+        first, second = (own.documents for own in self.form.sides)
+        kept = (first[rows] == second[columns]) & (weights > (0 if beads else _STRONG_ANCHOR))
+        anchors = heaviest_chain(rows[kept], columns[kept], weights[kept])
+        return band_around(*anchors, self.starts, reach)
+
+    def begin(self) -> Beads:
+        """By form alone. Long gaps are allowed for only where they explain it much better."""
+        band = self.band(None, max(_FIRST_NODES // (2 * self.starts[0][-1]), _REACH))
+        forms = self.form, FormModel(*self.form.sides, has_gaps=True)
+        ways = [best_beads(band, own.scores(band, COMMON_SHAPES), own.moves) for own in forms]
+        usual, with_gaps = (evidence.sum() for _, evidence in ways)
+        choice = int(with_gaps > usual + _GAP_MARGIN)
+        self.form = forms[choice]
+        return ways[choice][0]
+
+    def relatedness(self, beads: Beads, evidence: Floats) -> Floats:
+        """Unrelated texts gain a lexicon too, of names that fill the same stretches, and the
+        longer they are, the more they gain. A true translation must do better than that.
+        """
+        sides = zip(self.models[0].sides, beads[:2], strict=True)
+        tokens = sum(np.diff(side.sentences.starts[cuts]) for side, cuts in sides)
+        by_luck = _LUCK * tokens * np.log1p(min(len(evidence), 1500) / 25)
+        return relatedness(
+            np.where(beads.is_paired, (evidence - by_luck).clip(-6, 6), _GAP_EVIDENCE)
+        )
+
+    def learn(self, beads: Beads, passes: int = 1) -> None:
+        self.form.learn(beads)
+        for model in self.models:
+            model.learn(beads, passes)
+
+    def search(self, beads: Beads, shapes: int) -> tuple[Band, Floats, Beads]:
+        band = self.band(beads, _REACH)
+        scores = self.form.scores(band, shapes)
+        self.models[0].add_scores(band, scores, 1.5 * _WORD_WEIGHT)
+        return band, scores, best_beads(band, scores, self.form.moves)[0]
+
+
+def pair_sentences(
+    first: Documents, second: Documents, known: Knowledge | None, listener: Listener | None
+) -> tuple[Beads, Floats]:
+    """Beads over all documents, none of which is empty, and their chances of being related."""
+    with Stage("Pairing", _SEARCHES + _REFINEMENTS + 1, listener) as stage:
+        pairing = _Pairing(first, second, known)
+        beads, form = pairing.begin(), pairing.form
+        stage.advance()
+        # Past a missing chapter the right way is found a stretch at a time.
+        for number in range(1, _MOST_SEARCHES):
+            pairing.learn(beads, _FIRST_PASSES if number == 1 else 1)
+            earlier, (_, _, beads) = beads, pairing.search(beads, COMMON_SHAPES)
+            stage.advance(number < _SEARCHES)
+            if number >= _SEARCHES - 1 and _moved(earlier, beads) < _UNSETTLED:
+                break
+        pairing.learn(beads)
+        band, scores, beads = pairing.search(beads, len(SHAPES))
+        is_hopeless = scores < _HOPELESS
+        is_hopeless[:, :GAPS] = False
+        for _ in range(_REFINEMENTS):
+            stage.advance()
+            pairing.learn(beads)
+            scores = form.scores(band, len(SHAPES))
+            scores[is_hopeless] = -np.inf
+            for model in pairing.models:
+                model.add_scores(band, scores, _WORD_WEIGHT)
+            cautious = _CAUTION * scores
+            beads, evidence = best_beads(band, scores, form.moves)
+    beads = beads._replace(chances=chances_of(beads, band, cautious, _CAUTION * form.moves))
+    return beads, pairing.relatedness(beads, evidence)
+
+
+def _moved(earlier: Beads, later: Beads) -> float:
+    """The share of the way that is more than two sentences from where it was."""
+    before = np.interp(later.first + later.second, earlier.first + earlier.second, earlier.first)
+    return float(np.mean(abs(before - later.first) > 2))

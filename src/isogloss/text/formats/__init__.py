@@ -1,0 +1,1 @@
+"""Documents as people save them, read as headings, paragraphs, list items and table cells."""

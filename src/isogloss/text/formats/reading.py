@@ -1,0 +1,32 @@
+"""Which reader serves which ending."""
+
+from isogloss.core.catalogue import imported
+from isogloss.core.errors import IsoglossError
+from isogloss.text.files import InputFile
+from isogloss.text.formats.blocks import Block, single_spaced
+
+# Imported on first use, since most need the `documents` extra.
+READERS = {
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "web:html_blocks"),
+    **dict.fromkeys((".md", ".markdown"), "web:markdown_blocks"),
+    ".epub": "epub:epub_blocks",
+    ".docx": "office:docx_blocks",
+    ".odt": "office:odt_blocks",
+    ".pdf": "pdf:pdf_blocks",
+    ".srt": "subtitles:srt_blocks",
+    ".vtt": "subtitles:vtt_blocks",
+}
+PLAIN = ("", ".txt", ".text", ".rst")
+_TO_CONVERT = (".doc", ".rtf", ".pages", ".pptx", ".ppt", ".odp", ".mobi", ".azw3")
+
+
+def read_blocks(file: InputFile) -> list[Block]:
+    """A file of any other ending is plain text."""
+    if file.ending in _TO_CONVERT:
+        raise IsoglossError(f"cannot read {file}: save it as DOCX, ODT, EPUB or PDF")
+    reader = imported(f"isogloss.text.formats.{READERS.get(file.ending, 'plain:plain_blocks')}")
+    blocks = (own._replace(text=text) for own in reader(file) if (text := single_spaced(own.text)))
+    return [
+        own if own.place else own._replace(place=f"paragraph {number}")
+        for number, own in enumerate(blocks, 1)
+    ]
