@@ -18,6 +18,7 @@ BENCHMARKS = (
     "ablation",
     "dictionaries",
     "calibration",
+    "pairing",
     "inverted",
     "comparisons",
     "dumps",

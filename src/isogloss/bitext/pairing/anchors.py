@@ -9,7 +9,7 @@ from isogloss.bitext.pairing.lattice import Band
 from isogloss.core.arrays import Floats, Ints, ranks_within
 from isogloss.core.jit import kernel
 
-CELLS_PER_SENTENCE = 60
+CELLS_PER_SENTENCE = 45
 """How many coincidences of rare words are looked at. It keeps the time linear."""
 _CANDIDATES = 2
 SLACK, MARGIN = 3, 3

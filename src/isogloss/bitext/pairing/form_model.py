@@ -2,22 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import regex
 
+from isogloss.bitext.pairing.clocks import on_one_clock
 from isogloss.bitext.pairing.lattice import GAPS, PAIRED, SHAPES, Band, Beads, node_at
 from isogloss.bitext.pairing.sentences import Sentence
 from isogloss.bitext.pairing.units import romanised
-from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
+from isogloss.core.arrays import Bools, Floats, Ints, owners_of, starts_of
 from isogloss.core.jit import kernel
 from isogloss.corpus.vocabulary import numbered, numbering
 
 SHAPE_PRIOR, ROLE_PRIOR, ENDING_PRIOR, MOVE_PRIOR = 100.0, 20.0, 10.0, 20.0
 """How many beads the usual values count for, against those of the documents."""
 _MERGE, _GAP, _GAP_GOES_ON, _LONG_GAP_GOES_ON = 0.15, 0.015, 0.4, 0.95
+_SURPLUS = 1.15
 _FREEDOM, _WORST_MISFIT = 5.0, 9.0
 """Lengths differ by Student's t. Sentences are not merged where they differ by more than this."""
 _ENDING = regex.compile(
@@ -62,7 +64,11 @@ def outlines_of(*sides: Sequence[Sequence[Sentence]]) -> tuple[Outline, Outline]
             np.array([own.times for own in sentences], float),
         )
         outlines.append(outline)
-    return outlines[0], outlines[1]
+    first, second = outlines
+    bounds = (pairwise(starts_of(list(map(len, side)))) for side in sides)
+    for (top, bottom), (left, right) in zip(*bounds, strict=True):
+        second.times[left:right] = on_one_clock(first.times[top:bottom], second.times[left:right])
+    return first, second
 
 
 class FormWeights(NamedTuple):
@@ -76,22 +82,25 @@ class FormWeights(NamedTuple):
     closing: Floats
     """By both sides' endings, for the end of a bead."""
     left_out: Floats
-    clock: Floats
-    """The second side's time as a slope and an offset of the first's, and its spread."""
+    clock_spread: float
+    """How many seconds apart a bead's sides usually begin."""
 
 
 class FormModel:
-    def __init__(self, first: Outline, second: Outline, *, has_gaps: bool = False) -> None:
-        """With `has_gaps`, one side is taken to lack whole stretches of the other."""
+    def __init__(self, first: Outline, second: Outline, *, surplus: int | None = None) -> None:
+        """`surplus` is the side, if any, that is taken to have long stretches with no partner."""
         self.sides, ratio = (first, second), second.lengths[-1] / first.lengths[-1]
-        goes_on = _LONG_GAP_GOES_ON if has_gaps else _GAP_GOES_ON
-        if has_gaps:
-            ratio *= len(first.endings) / len(second.endings)
+        gaps = np.array([[_GAP_GOES_ON, 0.02], [0.02, _GAP_GOES_ON], [_GAP, _GAP]])
+        if surplus is not None:
+            gaps[surplus, surplus], counts = (
+                _LONG_GAP_GOES_ON,
+                len(first.endings) / len(second.endings),
+            )
+            ratio *= min(counts, 1 / _SURPLUS) if surplus else max(counts, _SURPLUS)
         self._kinds = int(max(first.endings.max(), second.endings.max())) + 1
         sizes = SHAPES[GAPS:]
         self._usual_shapes = _MERGE ** (sizes.sum(axis=1) - 2.0)
         self._usual_shapes /= self._usual_shapes.sum()
-        gaps = np.array([[goes_on, 0.02], [0.02, goes_on], [_GAP, _GAP]])
         self._usual_moves = np.column_stack([gaps, 1 - gaps.sum(axis=1)])
         self.moves = np.log(self._usual_moves)
         spreads = [_gamma(np.diff(side.lengths)) for side in self.sides]
@@ -105,12 +114,16 @@ class FormModel:
             by_ending,
             0.5 * np.eye(self._kinds),
             by_ending,
-            np.array([1.0, 0, np.inf]),
+            1.0,
         )
 
-    def scores(self, band: Band, shapes: int) -> Floats:
-        """Log weights by node and shape, for the first so many shapes."""
-        return _scores(*self.sides, self.weights, band, shapes)
+    def scores(self, band: Band, shapes: int, is_wanted: Bools | None = None) -> Floats:
+        """Log weights by node and shape, for the first so many shapes. Gaps are always wanted."""
+        scores = np.zeros((band.starts[-1], shapes), np.float32)
+        if is_wanted is not None:
+            scores[:, GAPS:][~is_wanted[:, GAPS:]] = -np.inf
+        _fill_scores(*self.sides, self.weights, band, scores)
+        return scores
 
     def learn(self, beads: Beads) -> None:
         shapes = beads.shapes
@@ -124,7 +137,7 @@ class FormModel:
             shapes=np.log(counts / counts.sum()),
             **self._endings(beads),
             **self._lengths(beads),
-            clock=self._clock(beads),
+            clock_spread=self._spread(beads),
         )
 
     def _lengths(self, beads: Beads) -> dict[str, Any]:
@@ -172,23 +185,13 @@ class FormModel:
             "closing": agreement + closing[0][:, None] + closing[1],
         }
 
-    def _clock(self, beads: Beads) -> Floats:
-        """Subtitles may be shifted, or made for another frame rate."""
+    def _spread(self, beads: Beads) -> float:
         first, second = (
             side.times[cuts[:-1][beads.is_paired], 0]
             for side, cuts in zip(self.sides, beads[:2], strict=True)
         )
-        is_timed = np.isfinite(first + second)
-        first, second = first[is_timed], second[is_timed]
-        if len(np.unique(first)) < 3:
-            return self.weights.clock
-        from scipy.stats import siegelslopes
-
-        step = slice(None, None, len(first) // 500 + 1)
-        slope, offset = siegelslopes(second[step], first[step])
-        return np.array(
-            [slope, offset, 0.3 + 1.5 * np.median(np.abs(second - slope * first - offset))]
-        )
+        apart = abs(first - second)[np.isfinite(first + second)]
+        return 0.3 + 1.5 * float(np.median(apart)) if len(apart) else self.weights.clock_spread
 
 
 def _gamma(lengths: Floats) -> tuple[float, float]:
@@ -215,28 +218,27 @@ def _by_chance(lengths: Floats, shape: float, scale: float) -> Floats:
 @kernel
 def _off_the_clock(early: float, late: float, spread: float) -> float:
     """The log ratio of a bead that begins and ends so many seconds from where it should."""
-    if not abs(early + late + spread) < np.inf:
+    if not abs(early + late) < np.inf:
         return 0.0
     misfit = (1 + (early / spread) ** 2) * (1 + (late / spread) ** 2)
     return 2 * math.log(1 + 4 / spread) - math.log(misfit)
 
 
 @kernel
-def _scores(
-    first: Outline, second: Outline, weights: FormWeights, band: Band, shapes: int
-) -> Floats:
-    scores = np.full((band.starts[-1], shapes), -np.inf, np.float32)
+def _fill_scores(
+    first: Outline, second: Outline, weights: FormWeights, band: Band, scores: Floats
+) -> None:
     first_chance = _by_chance(first.lengths, weights.spreads[0, 0], weights.spreads[0, 1])
     second_chance = _by_chance(second.lengths, weights.spreads[1, 0], weights.spreads[1, 1])
     root, power = math.sqrt(weights.ratio), (_FREEDOM + 1) / 2
     constant = math.lgamma(power) - math.lgamma(_FREEDOM / 2) - math.log(_FREEDOM * math.pi) / 2
-    slope, offset, spread = weights.clock
     for i in range(len(band.low)):
         for j in range(band.low[i], band.high[i]):
             node = node_at(band, i, j)
-            for shape in range(shapes):
+            for shape in range(scores.shape[1]):
+                is_wanted, scores[node, shape] = scores[node, shape] == 0, -np.inf
                 m, n = SHAPES[shape, 0], SHAPES[shape, 1]
-                if node_at(band, i + m, j + n) < 0:
+                if not is_wanted or node_at(band, i + m, j + n) < 0:
                     continue
                 if shape < GAPS:
                     ending = second.endings[j] if n else first.endings[i]
@@ -262,7 +264,6 @@ def _scores(
                     score += weights.joined[0, first.endings[own]]
                 for own in range(j, other_last):
                     score += weights.joined[1, second.endings[own]]
-                early = second.times[j, 0] - slope * first.times[i, 0] - offset
-                late = second.times[other_last, 1] - slope * first.times[last, 1] - offset
-                scores[node, shape] = score + _off_the_clock(early, late, spread)
-    return scores
+                early = second.times[j, 0] - first.times[i, 0]
+                late = second.times[other_last, 1] - first.times[last, 1]
+                scores[node, shape] = score + _off_the_clock(early, late, weights.clock_spread)

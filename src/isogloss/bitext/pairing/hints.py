@@ -1,6 +1,5 @@
 """What is known of two languages' words before any sentence is paired."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -74,13 +73,14 @@ def _transcribed(first: list[str], second: list[str]) -> Hints:
 
 def _spellings(runs: list[str], words: list[str]) -> list[tuple[str, str]]:
     spelt = {word for word in words if len(word) > 4 and word.isascii()}
-    parts = Counter(
-        run[at : at + size]
-        for run in filter(is_unspaced, runs if spelt else ())
-        for size in (2, 3)
-        for at in range(len(run) - size + 1)
-    )
-    return [(part, word) for part in parts if (word := romanised(part)) in spelt]
+    found = {}
+    for run in filter(is_unspaced, runs if spelt else ()):
+        syllables = list(map(romanised, run))
+        for size in (2, 3):
+            for at in range(len(run) - size + 1):
+                if (word := "".join(syllables[at : at + size])) in spelt:
+                    found[run[at : at + size]] = word
+    return list(found.items())
 
 
 def _identical(first: Units, second: Units) -> csr_array:

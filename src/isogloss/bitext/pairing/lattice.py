@@ -41,6 +41,16 @@ class Band(NamedTuple):
         high[:-1] = np.maximum(high[:-1], low[1:] + 1)
         return cls(low, high, starts_of(high - low))
 
+    @classmethod
+    def near(cls, beads: "Beads", margin: int) -> "Band":
+        """Within so many sentences of a way, on either side."""
+        rows = np.arange(beads.first[-1] + 1)
+        before = np.maximum(np.searchsorted(beads.first, rows - margin) - 1, 0)
+        after = np.searchsorted(beads.first, rows + margin, "right") - 1
+        return cls.between(
+            beads.second[before], np.minimum(beads.second[after] + margin, beads.second[-1]) + 1
+        )
+
     def nodes(self, rows: Ints, columns: Ints) -> Ints:
         """-1 outside the band."""
         is_inside = (self.low[rows] <= columns) & (columns < self.high[rows])

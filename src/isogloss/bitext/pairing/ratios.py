@@ -12,7 +12,7 @@ import numpy as np
 from isogloss.bitext.pairing.lattice import GAPS, SHAPES, Band, Beads, node_at
 from isogloss.bitext.pairing.units import LONGEST_SENTENCE
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel, leaf_kernel
+from isogloss.core.jit import float32, kernel, leaf_kernel
 
 DISCOUNT = 0.05
 """Taken from every count, so that a faint link says nothing."""
@@ -97,61 +97,66 @@ def _links_between(
 @kernel
 def _nearness(distance: float) -> float:
     """A density over the difference of two relative places, which averages about 1."""
-    return 0.3 + 0.7 * _WIDTH / (3.0 - 4.0 * _WIDTH) / (_WIDTH * _WIDTH + distance * distance)
+    peak = float32(0.7 * _WIDTH / (3.0 - 4.0 * _WIDTH))
+    return float32(0.3) + peak / (float32(_WIDTH * _WIDTH) + distance * distance)
+
+
+@kernel
+def _facts(side: Tokens, start: int, stop: int) -> Floats:
+    """A row each for some tokens' relative places, scales, rarities and unknown shares."""
+    facts = np.empty((4, stop - start), np.float32)
+    for at in range(start, stop):
+        facts[0, at - start] = (at - start + 0.5) / (stop - start)
+        facts[1, at - start], facts[2, at - start] = side.scales[at], side.rarities[side.units[at]]
+        facts[3, at - start] = side.unknown[at + 1] - side.unknown[at]
+    return facts
+
+
+@kernel
+def _agreement(links: Floats, first: Floats, second: Floats) -> None:
+    """Turn link counts into the product of each link's chances in the two directions."""
+    of_first = np.zeros(links.shape[1], np.float32)
+    for b in range(len(links)):
+        place, scale, rarity, unknown = second[0, b], second[1, b], second[2, b], second[3, b]
+        total = float32(0)
+        for a in range(links.shape[1]):
+            near = _nearness(first[0, a] - place)
+            forward = near * (first[3, a] + links[b, a] * first[1, a] * rarity)
+            reverse = near * (unknown + links[b, a] * scale * first[2, a])
+            total += forward
+            of_first[a] += reverse
+            links[b, a] = forward * reverse
+        for a in range(links.shape[1]):
+            links[b, a] /= total
+    for b in range(len(links)):
+        for a in range(links.shape[1]):
+            links[b, a] /= of_first[a]
 
 
 @kernel
 def expected_links(
-    counts: LinkCounts,
-    first: Tokens,
-    second: Tokens,
-    beads: Beads,
+    counts: LinkCounts, first: Tokens, second: Tokens, beads: Beads
 ) -> tuple[Ints, Ints, Ints, Floats]:
     """Beads, first units, second units, and the links that both directions agree on."""
     places, found = np.full(len(second.rarities), -1), []
     for bead in range(len(beads.chances)):
         top, bottom = first.starts[beads.first[bead]], first.starts[beads.first[bead + 1]]
         start, stop = second.starts[beads.second[bead]], second.starts[beads.second[bead + 1]]
-        m, n = bottom - top, stop - start
-        if not (m and n and beads.chances[bead]):
+        if top == bottom or start == stop or not beads.chances[bead]:
             continue
-        forward, reverse = np.empty((n, m), np.float32), np.empty((n, m), np.float32)
-        of_second, of_first = np.zeros(n), np.zeros(m)
+        links = np.empty((stop - start, bottom - top), np.float32)
         for sentence in range(beads.first[bead], beads.first[bead + 1]):
-            links = _links_between(counts, first, second, sentence, start, stop, places)
-            for b in range(n):
-                rarity, unknown = (
-                    second.rarities[second.units[start + b]],
-                    second.unknown[start + b + 1] - second.unknown[start + b],
-                )
-                for at in range(links.shape[1]):
-                    token = first.starts[sentence] + at
-                    a, link = token - top, links[b, at]
-                    near = _nearness((a + 0.5) / m - (b + 0.5) / n)
-                    forward[b, a] = near * (
-                        first.unknown[token + 1]
-                        - first.unknown[token]
-                        + link * first.scales[token] * rarity
-                    )
-                    reverse[b, a] = near * (
-                        unknown
-                        + link * second.scales[start + b] * first.rarities[first.units[token]]
-                    )
-                    of_second[b] += forward[b, a]
-                    of_first[a] += reverse[b, a]
-        bound = _LEAST_LINK ** (1 / _POWER)
-        for b in range(n):
-            for a in range(m):
-                both = forward[b, a] * reverse[b, a]
-                if both > bound * of_second[b] * of_first[a]:
-                    link = beads.chances[bead] * (both / (of_second[b] * of_first[a])) ** _POWER
+            left, right = first.starts[sentence] - top, first.starts[sentence + 1] - top
+            links[:, left:right] = _links_between(
+                counts, first, second, sentence, start, stop, places
+            )
+        _agreement(links, _facts(first, top, bottom), _facts(second, start, stop))
+        for b in range(len(links)):
+            for a in range(links.shape[1]):
+                if links[b, a] > _LEAST_LINK ** (1 / _POWER):
+                    link = float32(beads.chances[bead]) * links[b, a] ** float32(_POWER)
                     found.append(
-                        (
-                            np.int32(bead),
-                            first.units[top + a],
-                            second.units[start + b],
-                            np.float32(link),
-                        )
+                        (np.int32(bead), first.units[top + a], second.units[start + b], link)
                     )
     owners, firsts, seconds = np.empty((3, len(found)), np.int32)
     amounts = np.empty(len(found), np.float32)
@@ -162,43 +167,24 @@ def expected_links(
 
 @kernel
 def _fill_cues(
-    links: Floats,
-    first: Tokens,
-    second: Tokens,
-    sentence: int,
-    low: int,
-    starts: Ints,
-    cues: Floats,
+    links: Floats, first: Floats, second: Floats, bounds: Ints, starts: Ints, cues: Floats
 ) -> None:
-    """A row of `cues` has two linked tokens, counted from the start of `links`, and both ratios.
+    """A row of `cues` has two linked tokens, by their places in `links`, and both ratios.
 
-    Those of the second sentence `low + n` begin at `starts[n]`.
+    The second sentences lie between `bounds`, and the cues of each begin at its `starts`.
     """
-    top, start, size, other = first.starts[sentence], second.starts[low], 0, low
-    for b in range(len(links) + 1):
-        while (
-            other < len(second.starts)
-            and second.starts[other] == start + b
-            and other - low < len(starts)
-        ):
-            starts[other - low] = size
-            other += 1
-        for a in range(links.shape[1] if b < len(links) else 0):
-            if links[b, a] > 0:
-                forward = (
-                    links[b, a] * first.scales[top + a] * second.rarities[second.units[start + b]]
-                )
-                reverse = (
-                    links[b, a] * second.scales[start + b] * first.rarities[first.units[top + a]]
-                )
-                if max(forward, reverse) > _LEAST_RATIO:
-                    cues[size, 0], cues[size, 1], cues[size, 2], cues[size, 3] = (
-                        a,
-                        b,
-                        forward,
-                        reverse,
-                    )
-                    size += 1
+    size = 0
+    for other in range(len(bounds) - 1):
+        starts[other] = size
+        for b in range(bounds[other] - bounds[0], bounds[other + 1] - bounds[0]):
+            scale, rarity = second[1, b], second[2, b]
+            for a in range(links.shape[1]):
+                forward = links[b, a] * first[1, a] * rarity
+                reverse = links[b, a] * scale * first[2, a]
+                # Written whether it is kept or not, since a branch would be mispredicted.
+                cues[size, 0], cues[size, 1], cues[size, 2], cues[size, 3] = a, b, forward, reverse
+                size += max(forward, reverse) > _LEAST_RATIO
+    starts[len(bounds) - 1] = size
 
 
 @leaf_kernel
@@ -223,7 +209,10 @@ def add_word_scores(
     weight: float,
 ) -> None:
     longest, sentences = SHAPES.max(), len(first.starts) - 1
-    places, sums = np.full(len(second.rarities), -1), np.zeros((2, longest * LONGEST_SENTENCE))
+    places, sums = (
+        np.full(len(second.rarities), -1),
+        np.zeros((2, longest * LONGEST_SENTENCE), np.float32),
+    )
     first_sums, second_sums = sums[0], sums[1]
     # For each first sentence, the second ones that share a possible bead with it.
     lows, highs = np.full(sentences, len(second.starts)), np.zeros(sentences, np.int64)
@@ -249,7 +238,11 @@ def add_word_scores(
             if links.size > cues.shape[1]:
                 cues = np.concatenate((cues, np.empty((longest, links.size, 4), np.float32)), 1)
             layer = coming % longest
-            _fill_cues(links, first, second, coming, lows[coming], cue_starts[layer], cues[layer])
+            facts = _facts(first, first_starts[coming], first_starts[coming + 1])
+            bounds = second_starts[lows[coming] : highs[coming] + 1]
+            _fill_cues(
+                links, facts, _facts(second, start, stop), bounds, cue_starts[layer], cues[layer]
+            )
         for j in range(band.low[max(i, 0)], band.high[i] if i >= 0 else 0):
             node = band.starts[i] + j - band.low[i]
             for shape in range(GAPS, scores.shape[1]):
@@ -265,6 +258,8 @@ def add_word_scores(
                 m, n = bottom - top, stop - start
                 if not (m and n):
                     continue
+                first_step, second_step = float32(1 / m), float32(1 / n)
+                offset = (first_step - second_step) / float32(2)
                 for own in range(i, end):
                     layer, down, across = (
                         own % longest,
@@ -275,7 +270,9 @@ def add_word_scores(
                         cue_starts[layer, j - lows[own]], cue_starts[layer, other_end - lows[own]]
                     ):
                         a, b = int(cues[layer, cue, 0]) + down, int(cues[layer, cue, 1]) + across
-                        near = _nearness((a + 0.5) / m - (b + 0.5) / n)
+                        near = _nearness(
+                            float32(a) * first_step - float32(b) * second_step + offset
+                        )
                         sums[1, b] += near * cues[layer, cue, 2]
                         sums[0, a] += near * cues[layer, cue, 3]
                 ratio = _log_ratio(second_sums, n, first.unknown[bottom] - first.unknown[top], m)

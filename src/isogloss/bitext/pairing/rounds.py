@@ -20,19 +20,22 @@ from isogloss.bitext.pairing.lattice import (
 from isogloss.bitext.pairing.sentences import Sentence
 from isogloss.bitext.pairing.units import KINDS, Units, words_of
 from isogloss.bitext.pairing.word_model import WordModel
-from isogloss.core.arrays import Floats, starts_of
+from isogloss.core.arrays import Bools, Floats, starts_of
 from isogloss.core.progress import Listener, Stage
 
 Documents = Sequence[Sequence[Sentence]]
 
-_SEARCHES, _MOST_SEARCHES, _REFINEMENTS = 3, 8, 4
+_SEARCHES, _MOST_SEARCHES, _REFINEMENTS = 3, 8, 3
 _UNSETTLED = 0.1
 """Searching goes on while more than this share of the way moves."""
 _FIRST_PASSES, _WORD_WEIGHT = 3, 0.25
 COMMON_SHAPES = 8
-_REACH, _FIRST_NODES = 40, 600_000
+_REACH, _FIRST_NODES = 30, 400_000
 """How many sentences a way may stray from the anchors, and the room for the first way."""
-_STRONG_ANCHOR, _GAP_MARGIN, _HOPELESS = 4, 35, 1e-7
+_STRONG_ANCHOR, _GAP_MARGIN, _NEAR, _HOPELESS = 4, 40, 4, 1e-8
+_WEAK = 0.5
+_FLOORS = -5.0, -10.0
+"""Merged beads whose form scores less are not tried: while searching, and at last."""
 _CAUTION = 0.45
 """Words are not independent witnesses. With the scores scaled by this, chances are calibrated."""
 _LUCK, _GAP_EVIDENCE = 0.021, -0.4
@@ -41,6 +44,7 @@ _LUCK, _GAP_EVIDENCE = 0.021, -0.4
 class _Pairing:
     def __init__(self, first: Documents, second: Documents, known: Knowledge | None) -> None:
         self.starts = starts_of(list(map(len, first))), starts_of(list(map(len, second)))
+        self._is_weak: Bools = np.array(False)
         self.form = FormModel(*outlines_of(first, second))
         words = [[words_of(own.text) for own in chain(*side)] for side in (first, second)]
         sides = [(Units.of(words[0], kind), Units.of(words[1], kind)) for kind in KINDS]
@@ -53,7 +57,7 @@ class _Pairing:
         one, other = model.sides
         rows, columns, weights = coincidences(one.incidence, other.incidence, model.sure_links())
         if beads:
-            sure = beads.is_paired & (beads.chances > 0.5)
+            sure = beads.is_paired & (beads.chances > 0.5) & ~self._is_weak
             rows = np.append(rows, beads.first[:-1][sure])
             columns = np.append(columns, beads.second[:-1][sure])
             weights = np.append(weights, beads.chances[sure])
@@ -65,10 +69,9 @@ class _Pairing:
     def begin(self) -> Beads:
         """By form alone. Long gaps are allowed for only where they explain it much better."""
         band = self.band(None, max(_FIRST_NODES // (2 * self.starts[0][-1]), _REACH))
-        forms = self.form, FormModel(*self.form.sides, has_gaps=True)
+        forms = [self.form, *(FormModel(*self.form.sides, surplus=side) for side in (0, 1))]
         ways = [best_beads(band, own.scores(band, COMMON_SHAPES), own.moves) for own in forms]
-        usual, with_gaps = (evidence.sum() for _, evidence in ways)
-        choice = int(with_gaps > usual + _GAP_MARGIN)
+        choice = np.argmax([own.sum() - _GAP_MARGIN * bool(n) for n, (_, own) in enumerate(ways)])
         self.form = forms[choice]
         return ways[choice][0]
 
@@ -85,14 +88,18 @@ class _Pairing:
 
     def learn(self, beads: Beads, passes: int = 1) -> None:
         self.form.learn(beads)
-        for model in self.models:
-            model.learn(beads, passes)
+        self.models[0].learn(beads, passes)
+        self.models[1].learn(beads, min(passes, 2))
 
-    def search(self, beads: Beads, shapes: int) -> tuple[Band, Floats, Beads]:
-        band = self.band(beads, _REACH)
+    def search(self, band: Band, shapes: int, floor: float) -> tuple[Beads, Floats]:
         scores = self.form.scores(band, shapes)
+        scores[:, GAPS + 1 :][scores[:, GAPS + 1 :] < floor] = -np.inf
         self.models[0].add_scores(band, scores, 1.5 * _WORD_WEIGHT)
-        return band, scores, best_beads(band, scores, self.form.moves)[0]
+        beads, evidence = best_beads(band, scores, self.form.moves)
+        # A stretch that fits much worse than the rest may be trapped in the wrong band.
+        nearby = np.convolve(evidence, np.ones(7))[3:-3]
+        self._is_weak = nearby < _WEAK * np.median(nearby)
+        return beads, scores
 
 
 def pair_sentences(
@@ -106,19 +113,20 @@ def pair_sentences(
         # Past a missing chapter the right way is found a stretch at a time.
         for number in range(1, _MOST_SEARCHES):
             pairing.learn(beads, _FIRST_PASSES if number == 1 else 1)
-            earlier, (_, _, beads) = beads, pairing.search(beads, COMMON_SHAPES)
+            earlier, (beads, _) = (
+                beads,
+                pairing.search(pairing.band(beads, _REACH), COMMON_SHAPES, _FLOORS[0]),
+            )
             stage.advance(number < _SEARCHES)
             if number >= _SEARCHES - 1 and _moved(earlier, beads) < _UNSETTLED:
                 break
         pairing.learn(beads)
-        band, scores, beads = pairing.search(beads, len(SHAPES))
-        is_hopeless = scores < _HOPELESS
-        is_hopeless[:, :GAPS] = False
+        band = Band.near(beads, _NEAR)
+        beads, chances = pairing.search(band, len(SHAPES), _FLOORS[1])
         for _ in range(_REFINEMENTS):
             stage.advance()
             pairing.learn(beads)
-            scores = form.scores(band, len(SHAPES))
-            scores[is_hopeless] = -np.inf
+            scores = form.scores(band, len(SHAPES), chances > _HOPELESS)
             for model in pairing.models:
                 model.add_scores(band, scores, _WORD_WEIGHT)
             cautious = _CAUTION * scores

@@ -23,6 +23,7 @@ _TOKEN = regex.compile(
     regex.VERSION1,
 )
 _CHARACTER = regex.compile(r".\p{M}*")
+_HAN = regex.compile(r"\p{Han}+")
 _IS_UNSPACED = regex.compile(_UNSPACED, regex.VERSION1)
 LONGEST_SENTENCE = 250
 """In tokens. Only the two ends of a longer one are looked at."""
@@ -53,7 +54,7 @@ class UnitKind(NamedTuple):
     def units(self, word: str) -> list[str]:
         if is_unspaced(word):
             characters = _CHARACTER.findall(word)
-            if self.characters > 1 and regex.match(r"\p{Han}+$", word):
+            if self.characters > 1 and _HAN.fullmatch(word):
                 return segment_han(word)
             places = range(max(len(characters) - self.characters + 1, 1))
             return ["".join(characters[at : at + self.characters]) for at in places]

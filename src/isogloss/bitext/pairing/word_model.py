@@ -13,6 +13,7 @@ from isogloss.bitext.pairing.ratios import (
 )
 from isogloss.bitext.pairing.units import Units
 from isogloss.core.arrays import Floats, Ints, owners_of
+from isogloss.core.jit import kernel
 
 _SMOOTHING, _LEAST_CHANCE = 1.0, 0.3
 
@@ -78,10 +79,15 @@ class WordModel:
             seen = np.bincount(tokens, beads.chances[bead], size) + np.bincount(
                 hinted, hints.data, size
             )
-            shape = len(beads.chances), size
-            own_seen = _at(csr_array((beads.chances[bead], (bead, tokens)), shape), bead, tokens)
-            own_links = _at(
-                csr_array((lost, (owners_of(own.indptr), unit[own.indices])), shape), bead, tokens
+            starts = sentence_starts[cuts]
+            own_seen = _within_beads(tokens, starts, tokens, starts, beads.chances[bead], size)
+            own_links = _within_beads(
+                tokens,
+                starts,
+                unit[arrays[1]].astype(np.int32),
+                arrays[0],
+                lost.astype(float),
+                size,
             )
             scales = 1 / (seen[tokens] - own_seen + _SMOOTHING)
             unknown = np.maximum(
@@ -100,5 +106,17 @@ class WordModel:
         self._tokens: tuple[Tokens, Tokens] = sides[0], sides[1]
 
 
-def _at(table: csr_array, rows: Ints, columns: Ints) -> Floats:
-    return table[rows, columns] if len(rows) else np.empty(0)
+@kernel
+def _within_beads(
+    tokens: Ints, starts: Ints, units: Ints, unit_starts: Ints, amounts: Floats, size: int
+) -> Floats:
+    """For each token, the sum of its own bead's `amounts` for its unit."""
+    found, sums = np.empty(len(tokens)), np.zeros(size)
+    for bead in range(len(starts) - 1):
+        for at in range(unit_starts[bead], unit_starts[bead + 1]):
+            sums[units[at]] += amounts[at]
+        for at in range(starts[bead], starts[bead + 1]):
+            found[at] = sums[tokens[at]]
+        for at in range(unit_starts[bead], unit_starts[bead + 1]):
+            sums[units[at]] = 0
+    return found

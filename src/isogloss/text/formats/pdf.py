@@ -26,6 +26,8 @@ _CJK = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 _MARKER = regex.compile(r"\W|\(?\w{1,2}[.)]|\w?[\d.]*\.\d+\.?")
 _LEADER = regex.compile(r"(?: ?\.){5,} ?(?:\d+|[ivxl]+)?$")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_COLUMN_LINES = 8
+"""Text that goes on this far up the page is in the next column, not the next cell."""
 _CELL_GAP, _SIZE_STEP, _LINE_GAP = 1.15, 1.12, 1.2
 """Of the font's size, the size of the text around, and the usual distance between lines."""
 
@@ -91,10 +93,15 @@ def _runs(page: Any, raw: Any) -> list[_Run]:
             letters = word[0].replace("\ufffe", "-").translate(_LIGATURES)
             letters = letters.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             run = runs[-1] if runs else None
+            # A space that the file itself holds may be stretched to justify its line.
+            is_spaced = text[start - 1] == " " and not raw.FPDFText_IsGenerated(
+                layer.raw, start - 1
+            )
+            widest = _CELL_GAP * (3 if is_spaced else 1)
             if (
                 run
                 and abs(y.value - run.baseline) < 0.6 * run.size
-                and (x.value - run.right < _CELL_GAP * run.size or _MARKER.fullmatch(run.text))
+                and (x.value - run.right < widest * run.size or _MARKER.fullmatch(run.text))
             ):
                 run.text, run.right, run.size = f"{run.text} {letters}", right, max(run.size, size)
             else:
@@ -114,12 +121,8 @@ def _lines(page: list[_Run], number: int, body: float, spacing: float) -> Iterat
         edge = max(own.right for own in page if any(abs(own.left - at) < 2 for at in lefts))
         room = edge - run.right - (after.first_width if after else 0)
         is_full = room < run.size + 0.05 * (edge - run.left)
-        if is_below:
-            is_last = max(run.size / after.size, after.size / run.size) > _SIZE_STEP
-        else:
-            # Only at the foot of a page or column can a sentence go on elsewhere.
-            is_at_foot = not -6 * spacing < step < 3 * spacing and len(run.text) > 30
-            is_last = not (is_at_foot and is_full) or is_finished(run.text)
+        is_last = not is_below or max(run.size / after.size, after.size / run.size) > _SIZE_STEP
         if text := _LEADER.sub("", run.text):
             is_heading, is_last = run.size > _SIZE_STEP * body, is_last or text != run.text
-            yield Line(text, f"page {number}", is_full, is_last, is_heading, round(run.baseline))
+            place, is_at_foot = f"page {number}", step < -_COLUMN_LINES * spacing
+            yield Line(text, place, is_full, is_last, is_heading, round(run.baseline), is_at_foot)

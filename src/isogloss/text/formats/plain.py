@@ -27,9 +27,7 @@ def text_blocks(text: Iterable[str]) -> Iterator[Block]:
         pages += [[(own.rstrip(), number)] for own in others]
     width = _wrapping_width([line for page in pages for line, _ in page])
     lines = [list(_lines(page, width)) for page in pages]
-    if len(pages) == 1:
-        return paragraphs(lines[0])
-    return paragraphs(_across_pages(without_running_heads(lines), lines))
+    return paragraphs(without_running_heads(lines) if len(pages) > 1 else lines[0])
 
 
 def _wrapping_width(lines: list[str]) -> float:
@@ -57,16 +55,3 @@ def _lines(page: list[tuple[str, int]], width: float) -> Iterator[Line]:
         is_underlined = bool(_RULE.fullmatch(following)) and abs(len(following) - len(text)) < 3
         is_last = not following or bool(_RULE.fullmatch(following))
         yield Line(text, f"line {number}", is_full, is_last, is_underlined, number)
-
-
-def _across_pages(lines: list[Line], pages: list[list[Line]]) -> list[Line]:
-    """The blank lines at the foot of a page end no sentence."""
-    page_of = {line: number for number, page in enumerate(pages) for line in page}
-    return [
-        line._replace(is_last=False, is_full=True)
-        if page_of[line] != page_of[after]
-        and after.text[0].islower()
-        and not is_finished(line.text)
-        else line
-        for line, after in pairwise(lines + lines[-1:])
-    ]

@@ -18,6 +18,7 @@ _WORD = regex.compile(r"\w+(?:-\w+)*")
 _BROKEN = regex.compile(r"(\w+)[-‐]$")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}\u3000-\u303f\uff00-\uff65]"
 _NEEDLESS_BREAK = regex.compile(rf"(?<={_UNSPACED})\s*\n\s*(?={_UNSPACED})|(?<=\xad)\n")
+_LONG_LINE = 20
 _CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "en", "of", "och", "og", "eller", "ja", "és"}
 
 
@@ -31,6 +32,8 @@ class Line(NamedTuple):
     is_heading: bool = False
     height: float = 0
     """Where it stands on its page."""
+    is_at_foot: bool = False
+    """Of a page or column, where space does not show that a paragraph ends."""
 
 
 def is_finished(text: str) -> bool:
@@ -47,7 +50,7 @@ def without_running_heads(pages: Sequence[Sequence[Line]]) -> list[Line]:
     kept = [list(page) for page in pages if page]
     least = 2 if len(kept) < 6 else 3
     # A second row must be on many pages, lest a common subheading be taken for one.
-    for needed in (least, max(least, 0.4 * len(kept))):
+    for needed in (least, max(least, 0.6 * len(kept))):
         seen: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
         rims = list(map(_rim, kept))
         for number, rim in enumerate(rims):
@@ -61,6 +64,8 @@ def without_running_heads(pages: Sequence[Sequence[Line]]) -> list[Line]:
             }
             if any(line.height not in rows for line in page):
                 page[:] = [line for line in page if line.height not in rows]
+    for page in kept:
+        page[-1] = page[-1]._replace(is_at_foot=True)
     return [line for page in kept for line in page]
 
 
@@ -116,6 +121,9 @@ def paragraphs(lines: Sequence[Line]) -> Iterator[Block]:
 
 
 def _goes_on(line: Line, following: str) -> bool:
+    if line.is_at_foot and not (line.is_heading or is_finished(line.text)):
+        signs = line.is_full + following[0].islower() + (len(line.text) > _LONG_LINE)
+        return signs > 1 and not _BULLET.match(following)
     if line.is_last or not line.is_full:
         return False
     # A dash or a date may happen to begin a line.
