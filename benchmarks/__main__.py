@@ -19,6 +19,7 @@ BENCHMARKS = (
     "dictionaries",
     "calibration",
     "pairing",
+    "terminology",
     "inverted",
     "comparisons",
     "dumps",

@@ -12,10 +12,13 @@ if TYPE_CHECKING:
     from isogloss.api.alignment import AlignedPair, Alignment
     from isogloss.api.analogy import analogy
     from isogloss.api.annotation import AnnotatedSentence, Word
+    from isogloss.api.check import check
     from isogloss.api.classifier import Classifier, Prediction
+    from isogloss.api.concordance import concordance
     from isogloss.api.demo import demo
     from isogloss.api.dictionary import Dictionary, dictionary
     from isogloss.api.evaluate import evaluate, score_run
+    from isogloss.api.glossary import Glossary, glossary
     from isogloss.api.import_vectors import import_vectors
     from isogloss.api.index import Index
     from isogloss.api.linked import concepts, fold_in
@@ -34,6 +37,9 @@ if TYPE_CHECKING:
     from isogloss.search.vector_index import Hit
     from isogloss.space.space import Space, load
     from isogloss.study.running import run_study
+    from isogloss.terms.glossaries.checking import Finding
+    from isogloss.terms.glossaries.entries import GlossaryEntry, Term
+    from isogloss.terms.occurrences.concordance import ConcordanceLine
     from isogloss.terms.translation import Translation
     from isogloss.vectors.embedding import Embedding
 
@@ -45,8 +51,12 @@ __all__ = [
     "Bitext",
     "Classifier",
     "Concept",
+    "ConcordanceLine",
     "Dictionary",
     "Embedding",
+    "Finding",
+    "Glossary",
+    "GlossaryEntry",
     "Hit",
     "Index",
     "IsoglossError",
@@ -58,18 +68,22 @@ __all__ = [
     "SentencePair",
     "Space",
     "Tagger",
+    "Term",
     "TextVectorizer",
     "Translation",
     "Word",
     "__version__",
     "align",
     "analogy",
+    "check",
     "concepts",
+    "concordance",
     "demo",
     "dictionary",
     "evaluate",
     "explore",
     "fold_in",
+    "glossary",
     "import_vectors",
     "load",
     "pair",
@@ -89,13 +103,16 @@ _HOMES = {
     "api.alignment": "AlignedPair Alignment",
     "api.analogy": "analogy",
     "api.annotation": "AnnotatedSentence Word",
+    "api.check": "check",
     "api.classifier": "Classifier Prediction",
+    "api.concordance": "concordance",
     "api.demo": "demo",
     "api.dictionary": "Dictionary dictionary",
     "api.evaluate": "evaluate score_run",
-    "api.linked": "concepts fold_in",
+    "api.glossary": "Glossary glossary",
     "api.import_vectors": "import_vectors",
     "api.index": "Index",
+    "api.linked": "concepts fold_in",
     "api.pair": "Bitext pair",
     "api.parser": "Parser",
     "api.pictures": "explore plot_links plot_words",
@@ -111,6 +128,9 @@ _HOMES = {
     "search.vector_index": "Hit",
     "space.space": "Space load",
     "study.running": "run_study",
+    "terms.glossaries.checking": "Finding",
+    "terms.glossaries.entries": "GlossaryEntry Term",
+    "terms.occurrences.concordance": "ConcordanceLine",
     "terms.translation": "Translation",
     "vectors.embedding": "Embedding",
 }

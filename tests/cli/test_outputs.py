@@ -57,7 +57,6 @@ def contents(path):
         ("explore model -o", "model/isogloss.json"),
         ("train pairs.tsv --langs en,zh -o", "pairs.tsv"),
         ("train model --method mapping --dictionary words.en-zh.txt -o", "model"),
-        ("fold-in inverted more.jsonl --min-count 1 -o", "inverted"),
         ("import en=en.vec -o", "en.vec"),
         ("wikipedia svwiki.json -o", "svwiki.json"),
         *((RETRIEVAL, own) for own in ("topics.tsv", "qrels", "docs.tsv")),

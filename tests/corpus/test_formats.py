@@ -238,7 +238,7 @@ BOMB = '<!DOCTYPE tmx [<!ENTITY a "aaaa"><!ENTITY b "&a;&a;&a;">]><tmx>&b;</tmx>
         ("a.csv", lambda: "a,b\nc,d\nYes, sir,Jawohl\n", "line 3: 3 columns"),
         ("a.po", lambda: 'msgid "a"\nmsgstr "b"\nwhat\n', "line 3: not a line of a PO file"),
         ("a.po", lambda: 'msgid "a"\nmsgstr "Hund\n', "line 2: a string lacks its closing"),
-        ("a.xlsx", lambda: "PK", "save it as CSV"),
+        ("a.xlsx", lambda: "PK", "is damaged or is not XLSX"),
     ],
 )
 def test_broken_and_oversized_files_are_refused_by_name(write, name, content, message):

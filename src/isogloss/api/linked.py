@@ -8,6 +8,7 @@ from isogloss.api.public import public
 from isogloss.api.training.inputs import document_facts, recognised
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
+from isogloss.core.guard import guarding
 from isogloss.core.parts import damage_errors
 from isogloss.core.progress import Listener
 from isogloss.core.run import start_run
@@ -41,7 +42,9 @@ def fold_in(
     The model's own vectors stay as they are. Without `langs`, every language of `corpus` that the
     model lacks is added.
     """
-    space, reading = opened(model), TextSettings.pick(options)
+    # The larger model holds all of this one, so it may take its place.
+    with guarding((), inherit=False):
+        space, reading = opened(model), TextSettings.pick(options)
     ConceptTable.of(space)
     space._check_whole()
     settings = _settings_of(space, FoldSettings.pick(options))

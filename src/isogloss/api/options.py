@@ -83,6 +83,22 @@ class PairOptions(FileOptions, total=False):
     min_confidence: float | None
 
 
+class CheckOptions(SplitOptions, ThreadOptions, total=False):
+    word_characters: str | None
+    columns: str | None
+    drop_repeats: bool | None
+
+
+class GlossaryOptions(CheckOptions, total=False):
+    size: int | None
+    min_confidence: float | None
+    format: str | None
+
+
+class ConcordanceOptions(CheckOptions, total=False):
+    limit: int | None
+
+
 class IndexOptions(SplitOptions, ThreadOptions, total=False):
     weighting: str | None
     whiten: float | None

@@ -22,7 +22,7 @@ from isogloss.core.settings import (
     value_type,
 )
 
-_OUTPUTS = "output", "save", "table", "write_run", "page", "unpaired"
+_OUTPUTS = "output", "save", "table", "write_run", "page", "unpaired", "names"
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 

@@ -1,5 +1,6 @@
 """Training: choose the method, prepare its data, learn, and save."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -12,6 +13,7 @@ from isogloss.api.training.inputs import Inputs, Prepared, prepare, recognised
 from isogloss.api.training.links import links_file, with_links
 from isogloss.api.training.resource_check import require_room
 from isogloss.api.training.seeded import holds_vectors
+from isogloss.api.training.update import updated
 from isogloss.core.catalogue import Entry
 from isogloss.core.checkpoint import Checkpoint, require_same
 from isogloss.core.errors import IsoglossError
@@ -20,7 +22,7 @@ from isogloss.core.guard import guarding
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
 from isogloss.core.run import Run, start_run
-from isogloss.core.settings import StrPath, TrainingRunSettings, flag, warn_of_unused
+from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, flag, warn_of_unused
 from isogloss.core.version import __version__, code_digest
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.settings import CorpusSettings
@@ -34,7 +36,7 @@ from isogloss.methods.catalogue import (
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.settings import LinkSettings, SkipGramSettings
-from isogloss.space.space import Space, load
+from isogloss.space.space import Space, load, opened
 from isogloss.space.storage import MODEL
 from isogloss.terms.evidence import evidence_parts
 from isogloss.text.files import InputFile
@@ -53,6 +55,7 @@ def train(
     method: str | None = None,
     mono: Mono | None = None,
     pair: bool = False,
+    update: Space | StrPath | None = None,
     output: StrPath | None = None,
     tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
@@ -66,9 +69,14 @@ def train(
     iterable of lines for each language, and `tokenizers` a function from text to words.
     A side of a pair may be a list of tokens. Two documents are paired first; `pair` asks for
     that where the paths could be taken for line-aligned files or linked documents.
+    With `update`, the corpus is added to that model, whose old text is not needed.
     """
     reading = CorpusSettings.pick(options)
     corpus = paired_if_documents(corpus, langs, reading.encoding, progress, is_asked=pair)
+    if update is not None:
+        if corpus is None or method or mono:
+            raise IsoglossError("--update takes a CORPUS, and neither --method nor --mono")
+        return _update(opened(update), corpus, langs, output, tokenizers, progress, options)
     inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading, options)
     entry = _method_for(inputs, method)
     # A method without the setting gives the same bytes anyway.
@@ -105,6 +113,33 @@ def train(
         space.save(folder)
         checkpoint.discard()
         return space
+
+
+def _update(
+    space: Space,
+    corpus: Any,
+    langs: Langs | None,
+    output: StrPath | None,
+    tokenizers: Tokenizers | None,
+    listener: Listener | None,
+    options: Mapping[str, Any],
+) -> Space:
+    warn_of_unused(options, "--update", CorpusSettings, ScaleSettings)
+    # Text that the model was given already split must not be split otherwise now.
+    was_split = space.origin.get("settings", {}).get("pretokenized")
+    reading = CorpusSettings.pick(
+        {**options, "pretokenized": options.get("pretokenized") or was_split}
+    )
+    with (
+        MODEL.claimed(output),
+        start_run(
+            ScaleSettings.pick(options), listener, caching=True, tokenizers=tokenizers
+        ) as run,
+    ):
+        larger = updated(space, corpus, langs, reading, run)
+        if output is not None:
+            larger.save(output)
+    return larger
 
 
 def _learn(

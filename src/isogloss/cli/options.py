@@ -14,6 +14,9 @@ Decorator = Callable[[Any], Any]
 
 langs_option = click.option("--langs", metavar="A,B", help="The corpus's languages, such as en,zh.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+pair_option = click.option(
+    "--pair", is_flag=True, help="The two files or folders are translated documents."
+)
 model_output_option = click.option(
     "-o", "--output", required=True, metavar="MODEL", help="Folder to save the model in."
 )

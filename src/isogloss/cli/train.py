@@ -8,7 +8,13 @@ import click
 import isogloss
 from isogloss.cli.completion import Suggested
 from isogloss.cli.console import progress_display
-from isogloss.cli.options import langs_option, listing, model_output_option, settings_options
+from isogloss.cli.options import (
+    langs_option,
+    listing,
+    model_output_option,
+    pair_option,
+    settings_options,
+)
 from isogloss.core.settings import TrainingRunSettings
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.methods.catalogue import DEFAULT_FOR_DOCUMENTS, DEFAULT_METHOD, METHODS
@@ -27,7 +33,10 @@ from isogloss.methods.catalogue import DEFAULT_FOR_DOCUMENTS, DEFAULT_METHOD, ME
 @click.option(
     "--mono", metavar="LANG=FILE", multiple=True, help="Monolingual text to learn from as well."
 )
-@click.option("--pair", is_flag=True, help="The two files or folders are translated documents.")
+@pair_option
+@click.option(
+    "--update", metavar="MODEL", help="Add the corpus to this model; its old text is not needed."
+)
 @settings_options(CorpusSettings, *METHODS.settings(), TrainingRunSettings)
 def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:
     """Learn vectors from translated sentences, linked documents or a dictionary.

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import listed, log
-from isogloss.corpus.pairs import BLANK, Row, Skipped
+from isogloss.corpus.pairs import BLANK, Origin, Row, Segment, Skipped
 from isogloss.text.files import InputFile
 from isogloss.text.languages import UNNAMED, names_language
 from isogloss.text.tables import NumberedRow, csv_rows, likeliest_delimiter
@@ -50,7 +50,9 @@ def xlsx_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> 
         width = max(2, *(len(cells) for _, cells in sheets[name]))
         # A row's empty cells are not stored, and a reviewer may write notes in any column.
         rows = ((line, cells + [""] * (width - len(cells))) for line, cells in sheets[name])
-        yield from _table_pairs(f"{file}, sheet {name}", rows, langs, columns, "")
+        yield from _table_pairs(
+            f"{file}, sheet {name}", rows, langs, columns, "", f"{name}!" * (len(chosen) > 1)
+        )
 
 
 def _table_pairs(
@@ -59,6 +61,7 @@ def _table_pairs(
     langs: tuple[str, str],
     columns: str | None,
     between: str,
+    sheet: str | None = None,
 ) -> Iterator[Row]:
     head = list(islice(rows, _HEAD_LINES))
     wide = [(line, cells) for line, cells in head if len(_filled(cells)) > 1] or [(0, [])]
@@ -89,7 +92,12 @@ def _table_pairs(
             cause = f"{len(cells)} columns where {width} were expected; pick two with --columns"
             raise line_error(file, line, cause)
         else:
-            yield cells[chosen[0]], cells[chosen[1]]
+            pair = cells[chosen[0]], cells[chosen[1]]
+            yield (
+                pair
+                if sheet is None
+                else Segment.of(*pair, Origin(str(file), f"{sheet}{line}", ""))
+            )
 
 
 def header_columns(cells: list[str], langs: tuple[str, str]) -> tuple[int, int] | None:

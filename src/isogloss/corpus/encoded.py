@@ -93,6 +93,21 @@ def _spans(blocks: Iterable[Ints], limit: float) -> list[slice]:
     ]
 
 
+class Places(NamedTuple):
+    """Where each pair of a bitext came from."""
+
+    files: list[str]
+    starts: Ints
+    """The first pair of each file."""
+    ids: Sentences
+    """As text; empty for a pair that is known by its line."""
+
+    def of(self, pair: int) -> tuple[str, str]:
+        """Its id and its file."""
+        file = int(np.searchsorted(self.starts, pair, "right")) - 1
+        return self.ids.text(pair) or str(pair - self.starts[file] + 1), self.files[file]
+
+
 @dataclass(frozen=True)
 class Corpus:
     vocabularies: dict[str, Vocabulary]
@@ -107,6 +122,8 @@ class Corpus:
     fingerprint: str
     raw: list[Bitext] = field(default_factory=list)
     """If the text was kept: the same pairs as `bitexts`, with UTF-8 bytes for tokens."""
+    places: list[Places] = field(default_factory=list)
+    """For each of those. The files' names are not content, so the cache lacks them."""
 
     @property
     def pair_count(self) -> int:
@@ -118,6 +135,10 @@ class Corpus:
         """Unlike the fingerprint, this also tells spellings and the places of skipped lines."""
         sides = [side for own in self.raw for side in (own.first, own.second)]
         return self.fingerprint + digest_of(*(array for side in sides for array in side))
+
+    @property
+    def places_digest(self) -> str:
+        return digest_of(*(array for own in self.places for array in (own.starts, *own.ids)))
 
     @property
     def token_count(self) -> int:

@@ -1,6 +1,7 @@
 """Streams parallel text into an encoded corpus; only the vocabulary is held in memory."""
 
 import hashlib
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -20,8 +21,8 @@ from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
 from isogloss.corpus.checks import check_corpus
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
-from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.pairs import ParallelSource, Row, Skipped
+from isogloss.corpus.encoded import Bitext, Corpus, Places, Sentences
+from isogloss.corpus.pairs import ParallelSource, Row, Skipped, key_of
 from isogloss.corpus.remarks import MARKUP, Remark, Remarks, signs_of_tokenising
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.text.files import InputFile
@@ -52,6 +53,7 @@ class TokenizedShard(NamedTuple):
     sides: list[TokenizedSide]
     """Each in a numbering of its own."""
     raw: list[Sentences]
+    """If the text is kept: each side, and then the pairs' ids."""
     remarks: list[Remark]
 
 
@@ -83,10 +85,14 @@ def tokenize_shard(
         pairs.append(pair)
     if not pretokenized:
         remarks += signs_of_tokenising(texts)
+    raw = []
+    if keep:
+        ids = (origin.id if (origin := getattr(row, "origin", None)) else "" for row in rows)
+        raw = list(
+            map(Sentences.of_texts, [*(map(keep, own) for own in zip(*texts, strict=True)), ids])
+        )
     return TokenizedShard(
-        [TokenizedSide.of(side) for side in zip(*pairs, strict=True)],
-        [Sentences.of_texts(map(keep, side)) for side in zip(*texts, strict=True)] if keep else [],
-        remarks,
+        [TokenizedSide.of(side) for side in zip(*pairs, strict=True)], raw, remarks
     )
 
 
@@ -159,6 +165,8 @@ def encode(
         langs: [SideWriter(counters[lang], run) for lang in langs]
         for langs in dict.fromkeys(source.langs for source in sources)
     }
+    ids = {langs: SentenceFile(run.scratch, np.uint8) for langs in writers}
+    sizes: dict[tuple[str, str], list[int]] = {langs: [] for langs in writers}
     remarks = Remarks(names_sources=len(sources) > 1)
     files = [file for source in sources for file in source.files]
     limit = VocabularyLimit(run.memory)
@@ -167,24 +175,59 @@ def encode(
             own = [counters[lang].pipeline for lang in source.langs]
             shards = batches(source.rows, SHARD_CHARACTERS, _characters)
             shared = own, settings.pretokenized, keep
+            sizes[source.langs].append(0)
             for shard in run.executor.map(tokenize_shard, shards, *shared):
                 for writer, side in zip(writers[source.langs], shard.sides, strict=True):
                     writer.append(side)
-                for writer, text in zip(writers[source.langs], shard.raw, strict=False):
-                    writer.raw.append(text)
+                kept = [*(writer.raw for writer in writers[source.langs]), ids[source.langs]]
+                for file, text in zip(kept, shard.raw, strict=False):
+                    file.append(text)
+                sizes[source.langs][-1] += len(shard.sides[0].lengths)
                 remarks.add(shard.remarks, source, len(shard.sides[0].lengths))
                 limit.enforce(counters.values())
                 stage.reach(sum(file.position() for file in files))
         corpus = _assemble(counters, writers, remarks.skipped)
     if keep:
         raw = [Bitext(langs, *(side.raw.mapped() for side in writers[langs])) for langs in writers]
-        corpus = replace(corpus, raw=raw)
+        places = [Places([], starts_of(sizes[own])[:-1], ids[own].mapped()) for own in writers]
+        corpus = replace(corpus, raw=raw, places=places)
 
     log.info("read %s pairs, %s tokens", f"{corpus.pair_count:,}", f"{corpus.token_count:,}")
     remarks.report()
     limit.report()
     check_corpus(corpus, settings.pretokenized)
     return corpus
+
+
+def encoded_with_text(
+    sources: Sequence[ParallelSource],
+    settings: TextSettings,
+    run: Run,
+    pipelines: Mapping[str, TextPipeline] | None = None,
+) -> Corpus:
+    """From the cache, if it is there."""
+    key = key_of(sources, settings)
+    key = key and [key, {lang: own.as_dict() for lang, own in (pipelines or {}).items()}]
+    corpus = run.cached(
+        "corpus", key, lambda run: encode(sources, settings, run, pipelines, keep=str)
+    )
+    require_pairs(corpus, sources)
+    return _with_names(corpus, sources)
+
+
+def _with_names(corpus: Corpus, sources: Sequence[ParallelSource]) -> Corpus:
+    """Without their folders, which are no business of those who get a model."""
+
+    def names(langs: tuple[str, str]) -> list[str]:
+        own = [source for source in sources if {*source.langs} == {*langs}]
+        paths = [Path(source.files[0].name if source.files else "") for source in own]
+        common = os.path.commonpath([path.absolute().parent for path in paths])
+        return [
+            path.absolute().relative_to(common).as_posix() if path.name else "" for path in paths
+        ]
+
+    pairs = zip(corpus.places, corpus.bitexts, strict=True)
+    return replace(corpus, places=[own._replace(files=names(text.langs)) for own, text in pairs])
 
 
 def require_pairs(corpus: Corpus, sources: Sequence[ParallelSource]) -> None:

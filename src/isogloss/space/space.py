@@ -171,6 +171,8 @@ class Space:
         space = self.guessing(settings.guess)
         langs = self.direction(source if source or target else space.language_of(word), target)
         lexicon = space.lexicon(*langs)
+        if found := lexicon.from_text(word, settings):
+            return Results(found)
         if not (queries := lexicon.queries([word])).answerable.all():
             raise unknown_word(word, langs[0] if source or target else " or ".join(self.languages))
         return Results(lexicon.translations(queries, settings)[0])

@@ -5,6 +5,7 @@ from typing import NamedTuple, TextIO
 from xml.etree.ElementTree import Element
 
 from isogloss.core.errors import IsoglossError
+from isogloss.terms.glossaries.tbx import tbx_root
 from isogloss.terms.settings import EXAMPLES_PER_ENTRY
 from isogloss.terms.translation import Entries, Translation
 from isogloss.text.output import Output, ending_of, writing
@@ -64,9 +65,7 @@ def _write_csv(entries: Entries, layout: Layout, file: TextIO) -> None:
 
 def _tbx(entries: Entries, langs: tuple[str, str]) -> Element:
     """TBX of 2008 (ISO 30042), with a concept for each translation, since senses may differ."""
-    root = add(Element(""), "martif", type="TBX", lang=langs[0])
-    add(add(add(add(root, "martifHeader"), "fileDesc"), "sourceDesc"), "p", "Induced by isogloss")
-    body = add(add(root, "text"), "body")
+    root, body = tbx_root(langs[0])
     for number, (term, entry) in enumerate(_flat(entries), 1):
         concept = add(body, "termEntry", id=f"t{number}")
         facts = "confidence {:.4f}; {} links; {} and {} occurrences".format(

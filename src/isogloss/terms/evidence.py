@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.parts import Arrays, damage_errors
 from isogloss.corpus.encoded import Sentences
+from isogloss.terms.occurrences.linked_text import TextIndex
 
 PART = "evidence"
 NO_ROW = -1
@@ -70,6 +71,8 @@ class Evidence:
     counts: Ints
     """By entry, the number of links."""
     examples: Examples | None = None
+    index: TextIndex | None = None
+    """Of the examples' texts. Models of format 1 have none."""
 
     def word_weights(self) -> csr_array:
         return self.weights[: self.terms[0].word_count, : self.terms[1].word_count]
@@ -90,6 +93,8 @@ def evidence_parts(pairs: Sequence[Evidence]) -> dict[str, Any]:
             for side, texts in zip(_SIDES, examples.texts, strict=True):
                 arrays |= {side: texts.tokens, f"{side}_starts": texts.starts}
             parts[f"examples-{number}"] = arrays
+        if evidence.index:
+            parts[f"index-{number}"] = evidence.index.as_part()
     return parts
 
 
@@ -119,7 +124,8 @@ def stored_evidence(
         if links["counts"].shape != weights.shape:
             raise ValueError("its counts and weights differ in number")
         examples = _stored_examples(parts.get(f"examples-{number}"))
-        return Evidence(langs, (first, second), table, links["counts"], examples)
+        index = TextIndex.of_part(part) if (part := parts.get(f"index-{number}")) else None
+        return Evidence(langs, (first, second), table, links["counts"], examples, index)
 
 
 def _stored_terms(links: Arrays, phrases: Mapping[str, list[str]], side: str, words: int) -> Terms:

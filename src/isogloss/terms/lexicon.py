@@ -8,8 +8,11 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, Ints, ranks_within, unit_rows
 from isogloss.core.errors import IsoglossError
+from isogloss.core.parts import damage_errors
 from isogloss.terms.confidence import Candidates, confidences
 from isogloss.terms.evidence import NO_ROW, Terms
+from isogloss.terms.occurrences.linked_text import LinkedText
+from isogloss.terms.occurrences.lookup import looked_up
 from isogloss.terms.routes import Direct, Pivoted
 from isogloss.terms.settings import TranslateSettings
 from isogloss.terms.translation import Translation
@@ -96,6 +99,18 @@ class Lexicon:
     @property
     def default_rank(self) -> str:
         return "combined" if self.route else "cosine"
+
+    @functools.cached_property
+    def linked_text(self) -> LinkedText | None:
+        source, target = (side.embedding.vocabulary.pipeline for side in (self.source, self.target))
+        return self.route.linked_text(source, target) if isinstance(self.route, Direct) else None
+
+    def from_text(self, term: str, settings: TranslateSettings) -> list[Translation]:
+        """For a phrase, or a word too rare for a vector, that the model's text holds."""
+        if term in self.source.embedding or settings.rank not in (None, "combined"):
+            return []
+        with damage_errors("the model's index of its text"):
+            return looked_up(self.linked_text, term, settings) if self.linked_text else []
 
     def known(self, rows: Ints) -> Queries:
         return Queries(rows, self.source.vectors(rows))

@@ -1,7 +1,6 @@
 """A whole dictionary: which terms it lists, in what order, and with which translations."""
 
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,16 +8,16 @@ from isogloss.core.arrays import Bools, Floats, Ints
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log
 from isogloss.terms.evidence import NO_ROW
-from isogloss.terms.lexicon import Lexicon, Queries, TermList
+from isogloss.terms.lexicon import Lexicon, TermList
 from isogloss.terms.routes import Direct
 from isogloss.terms.settings import DictionarySettings, TranslateSettings
 from isogloss.terms.translation import Entries, Translation
 from isogloss.text.commonness import commonness
+from isogloss.text.word_forms import are_variants, forms_of
 
 RIVAL_LINKS, RIVAL_SHARE, RIVAL_CONFIDENCE = 3, 0.15, 0.2
 """A rival translation has this many links, this share of the term's uses, and this confidence."""
 
-_SHARED_STEM = 0.7
 _TERMS_AT_ONCE = 2000
 
 
@@ -35,18 +34,29 @@ def listed_entries(
     # Room for those that are then left out.
     k = settings.k + 10 * bool(barred or settings.inconsistent)
     asking = TranslateSettings(k=k, rank="combined", examples=settings.examples)
-    fold = lexicon.target.embedding.vocabulary.pipeline.fold
-    for texts, queries in _own(lexicon, settings) if terms is None else _given(lexicon, terms):
-        for text, found in zip(texts, lexicon.translations(queries, asking), strict=True):
-            kept = [
-                translation
-                for translation in found
-                if translation.score >= settings.min_confidence and translation.word not in barred
-            ]
-            if settings.inconsistent:
-                kept = rivals(kept, [fold(translation.word) for translation in kept])
-            if kept:
-                yield text, kept[: settings.k]
+    words = lexicon.target.embedding.vocabulary
+    pipeline, stems = words.pipeline, dict[str, str]()
+    if settings.inconsistent:
+        stems.update(zip(words.keys, forms_of(pipeline, words.words).stems, strict=True))
+    answers = _own(lexicon, settings, asking) if terms is None else _given(lexicon, terms, asking)
+    for text, found in answers:
+        kept = [
+            own
+            for own in found
+            if own.score >= settings.min_confidence
+            and own.word not in barred
+            and (settings.phrases or " " not in own.word)
+        ]
+        if settings.inconsistent:
+            kept = rivals(
+                kept,
+                [
+                    " ".join(stems.get(key, key) for key in pipeline.term_words(own.word))
+                    for own in kept
+                ],
+            )
+        if kept:
+            yield text, kept[: settings.k]
 
 
 def rivals(translations: list[Translation], keys: list[str]) -> list[Translation]:
@@ -54,15 +64,10 @@ def rivals(translations: list[Translation], keys: list[str]) -> list[Translation
     distinct: dict[str, Translation] = {}
     for key, own in zip(keys, translations, strict=True):
         is_established = own.links >= max(RIVAL_LINKS, RIVAL_SHARE * own.source_count)
-        is_new = not any(_are_variants(key, other) for other in distinct)
+        is_new = not any(are_variants(key, other) for other in distinct)
         if is_established and own.score >= RIVAL_CONFIDENCE and is_new:
             distinct[key] = own
     return list(distinct.values()) if len(distinct) > 1 else []
-
-
-def _are_variants(one: str, other: str) -> bool:
-    stem = sum(takewhile(bool, map(str.__eq__, one, other)))
-    return one in other or other in one or stem >= _SHARED_STEM * min(len(one), len(other))
 
 
 def _unwanted(side: TermList, settings: DictionarySettings) -> Bools:
@@ -94,21 +99,34 @@ def _ordered(side: TermList, order: str) -> Ints:
     return np.argsort(-scores, kind="stable")
 
 
-def _own(lexicon: Lexicon, settings: DictionarySettings) -> Iterator[tuple[list[str], Queries]]:
+def _own(lexicon: Lexicon, settings: DictionarySettings, asking: TranslateSettings) -> Entries:
     rows = _ordered(lexicon.source, settings.order)
     rows = rows[~_unwanted(lexicon.source, settings)[rows]]
     for start in range(0, len(rows), _TERMS_AT_ONCE):
         some = rows[start : start + _TERMS_AT_ONCE]
-        yield [lexicon.source.texts[row] for row in some], lexicon.known(some)
+        texts = (lexicon.source.texts[row] for row in some)
+        yield from zip(texts, lexicon.translations(lexicon.known(some), asking), strict=True)
 
 
-def _given(lexicon: Lexicon, terms: Sequence[str]) -> Iterator[tuple[list[str], Queries]]:
-    queries, lang = lexicon.queries(terms), lexicon.source.embedding.lang
-    texts, answerable = np.array(terms, object), queries.answerable
-    if not answerable.any():
-        raise IsoglossError(f"the model has none of the terms in {lang}; check --from")
-    guessed = answerable & (queries.rows == NO_ROW)
-    for what, named in (("left out", texts[~answerable]), ("guessed", texts[guessed])):
-        if len(named):
-            log.warning("terms that the model lacks, %s (%s): %s", what, len(named), listed(named))
-    yield texts[answerable].tolist(), queries.only(answerable)
+def _given(lexicon: Lexicon, terms: Sequence[str], asking: TranslateSettings) -> Entries:
+    found = {term: lexicon.from_text(term, asking) for term in terms}
+    texts = np.array([term for term in terms if not found[term]], object)
+    if len(texts):
+        queries = lexicon.queries(texts.tolist())
+        answerable, lang = queries.answerable, lexicon.source.embedding.lang
+        if not answerable.any() and len(texts) == len(terms):
+            raise IsoglossError(f"the model has none of the terms in {lang}; check --from")
+        guessed = answerable & (queries.rows == NO_ROW)
+        for what, named in (("left out", texts[~answerable]), ("guessed", texts[guessed])):
+            if len(named):
+                log.warning(
+                    "terms that the model lacks, %s (%s): %s", what, len(named), listed(named)
+                )
+        found.update(
+            zip(
+                texts[answerable],
+                lexicon.translations(queries.only(answerable), asking),
+                strict=True,
+            )
+        )
+    return found.items()

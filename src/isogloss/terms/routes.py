@@ -8,6 +8,8 @@ from scipy.sparse import csr_array, diags_array
 
 from isogloss.core.arrays import Floats, Ints, owners_of
 from isogloss.terms.evidence import NO_ROW, Evidence, linked_pairs, stored_evidence
+from isogloss.terms.occurrences.linked_text import LinkedText
+from isogloss.text.pipeline import TextPipeline
 
 
 class Linked(NamedTuple):
@@ -43,6 +45,13 @@ class Direct:
         counts, seen = np.zeros(entries.shape, np.int64), entries != NO_ROW
         counts[seen] = self._evidence.counts[entries[seen]]
         return counts
+
+    def linked_text(self, source: TextPipeline, target: TextPipeline) -> LinkedText | None:
+        index, examples = self._evidence.index, self._evidence.examples
+        if not (index and examples):
+            return None
+        text = index.with_text((source, target)[:: self._step], examples.texts)
+        return text if self._step == 1 else text.reversed()
 
     @property
     def has_examples(self) -> bool:

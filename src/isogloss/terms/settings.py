@@ -38,3 +38,17 @@ class DictionarySettings(FileSettings):
         None, "By default as the output's name ends, or else tsv.", choices=TABLE_FORMATS
     )
     counts: bool = setting(False, "In TSV, add the links and both terms' occurrences.")
+
+
+class GlossarySettings(Settings):
+    size: int = setting(5000, "The most entries to extract.", minimum=1)
+    min_confidence: float = setting(0.2, "Leave out less certain entries.", minimum=0, maximum=1)
+    format: str | None = setting(
+        None,
+        "By default as the output's name ends. tbx is the form of 2008; tbx-basic is of 2019.",
+        choices=("tsv", "csv", "xlsx", "tbx", "tbx-basic"),
+    )
+
+
+class ConcordanceSettings(Settings):
+    limit: int = setting(2000, "Show an even sample of this many, if there are more.", minimum=1)

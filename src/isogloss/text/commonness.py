@@ -1,6 +1,7 @@
 """How common words are in a language at large, as against one corpus."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ import stopwordsiso
 import wordfreq
 
 from isogloss.core.arrays import Bools, Floats, Ints
+from isogloss.text import english
 from isogloss.text.languages import base_language, script_of
 from isogloss.text.pipeline import TextPipeline
 
@@ -29,17 +31,31 @@ class Commonness(NamedTuple):
     is_stop: Bools
 
 
+@functools.lru_cache(8)
+def _general_shares(lang: str, fold: Callable[[str], str]) -> dict[str, float]:
+    rarest_first = reversed(wordfreq.get_frequency_dict(lang, "small").items())
+    return {fold(word): share for word, share in rarest_first}
+
+
 def commonness(pipeline: TextPipeline, keys: Sequence[str], counts: Ints) -> Commonness:
     base = base_language(pipeline.lang)
     # The lists keep the accents and letter forms that these scripts' keys have lost.
     fold = pipeline.fold if pipeline.rules > 1 and script_of(base) in _FOLDED_SCRIPTS else str
     if base in wordfreq.available_languages("small"):
-        rarest_first = reversed(wordfreq.get_frequency_dict(base, "small").items())
-        general = {fold(word): share for word, share in rarest_first}
+        general = _general_shares(base, fold)
         shares = np.array([general.get(key.casefold(), _UNLISTED_SHARE) for key in keys])
     else:
         shares = np.maximum(counts / max(counts.sum(), 1), _UNLISTED_SHARE)
     if not (stop_words := set(map(fold, stopwordsiso.stopwords(base)))):
         return Commonness(shares, shares >= FUNCTION_SHARE)
-    is_listed = np.array([key in stop_words for key in keys])
+    is_listed = np.array([key in stop_words for key in keys], bool)
     return Commonness(shares, (shares >= _STOP_SHARE) & is_listed)
+
+
+def function_words(pipeline: TextPipeline, keys: Sequence[str], counts: Ints) -> Bools:
+    """Without such stop words as `time` and `part`, which terms are made of."""
+    if base_language(pipeline.lang) == "en":
+        return np.array([key in english.FUNCTION_WORDS for key in keys])
+    shares, is_stop = commonness(pipeline, keys, counts)
+    is_short = np.array(list(map(len, keys))) <= (3 if pipeline.is_spaced else 1)
+    return is_stop & (is_short | (shares >= FUNCTION_SHARE))

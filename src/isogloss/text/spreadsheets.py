@@ -34,35 +34,7 @@ _ERROR_OR_TRUTH = regex.compile(
 )
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 # Beside digits, these belong to exponents, times, dates and amounts.
-_PARTS_OF_VALUES = frozenset(
-    [
-        "e",
-        "t",
-        "z",
-        "a",
-        "p",
-        "am",
-        "pm",
-        "年",
-        "月",
-        "日",
-        "時",
-        "时",
-        "分",
-        "秒",
-        "년",
-        "월",
-        "일",
-        "r",
-        "us",
-        "kr",
-        "zł",
-        "kč",
-        "ft",
-        "fr",
-        "руб",
-    ]
-)
+_PARTS_OF_VALUES = "e t z a p am pm 年 月 日 時 时 分 秒 년 월 일 r us kr zł kč ft fr руб de"
 
 
 @functools.cache
@@ -80,7 +52,7 @@ def _value_words(langs: tuple[str, ...]) -> frozenset[str]:
         for word in _LETTERS.findall(name)
     }
     stems = {name[:length] for name in months for length in range(3, len(name))}
-    return _PARTS_OF_VALUES | months | stems | {"de"} | set(Locale("en").currencies)
+    return frozenset(_PARTS_OF_VALUES.split()) | months | stems | set(Locale("en").currencies)
 
 
 def as_text_cell(text: str, langs: tuple[str, ...] = ()) -> str:
@@ -91,6 +63,11 @@ def as_text_cell(text: str, langs: tuple[str, ...] = ()) -> str:
     return (
         f"'{text}" if is_value or _FORMULA.match(text) or _ERROR_OR_TRUTH.fullmatch(text) else text
     )
+
+
+def from_text_cell(cell: str, langs: tuple[str, ...]) -> str:
+    """Without the apostrophe that `as_text_cell` gave it."""
+    return cell[1:] if as_text_cell(cell[1:], langs) == cell and cell else cell
 
 
 def write_csv(

@@ -28,17 +28,22 @@ class Sheet(NamedTuple):
     rows: Sequence[Sequence[TableValue]]
     marked: Collection[int] = ()
     """The rows to colour, from 0."""
+    is_hidden: bool = False
 
 
-def read_sheets(file: InputFile) -> dict[str, list[NumberedRow]]:
-    """The visible ones. A formula gives its last value."""
+def read_sheets(file: InputFile, hidden: Collection[str] = ()) -> dict[str, list[NumberedRow]]:
+    """The visible ones, and those `hidden` that are named. A formula gives its last value."""
     openpyxl = import_extra("openpyxl", "documents")
     with (
         zipped(file) as (stream, _),
         warnings.catch_warnings(action="ignore", category=UserWarning),
         closing(openpyxl.load_workbook(stream, read_only=True, data_only=True)) as book,
     ):
-        shown = (sheet for sheet in book.worksheets if sheet.sheet_state == "visible")
+        shown = (
+            sheet
+            for sheet in book.worksheets
+            if sheet.sheet_state == "visible" or sheet.title in hidden
+        )
         return {sheet.title: list(_rows(sheet, openpyxl.utils.escape.unescape)) for sheet in shown}
 
 
@@ -60,14 +65,14 @@ def write_sheets(path: StrPath, sheets: Mapping[str, Sheet]) -> None:
     styles, book = openpyxl.styles, openpyxl.Workbook(write_only=True)
     wrapped, bold = styles.Alignment(wrap_text=True, vertical="top"), styles.Font(bold=True)
     coloured = styles.PatternFill("solid", fgColor=_MARKED)
-    for header, rows, _ in sheets.values():
-        longest = max(len(str(value)) for row in (header, *rows) for value in row)
+    for header, rows, *_ in sheets.values():
+        longest = max((len(str(value)) for row in (header, *rows) for value in row), default=0)
         if len(rows) >= MAX_ROWS or longest > MAX_CELL_CHARACTERS:
             limits = f"{MAX_ROWS:,} rows, and {MAX_CELL_CHARACTERS:,} characters in a cell"
             raise IsoglossError(f"cannot write {path}: a sheet holds at most {limits}")
-    for title, (header, rows, marked) in sheets.items():
+    for title, (header, rows, marked, is_hidden) in sheets.items():
         sheet = book.create_sheet(title)
-        sheet.freeze_panes = "A2"
+        sheet.freeze_panes, sheet.sheet_state = "A2", "hidden" if is_hidden else "visible"
         for column, values in enumerate(zip(header, *rows[:200], strict=True), 1):
             width = min(max(len(str(own)) for own in values) + 2, _WIDEST)
             sheet.column_dimensions[openpyxl.utils.get_column_letter(column)].width = width
@@ -92,13 +97,21 @@ def _stored(value: TableValue) -> str | float | None:
     return float(str(value)) if isinstance(value, Number) else value
 
 
-def write_table(sheet: Sheet, title: str, langs: tuple[str, ...], output: Output) -> None:
-    """As XLSX, CSV or TSV, by the output's name."""
-    if (form := ending_of(output)) == "xlsx":
+def write_table(
+    sheet: Sheet,
+    title: str,
+    langs: tuple[str, ...],
+    output: Output,
+    form: str = "",
+    *,
+    has_header: bool = True,
+) -> None:
+    """As XLSX, CSV or TSV: by `form`, or else by the output's name. Only TSV can lack a header."""
+    if (form := form or ending_of(output)) == "xlsx":
         write_sheets(cast(StrPath, output), {title: sheet})
         return
     with writing(output) as file:
         if form == "csv":
             write_csv(file, sheet.header, sheet.rows, langs)
         else:
-            write_tsv(file, [sheet.header, *sheet.rows], output)
+            write_tsv(file, [*[sheet.header] * has_header, *sheet.rows], output)

@@ -117,9 +117,17 @@ def _smoothed_jumps(counts: Floats) -> Jumps:
     return Jumps(weights.astype(np.float32), NULL_PROBABILITY, UNIFORM_SHARE, True)
 
 
-def train(shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run) -> Joint:
+def train(
+    shards: Shards,
+    vocabularies: Vocabularies,
+    settings: AlignerSettings,
+    run: Run,
+    earlier: sparse.csr_array | None = None,
+) -> Joint:
+    """`earlier` holds the links that other text has given these words."""
     morphology, sizes = Morphology(vocabularies), (len(vocabularies[0]), len(vocabularies[1]))
-    counts = Counts(sparse.csr_array(sizes, dtype=np.float32), np.zeros(_JUMPS_SHAPE))
+    nothing = sparse.csr_array(sizes, dtype=np.float32)
+    counts = Counts(nothing if earlier is None else earlier, np.zeros(_JUMPS_SHAPE))
     limit = TableLimit(vocabularies, run, _MEMORY_PER_PAIR)
     passes = DIAGONAL_PASSES + MARKOV_PASSES
     with run.stage("Aligning", passes * len(shards)) as stage:
@@ -127,6 +135,8 @@ def train(shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings,
             shared = Joint(counts, morphology), sizes, number >= DIAGONAL_PASSES
             counts = _total(run.executor.map(_count_shard, shards, *shared), limit, stage)
             del shared
+            if earlier is not None:
+                counts = counts._replace(links=counts.links + earlier)
     return Joint(counts, morphology)
 
 

@@ -32,8 +32,7 @@ from isogloss.corpus.documents import (
     pairs_as_documents,
 )
 from isogloss.corpus.encoded import Corpus
-from isogloss.corpus.encoding import encode, require_pairs
-from isogloss.corpus.pairs import key_of
+from isogloss.corpus.encoding import encoded_with_text
 from isogloss.corpus.record_pairs import rows_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import Langs, open_sources
@@ -103,12 +102,7 @@ def _parallel(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
     if isinstance(settings, SkipGramSettings):
         extra = inputs.mono, settings.dictionary, settings.min_count
         sources = with_extra_text(sources, *extra, reading.encoding)
-    corpus = run.cached(
-        "corpus",
-        key_of(sources, reading),
-        lambda run: encode(sources, reading, run, keep=str),
-    )
-    require_pairs(corpus, sources)
+    corpus = encoded_with_text(sources, reading, run)
     adapted = settings.adapted(corpus.token_count).items()
     settings = replace(settings, **{n: v for n, v in adapted if inputs.options.get(n) is None})
     facts = {"pairs": corpus.pair_count, **_facts(corpus)}

@@ -50,20 +50,29 @@ def with_links(
             return listed_links([])._replace(starts=np.zeros(len(bitext) + 1, np.int64))
         if file:
             return stored_links(read_links(file, bitext, settings.links_base), run.scratch)
-        return _aligned(corpus, bitext, settings, run)
+        return aligned(corpus, bitext, settings, run)
 
     links = list(map(links_of, corpus.bitexts))
     words = frequent_words(corpus.vocabularies, settings.min_count)
     origin = [settings.aligner, settings.seed, settings.direction]
     evidence = run.cached(
         "link counts",
-        None if file else [corpus.content, *origin, settings.min_count, settings.examples],
+        None
+        if file
+        else [corpus.content, corpus.places_digest, *origin, settings.min_count, settings.examples],
         lambda run: gather_evidence(corpus, links, words, run, examples=settings.examples),
     )
+    # The cache knows files by their content, not their names.
+    paired = (
+        own for own, text in zip(corpus.places, corpus.bitexts, strict=False) if text.is_paired
+    )
+    for own, places in zip(evidence, paired, strict=False):
+        if own.index:
+            own.index.places.files[:] = places.files
     return LinkedCorpus(corpus, links, evidence)
 
 
-def _aligned(corpus: Corpus, bitext: Bitext, settings: LinkSettings, run: Run) -> Links:
+def aligned(corpus: Corpus, bitext: Bitext, settings: LinkSettings, run: Run) -> Links:
     entry = ALIGNERS[settings.aligner]
     own_settings = entry.settings.pick(settings.as_dict())
 

@@ -79,11 +79,11 @@ class WordModel:
             seen = np.bincount(tokens, beads.chances[bead], size) + np.bincount(
                 hinted, hints.data, size
             )
-            starts = sentence_starts[cuts]
-            own_seen = _within_beads(tokens, starts, tokens, starts, beads.chances[bead], size)
+            bounds = sentence_starts[cuts]
+            own_seen = _within_beads(tokens, bounds, tokens, bounds, beads.chances[bead], size)
             own_links = _within_beads(
                 tokens,
-                starts,
+                bounds,
                 unit[arrays[1]].astype(np.int32),
                 arrays[0],
                 lost.astype(float),

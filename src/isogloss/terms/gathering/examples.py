@@ -1,14 +1,11 @@
 """Picks the sentence pairs that show each term's main translations."""
 
-from collections.abc import Iterator
-
 import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Bools, Floats, Ints, owners_of, ranks_within
-from isogloss.core.mapped import release_pages
 from isogloss.core.run import Run
-from isogloss.corpus.encoded import Bitext, Sentences
+from isogloss.corpus.encoded import Sentences
 from isogloss.terms.evidence import NO_ROW, Examples
 from isogloss.terms.gathering.entries import PhraseFinder, sightings
 from isogloss.terms.gathering.phrases import LinkedShard, LinkedShards, places_in
@@ -27,7 +24,7 @@ def pick_examples(
     shards: LinkedShards,
     finders: tuple[PhraseFinder, PhraseFinder],
     weights: csr_array,
-    raw: Bitext,
+    texts: tuple[Sentences, Sentences],
     run: Run,
 ) -> Examples:
     rows, columns = owners_of(weights.indptr), weights.indices
@@ -38,18 +35,8 @@ def pick_examples(
         for places, grades in run.executor.map(_best_in_shard, shards, finders, cells):
             best[places] = np.sort(np.hstack([best[places], grades]))[:, :EXAMPLES_PER_ENTRY]
             stage.advance()
-    picks = np.full(best.shape, NO_ROW, np.int32)
-    pairs, picks[best != _NONE] = np.unique(
-        best[best != _NONE] & (1 << _PAIR_BITS) - 1, return_inverse=True
-    )
-    first, second = (Sentences.of_texts(_texts(side, pairs)) for side in (raw.first, raw.second))
-    return Examples(entries, picks, (first, second))
-
-
-def _texts(side: Sentences, pairs: Ints) -> Iterator[str]:
-    for batch in np.array_split(pairs, len(pairs) // 1000 + 1):
-        yield from (" ".join(side.text(pair).split()) for pair in batch)
-        release_pages()
+    picks = np.where(best == _NONE, NO_ROW, best & (1 << _PAIR_BITS) - 1)
+    return Examples(entries, picks.astype(np.int32), texts)
 
 
 def _leads(terms: Ints, weights: Floats) -> Bools:

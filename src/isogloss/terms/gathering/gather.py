@@ -1,6 +1,7 @@
 """From a corpus and its links to the evidence that its model keeps."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.terms.evidence import Evidence, Terms
 from isogloss.terms.gathering.entries import PhraseFinder, sightings
 from isogloss.terms.gathering.examples import pick_examples
+from isogloss.terms.gathering.indexing import index_text, indexed_pairs, spans_before
 from isogloss.terms.gathering.phrases import LinkedShard, LinkedShards, members_of
 from isogloss.terms.gathering.spelling import written_phrases
 from isogloss.terms.gathering.terms import find_terms
@@ -89,8 +91,13 @@ def _of_bitext(
         (tally.weights[kept], columns[kept].astype(np.int32), starts),
         shape=(len(first.counts), len(second.counts)),
     )
-    shown = pick_examples(shards, both, weights, corpus.raw[number], run) if examples else None
-    return Evidence(bitext.langs, (first, second), weights, tally.counts[kept], shown)
+    evidence = Evidence(bitext.langs, (first, second), weights, tally.counts[kept])
+    if not examples:
+        return evidence
+    pairs = indexed_pairs(bitext, run)
+    index, texts = index_text(corpus, number, links, pairs, run)
+    shards = LinkedShards(bitext, links, spans_before(pairs, spans))
+    return replace(evidence, examples=pick_examples(shards, both, weights, texts, run), index=index)
 
 
 def _usable(forms: Sequence[str | None], words: Vocabulary) -> dict[str, tuple[int, str]]:

@@ -1,0 +1,57 @@
+"""A term's segments, with the term and its translation marked."""
+
+from collections import Counter
+from typing import Unpack
+
+from isogloss.api.check import TABLE_FORMATS
+from isogloss.api.linked_texts import linked_text_of
+from isogloss.api.options import ConcordanceOptions
+from isogloss.api.public import public
+from isogloss.core.display import Results
+from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import listed, log
+from isogloss.core.progress import Listener
+from isogloss.core.settings import RunSettings
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.space.space import Space
+from isogloss.terms.occurrences.concordance import ConcordanceLine, concordance_lines
+from isogloss.terms.settings import ConcordanceSettings
+from isogloss.text.output import Output, checked_format, ending_of
+from isogloss.text.workbooks import Sheet, write_table
+
+
+@public(ConcordanceSettings, CorpusSettings, RunSettings)
+def concordance(
+    corpus: CorpusLike | Space,
+    term: str,
+    *,
+    langs: Langs | None = None,
+    source: str | None = None,
+    target: str | None = None,
+    output: Output | None = None,
+    pair: bool = False,
+    progress: Listener | None = None,
+    **options: Unpack[ConcordanceOptions],
+) -> list[ConcordanceLine]:
+    """Grouped by translation, the commonest first. `corpus` may be a model.
+
+    Without `source` or `target`, the term is taken in the language that has it more often.
+    """
+    settings = ConcordanceSettings.pick(options)
+    if output is not None:
+        checked_format(output, TABLE_FORMATS)
+    text = linked_text_of(corpus, langs, (source, target), {**options, "pair": pair}, progress)
+    sides = [text] if source or target else [text, text.reversed()]
+    text = max(sides, key=lambda own: len(own.source.find(term, inflected=True).starts))
+    if not (lines := Results(concordance_lines(text, term, settings.limit))):
+        names = " or ".join(own.source.pipeline.lang for own in sides)
+        raise IsoglossError(f"{term!r} does not occur in the {names} text")
+    counts = Counter(line.translation or "(not linked)" for line in lines)
+    log.info("%s", listed(f"{translation} ({count:,})" for translation, count in counts.items()))
+    if output is not None:
+        own = text.source.pipeline.lang, text.target.pipeline.lang
+        rows = [[line.translation, line.id, line.file, *line.marked()] for line in lines]
+        sheet = Sheet(["translation", "id", "file", *own], rows)
+        write_table(sheet, "Concordance", own, output, has_header=ending_of(output) != "")
+    return lines

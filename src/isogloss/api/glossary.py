@@ -1,0 +1,147 @@
+"""A glossary of a memory's terms."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+from isogloss.api.linked_texts import linked_text_of
+from isogloss.api.options import GlossaryOptions
+from isogloss.api.public import public
+from isogloss.core.display import html_table
+from isogloss.core.errors import IsoglossError
+from isogloss.core.guard import guarding
+from isogloss.core.messages import log
+from isogloss.core.progress import Listener
+from isogloss.core.settings import RunSettings, StrPath
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.space.space import Space
+from isogloss.terms.glossaries.entries import GlossaryEntry
+from isogloss.terms.glossaries.extraction import extract
+from isogloss.terms.glossaries.files import FORMATS, GlossaryFile, read_glossary, write_glossary
+from isogloss.terms.glossaries.review import (
+    is_stamped,
+    is_untouched,
+    key_of_term,
+    keys_of,
+    merged,
+    stamped,
+)
+from isogloss.terms.glossaries.tables import as_sheet
+from isogloss.terms.settings import GlossarySettings
+from isogloss.text.files import InputFile
+from isogloss.text.languages import language_pair
+from isogloss.text.output import Output, checked_format
+
+
+class Glossary(list[GlossaryEntry]):
+    """The entries, best first."""
+
+    def __init__(self, entries: Iterable[GlossaryEntry], langs: Langs) -> None:
+        super().__init__(entries)
+        self.langs = language_pair(langs)
+        self.names: list[GlossaryEntry] = []
+        """Names that the memory leaves untranslated."""
+        self._file = GlossaryFile([])
+
+    @classmethod
+    @public()
+    def load(cls, path: StrPath, *, langs: Langs, encoding: str | None = None) -> Self:
+        """From XLSX, CSV, TSV or TBX."""
+        file = read_glossary(InputFile(path, encoding), language_pair(langs))
+        loaded = cls(file.entries, langs)
+        loaded.names, loaded._file = list(file.names), file
+        return loaded
+
+    @public()
+    def save(self, output: Output, *, format: str | None = None) -> None:
+        """To an open file, or to a path whose ending tells the format."""
+        form = _format_of(output, format)
+        form = self._file.format or form if form == "tbx" and not format else form
+        write_glossary(
+            self._file._replace(entries=self, names=self.names, format=form), self.langs, output
+        )
+
+    def rows(self) -> list[dict[str, Any]]:
+        """A row for each entry, as `pandas.DataFrame` takes them."""
+        sheet = as_sheet(self, self.langs)
+        rows = (dict(zip(sheet.header, row, strict=True)) for row in sheet.rows)
+        return [row | {"confidence": own.confidence} for row, own in zip(rows, self, strict=True)]
+
+    def _repr_html_(self) -> str:
+        return html_table(self.rows(), len(self))
+
+
+def _format_of(output: Output, named: str | None) -> str:
+    if not GlossarySettings(format=named).format:
+        return checked_format(output, FORMATS)
+    if named == "xlsx" and checked_format(output, FORMATS) != named:
+        raise IsoglossError("a workbook needs an output file whose name ends with .xlsx")
+    return str(named)
+
+
+@public(GlossarySettings, CorpusSettings, RunSettings)
+def glossary(
+    model: Space | CorpusLike,
+    *,
+    langs: Langs | None = None,
+    source: str | None = None,
+    target: str | None = None,
+    output: Output | None = None,
+    names: StrPath | None = None,
+    reviewed: StrPath | None = None,
+    pair: bool = False,
+    progress: Listener | None = None,
+    **options: Unpack[GlossaryOptions],
+) -> Glossary:
+    """The terms of a model, or of a corpus or two documents with their `langs`.
+
+    What a person changed in the glossary `reviewed`, by default an earlier `output`, is kept.
+    `names` is a file for the names that are left untranslated.
+    """
+    settings = GlossarySettings.pick(options)
+    for path, form in ((output, settings.format), (names, None)):
+        if path is not None:
+            _format_of(path, form)
+    text = linked_text_of(model, langs, (source, target), {**options, "pair": pair}, progress)
+    pair_of_langs = text.source.pipeline.lang, text.target.pipeline.lang
+    result = _earlier(reviewed, output, pair_of_langs)
+    found = extract(text, settings, progress)
+    terms, untranslated = (
+        [stamped(own.entry) for own in found if own.is_name == kind] for kind in (False, True)
+    )
+    deleted = set(result._file.offered) - {
+        key for own in (*result, *result.names) for key in keys_of(own)
+    }
+    kept = sum(not is_untouched(own) for own in result)
+    result[:] = merged(terms[: settings.size], result, deleted)
+    result.names = merged(
+        untranslated[: settings.size],
+        [*result.names],
+        deleted | {key for own in result[:kept] for key in keys_of(own)},
+    )
+    offered = deleted | {key_of_term(own.term) for own in (*result, *result.names)}
+    result._file = result._file._replace(offered=sorted(offered))
+    summary = f"{len(result):,} entries" + f", {kept:,} of them as reviewed" * bool(kept)
+    log.info("%s; names left untranslated: %s", summary, f"{len(result.names):,}")
+    if output is not None:
+        result.save(output, format=settings.format)
+    if names is not None:
+        Glossary(result.names, pair_of_langs).save(names)
+    return result
+
+
+def _earlier(reviewed: StrPath | None, output: Output | None, langs: tuple[str, str]) -> Glossary:
+    old = Path(output) if isinstance(output, str | os.PathLike) and Path(output).is_file() else None
+    if reviewed is not None and not (old and Path(reviewed).resolve() == old.resolve()):
+        return Glossary.load(reviewed, langs=langs)
+    if not (old and old.stat().st_size):
+        return Glossary([], langs)
+    with guarding((), inherit=False):
+        earlier = Glossary.load(old, langs=langs)
+    # Another program's file may hold languages and fields that would not be written back.
+    if earlier and not any(map(is_stamped, earlier)):
+        advice = "give it as --reviewed, and choose another output"
+        raise IsoglossError(f"{old} was not written by `glossary` for these languages; {advice}")
+    return earlier

@@ -1,0 +1,1 @@
+"""Glossaries: extracted, read and written, reviewed, and checked against a memory."""
