@@ -63,7 +63,7 @@ def update():
         whole, updated = (
             evaluate(
                 "dictionary", FOLDER / name, DATA / "dictionaries/en-zh.txt.xz", rank=rank
-            ).value
+            ).score
             for name in ("all", "updated")
         )
         report(

@@ -12,6 +12,7 @@ import conllu
 import pytest
 from translate.storage import tmx
 
+from isogloss import Glossary
 from isogloss.study.plan_file import read_plan
 from isogloss.text.files import InputFile
 from tests.toy import as_tsv
@@ -50,15 +51,33 @@ def entries(path):
 
 
 def test_glossary(follow, write, captions, tmp_path):
-    memory = tmx.tmxfile()
-    for english, german in captions:
-        memory.addtranslation(english, "en-US", german, "de-DE")
-    write("memory.tmx", bytes(memory))
+    for name, pairs in ("memory.tmx", captions[:2200]), ("new-job.tmx", captions[2200:]):
+        memory = tmx.tmxfile()
+        for english, german in pairs:
+            memory.addtranslation(english, "en-US", german, "de-DE")
+        write(name, bytes(memory))
     write("terms.txt", "beach\n")
-    _, _, inconsistent, _ = follow("glossary")
-    assert ("dog", "Hund") in entries(tmp_path / "glossary.csv")
-    assert "shirt\tHemd" in inconsistent
-    assert "<term>Strand</term>" in (tmp_path / "glossary.tbx").read_text("utf-8")
+    _, lines, checked, *_ = follow("glossary")
+    assert ("dog", "Hund") in terms(tmp_path / "glossary.xlsx")
+    assert lines.startswith("Hemd\t")
+    assert "findings.xlsx" in checked
+    assert "<term>Strand</term>" in (tmp_path / "terms.tbx").read_text("utf-8")
+
+
+def terms(path):
+    return {(own.term, own.translation) for own in Glossary.load(path, langs="en,de")}
+
+
+def test_documents(follow, write, captions, tmp_path):
+    for side, lang in enumerate(("en", "de")):
+        (tmp_path / lang).mkdir()
+        for start in (0, 300):
+            page = "".join(f"<p>{pair[side]}</p>" for pair in captions[start : start + 300])
+            write(f"{lang}/{start}.html", page)
+    follow("documents")
+    units = tmx.tmxfile.parsefile(str(tmp_path / "memory.tmx")).units
+    assert len({(own.source, own.target) for own in units} & set(map(tuple, captions))) > 570
+    assert ("dog", "Hund") in terms(tmp_path / "glossary.xlsx")
 
 
 def test_classifier(follow, write, captions, tmp_path):

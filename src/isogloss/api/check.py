@@ -21,9 +21,7 @@ from isogloss.terms.settings import GlossarySettings
 from isogloss.text.files import InputFile
 from isogloss.text.languages import matching_codes
 from isogloss.text.output import Output, checked_format, ending_of
-from isogloss.text.workbooks import Sheet, write_table
-
-TABLE_FORMATS = "tsv", "csv", "xlsx"
+from isogloss.text.workbooks import TABLES, Sheet, write_table
 
 
 @public(CorpusSettings, RunSettings)
@@ -42,7 +40,7 @@ def check(
     Without a `glossary`, those in which a term is not translated as it mostly is.
     """
     if output is not None:
-        checked_format(output, TABLE_FORMATS)
+        checked_format(output, TABLES)
     if isinstance(glossary, Glossary):
         langs = langs or glossary.langs
     elif glossary is not None:

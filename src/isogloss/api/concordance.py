@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Unpack
 
-from isogloss.api.check import TABLE_FORMATS
 from isogloss.api.linked_texts import linked_text_of
 from isogloss.api.options import ConcordanceOptions
 from isogloss.api.public import public
@@ -18,7 +17,7 @@ from isogloss.space.space import Space
 from isogloss.terms.occurrences.concordance import ConcordanceLine, concordance_lines
 from isogloss.terms.settings import ConcordanceSettings
 from isogloss.text.output import Output, checked_format, ending_of
-from isogloss.text.workbooks import Sheet, write_table
+from isogloss.text.workbooks import TABLES, Sheet, write_table
 
 
 @public(ConcordanceSettings, CorpusSettings, RunSettings)
@@ -40,7 +39,7 @@ def concordance(
     """
     settings = ConcordanceSettings.pick(options)
     if output is not None:
-        checked_format(output, TABLE_FORMATS)
+        checked_format(output, TABLES)
     text = linked_text_of(corpus, langs, (source, target), {**options, "pair": pair}, progress)
     sides = [text] if source or target else [text, text.reversed()]
     text = max(sides, key=lambda own: len(own.source.find(term, inflected=True).starts))

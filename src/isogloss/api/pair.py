@@ -10,7 +10,6 @@ from isogloss.api.public import public
 from isogloss.bitext.documents import Paired, paired_documents
 from isogloss.bitext.pair_files import (
     MEMORIES,
-    TABLES,
     by_document,
     write_beads,
     write_pairs,
@@ -30,6 +29,7 @@ from isogloss.pictures.page import write_page
 from isogloss.space.space import Space, opened
 from isogloss.text.languages import language_pair
 from isogloss.text.output import Output, checked_format
+from isogloss.text.workbooks import TABLES
 
 _FORMATS = (*MEMORIES, *TABLES, "html")
 

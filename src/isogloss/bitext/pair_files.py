@@ -13,10 +13,10 @@ from isogloss.core.version import __version__
 from isogloss.text.files import plain_name
 from isogloss.text.output import Output, checked_format, writing
 from isogloss.text.spreadsheets import Number, TableValue
-from isogloss.text.workbooks import Sheet, write_table
+from isogloss.text.workbooks import TABLES, Sheet, write_table
 from isogloss.text.xml_output import add, language_tag, write_xml
 
-MEMORIES, TABLES = ("tmx", "xliff", "xlf"), ("xlsx", "tsv", "csv")
+MEMORIES = "tmx", "xliff", "xlf"
 
 
 def by_document(rows: Sequence[SentencePair]) -> dict[tuple[str, str], list[SentencePair]]:

@@ -5,8 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-import stopwordsiso
-import wordfreq
 
 from isogloss.core.arrays import Bools, Floats, Ints
 from isogloss.text import english
@@ -33,11 +31,17 @@ class Commonness(NamedTuple):
 
 @functools.lru_cache(8)
 def _general_shares(lang: str, fold: Callable[[str], str]) -> dict[str, float]:
+    import wordfreq
+
     rarest_first = reversed(wordfreq.get_frequency_dict(lang, "small").items())
     return {fold(word): share for word, share in rarest_first}
 
 
 def commonness(pipeline: TextPipeline, keys: Sequence[str], counts: Ints) -> Commonness:
+    # These take a third of a second to load, which a lookup must not pay.
+    import stopwordsiso
+    import wordfreq
+
     base = base_language(pipeline.lang)
     # The lists keep the accents and letter forms that these scripts' keys have lost.
     fold = pipeline.fold if pipeline.rules > 1 and script_of(base) in _FOLDED_SCRIPTS else str

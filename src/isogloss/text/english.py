@@ -25,7 +25,7 @@ POINTING = _words(
     "current selected following previous next first second third last same other new old own "
     "specified given entire whole corresponding respective desired available existing different "
     "several many much more most less few various certain particular additional further one two "
-    "three four five good great using used see yes"
+    "individual multiple nearest three four five good great using used see yes"
 )
 """Modifiers that pick a thing out, and do not name a kind of thing."""
 PLURALS = _words("data criteria media people children")

@@ -62,6 +62,10 @@ def forms_of(pipeline: TextPipeline, words: Sequence[str]) -> Forms:
     if lemmatise:
         lemmas = [pipeline.fold(lemmatise(word)) for word in words[:_MOST_LEMMATISED]]
         lemmas += keys[_MOST_LEMMATISED:]
+        if base_language(pipeline.lang) == "en":
+            # The library lacks many technical words.
+            known = {key for key in keys if len(key) > 4 and not key.endswith("s")}
+            lemmas = [own.removesuffix("s") if own[:-1] in known else own for own in lemmas]
         return Forms(lemmas, list(map(stem, lemmas)) if stem else lemmas)
     stems, shortest = list(map(stem, keys)) if stem else _stems_by_endings(keys), dict[str, str]()
     for key, own in zip(keys, stems, strict=True):

@@ -17,6 +17,7 @@ from isogloss.text.spreadsheets import Number, TableValue, write_csv, write_tsv
 from isogloss.text.tables import NumberedRow
 from isogloss.text.xml_output import xml_safe
 
+TABLES = "xlsx", "csv", "tsv"
 MAX_CELL_CHARACTERS, MAX_ROWS = 32_767, 1_048_576
 """Excel's own limits."""
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")

@@ -129,17 +129,16 @@ def _is_name(side: Side, uses: list[Use]) -> bool:
 def rivals_of(side: Side, ranked: list[Rendering]) -> list[Rendering]:
     """The established translations after the first that are other words, not other forms."""
 
-    def stems(own: Rendering) -> str:
-        use = target_use(own.occurrences[0])
-        return " ".join(
-            side.stems[side.arrays.families[word]]
-            for word in use.words
-            if not side.arrays.is_stop[word]
-        )
+    def spellings(own: Rendering) -> tuple[str, str]:
+        words = [
+            word for word in target_use(own.occurrences[0]).words if not side.arrays.is_stop[word]
+        ]
+        stems = (side.stems[side.arrays.families[word]] for word in words)
+        return " ".join(side.keys[word] for word in words), " ".join(stems)
 
-    distinct = {stems(ranked[0]): ranked[0]}
+    distinct = ranked[:1]
     for own in ranked[1:]:
-        is_established = own.uses >= RIVAL_COUNT and own.confidence >= RIVAL_SHARE
-        if is_established and not any(are_variants(stems(own), other) for other in distinct):
-            distinct[stems(own)] = own
-    return list(distinct.values())[1:]
+        if own.uses >= RIVAL_COUNT and own.confidence >= RIVAL_SHARE:
+            alike = (any(map(are_variants, spellings(own), spellings(other))) for other in distinct)
+            distinct += [own] * (not any(alike))
+    return distinct[1:]

@@ -14,10 +14,10 @@ from isogloss.text.output import Output, ending_of
 from isogloss.text.spreadsheets import from_text_cell
 from isogloss.text.tables import NumberedRow, csv_rows
 from isogloss.text.word_table import unquoted
-from isogloss.text.workbooks import Sheet, read_sheets, write_sheets, write_table
+from isogloss.text.workbooks import TABLES, Sheet, read_sheets, write_sheets, write_table
 from isogloss.text.xml_output import write_xml
 
-FORMATS = "tsv", "csv", "xlsx", "tbx"
+FORMATS = (*TABLES, "tbx")
 _GLOSSARY, _NAMES, _OFFERED = "Glossary", "Do not translate", "Offered"
 
 

@@ -87,9 +87,9 @@ def citation_form(side: Side, uses: Iterable[Use], *, wants_base: bool) -> str:
     written, words = spelling(side, best), best[0].words
     opens = any(use.sentence.gaps[use.places.start] == BREAK for use in best)
     inflected = inflected_words(side, words)
-    if not (wants_base and inflected) or (opens and inflected < len(words)):
+    if not inflected or (opens and (inflected < len(words) or not wants_base)):
         return written
-    return side.paradigms.cited(words, written)
+    return side.paradigms.cited(words, written, wants_base=wants_base)
 
 
 def is_plural(side: Side, words: Sequence[int]) -> bool:

@@ -88,7 +88,7 @@ class Side:
     def paradigms(self) -> Paradigms:
         arrays, sample = self.arrays, slice(_TOKENS_FOR_PARADIGMS)
         tokens = arrays.words[sample], self.gaps(sample) == BREAK
-        return Paradigms(self.keys, self.lemmas, arrays.families, arrays.is_stop, *tokens)
+        return Paradigms(self.keys, self.ids, self.lemmas, arrays.families, arrays.is_stop, *tokens)
 
     def gaps(self, tokens: Ints | slice) -> Ints:
         return self.arrays.marks[tokens] >> SIZE_BITS
@@ -174,14 +174,15 @@ class TextIndex(NamedTuple):
     places: Places
 
     def as_part(self) -> Arrays:
+        """With no long stretch of zeros, which would be taken for damage and checked in full."""
         part = Arrays(
             (f"{number}_{name}", array)
             for number, side in enumerate(self.sides)
-            for name, array in side._asdict().items()
+            for name, array in side._replace(is_stop=side.is_stop + np.uint8(1))._asdict().items()
         )
-        places = self.places
-        part |= {"files": joined_lines(places.files), "file_starts": places.starts}
-        part |= {"ids": places.ids.tokens, "id_starts": places.ids.starts}
+        files, starts, ids = self.places
+        part |= {"files": joined_lines(files), "file_starts": starts}
+        part |= {"ids": ids.tokens, "id_starts": ids.starts + 1}
         return part
 
     @classmethod
@@ -189,7 +190,8 @@ class TextIndex(NamedTuple):
         first, second = (
             SideArrays(*(part[f"{n}_{own}"] for own in SideArrays._fields)) for n in (0, 1)
         )
-        ids = Sentences(part["ids"], part["id_starts"])
+        first, second = (own._replace(is_stop=own.is_stop > 1) for own in (first, second))
+        ids = Sentences(part["ids"], part["id_starts"] - 1)
         for side in (first, second):
             sizes = {*map(len, side[:4]), side.starts[-1]}
             if (

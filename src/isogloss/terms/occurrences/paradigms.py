@@ -15,7 +15,9 @@ import numpy as np
 from isogloss.core.arrays import Bools, Ints, ranks_within
 from isogloss.text.word_forms import shared_letters
 
-_LEAST_ANALOGIES = 2
+_LEAST_ANALOGIES, _FOLLOWED = 2, 0.8
+_RARE, _STEADY = 0.02, 0.25
+"""Of the modifiers with one last letter, the share that must show a change, or no change."""
 
 
 class _Change(NamedTuple):
@@ -36,6 +38,7 @@ def _endings(one: str, other: str) -> tuple[str, str]:
 @dataclass(eq=False)
 class Paradigms:
     keys: list[str]
+    ids: dict[str, int]
     lemmas: list[str]
     families: Ints
     is_stop: Bools
@@ -77,9 +80,48 @@ class Paradigms:
             ] += 1
         return found
 
-    def cited(self, words: Sequence[int], written: str) -> str:
+    @functools.cached_property
+    def _agreeing(self) -> dict[str, Counter[_Change]]:
+        """What becomes of a modifier, by its last letter."""
+        found: defaultdict[str, Counter[_Change]] = defaultdict(Counter)
+        for (ending, *_), changes in self._analogies.items():
+            found[ending[-1]].update(changes)
+        return found
+
+    def _is_modifier(self, word: int) -> bool:
+        """Whether it is inflected, and the text has it mostly just before another word."""
+        places = np.flatnonzero(self.tokens[:-1] == word) + 1
+        is_followed = ~self.opens[places] & ~self.is_stop[self.tokens[places]]
+        return self.keys[word] != self.lemmas[word] and is_followed.sum() > _FOLLOWED * len(places)
+
+    def _before_noun(self, modifier: str, noun: str) -> str | None:
+        """The modifier, ending as the words do that open a sentence just before this noun."""
+        if noun not in self.ids:
+            return None
+        before = np.flatnonzero(
+            (self.tokens[1:] == self.ids[noun]) & self.opens[:-1] & ~self.opens[1:]
+        )
+        letters = Counter(self.keys[word][-1] for word in self.tokens[before].tolist())
+        changes = self._agreeing.get(modifier[-1], Counter())
+        forms = [
+            modifier.removesuffix(removed) + added
+            for (removed, added, _), count in changes.most_common()
+            if count
+            >= max(_LEAST_ANALOGIES, changes.total() * (_RARE if removed + added else _STEADY))
+            and modifier.endswith(removed)
+        ]
+        best = max(forms, key=lambda form: letters[form[-1:]], default="")
+        return best if letters[best[-1:]] else None
+
+    def cited(self, words: Sequence[int], written: str, *, wants_base: bool) -> str:
         """As it was written, where the text gives no ground for a change."""
         keys = [self.keys[word] for word in words]
+        if len(words) == 2 and self._is_modifier(words[0]):
+            noun = self.lemmas[words[1]] if wants_base else keys[1]
+            if modifier := self._before_noun(keys[0], noun):
+                return _rewritten(written, keys, [modifier, noun])
+        if not wants_base:
+            return written
         if len(words) == 1:
             # A lemma that differs by more may be another word, as a participle's verb is.
             is_near = len(_endings(keys[0], lemma := self.lemmas[words[0]])[1]) < 2
