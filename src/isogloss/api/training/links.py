@@ -1,5 +1,7 @@
 """The linking stage: a bitext's links, from an aligner or from a file."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from isogloss.aligners.catalogue import ALIGNERS
@@ -13,10 +15,11 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
 from isogloss.core.settings import Settings
-from isogloss.corpus.encoded import Bitext, Corpus
+from isogloss.corpus.encoded import Bitext, Corpus, Places
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import LinkSettings, MethodSettings
+from isogloss.terms.evidence import Evidence
 from isogloss.terms.gathering.gather import gather_evidence
 from isogloss.text.files import InputFile
 
@@ -62,14 +65,18 @@ def with_links(
         else [corpus.content, corpus.places_digest, *origin, settings.min_count, settings.examples],
         lambda run: gather_evidence(corpus, links, words, run, examples=settings.examples),
     )
-    # The cache knows files by their content, not their names.
-    paired = (
+    places = (
         own for own, text in zip(corpus.places, corpus.bitexts, strict=False) if text.is_paired
     )
-    for own, places in zip(evidence, paired, strict=False):
-        if own.index:
-            own.index.places.files[:] = places.files
-    return LinkedCorpus(corpus, links, evidence)
+    return LinkedCorpus(corpus, links, [_named(own, next(places, None)) for own in evidence])
+
+
+def _named(evidence: Evidence, places: Places | None) -> Evidence:
+    """The cache has no names. A lone file's is left out, so that its text alone decides."""
+    if not (evidence.index and places):
+        return evidence
+    named = evidence.index.places._replace(files=places.files if len(places.files) > 1 else [""])
+    return replace(evidence, index=evidence.index._replace(places=named))
 
 
 def aligned(corpus: Corpus, bitext: Bitext, settings: LinkSettings, run: Run) -> Links:

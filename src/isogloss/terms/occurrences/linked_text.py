@@ -178,7 +178,7 @@ class TextIndex(NamedTuple):
         part = Arrays(
             (f"{number}_{name}", array)
             for number, side in enumerate(self.sides)
-            for name, array in side._replace(is_stop=side.is_stop + np.uint8(1))._asdict().items()
+            for name, array in (side._asdict() | {"is_stop": side.is_stop + np.uint8(1)}).items()
         )
         files, starts, ids = self.places
         part |= {"files": joined_lines(files), "file_starts": starts}
