@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from isogloss.api.import_vectors import import_vectors
     from isogloss.api.index import Index
     from isogloss.api.linked import concepts, fold_in
-    from isogloss.api.pair import Bitext, pair
+    from isogloss.api.pair import SentencePairs, pair
     from isogloss.api.parser import Parser
     from isogloss.api.pictures import explore, plot_links, plot_words
     from isogloss.api.score_links import score_links
@@ -48,7 +48,6 @@ __all__ = [
     "Aligner",
     "Alignment",
     "AnnotatedSentence",
-    "Bitext",
     "Classifier",
     "Concept",
     "ConcordanceLine",
@@ -66,6 +65,7 @@ __all__ = [
     "Progress",
     "Score",
     "SentencePair",
+    "SentencePairs",
     "Space",
     "Tagger",
     "Term",
@@ -113,7 +113,7 @@ _HOMES = {
     "api.import_vectors": "import_vectors",
     "api.index": "Index",
     "api.linked": "concepts fold_in",
-    "api.pair": "Bitext pair",
+    "api.pair": "SentencePairs pair",
     "api.parser": "Parser",
     "api.pictures": "explore plot_links plot_words",
     "api.score_links": "score_links",

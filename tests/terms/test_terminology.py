@@ -265,6 +265,17 @@ def test_another_program_s_glossary_is_not_replaced(cli, model, write, tmp_path)
     with (tmp_path / "new.csv").open(encoding="utf-8-sig") as file:
         assert [row["de"] for row in csv.DictReader(file) if row["en"] == "slide"] == ["Dia"]
     assert path.read_text() == "slide,Dia\n"
+    assert (
+        "from de to en"
+        in cli("glossary", model, "--from", "de", "-o", tmp_path / "new.csv", status=2).stderr
+    )
+
+
+def test_a_glossary_in_another_encoding(cli, write):
+    arguments = write("m.tsv", "A size\tEine Größe\n"), "--langs", "en,de", "--glossary"
+    path = write("g.csv", "size;Größe\r\n".encode("cp1252"))
+    assert "--glossary-encoding" in cli("check", *arguments, path, status=2).stderr
+    assert cli("check", *arguments, path, "--glossary-encoding", "cp1252").stdout == ""
 
 
 @pytest.mark.parametrize(

@@ -260,11 +260,13 @@ def test_a_document_over_the_limit(write, monkeypatch):
         blocks(write("a.epub", epub()))
 
 
-def test_search_reads_the_same_formats(write, tmp_path):
+def test_search_reads_the_same_formats(write, tmp_path, warnings_of):
+    write("scan.pdf", blank_pdf())
     write("a.epub", epub()), write("b.html", BODY)
     whole = "\n".join(text for _, text in EXPECTED)
     found = read_documents([str(tmp_path)], None)
     assert [own[:2] for own in found] == [("a.epub", whole), ("b.html", whole)]
+    assert "scan.pdf (has no text layer" in warnings_of()[0]
 
 
 @pytest.mark.parametrize(

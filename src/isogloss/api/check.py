@@ -3,7 +3,7 @@
 from dataclasses import astuple, fields
 from typing import Unpack
 
-from isogloss.api.glossary import Glossary
+from isogloss.api.glossary import Glossary, given_glossary
 from isogloss.api.linked_texts import linked_text_of
 from isogloss.api.options import CheckOptions
 from isogloss.api.public import public
@@ -17,14 +17,14 @@ from isogloss.corpus.sources import CorpusLike, Langs
 from isogloss.space.space import Space
 from isogloss.terms.glossaries.checking import Finding, against_glossary, inconsistencies
 from isogloss.terms.glossaries.extraction import extract
-from isogloss.terms.settings import GlossarySettings
+from isogloss.terms.settings import GlossaryFileSettings, GlossarySettings
 from isogloss.text.files import InputFile
 from isogloss.text.languages import matching_codes
 from isogloss.text.output import Output, checked_format, ending_of
 from isogloss.text.workbooks import TABLES, Sheet, write_table
 
 
-@public(CorpusSettings, RunSettings)
+@public(GlossaryFileSettings, CorpusSettings, RunSettings)
 def check(
     corpus: CorpusLike | Space,
     *,
@@ -58,7 +58,9 @@ def check(
         findings = Results(inconsistencies(text, extract(text, GlossarySettings(), progress)))
     else:
         if not isinstance(glossary, Glossary):
-            glossary = Glossary.load(glossary, langs=own)
+            glossary = Glossary._of(
+                given_glossary(glossary, own, GlossaryFileSettings.pick(options)), own
+            )
         elif not matching_codes(own, glossary.langs):
             raise IsoglossError("the glossary is of {} and {}".format(*glossary.langs))
         elif matching_codes(own, glossary.langs) != own:

@@ -20,16 +20,9 @@ from isogloss.space.space import Space
 from isogloss.terms.glossaries.entries import GlossaryEntry
 from isogloss.terms.glossaries.extraction import extract
 from isogloss.terms.glossaries.files import FORMATS, GlossaryFile, read_glossary, write_glossary
-from isogloss.terms.glossaries.review import (
-    is_stamped,
-    is_untouched,
-    key_of_term,
-    keys_of,
-    merged,
-    stamped,
-)
+from isogloss.terms.glossaries.review import is_extracted, is_untouched, renewed
 from isogloss.terms.glossaries.tables import as_sheet
-from isogloss.terms.settings import GlossarySettings
+from isogloss.terms.settings import GlossaryFileSettings, GlossarySettings
 from isogloss.text.files import InputFile
 from isogloss.text.languages import language_pair
 from isogloss.text.output import Output, checked_format
@@ -46,13 +39,16 @@ class Glossary(list[GlossaryEntry]):
         self._file = GlossaryFile([])
 
     @classmethod
+    def _of(cls, file: GlossaryFile, langs: Langs) -> Self:
+        made = cls(file.entries, langs)
+        made.names, made._file = list(file.names), file
+        return made
+
+    @classmethod
     @public()
     def load(cls, path: StrPath, *, langs: Langs, encoding: str | None = None) -> Self:
         """From XLSX, CSV, TSV or TBX."""
-        file = read_glossary(InputFile(path, encoding), language_pair(langs))
-        loaded = cls(file.entries, langs)
-        loaded.names, loaded._file = list(file.names), file
-        return loaded
+        return cls._of(read_glossary(InputFile(path, encoding), language_pair(langs)), langs)
 
     @public()
     def save(self, output: Output, *, format: str | None = None) -> None:
@@ -106,23 +102,14 @@ def glossary(
             _format_of(path, form)
     text = linked_text_of(model, langs, (source, target), {**options, "pair": pair}, progress)
     pair_of_langs = text.source.pipeline.lang, text.target.pipeline.lang
-    result = _earlier(reviewed, output, pair_of_langs)
+    earlier = _earlier(reviewed, output, pair_of_langs, settings)
     found = extract(text, settings, progress)
     terms, untranslated = (
-        [stamped(own.entry) for own in found if own.is_name == kind] for kind in (False, True)
+        [own.entry for own in found if own.is_name == kind][: settings.size]
+        for kind in (False, True)
     )
-    deleted = set(result._file.offered) - {
-        key for own in (*result, *result.names) for key in keys_of(own)
-    }
+    result = Glossary._of(renewed(earlier, terms, untranslated), pair_of_langs)
     kept = sum(not is_untouched(own) for own in result)
-    result[:] = merged(terms[: settings.size], result, deleted)
-    result.names = merged(
-        untranslated[: settings.size],
-        [*result.names],
-        deleted | {key for own in result[:kept] for key in keys_of(own)},
-    )
-    offered = deleted | {key_of_term(own.term) for own in (*result, *result.names)}
-    result._file = result._file._replace(offered=sorted(offered))
     summary = f"{len(result):,} entries" + f", {kept:,} of them as reviewed" * bool(kept)
     log.info("%s; names left untranslated: %s", summary, f"{len(result.names):,}")
     if output is not None:
@@ -132,16 +119,34 @@ def glossary(
     return result
 
 
-def _earlier(reviewed: StrPath | None, output: Output | None, langs: tuple[str, str]) -> Glossary:
+def given_glossary(
+    path: StrPath, langs: tuple[str, str], settings: GlossaryFileSettings
+) -> GlossaryFile:
+    """`--encoding` is that of the corpus."""
+    try:
+        return read_glossary(InputFile(path, settings.glossary_encoding), langs)
+    except IsoglossError as error:
+        raise IsoglossError(
+            error.with_flags.replace("--encoding", "--glossary-encoding")
+        ) from error
+
+
+def _earlier(
+    reviewed: StrPath | None,
+    output: Output | None,
+    langs: tuple[str, str],
+    settings: GlossarySettings,
+) -> list[GlossaryFile]:
     old = Path(output) if isinstance(output, str | os.PathLike) and Path(output).is_file() else None
+    files = []
     if reviewed is not None and not (old and Path(reviewed).resolve() == old.resolve()):
-        return Glossary.load(reviewed, langs=langs)
-    if not (old and old.stat().st_size):
-        return Glossary([], langs)
-    with guarding((), inherit=False):
-        earlier = Glossary.load(old, langs=langs)
-    # Another program's file may hold languages and fields that would not be written back.
-    if earlier and not any(map(is_stamped, earlier)):
-        advice = "give it as --reviewed, and choose another output"
-        raise IsoglossError(f"{old} was not written by `glossary` for these languages; {advice}")
-    return earlier
+        files.append(given_glossary(reviewed, langs, settings))
+        settings = GlossarySettings()
+    if old and old.stat().st_size:
+        with guarding((), inherit=False):
+            files.append(given_glossary(old, langs, settings))
+        # Another program's file may hold languages and fields that would not be written back.
+        if not is_extracted(files[-1].entries):
+            cause = "{} is not a glossary that was extracted from {} to {}".format(old, *langs)
+            raise IsoglossError(f"{cause}; choose another output, and give it as --reviewed")
+    return files

@@ -21,8 +21,6 @@ from isogloss.text.languages import language_pair, serving_codes
 from isogloss.text.paths import paths_in, split_label
 from isogloss.text.pipeline import TextPipeline
 
-Pair = tuple[str, str]
-
 
 def linked_text_of(
     given: CorpusLike | Space,
@@ -46,13 +44,8 @@ def linked_text_of(
     reading = CorpusSettings.pick(options)
     if not langs and all(direction):
         langs = [own for own in direction if own]
-    corpus = paired_if_documents(
-        given,
-        langs,
-        reading.encoding,
-        listener,
-        is_asked=_are_folders(paths) or bool(options.get("pair")),
-    )
+    is_pair = _are_folders(paths) or bool(options.get("pair"))
+    corpus = paired_if_documents(given, langs, reading, listener, is_asked=is_pair)
     sources = open_sources(corpus, langs, reading)
     if len({frozenset(own.langs) for own in sources}) != 1:
         raise IsoglossError("give the text of one language pair at a time")

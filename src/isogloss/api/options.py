@@ -83,10 +83,14 @@ class PairOptions(FileOptions, total=False):
     min_confidence: float | None
 
 
-class CheckOptions(SplitOptions, ThreadOptions, total=False):
+class MemoryOptions(SplitOptions, ThreadOptions, total=False):
     word_characters: str | None
     columns: str | None
     drop_repeats: bool | None
+
+
+class CheckOptions(MemoryOptions, total=False):
+    glossary_encoding: str | None
 
 
 class GlossaryOptions(CheckOptions, total=False):
@@ -95,7 +99,7 @@ class GlossaryOptions(CheckOptions, total=False):
     format: str | None
 
 
-class ConcordanceOptions(CheckOptions, total=False):
+class ConcordanceOptions(MemoryOptions, total=False):
     limit: int | None
 
 

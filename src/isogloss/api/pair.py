@@ -34,7 +34,7 @@ from isogloss.text.workbooks import TABLES
 _FORMATS = (*MEMORIES, *TABLES, "html")
 
 
-class Bitext(Results[SentencePair]):
+class SentencePairs(Results[SentencePair]):
     """The sentence pairs in order. `train` and `align` take it as a corpus."""
 
     def __init__(self, paired: Paired, langs: tuple[str, str]) -> None:
@@ -84,7 +84,7 @@ def pair(
     beads: StrPath | None = None,
     progress: Listener | None = None,
     **options: Unpack[PairOptions],
-) -> Bitext:
+) -> SentencePairs:
     """Pair the sentences of two documents, or of the documents in two folders.
 
     `model` adds what it knows of the words. `page` names an HTML file for review, `unpaired` a
@@ -102,7 +102,7 @@ def pair(
         known = functools.partial(known_to, space, space.direction(*pair_of_langs))
     paths = os.fspath(first), os.fspath(second)
     paired = paired_documents(paths, pair_of_langs, settings, known, progress)
-    bitext = Bitext(paired, pair_of_langs)
+    bitext = SentencePairs(paired, pair_of_langs)
     for lang, names in zip(pair_of_langs, paired.unmatched, strict=True):
         if names:
             log.warning("documents in %s with no partner: %s", lang, listed(names, len(names)))

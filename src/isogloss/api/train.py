@@ -72,7 +72,7 @@ def train(
     With `update`, the corpus is added to that model, whose old text is not needed.
     """
     reading = CorpusSettings.pick(options)
-    corpus = paired_if_documents(corpus, langs, reading.encoding, progress, is_asked=pair)
+    corpus = paired_if_documents(corpus, langs, reading, progress, is_asked=pair)
     if update is not None:
         if corpus is None or method or mono:
             raise IsoglossError("--update takes a CORPUS, and neither --method nor --mono")

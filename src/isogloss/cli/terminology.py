@@ -10,7 +10,7 @@ from isogloss.cli.console import progress_display
 from isogloss.cli.options import direction_options, langs_option, pair_option, settings_options
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.terms.settings import ConcordanceSettings, GlossarySettings
+from isogloss.terms.settings import ConcordanceSettings, GlossaryFileSettings, GlossarySettings
 
 _table_option = click.option("-o", "--output", metavar="FILE", help="Write .xlsx, .csv or .tsv.")
 
@@ -41,7 +41,7 @@ def glossary(model: tuple[str, ...], output: str | None, **options: Any) -> None
 @click.option("--glossary", metavar="FILE", help="An .xlsx, .csv, .tsv or .tbx file.")
 @_table_option
 @pair_option
-@settings_options(CorpusSettings, RunSettings)
+@settings_options(GlossaryFileSettings, CorpusSettings, RunSettings)
 def check(corpus: tuple[str, ...], output: str | None, **options: Any) -> None:
     """Find segments that depart from a glossary.
 

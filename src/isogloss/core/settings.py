@@ -99,7 +99,18 @@ class Settings:
                 if not isinstance(value, dataclasses.Field):
                     changed = dataclasses.field(default=value, metadata=field.metadata)
                     setattr(cls, field.name, changed)
-        dataclasses.dataclass(frozen=True, kw_only=True)(cls)
+        # Making a docstring and more methods for each class would slow every command's start.
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        dataclasses.dataclass(frozen=True, kw_only=True, eq=False, repr=False)(cls)
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
 
     def __post_init__(self) -> None:
         for field in dataclasses.fields(self):

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 from typing import NamedTuple, TextIO
-from xml.etree.ElementTree import Element
 
 from isogloss.core.errors import IsoglossError
-from isogloss.terms.glossaries.tbx import tbx_root
 from isogloss.terms.settings import EXAMPLES_PER_ENTRY
 from isogloss.terms.translation import Entries, Translation
 from isogloss.text.output import Output, ending_of, writing
 from isogloss.text.spreadsheets import Number, TableValue, write_csv, write_tsv
-from isogloss.text.xml_output import add, write_xml
 
 
 class Layout(NamedTuple):
@@ -63,8 +60,11 @@ def _write_csv(entries: Entries, layout: Layout, file: TextIO) -> None:
     )
 
 
-def _tbx(entries: Entries, langs: tuple[str, str]) -> Element:
+def _write_tbx(entries: Entries, langs: tuple[str, str], output: Output) -> None:
     """TBX of 2008 (ISO 30042), with a concept for each translation, since senses may differ."""
+    from isogloss.terms.glossaries.tbx import tbx_root
+    from isogloss.text.xml_output import add, write_xml
+
     root, body = tbx_root(langs[0])
     for number, (term, entry) in enumerate(_flat(entries), 1):
         concept = add(body, "termEntry", id=f"t{number}")
@@ -77,7 +77,7 @@ def _tbx(entries: Entries, langs: tuple[str, str]) -> Element:
             add(group, "term", text)
             for pair in entry.examples:
                 add(group, "descrip", pair[side], type="context")
-    return root
+    write_xml(root, output)
 
 
 def write_dictionary(entries: Entries, layout: Layout, output: Output, form: str | None) -> None:
@@ -89,7 +89,7 @@ def write_dictionary(entries: Entries, layout: Layout, output: Output, form: str
     if form == "tbx" and not entries:
         raise IsoglossError("no entry is left, and a TBX file needs one; nothing was written")
     if form == "tbx":
-        write_xml(_tbx(entries, layout.langs), output)
+        _write_tbx(entries, layout.langs, output)
         return
     with writing(output) as file:
         if form == "csv":

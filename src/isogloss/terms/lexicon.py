@@ -12,7 +12,6 @@ from isogloss.core.parts import damage_errors
 from isogloss.terms.confidence import Candidates, confidences
 from isogloss.terms.evidence import NO_ROW, Terms
 from isogloss.terms.occurrences.linked_text import LinkedText
-from isogloss.terms.occurrences.lookup import looked_up
 from isogloss.terms.routes import Direct, Pivoted
 from isogloss.terms.settings import TranslateSettings
 from isogloss.terms.translation import Translation
@@ -109,6 +108,8 @@ class Lexicon:
         """For a phrase, or a word too rare for a vector, that the model's text holds."""
         if term in self.source.embedding or settings.rank not in (None, "combined"):
             return []
+        from isogloss.terms.occurrences.lookup import looked_up
+
         with damage_errors("the model's index of its text"):
             return looked_up(self.linked_text, term, settings) if self.linked_text else []
 

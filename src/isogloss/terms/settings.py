@@ -40,7 +40,13 @@ class DictionarySettings(FileSettings):
     counts: bool = setting(False, "In TSV, add the links and both terms' occurrences.")
 
 
-class GlossarySettings(Settings):
+class GlossaryFileSettings(Settings):
+    glossary_encoding: str | None = setting(
+        None, "Encoding of a glossary in CSV or TSV; utf-8 by default."
+    )
+
+
+class GlossarySettings(GlossaryFileSettings):
     size: int = setting(5000, "The most entries to extract.", minimum=1)
     min_confidence: float = setting(0.2, "Leave out less certain entries.", minimum=0, maximum=1)
     format: str | None = setting(

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable
-from itertools import accumulate, pairwise
 
 
 @functools.cache
@@ -18,15 +17,19 @@ def simplify(text: str) -> str:
     return text if simplified == text else _converter()(simplified)
 
 
-def segment_han(han: str) -> list[str]:
-    """The words of a run of Han characters, as they were written."""
+@functools.cache
+def _cutter() -> Callable[[str], list[str]]:
     import rjieba
 
+    return rjieba.cut
+
+
+def segment_han(han: str) -> list[str]:
+    """The words of a run of Han characters, as they were written."""
     # The segmenter's dictionary is in simplified script.
-    simplified = _converter()(han)
-    words: list[str] = rjieba.cut(simplified)
+    words, end = _cutter()(simplified := _converter()(han)), 0
     if len(words) == 1:
         return [han]
     if simplified == han or len(simplified) != len(han):
         return words
-    return [han[start:stop] for start, stop in pairwise(accumulate(map(len, words), initial=0))]
+    return [han[end : (end := end + len(word))] for word in words]

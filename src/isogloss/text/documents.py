@@ -39,12 +39,22 @@ class Document(NamedTuple):
 def read_documents(paths: Iterable[str], encoding: str | None) -> Iterator[Document]:
     """The documents of files and folders, one by one. No two may share an id."""
     seen = set()
-    for name, file in _files(list(paths), encoding):
-        for number, document in _documents(name, file):
+    paths, unread = list(paths), list[str]()
+    for name, file in _files(paths, encoding):
+        documents = _documents(name, file)
+        # One scan must not keep a whole folder from being searched.
+        if file.path not in paths and file.ending in READERS:
+            try:
+                documents = iter(list(documents))
+            except IsoglossError as error:
+                unread.append(f"{name} ({error.with_flags.removeprefix(str(file)).strip(':, ')})")
+        for number, document in documents:
             if document.id in seen:
                 raise line_error(file, number, f"the id {document.id!r} is used twice")
             seen.add(document.id)
             yield document
+    if unread:
+        log.warning("files left out because they cannot be read: %s", listed(unread))
 
 
 def tabbed_lines(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, Document]]:

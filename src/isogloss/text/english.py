@@ -1,31 +1,28 @@
 """The closed classes of English words, which show where its noun phrases are."""
 
+from isogloss.text.word_sets import word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-DETERMINERS = _words(
+DETERMINERS = word_set(
     "a an the this these those each every any all some no another its your their our his her my"
 )
-PREPOSITIONS = _words(
+PREPOSITIONS = word_set(
     "of in on at by for with from into onto within without between among about under through via "
     "per as than during against"
 )
-BEFORE_VERBS = _words(
+BEFORE_VERBS = word_set(
     "to you we i they he she it can cannot could may might must shall should will would not please "
     "don't doesn't can't is are was were be been being who which"
 )
-FUNCTION_WORDS = (DETERMINERS | PREPOSITIONS | BEFORE_VERBS) | _words(
+FUNCTION_WORDS = (DETERMINERS | PREPOSITIONS | BEFORE_VERBS) | word_set(
     "and or but nor if so then that when where while whether what how why because unless until "
     "since before after above below over also only just very too there here am has have had do "
     "does did them us me him itself either both such whose again always never already"
 )
-POINTING = _words(
+POINTING = word_set(
     "current selected following previous next first second third last same other new old own "
     "specified given entire whole corresponding respective desired available existing different "
     "several many much more most less few various certain particular additional further one two "
     "individual multiple nearest three four five good great using used see yes"
 )
 """Modifiers that pick a thing out, and do not name a kind of thing."""
-PLURALS = _words("data criteria media people children")
+PLURALS = word_set("data criteria media people children")

@@ -10,53 +10,11 @@ from html.entities import html5
 
 from isogloss.text.icu import without_selectors
 from isogloss.text.offsets import Edited, as_given, edited, replaced
+from isogloss.text.word_sets import word_set
 
-_STYLES = frozenset(
-    [
-        "b",
-        "i",
-        "u",
-        "s",
-        "em",
-        "strong",
-        "span",
-        "font",
-        "sub",
-        "sup",
-        "small",
-        "big",
-        "mark",
-        "tt",
-        "wbr",
-    ]
-)
+_STYLES = word_set("b i u s em strong span font sub sup small big mark tt wbr")
 """These can stand inside a word: <b>F</b>ile."""
-_BLOCKS = frozenset(
-    [
-        "br",
-        "hr",
-        "p",
-        "div",
-        "li",
-        "ul",
-        "ol",
-        "dl",
-        "dt",
-        "dd",
-        "tr",
-        "td",
-        "th",
-        "table",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "blockquote",
-        "pre",
-    ]
-)
+_BLOCKS = word_set("br hr p div li ul ol dl dt dd tr td th table h1 h2 h3 h4 h5 h6 blockquote pre")
 _NAME = r"[A-Za-z][\w:.-]{0,100}+"
 _TAG = re.compile(
     rf"""<(?P<end>/)?(?P<name>{_NAME}|\d{{1,3}})

@@ -12,6 +12,7 @@ import regex
 from isogloss.core.messages import Sightings, log
 from isogloss.text.languages import base_language
 from isogloss.text.output import Output
+from isogloss.text.word_sets import word_set
 
 
 class Number:
@@ -34,7 +35,9 @@ _ERROR_OR_TRUTH = regex.compile(
 )
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 # Beside digits, these belong to exponents, times, dates and amounts.
-_PARTS_OF_VALUES = "e t z a p am pm 年 月 日 時 时 分 秒 년 월 일 r us kr zł kč ft fr руб de"
+_PARTS_OF_VALUES = word_set(
+    "e t z a p am pm 年 月 日 時 时 分 秒 년 월 일 r us kr zł kč ft fr руб de"
+)
 
 
 @functools.cache
@@ -52,7 +55,7 @@ def _value_words(langs: tuple[str, ...]) -> frozenset[str]:
         for word in _LETTERS.findall(name)
     }
     stems = {name[:length] for name in months for length in range(3, len(name))}
-    return frozenset(_PARTS_OF_VALUES.split()) | months | stems | set(Locale("en").currencies)
+    return _PARTS_OF_VALUES | months | stems | set(Locale("en").currencies)
 
 
 def as_text_cell(text: str, langs: tuple[str, ...] = ()) -> str:

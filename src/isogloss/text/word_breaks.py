@@ -4,38 +4,11 @@ import functools
 
 import regex
 
-ELIDING = frozenset(
-    [
-        "an",
-        "ast",
-        "ca",
-        "co",
-        "cy",
-        "el",
-        "fr",
-        "frp",
-        "fur",
-        "ga",
-        "gd",
-        "grc",
-        "ht",
-        "it",
-        "lb",
-        "lij",
-        "lld",
-        "lmo",
-        "mt",
-        "nap",
-        "nrf",
-        "oc",
-        "pcd",
-        "pms",
-        "rm",
-        "sc",
-        "scn",
-        "vec",
-        "wa",
-    ]
+from isogloss.text.word_sets import word_set
+
+ELIDING = word_set(
+    "an ast ca co cy el fr frp fur ga gd grc ht it lb lij lld lmo mt nap nrf oc pcd pms rm sc scn "
+    "vec wa"
 )
 """In these an apostrophe stands between two words, as in `l'eau`."""
 COLON_IN_WORDS = frozenset({"fi", "sv"})

@@ -7,6 +7,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
 from isogloss.corpus.document_sources import language_list
+from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import Langs
 from isogloss.text.files import plain_name
 from isogloss.text.formats.reading import READERS
@@ -18,7 +19,7 @@ _NEVER_TEXT = (".pdf", ".docx", ".odt", ".epub")
 def paired_if_documents(
     corpus: Any,
     langs: Langs | None,
-    encoding: str | None,
+    reading: CorpusSettings,
     listener: Listener | None,
     *,
     is_asked: bool,
@@ -30,14 +31,14 @@ def paired_if_documents(
             raise IsoglossError("--pair takes two documents or two folders")
         return corpus
     labels, paths = zip(*labelled, strict=True)
-    if not (is_asked or _are_documents(labels, paths, langs)):
+    if not is_asked and (reading.pretokenized or not _are_documents(labels, paths, langs)):
         return corpus
     from isogloss.api.pair import pair
 
     langs = labels if all(labels) else langs
     if not langs:
         raise IsoglossError("name the documents' two languages with --langs, such as --langs en,de")
-    return pair(*paths, langs=langs, encoding=encoding, progress=listener)
+    return pair(*paths, langs=langs, encoding=reading.encoding, progress=listener)
 
 
 def _are_documents(labels: tuple[str, ...], paths: tuple[str, ...], langs: Langs | None) -> bool:

@@ -32,13 +32,17 @@ _FIRST_PASSES, _WORD_WEIGHT = 3, 0.25
 COMMON_SHAPES = 8
 _REACH, _FIRST_NODES = 30, 400_000
 """How many sentences a way may stray from the anchors, and the room for the first way."""
-_STRONG_ANCHOR, _GAP_MARGIN, _NEAR, _HOPELESS = 4, 40, 4, 1e-8
-_WEAK = 0.5
+_STRONG_ANCHOR, _WEAK = 4, 0.5
+"""A first anchor's least weight; and the share of the usual evidence that makes a bead one."""
+_GAP_MARGIN = 40
+_NEAR, _HOPELESS = 4, 1e-8
+"""The last rounds stay within so many sentences of the way, and among beads likelier than this."""
 _FLOORS = -5.0, -10.0
 """Merged beads whose form scores less are not tried: while searching, and at last."""
 _CAUTION = 0.45
 """Words are not independent witnesses. With the scores scaled by this, chances are calibrated."""
 _LUCK, _GAP_EVIDENCE = 0.021, -0.4
+"""The evidence that a token gains by chance as texts grow, and that of a sentence left out."""
 
 
 class _Pairing:
@@ -113,10 +117,8 @@ def pair_sentences(
         # Past a missing chapter the right way is found a stretch at a time.
         for number in range(1, _MOST_SEARCHES):
             pairing.learn(beads, _FIRST_PASSES if number == 1 else 1)
-            earlier, (beads, _) = (
-                beads,
-                pairing.search(pairing.band(beads, _REACH), COMMON_SHAPES, _FLOORS[0]),
-            )
+            earlier = beads
+            beads, _ = pairing.search(pairing.band(beads, _REACH), COMMON_SHAPES, _FLOORS[0])
             stage.advance(number < _SEARCHES)
             if number >= _SEARCHES - 1 and _moved(earlier, beads) < _UNSETTLED:
                 break

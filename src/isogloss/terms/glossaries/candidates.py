@@ -12,7 +12,9 @@ from isogloss.text.languages import base_language
 
 MOST_WORDS, LEAST_OCCURRENCES, MOST_TOKENS = 4, 2, 10_000_000
 FREQUENCY, FREEDOM, NOUN, VERB, SPECIAL, COHESION = 0.5, 0.6, 1.0, 3.0, 0.3, 0.15
-BY_SIZE = 0, -2.2, 0.0, -0.3, -1.2
+"""The weights of termhood's parts."""
+BY_SIZE = {1: -2.2, 2: 0.0, 3: -0.3, 4: -1.2}
+"""Single words are so much commoner that they would crowd the phrases out."""
 
 
 class Candidate(NamedTuple):
@@ -88,7 +90,9 @@ def candidates(side: Side) -> list[Candidate]:
 
 
 def _scored(tokens: _Tokens, starts: Ints, numbers: Ints, size: int) -> list[Candidate]:
-    _, first, numbers, counts = np.unique(numbers, True, True, True)
+    _, first, numbers, counts = np.unique(
+        numbers, return_index=True, return_inverse=True, return_counts=True
+    )
     lasts = starts + size - 1
 
     def total(values: Floats | Bools) -> Floats:

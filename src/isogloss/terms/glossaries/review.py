@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from isogloss.terms.glossaries.entries import RIVAL, GlossaryEntry
+from isogloss.terms.glossaries.files import GlossaryFile
 
 
 def _digest(*parts: object) -> str:
@@ -37,28 +38,45 @@ def stamped(entry: GlossaryEntry) -> GlossaryEntry:
     return replace(entry, id=f"{key_of_term(entry.term)}-{_content(entry)}")
 
 
-def is_stamped(entry: GlossaryEntry) -> bool:
-    return bool(re.fullmatch(r"t[\da-f]{10}-[\da-f]{10}", entry.id))
+def is_extracted(entries: Sequence[GlossaryEntry]) -> bool:
+    """Whether these began as our own, in this direction."""
+    ours = [own for own in entries if re.fullmatch(r"t[\da-f]{10}-[\da-f]{10}", own.id)]
+    forward = sum(own.id.startswith(key_of_term(own.term)) for own in ours)
+    backward = sum(own.id.startswith(key_of_term(own.translation)) for own in ours)
+    return not entries or (bool(ours) and forward >= backward)
 
 
 def is_untouched(entry: GlossaryEntry) -> bool:
     return entry.id == stamped(entry).id
 
 
-def merged(
-    fresh: Sequence[GlossaryEntry], reviewed: Sequence[GlossaryEntry], deleted: set[str]
-) -> list[GlossaryEntry]:
-    """The entries that a person changed or added, and then the fresh ones of other terms."""
-    kept = [own for own in reviewed if not is_untouched(own)]
-    taken = deleted | {key for own in kept for key in keys_of(own)}
+def renewed(
+    earlier: Sequence[GlossaryFile], terms: Sequence[GlossaryEntry], names: Sequence[GlossaryEntry]
+) -> GlossaryFile:
+    """What a person changed or added, and then the fresh entries of other terms.
 
-    def is_new(entry: GlossaryEntry) -> bool:
-        forms = entry.term, *entry.sources[0].variants
-        return taken.isdisjoint(map(key_of_term, forms))
+    Where two files have edits of one term, the first prevails.
+    """
+    entries: list[GlossaryEntry] = []
+    kept_names: list[GlossaryEntry] = []
+    deleted, taken = set[str](), set[str]()
+    for file in earlier:
+        deleted |= set(file.offered).difference(*map(_keys, (*file.entries, *file.names)))
+        for kept, own in ((entries, file.entries), (kept_names, file.names)):
+            kept += [
+                each for each in own if not is_untouched(each) and taken.isdisjoint(_keys(each))
+            ]
+        taken.update(*map(_keys, entries + kept_names))
+    taken |= deleted
+    for kept, fresh in ((entries, terms), (kept_names, names)):
+        for entry in fresh:
+            if taken.isdisjoint(map(key_of_term, (entry.term, *entry.sources[0].variants))):
+                kept.append(stamped(entry))
+    offered = sorted(deleted | {key_of_term(own.term) for own in entries + kept_names})
+    last = earlier[-1] if earlier else GlossaryFile([])
+    return last._replace(entries=entries, names=kept_names, offered=offered)
 
-    return kept + list(filter(is_new, fresh))
 
-
-def keys_of(entry: GlossaryEntry) -> set[str]:
+def _keys(entry: GlossaryEntry) -> set[str]:
     """Of the term that it was extracted as, and of those that it has now."""
-    return {entry.id.partition("-")[0], *(key_of_term(own.text) for own in entry.sources)}
+    return {entry.id.partition("-")[0], *(key_of_term(own.text) for own in entry.sources)} - {""}

@@ -12,6 +12,7 @@ from isogloss.text import english
 from isogloss.text.languages import base_language
 
 ALONE, OPENING, BASE = 3.0, 1.5, 2.8
+"""What a use gains by standing alone or first, and the log weight of an uninflected word."""
 _MOST_READ = 60
 
 

@@ -12,6 +12,8 @@ from isogloss.terms.occurrences.projection import Occurrence, Sentence, projecte
 MOST_OCCURRENCES = 3000
 """Of a commoner phrase, an even sample is read."""
 CONTAINED, WIDENED, DOUBT = 0.5, 1.3, 0.3
+"""Beside an occurrence's own links: the votes for a translation that stands there, and for a wider
+one; and the uses that a confidence supposes to be unseen."""
 _TRIED = 6
 
 Families = tuple[int, ...]

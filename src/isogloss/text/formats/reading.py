@@ -5,7 +5,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.text.files import InputFile
 from isogloss.text.formats.blocks import Block, single_spaced
 
-# Imported on first use, since most need the `documents` extra.
+# Imported on first use, since each has a library of its own.
 READERS = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "web:html_blocks"),
     **dict.fromkeys((".md", ".markdown"), "web:markdown_blocks"),

@@ -5,7 +5,9 @@ import html
 import re
 from collections.abc import Iterable, Iterator
 
-from isogloss.core.errors import import_extra
+import pysubs2
+import webvtt
+
 from isogloss.text.files import InputFile
 from isogloss.text.formats.blocks import LINE, Block, shared_time
 from isogloss.text.formats.whole_files import format_errors
@@ -20,17 +22,18 @@ Cue = tuple[float, float, str]
 
 
 def srt_blocks(file: InputFile) -> Iterator[Block]:
-    pysubs2, text = import_extra("pysubs2", "documents"), "\n".join(file.lines())
+    text = "\n".join(file.lines())
     with format_errors(file):
         events = pysubs2.SSAFile.from_string(text, format_="srt")
     return _blocks((own.start / 1000, own.end / 1000, own.plaintext) for own in events)
 
 
 def vtt_blocks(file: InputFile) -> Iterator[Block]:
-    webvtt, text = import_extra("webvtt", "documents"), "\n".join(file.lines())
+    text = "\n".join(file.lines())
     with format_errors(file):
         cues = [
-            (_seconds(own.start), _seconds(own.end), own.text) for own in webvtt.from_string(text)
+            (_seconds(own.start), _seconds(own.end), own.text)
+            for own in webvtt.from_string(text).captions
         ]
     return _blocks(cues)
 

@@ -11,37 +11,16 @@ from isogloss.text.formats.blocks import CELL, HEADING, ITEM, LINE, PARAGRAPH, B
 from isogloss.text.formats.plain import text_blocks
 from isogloss.text.formats.whole_files import MAX_MARKUP_BYTES, content_of
 from isogloss.text.formats.wrapping import unbroken
+from isogloss.text.word_sets import word_set
 
 _KINDS = {
     **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6", "caption", "title"], HEADING),
     **dict.fromkeys(["li", "dt", "dd", "option"], ITEM),
     **dict.fromkeys(["td", "th"], CELL),
 }
-_BREAKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "button",
-        "center",
-        "details",
-        "div",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "header",
-        "hr",
-        "legend",
-        "main",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tr",
-    ]
+_BREAKS = word_set(
+    "address article aside blockquote button center details div fieldset figcaption figure "
+    "footer header hr legend main p pre section summary table tr"
 )
 _NAVIGATION = "nav navbar navigation navheader navfooter breadcrumb breadcrumbs pagination"
 _NOT_CONTENT = ", ".join(
