@@ -271,6 +271,13 @@ def test_another_program_s_glossary_is_not_replaced(cli, model, write, tmp_path)
     )
 
 
+def test_a_rejected_entry_and_a_header_of_other_languages(write):
+    pairs, path = [("A slide", "Ein Bild")], write("g.csv", "en,de,status\nslide,Dia,Rejected.\n")
+    assert isogloss.check(pairs, langs="en,de", glossary=path) == []
+    with pytest.raises(IsoglossError, match="does not name both en and fr"):
+        isogloss.check(pairs, langs="en,fr", glossary=path)
+
+
 def test_a_glossary_in_another_encoding(cli, write):
     arguments = write("m.tsv", "A size\tEine Größe\n"), "--langs", "en,de", "--glossary"
     path = write("g.csv", "size;Größe\r\n".encode("cp1252"))

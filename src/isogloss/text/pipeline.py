@@ -124,8 +124,7 @@ class TextPipeline:
         runs: list[str] = self._word_pattern.findall(text, concurrent=False)
         if self.segmenter == "words":
             return runs
-        words = SEGMENTERS[self.segmenter].words
-        found = [word for run in runs for word in words(run)]
+        found = SEGMENTERS[self.segmenter].words(runs)
         # A segmenter may split off the marks that joined a run.
         if self.rules > 1 and self.segmenter != "jieba":
             return [word for word in found if self._word_pattern.search(word)]

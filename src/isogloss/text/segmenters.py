@@ -17,8 +17,16 @@ class Segmenter(NamedTuple):
     letters: "regex.Pattern[str]"
     """A run with none of these is one word already."""
     split: Callable[[str], list[str]]
+    at_once: "regex.Pattern[str] | None" = None
+    """Runs that match this, with spaces between them, are split in one call, which is quicker."""
 
-    def words(self, run: str) -> list[str]:
+    def words(self, runs: list[str]) -> list[str]:
+        joined = " ".join(runs)
+        if self.at_once and self.at_once.fullmatch(joined, concurrent=False):
+            return [word for word in self.split(joined) if word != " "]
+        return [word for run in runs for word in self._words(run)]
+
+    def _words(self, run: str) -> list[str]:
         if len(run) == 1 or not self.letters.search(run, concurrent=False):
             return [run]
         if len(run) <= _LONGEST_RUN:
@@ -45,7 +53,11 @@ def _thai(run: str) -> list[str]:
 
 
 SEGMENTERS = {
-    "jieba": Segmenter(regex.compile(r"\p{Han}"), chinese.segment_han),
+    "jieba": Segmenter(
+        regex.compile(r"\p{Han}"),
+        chinese.segment_han,
+        regex.compile(rf"[\p{{Han}} ]{{1,{_LONGEST_RUN}}}+"),
+    ),
     "unidic": Segmenter(regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]"), _japanese),
     "newmm": Segmenter(regex.compile(r"\p{Thai}"), _thai),
 }

@@ -11,7 +11,7 @@ import Stemmer
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import TextPipeline
 
-_MOST_LEMMATISED = 60_000
+_MOST_LEMMATISED, _COMMON_PART = 60_000, 20
 _LONGEST_ENDING, _SHORTEST_STEM, _LEAST_STEMS, _MOST_ENDINGS = 4, 3, 4, 60
 _SHARED = 0.7
 _LEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
@@ -66,11 +66,22 @@ def forms_of(pipeline: TextPipeline, words: Sequence[str]) -> Forms:
             # The library lacks many technical words.
             known = {key for key in keys if len(key) > 4 and not key.endswith("s")}
             lemmas = [own.removesuffix("s") if own[:-1] in known else own for own in lemmas]
+        else:
+            lemmas = _without_unused_lemmas(keys, lemmas)
         return Forms(lemmas, list(map(stem, lemmas)) if stem else lemmas)
     stems, shortest = list(map(stem, keys)) if stem else _stems_by_endings(keys), dict[str, str]()
     for key, own in zip(keys, stems, strict=True):
         shortest[own] = min(shortest.get(own, key), key, key=len)
     return Forms([shortest[own] for own in stems], stems)
+
+
+def _without_unused_lemmas(keys: list[str], lemmas: list[str]) -> list[str]:
+    """A common word would occur as its lemma too. If `Spalt` never does, `Spalte` is the lemma."""
+    used, better = set(keys), dict[str, str]()
+    for key, lemma in zip(keys[: len(keys) // _COMMON_PART], lemmas, strict=False):
+        if lemma not in used and key[:-1] == lemma:
+            better.setdefault(lemma, key)
+    return [better.get(own, own) for own in lemmas]
 
 
 def _stems_by_endings(keys: Sequence[str]) -> list[str]:

@@ -10,7 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.messages import log
-from isogloss.terms.glossaries.entries import DEPRECATED, REJECTED, RIVAL, GlossaryEntry, Term
+from isogloss.terms.glossaries.entries import (
+    DEPRECATED,
+    REJECTED,
+    RIVAL,
+    GlossaryEntry,
+    Term,
+    keyword,
+)
 from isogloss.terms.glossaries.extraction import Extracted, rivals_of
 from isogloss.terms.occurrences.citation import citation_form, target_use
 from isogloss.terms.occurrences.linked_text import LinkedText, Side
@@ -103,7 +110,7 @@ def against_glossary(text: LinkedText, entries: Sequence[GlossaryEntry]) -> Iter
     """A term within a longer one of the glossary is left to that one."""
     rules: dict[str, _Rule] = {}
     for entry in entries:
-        for term in entry.sources if entry.status.lower() != REJECTED else ():
+        for term in entry.sources if keyword(entry.status) != REJECTED else ():
             # Of a term with several entries, any sense's translation will do.
             rule = rules.setdefault(
                 text.source.pipeline.phrase_key(term.text), _Rule(term.text, [], [])

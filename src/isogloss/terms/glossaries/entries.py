@@ -1,5 +1,6 @@
 """What a glossary is made of."""
 
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -42,3 +43,8 @@ class GlossaryEntry:
     @property
     def translation(self) -> str:
         return self.targets[0].text if self.targets else ""
+
+
+def keyword(text: str) -> str:
+    """However a reviewer typed it."""
+    return unicodedata.normalize("NFKC", text).strip(" .!").lower()

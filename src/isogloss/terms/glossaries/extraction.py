@@ -84,6 +84,8 @@ def _extracted(text: LinkedText, candidate: Candidate) -> Extracted | None:
     plurals = [use for use in uses if is_plural(source, use.words)]
     is_singular = len(plurals) < PLURAL_SHARE * len(uses)
     cited = [use for use in uses if not is_plural(source, use.words)] if is_singular else plurals
+    if 2 * sum(use.sentence.is_stop[use.places.start] for use in cited) > len(cited):
+        return None
     places = {(use.segment, use.places) for use in cited}
 
     def translation(own: Rendering, status: str) -> Term:

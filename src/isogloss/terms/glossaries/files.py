@@ -46,7 +46,7 @@ def read_glossary(file: InputFile, langs: tuple[str, str]) -> GlossaryFile:
         ]
     else:
         rows = [
-            (line, list(map(unquoted, text.split("\t"))))
+            (line, ["" if own == '""' else unquoted(own) for own in text.split("\t")])
             for line, text in enumerate(file.lines(), 1)
         ]
     return GlossaryFile(table_entries(file, rows, langs))

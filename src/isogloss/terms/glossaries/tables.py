@@ -12,8 +12,9 @@ from isogloss.terms.glossaries.entries import (
     RIVAL,
     GlossaryEntry,
     Term,
+    keyword,
 )
-from isogloss.text.languages import names_language
+from isogloss.text.languages import is_code, names_language, normal_code
 from isogloss.text.spreadsheets import Number, TableValue
 from isogloss.text.tables import NumberedRow
 from isogloss.text.workbooks import Sheet
@@ -90,6 +91,11 @@ def table_entries(
             names[columns[0]], names[columns[1]] = langs
             break
     else:
+        for line, cells in filled[:1]:
+            if any(is_code(own) and normal_code(own) in map(normal_code, langs) for own in cells):
+                raise line_error(
+                    place, line, "the header does not name both {} and {}".format(*langs)
+                )
         # Further columns could be anything, such as the confidences that `glossary` prints.
         filled = [(line, cells[:2]) for line, cells in filled]
         for line, cells in filled:
@@ -133,7 +139,7 @@ def confidence_in(cell: str) -> float | None:
 def _entry(cells: dict[str, str], langs: tuple[str, str]) -> GlossaryEntry:
     status, count, sides = cells.pop("status", ""), cells.pop("count", ""), []
     # In a table with a row for each translation, the status is the translation's.
-    of_target = _STATUSES.get(status.lower(), status.lower())
+    of_target = _STATUSES.get(keyword(status), keyword(status))
     for lang in langs:
         own = of_target if lang == langs[1] and of_target in (ADMITTED, DEPRECATED) else PREFERRED
         variants = tuple(
