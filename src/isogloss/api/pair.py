@@ -5,6 +5,8 @@ import os
 from pathlib import Path
 from typing import Unpack
 
+from threadpoolctl import threadpool_limits
+
 from isogloss.api.options import PairOptions
 from isogloss.api.public import public
 from isogloss.bitext.documents import Paired, paired_documents
@@ -25,7 +27,6 @@ from isogloss.core.progress import Listener
 from isogloss.core.settings import StrPath
 from isogloss.corpus.pairs import ParallelSource, Skipped
 from isogloss.corpus.sources import Langs
-from isogloss.pictures.page import write_page
 from isogloss.space.space import Space, opened
 from isogloss.text.languages import language_pair
 from isogloss.text.output import Output, checked_format
@@ -62,6 +63,8 @@ class SentencePairs(Results[SentencePair]):
         if checked_format(output, _FORMATS) != "html":
             write_pairs(rows, self.langs, output)
             return
+        from isogloss.pictures.page import write_page
+
         shown = {"langs": self.langs, "summary": str(self), "unmatched": self.unmatched}
         write_page("isogloss.bitext", "review.html", output, documents=by_document(rows), **shown)
 
@@ -101,7 +104,9 @@ def pair(
         space = opened(model)
         known = functools.partial(known_to, space, space.direction(*pair_of_langs))
     paths = os.fspath(first), os.fspath(second)
-    paired = paired_documents(paths, pair_of_langs, settings, known, progress)
+    # The products are small, and idle threads would spin between them.
+    with threadpool_limits(1):
+        paired = paired_documents(paths, pair_of_langs, settings, known, progress)
     bitext = SentencePairs(paired, pair_of_langs)
     for lang, names in zip(pair_of_langs, paired.unmatched, strict=True):
         if names:

@@ -89,8 +89,8 @@ def _added(one: float, other: float) -> float:
 
 
 @kernel
-def posteriors(band: Band, scores: Floats, moves: Floats) -> Floats:
-    """Turn the beads' log weights into their chances, and give that of all ways to each node.
+def forward(band: Band, scores: Floats, moves: Floats) -> tuple[Floats, Floats]:
+    """The log weight of all ways to each node: going on by each kind of bead, and in all.
 
     `moves[a, b]` is the log chance that a bead of kind b follows one of kind a.
     """
@@ -114,7 +114,13 @@ def posteriors(band: Band, scores: Floats, moves: Floats) -> Floats:
                     leaving[end, kind] = _added(
                         leaving[end, kind], leaving[node, kind] + scores[node, shape]
                     )
+    return leaving, reached
 
+
+@kernel
+def posteriors(band: Band, scores: Floats, moves: Floats) -> Floats:
+    """Turn the beads' log weights into their chances, and give that of all ways to each node."""
+    leaving, reached = forward(band, scores, moves)
     # Going back, each row is replaced by the weight of all that follows a bead of each kind.
     rest, onward, total = leaving, np.empty(3), reached[-1]
     rest[-1] = 0

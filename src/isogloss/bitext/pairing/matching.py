@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 from isogloss.bitext.pairing.form_model import FormModel, outlines_of
 from isogloss.bitext.pairing.hints import Knowledge, hinted_links
-from isogloss.bitext.pairing.lattice import Band, posteriors
+from isogloss.bitext.pairing.lattice import Band, forward
 from isogloss.bitext.pairing.rounds import COMMON_SHAPES, Documents
 from isogloss.bitext.pairing.sentences import Sentence
 from isogloss.bitext.pairing.units import KINDS, Units, words_of
@@ -68,4 +68,4 @@ def _fit(first: Sequence[Sentence], second: Sequence[Sentence]) -> float:
     form = FormModel(*outlines_of([first], [second]))
     line = np.linspace(0, len(second), size + 1).astype(int)
     band = Band.between(line - 10, np.minimum(line + 10, len(second)) + 1)
-    return posteriors(band, form.scores(band, COMMON_SHAPES), form.moves)[-1] / size**0.5
+    return forward(band, form.scores(band, COMMON_SHAPES), form.moves)[1][-1] / size**0.5

@@ -15,6 +15,7 @@ from isogloss.bitext.pairing.lattice import (
     Beads,
     best_beads,
     chances_of,
+    forward,
     relatedness,
 )
 from isogloss.bitext.pairing.sentences import Sentence
@@ -74,10 +75,13 @@ class _Pairing:
         """By form alone. Long gaps are allowed for only where they explain it much better."""
         band = self.band(None, max(_FIRST_NODES // (2 * self.starts[0][-1]), _REACH))
         forms = [self.form, *(FormModel(*self.form.sides, surplus=side) for side in (0, 1))]
-        ways = [best_beads(band, own.scores(band, COMMON_SHAPES), own.moves) for own in forms]
-        choice = np.argmax([own.sum() - _GAP_MARGIN * bool(n) for n, (_, own) in enumerate(ways)])
+        scores = [own.scores(band, COMMON_SHAPES) for own in forms]
+        totals = [
+            forward(band, own, form.moves)[1][-1] for own, form in zip(scores, forms, strict=True)
+        ]
+        choice = np.argmax(np.subtract(totals, [0, _GAP_MARGIN, _GAP_MARGIN]))
         self.form = forms[choice]
-        return ways[choice][0]
+        return best_beads(band, scores[choice], self.form.moves)[0]
 
     def relatedness(self, beads: Beads, evidence: Floats) -> Floats:
         """Unrelated texts gain a lexicon too, of names that fill the same stretches, and the
