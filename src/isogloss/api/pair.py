@@ -5,8 +5,6 @@ import os
 from pathlib import Path
 from typing import Unpack
 
-from threadpoolctl import threadpool_limits
-
 from isogloss.api.options import PairOptions
 from isogloss.api.public import public
 from isogloss.bitext.documents import Paired, paired_documents
@@ -104,9 +102,7 @@ def pair(
         space = opened(model)
         known = functools.partial(known_to, space, space.direction(*pair_of_langs))
     paths = os.fspath(first), os.fspath(second)
-    # The products are small, and idle threads would spin between them.
-    with threadpool_limits(1):
-        paired = paired_documents(paths, pair_of_langs, settings, known, progress)
+    paired = paired_documents(paths, pair_of_langs, settings, known, progress)
     bitext = SentencePairs(paired, pair_of_langs)
     for lang, names in zip(pair_of_langs, paired.unmatched, strict=True):
         if names:
