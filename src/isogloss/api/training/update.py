@@ -62,6 +62,9 @@ def updated(
         | dict(run.tokenizers),
     )
     corpus = encoded_with_text([own.in_order(pair) for own in sources], reading, run, pipelines)
+    earlier = [space.origin.get("corpus", {}), *space.origin.get("updates", [])]
+    if any(own.get("fingerprint") == corpus.fingerprint for own in earlier):
+        raise IsoglossError("the model has learnt from just this text already")
 
     old, text = olds[pair], space.lexicon(*pair).linked_text
     words = {lang: space[lang].vocabulary for lang in space}
@@ -107,9 +110,6 @@ def updated(
         "tokens": corpus.token_count,
         "fingerprint": corpus.fingerprint,
     }
-    earlier = [space.origin.get("corpus", {}), *space.origin.get("updates", [])]
-    if any(own.get("fingerprint") == corpus.fingerprint for own in earlier):
-        raise IsoglossError("the model has learnt from just this text already")
     log.info(
         "new words: %s",
         listed(f"{len(words[lang]) - len(space[lang]):,} in {lang}" for lang in pair),

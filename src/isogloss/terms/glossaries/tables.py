@@ -71,9 +71,7 @@ def _cells(entry: GlossaryEntry, langs: tuple[str, str]) -> dict[str, TableValue
             }
         for status, name in _LISTS.items():
             own = (term for term in terms if term.status.replace(PREFERRED, ADMITTED) == status)
-            cells[f"{name} in {lang}"] = "; ".join(
-                term.text + f" ({term.count}×)" * bool(term.count) for term in own
-            )
+            cells[f"{name} in {lang}"] = cell_of(own)
     return cells
 
 
@@ -123,6 +121,11 @@ def _column_name(cell: str, langs: tuple[str, str]) -> str:
             name, lang = found[1], own
     name = _ALIASES.get(name, name)
     return f"{name} in {lang}" if name in _SIDED else name if name in _PLAIN else cell
+
+
+def cell_of(terms: Iterable[Term]) -> str:
+    """As `listed_terms` reads it."""
+    return "; ".join(term.text + f" ({term.count}×)" * bool(term.count) for term in terms)
 
 
 def listed_terms(cell: str, status: str) -> Iterator[Term]:

@@ -17,7 +17,7 @@ from isogloss.terms.glossaries.entries import (
     GlossaryEntry,
     Term,
 )
-from isogloss.terms.glossaries.tables import confidence_in, listed_terms
+from isogloss.terms.glossaries.tables import cell_of, confidence_in, listed_terms
 from isogloss.text.files import InputFile
 from isogloss.text.formats.whole_files import MAX_MARKUP_BYTES, content_of
 from isogloss.text.languages import normal_code, serving_codes
@@ -57,9 +57,7 @@ def as_tbx(
         is_usable = re.fullmatch(r"[A-Za-z][\w.-]*", entry.id) and entry.id not in ids
         ids.add(key := entry.id if is_usable else f"entry-{number}")
         concept = add(body, concept_tag, id=key)
-        rivals = "; ".join(
-            f"{own.text} ({own.count}×)" for own in entry.targets if own.status == RIVAL
-        )
+        rivals = cell_of(own for own in entry.targets if own.status == RIVAL)
         facts = {
             "confidence": entry.confidence,
             "status": entry.status,
@@ -130,8 +128,8 @@ def _notes(parent: Element) -> tuple[dict[str, str], str]:
 
 def _entry(concept: Element, wanted: list[set[str]]) -> GlossaryEntry:
     (facts, note), sides, examples = _notes(concept), [], []
+    sections = _all(concept, "langSet", "langSec")
     for codes in wanted:
-        sections = _all(concept, "langSet", "langSec")
         own = [each for each in sections if normal_code(attribute(each, "lang") or "") in codes]
         groups = [group for each in own for group in _all(each, "tig", "ntig", "termSec")]
         terms = sorted(
