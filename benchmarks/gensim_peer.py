@@ -1,10 +1,9 @@
-"""gensim's skip-gram over merged sentence pairs: what users run today."""
+"""gensim's skip-gram on the tokens of a method: what users run today."""
 
-import os
 import random
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import gensim
 from gensim.models import Word2Vec
@@ -12,57 +11,57 @@ from gensim.models import Word2Vec
 from benchmarks.harness import WORK, corpus
 
 PAPER_SETTINGS = {"negative": 15, "min_count": 5, "sg": 1, "seed": 1}
-LANGS = "en", "zh"
+LANGS = {"concat": ("en", "zh"), "shuffle": ("en", "zh"), "mono": ("en",)}
 SAMPLE = 1e-3
 
 
-def merged_pairs(path: Path, langs: tuple[str, ...], shuffled: bool) -> list[list[str]]:
-    shuffler = random.Random(1)
-    texts = []
-    with path.open(encoding="utf-8") as lines:
-        for line in lines:
-            sides = dict(zip(LANGS, line.split("|||"), strict=True))
-            text = [f"{lang}:{word}" for lang in langs for word in sides[lang].split()]
-            if shuffled:
-                shuffler.shuffle(text)
-            texts.append(text)
-    return texts
+class Texts:
+    """Each pair as one text. `shuffle` draws a new order in every epoch, as ours does."""
+
+    def __init__(self, path: Path, method: str) -> None:
+        self._shuffler = random.Random(1) if method == "shuffle" else None
+        with path.open(encoding="utf-8") as lines:
+            self._texts = [
+                [
+                    f"{lang}:{word}"
+                    for lang, side in zip(LANGS[method], line.split("|||"), strict=False)
+                    for word in side.split()
+                ]
+                for line in lines
+            ]
+
+    def __iter__(self) -> Iterator[list[str]]:
+        for text in self._texts:
+            yield self._shuffler.sample(text, len(text)) if self._shuffler else text
 
 
 def train(
-    path: Path,
-    langs: tuple[str, ...],
-    *,
-    window: int,
-    epochs: int,
-    threads: int,
-    dim: int = 300,
-    shuffled: bool = True,
+    path: Path, method: str, *, window: int, epochs: int, threads: int, dim: int = 300
 ) -> tuple[Word2Vec, float]:
     """The model, and the seconds that its epochs took without reading or counting."""
-    texts = merged_pairs(path, langs, shuffled)
+    texts = Texts(path, method)
     # gensim counts its languages together, where the threshold is meant for each.
-    settings = PAPER_SETTINGS | {"sample": SAMPLE / len(langs)}
+    settings = PAPER_SETTINGS | {"sample": SAMPLE / len(LANGS[method])}
     model = Word2Vec(vector_size=dim, window=window, workers=threads, **settings)
     model.build_vocab(texts)
     start = time.perf_counter()
-    model.train(texts, total_examples=len(texts), epochs=epochs)
+    model.train(texts, total_examples=model.corpus_count, epochs=epochs)
     return model, time.perf_counter() - start
 
 
-def export(model: Word2Vec, langs: tuple[str, ...], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for lang in langs:
-        keys = [key for key in model.wv.index_to_key if key.startswith(f"{lang}:")]
-        rows = [f"{key.partition(':')[2]} {' '.join(map(str, model.wv[key]))}\n" for key in keys]
-        header = f"{len(rows)} {model.vector_size}\n"
-        (folder / f"{lang}.vec").write_text(header + "".join(rows), encoding="utf-8")
+def export(model: Word2Vec, lang: str, path: Path) -> None:
+    keys = [key for key in model.wv.index_to_key if key.startswith(f"{lang}:")]
+    rows = [f"{key.partition(':')[2]} {' '.join(map(str, model.wv[key]))}\n" for key in keys]
+    path.write_text(f"{len(rows)} {model.vector_size}\n" + "".join(rows), encoding="utf-8")
 
 
-def zh_vectors(name: str, **options: Any) -> Path:
+def zh_vectors(method: str, *, window: int, dim: int) -> dict[str, Path]:
     """Five epochs on the zh corpus. They take up to an hour and are not timed, so they are kept."""
-    folder = WORK / "zh" / f"gensim-{gensim.__version__}-{name}"
-    if not (folder / "zh.vec").exists():
-        model, _ = train(corpus("zh"), LANGS, epochs=5, threads=os.cpu_count(), **options)
-        export(model, LANGS, folder)
-    return folder
+    folder = WORK / "zh" / f"gensim-{gensim.__version__}-{method}-{window}-{dim}"
+    files = {lang: folder / f"{lang}.vec" for lang in LANGS[method]}
+    if not all(path.exists() for path in files.values()):
+        model, _ = train(corpus("zh"), method, window=window, epochs=5, threads=1, dim=dim)
+        folder.mkdir(exist_ok=True)
+        for lang, path in files.items():
+            export(model, lang, path)
+    return files

@@ -1,52 +1,57 @@
-"""What sharing negatives costs, on the zh corpus in 100 dimensions, beside gensim."""
+"""The kernel beside gensim on the same zh tokens in 100 dimensions, and by its number of negatives.
+
+`python -m benchmarks.negatives METHOD WINDOW` makes one of the comparisons.
+"""
+
+import sys
+from itertools import product
 
 import isogloss
 from benchmarks import gensim_peer
-from benchmarks.harness import WORK, corpus, report
+from benchmarks.harness import DATA, corpus, report
 from benchmarks.stages import vector_scores
 from benchmarks.word_tasks import GOOGLE
 
-DIM, WIDE_WINDOW = 100, 40
-COMMON = {"langs": "en,zh", "pretokenized": True, "dim": DIM, "threads": 1}
-RUNS = [
-    ({"method": "concat", "window": WIDE_WINDOW}, (16, 64, 128)),
-    ({"method": "bicin", "aligner": "fast-align"}, (16, 32)),
-]
+DIM, WINDOWS, MARGIN = 100, (10, 40), 0.02
+WORD_PAIRS = DATA / "similarity/multilingual-wordpairs/en-ws353.dataset"
 
 
-def show(name: str, space: isogloss.Space) -> None:
-    scores = vector_scores(space, "zh")
-    analogies = isogloss.evaluate("analogy", space, GOOGLE, source="en", target="zh")
-    report(f"{name}: MRR en to zh", scores["mrr_forward"])
-    report(f"{name}: relatedness", scores["relatedness"])
-    report(f"{name}: analogies across, acc@5", analogies.figures["acc@5"])
-
-
-def across_languages() -> None:
-    peer = gensim_peer.zh_vectors("joined", window=WIDE_WINDOW, dim=DIM, shuffled=False)
-    show("gensim", isogloss.import_vectors({lang: peer / f"{lang}.vec" for lang in ("en", "zh")}))
-    for options, counts in RUNS:
-        for count in counts:
-            space = isogloss.train(corpus("zh"), shared_negatives=count, **COMMON, **options)
-            show(f"{options['method']}, {count} shared", space)
-
-
-def within_english() -> None:
-    english, folder = ("en",), WORK / "zh" / "gensim-english"
-    peer, _ = gensim_peer.train(
-        corpus("zh"), english, window=10, epochs=5, threads=1, dim=DIM, shuffled=False
-    )
-    gensim_peer.export(peer, english, folder)
-    spaces = {"gensim": isogloss.import_vectors({"en": folder / "en.vec"})}
-    for count in (16, 64):
-        spaces[f"mono, {count} shared"] = isogloss.train(
-            corpus("zh"), method="mono", shared_negatives=count, **COMMON
-        )
-    for name, space in spaces.items():
+def scores(space: isogloss.Space, method: str) -> dict[str, float]:
+    """`mono` cannot translate, so it is scored in English."""
+    if method == "mono":
+        relatedness = isogloss.evaluate("relatedness", space, WORD_PAIRS)
         analogies = isogloss.evaluate("analogy", space, GOOGLE, source="en")
-        report(f"{name}: English analogies, acc@5", analogies.figures["acc@5"])
+        return {"relatedness": relatedness.score, "analogies": analogies.figures["acc@5"]}
+    found = vector_scores(space, "zh")
+    analogies = isogloss.evaluate("analogy", space, GOOGLE, source="en", target="zh")
+    return {
+        "MRR": found["mrr_forward"],
+        "relatedness": found["relatedness"],
+        "analogies": analogies.figures["acc@5"],
+    }
+
+
+def own_scores(method: str, window: int, **options: int) -> dict[str, float]:
+    options |= {"dim": DIM, "window": window, "threads": 1}
+    space = isogloss.train(corpus("zh"), langs="en,zh", pretokenized=True, method=method, **options)
+    return scores(space, method)
+
+
+def beside_gensim(method: str, window: int) -> None:
+    files = gensim_peer.zh_vectors(method, window=window, dim=DIM)
+    peer = scores(isogloss.import_vectors(files), method)
+    for name, score in own_scores(method, window).items():
+        target, beside = peer[name] - MARGIN, f"gensim {peer[name]:.3f}"
+        report(f"{method}, window {window}: {name}", score, at_least=target, beside=beside)
 
 
 def main() -> None:
-    across_languages()
-    within_english()
+    for method, window in product(gensim_peer.LANGS, WINDOWS):
+        beside_gensim(method, window)
+    for window, shared in product(WINDOWS, (16, 256)):
+        for name, score in own_scores("concat", window, shared_negatives=shared).items():
+            report(f"concat, window {window}, {shared} shared: {name}", score)
+
+
+if __name__ == "__main__":
+    beside_gensim(sys.argv[1], int(sys.argv[2])) if sys.argv[1:] else main()

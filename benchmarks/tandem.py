@@ -18,7 +18,7 @@ from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.vectors.embedding import Embedding
 
-TARGETS = {"mrr_forward": 0.80, "mrr_backward": 0.79, "relatedness": 0.65, "retrieval": 0.58}
+TARGETS = {"mrr_forward": 0.81, "mrr_backward": 0.81, "relatedness": 0.68, "retrieval": 0.58}
 PEER_PAIRS, PEER_EPOCHS = 10_000, 5
 HELD_OUT_EVERY = 10
 
@@ -43,7 +43,7 @@ def cost() -> None:
     own = isogloss("train", *raw, "-o", WORK / "models/ted")
     whole, part = corpus("zh"), first_lines(corpus("zh"), PEER_PAIRS)
     started = time.process_time()
-    gensim_peer.train(part, ("en", "zh"), window=10, epochs=1, threads=1)
+    gensim_peer.train(part, "shuffle", window=10, epochs=1, threads=1)
     tokens = [len(path.read_bytes().split()) for path in (whole, part)]
     peer = (time.process_time() - started) * PEER_EPOCHS * tokens[0] / tokens[1]
     beside = f"{own.cpu_seconds:.0f} s; gensim {peer:.0f} s, scaled from {PEER_PAIRS:,} pairs"

@@ -9,6 +9,7 @@ from isogloss.core.arrays import starts_of
 from isogloss.core.parts import Arrays, write_part
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.methods.skipgram.noise import Masses, Noise, token_masses
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
@@ -52,6 +53,13 @@ def sampled(first, second, links=None, dropped=(), seed=0):
     return SampledPairs(
         sample("en", first), sample("zh", second), links, np.random.default_rng(seed)
     )
+
+
+def noise_of(texts, sampler, window, shared):
+    """As if `texts` were the whole corpus."""
+    masses = Masses(sampler.row_count)
+    masses.add(token_masses(texts, window))
+    return Noise(sampler, masses, shared)
 
 
 def vocabulary(lang, words, counts=None):

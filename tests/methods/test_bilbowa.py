@@ -3,16 +3,14 @@ import pytest
 
 from isogloss.methods import bilbowa, mono
 from isogloss.methods.skipgram.blocks import batch_of
-from isogloss.methods.skipgram.sampling import Sampler
-from tests.toy import sampled, vocabulary
+from tests.toy import sampled
 
 
 @pytest.mark.parametrize("rate", [0.01, 1.0])
 def test_each_token_moves_along_the_gap_between_the_means(rate):
     first, second = [[0, 1, 0], [2], []], [[3, 4], [4], [5]]
     pairs = sampled(first, second)
-    sampler = Sampler({"en": vocabulary("en", "abc"), "zh": vocabulary("zh", "xyz")}, 0)
-    sides = [batch_of(texts, sampler, pairs.random, 1).sides[0] for texts in mono.contexts(pairs)]
+    sides = [batch_of(texts).sides[0] for texts in mono.contexts(pairs)]
     table = pairs.random.normal(size=(6, 5)).astype(np.float32)
     expected = table.copy()
     for left, right in zip(first[:2], second[:2], strict=True):

@@ -8,10 +8,11 @@ import pytest
 from isogloss.aligners.links import listed_links
 from isogloss.core.simd import host_width, lanes_of
 from isogloss.methods import bicin, biskip, concat, interleave, mono, shuffle
-from isogloss.methods.skipgram.blocks import batch_of, span_of
+from isogloss.methods.skipgram.blocks import span_of
+from isogloss.methods.skipgram.layout import lay_out
 from isogloss.methods.skipgram.sampling import Sampler
-from isogloss.methods.skipgram.update import Step, Tables, buffers_for, lay_out
-from tests.toy import sampled, vocabulary
+from isogloss.methods.skipgram.update import Step, Tables, buffers_for
+from tests.toy import noise_of, sampled, vocabulary
 
 # One pair of six English and three Chinese words, each a row of its own.
 ENGLISH, CHINESE = "abcdef", "XYZ"
@@ -25,13 +26,13 @@ def blocks(rule, window, links="", dropped="", seed=0):
     dropped_rows = [NAMES.index(word) for word in dropped]
     pairs = sampled([range(6)], [range(6, 9)], listed_links([positions]), dropped_rows, seed)
     for texts in rule(pairs):
-        batch = batch_of(texts, SAMPLER, pairs.random, SHARED_NEGATIVES)
-        buffers = buffers_for(batch, Tables(*np.zeros((2, 9, 16), np.float32)))
-        spans = tuple(span_of(side.starts, 0, 0, 1) for side in batch.sides)
+        lesson = noise_of(texts, SAMPLER, window, SHARED_NEGATIVES).lesson(texts, pairs.random)
         step = Step(lanes_of(host_width()), window, NEGATIVE, 1.0)
-        weights, columns = lay_out(batch, 0, spans, step, buffers)
-        contexts = [NAMES[row] for row in buffers.contexts.words.rows[:columns]]
-        for row, values in zip(buffers.centres.words.rows, weights, strict=False):
+        layout = buffers_for(lesson, Tables(*np.zeros((2, 9, 16), np.float32)), step).layout
+        spans = tuple(span_of(side.starts, 0, 0, 1) for side in lesson.batch.sides)
+        weights, rows, columns = lay_out(*lesson, 0, spans, window, NEGATIVE, layout)
+        contexts = [NAMES[row] for row in layout.contexts.rows[: columns + SHARED_NEGATIVES]]
+        for row, values in zip(layout.centres.rows[:rows], weights, strict=False):
             yield NAMES[row], list(zip(contexts, values.tolist(), strict=False))
 
 
@@ -117,7 +118,7 @@ def test_negatives_come_from_the_predicted_language_in_proportion_to_its_weight(
     for _, row in blocks(interleave.contexts, window=2):
         for language in (ENGLISH, CHINESE):
             own = np.array([weight for word, weight in row if word in language])
-            assert (own < 0).sum() == SHARED_NEGATIVES
+            assert (own < 0).sum() == SHARED_NEGATIVES / 2
             assert -own[own < 0].sum() == pytest.approx(NEGATIVE * own[own > 0].sum())
 
 

@@ -21,19 +21,28 @@ Value = Any
 """An LLVM value."""
 
 _FLOAT, _INDEX, _INT32 = ir.FloatType(), ir.IntType(64), ir.IntType(32)
+_BFLOAT16_DOT = "llvm.x86.avx512bf16.dpbf16ps.512"
 
 
 def lanes_of(width: int) -> Lanes:
     return tuple(range(width))
 
 
-def host_width() -> int:
-    """The widest vectors of the CPU that Numba compiles for."""
+def _host_has(feature: str) -> bool:
+    """Of the CPU that Numba compiles for."""
     features = config.CPU_FEATURES
     if features is None:
         features = binding.get_host_cpu_features().flatten()
-    enabled = features.split(",")
-    return 16 if "+avx512f" in enabled else 8 if "+avx2" in enabled else 4
+    return f"+{feature}" in features.split(",")
+
+
+def host_width() -> int:
+    return 16 if _host_has("avx512f") else 8 if _host_has("avx2") else 4
+
+
+def host_gains_by_bfloat16() -> bool:
+    """AMD's CPUs multiply bfloat16 twice as fast as floats. Intel's, which lack SSE4a, do not."""
+    return _host_has("avx512bf16") and _host_has("sse4a")
 
 
 class Emitter:
@@ -42,6 +51,7 @@ class Emitter:
     def __init__(self, builder: ir.IRBuilder, width: int) -> None:
         self.builder, self.width = builder, width
         self.vector = ir.VectorType(_FLOAT, width)
+        self._bits = ir.VectorType(_INT32, width)
 
     def index(self, value: int | Value) -> Value:
         return _INDEX(value) if isinstance(value, int) else value
@@ -82,7 +92,8 @@ class Emitter:
         self._call("llvm.prefetch.p0", ir.VoidType(), byte, read, second_level, data)
 
     def splat(self, scalar: Value) -> Value:
-        single = self.builder.insert_element(self.vector(None), scalar, _INT32(0))
+        empty = ir.VectorType(scalar.type, self.width)(None)
+        single = self.builder.insert_element(empty, scalar, _INT32(0))
         return self.shuffle(single, single, [0] * self.width)
 
     def shuffle(self, left: Value, right: Value, picks: Sequence[int]) -> Value:
@@ -107,6 +118,26 @@ class Emitter:
     def accumulate(self, variable: Value, left: Value, right: Value) -> None:
         self.builder.store(self.multiply_add(left, right, self.builder.load(variable)), variable)
 
+    def paired(self, low: Value, high: Value) -> Value:
+        """Two vectors rounded to bfloat16, with one number of each in every lane."""
+        builder = self.builder
+        low, high = (
+            builder.add(builder.bitcast(own, self._bits), self._bits(0x8000)) for own in (low, high)
+        )
+        return builder.or_(builder.lshr(low, self._bits(16)), self._upper_halves(high))
+
+    def accumulate_pairs(self, variable: Value, left: Value, right: Value) -> None:
+        """Add the products of both numbers in each lane of two `paired` vectors."""
+        builder = self.builder
+        operands = [builder.bitcast(own, self._bits) for own in (left, right)]
+        if self.width == 16 and _host_has("avx512bf16"):
+            total = self._call(_BFLOAT16_DOT, self.vector, builder.load(variable), *operands)
+            builder.store(total, variable)
+            return
+        lows = [builder.shl(own, self._bits(16)) for own in operands]
+        for halves in (lows, map(self._upper_halves, operands)):
+            self.accumulate(variable, *(builder.bitcast(own, self.vector) for own in halves))
+
     def four_sums(self, variables: Sequence[Value]) -> Value:
         """The totals of four accumulators, as one vector of four floats."""
         a, b, c, d = map(self.builder.load, variables)
@@ -114,6 +145,9 @@ class Emitter:
 
     def total(self, variable: Value) -> Value:
         return self.builder.extract_element(self._fold(self.builder.load(variable), 1), _INT32(0))
+
+    def _upper_halves(self, bits: Value) -> Value:
+        return self.builder.and_(bits, self._bits(-0x10000))
 
     def _add_neighbours(self, left: Value, right: Value) -> Value:
         # Shuffles that stay within groups of four floats are the cheap ones.
@@ -143,6 +177,7 @@ class Matrix:
     def __init__(self, context: Any, emit: Emitter, kind: types.Array, value: Value) -> None:
         array = context.make_array(kind)(context, emit.builder, value)
         self._emit, self._data = emit, array.data
+        self.holds_pairs = kind.dtype == types.uint32
         self.shape = cgutils.unpack_tuple(emit.builder, array.shape)
         self._strides = cgutils.unpack_tuple(emit.builder, array.strides)
         # A stride known at compile time becomes part of the instruction.

@@ -7,7 +7,6 @@ from isogloss.methods.seeded.settings import BaristaSettings, MappingSettings, S
 from isogloss.methods.settings import (
     BilbowaSettings,
     LinkedSkipGramSettings,
-    ManyNegativesSettings,
     SkipGramSettings,
     TandemSettings,
 )
@@ -41,19 +40,19 @@ METHODS = Catalogue(
     Entry(
         "shuffle",
         "isogloss.methods.shuffle:learn",
-        ManyNegativesSettings,
+        SkipGramSettings,
         "Each pair merged and shuffled into one sentence.",
     ),
     Entry(
         "concat",
         "isogloss.methods.concat:learn",
-        ManyNegativesSettings,
+        SkipGramSettings,
         "Each pair joined, first language first.",
     ),
     Entry(
         "concat-reverse",
         "isogloss.methods.concat:learn_reversed",
-        ManyNegativesSettings,
+        SkipGramSettings,
         "Each pair joined, second language first.",
     ),
     Entry(
@@ -65,7 +64,7 @@ METHODS = Catalogue(
     Entry(
         "mono",
         "isogloss.methods.mono:learn",
-        ManyNegativesSettings,
+        SkipGramSettings,
         "Separate skip-grams; the languages are not comparable.",
     ),
     Entry(

@@ -40,7 +40,7 @@ class SkipGramSettings(MethodSettings):
     window: int = setting(10, "Context words on each side.", minimum=1, maximum=1000)
     negative: int = setting(15, "Negative samples for each context word.", minimum=1)
     shared_negatives: int = setting(
-        16,
+        80,
         "Different negatives that a sentence's words share; more is slower and less noisy.",
         minimum=1,
         maximum=1024,
@@ -52,12 +52,6 @@ class SkipGramSettings(MethodSettings):
     rate: float = setting(0.025, "Learning rate at the start.", minimum=1e-9)
     deterministic: bool = setting(False, "Give the same vectors at any number of threads.")
     dictionary: str | None = setting(None, "File of word pairs to learn from as well.")
-
-
-class ManyNegativesSettings(SkipGramSettings):
-    """For methods whose vectors suffer most when a few negatives' steps are nearly all clipped."""
-
-    shared_negatives: int = 64
 
 
 class LinkedSkipGramSettings(LinkSettings, SkipGramSettings):

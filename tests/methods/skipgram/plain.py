@@ -5,6 +5,8 @@ from scipy.special import expit
 
 from isogloss.methods.skipgram.update import MAX_STEP
 
+INPUTS, OUTPUTS = range(2)
+
 
 def window_weight(distance, window):
     return min(max((window + 1 - abs(distance)) / window, 0), 1)
@@ -50,36 +52,49 @@ def gradient(vector, output, label, weight, rate):
     return rate * weight * (label - expit(vector @ output))
 
 
-def skip_gram(batch, inputs, outputs, step):
-    for block, (text, centres) in enumerate(blocks_of(batch)):
-        input_steps, output_steps = {}, {}
-        for own, token in centres:
-            word = batch.sides[own].rows[token]
-            examples, masses = [], [0, 0]
-            for side, row, weight in contexts_of(batch, text, own, token, step.window):
-                examples.append(((row,), 1, weight))
-                masses[side] += weight * step.negative / batch.sides[side].negatives.shape[1]
-            for side, mass in enumerate(masses):
-                drawn = enumerate(batch.sides[side].negatives[block])
-                examples += [((side, draw, row), 0, mass) for draw, row in drawn]
-            for key, label, weight in examples:
-                scale = gradient(inputs[word], outputs[key[-1]], label, weight, step.rate)
-                input_steps[word,] = input_steps.get((word,), 0) + scale * outputs[key[-1]]
-                output_steps[key] = output_steps.get(key, 0) + scale * inputs[word]
-        add_clipped(inputs, input_steps)
-        add_clipped(outputs, output_steps)
+def weighted_pairs(lesson, block, text, tokens, step):
+    """(centre, context, label, weight, tables that move) for all that one block learns from."""
+    batch, negatives = lesson
+    drawn = np.split(negatives.contexts[block], [negatives.split])
+    for own, token in tokens:
+        word = batch.sides[own].rows[token]
+        for side, context, weight in contexts_of(batch, text, own, token, step.window):
+            yield word, context, 1, weight, (INPUTS, OUTPUTS)
+            weight *= step.negative
+            for row in drawn[side]:
+                yield word, row, 0, weight / len(drawn[side]), (INPUTS,)
+            shares = negatives.shares[block, side] * negatives.odds[context]
+            for row, share in zip(negatives.centres[block], shares, strict=True):
+                yield row, context, 0, weight * share, (OUTPUTS,)
 
 
-def cbow(batch, inputs, outputs, step):
+def skip_gram(lesson, inputs, outputs, step):
+    tables = inputs, outputs
+    for block, (text, tokens) in enumerate(blocks_of(lesson.batch)):
+        gradients = np.zeros((2, len(inputs), len(inputs)))
+        for word, context, label, weight, moved in weighted_pairs(
+            lesson, block, text, tokens, step
+        ):
+            gradients[moved, word, context] += weight * (
+                label - expit(inputs[word] @ outputs[context])
+            )
+        matrices = gradients[INPUTS], gradients[OUTPUTS].T
+        for own in (OUTPUTS, INPUTS) if block % 2 else (INPUTS, OUTPUTS):
+            steps = step.rate * matrices[own] @ tables[1 - own]
+            add_clipped(tables[own], {(row,): own_step for row, own_step in enumerate(steps)})
+
+
+def cbow(lesson, inputs, outputs, step):
+    batch, negatives = lesson.batch, lesson.negatives.contexts
     side = batch.sides[0]
     for block, (text, centres) in enumerate(blocks_of(batch)):
         input_steps, output_steps = {}, {}
         for _, token in centres:
             _, rows, weights = zip(*contexts_of(batch, text, 0, token, step.window), strict=True)
             mean, mean_step = np.average(inputs[list(rows)], axis=0, weights=weights), 0
-            share = step.negative / side.negatives.shape[1]
+            share = step.negative / negatives.shape[1]
             examples = [((0, token, side.rows[token]), 1, 1)]
-            examples += [((1, *drawn), 0, share) for drawn in enumerate(side.negatives[block])]
+            examples += [((1, *drawn), 0, share) for drawn in enumerate(negatives[block])]
             for key, label, weight in examples:
                 scale = gradient(mean, outputs[key[-1]], label, weight, step.rate)
                 mean_step += scale * outputs[key[-1]]

@@ -19,7 +19,7 @@ def centred_cosines(vectors):
 
 
 @pytest.mark.parametrize(("method", "langs"), [("concat", LANGS), ("mono", LANGS[:1])])
-def test_a_wide_window_learns_the_space_that_gensim_does(data, method, langs):
+def test_a_wide_window_learns_gensims_space_with_few_negatives_or_many(data, method, langs):
     with lzma.open(data / "parallel/en-es/europarl.tsv.xz", "rt", encoding="utf-8") as lines:
         pairs = [
             [re.findall("[a-záéíóúñü]+", side) for side in line.lower().split("\t")]
@@ -41,4 +41,7 @@ def test_a_wide_window_learns_the_space_that_gensim_does(data, method, langs):
         own = np.array([space[lang][word] for lang, word in (key.split(":") for key in keys)])
         return np.corrcoef(centred_cosines(own), centred_cosines(peer[keys]))[0, 1]
 
-    assert agreement() > 0.7 > agreement(shared_negatives=16)
+    few, many = agreement(shared_negatives=16), agreement(shared_negatives=256)
+    # An update that clips the steps of its negatives agrees by under .4 at 16.
+    assert min(few, many) > 0.68
+    assert abs(few - many) < 0.12

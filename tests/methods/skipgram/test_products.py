@@ -47,3 +47,11 @@ def test_width_follows_the_cpu(monkeypatch, features, width):
 
 def test_tables_start_on_a_cache_line():
     assert {aligned_zeros(rows, 16).ctypes.data % 64 for rows in range(1, 30)} == {0}
+
+
+@pytest.mark.parametrize(
+    ("features", "gains"), [("+avx512bf16,+sse4a", True), ("+avx512bf16", False), ("+sse4a", False)]
+)
+def test_bfloat16_is_used_only_where_it_is_faster(monkeypatch, features, gains):
+    monkeypatch.setattr(simd.config, "CPU_FEATURES", features)
+    assert simd.host_gains_by_bfloat16() == gains

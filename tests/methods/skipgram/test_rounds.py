@@ -4,25 +4,25 @@ import pytest
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.simd import host_width, lanes_of
 from isogloss.methods import interleave
-from isogloss.methods.skipgram.blocks import batch_of
 from isogloss.methods.skipgram.rounds import OVERSHOOT, Copies, Rounds, assignment_of
 from isogloss.methods.skipgram.sampling import Sampler
 from isogloss.methods.skipgram.trainer import skip_gram_update
 from isogloss.methods.skipgram.update import Step, Tables
-from tests.toy import sampled, vocabulary
+from tests.toy import noise_of, sampled, vocabulary
 
 
 def test_a_round_of_one_shard_is_training_in_place():
     random, words = np.random.default_rng(0), [str(number) for number in range(100)]
     sampler = Sampler({lang: vocabulary(lang, words) for lang in ("en", "zh")}, 0)
     (texts,) = interleave.contexts(sampled([[5, 9, 5], [40]], [[130, 101], [199, 101]]))
-    batches, step = [batch_of(texts, sampler, random, 16)], Step(lanes_of(host_width()), 2, 5, 0.05)
+    lessons = [noise_of(texts, sampler, 2, 16).lesson(texts, random)]
+    step = Step(lanes_of(host_width()), 2, 5, 0.05)
     start = random.normal(0, 0.3, (2, 200, 16)).astype(np.float32)
     in_place, apart = start.copy(), start.copy()
 
-    skip_gram_update(batches, Tables(*in_place), step)
+    skip_gram_update(lessons, Tables(*in_place), step)
     rounds = Rounds(Tables(*apart), skip_gram_update, ThreadExecutor(1))
-    rounds.train([assignment_of(batches, step, 200)])
+    rounds.train([assignment_of(lessons, step, 200)])
 
     assert np.abs(in_place - start).max() > 0.01
     np.testing.assert_allclose(apart, in_place, atol=1e-6)

@@ -21,5 +21,4 @@ class BaristaSettings(SeededSettings):
 
 
 class MappingSettings(SeededSettings):
-    shared_negatives: int = 64
     fit: str = setting(FITS[0], "How mapping brings the two spaces together.", choices=FITS)

@@ -14,8 +14,11 @@ class AliasTable:
         _fill(self._chances, self._aliases, np.flatnonzero(light), np.flatnonzero(~light))
 
     def draw(self, shape: tuple[int, int], random: np.random.Generator) -> Ints:
-        bins = random.integers(len(self._chances), size=shape)
-        return np.where(random.random(shape) < self._chances[bins], bins, self._aliases[bins])
+        """Each column draws from its own share of the bins, so a row is a stratified sample."""
+        size, columns = len(self._chances), shape[1]
+        drawn = np.empty(shape, np.int64)
+        _draw(self._chances, self._aliases, random.random(shape), size / max(columns, 1), drawn)
+        return drawn
 
 
 @kernel
@@ -29,3 +32,12 @@ def _fill(chances: Floats, aliases: Ints, light: Ints, heavy: Ints) -> None:
             if chances[giver] >= 1:
                 break
             needy, donor = giver, donor + 1
+
+
+@kernel
+def _draw(chances: Floats, aliases: Ints, uniform: Floats, stratum: float, drawn: Ints) -> None:
+    for row in range(len(drawn)):
+        for column in range(drawn.shape[1]):
+            place = (column + uniform[row, column]) * stratum
+            own = min(int(place), len(chances) - 1)
+            drawn[row, column] = own if place - own < chances[own] else aliases[own]

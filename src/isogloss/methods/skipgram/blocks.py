@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import float32, kernel, uint64
+from isogloss.core.jit import float32, kernel, leaf_kernel, uint64
 from isogloss.methods.skipgram.contexts import Contexts
-from isogloss.methods.skipgram.sampling import Sampler
 
 BAND_TOKENS = 112
 
@@ -26,8 +25,6 @@ class Side(NamedTuple):
     centres: Floats
     shares: Floats
     peaks: Floats
-    negatives: Ints
-    """The negatives that each block shares."""
 
 
 class Batch(NamedTuple):
@@ -53,16 +50,15 @@ class WordList(NamedTuple):
     places: Ints
 
 
-def batch_of(texts: Contexts, sampler: Sampler, random: np.random.Generator, shared: int) -> Batch:
-    """Each block gets `shared` negatives for each half that has words."""
+def word_list(size: int, table_rows: int) -> WordList:
+    return WordList(np.empty(size, np.int64), np.full(table_rows, -1, np.int32))
+
+
+def batch_of(texts: Contexts) -> Batch:
     lengths = texts.first.sentences.lengths() + texts.second.sentences.lengths()
     bands = np.where(lengths > 1, -(-lengths // BAND_TOKENS), 0)
-    sides = []
-    for half in (texts.first, texts.second):
-        shape = int(bands.sum()), shared if len(half.sentences.tokens) else 0
-        negatives = sampler.negatives(half.noise, shape, random)
-        sides.append(Side(half.sentences.tokens, half.sentences.starts, *half.windows, negatives))
-    return Batch((sides[0], sides[1]), bands, texts.skips_centre)
+    first, second = (Side(*half.sentences, *half.windows) for half in (texts.first, texts.second))
+    return Batch((first, second), bands, texts.skips_centre)
 
 
 @kernel
@@ -80,7 +76,7 @@ def _reach(centre: float, window: int, span: BlockSpan) -> tuple[int, int]:
     return max(start, span.sentence_start), min(stop, span.sentence_stop)
 
 
-@kernel
+@leaf_kernel
 def enlist(words: WordList, count: int, rows: Ints, start: int, stop: int) -> int:
     """Add `rows[start:stop]` to a list of `count` words; return its new length."""
     for token in range(start, stop):
@@ -91,13 +87,13 @@ def enlist(words: WordList, count: int, rows: Ints, start: int, stop: int) -> in
     return count
 
 
-@kernel
+@leaf_kernel
 def clear(words: WordList, count: int) -> None:
     for place in range(count):
         words.places[words.rows[place]] = -1
 
 
-@kernel
+@leaf_kernel
 def enlist_contexts(
     words: WordList,
     count: int,
@@ -120,7 +116,7 @@ def enlist_contexts(
     return count
 
 
-@kernel
+@leaf_kernel
 def add_window(
     weights: Floats,
     row: int,
@@ -150,7 +146,7 @@ def add_window(
     return total
 
 
-@kernel
+@leaf_kernel
 def fill_weights(
     weights: Floats,
     masses: Floats,

@@ -1,49 +1,72 @@
 """CBOW on the skip-gram kernel's parts: the weighted mean of a window predicts its centre."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats
+from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import float32, int64, kernel
 from isogloss.methods.skipgram.blocks import (
     BAND_TOKENS,
     Batch,
     BlockSpan,
     Side,
+    WordList,
     add_window,
     clear,
     enlist,
     span_of,
+    word_list,
 )
+from isogloss.methods.skipgram.layout import zero_weights
+from isogloss.methods.skipgram.noise import Lesson
 from isogloss.methods.skipgram.products import DOT_COLUMNS, dot_products, weighted_sums
-from isogloss.methods.skipgram.rows import gather, scatter
+from isogloss.methods.skipgram.rows import aligned_zeros, gather, scatter
 from isogloss.methods.skipgram.update import (
     MAX_STEP,
-    BlockRows,
     Step,
     Tables,
-    block_rows,
-    in_use,
     to_gradient,
-    zero_weights,
 )
 
 
-def cbow_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
-    """An `Update` for a rule whose texts are made by `alone`."""
-    shared = max(batch.sides[0].negatives.shape[1] for batch in batches)
+class BlockRows(NamedTuple):
+    words: WordList
+    vectors: Floats
+    steps: Floats
+
+
+def block_rows(size: int, tables: Tables) -> BlockRows:
+    table_rows, columns = tables.outputs.shape
+    vectors, steps = aligned_zeros(size, columns), aligned_zeros(size, columns)
+    return BlockRows(word_list(size, table_rows), vectors, steps)
+
+
+@kernel
+def in_use(block: BlockRows, count: int) -> tuple[Ints, Floats, Floats]:
+    return block.words.rows[:count], block.vectors[:count], block.steps[:count]
+
+
+def cbow_update(lessons: Sequence[Lesson], tables: Tables, step: Step) -> Floats:
+    """An `Update` for a rule whose texts are made by `alone`.
+
+    A token has one target, not a window of them, so a negative can take its own step.
+    """
+    shared = lessons[0].negatives.split
     tally, most = np.zeros(3), BAND_TOKENS + 2 * step.window + shared + DOT_COLUMNS
     contexts, means, targets = (block_rows(most, tables) for _ in range(3))
-    matrices = np.empty((3, BAND_TOKENS * most), np.float32)
-    for batch in batches:
-        _train_blocks(batch, tables, step, (contexts, means, targets), matrices, tally)
+    matrices = np.zeros((3, BAND_TOKENS * most), np.float32)
+    for batch, negatives in lessons:
+        buffers = contexts, means, targets
+        _train_blocks(batch, negatives.contexts, tables, step, buffers, matrices, tally)
     return tally
 
 
 @kernel
 def _train_blocks(
     batch: Batch,
+    negatives: Ints,
     tables: Tables,
     step: Step,
     buffers: tuple[BlockRows, BlockRows, BlockRows],
@@ -51,7 +74,7 @@ def _train_blocks(
     tally: Floats,
 ) -> None:
     side, lanes, limit, block = batch.sides[0], step.lanes, float32(MAX_STEP), 0
-    totals, shared = np.empty(BAND_TOKENS, np.float32), side.negatives.shape[1]
+    totals, shared = np.empty(BAND_TOKENS, np.float32), negatives.shape[1]
     for text, bands in enumerate(batch.bands):
         for band in range(bands):
             span = span_of(side.starts, text, band, bands)
@@ -66,7 +89,7 @@ def _train_blocks(
             for row in range(size):
                 targets[row], weights[row, row] = side.rows[span.start + row], 1
                 weights[row, size : len(targets)] = -step.negative / shared
-            for offset, negative in enumerate(side.negatives[block]):
+            for offset, negative in enumerate(negatives[block]):
                 targets[size + offset] = negative
             block += 1
 

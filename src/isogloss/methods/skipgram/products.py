@@ -1,7 +1,7 @@
 """The two register-tiled matrix products of a block. Rows are a whole number of vectors long.
 
-While they compute, memory is idle. So each also prefetches `table[coming]`, at least one row, for
-the next block.
+Operands are floats, or pairs of bfloat16 as `halving` makes them. While the products compute,
+memory is idle. So each also prefetches `table[coming]`, at least one row, for the next block.
 """
 
 from typing import NamedTuple
@@ -44,20 +44,24 @@ def dot_products(
 ) -> None:
     """out = left @ right.T, where the rows of `out` are padded to a multiple of DOT_COLUMNS."""
     last = emit.plus(right.shape[0], -1)
+    accumulate = emit.accumulate_pairs if left.holds_pairs else emit.accumulate
+    lines = 2 if left.holds_pairs else 1
     lookahead = _Lookahead(emit, coming)
     for top, height in emit.tiles(left.shape[0], TILES[emit.width].dot_rows):
         rows = [emit.plus(top, offset) for offset in range(height)]
-        with emit.loop(0, out.shape[1], DOT_COLUMNS) as corner:
+        with emit.loop(0, right.shape[0], DOT_COLUMNS) as corner:
             columns = [emit.at_most(emit.plus(corner, at), last) for at in range(DOT_COLUMNS)]
             sums = [[emit.accumulator() for _ in columns] for _ in rows]
             fetched = lookahead.next_row()
             with emit.loop(0, left.shape[1], emit.width) as depth:
-                emit.prefetch(table.address(fetched, depth))
+                ahead = emit.builder.mul(depth, emit.index(lines))
+                for line in range(lines):
+                    emit.prefetch(table.address(fetched, emit.plus(ahead, line * emit.width)))
                 lefts = [emit.load(left.address(row, depth)) for row in rows]
                 for at, column in enumerate(columns):
                     vector = emit.load(right.address(column, depth))
                     for row_sums, row_vector in zip(sums, lefts, strict=True):
-                        emit.accumulate(row_sums[at], row_vector, vector)
+                        accumulate(row_sums[at], row_vector, vector)
             for row, row_sums in zip(rows, sums, strict=True):
                 emit.store(emit.four_sums(row_sums), out.address(row, corner))
 
@@ -68,6 +72,7 @@ def weighted_sums(
 ) -> None:
     """out = weights @ vectors, where `weights` may be transposed, and padded past both."""
     tiles, lookahead = TILES[emit.width], _Lookahead(emit, coming)
+    accumulate = emit.accumulate_pairs if vectors.holds_pairs else emit.accumulate
     stride = emit.plus(emit.builder.sdiv(table.shape[1], vectors.shape[0]), 1)
     for edge, breadth in emit.tiles(out.shape[1], tiles.sum_vectors, unit=emit.width):
         columns = [emit.plus(edge, offset * emit.width) for offset in range(breadth)]
@@ -81,7 +86,7 @@ def weighted_sums(
                 for row, row_sums in zip(rows, sums, strict=True):
                     weight = emit.splat(weights.item(row, term))
                     for variable, piece in zip(row_sums, pieces, strict=True):
-                        emit.accumulate(variable, weight, piece)
+                        accumulate(variable, weight, piece)
             for row, row_sums in zip(rows, sums, strict=True):
                 for column, variable in zip(columns, row_sums, strict=True):
                     emit.store(emit.builder.load(variable), out.address(row, column))

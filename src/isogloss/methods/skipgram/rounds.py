@@ -11,7 +11,7 @@ import numpy as np
 from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.core.executor import Executor
 from isogloss.core.jit import float32, kernel
-from isogloss.methods.skipgram.blocks import Batch
+from isogloss.methods.skipgram.noise import Lesson
 from isogloss.methods.skipgram.rows import aligned, aligned_zeros
 from isogloss.methods.skipgram.update import Step, Tables, Update
 
@@ -31,31 +31,30 @@ def round_size(shards_done: int) -> int:
 class Assignment(NamedTuple):
     """A shard's work, numbered by its own rows."""
 
-    batches: list[Batch]
+    lessons: list[Lesson]
     step: Step
     rows: Ints
     """Of the tables: the shard's words, and then its other negatives."""
     words: int
 
 
-def assignment_of(batches: Sequence[Batch], step: Step, table_rows: int) -> Assignment:
-    is_word, is_negative = np.zeros((2, table_rows), bool)
-    for side in (side for batch in batches for side in batch.sides):
-        is_word[side.rows] = is_negative[side.negatives] = True
-    words = np.flatnonzero(is_word)
-    # Words come first, so that both tables share one numbering.
-    rows = np.concatenate([words, np.flatnonzero(is_negative & ~is_word)])
-    own_row = np.empty(table_rows, np.int64)
-    own_row[rows] = np.arange(len(rows))
+def assignment_of(lessons: Sequence[Lesson], step: Step, table_rows: int) -> Assignment:
+    is_used = np.zeros(table_rows, bool)
+    for batch, negatives in lessons:
+        for rows in (*(side.rows for side in batch.sides), negatives.contexts, negatives.centres):
+            is_used[rows] = True
+    rows, own_row = np.flatnonzero(is_used), np.cumsum(is_used) - 1
 
-    def renumbered(batch: Batch) -> Batch:
-        first, second = (
-            side._replace(rows=own_row[side.rows], negatives=own_row[side.negatives])
-            for side in batch.sides
+    def renumbered(lesson: Lesson) -> Lesson:
+        batch, negatives = lesson
+        first, second = (side._replace(rows=own_row[side.rows]) for side in batch.sides)
+        drawn = {name: own_row[getattr(negatives, name)] for name in ("contexts", "centres")}
+        return Lesson(
+            batch._replace(sides=(first, second)),
+            negatives._replace(odds=negatives.odds[rows], **drawn),
         )
-        return batch._replace(sides=(first, second))
 
-    return Assignment(list(map(renumbered, batches)), step, rows, len(words))
+    return Assignment(list(map(renumbered, lessons)), step, rows, len(rows))
 
 
 class Copies:
@@ -99,15 +98,15 @@ class Rounds:
         self._inputs.lay_out([own.words for own in assignments])
         self._outputs.lay_out([len(own.rows) for own in assignments])
 
-        def filled(shard: int) -> tuple[list[Batch], Tables, Step]:
-            batches, step, rows, words = assignments[shard]
+        def filled(shard: int) -> tuple[list[Lesson], Tables, Step]:
+            lessons, step, rows, words = assignments[shard]
             copies = self._inputs.fill(shard, rows[:words]), self._outputs.fill(shard, rows)
-            return batches, Tables(*copies), step
+            return lessons, Tables(*copies), step
 
         local, tally = self._executor.local, np.zeros(3)
-        lessons = list(local.map(filled, range(len(assignments))))
-        results = self._executor.map(_train_apart, lessons, self._update)
-        for (_, copies, _), (trained, own_tally) in zip(lessons, results, strict=True):
+        work = list(local.map(filled, range(len(assignments))))
+        results = self._executor.map(_train_apart, work, self._update)
+        for (_, copies, _), (trained, own_tally) in zip(work, results, strict=True):
             for copy, result in zip(copies, trained, strict=True):
                 if result is not copy:
                     copy[:] = result
@@ -116,10 +115,10 @@ class Rounds:
         return tally
 
 
-def _train_apart(work: tuple[list[Batch], Tables, Step], update: Update) -> tuple[Tables, Floats]:
-    batches, copies, step = work
+def _train_apart(work: tuple[list[Lesson], Tables, Step], update: Update) -> tuple[Tables, Floats]:
+    lessons, copies, step = work
     copies = Tables(*map(aligned, copies))
-    return copies, update(batches, copies, step)
+    return copies, update(lessons, copies, step)
 
 
 @kernel

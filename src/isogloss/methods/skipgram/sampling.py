@@ -1,4 +1,4 @@
-"""The rows of all languages in one table, and the random choices: subsampling and negatives."""
+"""The rows of all languages in one table, and the subsampling of frequent words."""
 
 from dataclasses import dataclass
 
@@ -8,9 +8,6 @@ from isogloss.aligners.links import Links
 from isogloss.core.arrays import Bools, Floats, Ints, owners_of, starts_of
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.skipgram.alias import AliasTable
-
-NOISE_POWER = 0.75
 
 
 @dataclass(frozen=True)
@@ -55,9 +52,10 @@ class Sampler:
             lang: np.append(keep_chances(words.counts, threshold), 0).astype(np.float32)
             for lang, words in vocabularies.items()
         }
-        counts = np.concatenate([words.counts for words in vocabularies.values()])
-        spans: dict[str | None, slice] = dict([*self.rows.items(), (None, slice(None))])
-        self._noise = {lang: AliasTable(counts[spans[lang]] ** NOISE_POWER) for lang in spans}
+        self.counts = np.concatenate([words.counts for words in vocabularies.values()])
+
+    def dropped_shares(self) -> Floats:
+        return 1 - np.concatenate([chances[:-1] for chances in self._keep.values()])
 
     def subsample(self, lang: str, sentences: Sentences, random: np.random.Generator) -> Sample:
         chances = self._keep[lang].take(sentences.tokens, mode="clip")
@@ -66,9 +64,3 @@ class Sampler:
         return Sample(
             lang, Sentences(rows, starts_of(is_kept)[sentences.starts]), sentences, is_kept
         )
-
-    def negatives(
-        self, lang: str | None, shape: tuple[int, int], random: np.random.Generator
-    ) -> Ints:
-        """Rows drawn from one language's noise distribution, or with None from the joint one."""
-        return (self.rows[lang].start if lang else 0) + self._noise[lang].draw(shape, random)

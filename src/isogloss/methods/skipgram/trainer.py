@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -13,12 +13,12 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
 from isogloss.core.parts import Arrays
 from isogloss.core.run import Run
-from isogloss.core.simd import host_width, lanes_of
+from isogloss.core.simd import host_gains_by_bfloat16, host_width, lanes_of
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import SkipGramSettings
-from isogloss.methods.skipgram.blocks import Batch, batch_of
-from isogloss.methods.skipgram.contexts import Rule
+from isogloss.methods.skipgram.contexts import Contexts, Rule
+from isogloss.methods.skipgram.noise import Lesson, Masses, Noise, TokenMasses, token_masses
 from isogloss.methods.skipgram.rounds import Assignment, Rounds, assignment_of, round_size
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.sampling import SampledPairs, Sampler
@@ -32,8 +32,8 @@ _SHARDS_WANTED, _SMALLEST_SHARD, _LARGEST_SHARD = 128, 1_000, 50_000
 _UNTRAINED_LOSS = math.log(2)
 
 
-def skip_gram_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
-    return np.sum([skip_gram(batch, tables, step) for batch in batches], axis=0)
+def skip_gram_update(lessons: Sequence[Lesson], tables: Tables, step: Step) -> Floats:
+    return np.sum([skip_gram(lesson, tables, step) for lesson in lessons], axis=0)
 
 
 @dataclass(frozen=True)
@@ -47,26 +47,40 @@ class ShardPass:
 
 
 @dataclass(frozen=True)
-class Learner:
+class Reader:
     sampler: Sampler
     rule: Rule
-    update: Update
-    shared_negatives: int
 
-    def batches(self, shard_pass: ShardPass) -> list[Batch]:
-        random, pairs = np.random.default_rng(shard_pass.seed), shard_pass.pairs
+    def texts(self, shard_pass: ShardPass, random: np.random.Generator) -> list[Contexts]:
+        pairs = shard_pass.pairs
         first = self.sampler.subsample(pairs.langs[0], pairs.first, random)
         second = self.sampler.subsample(pairs.langs[1], pairs.second, random)
-        texts = self.rule(SampledPairs(first, second, shard_pass.links, random))
-        return [batch_of(each, self.sampler, random, self.shared_negatives) for each in texts]
+        return self.rule(SampledPairs(first, second, shard_pass.links, random))
+
+
+@dataclass(frozen=True)
+class Learner:
+    reader: Reader
+    noise: Noise
+    update: Update
+
+    def lessons(self, shard_pass: ShardPass) -> list[Lesson]:
+        random = np.random.default_rng(shard_pass.seed)
+        return [self.noise.lesson(own, random) for own in self.reader.texts(shard_pass, random)]
+
+
+def _masses(shard_pass: ShardPass, reader: Reader) -> list[TokenMasses]:
+    texts = reader.texts(shard_pass, np.random.default_rng(shard_pass.seed))
+    return [token_masses(own, shard_pass.step.window) for own in texts]
 
 
 def _learn_in_place(shard_pass: ShardPass, learner: Learner, tables: Tables) -> Floats:
-    return learner.update(learner.batches(shard_pass), tables, shard_pass.step)
+    return learner.update(learner.lessons(shard_pass), tables, shard_pass.step)
 
 
 def _assignment(shard_pass: ShardPass, learner: Learner) -> Assignment:
-    return assignment_of(learner.batches(shard_pass), shard_pass.step, learner.sampler.row_count)
+    rows = learner.reader.sampler.row_count
+    return assignment_of(learner.lessons(shard_pass), shard_pass.step, rows)
 
 
 class Trainer:
@@ -76,13 +90,15 @@ class Trainer:
         settings: SkipGramSettings,
         rule: Rule,
         update: Update = skip_gram_update,
-        width: int | None = None,
     ) -> None:
         self._data, self._settings = data, settings
-        self._lanes = lanes_of(width or host_width())
+        lanes = lanes_of(host_width())
+        self._step = Step(
+            lanes, settings.window, settings.negative, settings.rate, host_gains_by_bfloat16()
+        )
         self.vocabularies = frequent_words(data.corpus.vocabularies, settings.min_count)
         sampler = Sampler(self.vocabularies, settings.sample)
-        self.learner = Learner(sampler, rule, update, settings.shared_negatives)
+        self._reader, self._update = Reader(sampler, rule), update
 
         # The shards of a round do not see each other's changes, which smaller ones make up for.
         size = data.corpus.token_count / _SHARDS_WANTED / (2 if settings.deterministic else 1)
@@ -93,8 +109,8 @@ class Trainer:
             for span in bitext.spans(size)
         ]
 
-        rows, dim = self.learner.sampler.row_count, settings.dim
-        padded = -(-dim // len(self._lanes)) * len(self._lanes)
+        rows, dim = sampler.row_count, settings.dim
+        padded = -(-dim // len(lanes)) * len(lanes)
         self.tables = Tables(aligned_zeros(rows, padded), aligned_zeros(rows, padded))
         random = np.random.default_rng(settings.seed)
         for block in row_blocks(rows, dim):
@@ -109,7 +125,8 @@ class Trainer:
         done, tally = (state["done"], np.array(state["tally"])) if state else (0, np.zeros(3))
         if done:
             log.info("resuming at %.0f%% of the training", 100 * done / (epochs * count))
-        rounds = Rounds(self.tables, self.learner.update, run.executor)
+        rounds = Rounds(self.tables, self._update, run.executor)
+        self.learner = self._learner(run)
         with run.stage("Training", epochs * count - done) as stage:
             for epoch in range(done // count, epochs):
                 tally = tally if done % count else np.zeros(3)
@@ -124,11 +141,20 @@ class Trainer:
         return tally
 
     def space(self) -> Space:
-        rows, dim = self.learner.sampler.rows, self._settings.dim
+        rows, dim = self._reader.sampler.rows, self._settings.dim
         return Space(
             Embedding(words, self.tables.inputs[rows[lang], :dim])
             for lang, words in self.vocabularies.items()
         )
+
+    def _learner(self, run: Run) -> Learner:
+        masses = Masses(len(self.tables.inputs))
+        for own in chain.from_iterable(
+            run.executor.local.map(_masses, self._passes(0, 0), self._reader)
+        ):
+            masses.add(own)
+        noise = Noise(self._reader.sampler, masses, self._settings.shared_negatives)
+        return Learner(self._reader, noise, self._update)
 
     def _passes(self, epoch: int, skipped: int) -> Iterator[ShardPass]:
         settings, links, count = self._settings, self._data.links, len(self._shards)
@@ -141,7 +167,7 @@ class Trainer:
                 self._data.corpus.bitexts[number].part(span),
                 links[number].part(span) if links else None,
                 (settings.seed, epoch + 1, shard + 1),
-                Step(self._lanes, settings.window, settings.negative, settings.rate * left),
+                self._step._replace(rate=settings.rate * left),
             )
 
     def _steps(

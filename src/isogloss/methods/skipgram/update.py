@@ -5,22 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import float32, int64, kernel, uint64
+from isogloss.core.arrays import Array, Floats, Ints
+from isogloss.core.jit import float32, int64, kernel
 from isogloss.core.simd import Lanes
-from isogloss.methods.skipgram.blocks import (
-    BAND_TOKENS,
-    Batch,
-    BlockSpan,
-    WordList,
-    clear,
-    enlist,
-    enlist_contexts,
-    fill_weights,
-    span_of,
-)
+from isogloss.methods.skipgram.blocks import BAND_TOKENS, Batch, span_of, word_list
+from isogloss.methods.skipgram.layout import Layout, lay_out
+from isogloss.methods.skipgram.noise import Lesson, Negatives
+from isogloss.methods.skipgram.operands import as_weights, for_dots, for_sums
 from isogloss.methods.skipgram.products import DOT_COLUMNS, dot_products, weighted_sums
-from isogloss.methods.skipgram.rows import aligned_zeros, gather, scatter
+from isogloss.methods.skipgram.rows import aligned_zeros, scatter
 
 MAX_STEP = 0.6
 """A row's step from one block is clipped to this length; frequent words diverge without it."""
@@ -38,157 +31,122 @@ class Step(NamedTuple):
     window: int
     negative: int
     rate: float
+    in_bfloat16: bool = False
 
 
-Update = Callable[[Sequence[Batch], Tables, Step], Floats]
-"""Trains on a shard's batches in place, and returns the kernel's tally."""
-
-
-class BlockRows(NamedTuple):
-    words: WordList
-    vectors: Floats
-    steps: Floats
+Update = Callable[[Sequence[Lesson], Tables, Step], Floats]
+"""Trains on a shard's lessons in place, and returns the kernel's tally."""
 
 
 class Buffers(NamedTuple):
-    centres: BlockRows
-    contexts: BlockRows
-    weights: Floats
+    layout: Layout
     scores: Floats
-    masses: Floats
+    steps: Floats
+    left: Array
+    right: Array
+    """These two hold the operands of a product."""
     coming: Ints
 
 
-MISFIT, WEIGHT, CELLS = range(3)
-"""A tally: a lower bound on the weighted loss, the total weight, and the scores computed."""
+MISFIT, WEIGHT, TERMS = range(3)
+"""A tally: a lower bound on the weighted loss, the total weight, and the terms of the products."""
 
 
-def block_rows(size: int, tables: Tables) -> BlockRows:
-    table_rows, columns = tables.outputs.shape
-    words = WordList(np.empty(size, np.int64), np.full(table_rows, -1, np.int32))
-    return BlockRows(words, aligned_zeros(size, columns), aligned_zeros(size, columns))
-
-
-def buffers_for(batch: Batch, tables: Tables) -> Buffers:
-    first, second = batch.sides
+def buffers_for(lesson: Lesson, tables: Tables, step: Step) -> Buffers:
+    (first, second), negatives = lesson.batch.sides, lesson.negatives
+    table_rows, dim = tables.outputs.shape
     longest = int(np.diff(first.starts + second.starts).max(initial=0))
-    # Rounding can give each sentence of a band one token over its share.
-    centres = BAND_TOKENS + 2
-    negatives = first.negatives.shape[1] + second.negatives.shape[1]
-    contexts = min(longest, len(tables.outputs)) + negatives + DOT_COLUMNS
-
-    return Buffers(
-        block_rows(centres, tables),
-        block_rows(contexts, tables),
-        weights=np.empty(centres * contexts, np.float32),
-        scores=np.empty(centres * contexts, np.float32),
-        masses=np.empty((centres, 2), np.float32),
-        coming=np.zeros(centres + negatives, np.int64),
+    # Rounding can give each sentence of a band one token over its share, and pairing adds a row.
+    rows = BAND_TOKENS + 3 + negatives.centres.shape[1]
+    columns = min(longest, table_rows) + negatives.contexts.shape[1] + DOT_COLUMNS
+    most = max(rows, columns)
+    weights, scores = (aligned_zeros(rows + len(step.lanes), columns).ravel() for _ in range(2))
+    left, right = (
+        aligned_zeros(1, max(most * dim, scores.size))[0].view("I" if step.in_bfloat16 else "f")
+        for _ in range(2)
     )
+    lists = word_list(rows, table_rows), word_list(columns, table_rows)
+    layout = Layout(*lists, weights, np.empty((rows, 2), np.float32), np.empty(columns, np.float32))
+    steps, coming = aligned_zeros(most, dim), np.zeros(rows + columns, np.int64)
+    return Buffers(layout, scores, steps, left, right, coming)
 
 
-def skip_gram(batch: Batch, tables: Tables, step: Step) -> Floats:
-    """Train on every block of a batch in place, and return the tally."""
+def skip_gram(lesson: Lesson, tables: Tables, step: Step) -> Floats:
+    """Train on every block of a lesson in place, and return the tally."""
     tally = np.zeros(3)
-    _train_blocks(batch, tables, step, buffers_for(batch, tables), tally)
+    _train_blocks(*lesson, tables, step, buffers_for(lesson, tables, step), tally)
     return tally
 
 
 @kernel
 def _train_blocks(
-    batch: Batch, tables: Tables, step: Step, buffers: Buffers, tally: Floats
+    batch: Batch, negatives: Negatives, tables: Tables, step: Step, buffers: Buffers, tally: Floats
 ) -> None:
-    lanes, limit, block = step.lanes, float32(MAX_STEP), int64(0)
+    lanes, in_pairs, limit, block = step.lanes, step.in_bfloat16, float32(MAX_STEP), int64(0)
+    inputs, outputs, left, right = tables.inputs, tables.outputs, buffers.left, buffers.right
+    drawn_centres, drawn_contexts = negatives.centres.shape[1], negatives.contexts.shape[1]
     for text, bands in enumerate(batch.bands):
         for band in range(bands):
             spans = (
                 span_of(batch.sides[0].starts, text, band, bands),
                 span_of(batch.sides[1].starts, text, band, bands),
             )
-            weights, context_count = lay_out(batch, block, spans, step, buffers)
-            centres, inputs, input_steps = in_use(buffers.centres, len(weights))
-            contexts, outputs, output_steps = in_use(buffers.contexts, context_count)
-            gather(lanes, tables.inputs, centres, inputs)
-            gather(lanes, tables.outputs, contexts, outputs)
-
+            weights, rows, columns = lay_out(
+                batch, negatives, block, spans, step.window, step.negative, buffers.layout
+            )
+            centres = buffers.layout.centres.rows[: rows + drawn_centres]
+            contexts = buffers.layout.contexts.rows[: columns + drawn_contexts]
             block += 1
-            negatives, words = _coming_rows(batch, block, text, band + 1, buffers.coming)
+            next_inputs, next_outputs = _coming_rows(
+                batch, negatives, block, text, band + 1, buffers.coming
+            )
+
             scores = buffers.scores[: weights.size].reshape(weights.shape)
-            dot_products(lanes, inputs, outputs, scores, tables.inputs, words)
+            a = for_dots(lanes, inputs, centres, left, in_pairs)
+            b = for_dots(lanes, outputs, contexts, right, in_pairs)
+            dot_products(lanes, a[:rows], b, scores, outputs, next_outputs)
+            dot_products(lanes, a[rows:], b[:columns], scores[rows:], inputs, next_inputs)
             to_gradient(scores.ravel(), weights.ravel(), float32(step.rate), tally)
-            weighted_sums(lanes, scores, outputs, input_steps, tables.outputs, negatives)
-            weighted_sums(lanes, scores.T, inputs, output_steps, tables.outputs, words)
-            tally[CELLS] += len(inputs) * len(outputs)
+            tally[TERMS] += 3 * rows * columns
+            tally[TERMS] += 2 * (rows * drawn_contexts + columns * drawn_centres)
 
-            scatter(lanes, tables.inputs, centres, input_steps, limit)
-            scatter(lanes, tables.outputs, contexts, output_steps, limit)
+            # As in word2vec, what moves second sees the move of what came first. They take turns.
+            for turn in range(block, block + 2):
+                if turn % 2:
+                    g = as_weights(lanes, scores[:rows], left, in_pairs)
+                    b = for_sums(lanes, outputs, contexts, scores.shape[1], right, in_pairs)
+                    weighted_sums(lanes, g, b, buffers.steps[:rows], inputs, next_inputs[::-1])
+                    scatter(lanes, inputs, centres[:rows], buffers.steps, limit)
+                else:
+                    g = as_weights(lanes, scores.reshape(1, -1), left, in_pairs)
+                    g = g.reshape(-1, scores.shape[1])
+                    a = for_sums(lanes, inputs, centres, len(scores), right, in_pairs)
+                    weighted_sums(lanes, g.T, a, buffers.steps[:columns], inputs, next_inputs[::-1])
+                    scatter(lanes, outputs, contexts[:columns], buffers.steps, limit)
 
 
 @kernel
-def in_use(block: BlockRows, count: int) -> tuple[Ints, Floats, Floats]:
-    return block.words.rows[:count], block.vectors[:count], block.steps[:count]
-
-
-@kernel
-def _coming_rows(batch: Batch, block: int, text: int, band: int, rows: Ints) -> tuple[Ints, Ints]:
-    """The next block's negatives and words, as a hint for prefetching; neither is ever empty."""
+def _coming_rows(
+    batch: Batch, negatives: Negatives, block: int, text: int, band: int, rows: Ints
+) -> tuple[Ints, Ints]:
+    """The next block's input and output rows, as a hint for prefetching. They share its words."""
     if band == batch.bands[text]:
         text, band = min(text + 1, len(batch.bands) - 1), 0
-    shared = batch.sides[0].negatives.shape[1] + batch.sides[1].negatives.shape[1]
-    negatives, words = rows[:shared], rows[shared:]
-    negative_count = word_count = 0
+    block, count = min(block, len(negatives.centres) - 1), 0
+    for row in negatives.centres[block]:
+        rows[count] = row
+        count += 1
+    first_word = count
     for side in batch.sides:
-        for row in side.negatives[min(block, len(side.negatives) - 1)]:
-            negatives[negative_count] = row
-            negative_count += 1
         span = span_of(side.starts, text, band, max(batch.bands[text], 1))
         for token in range(span.start, span.stop):
-            words[word_count] = side.rows[token]
-            word_count += 1
-    return negatives, words[: max(word_count, 1)]
-
-
-@kernel
-def zero_weights(space: Floats, rows: int, columns: int) -> Floats:
-    padded = -(-columns // DOT_COLUMNS) * DOT_COLUMNS
-    for cell in range(rows * padded):
-        space[cell] = 0
-    return space[: rows * padded].reshape(rows, padded)
-
-
-@kernel
-def lay_out(
-    batch: Batch, block: int, spans: tuple[BlockSpan, BlockSpan], step: Step, buffers: Buffers
-) -> tuple[Floats, int]:
-    """List the block's centres and contexts; return its weights P - Q and the context count."""
-    centres, contexts, masses = buffers.centres.words, buffers.contexts.words, buffers.masses
-    rows = columns = negatives = int64(0)
-    for own in range(2):
-        side, span = batch.sides[own], spans[own]
-        rows = enlist(centres, rows, side.rows, span.start, span.stop)
-        columns = enlist_contexts(
-            contexts, columns, side, span, batch.sides[1 - own], spans[1 - own], step.window
-        )
-        negatives += side.negatives.shape[1]
-
-    weights = zero_weights(buffers.weights, rows, columns + negatives)
-    for row in range(rows):
-        masses[row, 0] = masses[row, 1] = 0
-    fill_weights(weights, masses, centres.places, contexts.places, batch, spans, step.window)
-    clear(centres, rows)
-    clear(contexts, columns)
-
-    for own in range(2):
-        drawn = batch.sides[own].negatives[block]
-        for offset, negative in enumerate(drawn):
-            contexts.rows[columns + offset] = negative
-        share = step.negative / max(len(drawn), 1)
-        for row in range(rows):
-            weight = float32(-masses[row, own] * share)
-            for column in range(uint64(columns), uint64(columns + len(drawn))):
-                weights[row, column] = weight
-        columns += len(drawn)
-    return weights, columns
+            rows[count] = side.rows[token]
+            count += 1
+    last_word = count
+    for row in negatives.contexts[block]:
+        rows[count] = row
+        count += 1
+    return rows[:last_word], rows[first_word:count]
 
 
 @kernel

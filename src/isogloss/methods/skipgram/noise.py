@@ -1,0 +1,136 @@
+"""The negatives of a block, on both sides of it.
+
+Negative sampling pushes every centre w from every context c with the weight m(w) × q(c): how much
+context w has in the corpus, times the noise distribution. A block moves only its own words. Its
+centres are pushed from contexts drawn by q, and its contexts from centres drawn by m. For the two
+to follow one loss, m is counted before training.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from isogloss.core.arrays import Floats, Ints
+from isogloss.core.jit import kernel
+from isogloss.methods.skipgram.alias import AliasTable
+from isogloss.methods.skipgram.blocks import Batch, batch_of, fill_weights, span_of
+from isogloss.methods.skipgram.contexts import Contexts
+from isogloss.methods.skipgram.sampling import Sampler
+
+NOISE_POWER = 0.75
+CONTEXTS_PER_CENTRE, FEWEST_CENTRES = 4, 20
+"""Output vectors need fewer negatives: their noise averages out before it reaches an input."""
+
+_LEAST_MASS = 1e-9
+
+Language = str | None
+"""Of a half's negatives; None for all languages together."""
+
+
+class Negatives(NamedTuple):
+    """The first three have a row for each block."""
+
+    contexts: Ints
+    """Those of the first half, and from `split` on those of the second."""
+    centres: Ints
+    shares: Floats
+    """For each half, each of those centres' share of the push on its contexts."""
+    split: int
+    odds: Floats
+    """By row of the table: the word's chance as a negative, over its chance as a context."""
+
+
+class Lesson(NamedTuple):
+    batch: Batch
+    negatives: Negatives
+
+
+class TokenMasses(NamedTuple):
+    """For each token of some texts, the total weight of its windows, and its weight in others'."""
+
+    rows: Ints
+    as_centre: dict[Language, Floats]
+    as_context: Floats
+
+
+def token_masses(texts: Contexts, window: int) -> TokenMasses:
+    batch = batch_of(texts)
+    rows = np.concatenate([side.rows for side in batch.sides])
+    tokens, count = np.arange(len(rows)), len(batch.sides[0].rows)
+    first, second = batch.sides
+    sides = first._replace(rows=tokens[:count]), second._replace(rows=tokens[count:])
+    as_centre, as_context = np.zeros((len(rows), 2), np.float32), np.zeros(len(rows), np.float32)
+    # All rows of this matrix are one array, so filling it sums its columns.
+    weights = as_strided(as_context, (len(rows), len(rows)), (0, as_context.itemsize))
+    _weigh_texts(weights, as_centre, tokens, batch._replace(sides=sides), window)
+    # A text without a second half names the same language for both.
+    by_language = {texts.second.noise: as_centre[:, 1], texts.first.noise: as_centre[:, 0]}
+    return TokenMasses(rows, by_language, as_context)
+
+
+@kernel
+def _weigh_texts(weights: Floats, masses: Floats, places: Ints, batch: Batch, window: int) -> None:
+    first, second = batch.sides
+    for text in range(len(batch.bands)):
+        spans = span_of(first.starts, text, 0, 1), span_of(second.starts, text, 0, 1)
+        fill_weights(weights, masses, places, places, batch, spans, window)
+
+
+class Masses:
+    """The sums of `TokenMasses` for each word."""
+
+    def __init__(self, row_count: int) -> None:
+        self.as_centre: dict[Language, Floats] = {}
+        self.as_context, self.tokens = np.zeros(row_count), 0
+
+    def add(self, masses: TokenMasses) -> None:
+        for language, own in masses.as_centre.items():
+            if language not in self.as_centre:
+                self.as_centre[language] = np.zeros_like(self.as_context)
+            np.add.at(self.as_centre[language], masses.rows, own.astype(float))
+        np.add.at(self.as_context, masses.rows, masses.as_context.astype(float))
+        self.tokens += len(masses.rows)
+
+
+@dataclass(frozen=True)
+class _Source:
+    """The negatives for the contexts of one language."""
+
+    first_row: int
+    contexts: AliasTable
+    centres: AliasTable
+    centre_chances: Floats
+
+
+class Noise:
+    def __init__(self, sampler: Sampler, masses: Masses, shared: int) -> None:
+        self._shared = shared
+        self._sources: dict[Language, _Source] = {}
+        self._odds = np.zeros(sampler.row_count, np.float32)
+        # The count saw one sample of a subsampled word, which may have missed it.
+        unseen = sampler.dropped_shares() * masses.as_context.sum() / max(masses.tokens, 1)
+        for language in masses.as_centre:
+            rows = sampler.rows[language] if language else slice(0, None)
+            noise = sampler.counts[rows] ** NOISE_POWER
+            as_context = np.maximum(masses.as_context[rows] + unseen[rows], 1)
+            self._odds[rows] = noise / noise.sum() * as_context.sum() / as_context
+            as_centre = masses.as_centre[language] + _LEAST_MASS
+            chances = (as_centre / as_centre.sum()).astype(np.float32)
+            tables = AliasTable(noise), AliasTable(as_centre)
+            self._sources[language] = _Source(rows.start, *tables, chances)
+
+    def lesson(self, texts: Contexts, random: np.random.Generator) -> Lesson:
+        """The halves that have words divide a block's negatives between them."""
+        batch = batch_of(texts)
+        halves = (texts.first, texts.second)[: 2 if len(texts.second.sentences.tokens) else 1]
+        sources = [self._sources[half.noise] for half in halves]
+        blocks, each = int(batch.bands.sum()), -(-self._shared // len(sources))
+        contexts = [own.first_row + own.contexts.draw((blocks, each), random) for own in sources]
+        shape = blocks, max(self._shared // CONTEXTS_PER_CENTRE, FEWEST_CENTRES) // len(sources)
+        centres = np.hstack([own.centres.draw(shape, random) for own in sources])
+        # Both halves use all the centres, each weighted by how much likelier it is for that half.
+        chances = np.stack([own.centre_chances[centres] for own in sources], axis=1)
+        shares = chances / (shape[1] * chances.sum(axis=1, keepdims=True))
+        return Lesson(batch, Negatives(np.hstack(contexts), centres, shares, each, self._odds))
