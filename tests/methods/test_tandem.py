@@ -5,7 +5,7 @@ import isogloss
 from isogloss import IsoglossError
 from isogloss.methods import tandem
 from isogloss.methods.settings import TandemSettings
-from tests.toy import SCATTERED, accuracy, toy_pairs
+from tests.toy import SCATTERED, accuracy, toy_pairs, vocabulary
 
 PAIRS = toy_pairs(offsets=SCATTERED)
 SMALL = {"langs": "en,de", "dim": 24, "threads": 1}
@@ -36,6 +36,15 @@ def test_whitening_evens_out_the_directions():
     tandem.whiten(sides)
     assert spread() < before / 10
     np.testing.assert_allclose(np.linalg.norm(sides["a"], axis=1), 1, atol=1e-5)
+
+
+def test_a_rare_form_is_drawn_to_its_family_more_than_a_common_one():
+    words = vocabulary("en", ["walking", "river", "walkings"], [1000, 50, 2])
+    sides = {"en": np.eye(3, dtype=np.float32)}
+    tandem.pull_to_families(sides, {"en": words})
+    common, unrelated, rare = sides["en"]
+    assert rare[0] > common[2] > 0
+    assert unrelated.tolist() == [0, 1, 0]
 
 
 def test_a_third_language_is_reached_through_the_shared_one():

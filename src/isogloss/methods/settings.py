@@ -61,7 +61,7 @@ class LinkedSkipGramSettings(LinkSettings, SkipGramSettings):
 class TandemSettings(LinkedSkipGramSettings):
     direction: str = "union"
     window: int = 5
-    rate: float = 0.05
+    rate: float = 0.035
 
     @staticmethod
     def adapted(tokens: int) -> dict[str, int]:

@@ -16,16 +16,20 @@ from isogloss.methods.skipgram.trainer import Trainer
 from isogloss.space.space import Space
 from isogloss.terms.evidence import Evidence
 from isogloss.vectors.embedding import Embedding
+from isogloss.vectors.families import Families
 from isogloss.vectors.neighbours import row_blocks
+from isogloss.vectors.spellings import WORDS_PER_LANGUAGE
 from isogloss.vectors.whitening import second_moments, whitening
 
-LINK_WEIGHT = 8
+LINK_WEIGHT = 20
 """What a sure link adds to its word's weight as a context, beside at most 1 for a neighbour."""
-WHITENING = 0.5
+WHITENING = 0.25
 PULL, PULL_GROWTH = 0.95, 0.25
 """Beside its own vector, a word's translations weigh the first times its count to the second."""
 SHARPNESS, COMMON_WORD_DISCOUNT = 1.5, 0.25
 """A translation weighs its links to the first power, over its occurrences to the second."""
+FAMILY_PULL, FAMILY_DECAY = 0.7, 0.15
+"""The words that are spelt like a word weigh the first, over its count to the second."""
 HALF_LENGTH_SHARE = 3e-3
 """A word that makes up this share of its text gets a vector of half the full length."""
 
@@ -74,6 +78,17 @@ def pull(sides: Sides, vocabularies: dict[str, Vocabulary], evidence: Sequence[E
         side += sums[lang]
 
 
+def pull_to_families(sides: Sides, vocabularies: dict[str, Vocabulary]) -> None:
+    """A rare form of a word borrows from its other forms."""
+    for lang, side in sides.items():
+        words = vocabularies[lang]
+        rows = np.arange(min(len(side), WORDS_PER_LANGUAGE))
+        families = Families(Embedding(words, side)).vectors(rows)
+        families *= (FAMILY_PULL / words.counts[rows] ** FAMILY_DECAY)[:, None]
+        side[: len(rows)] += families
+        unit_rows(side, out=side)
+
+
 def shorten_common_words(sides: Sides, vocabularies: dict[str, Vocabulary]) -> None:
     """So that a text's plain sum is not swamped by them (Arora, Liang and Ma 2017)."""
     for lang, words in vocabularies.items():
@@ -96,5 +111,6 @@ def learn(data: LinkedCorpus, settings: TandemSettings, run: Run) -> Space:
     whiten(sides)
     pull(sides, words, data.evidence)
     whiten(sides)
+    pull_to_families(sides, words)
     shorten_common_words(sides, words)
     return Space((Embedding(words[lang], sides[lang]) for lang in sides), guesses=True)
