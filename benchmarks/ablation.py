@@ -53,7 +53,7 @@ def stages(data: LinkedCorpus, run: Run) -> Iterator[tuple[str, Space]]:
         "pull toward translations": lambda: tandem.pull(sides, words, data.evidence),
         "whitening again": lambda: tandem.whiten(sides),
         "pull toward words spelt alike": lambda: tandem.pull_to_families(sides, words),
-        "shorter common words": lambda: tandem.shorten_common_words(sides, words),
+        "lengths and the common direction": lambda: tandem.prepare_for_sums(sides, words),
     }
     for name, step in steps.items():
         step()

@@ -23,7 +23,7 @@ from isogloss.vectors.whitening import second_moments, whitening
 
 LINK_WEIGHT = 20
 """What a sure link adds to its word's weight as a context, beside at most 1 for a neighbour."""
-WHITENING = 0.25
+WHITENING = 0.5
 PULL, PULL_GROWTH = 0.95, 0.25
 """Beside its own vector, a word's translations weigh the first times its count to the second."""
 SHARPNESS, COMMON_WORD_DISCOUNT = 1.5, 0.25
@@ -32,6 +32,8 @@ FAMILY_PULL, FAMILY_DECAY = 0.7, 0.15
 """The words that are spelt like a word weigh the first, over its count to the second."""
 HALF_LENGTH_SHARE = 3e-3
 """A word that makes up this share of its text gets a vector of half the full length."""
+COMMON_DIRECTION_REMOVED = 0.8
+"""Removing all of it would leave nothing of a very small vocabulary."""
 
 
 Sides = dict[str, Floats]
@@ -89,11 +91,16 @@ def pull_to_families(sides: Sides, vocabularies: dict[str, Vocabulary]) -> None:
         unit_rows(side, out=side)
 
 
-def shorten_common_words(sides: Sides, vocabularies: dict[str, Vocabulary]) -> None:
-    """So that a text's plain sum is not swamped by them (Arora, Liang and Ma 2017)."""
-    for lang, words in vocabularies.items():
-        shares = words.counts / words.counts.sum()
-        sides[lang] *= (HALF_LENGTH_SHARE / (HALF_LENGTH_SHARE + shares))[:, None]
+def prepare_for_sums(sides: Sides, vocabularies: dict[str, Vocabulary]) -> None:
+    """Shorten common words, and remove the direction of every text (Arora, Liang and Ma 2017)."""
+    for lang, side in sides.items():
+        shares = vocabularies[lang].counts / vocabularies[lang].counts.sum()
+        lengths = HALF_LENGTH_SHARE / (HALF_LENGTH_SHARE + shares)
+        common = unit_rows((shares * lengths).astype(np.float32)[None] @ side)
+        for block in row_blocks(*side.shape):
+            side[block] -= COMMON_DIRECTION_REMOVED * side[block] @ common.T @ common
+        unit_rows(side, out=side)
+        side *= lengths[:, None]
 
 
 def summed_vectors(trainer: Trainer) -> Sides:
@@ -112,5 +119,5 @@ def learn(data: LinkedCorpus, settings: TandemSettings, run: Run) -> Space:
     pull(sides, words, data.evidence)
     whiten(sides)
     pull_to_families(sides, words)
-    shorten_common_words(sides, words)
+    prepare_for_sums(sides, words)
     return Space((Embedding(words[lang], sides[lang]) for lang in sides), guesses=True)

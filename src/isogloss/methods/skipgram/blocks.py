@@ -57,7 +57,10 @@ def word_list(size: int, table_rows: int) -> WordList:
 def batch_of(texts: Contexts) -> Batch:
     lengths = texts.first.sentences.lengths() + texts.second.sentences.lengths()
     bands = np.where(lengths > 1, -(-lengths // BAND_TOKENS), 0)
-    first, second = (Side(*half.sentences, *half.windows) for half in (texts.first, texts.second))
+    first, second = (
+        Side(half.sentences.tokens, half.sentences.starts, *half.windows)
+        for half in (texts.first, texts.second)
+    )
     return Batch((first, second), bands, texts.skips_centre)
 
 

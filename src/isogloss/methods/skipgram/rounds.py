@@ -34,16 +34,23 @@ class Assignment(NamedTuple):
     lessons: list[Lesson]
     step: Step
     rows: Ints
-    """Of the tables: the shard's words, and then its other negatives."""
+    """Of the tables: the shard's words, its other negative centres, and its other negatives."""
     words: int
+    inputs: int
+    """How many of the rows are words, and how many are words or negative centres."""
 
 
 def assignment_of(lessons: Sequence[Lesson], step: Step, table_rows: int) -> Assignment:
-    is_used = np.zeros(table_rows, bool)
+    is_word, is_centre, is_context = np.zeros((3, table_rows), bool)
     for batch, negatives in lessons:
-        for rows in (*(side.rows for side in batch.sides), negatives.contexts, negatives.centres):
-            is_used[rows] = True
-    rows, own_row = np.flatnonzero(is_used), np.cumsum(is_used) - 1
+        is_centre[negatives.centres] = is_context[negatives.contexts] = True
+        for side in batch.sides:
+            is_word[side.rows] = True
+    words, centres = np.flatnonzero(is_word), np.flatnonzero(is_centre & ~is_word)
+    # In this order, both tables share one numbering.
+    rows = np.concatenate([words, centres, np.flatnonzero(is_context & ~is_centre & ~is_word)])
+    own_row = np.empty(table_rows, np.int64)
+    own_row[rows] = np.arange(len(rows))
 
     def renumbered(lesson: Lesson) -> Lesson:
         batch, negatives = lesson
@@ -54,7 +61,12 @@ def assignment_of(lessons: Sequence[Lesson], step: Step, table_rows: int) -> Ass
             negatives._replace(odds=negatives.odds[rows], **drawn),
         )
 
-    return Assignment(list(map(renumbered, lessons)), step, rows, len(rows))
+    return Assignment(
+        list(map(renumbered, lessons)), step, rows, len(words), len(words) + len(centres)
+    )
+
+
+_Work = tuple[list[Lesson], Tables, Step, int]
 
 
 class Copies:
@@ -73,9 +85,10 @@ class Copies:
     def of(self, shard: int) -> Floats:
         return self._copies[self._starts[shard] : self._starts[shard + 1]]
 
-    def fill(self, shard: int, rows: Ints) -> Floats:
+    def fill(self, shard: int, rows: Ints, changing: int) -> Floats:
+        """Only the first `changing` rows are merged."""
         self._places[shard] = -1
-        self._places[shard, rows] = np.arange(self._starts[shard], self._starts[shard + 1])
+        self._places[shard, rows[:changing]] = self._starts[shard] + np.arange(changing)
         return self._table.take(rows, axis=0, out=self.of(shard), mode="clip")
 
     def merge(self, start: int) -> None:
@@ -95,30 +108,31 @@ class Rounds:
 
     def train(self, assignments: Sequence[Assignment]) -> Floats:
         """One round, which changes the tables; returns its tally."""
-        self._inputs.lay_out([own.words for own in assignments])
+        self._inputs.lay_out([own.inputs for own in assignments])
         self._outputs.lay_out([len(own.rows) for own in assignments])
 
-        def filled(shard: int) -> tuple[list[Lesson], Tables, Step]:
-            lessons, step, rows, words = assignments[shard]
-            copies = self._inputs.fill(shard, rows[:words]), self._outputs.fill(shard, rows)
-            return lessons, Tables(*copies), step
+        def filled(shard: int) -> _Work:
+            lessons, step, rows, words, inputs = assignments[shard]
+            # CBOW writes its negative contexts, but no update writes a negative centre.
+            own = self._inputs.fill(shard, rows[:inputs], words)
+            return lessons, Tables(own, self._outputs.fill(shard, rows, len(rows))), step, words
 
         local, tally = self._executor.local, np.zeros(3)
         work = list(local.map(filled, range(len(assignments))))
         results = self._executor.map(_train_apart, work, self._update)
-        for (_, copies, _), (trained, own_tally) in zip(work, results, strict=True):
+        for (_, copies, *_), (trained, own_tally) in zip(work, results, strict=True):
             for copy, result in zip(copies, trained, strict=True):
-                if result is not copy:
-                    copy[:] = result
+                copy[: len(result)] = result
             tally += own_tally
         list(local.map(lambda band: band[0].merge(band[1]), self._bands))
         return tally
 
 
-def _train_apart(work: tuple[list[Lesson], Tables, Step], update: Update) -> tuple[Tables, Floats]:
-    lessons, copies, step = work
+def _train_apart(work: _Work, update: Update) -> tuple[Tables, Floats]:
+    lessons, copies, step, words = work
     copies = Tables(*map(aligned, copies))
-    return copies, update(lessons, copies, step)
+    tally = update(lessons, copies, step)
+    return Tables(copies.inputs[:words], copies.outputs), tally
 
 
 @kernel

@@ -2,26 +2,24 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
 
-from isogloss.aligners.links import Links
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
 from isogloss.core.parts import Arrays
 from isogloss.core.run import Run
 from isogloss.core.simd import host_gains_by_bfloat16, host_width, lanes_of
-from isogloss.corpus.encoded import Bitext
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import SkipGramSettings
-from isogloss.methods.skipgram.contexts import Contexts, Rule
-from isogloss.methods.skipgram.noise import Lesson, Masses, Noise, TokenMasses, token_masses
+from isogloss.methods.skipgram.contexts import Rule
+from isogloss.methods.skipgram.noise import Lesson, Masses, Noise
 from isogloss.methods.skipgram.rounds import Assignment, Rounds, assignment_of, round_size
 from isogloss.methods.skipgram.rows import aligned_zeros
-from isogloss.methods.skipgram.sampling import SampledPairs, Sampler
+from isogloss.methods.skipgram.sampling import Sampler
+from isogloss.methods.skipgram.shard_passes import Reader, ShardPass, Teacher
 from isogloss.methods.skipgram.update import MISFIT, WEIGHT, Step, Tables, Update, skip_gram
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
@@ -34,53 +32,6 @@ _UNTRAINED_LOSS = math.log(2)
 
 def skip_gram_update(lessons: Sequence[Lesson], tables: Tables, step: Step) -> Floats:
     return np.sum([skip_gram(lesson, tables, step) for lesson in lessons], axis=0)
-
-
-@dataclass(frozen=True)
-class ShardPass:
-    """One shard in one epoch: with the tables, all that decides its result."""
-
-    pairs: Bitext
-    links: Links | None
-    seed: tuple[int, int, int]
-    step: Step
-
-
-@dataclass(frozen=True)
-class Reader:
-    sampler: Sampler
-    rule: Rule
-
-    def texts(self, shard_pass: ShardPass, random: np.random.Generator) -> list[Contexts]:
-        pairs = shard_pass.pairs
-        first = self.sampler.subsample(pairs.langs[0], pairs.first, random)
-        second = self.sampler.subsample(pairs.langs[1], pairs.second, random)
-        return self.rule(SampledPairs(first, second, shard_pass.links, random))
-
-
-@dataclass(frozen=True)
-class Learner:
-    reader: Reader
-    noise: Noise
-    update: Update
-
-    def lessons(self, shard_pass: ShardPass) -> list[Lesson]:
-        random = np.random.default_rng(shard_pass.seed)
-        return [self.noise.lesson(own, random) for own in self.reader.texts(shard_pass, random)]
-
-
-def _masses(shard_pass: ShardPass, reader: Reader) -> list[TokenMasses]:
-    texts = reader.texts(shard_pass, np.random.default_rng(shard_pass.seed))
-    return [token_masses(own, shard_pass.step.window) for own in texts]
-
-
-def _learn_in_place(shard_pass: ShardPass, learner: Learner, tables: Tables) -> Floats:
-    return learner.update(learner.lessons(shard_pass), tables, shard_pass.step)
-
-
-def _assignment(shard_pass: ShardPass, learner: Learner) -> Assignment:
-    rows = learner.reader.sampler.row_count
-    return assignment_of(learner.lessons(shard_pass), shard_pass.step, rows)
 
 
 class Trainer:
@@ -125,13 +76,12 @@ class Trainer:
         done, tally = (state["done"], np.array(state["tally"])) if state else (0, np.zeros(3))
         if done:
             log.info("resuming at %.0f%% of the training", 100 * done / (epochs * count))
-        rounds = Rounds(self.tables, self._update, run.executor)
-        self.learner = self._learner(run)
+        rounds, teacher = Rounds(self.tables, self._update, run.executor), self._teacher(run)
         with run.stage("Training", epochs * count - done) as stage:
             for epoch in range(done // count, epochs):
                 tally = tally if done % count else np.zeros(3)
                 passes = self._passes(epoch, done % count)
-                for finished, own_tally in self._steps(passes, done, rounds, run):
+                for finished, own_tally in self._steps(passes, done, teacher, rounds, run):
                     done, tally = done + finished, tally + own_tally
                     if done % count == 0:
                         self._check(epoch, tally)
@@ -147,14 +97,13 @@ class Trainer:
             for lang, words in self.vocabularies.items()
         )
 
-    def _learner(self, run: Run) -> Learner:
+    def _teacher(self, run: Run) -> Teacher:
         masses = Masses(len(self.tables.inputs))
-        for own in chain.from_iterable(
-            run.executor.local.map(_masses, self._passes(0, 0), self._reader)
-        ):
+        counted = run.executor.local.map(self._reader.masses, self._passes(0, 0))
+        for own in chain.from_iterable(counted):
             masses.add(own)
         noise = Noise(self._reader.sampler, masses, self._settings.shared_negatives)
-        return Learner(self._reader, noise, self._update)
+        return Teacher(self._reader, noise)
 
     def _passes(self, epoch: int, skipped: int) -> Iterator[ShardPass]:
         settings, links, count = self._settings, self._data.links, len(self._shards)
@@ -171,17 +120,23 @@ class Trainer:
             )
 
     def _steps(
-        self, passes: Iterator[ShardPass], done: int, rounds: Rounds, run: Run
+        self, passes: Iterator[ShardPass], done: int, teacher: Teacher, rounds: Rounds, run: Run
     ) -> Iterator[tuple[int, Floats]]:
         """Train. Wherever the tables may be saved, yield the passes finished and their tally."""
+
+        def learn_in_place(own: ShardPass) -> tuple[int, Floats]:
+            return 1, self._update(teacher.lessons(own), self.tables, own.step)
+
+        def assignment(own: ShardPass) -> Assignment:
+            return assignment_of(teacher.lessons(own), own.step, len(self.tables.inputs))
+
         local = run.executor.local
         if not self._settings.deterministic:
-            for tally in local.map(_learn_in_place, passes, self.learner, self.tables):
-                yield 1, tally
+            yield from local.map(learn_in_place, passes)
             return
         while shards := list(islice(passes, round_size(done))):
             done += len(shards)
-            yield len(shards), rounds.train(list(local.map(_assignment, shards, self.learner)))
+            yield len(shards), rounds.train(list(local.map(assignment, shards)))
 
     def _check(self, epoch: int, tally: Floats) -> None:
         # Clipped steps keep a diverging model finite for long, so its loss is watched as well.

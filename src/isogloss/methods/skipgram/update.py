@@ -111,17 +111,17 @@ def _train_blocks(
             tally[TERMS] += 2 * (rows * drawn_contexts + columns * drawn_centres)
 
             # As in word2vec, what moves second sees the move of what came first. They take turns.
+            width, last_inputs = weights.shape[1], next_inputs[::-1]
             for turn in range(block, block + 2):
                 if turn % 2:
                     g = as_weights(lanes, scores[:rows], left, in_pairs)
-                    b = for_sums(lanes, outputs, contexts, scores.shape[1], right, in_pairs)
-                    weighted_sums(lanes, g, b, buffers.steps[:rows], inputs, next_inputs[::-1])
+                    b = for_sums(lanes, outputs, contexts, width, right, in_pairs)
+                    weighted_sums(lanes, g, b, buffers.steps[:rows], inputs, last_inputs)
                     scatter(lanes, inputs, centres[:rows], buffers.steps, limit)
                 else:
-                    g = as_weights(lanes, scores.reshape(1, -1), left, in_pairs)
-                    g = g.reshape(-1, scores.shape[1])
+                    g = as_weights(lanes, scores.reshape(1, -1), left, in_pairs).reshape(-1, width)
                     a = for_sums(lanes, inputs, centres, len(scores), right, in_pairs)
-                    weighted_sums(lanes, g.T, a, buffers.steps[:columns], inputs, next_inputs[::-1])
+                    weighted_sums(lanes, g.T, a, buffers.steps[:columns], inputs, last_inputs)
                     scatter(lanes, outputs, contexts[:columns], buffers.steps, limit)
 
 
