@@ -79,6 +79,11 @@ def test_divergence_is_an_error_and_leaves_the_old_model(tmp_path, rate, determi
     assert isogloss.load(tmp_path / "model").fingerprint == old.fingerprint
 
 
+def test_the_large_steps_of_a_wide_window_are_no_divergence():
+    document = [tuple(map(" ".join, zip(*PAIRS[:300], strict=True)))]
+    assert len(train(document, "shuffle", window=1000, epochs=2)["en"]) > 50
+
+
 def test_outside_links_are_followed(write):
     # The German side is reversed, so only the links put a word beside its translation.
     pairs = [(a, " ".join(b.split()[::-1])) for a, b in PAIRS]

@@ -25,6 +25,8 @@ from isogloss.methods.skipgram.products import DOT_COLUMNS, dot_products, weight
 from isogloss.methods.skipgram.rows import aligned_zeros, gather, scatter
 from isogloss.methods.skipgram.update import (
     MAX_STEP,
+    STEPS,
+    TALLY_SIZE,
     Step,
     Tables,
     to_gradient,
@@ -54,7 +56,7 @@ def cbow_update(lessons: Sequence[Lesson], tables: Tables, step: Step) -> Floats
     A token has one target, not a window of them, so a negative can take its own step.
     """
     shared = lessons[0].negatives.split
-    tally, most = np.zeros(3), BAND_TOKENS + 2 * step.window + shared + DOT_COLUMNS
+    tally, most = np.zeros(TALLY_SIZE), BAND_TOKENS + 2 * step.window + shared + DOT_COLUMNS
     contexts, means, targets = (block_rows(most, tables) for _ in range(3))
     matrices = np.zeros((3, BAND_TOKENS * most), np.float32)
     for batch, negatives in lessons:
@@ -105,8 +107,8 @@ def _train_blocks(
             for row in range(size):
                 _scale(windows[row], totals[row])
             weighted_sums(lanes, windows.T, mean_steps, input_steps, tables.inputs, contexts)
-            scatter(lanes, tables.inputs, contexts, input_steps, limit)
-            scatter(lanes, tables.outputs, targets, output_steps, limit)
+            scatter(lanes, tables.inputs, contexts, input_steps, limit, tally[STEPS:])
+            scatter(lanes, tables.outputs, targets, output_steps, limit, tally[STEPS:])
 
 
 @kernel

@@ -13,7 +13,7 @@ from isogloss.core.executor import Executor
 from isogloss.core.jit import float32, kernel
 from isogloss.methods.skipgram.noise import Lesson
 from isogloss.methods.skipgram.rows import aligned, aligned_zeros
-from isogloss.methods.skipgram.update import Step, Tables, Update
+from isogloss.methods.skipgram.update import TALLY_SIZE, Step, Tables, Update
 
 SHARDS_PER_ROUND = 8
 OVERSHOOT = 1.3
@@ -117,7 +117,7 @@ class Rounds:
             own = self._inputs.fill(shard, rows[:inputs], words)
             return lessons, Tables(own, self._outputs.fill(shard, rows, len(rows))), step, words
 
-        local, tally = self._executor.local, np.zeros(3)
+        local, tally = self._executor.local, np.zeros(TALLY_SIZE)
         work = list(local.map(filled, range(len(assignments))))
         results = self._executor.map(_train_apart, work, self._update)
         for (_, copies, *_), (trained, own_tally) in zip(work, results, strict=True):

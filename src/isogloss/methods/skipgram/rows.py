@@ -34,8 +34,13 @@ def gather(emit: Emitter, table: Matrix, rows: Matrix, out: Matrix) -> None:
 
 
 @routine
-def scatter(emit: Emitter, table: Matrix, rows: Matrix, steps: Matrix, limit: Value) -> None:
-    """table[rows] += steps, each first shortened to the float32 length `limit`. Rows may repeat."""
+def scatter(
+    emit: Emitter, table: Matrix, rows: Matrix, steps: Matrix, limit: Value, lengths: Matrix
+) -> None:
+    """table[rows] += steps, each first shortened to the float32 length `limit`. Rows may repeat.
+
+    The two doubles of `lengths` gain the steps' number and their total length before that.
+    """
     builder = emit.builder
     with emit.loop(0, rows.shape[0]) as place:
         squares = emit.accumulator()
@@ -43,6 +48,9 @@ def scatter(emit: Emitter, table: Matrix, rows: Matrix, steps: Matrix, limit: Va
             step = emit.load(steps.address(place, column))
             emit.accumulate(squares, step, step)
         length = emit.square_root(emit.total(squares))
+        for at, gain in enumerate((length.type(1), length)):
+            total = lengths.item(at)
+            builder.store(builder.fadd(total, builder.fpext(gain, total.type)), lengths.address(at))
         longer = builder.select(builder.fcmp_unordered(">", length, limit), length, limit)
         scale, row = emit.splat(builder.fdiv(limit, longer)), rows.item(place)
         with emit.loop(0, table.shape[1], emit.width) as column:

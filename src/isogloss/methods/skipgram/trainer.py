@@ -20,7 +20,18 @@ from isogloss.methods.skipgram.rounds import Assignment, Rounds, assignment_of, 
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.sampling import Sampler
 from isogloss.methods.skipgram.shard_passes import Reader, ShardPass, Teacher
-from isogloss.methods.skipgram.update import MISFIT, WEIGHT, Step, Tables, Update, skip_gram
+from isogloss.methods.skipgram.update import (
+    LENGTH,
+    MAX_STEP,
+    MISFIT,
+    STEPS,
+    TALLY_SIZE,
+    WEIGHT,
+    Step,
+    Tables,
+    Update,
+    skip_gram,
+)
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import row_blocks
@@ -28,6 +39,8 @@ from isogloss.vectors.neighbours import row_blocks
 _FINAL_RATE_SHARE = 1e-4
 _SHARDS_WANTED, _SMALLEST_SHARD, _LARGEST_SHARD = 128, 1_000, 50_000
 _UNTRAINED_LOSS = math.log(2)
+_WILD_STEP = 150 * MAX_STEP
+"""The widest window on a tiny vocabulary reaches a third of this at the default rate."""
 
 
 def skip_gram_update(lessons: Sequence[Lesson], tables: Tables, step: Step) -> Floats:
@@ -73,13 +86,15 @@ class Trainer:
         count, epochs = len(self._shards), self._settings.epochs
         arrays = Arrays(self.tables._asdict())
         state = run.checkpoint and run.checkpoint.restore(arrays)
-        done, tally = (state["done"], np.array(state["tally"])) if state else (0, np.zeros(3))
+        done, tally = (
+            (state["done"], np.array(state["tally"])) if state else (0, np.zeros(TALLY_SIZE))
+        )
         if done:
             log.info("resuming at %.0f%% of the training", 100 * done / (epochs * count))
         rounds, teacher = Rounds(self.tables, self._update, run.executor), self._teacher(run)
         with run.stage("Training", epochs * count - done) as stage:
             for epoch in range(done // count, epochs):
-                tally = tally if done % count else np.zeros(3)
+                tally = tally if done % count else np.zeros(TALLY_SIZE)
                 passes = self._passes(epoch, done % count)
                 for finished, own_tally in self._steps(passes, done, teacher, rounds, run):
                     done, tally = done + finished, tally + own_tally
@@ -139,8 +154,9 @@ class Trainer:
             yield len(shards), rounds.train(list(local.map(assignment, shards)))
 
     def _check(self, epoch: int, tally: Floats) -> None:
-        # Clipped steps keep a diverging model finite for long, so its loss is watched as well.
+        # Clipped steps keep a diverging model finite for long, so its loss and steps are watched.
         fits = tally[MISFIT] <= _UNTRAINED_LOSS * tally[WEIGHT]
+        fits &= tally[LENGTH] <= _WILD_STEP * tally[STEPS]
         if not (fits and all(np.isfinite(table).all() for table in self.tables)):
             raise IsoglossError(f"training diverged in epoch {epoch + 1}; lower --rate")
 

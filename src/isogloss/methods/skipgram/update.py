@@ -48,8 +48,10 @@ class Buffers(NamedTuple):
     coming: Ints
 
 
-MISFIT, WEIGHT, TERMS = range(3)
-"""A tally: a lower bound on the weighted loss, the total weight, and the terms of the products."""
+TALLY_SIZE = 5
+MISFIT, WEIGHT, TERMS, STEPS, LENGTH = range(TALLY_SIZE)
+"""A tally: a lower bound on the weighted loss, the total weight, the terms of the products, the
+number of steps, and their total length before clipping."""
 
 
 def buffers_for(lesson: Lesson, tables: Tables, step: Step) -> Buffers:
@@ -73,7 +75,7 @@ def buffers_for(lesson: Lesson, tables: Tables, step: Step) -> Buffers:
 
 def skip_gram(lesson: Lesson, tables: Tables, step: Step) -> Floats:
     """Train on every block of a lesson in place, and return the tally."""
-    tally = np.zeros(3)
+    tally = np.zeros(TALLY_SIZE)
     _train_blocks(*lesson, tables, step, buffers_for(lesson, tables, step), tally)
     return tally
 
@@ -117,12 +119,12 @@ def _train_blocks(
                     g = as_weights(lanes, scores[:rows], left, in_pairs)
                     b = for_sums(lanes, outputs, contexts, width, right, in_pairs)
                     weighted_sums(lanes, g, b, buffers.steps[:rows], inputs, last_inputs)
-                    scatter(lanes, inputs, centres[:rows], buffers.steps, limit)
+                    scatter(lanes, inputs, centres[:rows], buffers.steps, limit, tally[STEPS:])
                 else:
                     g = as_weights(lanes, scores.reshape(1, -1), left, in_pairs).reshape(-1, width)
                     a = for_sums(lanes, inputs, centres, len(scores), right, in_pairs)
                     weighted_sums(lanes, g.T, a, buffers.steps[:columns], inputs, last_inputs)
-                    scatter(lanes, outputs, contexts[:columns], buffers.steps, limit)
+                    scatter(lanes, outputs, contexts[:columns], buffers.steps, limit, tally[STEPS:])
 
 
 @kernel
