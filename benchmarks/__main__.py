@@ -26,6 +26,7 @@ BENCHMARKS = (
     "word_tasks",
     "transfer_tasks",
     "scale",
+    "cluster",
     "transformer",
 )
 

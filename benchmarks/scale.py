@@ -1,6 +1,6 @@
-"""The first paper's corpus size, killed runs, the cost of repeatability, and Dask.
+"""The first paper's corpus size, killed runs, and the cost of repeatability.
 
-`python -m benchmarks.scale PART...` runs some of size, kills, repeatability and cluster.
+`python -m benchmarks.scale PART...` runs some of size, kills and repeatability.
 """
 
 import os
@@ -10,29 +10,19 @@ import sys
 import time
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
 from shutil import rmtree
-from statistics import fmean
 from tempfile import TemporaryDirectory
-
-from scipy.sparse import csr_array
 
 import isogloss
 from benchmarks import harness
-from benchmarks.dask_cluster import dask_cluster
 from benchmarks.harness import WORK, corpus, first_lines, report, run_parts
 from benchmarks.large_corpus import large_corpus
-from benchmarks.models import yardstick_model
-from benchmarks.stages import BICIN, linked_corpus, linked_corpus_of
-from benchmarks.word_translation import reciprocal_ranks
-from isogloss.core.cluster import connected
+from benchmarks.stages import BICIN, linked_corpus
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.run import Run
 from isogloss.methods import bicin, tandem
 from isogloss.methods.settings import TandemSettings
-from isogloss.methods.skipgram.rounds import SHARDS_PER_ROUND
 from isogloss.methods.skipgram.trainer import Trainer
-from isogloss.terms.evidence import stored_evidence
 
 FOLDER = WORK / "scale"
 PAPER_PAIRS, KILLED_PAIRS, KILLS = 2_200_000, 5000, 20
@@ -93,55 +83,8 @@ def repeatability() -> None:
         report(f"{name}: an epoch in rounds / lock-free", ratio, at_most=1.5, beside=beside)
 
 
-def _traffic(address: str) -> None:
-    """Bytes by stage, through an epoch of bicin."""
-    with connected(address, ThreadExecutor(1)) as executor:
-        moved: dict[str, list[float]] = {}
-
-        def note(event: isogloss.Progress) -> None:
-            now = executor.sent, executor.received, time.process_time()
-            own = moved.setdefault(event.stage, [*now, *now, 0])
-            own[3:] = *now, event.total or 0
-
-        settings = type(BICIN).pick(BICIN.as_dict() | {"epochs": 1, "deterministic": True})
-        with TemporaryDirectory() as scratch:
-            run = Run(executor, Path(scratch), note)
-            bicin.learn(linked_corpus_of(corpus("zh"), "zh", settings, run), settings, run)
-    for stage, (*ends, total) in moved.items():
-        sent, received, seconds = (ends[3 + at] - ends[at] for at in range(3))
-        beside = f"{received / 1e6:,.0f} MB back; {seconds:.1f} CPU s here"
-        report(f"{stage}: MB sent", sent / 1e6, beside=beside)
-        if stage == "Training":
-            report("a round: MB sent", sent / 1e6 / total * SHARDS_PER_ROUND)
-
-
-def cluster() -> None:
-    def mrr(model: Path) -> float:
-        return fmean(reciprocal_ranks(isogloss.load(model), "en", "zh").values())
-
-    def link_weights(model: Path) -> csr_array:
-        space = isogloss.load(model)
-        sizes = len(space["en"]), len(space["zh"])
-        return stored_evidence(space.parts, ("en", "zh"), sizes).word_weights()
-
-    alone, flags = yardstick_model("zh"), (*CHINESE, "--min-count", 5)
-    for workers in (2, 8):
-        with dask_cluster(workers) as (address, _):
-            model = FOLDER / f"on-{workers}"
-            cost = harness.isogloss(
-                "train", corpus("zh"), *flags, "--cluster", address, "-o", model
-            )
-            if workers == 2:
-                _traffic(address)
-        differing = (link_weights(model) != link_weights(alone)).nnz
-        report(f"{workers} workers: word pairs with other links", differing, at_most=0)
-        beside = f"{mrr(model):.4f} and {mrr(alone):.4f}; {cost.seconds:.0f} s"
-        gap = abs(mrr(model) - mrr(alone))
-        report(f"{workers} workers: MRR from one machine's", gap, at_most=0.01, beside=beside)
-
-
 def main(*names: str) -> None:
-    run_parts((size, kills, repeatability, cluster), names)
+    run_parts((size, kills, repeatability), names)
 
 
 if __name__ == "__main__":

@@ -79,7 +79,10 @@ def as_tsv(pairs):
 
 
 def files_in(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
+    return {
+        path.relative_to(folder).as_posix(): path.is_file() and path.read_bytes()
+        for path in folder.rglob("*")
+    }
 
 
 HOSTILE = "<script>alert(1)</script>"

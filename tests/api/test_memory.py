@@ -6,7 +6,7 @@ import pytest
 
 import isogloss
 from isogloss import IsoglossError
-from isogloss.corpus import encoded, encoding
+from isogloss.corpus import batching, encoded
 from tests.toy import SCATTERED, accuracy, as_tsv, toy_pairs
 
 PAIRS = toy_pairs(3000, offsets=SCATTERED)
@@ -22,7 +22,7 @@ def with_rare_words(words, repeats):
 
 @pytest.mark.parametrize("method", ["tandem", "inverted"])
 def test_pruning_the_vocabulary_keeps_the_common_words_exactly(method, caplog, monkeypatch):
-    monkeypatch.setattr(encoding, "SHARD_CHARACTERS", 10_000)
+    monkeypatch.setattr(batching, "SHARD_CHARACTERS", 10_000)
     options = {"langs": "en,de", "method": method, "dim": 40, "min_count": 5, "threads": 1}
     space = isogloss.train(with_rare_words(10**9, 1), memory="1M", **options)
     counts = Counter(word for english, _ in PAIRS for word in english.split())

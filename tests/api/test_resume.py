@@ -59,6 +59,45 @@ def test_a_resumed_run_skips_what_was_done_and_ends_the_same(corpus, tmp_path, s
         assert resumed["Training"] <= (1 - share) * whole["Training"]
 
 
+@pytest.mark.parametrize(
+    ("aligner", "stage", "iterations"),
+    [("joint", "Aligning", 6), ("fast-align", "Aligning", 4), ("giza", "HMM", 5)],
+)
+def test_an_aligner_resumes_from_its_last_iteration(
+    corpus, tmp_path, monkeypatch, aligner, stage, iterations
+):
+    monkeypatch.setattr("isogloss.aligners.shards._SHARD_CELLS", 4000)
+
+    def run(folder, stop=False, **options):
+        totals = {}
+
+        def listen(event):
+            totals[event.stage] = event.total
+            if stop and event.stage == stage and event.done > 2.5 / iterations * event.total:
+                raise KeyboardInterrupt
+
+        found = isogloss.align(
+            corpus, aligner=aligner, save=tmp_path / folder, progress=listen, **options
+        )
+        return list(found), totals
+
+    with pytest.raises(KeyboardInterrupt):
+        run("broken", stop=True)
+    (resumed, rest), (unbroken, whole) = run("broken", resume=True), run("whole")
+    assert resumed == unbroken
+    assert files_in(tmp_path / "broken") == files_in(tmp_path / "whole")
+    assert rest[stage] * iterations == whole[stage] * (iterations - 2)
+    assert not {"Pairing words", "Word classes", "IBM Model 1"} & rest.keys()
+
+
+def test_a_damaged_iteration_is_done_again(corpus, tmp_path):
+    interrupted(corpus, tmp_path / "broken", "Aligning", 0.7)
+    max(tmp_path.glob("broken/**/*.bin"), key=lambda own: own.stat().st_size).write_bytes(b"1234")
+    stages_of(corpus, output=tmp_path / "broken", resume=True)
+    stages_of(PAIRS, output=tmp_path / "whole")
+    assert files_in(tmp_path / "broken") == files_in(tmp_path / "whole")
+
+
 def test_a_killed_process_leaves_the_old_model_and_frees_the_folder(corpus, tmp_path):
     output = tmp_path / "model"
     old = isogloss.train(corpus, output=output, **OPTIONS | {"epochs": 1})

@@ -8,7 +8,7 @@ from isogloss import IsoglossError
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.mapped import file_of
 from isogloss.core.run import Run
-from isogloss.corpus import encoding
+from isogloss.corpus import batching, encoding
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from tests.toy import toy_pairs
@@ -20,7 +20,7 @@ def encode(corpus, run, langs="en,de", **options):
 
 
 def test_shards_join_into_the_text_that_was_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(encoding, "SHARD_CHARACTERS", 300)
+    monkeypatch.setattr(batching, "SHARD_CHARACTERS", 300)
     pairs = toy_pairs(200)
     corpus = encode(pairs, Run(ThreadExecutor(3), tmp_path))
     (bitext,), german = corpus.bitexts, corpus.vocabularies["de"]

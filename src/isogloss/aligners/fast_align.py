@@ -9,13 +9,16 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.aligners.diagonal import fit_tension, weigh_by_diagonal
+from isogloss.aligners.iterations import iterated
 from isogloss.aligners.jumps import grids_of
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
+from isogloss.aligners.table_counts import ShardCounts, TableCounts, TableIteration
 from isogloss.aligners.translation_table import FORWARD, REVERSE, ShardTable, TranslationTable
-from isogloss.aligners.word_pairs import Cells, add_counts, find_word_pairs, locate
+from isogloss.aligners.word_pairs import Cells, WordPairs, find_word_pairs, locate
 from isogloss.core.arrays import Array, Floats, Ints
+from isogloss.core.jit import kernel
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabularies
@@ -70,34 +73,53 @@ class FastAlign:
         return _Posteriors(cells, linked, unlinked, *zip(*found, strict=True))
 
 
+class _State(NamedTuple):
+    model: FastAlign
+    partners: tuple[Ints, Ints]
+    """Those of each word before any pair was pruned."""
+
+
+class _Update(TableIteration):
+    def __init__(
+        self, shards: Shards, state: _State, number: int, lengths: tuple[Ints, Ints]
+    ) -> None:
+        """`lengths` holds each two lengths that a pair has, and how many pairs have them."""
+        self._shards, self._number, self._lengths = shards, number, lengths
+        self._model, self._partners = state
+
+    @property
+    def words(self) -> WordPairs:
+        return self._model.table.words
+
+    def term(self, number: int) -> ShardCounts:
+        found = self._model.posteriors(shard := self._shards[number])
+        pairs = _by_entry(found.linked, found.cells.entries, len(found.cells.slots))
+        counts = ShardTable(pairs, *found.unlinked[::-1])
+        return ShardCounts(shard, found.cells.slots, counts, [np.array(found.distances)])
+
+    def result(self, total: TableCounts) -> _State:
+        counts, (distances,) = total.finished(self.words)
+        forward, reverse = self._model.tensions
+        (first_sizes, second_sizes), pairs = self._lengths
+        if self._number and len(pairs):
+            forward = fit_tension(forward, distances[FORWARD], first_sizes, second_sizes, pairs)
+            reverse = fit_tension(reverse, distances[REVERSE], second_sizes, first_sizes, pairs)
+        counts.estimate(DIRICHLET_PRIOR, self._partners, variational=True)
+        model = FastAlign(counts.pruned(_PRUNED_BELOW, consume=True), (forward, reverse))
+        return _State(model, self._partners)
+
+
 def train(
     shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run
 ) -> FastAlign:
-    words = find_word_pairs(shards, vocabularies, run)
-    partners = words.partner_counts()
-    model = FastAlign(TranslationTable.uniform(words), (INITIAL_TENSION, INITIAL_TENSION))
-    del words
-    sizes = shards.sizes()[1:-1, 1:-1]
-    (first_sizes, second_sizes), pairs = np.argwhere(sizes).T.copy() + 1, sizes[sizes > 0]
+    def start() -> _State:
+        words = find_word_pairs(shards, vocabularies, run)
+        model = FastAlign(TranslationTable.uniform(words), (INITIAL_TENSION, INITIAL_TENSION))
+        return _State(model, words.partner_counts())
 
-    with run.stage("Aligning", UPDATES * len(shards)) as stage:
-        for update in range(UPDATES):
-            counts, distances = TranslationTable.filled(model.table.words, 0), np.zeros(2)
-            expected = run.executor.map(_expect_shard, shards, model)
-            for shard, (slots, shard_counts, shard_distances) in zip(shards, expected, strict=True):
-                counts.add(shard, slots, shard_counts)
-                distances += shard_distances
-                stage.advance()
-            forward, reverse = model.tensions
-            if update and len(pairs):
-                forward = fit_tension(forward, distances[FORWARD], first_sizes, second_sizes, pairs)
-                reverse = fit_tension(reverse, distances[REVERSE], second_sizes, first_sizes, pairs)
-            # The old table goes first, so that no more than two are ever held.
-            del model
-            counts.estimate(DIRICHLET_PRIOR, partners, variational=True)
-            model = FastAlign(counts.pruned(_PRUNED_BELOW, consume=True), (forward, reverse))
-            del counts
-    return model
+    sizes = shards.sizes()[1:-1, 1:-1]
+    lengths = np.argwhere(sizes).T.copy() + 1, sizes[sizes > 0]
+    return iterated("Aligning", _Update, UPDATES, start, shards, run, lengths).model
 
 
 def restore(
@@ -107,8 +129,10 @@ def restore(
     return FastAlign(table, (forward, reverse))
 
 
-def _expect_shard(shard: Bitext, model: FastAlign) -> tuple[Ints, ShardTable, tuple[float, float]]:
-    found = model.posteriors(shard)
-    counts = np.zeros((len(found.cells.slots), 2), np.float32)
-    add_counts(counts, found.cells.entries, found.linked)
-    return found.cells.slots, ShardTable(counts, *found.unlinked[::-1]), found.distances
+@kernel
+def _by_entry(linked: Floats, entries: Ints, size: int) -> Floats:
+    counts = np.zeros((size, 2), np.float32)
+    for cell, entry in enumerate(entries):
+        counts[entry, FORWARD] += linked[cell, FORWARD]
+        counts[entry, REVERSE] += linked[cell, REVERSE]
+    return counts

@@ -36,15 +36,17 @@ class LinkModel(Protocol):
         ...
 
 
-def _link_shard(shard: Bitext, aligner: LinkModel, directions: Sequence[str]) -> list[Links]:
-    both = aligner.align(shard)
-    return [symmetrise(*both, direction) for direction in directions]
+def _link_shard(
+    number: int, shards: Shards, aligner: LinkModel, directions: Sequence[str]
+) -> list[Links]:
+    both = aligner.align(shards[number])
+    return [symmetrise(*both, direction).staying() for direction in directions]
 
 
 def link_shards(
     aligner: LinkModel, shards: Shards, directions: Sequence[str], run: Run
 ) -> list[Links]:
-    """The whole bitext's links in each of `directions`, mapped from disk."""
+    """The whole bitext's links in each of `directions`, mapped from disk or held by workers."""
     sizes = shards.sizes()
     if too_long := sizes.sum() - sizes[:-1, :-1].sum():
         log.warning(
@@ -52,7 +54,8 @@ def link_shards(
         )
     files = [LinkFile(run.scratch) for _ in directions]
     with run.stage("Linking", len(shards)) as stage:
-        for found in run.executor.map(_link_shard, shards, aligner, directions):
+        text = run.executor.hand_out(shards)
+        for found in run.executor.map(_link_shard, range(len(shards)), text, aligner, directions):
             for file, links in zip(files, found, strict=True):
                 file.append(links)
             stage.advance()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
-from isogloss.core.mapped import ArrayFile
+from isogloss.core.mapped import ArrayFile, staying
 
 Link = tuple[int, int]
 
@@ -35,6 +35,9 @@ class Links(NamedTuple):
         starts = self.starts[span.start : span.stop + 1]
         own = slice(starts[0], starts[-1])
         return Links(starts - starts[0], self.first[own], self.second[own], self.probabilities[own])
+
+    def staying(self) -> "Links":
+        return Links(self.starts, *map(staying, self[1:]))
 
     def swapped(self) -> "Links":
         """The same links with the two languages exchanged."""

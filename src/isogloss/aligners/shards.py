@@ -1,6 +1,6 @@
 """A bitext in the pieces that aligners work on."""
 
-from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,23 +11,24 @@ from isogloss.corpus.encoded import Bitext, Sentences
 _SHARD_CELLS = 1_500_000
 
 
+@dataclass
 class Shards:
     """A bitext in pieces of equal work, with pairs past the length limit emptied."""
 
-    def __init__(self, bitext: Bitext) -> None:
-        self.bitext = bitext
-        self._spans = bitext.spans(_SHARD_CELLS, lambda m, n: m * n * _fits(m, n) + m + n)
+    bitext: Bitext
+
+    def __post_init__(self) -> None:
+        self._spans = self.bitext.spans(_SHARD_CELLS, lambda m, n: m * n * _fits(m, n) + m + n)
 
     def __len__(self) -> int:
         return len(self._spans)
 
-    def __iter__(self) -> Iterator[Bitext]:
-        for span in self._spans:
-            shard = self.bitext.part(span)
-            fits = _fits(shard.first.lengths(), shard.second.lengths())
-            if not fits.all():
-                shard = Bitext(shard.langs, _only(shard.first, fits), _only(shard.second, fits))
-            yield shard
+    def __getitem__(self, number: int) -> Bitext:
+        shard = self.bitext.part(self._spans[number])
+        fits = _fits(shard.first.lengths(), shard.second.lengths())
+        if fits.all():
+            return shard
+        return Bitext(shard.langs, _only(shard.first, fits), _only(shard.second, fits))
 
     def sizes(self) -> Ints:
         """How many pairs have each two lengths. The last row and column take all past the limit."""

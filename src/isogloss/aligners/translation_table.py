@@ -2,11 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.aligners.word_pairs import Cells, WordPairs, add_counts
+from isogloss.aligners.word_pairs import Cells, WordPairs
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.corpus.encoded import Bitext
@@ -49,6 +49,12 @@ class TranslationTable:
         sizes = len(words.starts) - 1, words.second_words
         return cls(words, pairs, *(np.ones(size, np.float32) for size in sizes))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A uniform table is not spelt out for the journey to a worker."""
+        if not any(self.pairs.strides):
+            return TranslationTable.uniform, (self.words,)
+        return TranslationTable, (self.words, self.pairs, self.first_null, self.second_null)
+
     def for_shard(self, shard: Bitext, cells: Cells) -> ShardTable:
         # `take` is the faster, but would first expand a uniform table.
         whole = self.pairs.flags.c_contiguous
@@ -57,11 +63,6 @@ class TranslationTable:
             self.first_null[shard.first.tokens],
             self.second_null[shard.second.tokens],
         )
-
-    def add(self, shard: Bitext, slots: Ints, counts: ShardTable) -> None:
-        add_counts(self.pairs, slots, counts.pairs)
-        np.add.at(self.first_null, shard.first.tokens, counts.first_null)
-        np.add.at(self.second_null, shard.second.tokens, counts.second_null)
 
     def estimate(
         self,

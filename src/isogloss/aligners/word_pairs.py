@@ -1,17 +1,18 @@
 """The word pairs that ever share a sentence pair: the rows of every translation table."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from isogloss.aligners.shards import Shards
-from isogloss.aligners.table_sums import TableLimit, summed
-from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
+from isogloss.aligners.table_limit import TableLimit
+from isogloss.core.arrays import Ints, owners_of, starts_of
 from isogloss.core.jit import kernel
-from isogloss.core.progress import Stage
 from isogloss.core.run import Run
+from isogloss.core.summation import Summation
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 
@@ -85,17 +86,28 @@ def find_word_pairs(shards: Shards, vocabularies: Sequence[Vocabulary], run: Run
     pair survives by some heavy shard, and a rare word's pairs by that word's rarity.
     """
     sizes = len(vocabularies[0]), len(vocabularies[1])
-
-    def tables(stage: Stage) -> Iterator[sparse.csr_array]:
-        yield sparse.csr_array(sizes, dtype=np.float32)
-        for number, table in enumerate(run.executor.map(_shard_table, shards, sizes), 1):
-            table.data /= number * _GOLDEN_RATIO % 1
-            yield table
-            stage.advance()
-
-    limit = TableLimit(vocabularies, run, _MEMORY_PER_PAIR)
+    limit, executor = TableLimit(vocabularies, run, _MEMORY_PER_PAIR), run.executor
     with run.stage("Pairing words", len(shards)) as stage:
-        return pairs_of(summed(tables(stage), limit, sparse.csr_array.maximum))
+        text = executor.hand_out(shards)
+        return executor.fetch(executor.sum(_Meetings, len(shards), stage, text, sizes, limit))
+
+
+@dataclass(frozen=True)
+class _Meetings(Summation[sparse.csr_array]):
+    shards: Shards
+    sizes: tuple[int, int]
+    limit: TableLimit
+
+    def term(self, number: int) -> sparse.csr_array:
+        table = _shard_table(self.shards[number], self.sizes)
+        table.data /= (number + 1) * _GOLDEN_RATIO % 1
+        return table
+
+    def merged(self, first: sparse.csr_array, second: sparse.csr_array) -> sparse.csr_array:
+        return self.limit.enforce(first.maximum(second))
+
+    def result(self, total: sparse.csr_array) -> WordPairs:
+        return pairs_of(self.limit.enforce(total))
 
 
 def locate(shard: Bitext, pairs: WordPairs) -> Cells:
@@ -170,11 +182,3 @@ def find_slots(sought: ShardPairs, pairs: WordPairs) -> Ints:
                 size -= half
             slots[entry] = slot if pairs.seconds[slot] == partner else unlisted
     return slots
-
-
-@kernel
-def add_counts(counts: Floats, slots: Ints, shard_counts: Floats) -> None:
-    """Add a shard's counts for both directions to the whole table's."""
-    for entry, slot in enumerate(slots):
-        counts[slot, 0] += shard_counts[entry, 0]
-        counts[slot, 1] += shard_counts[entry, 1]

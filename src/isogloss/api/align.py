@@ -1,6 +1,8 @@
 """Word alignment of a corpus, with no vectors."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any, Self, Unpack
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
@@ -9,15 +11,17 @@ from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.stored import ALIGNER_FOLDER, TrainedAligner
 from isogloss.api.alignment import Alignment
-from isogloss.api.options import AlignOptions, CorpusOptions
+from isogloss.api.options import AlignOptions, CorpusOptions, ResumedAlignOptions
 from isogloss.api.public import public
 from isogloss.core.atomic import writable_file
 from isogloss.core.catalogue import Entry
+from isogloss.core.checkpoint import Checkpoint
 from isogloss.core.errors import IsoglossError, unknown_name
+from isogloss.core.mapped import brought_here
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
 from isogloss.core.run import Run, start_run
-from isogloss.core.settings import ScaleSettings, StrPath, warn_of_unused
+from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, warn_of_unused
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encode, require_pairs
 from isogloss.corpus.pairs import ParallelSource
@@ -83,7 +87,7 @@ class Aligner:
         return align(pairs, load=self, direction=direction, progress=progress, **options)
 
 
-@public(CorpusSettings, *ALIGNERS.settings(), ScaleSettings)
+@public(CorpusSettings, *ALIGNERS.settings(), TrainingRunSettings)
 def align(
     corpus: CorpusLike,
     *,
@@ -95,7 +99,7 @@ def align(
     table: StrPath | None = None,
     tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
-    **options: Unpack[AlignOptions],
+    **options: Unpack[ResumedAlignOptions],
 ) -> Alignment:
     """Link the words of each input line. A side of a pair may be a list of tokens.
 
@@ -107,6 +111,9 @@ def align(
         raise unknown_name("direction", direction, DIRECTIONS)
     if save is not None and load is not None:
         raise IsoglossError("--save and --load exclude each other: --load trains nothing")
+    running = TrainingRunSettings.pick(options)
+    if running.resume and save is None:
+        raise IsoglossError("--resume needs the --save folder of the unfinished run")
     if table is not None:
         writable_file(table)
     if load is not None and not isinstance(load, Aligner):
@@ -124,23 +131,36 @@ def align(
 
     with (
         ALIGNER_FOLDER.claimed(save),
-        start_run(ScaleSettings.pick(options), progress, tokenizers=tokenizers) as run,
+        start_run(running, progress, tokenizers=tokenizers) as run,
     ):
         known = {own.pipeline.lang: own.pipeline for own in trained.vocabularies} if trained else {}
         encoded = encode(sources, reading, run, known, keep=serialised)
+        if save is not None:
+            run = replace(run, checkpoint=_checkpoint(Path(save), entry, encoded, running))
         if trained:
             model, vocabularies, bitext = trained.fitted_to(encoded, run)
         else:
             trained, model = _trained(entry, encoded, sources, options, run)
             vocabularies, (bitext,) = trained.vocabularies, encoded.bitexts
-        if save is not None:
+        if save is not None and run.checkpoint:
             trained.save(save)
+            run.checkpoint.discard()
         (links,) = link_shards(model, Shards(bitext), [direction], run)
         log.info("found %s links (%s, %s)", f"{len(links.first):,}", trained.name, direction)
+        encoded, links = brought_here((replace(encoded, bitexts=[]), links), run.scratch)
     alignment = Alignment(encoded, links, model.table, vocabularies)
     if table is not None:
         _write_table(alignment, trained.langs, table)
     return alignment
+
+
+def _checkpoint(
+    folder: Path, entry: Entry, corpus: Corpus, running: TrainingRunSettings
+) -> Checkpoint:
+    checkpoint = Checkpoint(folder, running)
+    text = f"{corpus.token_count:,} tokens with the fingerprint {corpus.fingerprint:.12}"
+    checkpoint.begin({"--aligner": entry.name, "the corpus": text, "--memory": running.memory})
+    return checkpoint
 
 
 def _write_table(alignment: Alignment, langs: tuple[str, str], path: StrPath) -> None:

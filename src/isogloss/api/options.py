@@ -38,11 +38,15 @@ class AlignOptions(CorpusOptions, total=False):
     seed: int | None
 
 
+class ResumedAlignOptions(AlignOptions, total=False):
+    resume: bool | None
+
+
 class FoldOptions(TextOptions, total=False):
     min_count: int | None
 
 
-class TrainOptions(AlignOptions, FoldOptions, total=False):
+class TrainOptions(ResumedAlignOptions, FoldOptions, total=False):
     dim: int | None
     window: int | None
     negative: int | None
@@ -51,6 +55,7 @@ class TrainOptions(AlignOptions, FoldOptions, total=False):
     sample: float | None
     rate: float | None
     deterministic: bool | None
+    parts: int | None
     dictionary: StrPath | None
     aligner: str | None
     direction: str | None
@@ -62,7 +67,6 @@ class TrainOptions(AlignOptions, FoldOptions, total=False):
     merge_pairs: int | None
     ambiguous: bool | None
     fit: str | None
-    resume: bool | None
 
 
 class DictionaryOptions(FileOptions, total=False):

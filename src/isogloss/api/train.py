@@ -19,11 +19,11 @@ from isogloss.core.checkpoint import Checkpoint, require_same
 from isogloss.core.errors import IsoglossError
 from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST
 from isogloss.core.guard import guarding
+from isogloss.core.mapped import brought_here
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
 from isogloss.core.run import Run, start_run
 from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, flag, warn_of_unused
-from isogloss.core.version import __version__, code_digest
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
@@ -84,9 +84,8 @@ def train(
     warn_of_unused(checked, entry.name, entry.settings, CorpusSettings, TrainingRunSettings)
     running = TrainingRunSettings.pick(options)
     # Workers that share no memory can only train in rounds.
-    settings = entry.settings.pick(
-        {**options, "deterministic": True} if running.cluster else options
-    )
+    in_rounds = running.cluster or options.get("parts")
+    settings = entry.settings.pick({**options, "deterministic": True} if in_rounds else options)
     if options.get("links") and options.get("aligner"):
         raise IsoglossError("give --aligner or --links, not both")
     if options.get("links") and options.get("dictionary"):
@@ -107,8 +106,8 @@ def train(
             return _learn(entry, prepared, links, origin, run)
         if running.resume and (finished := _finished(folder, origin, tokenizers)):
             return finished
-        checkpoint = Checkpoint(folder, resume=running.resume)
-        checkpoint.begin(_plan(origin) | {"isogloss": f"{__version__} ({code_digest()})"})
+        checkpoint = Checkpoint(folder, running)
+        checkpoint.begin(_plan(origin))
         space = _learn(entry, prepared, links, origin, replace(run, checkpoint=checkpoint))
         space.save(folder)
         checkpoint.discard()
@@ -148,6 +147,8 @@ def _learn(
     data, settings = prepared.data, prepared.settings
     if isinstance(data, LinkedCorpus) and isinstance(settings, LinkSettings):
         data = with_links(data, settings, links, run)
+    if isinstance(data, LinkedCorpus) and not isinstance(settings, SkipGramSettings):
+        data = brought_here(data, run.scratch)
     space: Space = method.load()(data, settings, run)
     if isinstance(data, LinkedCorpus) and data.evidence:
         space.parts = {**space.parts, **evidence_parts(data.evidence)}

@@ -11,7 +11,7 @@ from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
 from isogloss.cli.completion import Suggested
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import langs_option, listing, settings_options
-from isogloss.core.settings import ScaleSettings
+from isogloss.core.settings import TrainingRunSettings
 from isogloss.corpus.settings import CorpusSettings
 
 
@@ -41,7 +41,7 @@ from isogloss.corpus.settings import CorpusSettings
     metavar="FILE",
     help="Write the translation table: first, second, p(second|first), p(first|second).",
 )
-@settings_options(CorpusSettings, *ALIGNERS.settings(), ScaleSettings)
+@settings_options(CorpusSettings, *ALIGNERS.settings(), TrainingRunSettings)
 def align(corpus: tuple[str, ...], tokens: bool, probabilities: bool, **options: Any) -> None:
     """Print each line's word links as i-j, first language first."""
     with progress_display() as progress:

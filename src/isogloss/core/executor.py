@@ -3,17 +3,26 @@
 import math
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
 from typing import Any, Protocol, TypeVar
 
 from isogloss.core.mapped import release_pages
+from isogloss.core.progress import Stage
+from isogloss.core.summation import Summation
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
 class Executor(Protocol):
+    """Threads, or the workers of a cluster.
+
+    `keep`, `hand_out` and `sum` leave their values on the workers, and give stand-ins.
+    A stand-in serves as an argument of the calls here, and `fetch` gives its value.
+    """
+
     @property
     def local(self) -> "ThreadExecutor":
         """For work on this process's own memory."""
@@ -24,6 +33,22 @@ class Executor(Protocol):
     ) -> Iterator[Result]:
         """`function(shard, *shared)` for each shard, in the shards' order."""
         ...
+
+    def apply(self, function: Callable[..., Result], *arguments: Any) -> Result: ...
+
+    def sum(
+        self, kind: type[Summation[Any]], count: int, stage: Stage | None, *arguments: Any
+    ) -> Any:
+        """The result of `kind(*arguments)` over `count` shards, each a unit of the stage."""
+        ...
+
+    def keep(self, value: Item) -> Item: ...
+
+    def hand_out(self, text: Item) -> Item:
+        """`keep` for records of long flat arrays, which the workers will only slice."""
+        ...
+
+    def fetch(self, stand_in: Item) -> Item: ...
 
 
 def available_cores() -> int:
@@ -42,6 +67,28 @@ class ThreadExecutor:
         for result in self._results(function, shards, *shared):
             yield result
             release_pages()
+
+    def apply(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        return function(*arguments)
+
+    def sum(
+        self, kind: type[Summation[Any]], count: int, stage: Stage | None, *arguments: Any
+    ) -> Any:
+        summation = kind(*arguments)
+
+        def terms() -> Generator[Any, None, None]:
+            for term in self.map(summation.term, range(count)):
+                if stage:
+                    stage.advance()
+                yield term
+
+        with closing(terms()) as stream:
+            return summation.result(summation.total(stream, count))
+
+    def keep(self, value: Item) -> Item:
+        return value
+
+    hand_out = fetch = keep
 
     def _results(
         self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any

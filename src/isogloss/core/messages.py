@@ -5,7 +5,9 @@ Messages are written with flags, such as `--min-count`. Python's users see the k
 
 import logging
 import re
-from collections.abc import Iterable, Mapping
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 MOST_LISTED, _LONGEST_ITEM, _PLACES = 20, 120, 3
@@ -49,6 +51,28 @@ def _reword(record: logging.LogRecord) -> bool:
 
 log = logging.getLogger("isogloss")
 log.addFilter(_reword)
+
+
+@contextmanager
+def overheard() -> Iterator[list[tuple[int, str]]]:
+    """This thread's messages, so that a later run or a cluster's coordinator can repeat them."""
+    messages: list[tuple[int, str]] = []
+    thread = threading.get_ident()
+    # Any handler silences the fallback that prints warnings where logging is not set up.
+    fallback = None if log.hasHandlers() else logging.lastResort
+
+    class Listener(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            if record.thread == thread:
+                messages.append((record.levelno, with_flags(record)))
+            if fallback and record.levelno >= fallback.level:
+                fallback.handle(record)
+
+    log.addHandler(listener := Listener())
+    try:
+        yield messages
+    finally:
+        log.removeHandler(listener)
 
 
 def listed(items: Iterable[object], most: int = MOST_LISTED) -> str:

@@ -1,7 +1,10 @@
 """Writes a stage's result as JSON beside raw arrays, and maps it back. No code is stored."""
 
 import dataclasses
+import hashlib
 import importlib
+import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +12,34 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Array
-from isogloss.core.atomic import flush_to_disk
+from isogloss.core.atomic import flush_to_disk, replacing
 from isogloss.core.mapped import ArrayFile, file_of, mapped, pieces
+from isogloss.core.parts import file_digest
+
+RECORD = "record.json"
+DAMAGE = OSError, ValueError, LookupError, TypeError, AttributeError
+"""What reading a record that is not whole may raise."""
+
+
+def write_record(value: Any, folder: Path) -> None:
+    """The folder counts only once it has its RECORD, which is written last."""
+    tree = packed(value, folder)
+    with replacing(folder / RECORD) as draft:
+        draft.write_text(json.dumps({"result": tree, "digest": _digest(tree, folder)}))
+
+
+def read_record(folder: Path) -> Any:
+    stored = json.loads((folder / RECORD).read_bytes())
+    if stored["digest"] != _digest(stored["result"], folder):
+        raise ValueError("damaged")
+    return unpacked(stored["result"], folder)
+
+
+def _digest(tree: Any, folder: Path) -> str:
+    """Of a result and the arrays that it names."""
+    text = json.dumps(tree)
+    files = (own for own in sorted(folder.glob("*.bin")) if own.name in text)
+    return hashlib.sha256(" ".join([text, *map(file_digest, files)]).encode()).hexdigest()
 
 
 def packed(value: Any, folder: Path) -> Any:
@@ -19,7 +48,7 @@ def packed(value: Any, folder: Path) -> Any:
         return {"array": [_file_name(value, folder), value.dtype.str, value.shape]}
     if isinstance(value, csr_array):
         return {"sparse": packed(((value.data, value.indices, value.indptr), value.shape), folder)}
-    if names := _field_names(type(value)):
+    if (names := _field_names(type(value))) is not None:
         fields = {name: packed(getattr(value, name), folder) for name in names}
         return {"record": [type(value).__module__, type(value).__name__, fields]}
     if isinstance(value, dict):
@@ -52,16 +81,16 @@ def unpacked(tree: Any, folder: Path) -> Any:
     return {"list": list, "tuple": tuple}[kind](unpacked(item, folder) for item in content)
 
 
-def _field_names(kind: type) -> list[str]:
+def _field_names(kind: type) -> Sequence[str] | None:
     if dataclasses.is_dataclass(kind):
         return [field.name for field in dataclasses.fields(kind)]
-    return list(getattr(kind, "_fields", ()))
+    return getattr(kind, "_fields", None)
 
 
 def _record_class(module: str, name: str) -> Any:
     if module.startswith("isogloss.") and "__main__" not in module:
         kind = getattr(importlib.import_module(module), name)
-        if _field_names(kind):
+        if _field_names(kind) is not None:
             return kind
     raise ValueError(f"{name} is not a record")
 

@@ -12,6 +12,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Executor, Result, ThreadExecutor, available_cores
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener, Stage
+from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.scratch import remove_abandoned, temporary_folder
 from isogloss.core.settings import RunSettings, ScaleSettings
 
@@ -36,6 +37,11 @@ class Run:
 
     def stage(self, name: str, total: float | None = None) -> Stage:
         return Stage(name, total, self.listener)
+
+    def require_scratch(self, size: int, purpose: str) -> None:
+        """For text or links, which a cluster keeps on its workers' disks instead."""
+        if self.executor is self.executor.local:
+            require_disk(self.scratch, size, purpose, MOVE_THE_CACHE)
 
     def learn_once(self, key: Hashable, learn: Callable[[], Result]) -> Result:
         kept = {} if self.learnt is None else self.learnt
@@ -66,11 +72,13 @@ def start_run(
     remove_abandoned()
     with ExitStack() as stack:
         if scale.cluster:
-            from isogloss.core.cluster import connected
+            from isogloss.core.cluster.connection import connected
 
             executor = stack.enter_context(connected(scale.cluster, local))
         stack.enter_context(threadpool_limits(local.threads))
         cache, scratch = _cache_and_scratch(stack) if caching else (None, temporary_folder(stack))
+        # A cluster's results stay on its workers, out of the cache's reach.
+        cache = None if scale.cluster else cache
         yield Run(
             executor, scratch, listener, scale.memory_bytes, cache, tokenizers=tokenizers or {}
         )

@@ -1,5 +1,6 @@
 """Signs that a corpus is not what its user meant: swapped, identical, out of step or unsplit."""
 
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +9,7 @@ import stopwordsiso
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log
-from isogloss.corpus.encoded import Bitext, Corpus, Sentences
+from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.languages import base_language, script_of
 
@@ -22,12 +23,14 @@ _UNSPACED = regex.compile(
 _UNICODE_SCRIPTS = {"Hans": "Han", "Hant": "Han", "Jpan": "Hiragana", "Kore": "Hangul"}
 
 
-def check_corpus(corpus: Corpus, pretokenized: bool) -> None:
-    for whole in corpus.bitexts:
+def check_corpus(
+    bitexts: Sequence[Bitext], vocabularies: Mapping[str, Vocabulary], pretokenized: bool
+) -> None:
+    for whole in bitexts:
         bitext = whole.part(slice(0, _SAMPLED_PAIRS))
         if not bitext.token_count:
             continue
-        first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
+        first, second = (vocabularies[lang] for lang in bitext.langs)
         samples = _sample(bitext.first, first), _sample(bitext.second, second)
         if not bitext.is_paired:
             _check_split(bitext.langs[0], samples[0], pretokenized)

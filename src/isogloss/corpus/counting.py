@@ -27,14 +27,14 @@ class FormCounter:
         self.forms = numbering()
         self._counts, self._issued = np.zeros(0, np.int64), 0
 
-    def add(self, forms: Sequence[str], tokens: Ints) -> Ints:
-        """Count `tokens`, which index the distinct `forms`; return them in this numbering."""
+    def add(self, forms: Sequence[str], counts: Ints) -> Ints:
+        """Count these distinct forms, and return their numbers."""
         numbers = numbered(self.forms, forms)
         self._issued = max(self._issued, int(numbers.max(initial=-1)) + 1)
         if self._issued > len(self._counts):
             self._counts = np.pad(self._counts, (0, self._issued))
-        self._counts[numbers] += np.bincount(tokens, minlength=len(forms))
-        return numbers[tokens]
+        self._counts[numbers] += counts
+        return numbers
 
     def counts(self) -> Ints:
         """In the order of `forms`."""

@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,23 +13,21 @@ from numpy.typing import DTypeLike
 
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
-from isogloss.core.executor import batches
-from isogloss.core.mapped import ArrayFile, digest_of, renumbered
+from isogloss.core.mapped import ArrayFile, digest_of, is_held, renumbered, staying
 from isogloss.core.messages import listed, log
 from isogloss.core.progress import Stage
-from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
+from isogloss.corpus.batching import Batch, read_batches
 from isogloss.corpus.checks import check_corpus
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Places, Sentences
-from isogloss.corpus.pairs import ParallelSource, Row, Skipped, key_of
+from isogloss.corpus.pairs import ParallelSource, Skipped, key_of
 from isogloss.corpus.remarks import MARKUP, Remark, Remarks, signs_of_tokenising
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline, check_tokenizers, with_tokenizer
 from isogloss.text.settings import TextSettings
 
-SHARD_CHARACTERS = 500_000
 _DISK_PER_TEXT_BYTE = 2
 
 Keep = Callable[[str], str] | None
@@ -39,6 +37,7 @@ Keep = Callable[[str], str] | None
 @dataclass(frozen=True)
 class TokenizedSide:
     forms: list[str]
+    counts: Ints
     tokens: Ints
     lengths: Ints
 
@@ -46,7 +45,8 @@ class TokenizedSide:
     def of(cls, sentences: Sequence[list[str]]) -> "TokenizedSide":
         forms = numbering()
         tokens = numbered(forms, list(chain.from_iterable(sentences)))
-        return cls(list(forms), tokens, np.fromiter(map(len, sentences), np.int64))
+        lengths = np.fromiter(map(len, sentences), np.int32)
+        return cls(list(forms), np.bincount(tokens).astype(np.int32), tokens, lengths)
 
 
 class TokenizedShard(NamedTuple):
@@ -55,17 +55,18 @@ class TokenizedShard(NamedTuple):
     raw: list[Sentences]
     """If the text is kept: each side, and then the pairs' ids."""
     remarks: list[Remark]
+    position: int
 
 
 def tokenize_shard(
-    rows: list[Row], pipelines: Sequence[TextPipeline], pretokenized: bool, keep: Keep
+    batch: Batch, pipelines: Sequence[TextPipeline], pretokenized: bool, keep: Keep
 ) -> TokenizedShard:
     first, second = pipelines
     needed_sides = len(set(pipelines))
     texts: list[tuple[str, str]] = []
     pairs: list[tuple[list[str], list[str]]] = []
     remarks: list[Remark] = []
-    for number, row in enumerate(rows):
+    for number, row in enumerate(batch.rows):
         if isinstance(row, Skipped):
             remarks.append(Remark(number, row.reason, row.origin))
             texts.append(("", ""))
@@ -87,13 +88,21 @@ def tokenize_shard(
         remarks += signs_of_tokenising(texts)
     raw = []
     if keep:
-        ids = (origin.id if (origin := getattr(row, "origin", None)) else "" for row in rows)
+        ids = (origin.id if (origin := getattr(row, "origin", None)) else "" for row in batch.rows)
         raw = list(
             map(Sentences.of_texts, [*(map(keep, own) for own in zip(*texts, strict=True)), ids])
         )
+    sides = map(TokenizedSide.of, zip(*pairs, strict=True))
     return TokenizedShard(
-        [TokenizedSide.of(side) for side in zip(*pairs, strict=True)], raw, remarks
+        [replace(side, tokens=staying(side.tokens)) for side in sides],
+        [text._replace(tokens=staying(text.tokens)) for text in raw],
+        remarks,
+        batch.position,
     )
+
+
+def _in_numbering(tokens: Ints, numbers: Ints) -> Ints:
+    return staying(numbers[tokens[:]])
 
 
 class SentenceFile:
@@ -115,12 +124,14 @@ class SideWriter:
     """Collects one language's sentences on disk, numbered by written form."""
 
     def __init__(self, counter: FormCounter, run: Run) -> None:
-        self._counter, self._scratch = counter, run.scratch
+        self._counter, self._scratch, self._executor = counter, run.scratch, run.executor
         self._written = SentenceFile(run.scratch, np.int32)
         self.raw = SentenceFile(run.scratch, np.uint8)
 
     def append(self, side: TokenizedSide) -> None:
-        tokens = self._counter.add(side.forms, side.tokens)
+        numbers = self._counter.add(side.forms, side.counts)
+        executor = self._executor if is_held(side.tokens) else self._executor.local
+        tokens = executor.apply(_in_numbering, side.tokens, numbers)
         self._written.append(Sentences(tokens, starts_of(side.lengths)))
 
     def written(self) -> Sentences:
@@ -133,7 +144,7 @@ class SideWriter:
 
 def reading_stage(files: Sequence[InputFile], run: Run) -> Stage:
     needed = _DISK_PER_TEXT_BYTE * sum(file.likely_text_size for file in files)
-    require_disk(run.scratch, needed, "reading this corpus", MOVE_THE_CACHE)
+    run.require_scratch(needed, "reading this corpus")
     return run.stage("Reading", sum(file.size or 0 for file in files) or None)
 
 
@@ -171,12 +182,13 @@ def encode(
     files = [file for source in sources for file in source.files]
     limit = VocabularyLimit(run.memory)
     with reading_stage(files, run) as stage:
-        for source in sources:
+        for source, before in zip(
+            sources, accumulate(map(_size, sources), initial=0), strict=False
+        ):
             own = [counters[lang].pipeline for lang in source.langs]
-            shards = batches(source.rows, SHARD_CHARACTERS, _characters)
             shared = own, settings.pretokenized, keep
             sizes[source.langs].append(0)
-            for shard in run.executor.map(tokenize_shard, shards, *shared):
+            for shard in run.executor.map(tokenize_shard, read_batches(source, run), *shared):
                 for writer, side in zip(writers[source.langs], shard.sides, strict=True):
                     writer.append(side)
                 kept = [*(writer.raw for writer in writers[source.langs]), ids[source.langs]]
@@ -185,8 +197,8 @@ def encode(
                 sizes[source.langs][-1] += len(shard.sides[0].lengths)
                 remarks.add(shard.remarks, source, len(shard.sides[0].lengths))
                 limit.enforce(counters.values())
-                stage.reach(sum(file.position() for file in files))
-        corpus = _assemble(counters, writers, remarks.skipped)
+                stage.reach(before + shard.position)
+        corpus = _assemble(counters, writers, remarks.skipped, run)
     if keep:
         raw = [Bitext(langs, *(side.raw.mapped() for side in writers[langs])) for langs in writers]
         places = [Places([], starts_of(sizes[own])[:-1], ids[own].mapped()) for own in writers]
@@ -195,7 +207,12 @@ def encode(
     log.info("read %s pairs, %s tokens", f"{corpus.pair_count:,}", f"{corpus.token_count:,}")
     remarks.report()
     limit.report()
-    check_corpus(corpus, settings.pretokenized)
+    run.executor.apply(
+        check_corpus,
+        run.executor.hand_out(corpus.bitexts),
+        corpus.vocabularies,
+        settings.pretokenized,
+    )
     return corpus
 
 
@@ -206,7 +223,7 @@ def encoded_with_text(
     pipelines: Mapping[str, TextPipeline] | None = None,
 ) -> Corpus:
     """From the cache, if it is there."""
-    key = key_of(sources, settings)
+    key = run.cache and key_of(sources, settings)
     key = key and [key, {lang: own.as_dict() for lang, own in (pipelines or {}).items()}]
     corpus = run.cached(
         "corpus", key, lambda run: encode(sources, settings, run, pipelines, keep=str)
@@ -238,14 +255,15 @@ def require_pairs(corpus: Corpus, sources: Sequence[ParallelSource]) -> None:
             raise IsoglossError(f"{names}: {cause}")
 
 
-def _characters(row: Row) -> int:
-    return 1 if isinstance(row, Skipped) else 1 + len(row[0]) + len(row[1])
+def _size(source: ParallelSource) -> int:
+    return sum(file.size or 0 for file in source.files)
 
 
 def _assemble(
     counters: dict[str, FormCounter],
     writers: dict[tuple[str, str], list[SideWriter]],
     skipped: dict[str, int],
+    run: Run,
 ) -> Corpus:
     digest = hashlib.sha256()
     vocabularies, word_of_form = {}, {}
@@ -258,7 +276,7 @@ def _assemble(
         bitexts.append(Bitext(langs, *sides))
         written.append(Bitext(langs, first.written(), second.written()))
         for side in sides:
-            digest.update(digest_of(side.tokens).encode())
+            digest.update(run.executor.apply(digest_of, side.tokens).encode())
             # Skipped lines do not change what is learnt, so they leave the fingerprint alone.
             for lengths in side.length_blocks():
                 digest.update(lengths[lengths > 0].data)

@@ -1,8 +1,9 @@
 """What a reader of parallel text yields, and the readers that need no parsing."""
 
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain, repeat, zip_longest
 from typing import Any, NamedTuple
 
@@ -57,6 +58,8 @@ class ParallelSource:
     langs: tuple[str, str]
     rows: Iterable[Row]
     files: list[InputFile] = field(default_factory=list)
+    reopen: "Callable[[], ParallelSource] | None" = None
+    """Opens it afresh in any process that can reach its files."""
 
     def __str__(self) -> str:
         return " and ".join(map(str, self.files)) or "the corpus"
@@ -70,7 +73,14 @@ class ParallelSource:
     def in_order(self, langs: tuple[str, str]) -> "ParallelSource":
         if langs == self.langs:
             return self
-        return ParallelSource(langs, map(swapped, self.rows), self.files)
+        reopen = self.reopen and partial(_reopened_in_order, self.reopen, langs)
+        return ParallelSource(langs, map(swapped, self.rows), self.files, reopen)
+
+
+def _reopened_in_order(
+    reopen: Callable[[], ParallelSource], langs: tuple[str, str]
+) -> ParallelSource:
+    return reopen().in_order(langs)
 
 
 def key_of(sources: Sequence[ParallelSource], settings: Settings) -> Any:

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import Any
 
@@ -19,7 +20,7 @@ from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.text.files import InputFile, plain_name
 from isogloss.text.languages import base_language, is_code, language_pair, matching_codes
-from isogloss.text.paths import paths_in, split_label
+from isogloss.text.paths import absolute, paths_in, split_label
 
 CorpusLike = StrPath | Iterable[Any]
 Langs = str | Sequence[str]
@@ -66,10 +67,28 @@ def open_sources(
         )
         for own in sources
     ]
-    if not settings.drop_repeats:
+    if settings.drop_repeats:
+        seen: set[int] = set()
+        sources = [replace(own, rows=without_repeats(own.rows, own.langs, seen)) for own in sources]
+    paths = paths_in(corpus)
+    # Repeats are sought across the files, so those must be read by one process.
+    if not paths or (settings.drop_repeats and len(sources) > 1):
         return sources
-    seen: set[int] = set()
-    return [replace(own, rows=without_repeats(own.rows, own.langs, seen)) for own in sources]
+    again = partial(_reopened, list(map(absolute, paths)), langs, settings, default_langs)
+    return [
+        replace(own, reopen=partial(again, number)) if all(file.size for file in own.files) else own
+        for number, own in enumerate(sources)
+    ]
+
+
+def _reopened(
+    paths: list[str],
+    langs: Langs | None,
+    settings: CorpusSettings,
+    default: Pair | None,
+    number: int,
+) -> ParallelSource:
+    return open_sources(paths, langs, settings, default)[number]
 
 
 def _is_memory(source: ParallelSource) -> bool:

@@ -6,6 +6,8 @@ from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DIRECTIONS
 from isogloss.core.settings import Settings, setting
 
+MOST_PARTS = 1024
+
 
 class MethodSettings(Settings):
     dim: int = setting(300, "Length of each vector.", minimum=1, maximum=10_000)
@@ -51,6 +53,13 @@ class SkipGramSettings(MethodSettings):
     )
     rate: float = setting(0.025, "Learning rate at the start.", minimum=1e-9)
     deterministic: bool = setting(False, "Give the same vectors at any number of threads.")
+    parts: int | None = setting(
+        None,
+        "Shards that train at once with --deterministic or --cluster; by default it follows the "
+        "corpus's size.",
+        minimum=1,
+        maximum=MOST_PARTS,
+    )
     dictionary: str | None = setting(None, "File of word pairs to learn from as well.")
 
 

@@ -3,11 +3,11 @@
 import io
 import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import PurePosixPath
 
 from isogloss.core.errors import IsoglossError
-from isogloss.text.files import InputFile, NamedStream
+from isogloss.text.files import InputFile, NamedStream, opened
 
 _ZIP_FAULTS = zipfile.BadZipFile, RuntimeError, ValueError, OSError, EOFError
 
@@ -41,11 +41,11 @@ class Member(InputFile):
 
 @contextmanager
 def _opened(path: str) -> Iterator[zipfile.ZipFile]:
-    try:
-        archive = zipfile.ZipFile(path)
-    except _ZIP_FAULTS as error:
-        raise IsoglossError(f"{path} is cut short or is no zip archive: {error}") from None
-    with archive:
+    with ExitStack() as stack:
+        try:
+            archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(opened(path))))
+        except _ZIP_FAULTS as error:
+            raise IsoglossError(f"{path} is cut short or is no zip archive: {error}") from None
         yield archive
 
 

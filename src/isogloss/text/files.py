@@ -10,12 +10,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import urlsplit
 
 from xopen import xopen
 
 from isogloss.core.errors import IsoglossError, line_error, os_errors
 from isogloss.core.guard import note_input
 from isogloss.core.settings import StrPath, checked_path
+from isogloss.text.paths import is_url
+from isogloss.text.urls import open_url, url_size
 
 STANDARD_INPUT = "-"
 MAX_LINE_CHARACTERS = 16_000_000
@@ -31,8 +34,13 @@ _CR_ONLY = "its lines end with CR alone; save it with LF or CRLF line ends"
 
 def plain_name(path: StrPath) -> Path:
     """The file's name without its compression ending."""
-    name = Path(Path(path).name)
+    name = Path(Path(urlsplit(str(path)).path if is_url(str(path)) else path).name)
     return Path(name.stem) if name.suffix.lower() in COMPRESSIONS else name
+
+
+def opened(path: str) -> IO[bytes]:
+    """A file, or what a URL names, as it is stored."""
+    return open_url(path) if is_url(path) else Path(path).open("rb")
 
 
 def _stamp(file: IO[bytes]) -> tuple[int, int]:
@@ -75,10 +83,15 @@ class InputFile:
         self._digested: tuple[int, int] | None = None
         self.size: int | None = None
         """Bytes on disk; None for a pipe."""
-        if self.path != STANDARD_INPUT:
+        self.stamp: object = None
+        """Tells this file from another of its name, on another machine."""
+        if is_url(self.path):
+            self.size = self.stamp = url_size(self.path)
+        elif self.path != STANDARD_INPUT:
             with os_errors("read", self.path):
-                size = Path(path).stat().st_size
-            self.size = size if Path(path).is_file() else None
+                status = Path(path).stat()
+            self.size = status.st_size if Path(path).is_file() else None
+            self.stamp = status.st_size, status.st_mtime_ns
         note_input(0 if self.path == STANDARD_INPUT else self.path, self)
 
     def __str__(self) -> str:
@@ -91,8 +104,8 @@ class InputFile:
 
     @functools.cached_property
     def digest(self) -> str | None:
-        """Of the bytes on disk; None for a pipe, which cannot be read twice."""
-        if self.size is None:
+        """Of the bytes on disk; None for a pipe or a URL, which are not to be read twice."""
+        if self.size is None or is_url(self.path):
             return None
         with os_errors("read", self), Path(self.path).open("rb") as file:
             self._digested = _stamp(file)
@@ -119,10 +132,9 @@ class InputFile:
     @contextmanager
     def binary(self) -> Iterator[io.BufferedReader]:
         with os_errors("read", self), ExitStack() as stack:
-            if self.path == STANDARD_INPUT:
-                self._raw = sys.stdin.buffer
-            else:
-                self._raw = stack.enter_context(Path(self.path).open("rb"))
+            self._raw = sys.stdin.buffer
+            if self.path != STANDARD_INPUT:
+                self._raw = stack.enter_context(opened(self.path))
             stream = stack.enter_context(xopen(self._raw, "rb", threads=0))
             yield io.BufferedReader(NamedStream(stream, str(self)), 1 << 16)
             if self._digested and self._digested != _stamp(self._raw):

@@ -1,6 +1,7 @@
 """How users name their inputs: a path, several paths, `LANG=PATH`, or a folder."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,16 @@ def split_label(argument: str) -> tuple[str, str]:
         # A shell does not expand ~ after an equals sign.
         return label, str(Path(path).expanduser()) if path.startswith("~") else path
     return "", argument
+
+
+def absolute(argument: str) -> str:
+    """The same input, named so that it does not depend on the working folder."""
+    label, path = split_label(argument)
+    return f"{label}=" * bool(label) + (path if is_url(path) else str(Path(path).absolute()))
+
+
+def is_url(path: str) -> bool:
+    return bool(re.match(r"[a-z][a-z0-9+]+://", path))
 
 
 def files_under(folder: Path) -> list[Path]:

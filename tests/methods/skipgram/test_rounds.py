@@ -1,55 +1,115 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.simd import host_width, lanes_of
+from isogloss.corpus.encoded import Bitext
 from isogloss.methods import interleave, mono
+from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.cbow import cbow_update
-from isogloss.methods.skipgram.rounds import OVERSHOOT, Copies, Rounds, assignment_of
+from isogloss.methods.skipgram.changes import OVERSHOOT, Changes, merge
+from isogloss.methods.skipgram.rounds import Rounds
 from isogloss.methods.skipgram.sampling import Sampler
+from isogloss.methods.skipgram.schedule import Schedule, Visit, part_count
+from isogloss.methods.skipgram.shard_passes import Course, Survey, Text
 from isogloss.methods.skipgram.trainer import skip_gram_update
 from isogloss.methods.skipgram.update import Step, Tables
-from tests.toy import noise_of, sampled, vocabulary
+from tests.toy import sentences, vocabulary
+
+WORDS = 100
+
+
+def random_text(pairs, words=WORDS):
+    tokens = np.random.default_rng(0).integers(words, size=(2, pairs, 5))
+    return Bitext(("en", "zh"), *(sentences(*side) for side in tokens))
+
+
+def teacher_of(text, method, update=skip_gram_update, words=WORDS, in_rounds=True):
+    names = list(map(str, range(words)))
+    sampler = Sampler({lang: vocabulary(lang, names) for lang in text.langs}, 0)
+    step = Step(lanes_of(host_width()), 2, 5, 0.05)
+    course = Course(sampler, method.contexts, update, step, 16, in_rounds)
+    visit = Visit(0, 0, slice(0, len(text)), (1, 1, 1), 0.05)
+    return ThreadExecutor(1).sum(Survey, 1, None, Text([text], None), course, [visit]), visit
 
 
 @pytest.mark.parametrize(
     ("method", "update"), [(interleave, skip_gram_update), (mono, cbow_update)]
 )
 def test_a_round_of_one_shard_is_training_in_place(method, update):
-    random, words = np.random.default_rng(0), [str(number) for number in range(100)]
-    sampler = Sampler({lang: vocabulary(lang, words) for lang in ("en", "zh")}, 0)
-    texts, *_ = method.contexts(sampled([[5, 9, 5], [40]], [[130, 101], [199, 101]]))
-    lessons = [noise_of(texts, sampler, 2, 16).lesson(texts, random)]
-    step = Step(lanes_of(host_width()), 2, 5, 0.05)
-    start = random.normal(0, 0.3, (2, 200, 16)).astype(np.float32)
+    teacher, visit = teacher_of(random_text(3), method, update)
+    start = np.random.default_rng(0).normal(0, 0.3, (2, 2 * WORDS, 16)).astype(np.float32)
     in_place, apart = start.copy(), start.copy()
 
-    update(lessons, Tables(*in_place), step)
-    rounds = Rounds(Tables(*apart), update, ThreadExecutor(1))
-    rounds.train([assignment_of(lessons, step, 200)])
+    teacher.teach(teacher.lessons(visit), Tables(*in_place), visit)
+    Rounds(Tables(*apart), teacher, ThreadExecutor(1)).train([visit])
 
     assert np.abs(in_place - start).max() > 0.01
-    np.testing.assert_allclose(apart, in_place, atol=1e-6)
+    np.testing.assert_allclose(apart, in_place, atol=2e-6)
+
+
+def test_pooled_negatives_are_fewer_but_have_the_same_chances():
+    def negatives(in_rounds):
+        teacher, visit = teacher_of(random_text(1200), interleave, words=9000, in_rounds=in_rounds)
+        return teacher.lessons(visit)[0].negatives.contexts
+
+    pooled, free = negatives(True), negatives(False)
+    assert len(np.unique(pooled)) < len(np.unique(free)) / 5
+    shares = [np.histogram(own, 6, (0, 18_000))[0] / own.size for own in (pooled, free)]
+    np.testing.assert_allclose(*shares, atol=0.02)
 
 
 @pytest.mark.parametrize(
-    ("deltas", "merged"),
+    ("deltas", "expected"),
     [([[3, 4]], [3, 4]), ([[2, 0], [0, 1]], [2, 1]), ([[1, 0], [-1, 0]], [0, 0])],
 )
-def test_changes_that_do_not_repeat_each_other_are_summed(deltas, merged):
-    assert merge(deltas) == merged
+def test_changes_that_do_not_repeat_each_other_are_summed(deltas, expected):
+    assert merged(changes_of(deltas)) == expected
 
 
 def test_changes_that_repeat_each_other_are_damped():
-    assert merge([[2, 1]] * 8) == pytest.approx([2 * OVERSHOOT, OVERSHOOT])
+    assert merged(changes_of([[2, 1]] * 8)) == pytest.approx([2 * OVERSHOOT, OVERSHOOT])
 
 
-def merge(deltas):
+def test_changes_add_up_to_the_same_bits_however_they_are_shared_out():
+    deltas = np.random.default_rng(0).normal(0, 0.1, (30, 2))
+    collected = Changes(3, 2)
+    for share in (deltas[20:][::-1], deltas[:7], deltas[7:20]):
+        collected.add(changes_of(share).sums())
+    assert merged(collected) == merged(changes_of(deltas))
+
+
+def changes_of(deltas):
+    changes, table, row = Changes(3, 2), np.ones((3, 2), np.float32), np.array([1])
+    for delta in deltas:
+        changes.record(row, table[row] + np.float32(delta), table, row)
+    return changes
+
+
+def merged(changes):
     table = np.ones((3, 2), np.float32)
-    copies = Copies(table)
-    copies.lay_out([1] * len(deltas))
-    for shard, delta in enumerate(deltas):
-        copies.fill(shard, np.array([1]), 1)[:] += delta
-    copies.merge(0)
+    merge(table, changes.sums())
     assert (table[[0, 2]] == 1).all()
     return (table[1] - 1).tolist()
+
+
+@pytest.mark.parametrize(
+    ("tokens", "parts"), [(10_000, 8), (7_000_000, 8), (50_000_000, 32), (50_000_000_000, 1024)]
+)
+def test_the_number_of_parts_follows_the_corpus(tokens, parts):
+    assert part_count(tokens) == parts
+
+
+def test_an_epoch_visits_each_shard_once_and_a_shard_stays_in_its_part():
+    schedule = Schedule([random_text(9000)], SkipGramSettings(deterministic=True, parts=4))
+    first, second = (list(schedule.rounds(epoch)) for epoch in (0, 4))
+    places = [
+        Counter((own.span.start, own.part) for batch in rounds for own in batch)
+        for rounds in (first, second)
+    ]
+    assert places[0] == places[1] and len(places[0]) == places[0].total() == len(schedule)
+    assert len(first[0]) == 1
+    assert [own.part for own in second[0]] == [0, 1, 2, 3]
+    assert list(schedule.rounds(4, skipped=8)) == second[2:]

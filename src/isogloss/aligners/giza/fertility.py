@@ -103,9 +103,9 @@ def model_3(
     blank = [_blank_tables(len(vocabulary)) for vocabulary in vocabularies]
     start = TwoWay(guides.table, _models(AS_GIVEN, guides.models, blank, vocabularies))
     # Single paths would leave too few words in the translation table, so the HMM's stays.
-    counted = improved(start, 1, "Fertilities", shards, run).models
+    counted = improved(lambda: start, 1, "Fertilities", shards, run).models
     start = TwoWay(guides.table, [replace(model, number=3) for model in counted])
-    return improved(start, MODEL_3_ITERATIONS, "IBM Model 3", shards, run)
+    return improved(lambda: start, MODEL_3_ITERATIONS, "IBM Model 3", shards, run)
 
 
 def model_4(trained: TwoWay[FertilityModel], shards: Shards, run: Run) -> TwoWay[FertilityModel]:
@@ -113,7 +113,9 @@ def model_4(trained: TwoWay[FertilityModel], shards: Shards, run: Run) -> TwoWay
         replace(model, number=4, tables=model.tables._replace(absolute=_NO_ABSOLUTE))
         for model in trained.models
     ]
-    return improved(TwoWay(trained.table, models), MODEL_4_ITERATIONS, "IBM Model 4", shards, run)
+    return improved(
+        lambda: TwoWay(trained.table, models), MODEL_4_ITERATIONS, "IBM Model 4", shards, run
+    )
 
 
 def restore(

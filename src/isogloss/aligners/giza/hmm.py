@@ -23,7 +23,7 @@ from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.run import Run
-from isogloss.corpus.encoded import Sentences
+from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabularies
 
 ITERATIONS = 5
@@ -78,11 +78,13 @@ class Hmm:
 def train(
     shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run
 ) -> TwoWay[Hmm]:
-    sides = zip((shards.bitext.first, shards.bitext.second), map(len, vocabularies), strict=True)
-    with run.stage("Word classes"):
-        classes = list(run.executor.local.map(_classes_of, sides))
-    models = [Hmm(own, np.ones(_JUMPS_SHAPE, np.float32)) for own in classes]
-    start = TwoWay(ibm1.train(shards, vocabularies, settings, run).table, models)
+    def start() -> TwoWay[Hmm]:
+        text = run.executor.hand_out(shards.bitext)
+        with run.stage("Word classes"):
+            classes = list(run.executor.map(_classes_of, enumerate(map(len, vocabularies)), text))
+        models = [Hmm(own, np.ones(_JUMPS_SHAPE, np.float32)) for own in classes]
+        return TwoWay(ibm1.train(shards, vocabularies, settings, run).table, models)
+
     return improved(start, ITERATIONS, "HMM", shards, run)
 
 
@@ -93,5 +95,6 @@ def restore(
     return TwoWay(table, [Hmm.restored(own, words) for own, words in stored])
 
 
-def _classes_of(side: tuple[Sentences, int]) -> Ints:
-    return induce_classes(*side)
+def _classes_of(side_and_words: tuple[int, int], bitext: Bitext) -> Ints:
+    side, words = side_and_words
+    return induce_classes((bitext.first, bitext.second)[side], words)

@@ -1,5 +1,6 @@
 """IBM Model 1: every position, and null, is as likely a pick as any other."""
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -17,6 +18,7 @@ from isogloss.corpus.vocabulary import Vocabularies
 ITERATIONS = 5
 
 
+@dataclass(frozen=True)
 class Ibm1:
     def expect(self, view: View) -> Expected:
         return Expected(*_posteriors(view), ())
@@ -34,8 +36,10 @@ class Ibm1:
 def train(
     shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run
 ) -> TwoWay[Ibm1]:
-    words = find_word_pairs(shards, vocabularies, run)
-    start = TwoWay(TranslationTable.uniform(words), [Ibm1(), Ibm1()])
+    def start() -> TwoWay[Ibm1]:
+        words = find_word_pairs(shards, vocabularies, run)
+        return TwoWay(TranslationTable.uniform(words), [Ibm1(), Ibm1()])
+
     return improved(start, ITERATIONS, "IBM Model 1", shards, run, smooth=False)
 
 

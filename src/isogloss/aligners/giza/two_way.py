@@ -1,15 +1,18 @@
 """A model for each direction over one translation table, and EM for any such pair of models."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 
 import numpy as np
 
+from isogloss.aligners.iterations import iterated
 from isogloss.aligners.jumps import Grids, grids_of
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.shards import Shards
+from isogloss.aligners.table_counts import ShardCounts, TableCounts, TableIteration
 from isogloss.aligners.translation_table import FORWARD, REVERSE, ShardTable, TranslationTable
-from isogloss.aligners.word_pairs import Cells, locate
+from isogloss.aligners.word_pairs import Cells, WordPairs, locate
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.core.run import Run
@@ -112,7 +115,7 @@ def views_of(shard: Bitext, cells: Cells, table: TranslationTable) -> tuple[View
 
 
 def improved(
-    aligner: TwoWay[Model],
+    start: Callable[[], TwoWay[Model]],
     iterations: int,
     name: str,
     shards: Shards,
@@ -120,52 +123,40 @@ def improved(
     *,
     smooth: bool = True,
 ) -> TwoWay[Model]:
-    """The aligner after some iterations of EM."""
-    added, partners = ADDED_COUNT * smooth, (ASSUMED_WORDS, ASSUMED_WORDS)
-    with run.stage(name, iterations * len(shards)) as stage:
-        for _ in range(iterations):
-            counts = TranslationTable.filled(aligner.table.words, 0)
-            totals: list[list[Floats]] = [[], []]
-            expected = run.executor.map(_expect_shard, shards, aligner)
-            for shard, (slots, shard_counts, tables) in zip(shards, expected, strict=True):
-                counts.add(shard, slots, shard_counts)
-                for total, own in zip(totals, tables, strict=True):
-                    _add_tables(total, own)
-                stage.advance()
-            counts.estimate(added, partners, floor=PROBABILITY_FLOOR)
-            models = [
-                model.estimated(total) for model, total in zip(aligner.models, totals, strict=True)
-            ]
-            aligner = replace(
-                aligner, table=counts.pruned(_PRUNED_BELOW, consume=True), models=models
-            )
-    return aligner
+    """The aligner that `start` gives, after some iterations of EM."""
+    return iterated(name, _Iteration, iterations, start, shards, run, ADDED_COUNT * smooth)
 
 
-def _add_tables(totals: list[Floats], tables: tuple[Floats, ...]) -> None:
-    if not totals:
-        totals.extend(np.zeros(table.shape) for table in tables)
-    for total, table in zip(totals, tables, strict=True):
-        total += table
+class _Iteration(TableIteration):
+    def __init__(self, shards: Shards, aligner: TwoWay[OneWay], _: int, added_count: float) -> None:
+        self._shards, self._aligner, self._added_count = shards, aligner, added_count
+
+    @property
+    def words(self) -> WordPairs:
+        return self._aligner.table.words
+
+    def term(self, number: int) -> ShardCounts:
+        cells = locate(shard := self._shards[number], self.words)
+        views = views_of(shard, cells, self._aligner.table)
+        forward, reverse = (
+            model.expect(view) for model, view in zip(self._aligner.models, views, strict=True)
+        )
+        pairs = _collect(forward.cells, reverse.cells, cells.entries, len(cells.slots))
+        counts = ShardTable(pairs, reverse.null, forward.null)
+        return ShardCounts(shard, cells.slots, counts, [*forward.tables, *reverse.tables])
+
+    def result(self, total: TableCounts) -> TwoWay[OneWay]:
+        counts, tables = total.finished(self.words)
+        counts.estimate(self._added_count, (ASSUMED_WORDS, ASSUMED_WORDS), floor=PROBABILITY_FLOOR)
+        (forward, reverse), half = self._aligner.models, len(tables) // 2
+        models = [forward.estimated(tables[:half]), reverse.estimated(tables[half:])]
+        return TwoWay(counts.pruned(_PRUNED_BELOW, consume=True), models)
 
 
 def smoothed(counts: Floats, fallback: Floats | float, strength: float) -> Floats:
     """Distributions along the last axis, from `counts` and `strength` draws from `fallback`."""
     weights = np.maximum(counts, 0) + strength * fallback
     return (weights / weights.sum(-1, keepdims=True)).astype(np.float32)
-
-
-def _expect_shard(
-    shard: Bitext, aligner: TwoWay[Model]
-) -> tuple[Ints, ShardTable, list[tuple[Floats, ...]]]:
-    cells = locate(shard, aligner.table.words)
-    views = views_of(shard, cells, aligner.table)
-    forward, reverse = (
-        model.expect(view) for model, view in zip(aligner.models, views, strict=True)
-    )
-    pairs = _collect(forward.cells, reverse.cells, cells.entries, len(cells.slots))
-    counts = ShardTable(pairs, reverse.null, forward.null)
-    return cells.slots, counts, [forward.tables, reverse.tables]
 
 
 @kernel

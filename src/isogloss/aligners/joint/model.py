@@ -1,25 +1,25 @@
 """The model and its training. Both directions share one table of link counts."""
 
 import functools
-from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from isogloss.aligners.diagonal import weigh_by_diagonal
+from isogloss.aligners.iterations import iterated
 from isogloss.aligners.joint.agreement import agreed_counts, best_picks
 from isogloss.aligners.joint.associations import Associations, Morphology
 from isogloss.aligners.jumps import START, Jumps, Posteriors, expect_paths, grids_of
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
-from isogloss.aligners.table_sums import TableLimit, summed
+from isogloss.aligners.table_limit import TableLimit
 from isogloss.aligners.translation_table import FORWARD, REVERSE, TranslationTable
 from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs, pairs_of
 from isogloss.core.arrays import Array, Floats, Ints
-from isogloss.core.progress import Stage
 from isogloss.core.run import Run
+from isogloss.core.summation import Summation
 from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabularies
 
@@ -127,17 +127,41 @@ def train(
     """`earlier` holds the links that other text has given these words."""
     morphology, sizes = Morphology(vocabularies), (len(vocabularies[0]), len(vocabularies[1]))
     nothing = sparse.csr_array(sizes, dtype=np.float32)
-    counts = Counts(nothing if earlier is None else earlier, np.zeros(_JUMPS_SHAPE))
-    limit = TableLimit(vocabularies, run, _MEMORY_PER_PAIR)
+    start = Counts(nothing if earlier is None else earlier, np.zeros(_JUMPS_SHAPE))
+    given = _Given(morphology, TableLimit(vocabularies, run, _MEMORY_PER_PAIR), earlier)
     passes = DIAGONAL_PASSES + MARKOV_PASSES
-    with run.stage("Aligning", passes * len(shards)) as stage:
-        for number in range(passes):
-            shared = Joint(counts, morphology), sizes, number >= DIAGONAL_PASSES
-            counts = _total(run.executor.map(_count_shard, shards, *shared), limit, stage)
-            del shared
-            if earlier is not None:
-                counts = counts._replace(links=counts.links + earlier)
-    return Joint(counts, morphology)
+    return Joint(iterated("Aligning", _Pass, passes, lambda: start, shards, run, given), morphology)
+
+
+class _Given(NamedTuple):
+    morphology: Morphology
+    limit: TableLimit
+    earlier: sparse.csr_array | None
+
+
+class _Pass(Summation[Counts]):
+    def __init__(self, shards: Shards, counts: Counts, number: int, given: _Given) -> None:
+        self._shards, self._given, self._sizes = shards, given, counts.links.shape
+        self._model, self._markov = Joint(counts, given.morphology), number >= DIAGONAL_PASSES
+
+    def term(self, number: int) -> Counts:
+        _, entries, pairs, (forward, reverse) = self._model.expect(
+            self._shards[number], markov=self._markov
+        )
+        agreed = agreed_counts(entries, forward.cells, reverse.cells, len(pairs.seconds))
+        kept = np.flatnonzero(agreed >= LEAST_COUNT)
+        firsts = np.repeat(pairs.firsts, np.diff(np.searchsorted(kept, pairs.starts)))
+        # Going by way of columns sorts the rows in linear time.
+        links = sparse.csc_array((agreed[kept], (firsts, pairs.seconds[kept])), shape=self._sizes)
+        return Counts(links.tocsr(), np.stack([forward.jumps, reverse.jumps], dtype=float))
+
+    def merged(self, first: Counts, second: Counts) -> Counts:
+        links = self._given.limit.enforce(first.links + second.links)
+        return Counts(links, first.jumps + second.jumps)
+
+    def result(self, total: Counts) -> Counts:
+        links, earlier = self._given.limit.enforce(total.links), self._given.earlier
+        return Counts(links if earlier is None else links + earlier, total.jumps)
 
 
 def restore(table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies) -> Joint:
@@ -147,25 +171,3 @@ def restore(table: TranslationTable, arrays: dict[str, Array], vocabularies: Voc
     cells = arrays["links"].astype(np.float32), seconds, starts
     links = sparse.csr_array(cells, shape=(len(starts) - 1, second_words))
     return Joint(Counts(links, arrays["jumps"]), Morphology(vocabularies))
-
-
-def _count_shard(shard: Bitext, model: Joint, sizes: tuple[int, int], markov: bool) -> Counts:
-    _, entries, pairs, (forward, reverse) = model.expect(shard, markov=markov)
-    agreed = agreed_counts(entries, forward.cells, reverse.cells, len(pairs.seconds))
-    kept = np.flatnonzero(agreed >= LEAST_COUNT)
-    firsts = np.repeat(pairs.firsts, np.diff(np.searchsorted(kept, pairs.starts)))
-    # Going by way of columns sorts the rows in linear time.
-    links = sparse.csc_array((agreed[kept], (firsts, pairs.seconds[kept])), shape=sizes).tocsr()
-    return Counts(links, np.stack([forward.jumps, reverse.jumps]))
-
-
-def _total(shard_counts: Iterable[Counts], limit: TableLimit, stage: Stage) -> Counts:
-    jumps = np.zeros(_JUMPS_SHAPE)
-
-    def tables() -> Iterator[sparse.csr_array]:
-        for counts in shard_counts:
-            np.add(jumps, counts.jumps, out=jumps)
-            yield counts.links
-            stage.advance()
-
-    return Counts(summed(tables(), limit), jumps)

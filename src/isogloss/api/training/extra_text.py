@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
@@ -13,7 +14,7 @@ from isogloss.corpus.verses import RANGE
 from isogloss.corpus.word_list import languages_in_name, read_word_list
 from isogloss.text.files import InputFile
 from isogloss.text.languages import checked_code, language_pair
-from isogloss.text.paths import split_label
+from isogloss.text.paths import absolute, split_label
 
 Mono = Mapping[str, StrPath | Iterable[Any]] | Sequence[str]
 """By language, a path or an iterable of lines; or `LANG=FILE` arguments."""
@@ -23,15 +24,19 @@ LEAST_ENTRY_REPEATS = 5
 
 def monolingual_sources(mono: Mono, encoding: str | None) -> list[ParallelSource]:
     """Each line is a pair with nothing on its second side."""
-    sources = []
-    for lang, text in _by_language(mono):
-        files = [InputFile(text, encoding)] if isinstance(text, str | os.PathLike) else []
-        if not (files or isinstance(text, Iterable)):
-            raise IsoglossError(f"the {lang} text is neither a path nor lines: {text!r:.80}")
-        lines = strings(files[0].lines() if files else text, checked_code(lang))
-        rows = ((line, "") if line.strip() not in ("", RANGE) else BLANK for line in lines)
-        sources.append(ParallelSource((lang, lang), rows, files))
-    return sources
+    return [_monolingual_source(lang, text, encoding) for lang, text in _by_language(mono)]
+
+
+def _monolingual_source(lang: str, text: Any, encoding: str | None) -> ParallelSource:
+    files = [InputFile(text, encoding)] if isinstance(text, str | os.PathLike) else []
+    if not (files or isinstance(text, Iterable)):
+        raise IsoglossError(f"the {lang} text is neither a path nor lines: {text!r:.80}")
+    lines = strings(files[0].lines() if files else text, checked_code(lang))
+    rows = ((line, "") if line.strip() not in ("", RANGE) else BLANK for line in lines)
+    if not (files and files[0].size):
+        return ParallelSource((lang, lang), rows, files)
+    reopen = partial(_monolingual_source, lang, absolute(files[0].path), encoding)
+    return ParallelSource((lang, lang), rows, files, reopen)
 
 
 def _by_language(mono: Mono) -> list[tuple[str, Any]]:

@@ -15,6 +15,7 @@ from isogloss.api.training.seeded import (
     two_languages,
 )
 from isogloss.core.errors import IsoglossError
+from isogloss.core.mapped import brought_here
 from isogloss.core.messages import log
 from isogloss.core.run import Run
 from isogloss.core.settings import Settings
@@ -107,7 +108,12 @@ def _parallel(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
     settings = replace(settings, **{n: v for n, v in adapted if inputs.options.get(n) is None})
     facts = {"pairs": corpus.pair_count, **_facts(corpus)}
     if isinstance(settings, InvertedSettings):
-        return Prepared(pairs_as_documents(corpus), facts, settings, corpus.vocabularies)
+        return Prepared(
+            pairs_as_documents(brought_here(corpus, run.scratch)),
+            facts,
+            settings,
+            corpus.vocabularies,
+        )
     _report_words(corpus.vocabularies, settings)
     return Prepared(LinkedCorpus(corpus), facts, settings, corpus.vocabularies)
 

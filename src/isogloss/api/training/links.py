@@ -12,7 +12,6 @@ from isogloss.aligners.links import Links, listed_links, stored_links
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.symmetrise import symmetrise
 from isogloss.core.errors import IsoglossError
-from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.run import Run
 from isogloss.core.settings import Settings
 from isogloss.corpus.encoded import Bitext, Corpus, Places
@@ -61,7 +60,7 @@ def with_links(
     evidence = run.cached(
         "link counts",
         None
-        if file
+        if file or not run.cache
         else [corpus.content, corpus.places_digest, *origin, settings.min_count, settings.examples],
         lambda run: gather_evidence(corpus, links, words, run, examples=settings.examples),
     )
@@ -84,16 +83,18 @@ def aligned(corpus: Corpus, bitext: Bitext, settings: LinkSettings, run: Run) ->
     own_settings = entry.settings.pick(settings.as_dict())
 
     def both_directions(run: Run) -> list[Links]:
-        require_disk(run.scratch, _DISK_PER_TOKEN * bitext.token_count, "aligning", MOVE_THE_CACHE)
+        run.require_scratch(_DISK_PER_TOKEN * bitext.token_count, "aligning")
         vocabularies = tuple(corpus.vocabularies[lang] for lang in bitext.langs)
         shards = Shards(bitext)
         aligner = entry.load()(shards, vocabularies, own_settings, run)
         return link_shards(aligner, shards, ["forward", "reverse"], run)
 
-    key = [corpus.content, bitext.langs, entry.name, own_settings.as_dict()]
-    forward, reverse = run.cached("-".join(bitext.langs) + " links", key, both_directions)
-    combined = run.executor.local.map(
-        lambda span: symmetrise(forward.part(span), reverse.part(span), settings.direction),
-        bitext.spans(_SHARD_TOKENS),
-    )
-    return stored_links(combined, run.scratch)
+    key = run.cache and [corpus.content, bitext.langs, entry.name, own_settings.as_dict()]
+    both = run.cached("-".join(bitext.langs) + " links", key, both_directions)
+    spans, held = bitext.spans(_SHARD_TOKENS), run.executor.hand_out(both)
+    return stored_links(run.executor.map(_combined, spans, held, settings.direction), run.scratch)
+
+
+def _combined(span: slice, both: list[Links], direction: str) -> Links:
+    forward, reverse = both
+    return symmetrise(forward.part(span), reverse.part(span), direction).staying()

@@ -12,6 +12,7 @@ from isogloss.aligners.links import Links
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
 from isogloss.core.errors import IsoglossError
+from isogloss.core.mapped import brought_here
 from isogloss.core.messages import listed, log
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Corpus
@@ -103,7 +104,11 @@ def updated(
     ]
 
     sides = updated_vectors(
-        space, words, corpus.bitexts[0], dict(zip(pair, fresh.words, strict=True)), evidence
+        space,
+        words,
+        brought_here(corpus.bitexts[0], run.scratch),
+        dict(zip(pair, fresh.words, strict=True)),
+        evidence,
     )
     facts = {
         "pairs": corpus.pair_count,

@@ -14,6 +14,7 @@ from numpy.lib.stride_tricks import as_strided
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
+from isogloss.core.summation import UNITS, in_units
 from isogloss.methods.skipgram.alias import AliasTable
 from isogloss.methods.skipgram.blocks import Batch, batch_of, fill_weights, span_of
 from isogloss.methods.skipgram.contexts import Contexts
@@ -24,6 +25,9 @@ CONTEXTS_PER_CENTRE, FEWEST_CENTRES = 4, 20
 """Output vectors need fewer negatives: their noise averages out before it reaches an input."""
 
 _LEAST_MASS = 1e-9
+# A token weighs up to a few windows, which in whole units would soon overflow.
+_UNIT_SHARE = 2.0**-12
+_USES_OF_A_POOLED_DRAW, _SMALLEST_POOL = 12, 32
 
 Language = str | None
 """Of a half's negatives; None for all languages together."""
@@ -79,19 +83,28 @@ def _weigh_texts(weights: Floats, masses: Floats, places: Ints, batch: Batch, wi
 
 
 class Masses:
-    """The sums of `TokenMasses` for each word."""
+    """The sums of `TokenMasses` for each word, in units."""
 
     def __init__(self, row_count: int) -> None:
-        self.as_centre: dict[Language, Floats] = {}
-        self.as_context, self.tokens = np.zeros(row_count), 0
+        self.as_centre: dict[Language, Ints] = {}
+        self.as_context, self.tokens = np.zeros(row_count, np.int64), 0
 
     def add(self, masses: TokenMasses) -> None:
         for language, own in masses.as_centre.items():
-            if language not in self.as_centre:
-                self.as_centre[language] = np.zeros_like(self.as_context)
-            np.add.at(self.as_centre[language], masses.rows, own.astype(float))
-        np.add.at(self.as_context, masses.rows, masses.as_context.astype(float))
+            np.add.at(self._of(language), masses.rows, in_units(own * _UNIT_SHARE))
+        np.add.at(self.as_context, masses.rows, in_units(masses.as_context * _UNIT_SHARE))
         self.tokens += len(masses.rows)
+
+    def take_in(self, other: "Masses") -> None:
+        for language, own in other.as_centre.items():
+            self._of(language)[:] += own
+        self.as_context += other.as_context
+        self.tokens += other.tokens
+
+    def _of(self, language: Language) -> Ints:
+        if language not in self.as_centre:
+            self.as_centre[language] = np.zeros_like(self.as_context)
+        return self.as_centre[language]
 
 
 @dataclass(frozen=True)
@@ -105,18 +118,20 @@ class _Source:
 
 
 class Noise:
-    def __init__(self, sampler: Sampler, masses: Masses, shared: int) -> None:
-        self._shared = shared
+    def __init__(self, sampler: Sampler, masses: Masses, shared: int, pooled: bool = False) -> None:
+        """If `pooled`, a lesson's blocks draw from one small sample, so that it uses few rows."""
+        self._shared, self._pooled = shared, pooled
         self._sources: dict[Language, _Source] = {}
         self._odds = np.zeros(sampler.row_count, np.float32)
         # The count saw one sample of a subsampled word, which may have missed it.
-        unseen = sampler.dropped_shares() * masses.as_context.sum() / max(masses.tokens, 1)
+        context_masses = masses.as_context / (UNITS * _UNIT_SHARE)
+        unseen = sampler.dropped_shares() * context_masses.sum() / max(masses.tokens, 1)
         for language in masses.as_centre:
             rows = sampler.rows[language] if language else slice(0, None)
             noise = sampler.counts[rows] ** NOISE_POWER
-            as_context = np.maximum(masses.as_context[rows] + unseen[rows], 1)
+            as_context = np.maximum(context_masses[rows] + unseen[rows], 1)
             self._odds[rows] = noise / noise.sum() * as_context.sum() / as_context
-            as_centre = masses.as_centre[language] + _LEAST_MASS
+            as_centre = masses.as_centre[language] / (UNITS * _UNIT_SHARE) + _LEAST_MASS
             chances = (as_centre / as_centre.sum()).astype(np.float32)
             tables = AliasTable(noise), AliasTable(as_centre)
             self._sources[language] = _Source(rows.start, *tables, chances)
@@ -127,10 +142,21 @@ class Noise:
         halves = (texts.first, texts.second)[: 2 if len(texts.second.sentences.tokens) else 1]
         sources = [self._sources[half.noise] for half in halves]
         blocks, each = int(batch.bands.sum()), -(-self._shared // len(sources))
-        contexts = [own.first_row + own.contexts.draw((blocks, each), random) for own in sources]
+        contexts = [
+            own.first_row + self._drawn(own.contexts, (blocks, each), random) for own in sources
+        ]
         shape = blocks, max(self._shared // CONTEXTS_PER_CENTRE, FEWEST_CENTRES) // len(sources)
-        centres = np.hstack([own.centres.draw(shape, random) for own in sources])
+        centres = np.hstack([self._drawn(own.centres, shape, random) for own in sources])
         # Both halves use all the centres, each weighted by how much likelier it is for that half.
         chances = np.stack([own.centre_chances[centres] for own in sources], axis=1)
         shares = chances / (shape[1] * chances.sum(axis=1, keepdims=True))
         return Lesson(batch, Negatives(np.hstack(contexts), centres, shares, each, self._odds))
+
+    def _drawn(
+        self, table: AliasTable, shape: tuple[int, int], random: np.random.Generator
+    ) -> Ints:
+        blocks, columns = shape
+        if not self._pooled or blocks <= _SMALLEST_POOL:
+            return table.draw(shape, random)
+        pool = table.draw((max(blocks // _USES_OF_A_POOLED_DRAW, _SMALLEST_POOL), columns), random)
+        return pool[random.integers(len(pool), size=shape), np.arange(columns)]

@@ -1,38 +1,35 @@
 """Training in rounds: shards learn apart from the same tables, and their changes are merged.
 
-A shard trains on copies of just the rows that it uses, which is all that a remote worker is sent.
+A shard trains on copies of just the rows that it uses, so a rare word is seldom copied or merged.
 """
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints, starts_of
-from isogloss.core.executor import Executor
-from isogloss.core.jit import float32, kernel
+from isogloss.core.arrays import Floats, Ints
+from isogloss.core.executor import ThreadExecutor
+from isogloss.methods.skipgram.cbow import cbow_update
+from isogloss.methods.skipgram.changes import Changes, Sums, merge
 from isogloss.methods.skipgram.noise import Lesson
-from isogloss.methods.skipgram.rows import aligned, aligned_zeros
-from isogloss.methods.skipgram.update import TALLY_SIZE, Step, Tables, Update
-
-SHARDS_PER_ROUND = 8
-OVERSHOOT = 1.3
-"""How many times a round may repeat one correction. At 2, training diverges."""
+from isogloss.methods.skipgram.rows import aligned_zeros
+from isogloss.methods.skipgram.schedule import Visit
+from isogloss.methods.skipgram.shard_passes import Teacher
+from isogloss.methods.skipgram.update import TALLY_SIZE, Tables
 
 _ROWS_MERGED_AT_ONCE = 4096
 _ROOM_TO_GROW = 1.2
 
-
-def round_size(shards_done: int) -> int:
-    """The first rounds are small: at the start, each shard would find directions of its own."""
-    return min(1 + shards_done // 4, SHARDS_PER_ROUND)
+Lookup = Callable[[Sequence[Ints]], Sequence[tuple[Floats, Ints]]]
+"""Given rows of each table: for each, a matrix that holds them, and their places in it."""
 
 
 class Assignment(NamedTuple):
     """A shard's work, numbered by its own rows."""
 
     lessons: list[Lesson]
-    step: Step
     rows: Ints
     """Of the tables: the shard's words, its other negative centres, and its other negatives."""
     words: int
@@ -40,7 +37,7 @@ class Assignment(NamedTuple):
     """How many of the rows are words, and how many are words or negative centres."""
 
 
-def assignment_of(lessons: Sequence[Lesson], step: Step, table_rows: int) -> Assignment:
+def assignment_of(lessons: Sequence[Lesson], table_rows: int) -> Assignment:
     is_word, is_centre, is_context = np.zeros((3, table_rows), bool)
     for batch, negatives in lessons:
         is_centre[negatives.centres] = is_context[negatives.contexts] = True
@@ -61,107 +58,65 @@ def assignment_of(lessons: Sequence[Lesson], step: Step, table_rows: int) -> Ass
             negatives._replace(odds=negatives.odds[rows], **drawn),
         )
 
-    return Assignment(
-        list(map(renumbered, lessons)), step, rows, len(words), len(words) + len(centres)
-    )
+    return Assignment(list(map(renumbered, lessons)), rows, len(words), len(words) + len(centres))
 
 
-_Work = tuple[list[Lesson], Tables, Step, int]
+class Workshop:
+    """One machine's share of each round, in memory that every round uses."""
 
+    def __init__(self, teacher: Teacher, shape: tuple[int, ...], threads: ThreadExecutor) -> None:
+        self.changes = [Changes(*shape) for _ in Tables._fields]
+        self._teacher, self._shape, self._threads = teacher, shape, threads
+        self._spare: list[Floats] = []
+        self._lock = threading.Lock()
 
-class Copies:
-    """The shards' copies of one table's rows, end to end in memory that every round uses."""
+    def train(self, visits: Sequence[Visit], lookup: Lookup) -> Floats:
+        """Fill `changes`, and return the tally."""
+        for changes in self.changes:
+            changes.clear()
+        return sum(self._threads.map(self._train_apart, visits, lookup), np.zeros(TALLY_SIZE))
 
-    def __init__(self, table: Floats) -> None:
-        self._table, self._copies = table, table[:0]
-        self._places = np.empty((SHARDS_PER_ROUND, len(table)), np.int32)
+    def _train_apart(self, visit: Visit, lookup: Lookup) -> Floats:
+        lessons, rows, words, inputs = assignment_of(self._teacher.lessons(visit), self._shape[0])
+        sources = lookup((rows[:inputs], rows))
+        memory = self._memory(inputs + len(rows))
+        copies = Tables(memory[:inputs], memory[inputs : inputs + len(rows)])
+        for copy, (matrix, places) in zip(copies, sources, strict=True):
+            matrix.take(places, axis=0, out=copy, mode="clip")
+        tally = self._teacher.teach(lessons, copies, visit)
+        # CBOW writes its negative contexts, but no update writes any other negative.
+        written = words, len(rows) if self._teacher.course.update is cbow_update else words
+        with self._lock:
+            for changes, copy, (matrix, places), count in zip(
+                self.changes, copies, sources, written, strict=True
+            ):
+                changes.record(rows[:count], copy, matrix, places)
+            self._spare.append(memory)
+        return tally
 
-    def lay_out(self, sizes: Sequence[int]) -> None:
-        self._starts = starts_of(sizes)
-        self._places[len(sizes) :] = -1
-        if (needed := self._starts[-1]) > len(self._copies):
-            self._copies = aligned_zeros(int(_ROOM_TO_GROW * needed), self._table.shape[1])
-
-    def of(self, shard: int) -> Floats:
-        return self._copies[self._starts[shard] : self._starts[shard + 1]]
-
-    def fill(self, shard: int, rows: Ints, changing: int) -> Floats:
-        """Only the first `changing` rows are merged."""
-        self._places[shard] = -1
-        self._places[shard, rows[:changing]] = self._starts[shard] + np.arange(changing)
-        return self._table.take(rows, axis=0, out=self.of(shard), mode="clip")
-
-    def merge(self, start: int) -> None:
-        stop = min(start + _ROWS_MERGED_AT_ONCE, len(self._table))
-        _merge(self._table, self._copies, self._places, start, stop, float32(OVERSHOOT))
+    def _memory(self, rows: int) -> Floats:
+        with self._lock:
+            if self._spare and len(memory := self._spare.pop()) >= rows:
+                return memory
+        return aligned_zeros(int(_ROOM_TO_GROW * rows), self._shape[1])
 
 
 class Rounds:
-    def __init__(self, tables: Tables, update: Update, executor: Executor) -> None:
-        self._update, self._executor = update, executor
-        self._inputs, self._outputs = map(Copies, tables)
-        self._bands = [
-            (copies, start)
-            for start in range(0, len(tables.inputs), _ROWS_MERGED_AT_ONCE)
-            for copies in (self._inputs, self._outputs)
-        ]
+    """On one machine."""
 
-    def train(self, assignments: Sequence[Assignment]) -> Floats:
-        """One round, which changes the tables; returns its tally."""
-        self._inputs.lay_out([own.inputs for own in assignments])
-        self._outputs.lay_out([len(own.rows) for own in assignments])
+    def __init__(self, tables: Tables, teacher: Teacher, threads: ThreadExecutor) -> None:
+        self._tables, self._threads = tables, threads
+        self._workshop = Workshop(teacher, tables.inputs.shape, threads)
 
-        def filled(shard: int) -> _Work:
-            lessons, step, rows, words, inputs = assignments[shard]
-            # CBOW writes its negative contexts, but no update writes a negative centre.
-            own = self._inputs.fill(shard, rows[:inputs], words)
-            return lessons, Tables(own, self._outputs.fill(shard, rows, len(rows))), step, words
-
-        local, tally = self._executor.local, np.zeros(TALLY_SIZE)
-        work = list(local.map(filled, range(len(assignments))))
-        results = self._executor.map(_train_apart, work, self._update)
-        for (_, copies, *_), (trained, own_tally) in zip(work, results, strict=True):
-            for copy, result in zip(copies, trained, strict=True):
-                copy[: len(result)] = result
-            tally += own_tally
-        list(local.map(lambda band: band[0].merge(band[1]), self._bands))
+    def train(self, visits: Sequence[Visit]) -> Floats:
+        """One round; returns its tally."""
+        tally = self._workshop.train(visits, lambda rows: [*zip(self._tables, rows, strict=True)])
+        bands = (
+            (table, Sums(*(own[start : start + _ROWS_MERGED_AT_ONCE] for own in sums)))
+            for table, sums in zip(
+                self._tables, map(Changes.sums, self._workshop.changes), strict=True
+            )
+            for start in range(0, len(sums.rows), _ROWS_MERGED_AT_ONCE)
+        )
+        list(self._threads.map(lambda band: merge(*band), bands))
         return tally
-
-
-def _train_apart(work: _Work, update: Update) -> tuple[Tables, Floats]:
-    lessons, copies, step, words = work
-    copies = Tables(*map(aligned, copies))
-    tally = update(lessons, copies, step)
-    return Tables(copies.inputs[:words], copies.outputs), tally
-
-
-@kernel
-def _merge(
-    table: Floats, copies: Floats, places: Ints, start: int, stop: int, overshoot: np.float32
-) -> None:
-    """Add to each row the sum of its changes, damped by how much they repeat each other.
-
-    Changes at right angles are news from different sentences, and their squared lengths add up to
-    that of their sum. For n equal changes, the sum's is n times as much.
-    """
-    total = np.empty(table.shape[1], np.float32)
-    for row in range(start, stop):
-        parts = whole = float32(0)
-        vector, is_used = table[row], False
-        for place in places[:, row]:
-            if place < 0:
-                continue
-            if not is_used:
-                total[:], is_used = 0, True
-            copy = copies[place]
-            for column in range(len(total)):
-                change = copy[column] - vector[column]
-                total[column] += change
-                parts += change * change
-        if not is_used:
-            continue
-        for column in range(len(total)):
-            whole += total[column] * total[column]
-        scale = overshoot * parts / whole if whole > overshoot * parts else float32(1)
-        for column in range(len(total)):
-            vector[column] += scale * total[column]

@@ -15,15 +15,6 @@ def aligned_zeros(rows: int, columns: int) -> Floats:
     return spare[start : start + rows * columns].reshape(rows, columns)
 
 
-def aligned(matrix: Floats) -> Floats:
-    """The matrix itself, or else a copy that starts on a cache line."""
-    if matrix.ctypes.data % _CACHE_LINE == 0:
-        return matrix
-    copy = aligned_zeros(*matrix.shape)
-    copy[:] = matrix
-    return copy
-
-
 @routine
 def gather(emit: Emitter, table: Matrix, rows: Matrix, out: Matrix) -> None:
     """out = table[rows], for 64-bit `rows`."""

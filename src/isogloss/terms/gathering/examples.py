@@ -32,7 +32,7 @@ def pick_examples(
     cells = rows[entries] * weights.shape[1] + columns[entries]
     best = np.full((len(entries), EXAMPLES_PER_ENTRY), _NONE)
     with run.stage("Examples", len(shards)) as stage:
-        for places, grades in run.executor.map(_best_in_shard, shards, finders, cells):
+        for places, grades in shards.map(_best_in_shard, run, finders, cells):
             best[places] = np.sort(np.hstack([best[places], grades]))[:, :EXAMPLES_PER_ENTRY]
             stage.advance()
     picks = np.where(best == _NONE, NO_ROW, best & (1 << _PAIR_BITS) - 1)

@@ -1,7 +1,7 @@
 """From a corpus and its links to the evidence that its model keeps."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,13 +10,14 @@ from scipy.sparse import csr_array
 from isogloss.aligners.links import Links
 from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.core.run import Run
+from isogloss.core.summation import Summation
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.terms.evidence import Evidence, Terms
 from isogloss.terms.gathering.entries import PhraseFinder, sightings
 from isogloss.terms.gathering.examples import pick_examples
 from isogloss.terms.gathering.indexing import index_text, indexed_pairs, spans_before
-from isogloss.terms.gathering.phrases import LinkedShard, LinkedShards, members_of
+from isogloss.terms.gathering.phrases import LinkedShards, members_of
 from isogloss.terms.gathering.spelling import written_phrases
 from isogloss.terms.gathering.terms import find_terms
 
@@ -66,20 +67,26 @@ def _of_bitext(
     bitext = corpus.bitexts[number]
     spans = bitext.spans(_SHARD_TOKENS)
     sampled = spans[:: -(-len(spans) // _SHARDS_SEARCHED_FOR_TERMS)]
-    shards, sample = LinkedShards(bitext, links, spans), list(LinkedShards(bitext, links, sampled))
+    shards, sample = LinkedShards(bitext, links, spans), LinkedShards(bitext, links, sampled)
     words = [vocabularies[lang] for lang in bitext.langs]
     finders, forms = [], []
     with run.stage("Finding terms"):
         for side, keys in enumerate(find_terms(sample, words, run)):
             finder = PhraseFinder(len(words[side]), keys)
-            usable = _usable(written_phrases(corpus, number, side, sample, finder), words[side])
+            usable = _usable(
+                written_phrases(corpus, number, side, sample, finder, run), words[side]
+            )
             finders.append(
                 PhraseFinder(finder.words, keys[[place for place, _ in usable.values()]])
             )
             forms.append({key: form for key, (_, form) in usable.items()})
 
     both = finders[0], finders[1]
-    tally, occurrences = _counted(shards, both, run)
+    with run.stage("Counting links", len(shards)) as stage:
+        counted = run.executor.sum(
+            _Counting, len(shards), stage, run.executor.hand_out(shards), both
+        )
+        tally, occurrences = run.executor.fetch(counted)
     first, second = (
         Terms(counts, list(own.values()), list(own), members_of(finder.keys))
         for counts, own, finder in zip(occurrences, forms, finders, strict=True)
@@ -109,25 +116,20 @@ def _usable(forms: Sequence[str | None], words: Vocabulary) -> dict[str, tuple[i
     return usable
 
 
-def _count_shard(
-    shard: LinkedShard, finders: tuple[PhraseFinder, PhraseFinder]
-) -> tuple[_Tally, list[Ints]]:
-    seen, occurrences = sightings(shard, finders)
-    return _Tally.merged([_Tally(seen.cells, np.ones_like(seen.cells), seen.weights)]), occurrences
+_Counted = tuple[_Tally, list[Ints]]
+"""The links of terms, and how often each side's terms occur."""
 
 
-def _counted(
-    shards: LinkedShards, finders: tuple[PhraseFinder, PhraseFinder], run: Run
-) -> tuple[_Tally, list[Ints]]:
-    tallies: list[_Tally] = []
-    occurrences: list[Ints] = [np.zeros(finder.term_count, np.int64) for finder in finders]
-    with run.stage("Counting links", len(shards)) as stage:
-        for tally, shard_occurrences in run.executor.map(_count_shard, shards, finders):
-            tallies.append(tally)
-            # Merging only once the newcomers outweigh the total keeps the work near linear.
-            if sum(len(own.cells) for own in tallies[1:]) > len(tallies[0].cells):
-                tallies = [_Tally.merged(tallies)]
-            for total, counts in zip(occurrences, shard_occurrences, strict=True):
-                total += counts
-            stage.advance()
-    return _Tally.merged(tallies), occurrences
+@dataclass(frozen=True)
+class _Counting(Summation[_Counted]):
+    shards: LinkedShards
+    finders: tuple[PhraseFinder, PhraseFinder]
+
+    def term(self, number: int) -> _Counted:
+        seen, occurrences = sightings(self.shards[number], self.finders)
+        return _Tally.merged(
+            [_Tally(seen.cells, np.ones_like(seen.cells), seen.weights)]
+        ), occurrences
+
+    def merged(self, first: _Counted, second: _Counted) -> _Counted:
+        return _Tally.merged([first[0], second[0]]), list(map(np.add, first[1], second[1]))

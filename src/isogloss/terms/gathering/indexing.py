@@ -2,13 +2,14 @@
 
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from isogloss.aligners.links import Links
 from isogloss.core.arrays import Bools, Ints, owners_of, starts_of
 from isogloss.core.jit import kernel
-from isogloss.core.mapped import ArrayFile, release_pages
+from isogloss.core.mapped import ArrayFile
 from isogloss.core.messages import log
 from isogloss.core.progress import Stage
 from isogloss.core.run import Run
@@ -93,27 +94,36 @@ def _side(
         [ArrayFile(run.scratch, kind) for kind in kinds],
         SentenceFile(run.scratch, np.uint8),
     )
-    for span in spans:
-        own, lines = (
-            words.part(span),
-            [_plain(raw.text(pair)) for pair in range(span.start, span.stop)],
-        )
-        tokens = Sentences(*map(np.array, written.part(span)))
-        columns = (
-            own.tokens,
-            _partners(own, links and links.part(span), side),
-            *_located(tokens, forms, _characters(lines)),
-        )
+    held = run.executor.hand_out(_Text(words, written, raw, links))
+    for columns, lines in run.executor.map(_indexed_shard, spans, held, side, forms):
         for file, column in zip(files, columns, strict=True):
             file.append(column)
-        text.append(Sentences.of_texts(lines))
-        release_pages()
+        text.append(lines)
         stage.advance()
     tokens_of, partners, offsets, marks = (file.mapped() for file in files)
     starts = words.starts[: spans[-1].stop + 1]
     return SideArrays(
         tokens_of, partners, offsets, marks, starts, *word_arrays(vocabulary)
     ), text.mapped()
+
+
+class _Text(NamedTuple):
+    words: Sentences
+    written: Sentences
+    raw: Sentences
+    links: Links | None
+
+
+def _indexed_shard(
+    span: slice, text: _Text, side: int, forms: Sentences
+) -> tuple[Sequence[Ints], Sentences]:
+    """The first columns of SideArrays, and the sentences."""
+    words, raw = text.words.part(span), text.raw.part(span)
+    lines = [_plain(raw.text(pair)) for pair in range(span.stop - span.start)]
+    tokens = Sentences(*map(np.array, text.written.part(span)))
+    partners = _partners(words, text.links and text.links.part(span), side)
+    located = _located(tokens, forms, _characters(lines))
+    return (words.tokens, partners, *located), Sentences.of_texts(lines)
 
 
 def word_arrays(vocabulary: Vocabulary) -> tuple[Ints, Ints, Ints, Ints, Bools]:

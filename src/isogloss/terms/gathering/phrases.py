@@ -3,14 +3,16 @@
 A run's key packs its word numbers into one integer, so only the 65,535 commonest words take part.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from isogloss.aligners.links import Links
 from isogloss.core.arrays import Bools, Ints, owners_of
+from isogloss.core.executor import Result
+from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
 
 MOST_WORDS = 4
@@ -45,9 +47,20 @@ class LinkedShards:
     def __len__(self) -> int:
         return len(self.spans)
 
-    def __iter__(self) -> Iterator[LinkedShard]:
-        for span in self.spans:
-            yield LinkedShard(self.bitext.part(span), self.links.part(span), span.start)
+    def __getitem__(self, number: int) -> LinkedShard:
+        span = self.spans[number]
+        return LinkedShard(self.bitext.part(span), self.links.part(span), span.start)
+
+    def map(self, function: Callable[..., Result], run: Run, *shared: Any) -> Iterator[Result]:
+        """`function(shard, *shared)` for each shard."""
+        held = run.executor.hand_out(self)
+        return run.executor.map(_of_shard, range(len(self)), held, function, *shared)
+
+
+def _of_shard(
+    number: int, shards: LinkedShards, function: Callable[..., Result], *shared: Any
+) -> Result:
+    return function(shards[number], *shared)
 
 
 class Runs(NamedTuple):

@@ -8,9 +8,10 @@ import numpy as np
 
 from isogloss.core.arrays import ranks_within
 from isogloss.core.mapped import release_pages
-from isogloss.corpus.encoded import Corpus
+from isogloss.core.run import Run
+from isogloss.corpus.encoded import Corpus, Sentences
 from isogloss.terms.gathering.entries import PhraseFinder
-from isogloss.terms.gathering.phrases import LinkedShard
+from isogloss.terms.gathering.phrases import LinkedShards
 
 _VOTES = 7
 # A sentence's first letter is a capital whatever the phrase.
@@ -20,25 +21,34 @@ _SPACE_BESIDE_SCRIPT = re.compile(r"(?<=[^ -~]) | (?=[^ -~])")
 
 
 def written_phrases(
-    corpus: Corpus, number: int, side: int, shards: Sequence[LinkedShard], finder: PhraseFinder
+    corpus: Corpus, number: int, side: int, shards: LinkedShards, finder: PhraseFinder, run: Run
 ) -> list[str | None]:
     """Each phrase's usual form in one bitext; None if punctuation usually splits it."""
     lang = corpus.bitexts[number].langs[side]
-    written, raw = (
-        (texts[number].first, texts[number].second)[side] for texts in (corpus.written, corpus.raw)
-    )
+    texts = [(own[number].first, own[number].second)[side] for own in (corpus.written, corpus.raw)]
+    held = run.executor.hand_out(shards), run.executor.hand_out(texts)
     is_spaced = corpus.vocabularies[lang].pipeline.is_spaced
+    return run.executor.apply(_voted, *held, side, finder, corpus.forms[lang], is_spaced)
+
+
+def _voted(
+    shards: LinkedShards,
+    texts: Sequence[Sentences],
+    side: int,
+    finder: PhraseFinder,
+    forms: Sequence[str],
+    is_spaced: bool,
+) -> list[str | None]:
     votes: list[Counter[str | None]] = [Counter() for _ in finder.keys]
     cast = np.zeros(len(votes), int)
-    for shard in shards:
-        sentences = shard.sides[side]
+    for number, span in enumerate(shards.spans):
+        sentences, (written, raw) = shards[number].sides[side], (own.part(span) for own in texts)
         runs, phrases = finder.find(sentences)
         for at in np.flatnonzero(ranks_within(phrases, runs.starts) + cast[phrases] < _VOTES):
             pair = int(np.searchsorted(sentences.starts, runs.starts[at], "right")) - 1
             place = runs.starts[at] - sentences.starts[pair]
-            tokens = written.sentence(shard.offset + pair)[place : place + runs.sizes[at]]
-            words = [corpus.forms[lang][token] for token in tokens.tolist()]
-            form = _as_written(words, raw.text(shard.offset + pair))
+            tokens = written.sentence(pair)[place : place + runs.sizes[at]]
+            form = _as_written([forms[token] for token in tokens.tolist()], raw.text(pair))
             if form and not is_spaced:
                 form = _SPACE_BESIDE_SCRIPT.sub("", form)
             votes[phrases[at]][form] += _VOTE_ELSEWHERE if place else _VOTE_AT_START

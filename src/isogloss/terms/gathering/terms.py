@@ -12,6 +12,7 @@ from isogloss.terms.gathering.phrases import (
     BITS,
     PACKABLE_WORDS,
     LinkedShard,
+    LinkedShards,
     Roles,
     last_words,
     members_of,
@@ -35,16 +36,14 @@ class _Words(NamedTuple):
     is_stop: Bools
 
 
-def find_terms(
-    shards: Sequence[LinkedShard], vocabularies: Sequence[Vocabulary], run: Run
-) -> list[Ints]:
+def find_terms(shards: LinkedShards, vocabularies: Sequence[Vocabulary], run: Run) -> list[Ints]:
     """For each side, the sorted keys of its own terms and of the other's translations."""
     words = list(map(_classified, vocabularies))
     roles = [own.roles for own in words]
     found: list[list[Ints]] = [[], []]
     for side in (0, 1):
         keys, counts = _candidates(shards, side, words[side], run)
-        seen = run.executor.map(_translations, shards, side, keys, roles)
+        seen = shards.map(_translations, run, side, keys, roles)
         pairs, times = np.unique(np.concatenate(list(seen)), axis=0, return_counts=True)
         occurrences = counts[places_in(keys, pairs[:, 0])]
         kept = times >= np.maximum(LEAST_TRANSLATIONS, _LEAST_SHARE_TRANSLATED * occurrences)
@@ -69,11 +68,9 @@ def _phrase_keys(shard: LinkedShard, side: int, roles: Roles) -> tuple[Ints, Int
     return phrases_in(sentences, roles).keys, counts
 
 
-def _candidates(
-    shards: Sequence[LinkedShard], side: int, words: _Words, run: Run
-) -> tuple[Ints, Ints]:
+def _candidates(shards: LinkedShards, side: int, words: _Words, run: Run) -> tuple[Ints, Ints]:
     seen, word_counts = [], np.zeros(len(words.roles.inner))
-    for keys, counts in run.executor.map(_phrase_keys, shards, side, words.roles):
+    for keys, counts in shards.map(_phrase_keys, run, side, words.roles):
         seen.append(keys)
         word_counts += counts
     keys, counts = np.unique(np.concatenate(seen), return_counts=True)

@@ -1,8 +1,7 @@
-"""Sums the shards' tables of word pairs, within a limit on their size."""
+"""Keeps a table of word pairs within a limit on its size."""
 
 import math
-import operator
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -44,23 +43,6 @@ class TableLimit:
             )
         self._has_cut = True
         return table
-
-
-def summed(
-    tables: Iterable[csr_array],
-    limit: TableLimit,
-    add: Callable[[csr_array, csr_array], csr_array] = operator.add,
-) -> csr_array:
-    """The sum of one table or more. Adding only those of like size keeps the work near linear."""
-    waiting: list[csr_array] = []
-    for table in tables:
-        while waiting and waiting[-1].nnz <= 2 * table.nnz:
-            table = limit.enforce(add(waiting.pop(), table))
-        waiting.append(table)
-    table = waiting.pop()
-    while waiting:
-        table = add(waiting.pop(), table)
-    return limit.enforce(table)
 
 
 @kernel

@@ -1,0 +1,53 @@
+"""Runs iterations of EM. Between two of them, the model is saved; it stays on any workers."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from isogloss.aligners.shards import Shards
+from isogloss.core.messages import log
+from isogloss.core.run import Run
+from isogloss.core.summation import Summation
+
+State = TypeVar("State")
+
+
+def iterated(
+    name: str,
+    iteration: type[Summation[Any]],
+    count: int,
+    start: Callable[[], State],
+    shards: Shards,
+    run: Run,
+    constants: Any = None,
+) -> State:
+    """Each iteration is the sum `iteration(shards, state, number, constants)`, giving a new state.
+
+    A run that resumes in this stage or after it never calls `start`.
+    """
+    executor, checkpoint, label = (
+        run.executor,
+        run.checkpoint,
+        " ".join([*shards.bitext.langs, name]),
+    )
+    done, state = (checkpoint and checkpoint.last_iteration(label)) or (0, start())
+    if done:
+        log.info("%s: resuming after iteration %s of %s", name, done, count)
+    if done == count:
+        return state
+    with run.stage(name, (count - done) * len(shards)) as stage:
+        text, state, constants = (
+            executor.hand_out(shards),
+            executor.keep(state),
+            executor.keep(constants),
+        )
+        for number in range(done, count):
+            state = executor.sum(iteration, len(shards), stage, text, state, number, constants)
+            if checkpoint and number + 1 < count:
+                checkpoint.save_iteration(
+                    label, number + 1, partial(executor.fetch, state), is_last=False
+                )
+        state = executor.fetch(state)
+        if checkpoint:
+            checkpoint.save_iteration(label, count, lambda: state, is_last=True)
+    return state

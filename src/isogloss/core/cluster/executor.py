@@ -1,0 +1,213 @@
+"""The executor on a cluster. Each call has a half here, and a half that runs on a worker."""
+
+import bisect
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import accumulate, count, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from isogloss.core.arrays import Array
+from isogloss.core.cluster.coordinator import Coordinator
+from isogloss.core.cluster.held import shelved
+from isogloss.core.cluster.member import Member, get_value
+from isogloss.core.cluster.node import Answer, Kept
+from isogloss.core.executor import Result, ThreadExecutor
+from isogloss.core.mapped import pieces, release_pages, shelving, staying, with_arrays
+from isogloss.core.progress import Stage
+from isogloss.core.summation import Summation
+
+_TASKS_PER_THREAD = 2
+
+
+class DaskExecutor:
+    def __init__(self, coordinator: Coordinator, local: ThreadExecutor) -> None:
+        self.coordinator, self.local = coordinator, local
+        self._turns = count()
+        self._handed_out: dict[int, tuple[Array, Any]] = {}
+
+    @property
+    def address(self) -> str:
+        return self.coordinator.client.scheduler.address
+
+    def map(
+        self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
+    ) -> Iterator[Result]:
+        node, common = self.coordinator, self.keep(shared)
+        pending: deque[_Task] = deque()
+
+        def started(number: int, shard: Any) -> Answer:
+            seats = node.roster.seats()
+            return node.ask(seats[number % len(seats)], _work, function, shard, common)
+
+        def oldest() -> Result:
+            # What was made under an older roster may lack its second copy, and is made again.
+            if pending[0].answer.version != node.roster.version:
+                for task in pending:
+                    task.answer = started(task.number, task.shard)
+            result = node.hear(pending[0].answer)
+            pending.popleft()
+            return result
+
+        for number, shard in enumerate(shards):
+            pending.append(_Task(number, shard, started(number, shard)))
+            release_pages()
+            if len(pending) > _TASKS_PER_THREAD * sum(node.roster.threads.values()):
+                yield node.surely(oldest)
+        while pending:
+            yield node.surely(oldest)
+
+    def apply(self, function: Callable[..., Result], *arguments: Any) -> Result:
+        node = self.coordinator
+        return node.surely(lambda: node.call(self._next_worker(), _apply, function, arguments))
+
+    def sum(
+        self, kind: type[Summation[Any]], count: int, stage: Stage | None, *arguments: Any
+    ) -> Any:
+        node = self.coordinator
+
+        def attempt() -> Kept:
+            workers, shares = (
+                list(node.roster.threads),
+                list(accumulate(node.roster.threads.values())),
+            )
+            stops = [count * share // shares[-1] for share in shares]
+            root = workers[bisect.bisect(stops, 0)]
+            job, result = node.new_stand_in(root), node.new_stand_in(root)
+            node.call(root, _sum, _Sum(job.key, kind, arguments, workers, stops), result)
+            return result
+
+        result = node.surely(attempt)
+        if stage:
+            stage.advance(count)
+        return result
+
+    def holds_everywhere(self, test: Callable[..., bool], *arguments: Any) -> bool:
+        def attempt() -> list[bool]:
+            workers = self.coordinator.roster.threads
+            return self.coordinator.hear_all(
+                [self.coordinator.ask(own, _apply, test, arguments) for own in workers]
+            )
+
+        return all(self.coordinator.surely(attempt))
+
+    def stream(self, items: Callable[[], Iterable[Any]]) -> Iterator[Any]:
+        """Stand-ins for the items that one worker makes. If it dies, another starts them again."""
+        node, source, reader = self.coordinator, self.keep(items), self._next_worker()
+
+        def item(number: int) -> Kept | None:
+            worker = reader if reader in node.roster.threads else min(node.roster.threads)
+            kept = node.new_stand_in(worker)
+            return kept if node.call(worker, _produce, source, number, kept) else None
+
+        for number in count():
+            if not (kept := node.surely(partial(item, number))):
+                return
+            yield kept
+
+    def keep(self, value: Any) -> Any:
+        def attempt() -> Kept:
+            kept = self.coordinator.new_stand_in(worker := self._next_worker())
+            self.coordinator.call(worker, Member.store, kept, value)
+            return kept
+
+        if isinstance(value, Kept):
+            return value
+        kept = self.coordinator.surely(attempt)
+        kept.needs = [own for own in value if isinstance(own, Kept)] if type(value) is tuple else []
+        return kept
+
+    def hand_out(self, text: Any) -> Any:
+        return self.keep(with_arrays(text, self._held))
+
+    def fetch(self, stand_in: Any) -> Any:
+        return self.coordinator.from_shelf(stand_in.shelf, get_value, stand_in)
+
+    def _held(self, array: Any) -> Any:
+        """Each array goes to the workers only once."""
+        if not (isinstance(array, np.ndarray) and len(array)):
+            return array
+        if id(array) not in self._handed_out:
+            first, *others = (self.apply(staying, piece) for piece in pieces(array))
+            self._handed_out[id(array)] = array, first.joined(others)
+        return self._handed_out[id(array)][1]
+
+    def _next_worker(self) -> str:
+        workers = list(self.coordinator.roster.threads)
+        return workers[next(self._turns) % len(workers)]
+
+
+@dataclass
+class _Task:
+    number: int
+    shard: Any
+    answer: Answer
+
+
+def _work(member: Member, function: Callable[..., Result], shard: Any, common: Kept) -> Result:
+    arguments = shard, *member.opened(common)
+    with member.seats:
+        return _apply(member, function, arguments)
+
+
+def _apply(member: Member, function: Callable[..., Result], arguments: Sequence[Any]) -> Result:
+    shelving.set(partial(shelved, member))
+    return function(*map(member.opened, arguments))
+
+
+class _Sum(NamedTuple):
+    key: int
+    kind: type[Summation[Any]]
+    arguments: Sequence[Any]
+    workers: list[str]
+    stops: list[int]
+    """Where each worker's stretch of the shards ends."""
+
+    def summation(self, member: Member) -> Summation[Any]:
+        return member.derived(self.key, "", lambda: _apply(member, self.kind, self.arguments))
+
+
+def _sum(member: Member, job: _Sum, result: Kept) -> None:
+    total = _total(member, job, 0, job.stops[-1])
+    member.store(result, job.summation(member).result(total))
+
+
+def _total(member: Member, job: _Sum, start: int, stop: int) -> Any:
+    """Asked of the worker that has the first of these shards, which asks others for the rest."""
+    first, last = (bisect.bisect(job.stops, shard) for shard in (start, stop - 1))
+    if first == last:
+        summation = job.summation(member)
+        with member.whole_machine:
+            return summation.total(
+                member.threads.map(summation.term, range(start, stop)), stop - start
+            )
+    middle = job.stops[(first + last) // 2] if job.kind.is_exact else (start + stop) // 2
+    second_half = member.ask(
+        job.workers[bisect.bisect(job.stops, middle)], _total, job, middle, stop
+    )
+    first_half = _total(member, job, start, middle)
+    return job.summation(member).merged(first_half, member.hear(second_half))
+
+
+def _produce(member: Member, source: Kept, number: int, kept: Kept) -> bool:
+    """Store the item with this number, if there is one."""
+    cursor = member.derived(source.key, "cursor", _Cursor)
+    with cursor.lock:
+        if not cursor.items or cursor.done > number:
+            cursor.items, cursor.done = iter(member.opened(source)()), 0
+        found = list(islice(cursor.items, number - cursor.done, number - cursor.done + 1))
+        cursor.done = number + 1
+    for item in found:
+        member.store(kept, item)
+    return bool(found)
+
+
+@dataclass
+class _Cursor:
+    items: Iterator[Any] | None = None
+    done: int = 0
+    lock: threading.Lock = field(default_factory=threading.Lock)

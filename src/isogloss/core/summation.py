@@ -1,0 +1,43 @@
+"""A sum over shards whose result does not depend on which thread or worker added what."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import Any, ClassVar, Generic, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from isogloss.core.arrays import Ints
+
+Total = TypeVar("Total")
+
+UNITS = float(1 << 26)
+"""In one. Sums of whole units are exact in any order, and 64 bits hold those up to 10¹¹."""
+
+
+class Summation(ABC, Generic[Total]):
+    """Every worker makes its own from the same arguments, and adds up a stretch of the shards."""
+
+    is_exact: ClassVar[bool] = False
+    """Whether `total` may add in any order. If not, all workers follow one tree of halves."""
+
+    @abstractmethod
+    def term(self, number: int) -> Any:
+        """Of one shard. Several threads call this at once."""
+
+    @abstractmethod
+    def merged(self, first: Total, second: Total) -> Total:
+        """It may use both up."""
+
+    def total(self, terms: Iterator[Any], count: int) -> Total:
+        """Of the next `count` terms, which are at least one."""
+        if count == 1:
+            return next(terms)
+        return self.merged(self.total(terms, count // 2), self.total(terms, count - count // 2))
+
+    def result(self, total: Total) -> Any:
+        return total
+
+
+def in_units(values: ArrayLike) -> Ints:
+    return np.rint(np.multiply(values, UNITS)).astype(np.int64)

@@ -1,0 +1,247 @@
+"""Rounds on a cluster. Each row has an owner, and rows and changes go from worker to worker.
+
+A round has two steps. First each worker trains its parts, on a replica of the rows that they use
+(as in Gill et al. 2019). Then each owner collects the changes to its rows and merges them. The new
+values wait until a later step names their round, so a round that fails has changed nothing.
+"""
+
+import itertools
+import threading
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.core.arrays import Floats, Ints
+from isogloss.core.cluster.executor import DaskExecutor
+from isogloss.core.cluster.member import Member, get_value
+from isogloss.core.cluster.node import Kept, WorkerLostError
+from isogloss.methods.skipgram.changes import Changes, Places, Sums, merge
+from isogloss.methods.skipgram.rounds import Workshop
+from isogloss.methods.skipgram.schedule import Visit
+from isogloss.methods.skipgram.shard_passes import Teacher
+from isogloss.methods.skipgram.update import Tables
+
+Patch = list[tuple[Ints, Floats]]
+"""For each table, some rows of a band and their new values."""
+
+
+class Band:
+    """One owner's rows of both tables."""
+
+    def __init__(self, tables: Sequence[Floats]) -> None:
+        self._tables = tables
+        self.waiting: dict[int, Patch] = {}
+
+    def after(self, round_number: int) -> Sequence[Floats]:
+        with _patching:
+            if patch := self.waiting.get(round_number):
+                for table, (rows, values) in zip(self._tables, patch, strict=True):
+                    table[rows] = values
+                self.waiting = {}
+        return self._tables
+
+
+_patching = threading.Lock()
+
+
+class Layout(NamedTuple):
+    """Row r is row r // n of band r % n, so that all n owners have frequent words."""
+
+    bands: list[Kept]
+    shape: tuple[int, ...]
+    last_round: int
+
+    def read(self, member: Member, wanted: Sequence[Ints], out: Sequence[Floats]) -> None:
+        """Some rows of each table, from their owners."""
+        count = len(self.bands)
+        shares = [
+            [np.flatnonzero(rows % count == band) for rows in wanted] for band in range(count)
+        ]
+        asked = [
+            (
+                member.holder(band.shelf),
+                (
+                    band,
+                    self.last_round,
+                    [rows[own] // count for rows, own in zip(wanted, share, strict=True)],
+                ),
+            )
+            for band, share in zip(self.bands, shares, strict=True)
+        ]
+        for share, found in zip(shares, member.call_all(_rows_of, asked), strict=True):
+            for matrix, own, values in zip(out, share, found, strict=True):
+                matrix[own] = values
+
+
+def _rows_of(member: Member, band: Kept, last_round: int, wanted: Sequence[Ints]) -> list[Floats]:
+    tables = get_value(member, band).after(last_round)
+    return [table.take(rows, axis=0) for table, rows in zip(tables, wanted, strict=True)]
+
+
+class Replica:
+    """The rows that a worker's parts have used in this round, each fetched once."""
+
+    def __init__(self, member: Member, shape: tuple[int, ...]) -> None:
+        self._member, self._lock = member, threading.Lock()
+        self._places = [Places(shape[0]) for _ in Tables._fields]
+        self._tables = [np.empty(shape, np.float32) for _ in Tables._fields]
+
+    def clear(self) -> None:
+        for places in self._places:
+            places.clear()
+
+    def lookup(self, layout: Layout, wanted: Sequence[Ints]) -> list[tuple[Floats, Ints]]:
+        with self._lock:
+            new = list(map(Places.add, self._places, wanted))
+            room = [
+                table[places.count - len(rows) : places.count]
+                for table, places, rows in zip(self._tables, self._places, new, strict=True)
+            ]
+            layout.read(self._member, new, room)
+        return [
+            (table, places.of_row[rows])
+            for table, places, rows in zip(self._tables, self._places, wanted, strict=True)
+        ]
+
+
+class _Bench:
+    """All that a worker needs for its rounds."""
+
+    def __init__(self, member: Member, teacher: Teacher, shape: tuple[int, ...]) -> None:
+        self.workshop = Workshop(teacher, shape, member.threads)
+        self.replica = Replica(member, shape)
+        self.collected = [Changes(*shape) for _ in Tables._fields]
+        self.round_number = 0
+
+
+class Round(NamedTuple):
+    number: int
+    layout: Layout
+    teacher: Kept
+    visits: dict[str, list[Visit]]
+    """By worker."""
+
+    def bench(self, member: Member) -> _Bench:
+        """Refused to an attempt that has been given up, which could spoil the next."""
+        teacher = member.opened(self.teacher)
+        bench = member.derived(
+            self.teacher.key, "bench", lambda: _Bench(member, teacher, self.layout.shape)
+        )
+        if bench.round_number > self.number:
+            raise WorkerLostError
+        bench.round_number = self.number
+        return bench
+
+
+class ClusterRounds:
+    def __init__(self, tables: Tables, teacher: Kept, executor: DaskExecutor) -> None:
+        self._tables, self._teacher, self._executor = tables, teacher, executor
+        self._node, self._attempts = executor.coordinator, itertools.count(1)
+        self._layout = self._node.surely(self._sent)
+
+    def train(self, visits: Sequence[Visit]) -> Floats:
+        """One round; returns its tally."""
+
+        def attempt() -> Floats:
+            self._follow_roster()
+            seats, number = self._node.roster.seats(), next(self._attempts)
+            shares: dict[str, list[Visit]] = {}
+            for visit in visits:
+                shares.setdefault(seats[visit.part % len(seats)], []).append(visit)
+            this_round = Round(number, self._layout, self._teacher, shares)
+            tally = self._node.call(next(iter(shares)), _lead, this_round)
+            self._layout = self._layout._replace(last_round=number)
+            return tally
+
+        return self._node.surely(attempt)
+
+    def collect(self) -> None:
+        """Bring this machine's tables up to date."""
+        bands, (row_count, _), last_round = self._layout
+        for number, band in enumerate(bands):
+            rows = np.arange(len(range(number, row_count, len(bands))))
+            found = self._node.from_shelf(band.shelf, _rows_of, band, last_round, [rows, rows])
+            for table, values in zip(self._tables, found, strict=True):
+                table[number :: len(bands)] = values
+
+    def _sent(self) -> Layout:
+        workers = list(self._node.roster.threads)
+        bands = list(map(self._node.new_stand_in, workers))
+        for number, (worker, band) in enumerate(zip(workers, bands, strict=True)):
+            rows = [np.ascontiguousarray(table[number :: len(bands)]) for table in self._tables]
+            self._node.call(worker, Member.store, band, Band(rows))
+        return Layout(bands, self._tables.inputs.shape, 0)
+
+    def _follow_roster(self) -> None:
+        """After a worker has died or joined, the workers deal out the rows again."""
+        node, old = self._node, self._layout
+        if [band.shelf for band in old.bands] != list(node.roster.own_shelves.values()):
+            bands = {worker: node.new_stand_in(worker) for worker in node.roster.own_shelves}
+            new = old._replace(bands=list(bands.values()))
+            node.hear_all(
+                [node.ask(own, _adopt, old, new, number) for number, own in enumerate(bands)]
+            )
+            self._layout = new
+
+
+def _adopt(member: Member, old: Layout, new: Layout, number: int) -> None:
+    rows = np.arange(number, old.shape[0], len(new.bands))
+    tables = [np.empty((len(rows), old.shape[1]), np.float32) for _ in Tables._fields]
+    old.read(member, [rows, rows], tables)
+    member.store(new.bands[number], Band(tables))
+
+
+def _lead(member: Member, this_round: Round) -> Floats:
+    """One worker calls the steps, which spares the coordinator a message for each of the others."""
+    tallies = member.call_all(_train, [(own, (this_round,)) for own in this_round.visits])
+    holders = (member.roster.holders(band.shelf) for band in this_round.layout.bands)
+    member.call_all(_merge_band, [(own[0], (this_round, band)) for band, own in enumerate(holders)])
+    return np.sum(tallies, axis=0)
+
+
+def _train(member: Member, this_round: Round) -> Floats:
+    with member.whole_machine:
+        bench = this_round.bench(member)
+        bench.replica.clear()
+        lookup = partial(bench.replica.lookup, this_round.layout)
+        return bench.workshop.train(this_round.visits[member.address], lookup)
+
+
+def _changes_to(member: Member, this_round: Round, band: int) -> list[Sums]:
+    count, found = len(this_round.layout.bands), []
+    for rows, changes, squares in map(Changes.sums, this_round.bench(member).workshop.changes):
+        own = np.flatnonzero(rows % count == band)
+        found.append(Sums(rows[own] // count, changes.take(own, axis=0), squares[own]))
+    return found
+
+
+def _merge_band(member: Member, this_round: Round, number: int) -> None:
+    band, patch = this_round.layout.bands[number], []
+    shares = member.call_all(
+        _changes_to, [(own, (this_round, number)) for own in this_round.visits]
+    )
+    with member.whole_machine:
+        tables = get_value(member, band).after(this_round.layout.last_round)
+        for table, changes, *sums in zip(
+            tables, this_round.bench(member).collected, *shares, strict=True
+        ):
+            changes.clear()
+            for own in sums:
+                changes.add(own)
+            total = changes.sums()
+            values = table.take(total.rows, axis=0)
+            merge(values, total._replace(rows=np.arange(len(values))))
+            patch.append((total.rows.copy(), values))
+    member.to_holders(
+        band.shelf, _hold_patch, band, this_round.layout.last_round, this_round.number, patch
+    )
+
+
+def _hold_patch(
+    member: Member, _: int, band: Kept, last_round: int, number: int, patch: Patch
+) -> None:
+    held: Band = get_value(member, band)
+    held.after(last_round)
+    held.waiting[number] = patch

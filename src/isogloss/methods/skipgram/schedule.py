@@ -1,0 +1,75 @@
+"""The shards of a corpus, and the order in which training visits them. Workers play no part."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.corpus.encoded import Bitext
+from isogloss.methods.settings import MOST_PARTS, SkipGramSettings
+
+_FINAL_RATE_SHARE = 1e-4
+_SHARDS_WANTED, _SMALLEST_SHARD, _LARGEST_SHARD = 128, 1_000, 50_000
+_ROUNDS_WANTED, _LARGEST_SHARD_IN_ROUNDS = 16, 1_000_000
+_TOKENS_FOR_A_NEW_PART, _SHARDS_FOR_A_NEW_PART = 200_000, 4
+_FEWEST_PARTS, _TOKENS_FOR_FEWEST = 8, 8_000_000
+
+
+class Visit(NamedTuple):
+    """One shard in one epoch: with the text and the tables, all that decides its result."""
+
+    part: int
+    bitext: int
+    span: slice
+    seed: tuple[int, int, int]
+    rate: float
+
+
+def part_count(tokens: int) -> int:
+    """Four times the text gets twice the parts, and each of them twice the text."""
+    doublings = math.ceil(math.log2(max(tokens / _TOKENS_FOR_FEWEST, 1)) / 2)
+    return min(_FEWEST_PARTS << doublings, MOST_PARTS)
+
+
+class Schedule:
+    """Shard n belongs to part n modulo `parts`, and a round takes one shard from each part."""
+
+    def __init__(self, bitexts: Sequence[Bitext], settings: SkipGramSettings) -> None:
+        tokens, self._settings = sum(bitext.token_count for bitext in bitexts), settings
+        self.parts, size = 1, min(tokens / _SHARDS_WANTED, _LARGEST_SHARD)
+        if settings.deterministic:
+            self.parts = settings.parts or part_count(tokens)
+            size = min(tokens / self.parts / _ROUNDS_WANTED, _LARGEST_SHARD_IN_ROUNDS)
+        size = max(size, _SMALLEST_SHARD)
+        self._shards = [
+            (number, span) for number, bitext in enumerate(bitexts) for span in bitext.spans(size)
+        ]
+        # However small the corpus, all parts are at work by the middle of the training.
+        pace = min(_TOKENS_FOR_A_NEW_PART / size, settings.epochs * len(self) / 2 / self.parts)
+        self._shards_for_a_new_part = max(round(pace), _SHARDS_FOR_A_NEW_PART)
+
+    def __len__(self) -> int:
+        return len(self._shards)
+
+    def visits(self, epoch: int, skipped: int = 0) -> Iterator[Visit]:
+        settings, count, parts = self._settings, len(self), self.parts
+        # A fresh order mixes the language pairs, and a corpus that is sorted by source or length.
+        random = np.random.default_rng((settings.seed, epoch + 1))
+        orders = [random.permutation(range(part, count, parts)).tolist() for part in range(parts)]
+        order = (shard for shard in chain(*zip_longest(*orders)) if shard is not None)
+        for done, shard in enumerate(islice(order, skipped, None), epoch * count + skipped):
+            left = max(1 - (done + 0.5) / (settings.epochs * count), _FINAL_RATE_SHARE)
+            seed = settings.seed, epoch + 1, shard + 1
+            bitext, span = self._shards[shard]
+            yield Visit(shard % parts, bitext, span, seed, settings.rate * left)
+
+    def rounds(self, epoch: int, skipped: int = 0) -> Iterator[list[Visit]]:
+        """Parts join one by one: at the start, each would find directions of its own."""
+        visits, done = self.visits(epoch, skipped), epoch * len(self) + skipped
+        while batch := list(
+            islice(visits, min(1 + done // self._shards_for_a_new_part, self.parts))
+        ):
+            done += len(batch)
+            yield batch
