@@ -22,9 +22,11 @@ from benchmarks.harness import corpus, first_lines, report
 from benchmarks.large_corpus import large_corpus
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss.aligners.fast_align import UPDATES
-from isogloss.aligners.joint.model import DIAGONAL_PASSES, MARKOV_PASSES
+from isogloss.aligners.joint.model import DIAGONAL_PASSES
 
 CORPORA = {"zh": lambda: corpus("zh"), "million": lambda: large_corpus(1_000_000)}
+MARKOV_PASSES = 1
+"""The others would cost the same."""
 ITERATIONS = {"joint": DIAGONAL_PASSES + MARKOV_PASSES, "fast-align": UPDATES}
 BICIN = {"langs": "en,zh", "pretokenized": True, "method": "bicin", "min_count": 5, "threads": 1}
 
@@ -76,7 +78,8 @@ def metered(text: Path, cluster: Cluster | None, **options: object) -> Meter:
     with TemporaryDirectory() as folder, mock.patch.dict(os.environ, ISOGLOSS_CACHE=folder):
         with mock.patch("isogloss.aligners.shards._SHARD_CELLS", 100_000):
             isogloss.train(first_lines(corpus("zh"), 1000), **options)
-        isogloss.train(text, progress=meter, output=Path(folder, "model"), **options)
+        with mock.patch("isogloss.aligners.joint.model.MARKOV_PASSES", MARKOV_PASSES):
+            isogloss.train(text, progress=meter, output=Path(folder, "model"), **options)
     return meter
 
 
@@ -124,8 +127,8 @@ def traffic(name: str) -> None:
 
 def parts(name: str) -> None:
     """A model depends on its parts and not on any workers, so one machine shows what they cost."""
-    methods = {"bicin": {}, "tandem": {}} if name == "zh" else {"bicin": {"dim": 100, "epochs": 2}}
-    for method, options in methods.items():
+    brief = {"interleave": {"dim": 64, "epochs": 1}}
+    for method, options in ({"bicin": {}, "tandem": {}} if name == "zh" else brief).items():
         scores = {}
         for count in (None, 2, 8, 32):
             own = BICIN | options | {"method": method, "parts": count, "examples": False}
@@ -143,7 +146,10 @@ def parts(name: str) -> None:
 
 
 def kill(name: str) -> None:
-    text, options = CORPORA[name](), BICIN | {"epochs": 1, "dim": 100, "deterministic": True}
+    text, options = (
+        CORPORA[name](),
+        BICIN | {"method": "interleave", "epochs": 1, "dim": 32, "parts": 8},
+    )
     with TemporaryDirectory() as folder, dask_cluster(workers=3) as cluster:
 
         def kill_a_worker(event: isogloss.Progress) -> None:

@@ -9,7 +9,7 @@ from isogloss.corpus.encoded import Bitext
 from isogloss.methods import interleave, mono
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.cbow import cbow_update
-from isogloss.methods.skipgram.changes import OVERSHOOT, Changes, merge
+from isogloss.methods.skipgram.changes import OVERSHOOT, Changes, Picked, merge
 from isogloss.methods.skipgram.rounds import Rounds
 from isogloss.methods.skipgram.sampling import Sampler
 from isogloss.methods.skipgram.schedule import Schedule, Visit, part_count
@@ -84,13 +84,13 @@ def test_changes_add_up_to_the_same_bits_however_they_are_shared_out():
 def changes_of(deltas):
     changes, table, row = Changes(3, 2), np.ones((3, 2), np.float32), np.array([1])
     for delta in deltas:
-        changes.record(row, table[row] + np.float32(delta), table, row)
+        changes.record(row, table[row] + np.float32(delta), Picked(table, row))
     return changes
 
 
 def merged(changes):
     table = np.ones((3, 2), np.float32)
-    merge(table, changes.sums())
+    merge(table, changes.sums(), Picked(table, changes.sums().rows))
     assert (table[[0, 2]] == 1).all()
     return (table[1] - 1).tolist()
 

@@ -139,8 +139,8 @@ class Node(ABC):
         return [np.frombuffer(own, np.uint8) for own in (head, *(own.raw() for own in buffers))]
 
     def unpacked(self, frames: Frames) -> Any:
-        # Dask puts all frames end to end, where they are not aligned.
-        head, *buffers = (frame.copy() for frame in frames)
+        # Dask puts small frames end to end, where their numbers may not be aligned.
+        head, *buffers = (own.copy() if own.ctypes.data % 8 else own for own in frames)
         with self.as_current():
             return pickle.loads(head.data, buffers=buffers)
 

@@ -3,11 +3,11 @@
 Changes are counted in whole units, so that their sum is the same in any order and on any worker.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints
+from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import float32, int64, kernel
 
 OVERSHOOT = 1.3
@@ -39,12 +39,26 @@ class Places:
         self.of_row[self.rows], self.count = -1, 0
 
 
+class Picked(NamedTuple):
+    """Some rows of a matrix. They are copied out only to go to another worker."""
+
+    matrix: Array
+    places: Ints
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Picked, (self.matrix.take(self.places, axis=0), np.arange(len(self.places)))
+
+
 class Sums(NamedTuple):
     """For some rows, the sum of their changes, and that of the changes' squared lengths."""
 
     rows: Ints
-    changes: Ints
+    changes: Picked
     squares: Ints
+
+    def only(self, kept: Ints | slice) -> "Sums":
+        changes = self.changes._replace(places=self.changes.places[kept])
+        return Sums(self.rows[kept], changes, self.squares[kept])
 
 
 class Changes:
@@ -56,16 +70,17 @@ class Changes:
     def clear(self) -> None:
         self._places.clear()
 
-    def record(self, rows: Ints, after: Floats, table: Floats, before: Ints) -> None:
-        """`rows` have gone from `table[before]` to `after`."""
-        _record(self._changes, self._squares, *self._placed(rows), after, table, before)
+    def record(self, rows: Ints, after: Floats, before: Picked) -> None:
+        _record(self._changes, self._squares, *self._placed(rows), after, *before)
 
     def add(self, sums: Sums) -> None:
-        _add(self._changes, self._squares, *self._placed(sums.rows), sums.changes, sums.squares)
+        _add(self._changes, self._squares, *self._placed(sums.rows), sums)
 
     def sums(self) -> Sums:
         count = self._places.count
-        return Sums(self._places.rows, self._changes[:count], self._squares[:count])
+        return Sums(
+            self._places.rows, Picked(self._changes, np.arange(count)), self._squares[:count]
+        )
 
     def _placed(self, rows: Ints) -> tuple[Ints, int]:
         """Their places, and the first place that holds nothing yet."""
@@ -96,34 +111,45 @@ def _record(
 
 
 @kernel
-def _add(
-    changes: Ints, squares: Ints, places: Ints, first_new: int, more: Ints, more_squares: Ints
-) -> None:
+def _add(changes: Ints, squares: Ints, places: Ints, first_new: int, more: Sums) -> None:
     for number, place in enumerate(places):
-        total, own = changes[place], more[number]
+        total, own = changes[place], more.changes.matrix[more.changes.places[number]]
         if place >= first_new:
             total[:], squares[place] = 0, 0
         for column in range(len(total)):
             total[column] += own[column]
-        squares[place] += more_squares[number]
+        squares[place] += more.squares[number]
 
 
-def merge(table: Floats, sums: Sums) -> None:
-    """Add to each row the sum of its changes, damped by how much they repeat each other.
+def merge(table: Floats, sums: Sums, out: Picked) -> None:
+    """Each row plus the sum of its changes, damped by how much they repeat each other.
 
     Changes at right angles are news from different sentences, and their squared lengths add up to
     that of their sum. For n equal changes, the sum's is n times as much.
     """
-    _merge(table, sums, float(OVERSHOOT))
+    _merge(table, sums, out, float(OVERSHOOT))
 
 
 @kernel
-def _merge(table: Floats, sums: Sums, overshoot: float) -> None:
+def _merge(table: Floats, sums: Sums, out: Picked, overshoot: float) -> None:
+    values = np.empty(table.shape[1], np.float32)
     for number, row in enumerate(sums.rows):
-        vector, total, whole = table[row], sums.changes[number], int64(0)
+        total, whole = sums.changes.matrix[sums.changes.places[number]], int64(0)
         for column in range(len(total)):
             whole += int64(total[column]) * int64(total[column])
         most = overshoot * sums.squares[number]
         scale = float32((most / whole if whole > most else 1) / _UNITS)
+        old, new = table[row], out.matrix[out.places[number]]
+        # In two loops, which vectorise and round alike whether or not `out` is the table.
         for column in range(len(total)):
-            vector[column] += scale * float32(total[column])
+            values[column] = old[column] + scale * float32(total[column])
+        for column in range(len(total)):
+            new[column] = values[column]
+
+
+@kernel
+def copy_rows(source: Picked, out: Picked) -> None:
+    for number, place in enumerate(source.places):
+        old, new = source.matrix[place], out.matrix[out.places[number]]
+        for column in range(len(old)):
+            new[column] = old[column]

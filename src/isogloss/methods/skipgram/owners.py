@@ -17,7 +17,7 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.cluster.executor import DaskExecutor
 from isogloss.core.cluster.member import Member, get_value
 from isogloss.core.cluster.node import Kept, WorkerLostError
-from isogloss.methods.skipgram.changes import Changes, Places, Sums, merge
+from isogloss.methods.skipgram.changes import Changes, Picked, Places, Sums, copy_rows, merge
 from isogloss.methods.skipgram.rounds import Workshop
 from isogloss.methods.skipgram.schedule import Visit
 from isogloss.methods.skipgram.shard_passes import Teacher
@@ -71,13 +71,12 @@ class Layout(NamedTuple):
             for band, share in zip(self.bands, shares, strict=True)
         ]
         for share, found in zip(shares, member.call_all(_rows_of, asked), strict=True):
-            for matrix, own, values in zip(out, share, found, strict=True):
-                matrix[own] = values
+            for source, target in zip(found, map(Picked, out, share), strict=True):
+                copy_rows(source, target)
 
 
-def _rows_of(member: Member, band: Kept, last_round: int, wanted: Sequence[Ints]) -> list[Floats]:
-    tables = get_value(member, band).after(last_round)
-    return [table.take(rows, axis=0) for table, rows in zip(tables, wanted, strict=True)]
+def _rows_of(member: Member, band: Kept, last_round: int, wanted: Sequence[Ints]) -> list[Picked]:
+    return list(map(Picked, get_value(member, band).after(last_round), wanted))
 
 
 class Replica:
@@ -92,7 +91,7 @@ class Replica:
         for places in self._places:
             places.clear()
 
-    def lookup(self, layout: Layout, wanted: Sequence[Ints]) -> list[tuple[Floats, Ints]]:
+    def lookup(self, layout: Layout, wanted: Sequence[Ints]) -> list[Picked]:
         with self._lock:
             new = list(map(Places.add, self._places, wanted))
             room = [
@@ -101,7 +100,7 @@ class Replica:
             ]
             layout.read(self._member, new, room)
         return [
-            (table, places.of_row[rows])
+            Picked(table, places.of_row[rows])
             for table, places, rows in zip(self._tables, self._places, wanted, strict=True)
         ]
 
@@ -164,7 +163,7 @@ class ClusterRounds:
             rows = np.arange(len(range(number, row_count, len(bands))))
             found = self._node.from_shelf(band.shelf, _rows_of, band, last_round, [rows, rows])
             for table, values in zip(self._tables, found, strict=True):
-                table[number :: len(bands)] = values
+                table[number :: len(bands)] = values.matrix
 
     def _sent(self) -> Layout:
         workers = list(self._node.roster.threads)
@@ -211,9 +210,9 @@ def _train(member: Member, this_round: Round) -> Floats:
 
 def _changes_to(member: Member, this_round: Round, band: int) -> list[Sums]:
     count, found = len(this_round.layout.bands), []
-    for rows, changes, squares in map(Changes.sums, this_round.bench(member).workshop.changes):
-        own = np.flatnonzero(rows % count == band)
-        found.append(Sums(rows[own] // count, changes.take(own, axis=0), squares[own]))
+    for sums in map(Changes.sums, this_round.bench(member).workshop.changes):
+        own = sums.only(np.flatnonzero(sums.rows % count == band))
+        found.append(own._replace(rows=own.rows // count))
     return found
 
 
@@ -231,8 +230,8 @@ def _merge_band(member: Member, this_round: Round, number: int) -> None:
             for own in sums:
                 changes.add(own)
             total = changes.sums()
-            values = table.take(total.rows, axis=0)
-            merge(values, total._replace(rows=np.arange(len(values))))
+            values = np.empty((len(total.rows), table.shape[1]), np.float32)
+            merge(table, total, Picked(values, np.arange(len(values))))
             patch.append((total.rows.copy(), values))
     member.to_holders(
         band.shelf, _hold_patch, band, this_round.layout.last_round, this_round.number, patch

@@ -12,7 +12,7 @@ import numpy as np
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.executor import ThreadExecutor
 from isogloss.methods.skipgram.cbow import cbow_update
-from isogloss.methods.skipgram.changes import Changes, Sums, merge
+from isogloss.methods.skipgram.changes import Changes, Picked, Sums, merge
 from isogloss.methods.skipgram.noise import Lesson
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.schedule import Visit
@@ -22,8 +22,8 @@ from isogloss.methods.skipgram.update import TALLY_SIZE, Tables
 _ROWS_MERGED_AT_ONCE = 4096
 _ROOM_TO_GROW = 1.2
 
-Lookup = Callable[[Sequence[Ints]], Sequence[tuple[Floats, Ints]]]
-"""Given rows of each table: for each, a matrix that holds them, and their places in it."""
+Lookup = Callable[[Sequence[Ints]], Sequence[Picked]]
+"""Finds some rows of each table."""
 
 
 class Assignment(NamedTuple):
@@ -87,10 +87,10 @@ class Workshop:
         # CBOW writes its negative contexts, but no update writes any other negative.
         written = words, len(rows) if self._teacher.course.update is cbow_update else words
         with self._lock:
-            for changes, copy, (matrix, places), count in zip(
+            for changes, copy, source, count in zip(
                 self.changes, copies, sources, written, strict=True
             ):
-                changes.record(rows[:count], copy, matrix, places)
+                changes.record(rows[:count], copy, source)
             self._spare.append(memory)
         return tally
 
@@ -110,13 +110,14 @@ class Rounds:
 
     def train(self, visits: Sequence[Visit]) -> Floats:
         """One round; returns its tally."""
-        tally = self._workshop.train(visits, lambda rows: [*zip(self._tables, rows, strict=True)])
-        bands = (
-            (table, Sums(*(own[start : start + _ROWS_MERGED_AT_ONCE] for own in sums)))
-            for table, sums in zip(
-                self._tables, map(Changes.sums, self._workshop.changes), strict=True
-            )
-            for start in range(0, len(sums.rows), _ROWS_MERGED_AT_ONCE)
-        )
-        list(self._threads.map(lambda band: merge(*band), bands))
+        tally = self._workshop.train(visits, lambda rows: list(map(Picked, self._tables, rows)))
+        for table, changes in zip(self._tables, self._workshop.changes, strict=True):
+            sums = changes.sums()
+            starts = range(0, len(sums.rows), _ROWS_MERGED_AT_ONCE)
+            list(self._threads.map(_merge_in_place, starts, table, sums))
         return tally
+
+
+def _merge_in_place(start: int, table: Floats, sums: Sums) -> None:
+    some = sums.only(slice(start, start + _ROWS_MERGED_AT_ONCE))
+    merge(table, some, Picked(table, some.rows))
