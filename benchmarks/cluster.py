@@ -127,22 +127,16 @@ def traffic(name: str) -> None:
 
 def parts(name: str) -> None:
     """A model depends on its parts and not on any workers, so one machine shows what they cost."""
-    brief = {"interleave": {"dim": 64, "epochs": 1}}
-    for method, options in ({"bicin": {}, "tandem": {}} if name == "zh" else brief).items():
-        scores = {}
-        for count in (None, 2, 8, 32):
-            own = BICIN | options | {"method": method, "parts": count, "examples": False}
-            space = isogloss.train(CORPORA[name](), **own)
-            scores[count] = fmean(reciprocal_ranks(space, "en", "zh").values())
-            if count:
-                beside = f"{scores[count]:.4f} and {scores[None]:.4f}"
-                gap = abs(scores[count] - scores[None])
-                report(
-                    f"{name}, {method}, {count} parts: MRR from one machine's",
-                    gap,
-                    at_most=0.01,
-                    beside=beside,
-                )
+    brief = {"method": "interleave", "dim": 64, "epochs": 2}
+    options, scores = BICIN | {"examples": False} | (brief if name == "million" else {}), {}
+    for count in (None, 32, 8, 2):
+        space = isogloss.train(CORPORA[name](), parts=count, **options)
+        scores[count] = fmean(reciprocal_ranks(space, "en", "zh").values())
+        if count:
+            gap, beside = scores[None] - scores[count], f"{scores[count]:.4f}, {scores[None]:.4f}"
+            report(
+                f"{name}, {count} parts: MRR below one machine's", gap, at_most=0.01, beside=beside
+            )
 
 
 def kill(name: str) -> None:

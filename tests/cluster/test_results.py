@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 import pytest
-from distributed import Client
+from distributed import Client, LocalCluster
 
 import isogloss
 from isogloss import IsoglossError
@@ -149,6 +149,14 @@ def test_a_worker_of_another_release_is_refused(cluster, monkeypatch):
 def test_a_local_cluster_is_started_for_the_run():
     space = isogloss.train(PAIRS, method="interleave", cluster="local", threads=2, **OPTIONS)
     assert space.fingerprint == alone(method="interleave")
+
+
+def test_workers_may_be_threads_of_this_process():
+    with LocalCluster(
+        n_workers=2, processes=False, dashboard_address="127.0.0.1:0", host="127.0.0.1"
+    ) as threads:
+        space = isogloss.train(PAIRS, cluster=threads.scheduler_address, **OPTIONS)
+    assert space.fingerprint == alone()
 
 
 def test_an_unreachable_scheduler_is_named():

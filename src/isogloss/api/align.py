@@ -142,12 +142,13 @@ def align(
         else:
             trained, model = _trained(entry, encoded, sources, options, run)
             vocabularies, (bitext,) = trained.vocabularies, encoded.bitexts
-        if save is not None and run.checkpoint:
+        if save is not None:
             trained.save(save)
-            run.checkpoint.discard()
         (links,) = link_shards(model, Shards(bitext), [direction], run)
         log.info("found %s links (%s, %s)", f"{len(links.first):,}", trained.name, direction)
         encoded, links = brought_here((replace(encoded, bitexts=[]), links), run.scratch)
+        if run.checkpoint:
+            run.checkpoint.discard()
     alignment = Alignment(encoded, links, model.table, vocabularies)
     if table is not None:
         _write_table(alignment, trained.langs, table)

@@ -49,8 +49,9 @@ def check(
         corpus,
         langs,
         (None, None),
-        {**options, "pair": pair},
+        options,
         progress,
+        pair=pair,
         needs_links=glossary is None,
     )
     own = text.source.pipeline.lang, text.target.pipeline.lang

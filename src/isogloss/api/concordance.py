@@ -40,7 +40,7 @@ def concordance(
     settings = ConcordanceSettings.pick(options)
     if output is not None:
         checked_format(output, TABLES)
-    text = linked_text_of(corpus, langs, (source, target), {**options, "pair": pair}, progress)
+    text = linked_text_of(corpus, langs, (source, target), options, progress, pair=pair)
     sides = [text] if source or target else [text, text.reversed()]
     text = max(sides, key=lambda own: len(own.source.find(term, inflected=True).starts))
     if not (lines := Results(concordance_lines(text, term, settings.limit))):

@@ -100,7 +100,7 @@ def glossary(
     for path, form in ((output, settings.format), (names, None)):
         if path is not None:
             _format_of(path, form)
-    text = linked_text_of(model, langs, (source, target), {**options, "pair": pair}, progress)
+    text = linked_text_of(model, langs, (source, target), options, progress, pair=pair)
     pair_of_langs = text.source.pipeline.lang, text.target.pipeline.lang
     earlier = _earlier(reviewed, output, pair_of_langs, settings)
     found = extract(text, settings, progress)

@@ -29,6 +29,7 @@ def linked_text_of(
     options: Mapping[str, Any],
     listener: Listener | None,
     *,
+    pair: bool,
     needs_links: bool = True,
 ) -> LinkedText:
     paths = paths_in(given) or []
@@ -44,7 +45,7 @@ def linked_text_of(
     reading = CorpusSettings.pick(options)
     if not langs and all(direction):
         langs = [own for own in direction if own]
-    is_pair = _are_folders(paths) or bool(options.get("pair"))
+    is_pair = pair or _are_folders(paths)
     corpus = paired_if_documents(given, langs, reading, listener, is_asked=is_pair)
     sources = open_sources(corpus, langs, reading)
     if len({frozenset(own.langs) for own in sources}) != 1:

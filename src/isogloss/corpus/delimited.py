@@ -9,9 +9,9 @@ from isogloss.corpus.pairs import BLANK, Origin, Row, Segment, Skipped
 from isogloss.text.files import InputFile
 from isogloss.text.languages import UNNAMED, names_language
 from isogloss.text.tables import NumberedRow, csv_rows, likeliest_delimiter
+from isogloss.text.word_table import TITLE_ROWS
 
 _HEAD_LINES = 100
-_TITLE_ROWS = 10
 
 
 def delimited(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
@@ -39,7 +39,7 @@ def xlsx_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> 
     headed = [
         name
         for name, rows in sheets.items()
-        if any(header_columns(cells, langs) for _, cells in rows[:_TITLE_ROWS])
+        if any(header_columns(cells, langs) for _, cells in rows[:TITLE_ROWS])
     ]
     chosen = headed or list(sheets)[:1]
     if others := [name for name in sheets if name not in chosen]:
@@ -71,7 +71,7 @@ def _table_pairs(
         return named_columns(columns or "", cells) if by_name else header_columns(cells, langs)
 
     # A title may have a comma in it, and so look like a row of the table.
-    headers = (row for row in wide[:_TITLE_ROWS] if columns_in(row[1]))
+    headers = (row for row in wide[:TITLE_ROWS] if columns_in(row[1]))
     top, header = next(headers, (0, []))
     if by_name and not header:
         raise IsoglossError(f"{file}: no header row has the columns {columns}")

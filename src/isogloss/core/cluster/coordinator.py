@@ -1,10 +1,12 @@
 """The node of the process that was given `--cluster`. It alone changes the roster."""
 
+import math
 import time
 import uuid
 import weakref
 from collections.abc import Awaitable, Callable
 from concurrent.futures import CancelledError
+from functools import partial
 from typing import Any
 
 from isogloss.core.cluster.member import Lease, copy_shelf, welcome
@@ -24,7 +26,7 @@ class Coordinator(Node):
         self.client = client
         self._leases: dict[str, Any] = {}
         self._kept: weakref.WeakValueDictionary[int, Kept] = weakref.WeakValueDictionary()
-        self._last_key, self._looked = 0, -WATCH_SECONDS
+        self._last_key, self._looked = 0, -math.inf
         self._said: set[str] = set()
 
     def new_stand_in(self, worker: str) -> Kept:
@@ -60,7 +62,7 @@ class Coordinator(Node):
         return self.surely(lambda: self.call(self.holder(shelf), function, *arguments))
 
     def _regroup(self, *, has_failed: bool) -> None:
-        threads = self._workers()
+        threads, self._looked = self._workers(), time.monotonic()
         if threads == self.roster.threads and not has_failed:
             return
         self._forget(self.roster.threads.keys() - threads.keys())
@@ -97,7 +99,6 @@ class Coordinator(Node):
         return threads
 
     def _living(self) -> dict[str, int]:
-        self._looked = time.monotonic()
         try:
             if self.client.status != "running":
                 raise OSError("the connection is closed")
@@ -106,16 +107,16 @@ class Coordinator(Node):
             raise IsoglossError(f"lost the Dask scheduler: {error}") from error
 
     def _enrol(self, threads: dict[str, int]) -> None:
-        task = Lease, self.operation, code_digest()
+        enrol = partial(
+            self.client.submit, Lease, self.operation, code_digest(), actor=True, pure=False
+        )
         self._leases = {
             own: lease
             for own, lease in self._leases.items()
             if own in threads and lease.status != "error"
         }
         for worker in threads.keys() - self._leases.keys():
-            self._leases[worker] = self.client.submit(
-                *task, workers=[worker], actor=True, pure=False
-            )
+            self._leases[worker] = enrol(workers=[worker])
         for worker, lease in self._leases.items():
             while not _is_ready(lease):
                 if worker not in self._living():

@@ -1,13 +1,12 @@
 """The executor on a cluster. Each call has a half here, and a half that runs on a worker."""
 
-import bisect
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import accumulate, count, islice
-from typing import Any, NamedTuple
+from itertools import count, islice
+from typing import Any
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from isogloss.core.cluster.coordinator import Coordinator
 from isogloss.core.cluster.held import shelved
 from isogloss.core.cluster.member import Member, get_value
 from isogloss.core.cluster.node import Answer, Kept
+from isogloss.core.cluster.sums import Job, Stretches, store_sum
 from isogloss.core.executor import Result, ThreadExecutor
 from isogloss.core.mapped import pieces, release_pages, shelving, staying, with_arrays
 from isogloss.core.progress import Stage
@@ -71,14 +71,10 @@ class DaskExecutor:
         node = self.coordinator
 
         def attempt() -> Kept:
-            workers, shares = (
-                list(node.roster.threads),
-                list(accumulate(node.roster.threads.values())),
-            )
-            stops = [count * share // shares[-1] for share in shares]
-            root = workers[bisect.bisect(stops, 0)]
+            stretches = Stretches.of(count, node.roster.threads)
+            root = stretches.worker_of(0)
             job, result = node.new_stand_in(root), node.new_stand_in(root)
-            node.call(root, _sum, _Sum(job.key, kind, arguments, workers, stops), result)
+            node.call(root, store_sum, Job(job.key, kind, arguments, stretches), result)
             return result
 
         result = node.surely(attempt)
@@ -87,13 +83,14 @@ class DaskExecutor:
         return result
 
     def holds_everywhere(self, test: Callable[..., bool], *arguments: Any) -> bool:
+        node = self.coordinator
+
         def attempt() -> list[bool]:
-            workers = self.coordinator.roster.threads
-            return self.coordinator.hear_all(
-                [self.coordinator.ask(own, _apply, test, arguments) for own in workers]
+            return node.hear_all(
+                [node.ask(own, _apply, test, arguments) for own in node.roster.threads]
             )
 
-        return all(self.coordinator.surely(attempt))
+        return all(node.surely(attempt))
 
     def stream(self, items: Callable[[], Iterable[Any]]) -> Iterator[Any]:
         """Stand-ins for the items that one worker makes. If it dies, another starts them again."""
@@ -157,40 +154,6 @@ def _work(member: Member, function: Callable[..., Result], shard: Any, common: K
 def _apply(member: Member, function: Callable[..., Result], arguments: Sequence[Any]) -> Result:
     shelving.set(partial(shelved, member))
     return function(*map(member.opened, arguments))
-
-
-class _Sum(NamedTuple):
-    key: int
-    kind: type[Summation[Any]]
-    arguments: Sequence[Any]
-    workers: list[str]
-    stops: list[int]
-    """Where each worker's stretch of the shards ends."""
-
-    def summation(self, member: Member) -> Summation[Any]:
-        return member.derived(self.key, "", lambda: _apply(member, self.kind, self.arguments))
-
-
-def _sum(member: Member, job: _Sum, result: Kept) -> None:
-    total = _total(member, job, 0, job.stops[-1])
-    member.store(result, job.summation(member).result(total))
-
-
-def _total(member: Member, job: _Sum, start: int, stop: int) -> Any:
-    """Asked of the worker that has the first of these shards, which asks others for the rest."""
-    first, last = (bisect.bisect(job.stops, shard) for shard in (start, stop - 1))
-    if first == last:
-        summation = job.summation(member)
-        with member.whole_machine:
-            return summation.total(
-                member.threads.map(summation.term, range(start, stop)), stop - start
-            )
-    middle = job.stops[(first + last) // 2] if job.kind.is_exact else (start + stop) // 2
-    second_half = member.ask(
-        job.workers[bisect.bisect(job.stops, middle)], _total, job, middle, stop
-    )
-    first_half = _total(member, job, start, middle)
-    return job.summation(member).merged(first_half, member.hear(second_half))
 
 
 def _produce(member: Member, source: Kept, number: int, kept: Kept) -> bool:

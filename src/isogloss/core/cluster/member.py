@@ -160,6 +160,9 @@ class Lease:
     def __init__(self, operation: str, digest: str) -> None:
         if digest != code_digest():
             raise IsoglossError("a worker has another release of isogloss, Python or a tokeniser")
+        # The coordinator prints the messages, at its own level.
+        if not log.hasHandlers():
+            log.addHandler(logging.NullHandler())
         log.setLevel(logging.INFO)
         member = Member(operation, import_extra("distributed", "cluster").get_worker())
         weakref.finalize(self, member.close)

@@ -117,6 +117,9 @@ class Rounds:
             list(self._threads.map(_merge_in_place, starts, table, sums))
         return tally
 
+    def collect(self) -> None:
+        """Here the tables are always up to date."""
+
 
 def _merge_in_place(start: int, table: Floats, sums: Sums) -> None:
     some = sums.only(slice(start, start + _ROWS_MERGED_AT_ONCE))

@@ -14,9 +14,9 @@ from isogloss.core.run import Run
 from isogloss.core.simd import host_gains_by_bfloat16, host_width, lanes_of
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import SkipGramSettings
+from isogloss.methods.skipgram.cluster_rounds import ClusterRounds
 from isogloss.methods.skipgram.contexts import Rule
 from isogloss.methods.skipgram.noise import Lesson
-from isogloss.methods.skipgram.owners import ClusterRounds
 from isogloss.methods.skipgram.rounds import Rounds
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.sampling import Sampler
@@ -46,9 +46,6 @@ _WILD_STEP = 150 * MAX_STEP
 Steps = Callable[[int, int], Iterator[tuple[int, Floats]]]
 """Trains an epoch, but for its first so many shards. Wherever the tables may be saved, it yields
 the shards finished and their tally."""
-
-
-def _nothing() -> None: ...
 
 
 def skip_gram_update(lessons: Sequence[Lesson], tables: Tables, step: Step) -> Floats:
@@ -126,9 +123,11 @@ class Trainer:
             return 1, teacher.teach(teacher.lessons(visit), self.tables, visit)
 
         if not self._settings.deterministic:
-            return lambda *place: executor.map(learn_in_place, schedule.visits(*place)), _nothing
+            return lambda *place: executor.map(
+                learn_in_place, schedule.visits(*place)
+            ), lambda: None
         rounds = (
-            ClusterRounds(self.tables, teacher, executor)
+            ClusterRounds(self.tables, teacher, executor.coordinator)
             if isinstance(executor, DaskExecutor)
             else Rounds(self.tables, teacher, executor.local)
         )
@@ -136,7 +135,7 @@ class Trainer:
         def steps(epoch: int, skipped: int) -> Iterator[tuple[int, Floats]]:
             return ((len(own), rounds.train(own)) for own in schedule.rounds(epoch, skipped))
 
-        return steps, rounds.collect if isinstance(rounds, ClusterRounds) else _nothing
+        return steps, rounds.collect
 
 
 def _check(epoch: int, tally: Floats) -> None:

@@ -17,6 +17,7 @@ from isogloss.terms.glossaries.entries import (
 from isogloss.text.languages import is_code, names_language, normal_code
 from isogloss.text.spreadsheets import Number, TableValue
 from isogloss.text.tables import NumberedRow
+from isogloss.text.word_table import TITLE_ROWS
 from isogloss.text.workbooks import Sheet
 
 _LISTS = {ADMITTED: "synonyms", DEPRECATED: "deprecated", RIVAL: "rivals"}
@@ -34,7 +35,6 @@ _STATUSES = {
 _SIDED = "synonyms", "deprecated", "rivals", "variants", "example"
 _PLAIN = "confidence", "count", "status", "note", "id"
 _COUNTED = re.compile(r"(.*\S) \((\d+)×\)")
-_TITLE_ROWS = 10
 
 
 def as_sheet(entries: Sequence[GlossaryEntry], langs: tuple[str, str]) -> Sheet:
@@ -83,7 +83,7 @@ def table_entries(
         (line, [own.strip() for own in cells]) for line, cells in rows if "".join(cells).strip()
     ]
     names = list(langs)
-    for top, (_, cells) in enumerate(filled[:_TITLE_ROWS], 1):
+    for top, (_, cells) in enumerate(filled[:TITLE_ROWS], 1):
         if columns := header_columns(cells, langs) or _term_columns(cells):
             names, filled = [_column_name(own, langs) for own in cells], filled[top:]
             names[columns[0]], names[columns[1]] = langs

@@ -6,103 +6,22 @@ values wait until a later step names their round, so a round that fails has chan
 """
 
 import itertools
-import threading
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints
-from isogloss.core.cluster.executor import DaskExecutor
+from isogloss.core.arrays import Floats
+from isogloss.core.cluster.coordinator import Coordinator
 from isogloss.core.cluster.member import Member, get_value
 from isogloss.core.cluster.node import Kept, WorkerLostError
-from isogloss.methods.skipgram.changes import Changes, Picked, Places, Sums, copy_rows, merge
+from isogloss.methods.skipgram.bands import Band, Layout, Patch, Replica, rows_of
+from isogloss.methods.skipgram.changes import Changes, Picked, Sums, merge
 from isogloss.methods.skipgram.rounds import Workshop
 from isogloss.methods.skipgram.schedule import Visit
 from isogloss.methods.skipgram.shard_passes import Teacher
 from isogloss.methods.skipgram.update import Tables
-
-Patch = list[tuple[Ints, Floats]]
-"""For each table, some rows of a band and their new values."""
-
-
-class Band:
-    """One owner's rows of both tables."""
-
-    def __init__(self, tables: Sequence[Floats]) -> None:
-        self._tables = tables
-        self.waiting: dict[int, Patch] = {}
-
-    def after(self, round_number: int) -> Sequence[Floats]:
-        with _patching:
-            if patch := self.waiting.get(round_number):
-                for table, (rows, values) in zip(self._tables, patch, strict=True):
-                    table[rows] = values
-                self.waiting = {}
-        return self._tables
-
-
-_patching = threading.Lock()
-
-
-class Layout(NamedTuple):
-    """Row r is row r // n of band r % n, so that all n owners have frequent words."""
-
-    bands: list[Kept]
-    shape: tuple[int, ...]
-    last_round: int
-
-    def read(self, member: Member, wanted: Sequence[Ints], out: Sequence[Floats]) -> None:
-        """Some rows of each table, from their owners."""
-        count = len(self.bands)
-        shares = [
-            [np.flatnonzero(rows % count == band) for rows in wanted] for band in range(count)
-        ]
-        asked = [
-            (
-                member.holder(band.shelf),
-                (
-                    band,
-                    self.last_round,
-                    [rows[own] // count for rows, own in zip(wanted, share, strict=True)],
-                ),
-            )
-            for band, share in zip(self.bands, shares, strict=True)
-        ]
-        for share, found in zip(shares, member.call_all(_rows_of, asked), strict=True):
-            for source, target in zip(found, map(Picked, out, share), strict=True):
-                copy_rows(source, target)
-
-
-def _rows_of(member: Member, band: Kept, last_round: int, wanted: Sequence[Ints]) -> list[Picked]:
-    return list(map(Picked, get_value(member, band).after(last_round), wanted))
-
-
-class Replica:
-    """The rows that a worker's parts have used in this round, each fetched once."""
-
-    def __init__(self, member: Member, shape: tuple[int, ...]) -> None:
-        self._member, self._lock = member, threading.Lock()
-        self._places = [Places(shape[0]) for _ in Tables._fields]
-        self._tables = [np.empty(shape, np.float32) for _ in Tables._fields]
-
-    def clear(self) -> None:
-        for places in self._places:
-            places.clear()
-
-    def lookup(self, layout: Layout, wanted: Sequence[Ints]) -> list[Picked]:
-        with self._lock:
-            new = list(map(Places.add, self._places, wanted))
-            room = [
-                table[places.count - len(rows) : places.count]
-                for table, places, rows in zip(self._tables, self._places, new, strict=True)
-            ]
-            layout.read(self._member, new, room)
-        return [
-            Picked(table, places.of_row[rows])
-            for table, places, rows in zip(self._tables, self._places, wanted, strict=True)
-        ]
 
 
 class _Bench:
@@ -135,9 +54,9 @@ class Round(NamedTuple):
 
 
 class ClusterRounds:
-    def __init__(self, tables: Tables, teacher: Kept, executor: DaskExecutor) -> None:
-        self._tables, self._teacher, self._executor = tables, teacher, executor
-        self._node, self._attempts = executor.coordinator, itertools.count(1)
+    def __init__(self, tables: Tables, teacher: Kept, node: Coordinator) -> None:
+        self._tables, self._teacher = tables, teacher
+        self._node, self._attempts = node, itertools.count(1)
         self._layout = self._node.surely(self._sent)
 
     def train(self, visits: Sequence[Visit]) -> Floats:
@@ -161,7 +80,7 @@ class ClusterRounds:
         bands, (row_count, _), last_round = self._layout
         for number, band in enumerate(bands):
             rows = np.arange(len(range(number, row_count, len(bands))))
-            found = self._node.from_shelf(band.shelf, _rows_of, band, last_round, [rows, rows])
+            found = self._node.from_shelf(band.shelf, rows_of, band, last_round, [rows, rows])
             for table, values in zip(self._tables, found, strict=True):
                 table[number :: len(bands)] = values.matrix
 
