@@ -1,6 +1,6 @@
 """Dask workers on the loopback address beside one machine: CPU time, bytes, quality and a kill.
 
-`python -m benchmarks.cluster PART [CORPUS]` runs one of costs, traffic, parts and kill.
+`python -m benchmarks.cluster PART [CORPUS]` runs one of iteration, epoch, traffic, parts and kill.
 """
 
 import os
@@ -28,6 +28,7 @@ CORPORA = {"zh": lambda: corpus("zh"), "million": lambda: large_corpus(1_000_000
 MARKOV_PASSES = 1
 """The others would cost the same."""
 ITERATIONS = {"joint": DIAGONAL_PASSES + MARKOV_PASSES, "fast-align": UPDATES}
+EPOCHS = {"zh": 3, "million": 1}
 BICIN = {"langs": "en,zh", "pretokenized": True, "method": "bicin", "min_count": 5, "threads": 1}
 
 
@@ -72,7 +73,7 @@ class Meter:
 
 
 def metered(text: Path, cluster: Cluster | None, **options: object) -> Meter:
-    """One epoch, from the text to a saved model, once the kernels are loaded."""
+    """From the text to a saved model, by default in one epoch, once the kernels are loaded."""
     options = BICIN | {"epochs": 1, "cluster": cluster and cluster.address} | options
     meter = Meter(cluster)
     with TemporaryDirectory() as folder, mock.patch.dict(os.environ, ISOGLOSS_CACHE=folder):
@@ -83,21 +84,26 @@ def metered(text: Path, cluster: Cluster | None, **options: object) -> Meter:
     return meter
 
 
-def costs(name: str) -> None:
+def iteration(name: str) -> None:
     for aligner in ITERATIONS if name == "zh" else ["joint"]:
-        # The second aligner's epoch is not reported, so it is a short one.
-        options = {"aligner": aligner, "examples": False, "dim": 300 if aligner == "joint" else 16}
-        alone = metered(CORPORA[name](), None, **options)
-        with dask_cluster(workers=2) as cluster:
-            shared = metered(CORPORA[name](), cluster, **options)
-        _compare(f"{name}, {aligner}", alone, shared, "Aligning", ITERATIONS[aligner])
-        if aligner == "joint":
-            _compare(f"{name}, epoch", alone, shared, "Training", 1)
-            for stage, own in shared.stages().items():
-                beside = f"{own.everyone:.1f} in all; {own.seconds:.1f} s; {own.megabytes:,.0f} MB"
-                report(
-                    f"{name}, all of {stage}: coordinator's CPU s", own.coordinator, beside=beside
-                )
+        # The epoch is not reported, so it is a short one.
+        meters = _both(name, aligner=aligner, examples=False, dim=16)
+        _compare(f"{name}, {aligner}", *meters, "Aligning", ITERATIONS[aligner])
+        for stage, own in meters[1].stages().items():
+            beside = f"{own.everyone:.1f} in all; {own.megabytes:,.0f} MB"
+            report(f"all of {stage}: coordinator's CPU s", own.coordinator, beside=beside)
+
+
+def epoch(name: str) -> None:
+    """`interleave` needs no links, and its epoch is otherwise that of `bicin`."""
+    meters = _both(name, method="interleave", epochs=EPOCHS[name])
+    _compare(f"{name}, epoch", *meters, "Training", EPOCHS[name])
+
+
+def _both(name: str, **options: object) -> tuple[Meter, Meter]:
+    alone = metered(CORPORA[name](), None, **options)
+    with dask_cluster(workers=2) as cluster:
+        return alone, metered(CORPORA[name](), cluster, **options)
 
 
 def _compare(name: str, alone: Meter, shared: Meter, stage: str, steps: int) -> None:
@@ -107,6 +113,7 @@ def _compare(name: str, alone: Meter, shared: Meter, stage: str, steps: int) -> 
         f"{name}: coordinator's share", two.coordinator / one.everyone, at_most=0.03, beside=beside
     )
     report(f"{name}: all processes", two.everyone / one.everyone, at_most=1.5)
+    report(f"{name}: MB that a worker sends", two.megabytes / 2)
     target = 1.5 if name == "million, epoch" else None
     report(f"{name}: times as soon", one.seconds / two.seconds, at_least=target)
 
@@ -161,7 +168,7 @@ def kill(name: str) -> None:
 
 
 def main(*names: str) -> None:
-    for part in (costs, traffic, parts, kill):
+    for part in (iteration, epoch, traffic, parts, kill):
         for name in CORPORA:
             if {*names} <= {part.__name__, name}:
                 part(name)

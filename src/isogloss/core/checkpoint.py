@@ -20,7 +20,7 @@ CHECKPOINT = FolderFormat("checkpoint", 1, is_input=False)
 
 LEAST_SECONDS, MOST_SECONDS = 0.5, 600
 """Between saves. Within these, a kill loses a tenth of the training so far."""
-LEAST_SECONDS_ON_A_CLUSTER = 60
+LEAST_SECONDS_ON_A_CLUSTER, _RARER_ON_A_CLUSTER = 60, 5
 """There a save must first fetch the state, and only the coordinator's death calls for one."""
 _TIMES_THE_COST = 30
 _ASSUMED_BYTES_PER_SECOND = 2e8
@@ -31,6 +31,7 @@ class Checkpoint:
         self._output, self._folder = output, output / CHECKPOINT_FOLDER
         self._resume = settings.resume
         self._least_seconds = LEAST_SECONDS_ON_A_CLUSTER if settings.cluster else 0
+        self._times_the_cost = _TIMES_THE_COST * (_RARER_ON_A_CLUSTER if settings.cluster else 1)
         self._plan: Mapping[str, Any] = {}
         self._stored: tuple[dict[str, Any], Arrays] | None = None
         self._started = self._saved = time.monotonic()
@@ -74,7 +75,7 @@ class Checkpoint:
         size = sum(array.nbytes for array in arrays.values())
         cost = self._cost or size / _ASSUMED_BYTES_PER_SECOND
         patience = min(max((now - self._started) / 10, LEAST_SECONDS), MOST_SECONDS)
-        if now - self._saved >= max(patience, self._least_seconds, _TIMES_THE_COST * cost):
+        if now - self._saved >= max(patience, self._least_seconds, self._times_the_cost * cost):
             refresh()
             CHECKPOINT.save(self._folder, {"plan": self._plan, "state": state}, {"arrays": arrays})
             self._saved = time.monotonic()

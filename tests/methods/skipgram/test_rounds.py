@@ -96,7 +96,7 @@ def merged(changes):
 
 
 @pytest.mark.parametrize(
-    ("tokens", "parts"), [(10_000, 8), (7_000_000, 8), (50_000_000, 32), (50_000_000_000, 1024)]
+    ("tokens", "parts"), [(10_000, 8), (50_000_000, 8), (500_000_000, 64), (50_000_000_000, 1024)]
 )
 def test_the_number_of_parts_follows_the_corpus(tokens, parts):
     assert part_count(tokens) == parts

@@ -13,8 +13,8 @@ from isogloss.methods.settings import MOST_PARTS, SkipGramSettings
 _FINAL_RATE_SHARE = 1e-4
 _SHARDS_WANTED, _SMALLEST_SHARD, _LARGEST_SHARD = 128, 1_000, 50_000
 _ROUNDS_WANTED, _LARGEST_SHARD_IN_ROUNDS = 8, 1_000_000
-_TOKENS_FOR_A_NEW_PART, _SHARDS_FOR_A_NEW_PART = 500_000, 4
-_FEWEST_PARTS, _TOKENS_FOR_FEWEST = 8, 8_000_000
+_TOKENS_FOR_A_NEW_PART, _SHARDS_FOR_A_NEW_PART = 500_000, 2
+_FEWEST_PARTS = 8
 
 
 class Visit(NamedTuple):
@@ -28,9 +28,9 @@ class Visit(NamedTuple):
 
 
 def part_count(tokens: int) -> int:
-    """Four times the text gets twice the parts, and each of them twice the text."""
-    doublings = math.ceil(math.log2(max(tokens / _TOKENS_FOR_FEWEST, 1)) / 2)
-    return min(_FEWEST_PARTS << doublings, MOST_PARTS)
+    """A power of two. Large shards exchange the fewest rows, so they grow before the parts do."""
+    needed = tokens / _ROUNDS_WANTED / _LARGEST_SHARD_IN_ROUNDS
+    return min(1 << math.ceil(math.log2(max(needed, _FEWEST_PARTS))), MOST_PARTS)
 
 
 class Schedule:
