@@ -4,6 +4,7 @@
 """
 
 import os
+import pickle
 import sys
 import time
 from collections import defaultdict
@@ -15,6 +16,7 @@ from unittest import mock
 
 import numpy as np
 import psutil
+from distributed import Client
 
 import isogloss
 from benchmarks.dask_cluster import Cluster, dask_cluster
@@ -23,6 +25,10 @@ from benchmarks.large_corpus import large_corpus
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss.aligners.fast_align import UPDATES
 from isogloss.aligners.joint.model import DIAGONAL_PASSES
+from isogloss.core.executor import batches
+from isogloss.corpus import batching
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import open_sources
 
 CORPORA = {"zh": lambda: corpus("zh"), "million": lambda: large_corpus(1_000_000)}
 MARKOV_PASSES = 1
@@ -119,17 +125,26 @@ def _compare(name: str, alone: Meter, shared: Meter, stage: str, steps: int) -> 
 
 
 def traffic(name: str) -> None:
-    """With eight workers, few of which hold the rows that they need."""
+    """With eight workers, few of which hold the rows that they need, and the largest batches."""
     text = CORPORA[name]()
     with dask_cluster(workers=8) as cluster:
+        with Client(cluster.address, set_as_default=False) as client:
+            client.run(_read_largest_batches)
         for own in (first_lines(text, 25_000), text) if name == "zh" else [text]:
             meter = metered(own, cluster, method="interleave")
             tokens = sum(len(line.split()) - 1 for line in own.open(encoding="utf-8"))
             megabytes = meter.step("Training", 1).megabytes
             beside = f"{megabytes * 1e6 / tokens:,.0f} bytes a token"
-            report(
-                f"{tokens:,} tokens: MB that a worker sends an epoch", megabytes / 8, beside=beside
-            )
+            report(f"{tokens:,} tokens: MB that a worker sends", megabytes / 8, beside=beside)
+    report(f"{name}, reading: coordinator's CPU s", meter.stages()["Reading"].coordinator)
+    started = time.process_time()
+    for rows in batches(open_sources(text, "en,zh", CorpusSettings())[0].rows, 30_000):
+        pickle.dumps(rows)
+    report(f"{name}, reading: CPU s of the one that reads", time.process_time() - started)
+
+
+def _read_largest_batches() -> None:
+    batching.SHARD_CHARACTERS = batching._MOST_CHARACTERS
 
 
 def parts(name: str) -> None:

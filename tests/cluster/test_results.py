@@ -152,9 +152,7 @@ def test_a_local_cluster_is_started_for_the_run():
 
 
 def test_workers_may_be_threads_of_this_process():
-    with LocalCluster(
-        n_workers=2, processes=False, dashboard_address="127.0.0.1:0", host="127.0.0.1"
-    ) as threads:
+    with LocalCluster(n_workers=2, processes=False, dashboard_address="127.0.0.1:0") as threads:
         space = isogloss.train(PAIRS, cluster=threads.scheduler_address, **OPTIONS)
     assert space.fingerprint == alone()
 

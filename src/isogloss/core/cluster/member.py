@@ -24,6 +24,7 @@ from isogloss.core.cluster.node import (
     Request,
     WorkerLostError,
     here,
+    unwrapped,
 )
 from isogloss.core.errors import IsoglossError, import_extra, os_errors
 from isogloss.core.executor import Result, ThreadExecutor
@@ -117,7 +118,9 @@ class Member(Node):
         log.log(level, "%s", text)
 
     async def _handle(self, request: Request) -> Any:
-        frames = await asyncio.get_running_loop().run_in_executor(self._pool, self._reply, request)
+        frames = await asyncio.get_running_loop().run_in_executor(
+            self._pool, self._reply, unwrapped(request)
+        )
         return self._wrapped(frames)
 
     def _reply(self, request: Request) -> Frames:

@@ -63,6 +63,11 @@ class Answer(NamedTuple):
     version: int
 
 
+def unwrapped(message: Any) -> Any:
+    """Where the cluster is threads of one process, Dask passes its own wrapper on as it is."""
+    return getattr(message, "data", message)
+
+
 class Node(ABC):
     address = ""
 
@@ -106,7 +111,7 @@ class Node(ABC):
                 answer.frames.cancel()
                 raise WorkerLostError
         try:
-            frames = answer.frames.result()
+            frames = unwrapped(answer.frames.result())
         except (OSError, CancelledError) as error:
             raise WorkerLostError(str(error)) from error
         if frames is None:
