@@ -82,7 +82,12 @@ def metered(text: Path, cluster: Cluster | None, **options: object) -> Meter:
     """From the text to a saved model, by default in one epoch, once the kernels are loaded."""
     options = BICIN | {"epochs": 1, "cluster": cluster and cluster.address} | options
     meter = Meter(cluster)
-    with TemporaryDirectory() as folder, mock.patch.dict(os.environ, ISOGLOSS_CACHE=folder):
+    with (
+        TemporaryDirectory() as folder,
+        mock.patch.dict(os.environ, ISOGLOSS_CACHE=folder),
+        # These few epochs stand for the default five, so they get the same rounds.
+        mock.patch("isogloss.methods.skipgram.schedule._FEWEST_ROUNDS_IN_ALL", 0),
+    ):
         with mock.patch("isogloss.aligners.shards._SHARD_CELLS", 100_000):
             isogloss.train(first_lines(corpus("zh"), 1000), **options)
         with mock.patch("isogloss.aligners.joint.model.MARKOV_PASSES", MARKOV_PASSES):
@@ -150,7 +155,7 @@ def _read_largest_batches() -> None:
 def parts(name: str) -> None:
     """A model depends on its parts and not on any workers, so one machine shows what they cost."""
     brief = {"method": "interleave", "dim": 64, "epochs": 2}
-    options, scores = BICIN | {"examples": False} | (brief if name == "million" else {}), {}
+    options, scores = BICIN | (brief if name == "million" else {"examples": False}), {}
     for count in (None, 32, 8, 2):
         space = isogloss.train(CORPORA[name](), parts=count, **options)
         scores[count] = fmean(reciprocal_ranks(space, "en", "zh").values())

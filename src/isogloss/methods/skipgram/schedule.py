@@ -14,7 +14,7 @@ _FINAL_RATE_SHARE = 1e-4
 _SHARDS_WANTED, _SMALLEST_SHARD, _LARGEST_SHARD = 128, 1_000, 50_000
 _ROUNDS_WANTED, _LARGEST_SHARD_IN_ROUNDS = 8, 1_000_000
 _TOKENS_FOR_A_NEW_PART, _SHARDS_FOR_A_NEW_PART = 500_000, 2
-_FEWEST_PARTS = 8
+_FEWEST_PARTS, _FEWEST_ROUNDS_IN_ALL = 8, 40
 
 
 class Visit(NamedTuple):
@@ -41,7 +41,8 @@ class Schedule:
         self.parts, size = 1, min(tokens / _SHARDS_WANTED, _LARGEST_SHARD)
         if settings.deterministic:
             self.parts = settings.parts or part_count(tokens)
-            size = min(tokens / self.parts / _ROUNDS_WANTED, _LARGEST_SHARD_IN_ROUNDS)
+            rounds = max(_ROUNDS_WANTED, _FEWEST_ROUNDS_IN_ALL / settings.epochs)
+            size = min(tokens / self.parts / rounds, _LARGEST_SHARD_IN_ROUNDS)
         size = max(size, _SMALLEST_SHARD)
         self._shards = [
             (number, span) for number, bitext in enumerate(bitexts) for span in bitext.spans(size)
