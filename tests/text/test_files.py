@@ -67,3 +67,8 @@ def test_missing_files_folders_and_unknown_encodings_are_named(tmp_path, write):
             lines(path)
     with pytest.raises(IsoglossError, match="unknown encoding 'klingon'"):
         lines(write("text", TEXT), "klingon")
+
+
+def test_a_file_is_read_where_there_is_no_standard_input(write, monkeypatch):
+    monkeypatch.setattr("sys.stdin", None)
+    assert list(InputFile(write("a.txt", "one\n")).lines()) == ["one"]

@@ -132,8 +132,9 @@ class InputFile:
     @contextmanager
     def binary(self) -> Iterator[io.BufferedReader]:
         with os_errors("read", self), ExitStack() as stack:
-            self._raw = sys.stdin.buffer
-            if self.path != STANDARD_INPUT:
+            if self.path == STANDARD_INPUT:
+                self._raw = sys.stdin.buffer
+            else:
                 self._raw = stack.enter_context(opened(self.path))
             stream = stack.enter_context(xopen(self._raw, "rb", threads=0))
             yield io.BufferedReader(NamedStream(stream, str(self)), 1 << 16)

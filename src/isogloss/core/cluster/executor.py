@@ -112,11 +112,7 @@ class DaskExecutor:
             self.coordinator.call(worker, Member.store, kept, value)
             return kept
 
-        if isinstance(value, Kept):
-            return value
-        kept = self.coordinator.surely(attempt)
-        kept.needs = [own for own in value if isinstance(own, Kept)] if type(value) is tuple else []
-        return kept
+        return self.coordinator.surely(attempt)
 
     def hand_out(self, text: Any) -> Any:
         return self.keep(with_arrays(text, self._held))

@@ -41,7 +41,7 @@ class HeldArray:
         parts = [
             self._read(chunk, max(start - offset, 0), min(stop - offset, chunk.length), keep=True)
             for chunk, offset in zip(
-                self.chunks[first:last], self._starts[first:].tolist(), strict=False
+                self.chunks[first:last], self._starts[first:last].tolist(), strict=True
             )
         ]
         return parts[0] if len(parts) == 1 else np.concatenate([np.empty(0, self.dtype), *parts])

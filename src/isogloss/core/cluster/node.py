@@ -34,8 +34,6 @@ class Kept:
 
     def __init__(self, shelf: int, key: int) -> None:
         self.shelf, self.key = shelf, key
-        self.needs: list[Kept] = []
-        """Those within its value, which must live as long."""
 
 
 class Keys(NamedTuple):
