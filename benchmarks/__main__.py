@@ -20,6 +20,8 @@ BENCHMARKS = (
     "calibration",
     "pairing",
     "terminology",
+    "sentences",
+    "fitting",
     "inverted",
     "comparisons",
     "dumps",

@@ -4,11 +4,14 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+from isogloss.text.files import InputFile
 
 ROOT = Path(__file__).parents[1]
 DATA = Path(os.environ.get("ISOGLOSS_DATA", ROOT.parent / "shared" / "data")).resolve()
@@ -16,9 +19,29 @@ WORK = Path(os.environ.get("ISOGLOSS_BENCH", ROOT / "build" / "bench")).resolve(
 """Holds the prepared corpora and everything that a benchmark writes."""
 
 
-def yardstick(*arguments: object) -> dict[str, float]:
-    command = [sys.executable, DATA.parent / "tools" / "yardstick.py", *map(str, arguments)]
+def _tool(name: str, *arguments: object) -> dict[str, float]:
+    command = [sys.executable, DATA.parent / "tools" / f"{name}.py", *map(str, arguments)]
     return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+
+
+yardstick, scores = partial(_tool, "yardstick"), partial(_tool, "scores")
+
+
+def lines_of(name: str) -> list[str]:
+    """Of a file of the data, which may be compressed."""
+    path = DATA / name
+    return list(InputFile(path if path.exists() else f"{path}.xz").lines())
+
+
+def rows_of(name: str) -> list[list[str]]:
+    return [line.split("\t") for line in lines_of(name)]
+
+
+def written(name: str, lines: Iterable[str]) -> Path:
+    (path := WORK / name).parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    return path
 
 
 def corpus(lang: str, name: str = "train.txt") -> Path:

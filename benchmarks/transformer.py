@@ -4,35 +4,27 @@ It needs `pip install sentence-transformers`, and downloads the model.
 """
 
 import importlib.util
-import json
 import time
 from statistics import fmean
 
 import numpy as np
 
-from benchmarks.harness import DATA, report
+from benchmarks.harness import report
 from benchmarks.models import yardstick_model
+from benchmarks.test_sets import questions
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import Space, load
 from isogloss.core.arrays import unit_rows
-from isogloss.text.files import InputFile
 from isogloss.vectors.embedding import Embedding
 
 NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
-def _paragraphs(lang: str) -> list[dict]:
-    file = InputFile(DATA / f"retrieval/xquad/xquad.{lang}.json.xz")
-    articles = json.loads("".join(file.lines()))["data"]
-    return [paragraph for article in articles for paragraph in article["paragraphs"]]
-
-
 def retrieval(name: str, encode) -> None:
     """English questions over Chinese paragraphs."""
-    asked = [(qa["question"], n) for n, own in enumerate(_paragraphs("en")) for qa in own["qas"]]
-    (questions, right), texts = zip(*asked, strict=True), [p["context"] for p in _paragraphs("zh")]
+    queries, right, texts = questions("zh")
     started = time.process_time()
-    scores = unit_rows(encode(list(questions), "en")) @ unit_rows(encode(texts, "zh")).T
+    scores = unit_rows(encode(queries, "en")) @ unit_rows(encode(texts, "zh")).T
     beside = f"{time.process_time() - started:.1f} CPU s"
     ranks = (scores >= scores[np.arange(len(right)), right][:, None]).sum(axis=1)
     report(f"{name}: XQuAD en-zh, MRR", np.mean(1 / ranks), beside=beside)

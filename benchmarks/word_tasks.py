@@ -1,9 +1,6 @@
 """Retrieval, analogy and alignment: their quality, speed and memory."""
 
-import json
-import statistics
 import time
-from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +11,6 @@ from benchmarks.models import kept, yardstick_model
 from benchmarks.transfer_tasks import europe
 from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.search.vector_index import load_index
 from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
@@ -22,7 +18,6 @@ from isogloss.vectors.embedding import Embedding
 FOLDER = WORK / "word-tasks"
 GOOGLE = DATA / "analogy/questions-words.txt.xz"
 ONE_THREAD = ("--threads", 1)
-PAPER_DOCUMENTS = 381_000
 SYNONYMS = 10
 
 
@@ -107,31 +102,8 @@ def csls_memory() -> None:
     report("CSLS on 2 x 200,000 words, peak MB", cost.peak_megabytes, at_most=2000, beside=beside)
 
 
-def search_cost() -> None:
-    model, documents, folder = bicin_model(), FOLDER / "documents.jsonl", FOLDER / "index"
-    lines = (line.split("|||") for line in InputFile(corpus("zh")).lines())
-    queries, texts = zip(*lines, strict=True)
-    for count in (PAPER_DOCUMENTS // 4, PAPER_DOCUMENTS):
-        with documents.open("w", encoding="utf-8") as file:
-            for number, text in enumerate(islice(cycle(texts), count)):
-                print(json.dumps({"id": number, "text": text}, ensure_ascii=False), file=file)
-        options = "--lang", "zh", "--pretokenized", *ONE_THREAD
-        cost = isogloss("search", "index", model, documents, "-o", folder, *options)
-        beside = f"{cost.cpu_seconds:.0f} CPU s"
-        report(f"indexing {count:,} documents, peak MB", cost.peak_megabytes, beside=beside)
-
-    index, milliseconds = load_index(folder, load(model)), []
-    with threadpool_limits(1):
-        for query in queries[:21]:
-            started = time.process_time()
-            index.search(index.encode([query], "en"), 10)
-            milliseconds.append(1000 * (time.process_time() - started))
-    report("one query, median CPU ms", statistics.median(milliseconds), at_most=100)
-
-
 def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
-    search_cost()
     retrieval_quality(bicin_model())
     retrieval_quality(yardstick_model("zh"))
     alignment_quality()

@@ -19,6 +19,7 @@ from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.space.space import Space
+from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
 from tests.installed import need
@@ -126,6 +127,17 @@ def toy_model(tmp_path_factory):
     path = tmp_path_factory.mktemp("study") / "model"
     isogloss.train(toy_text(), langs="en,zh", pretokenized=True, dim=24, threads=1, output=path)
     return path
+
+
+@pytest.fixture(scope="session")
+def swedish(data, tmp_path_factory):
+    """A small model of real text, and some pairs of the same kind that it has not seen."""
+    lines = InputFile(data / "parallel/en-sv/tatoeba.tsv.xz").lines()
+    pairs = list(dict(line.split("\t") for line in lines).items())[-12_000:]
+    held_out, path = pairs[::20], tmp_path_factory.mktemp("swedish") / "model"
+    seen = [pair for number, pair in enumerate(pairs) if number % 20]
+    isogloss.train(seen, langs="en,sv", dim=64, epochs=8, threads=1, output=path)
+    return path, list({second: (first, second) for first, second in held_out}.values())
 
 
 @pytest.fixture(scope="module")

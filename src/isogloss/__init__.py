@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from isogloss.api.annotation import AnnotatedSentence, Word
     from isogloss.api.check import check
     from isogloss.api.classifier import Classifier, Prediction
+    from isogloss.api.clean import Verdicts, clean
     from isogloss.api.concordance import concordance
     from isogloss.api.demo import demo
     from isogloss.api.dictionary import Dictionary, dictionary
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from isogloss.api.import_vectors import import_vectors
     from isogloss.api.index import Index
     from isogloss.api.linked import concepts, fold_in
+    from isogloss.api.mine import MinedPairs, mine
     from isogloss.api.pair import SentencePairs, pair
     from isogloss.api.parser import Parser
     from isogloss.api.pictures import explore, plot_links, plot_words
@@ -30,11 +32,12 @@ if TYPE_CHECKING:
     from isogloss.api.train import train
     from isogloss.api.vectorizer import TextVectorizer
     from isogloss.api.wikipedia import wikipedia
+    from isogloss.bitext.cleaning.verdicts import Verdict
     from isogloss.bitext.results import SentencePair
     from isogloss.core.progress import Progress
     from isogloss.evaluation.score import Score
     from isogloss.methods.inverted.stored import Concept
-    from isogloss.search.vector_index import Hit
+    from isogloss.search.stored import Hit
     from isogloss.space.space import Space, load
     from isogloss.study.running import run_study
     from isogloss.terms.glossaries.checking import Finding
@@ -60,6 +63,7 @@ __all__ = [
     "Index",
     "IsoglossError",
     "LinkScore",
+    "MinedPairs",
     "Parser",
     "Prediction",
     "Progress",
@@ -71,11 +75,14 @@ __all__ = [
     "Term",
     "TextVectorizer",
     "Translation",
+    "Verdict",
+    "Verdicts",
     "Word",
     "__version__",
     "align",
     "analogy",
     "check",
+    "clean",
     "concepts",
     "concordance",
     "demo",
@@ -86,6 +93,7 @@ __all__ = [
     "glossary",
     "import_vectors",
     "load",
+    "mine",
     "pair",
     "plot_links",
     "plot_words",
@@ -105,6 +113,7 @@ _HOMES = {
     "api.annotation": "AnnotatedSentence Word",
     "api.check": "check",
     "api.classifier": "Classifier Prediction",
+    "api.clean": "Verdicts clean",
     "api.concordance": "concordance",
     "api.demo": "demo",
     "api.dictionary": "Dictionary dictionary",
@@ -113,6 +122,7 @@ _HOMES = {
     "api.import_vectors": "import_vectors",
     "api.index": "Index",
     "api.linked": "concepts fold_in",
+    "api.mine": "MinedPairs mine",
     "api.pair": "SentencePairs pair",
     "api.parser": "Parser",
     "api.pictures": "explore plot_links plot_words",
@@ -121,11 +131,12 @@ _HOMES = {
     "api.train": "train",
     "api.vectorizer": "TextVectorizer",
     "api.wikipedia": "wikipedia",
+    "bitext.cleaning.verdicts": "Verdict",
     "bitext.results": "SentencePair",
     "core.progress": "Progress",
     "evaluation.score": "Score",
     "methods.inverted.stored": "Concept",
-    "search.vector_index": "Hit",
+    "search.stored": "Hit",
     "space.space": "Space load",
     "study.running": "run_study",
     "terms.glossaries.checking": "Finding",

@@ -3,10 +3,10 @@ import json
 import numpy as np
 import pytest
 
+import isogloss
 from isogloss.core.arrays import unit_rows
 from isogloss.search import indexing
 from isogloss.search.settings import IndexSettings
-from isogloss.search.vector_index import load_index
 from isogloss.text.documents import Document
 
 WORDS = [f"w{number}" for number in range(30)]
@@ -57,7 +57,7 @@ def test_a_saved_index_of_many_blocks_equals_brute_force(
     settings = IndexSettings(weighting=weighting, whiten=whiten)
     indexing.build_index(space, documents, "en", settings, run).save(tmp_path)
 
-    index = load_index(tmp_path, space)
+    index = isogloss.Index.load(tmp_path, space)._index
     (hits,) = index.search(index.encode([query], "en"), 7)
     expected = plain_cosines(space["en"].vectors, counts[1:], counts[0], weighting, whiten)
     assert len(index.blocks) > 3

@@ -44,7 +44,8 @@ class Posteriors(NamedTuple):
     cells: Floats
     null: Floats
     jumps: Floats
-    log_likelihood: float
+    log_likelihoods: Floats
+    """By pair."""
 
 
 @kernel
@@ -56,14 +57,14 @@ def expect_paths(
     `classes` holds each picked token's row of the jump table.
     """
     linked, unlinked = np.zeros(len(cells), np.float32), np.zeros(len(null), np.float32)
-    jump_counts, log_likelihood = np.zeros(jumps.weights.shape), 0.0
+    jump_counts, log_weights = np.zeros(jumps.weights.shape), np.zeros(len(grids.cell_starts) - 1)
     reach = jumps.weights.shape[1] // 2
     for pair in range(len(grids.cell_starts) - 1):
         if grids.cell_starts[pair] == grids.cell_starts[pair + 1]:
             continue
         emissions, own_null, moves = _pair_model(grids, pair, cells, null, classes, jumps)
         picks, stays, moved, log_weight = forward_backward(emissions, own_null, moves, reach)
-        log_likelihood += log_weight
+        log_weights[pair] = log_weight
         steps, n = picks.shape
         step, stride = (1, steps) if grids.transposed else (n, 1)
         own = linked[grids.cell_starts[pair] :]
@@ -77,7 +78,7 @@ def expect_paths(
             for k in range(n):
                 tally[_column(k - origin, reach)] += moved[i, k]
             jump_counts[END, _column(n - origin, reach)] += moved[i, n]
-    return Posteriors(linked, unlinked, jump_counts, log_likelihood)
+    return Posteriors(linked, unlinked, jump_counts, log_weights)
 
 
 @kernel

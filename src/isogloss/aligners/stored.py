@@ -1,7 +1,7 @@
 """A trained aligner as a folder, and its use on text with words that it never saw."""
 
 import importlib
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -10,7 +10,7 @@ from isogloss.aligners.catalogue import ALIGNERS
 from isogloss.aligners.link_model import LinkModel
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import WordPairs
-from isogloss.core.arrays import Array, Ints
+from isogloss.core.arrays import Array
 from isogloss.core.folders import FolderFormat
 from isogloss.core.mapped import renumbered
 from isogloss.core.parts import Arrays, damage_errors
@@ -19,7 +19,6 @@ from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.vocabulary import (
     Vocabularies,
-    Vocabulary,
     stored_vocabularies,
     vocabulary_record,
 )
@@ -72,7 +71,7 @@ class TrainedAligner:
         """The model, its vocabularies with the corpus's new words, and the text so numbered."""
         (bitext,) = corpus.bitexts
         (first, first_numbers), (second, second_numbers) = (
-            _extended(known, corpus.vocabularies[lang])
+            known.extended(corpus.vocabularies[lang].keys, corpus.vocabularies[lang].words)
             for lang, known in zip(self.langs, self.vocabularies, strict=True)
         )
         module = importlib.import_module(ALIGNERS[self.name].load().__module__)
@@ -110,17 +109,3 @@ def _table(arrays: Arrays, first_words: int, second_words: int) -> TranslationTa
     if not ordered or seconds.min(initial=0) < 0 or seconds.max(initial=0) >= second_words:
         raise ValueError("the translation table points outside the word lists")
     return TranslationTable(WordPairs(starts, seconds, second_words), *probabilities)
-
-
-def _extended(known: Vocabulary, found: Vocabulary) -> tuple[Vocabulary, Ints]:
-    """`known` followed by the new words, whose counts are 0, and each found word's number there."""
-    numbers = np.array([known.ids.get(key, -1) for key in found.keys], np.int32)
-    new = np.flatnonzero(numbers < 0)
-    numbers[new] = len(known) + np.arange(len(new))
-    extended = replace(
-        known,
-        keys=known.keys + [found.keys[word] for word in new],
-        words=known.words + [found.words[word] for word in new],
-        counts=np.pad(known.counts, (0, len(new))),
-    )
-    return extended, numbers

@@ -62,6 +62,7 @@ class TrainOptions(ResumedAlignOptions, FoldOptions, total=False):
     links: StrPath | None
     links_base: int | None
     examples: bool | None
+    sentences: bool | None
     cross_weight: float | None
     max_df: int | None
     merge_pairs: int | None
@@ -110,6 +111,10 @@ class ConcordanceOptions(MemoryOptions, total=False):
 class IndexOptions(SplitOptions, ThreadOptions, total=False):
     weighting: str | None
     whiten: float | None
+
+
+class AddOptions(FileOptions, ThreadOptions, total=False):
+    pass
 
 
 class QueryOptions(SplitOptions, total=False):
@@ -211,3 +216,13 @@ class StudyOptions(ScaleOptions, total=False):
 
 class WikipediaOptions(ThreadOptions, total=False):
     min_languages: int | None
+
+
+class MineOptions(SplitOptions, ThreadOptions, total=False):
+    min_confidence: float | None
+
+
+class CleanOptions(MineOptions, total=False):
+    word_characters: str | None
+    columns: str | None
+    allow: str | None

@@ -22,7 +22,7 @@ from isogloss.core.settings import (
     value_type,
 )
 
-_OUTPUTS = "output", "save", "table", "write_run", "page", "unpaired", "names"
+_OUTPUTS = "output", "save", "table", "write_run", "page", "unpaired", "names", "rejected", "scores"
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 

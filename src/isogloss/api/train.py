@@ -42,6 +42,7 @@ from isogloss.terms.evidence import evidence_parts
 from isogloss.text.files import InputFile
 from isogloss.text.paths import split_label
 from isogloss.text.pipeline import Tokenizers
+from isogloss.vectors.sentence_vectors import SENTENCES
 
 _FILES = "links", "dictionary"
 _SEEDED = [name for name, entry in METHODS.items() if issubclass(entry.settings, SeededSettings)]
@@ -152,6 +153,11 @@ def _learn(
     space: Space = method.load()(data, settings, run)
     if isinstance(data, LinkedCorpus) and data.evidence:
         space.parts = {**space.parts, **evidence_parts(data.evidence)}
+    if isinstance(data, LinkedCorpus) and getattr(settings, "sentences", False):
+        from isogloss.methods.sentences.training import learn_sentences
+
+        vectors = learn_sentences(space, data, origin["settings"]["seed"], run)
+        space.parts = {**space.parts, SENTENCES: vectors.as_part()}
     space.origin = origin
     return space
 

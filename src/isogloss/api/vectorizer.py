@@ -14,6 +14,7 @@ from isogloss.space.space import Space, opened
 class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Gives each text the mean of its words' vectors, of unit length if `normalize`.
 
+    With `sentences` it gives the model's sentence vectors instead.
     Fitting learns nothing. To use a fitted Pipeline on another language, set `lang` again.
     """
 
@@ -24,16 +25,19 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         lang: str,
         normalize: bool = True,
         pretokenized: bool = False,
+        sentences: bool = False,
     ) -> None:
         self.model, self.lang = model, lang
-        self.normalize, self.pretokenized = normalize, pretokenized
+        self.normalize, self.pretokenized, self.sentences = normalize, pretokenized, sentences
 
     def fit(self, texts: Iterable[str], labels: Any = None) -> Self:
         self.dim_ = opened(self.model)[self.lang].vectors.shape[1]
         return self
 
     def transform(self, texts: Iterable[str]) -> Floats:
-        vectors = opened(self.model).encode(texts, self.lang, pretokenized=self.pretokenized)
+        vectors = opened(self.model).encode(
+            texts, self.lang, pretokenized=self.pretokenized, sentences=self.sentences
+        )
         return unit_rows(vectors) if self.normalize else vectors
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:

@@ -1,10 +1,24 @@
-"""How documents are paired."""
+"""How documents are paired, piles are mined and corpora are cleaned."""
 
-from isogloss.core.settings import setting
-from isogloss.text.settings import FileSettings
+from isogloss.core.errors import unknown_name
+from isogloss.core.settings import Settings, setting
+from isogloss.text.settings import FileSettings, SplitSettings
 
 DOUBTFUL = 0.5
 """A pair with less confidence is marked for review, and is not trained on."""
+CHECKS = {
+    "misaligned": "misaligned",
+    "short": "cut short",
+    "untranslated": "untranslated",
+    "language": "wrong language",
+    "numbers": "numbers differ",
+    "placeholders": "placeholders differ",
+    "tags": "tags differ",
+    "encoding": "broken encoding",
+    "repeat": "a repeat",
+    "conflict": "a conflict",
+}
+"""What cleaning looks for, and the words in which it reports each."""
 
 
 class PairSettings(FileSettings):
@@ -12,3 +26,25 @@ class PairSettings(FileSettings):
     min_confidence: float = setting(
         0.0, "Leave a pair with less confidence than this unpaired.", minimum=0, maximum=1
     )
+
+
+class MineSettings(SplitSettings):
+    min_confidence: float = setting(
+        0.4, "Leave out a pair that is less likely to be a translation.", minimum=0, maximum=1
+    )
+
+
+class CleanSettings(Settings):
+    min_confidence: float = setting(
+        DOUBTFUL, "Reject a pair that is less likely to be good.", minimum=0, maximum=1
+    )
+    allow: str = setting("", f"Faults not to look for, with commas: {', '.join(CHECKS)}.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.allowed - CHECKS.keys():
+            raise unknown_name("fault", name, CHECKS)
+
+    @property
+    def allowed(self) -> set[str]:
+        return set(self.allow.replace(",", " ").split())

@@ -10,6 +10,7 @@ from isogloss.cli.console import echo_json, progress_display
 from isogloss.cli.options import json_option, settings_options
 from isogloss.core.settings import RunSettings
 from isogloss.search.settings import IndexSettings, QuerySettings
+from isogloss.text.settings import FileSettings
 
 
 @click.group()
@@ -34,9 +35,43 @@ def index(model: str, documents: tuple[str, ...], output: str, **options: Any) -
     click.echo(f"saved {output}", err=True)
 
 
+def _model_and_index(command: Any) -> Any:
+    return click.argument("model")(click.argument("index_path", metavar="INDEX")(command))
+
+
 @search.command()
-@click.argument("model")
-@click.argument("index_path", metavar="INDEX")
+@_model_and_index
+@click.argument("documents", nargs=-1, required=True)
+@settings_options(FileSettings, RunSettings)
+def add(model: str, index_path: str, documents: tuple[str, ...], **options: Any) -> None:
+    """Add documents to an index, or replace those of the same ids."""
+    index = isogloss.Index.load(index_path, model)
+    with progress_display() as progress:
+        index.add(documents, progress=progress, **options)
+    _save(index, index_path)
+
+
+@search.command()
+@_model_and_index
+@click.argument("ids", nargs=-1, required=True)
+def remove(model: str, index_path: str, ids: tuple[str, ...]) -> None:
+    """Remove documents from an index."""
+    index = isogloss.Index.load(index_path, model)
+    index.remove(ids)
+    _save(index, index_path)
+
+
+def _save(index: "isogloss.Index", path: str) -> None:
+    index.save(path)
+    click.echo(f"saved {path}, with {len(index):,} documents", err=True)
+
+
+def _fields(hit: "isogloss.Hit") -> dict[str, Any]:
+    return dict(zip(hit._fields[: 3 if hit.passage is None else None], hit, strict=False))
+
+
+@search.command()
+@_model_and_index
 @click.argument("words", metavar="[QUERY]...", nargs=-1)
 @click.option(
     "--from",
@@ -55,15 +90,15 @@ def query(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Print the id, score and first words of the best documents."""
+    """Print the id, score and best passage of the best documents."""
     if bool(words) == bool(topics):
         raise isogloss.IsoglossError("give either a query or --topics")
     index, text = isogloss.Index.load(index_path, model), " ".join(words)
     run = sys.stdout if topics and not as_json else None
     found = index.search_topics(topics or {text: text}, output=run, **options)
     if as_json:
-        hits_of = {name: [hit._asdict() for hit in hits] for name, hits in found.items()}
+        hits_of = {name: list(map(_fields, hits)) for name, hits in found.items()}
         echo_json(hits_of if topics else hits_of[text])
     elif not topics:
         for hit in found[text]:
-            click.echo(f"{hit.id}\t{hit.score:.4f}\t{hit.opening}")
+            click.echo(f"{hit.id}\t{hit.score:.4f}\t{hit.marked()}")

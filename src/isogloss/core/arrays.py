@@ -1,5 +1,6 @@
 """Array types, and small operations on flat arrays that hold a series of runs."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,13 @@ def owners_of(starts: Ints) -> Ints:
     return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
 
 
+def runs_at(starts: Ints, numbers: Ints) -> tuple[Ints, Ints]:
+    """The places of the elements of some runs, and where each run begins among those."""
+    lengths = starts[numbers + 1] - starts[numbers]
+    new = starts_of(lengths)
+    return np.arange(new[-1]) + np.repeat(starts[numbers] - new[:-1], lengths), new
+
+
 def unit_rows(matrix: Floats, out: Floats | None = None) -> Floats:
     """Rows scaled to length 1; a zero row stays zero."""
     lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
@@ -40,7 +48,7 @@ def ranks_within(groups: Ints, costs: Array) -> Ints:
     return ranks
 
 
-def even_spans(costs: Ints, limit: float) -> list[slice]:
+def even_spans(costs: Ints | Sequence[int], limit: float) -> list[slice]:
     """Cut a sequence into consecutive spans, each closed once its cost reaches `limit`."""
     totals = starts_of(costs)
     spans, start = [], 0

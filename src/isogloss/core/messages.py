@@ -12,7 +12,16 @@ from dataclasses import dataclass, field
 
 MOST_LISTED, _LONGEST_ITEM, _PLACES = 20, 120, 3
 _KEYWORDS = {"from": "source", "to": "target"}
-_SWITCHES = ("pretokenized", "resume", "swap", "unbalanced", "inconsistent", "presplit", "pair")
+_SWITCHES = (
+    "pretokenized",
+    "resume",
+    "swap",
+    "unbalanced",
+    "inconsistent",
+    "presplit",
+    "pair",
+    "sentences",
+)
 _FLAG = re.compile(
     r"""(?<![^\s(])--(?P<negation>no-)?(?P<name>[a-z]+(?:-[a-z]+)*)
     (?:\ (?P<value>

@@ -5,7 +5,7 @@ from itertools import chain, islice
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import listed, log
-from isogloss.corpus.pairs import BLANK, Origin, Row, Segment, Skipped
+from isogloss.corpus.pairs import BLANK, HEADER, Origin, Row, Segment
 from isogloss.text.files import InputFile
 from isogloss.text.languages import UNNAMED, names_language
 from isogloss.text.tables import NumberedRow, csv_rows, likeliest_delimiter
@@ -27,8 +27,10 @@ def csv_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> I
     yield from _table_pairs(file, csv_rows(file), langs, columns, "comma or semicolon")
 
 
-def xlsx_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
-    """From the sheets whose headers name the languages, or else from the first with any text."""
+def sheets_of_pairs(
+    file: InputFile, langs: tuple[str, str]
+) -> tuple[dict[str, list[NumberedRow]], list[str]]:
+    """Those whose headers name the languages, or else the first with text; and the rest."""
     from isogloss.text.workbooks import read_sheets
 
     sheets = {
@@ -41,17 +43,22 @@ def xlsx_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> 
         for name, rows in sheets.items()
         if any(header_columns(cells, langs) for _, cells in rows[:TITLE_ROWS])
     ]
-    chosen = headed or list(sheets)[:1]
-    if others := [name for name in sheets if name not in chosen]:
+    chosen = {name: sheets[name] for name in headed or list(sheets)[:1]}
+    return chosen, [name for name in sheets if name not in chosen]
+
+
+def xlsx_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
+    sheets, others = sheets_of_pairs(file, langs)
+    if others:
         log.info(
             "%s: sheets left out, since no header names both languages: %s", file, listed(others)
         )
-    for name in chosen:
+    for name in sheets:
         width = max(2, *(len(cells) for _, cells in sheets[name]))
         # A row's empty cells are not stored, and a reviewer may write notes in any column.
         rows = ((line, cells + [""] * (width - len(cells))) for line, cells in sheets[name])
         yield from _table_pairs(
-            f"{file}, sheet {name}", rows, langs, columns, "", f"{name}!" * (len(chosen) > 1)
+            f"{file}, sheet {name}", rows, langs, columns, "", f"{name}!" * (len(sheets) > 1)
         )
 
 
@@ -83,7 +90,7 @@ def _table_pairs(
         if not _filled(cells):
             yield BLANK
         elif line <= top:
-            yield Skipped("title or header")
+            yield HEADER
         elif len(cells) == 1:
             raise line_error(file, line, f"no {between} between the two languages")
         elif len(cells) < needed:

@@ -3,12 +3,12 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import count, starmap
+from itertools import count, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Ints, even_spans, starts_of
+from isogloss.core.arrays import Ints, even_spans, owners_of, runs_at, starts_of
 from isogloss.core.mapped import digest_of, release_pages
 from isogloss.corpus.vocabulary import Vocabulary
 
@@ -40,11 +40,19 @@ class Sentences(NamedTuple):
         """Of sentences whose tokens are UTF-8 bytes."""
         return self.sentence(number).tobytes().decode(errors="replace")
 
+    def texts(self) -> list[str]:
+        joined, edges = self.tokens.tobytes(), pairwise(self.starts.tolist())
+        return [joined[start:stop].decode(errors="replace") for start, stop in edges]
+
     @classmethod
     def of_texts(cls, texts: Iterable[str]) -> "Sentences":
         """Texts as UTF-8 bytes, so that one can be read without decoding the rest."""
         encoded = [text.encode(errors="backslashreplace") for text in texts]
         return cls(np.frombuffer(b"".join(encoded), np.uint8), starts_of(list(map(len, encoded))))
+
+    def taken(self, numbers: Ints) -> "Sentences":
+        places, starts = runs_at(self.starts, numbers)
+        return Sentences(self.tokens[places], starts)
 
     def part(self, span: slice) -> "Sentences":
         starts = self.starts[span.start : span.stop + 1]
@@ -74,6 +82,9 @@ class Bitext:
     def part(self, span: slice) -> "Bitext":
         return Bitext(self.langs, self.first.part(span), self.second.part(span))
 
+    def taken(self, pairs: Ints) -> "Bitext":
+        return Bitext(self.langs, self.first.taken(pairs), self.second.taken(pairs))
+
     def length_blocks(self) -> Iterator[tuple[Ints, Ints]]:
         return zip(self.first.length_blocks(), self.second.length_blocks(), strict=True)
 
@@ -101,6 +112,9 @@ class Places(NamedTuple):
     """The first pair of each file."""
     ids: Sentences
     """As text; empty for a pair that is known by its line."""
+
+    def file_numbers(self, pair_count: int) -> Ints:
+        return owners_of(np.append(self.starts, pair_count))
 
     def of(self, pair: int) -> tuple[str, str]:
         """Its id and its file."""

@@ -229,10 +229,10 @@ def encoded_with_text(
         "corpus", key, lambda run: encode(sources, settings, run, pipelines, keep=str)
     )
     require_pairs(corpus, sources)
-    return _with_names(corpus, sources)
+    return with_names(corpus, sources)
 
 
-def _with_names(corpus: Corpus, sources: Sequence[ParallelSource]) -> Corpus:
+def with_names(corpus: Corpus, sources: Sequence[ParallelSource]) -> Corpus:
     """Without their folders, which are no business of those who get a model."""
 
     def names(langs: tuple[str, str]) -> list[str]:

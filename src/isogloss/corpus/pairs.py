@@ -20,6 +20,10 @@ class Origin(NamedTuple):
     state: str
     codes: tuple[str | None, str | None] = (None, None)
     """The file's own names for the two languages."""
+    unit: int = 0
+    """Its unit's number or line in the file, from 1. A unit may hold several segments."""
+    tags_differ: bool = False
+    """Whether the inline elements of its two sides do."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,7 @@ class Segment(tuple[str, str]):
         return segment
 
 
-BLANK = Skipped("blank")
+BLANK, HEADER = Skipped("blank"), Skipped("title or header")
 
 Row = tuple[str, str] | Skipped
 

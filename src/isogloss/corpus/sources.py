@@ -62,7 +62,7 @@ def open_sources(
         replace(
             own,
             rows=warning_of_variants(own, variants)
-            if _is_memory(own)
+            if any(map(is_memory, own.files))
             else verses.without_ranges(own.rows),
         )
         for own in sources
@@ -91,8 +91,13 @@ def _reopened(
     return open_sources(paths, langs, settings, default)[number]
 
 
-def _is_memory(source: ParallelSource) -> bool:
-    return any(file.ending in _MEMORIES for file in source.files)
+def format_of(ending: str) -> object:
+    """Equal for the endings that are read alike."""
+    return _MEMORIES.get(ending) or _TABLES.get(ending, delimited)
+
+
+def is_memory(file: InputFile) -> bool:
+    return file.ending in _MEMORIES
 
 
 def _sources(

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import log
-from isogloss.corpus.pairs import BLANK, Row, Skipped
+from isogloss.corpus.pairs import BLANK, HEADER, Row, Skipped
 from isogloss.text.files import InputFile
 
 HEAD_LINES = 100
 RANGE = "<range>"
+NO_PARTNER = Skipped("an id that the other file lacks")
 _IN_A_RANGE = Skipped(f"verses joined by {RANGE}")
 
 # Such as 40001001, b.GEN.1.1, 1 Samuel 3:4 or Song of Songs 2:1a.
@@ -22,15 +23,18 @@ def has_ids(head: Iterable[str]) -> bool:
     return sum(bool(_KEYED.match(line)) for line in lines) > _SHARE_KEYED * len(lines)
 
 
+def id_of(line: str) -> str:
+    return " ".join(line.partition("\t")[0].strip('"').split())
+
+
 def _verses(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[str, str] | Skipped]:
     seen: set[str] = set()
     for number, line in enumerate(lines, 1):
-        key, _, text = line.partition("\t")
-        key = " ".join(key.strip('"').split())
+        key, text = id_of(line), line.partition("\t")[2]
         if not line.strip():
             yield BLANK
         elif line.startswith("#") or not (seen or _KEYED.match(line)):
-            yield Skipped("title or header")
+            yield HEADER
         elif not _KEYED.match(f"{line}\t"):
             raise line_error(
                 file, number, "expected an id that ends in a number, a tab and the text"
@@ -56,7 +60,7 @@ def joined_by_id(
         elif verse[0] in others:
             yield verse[1], others.pop(verse[0])
         else:
-            yield Skipped("an id that the other file lacks")
+            yield NO_PARTNER
     if others and len(others) == size:
         raise IsoglossError(
             f"{first} has none of the ids of {second}, such as {next(iter(others))!r}"

@@ -4,7 +4,7 @@ import functools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, repeat
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,21 @@ class Vocabulary:
     def find(self, word: str) -> int | None:
         """The number of a word, however it is written."""
         return self.ids.get(self.pipeline.fold(word))
+
+    def rows_of(self, keys: Sequence[str]) -> Ints:
+        """-1 for a key that it lacks."""
+        return np.fromiter(map(self.ids.get, keys, repeat(-1)), np.int32, len(keys))
+
+    def extended(self, keys: Sequence[str], words: Sequence[str]) -> tuple["Vocabulary", Ints]:
+        """With the new words at its end, where their counts are 0; and each key's number there."""
+        numbers = self.rows_of(keys)
+        new = np.flatnonzero(numbers < 0)
+        numbers[new] = len(self) + np.arange(len(new))
+        keys, words = ([own[word] for word in new.tolist()] for own in (keys, words))
+        counts = np.pad(self.counts, (0, len(new)))
+        return Vocabulary(
+            self.pipeline, [*self.keys, *keys], [*self.words, *words], counts
+        ), numbers
 
     def frequent(self, min_count: int) -> "Vocabulary":
         """The words seen `min_count` times or more. They keep their numbers."""

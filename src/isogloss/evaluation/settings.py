@@ -47,7 +47,7 @@ class RunFileSettings(JudgementSettings):
 
 
 class RetrievalSettings(JudgementSettings, TopicSettings, IndexSettings):
-    weighting: str = "none"
+    weighting: str | None = "none"
     guess: bool | None = setting(None, GUESS)
     depth: int = setting(1000, "Documents to rank for each query.", minimum=1)
     write_run: str | None = setting(None, "File to write the rankings to, as a TREC run.")

@@ -36,6 +36,9 @@ class LinkSettings(Settings):
         None, "Whether the links file counts tokens from 0 or from 1.", minimum=0, maximum=1
     )
     examples: bool = setting(True, "Keep example sentences of the corpus in the model.")
+    sentences: bool | None = setting(
+        None, "Train vectors for whole sentences as well; by default, only tandem does."
+    )
 
 
 class SkipGramSettings(MethodSettings):
@@ -71,6 +74,7 @@ class TandemSettings(LinkedSkipGramSettings):
     direction: str = "union"
     window: int = 5
     rate: float = 0.035
+    sentences: bool | None = True
 
     @staticmethod
     def adapted(tokens: int) -> dict[str, int]:

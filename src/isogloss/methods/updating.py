@@ -11,7 +11,6 @@ from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.tandem import pull
 from isogloss.space.space import Space
 from isogloss.terms.evidence import NO_ROW, Evidence
-from isogloss.terms.gathering.merging import numbers_in
 from isogloss.vectors.embedding import Embedding
 
 CONTEXT, DRIFT = 0.7, 1.0
@@ -30,7 +29,7 @@ def updated_vectors(
     """
     guessing, sides, lengths, novelty = space.guessing(True), {}, {}, {}
     for lang, words in vocabularies.items():
-        old, rows = space[lang], numbers_in(space[lang].vocabulary, words.keys)
+        old, rows = space[lang], space[lang].vocabulary.rows_of(words.keys)
         sides[lang], is_new = old.vectors[rows], rows == NO_ROW
         lengths[lang] = np.linalg.norm(sides[lang], axis=1, keepdims=True)
         lengths[lang][is_new] = np.median(np.linalg.norm(old.vectors[-1000:], axis=1))

@@ -1,4 +1,4 @@
-"""Building an index in bounded memory: count the words to disk, then weight and sum them."""
+"""Building an index of vectors in bounded memory: count the words to disk, then sum them."""
 
 import uuid
 from collections.abc import Iterable, Sequence
@@ -15,8 +15,10 @@ from isogloss.core.executor import batches
 from isogloss.core.messages import log
 from isogloss.core.parts import Arrays
 from isogloss.core.run import Run
+from isogloss.search.passages import opening_of
 from isogloss.search.settings import IndexSettings
-from isogloss.search.vector_index import VectorIndex, index_encoder, packed
+from isogloss.search.stored import packed
+from isogloss.search.vector_index import VectorIndex, index_encoder
 from isogloss.space.space import Space
 from isogloss.text.documents import Document
 from isogloss.vectors.embedding import Embedding
@@ -24,7 +26,6 @@ from isogloss.vectors.text_encoder import Bags, TextEncoder
 from isogloss.vectors.weighting import inverse_document_frequencies, word_weights
 from isogloss.vectors.whitening import second_moments, whitening
 
-OPENING_CHARACTERS = 120
 SHARD_CHARACTERS = 2_000_000
 BLOCK_DOCUMENTS = 16_384
 BLOCK_COUNTS = 4_000_000
@@ -32,7 +33,7 @@ BLOCK_COUNTS = 4_000_000
 
 @dataclass(frozen=True)
 class _Counted:
-    ids: list[str]
+    ids: list[Any]
     openings: list[str]
     bags: Bags
 
@@ -60,9 +61,9 @@ def build_index(
     space: Space, documents: Iterable[Document], lang: str, settings: IndexSettings, run: Run
 ) -> VectorIndex:
     """An index that lasts as long as the run's scratch folder, unless it is saved."""
-    side, paths = space[lang], []
+    side, paths, weighting = space[lang], [], settings.weighting or "sif"
     holders, occurrences = np.zeros(len(side), np.int64), np.zeros(len(side))
-    total = tokens = wordless = 0
+    total = tokens = wordless = numbers = 0
     texts = batches(documents, SHARD_CHARACTERS, lambda own: len(own.text), BLOCK_DOCUMENTS)
     shards = run.executor.map(_count, texts, side, settings.pretokenized)
     with run.stage("documents") as stage:
@@ -72,6 +73,7 @@ def build_index(
             holders += np.bincount(counts.indices, minlength=len(side))
             occurrences += np.bincount(counts.indices, counts.data, minlength=len(side))
             total += counts.shape[0]
+            numbers += sum(isinstance(name, int) for shard in block for name in shard.ids)
             tokens += sum(shard.bags.tokens for shard in block)
             has_guess = np.concatenate([shard.bags.guessed.any(axis=1) for shard in block])
             wordless += int(np.sum((np.diff(counts.indptr) == 0) & ~has_guess))
@@ -86,13 +88,15 @@ def build_index(
     if wordless:
         log.warning("documents with no known word, which match nothing: %s", f"{wordless:,}")
 
-    if settings.weighting == "idf":
+    if weighting == "idf":
         weights = inverse_document_frequencies(holders, total)
     else:
-        weights = word_weights(side, settings.weighting)
+        weights = word_weights(side, weighting)
     moments = second_moments(side.vectors, occurrences * weights**2)
     encoder = index_encoder(side, weights, whitening(moments, settings.whitening_strength))
-    return VectorIndex(space, side.lang, settings.weighting, encoder, _Blocks(paths, encoder))
+    return VectorIndex(
+        space, side.lang, weighting, encoder, _Blocks(paths, encoder), numbers == total
+    )
 
 
 def _share_of_a_block(shard: _Counted) -> float:
@@ -101,9 +105,8 @@ def _share_of_a_block(shard: _Counted) -> float:
 
 def _count(shard: list[Document], embedding: Embedding, pretokenized: bool) -> _Counted:
     ids, texts, *_ = zip(*shard, strict=True)
-    heads = (text.lstrip()[: 4 * OPENING_CHARACTERS] for text in texts)
-    openings = [" ".join(head.split())[:OPENING_CHARACTERS] for head in heads]
-    return _Counted(list(ids), openings, embedding.encoder.bags(texts, pretokenized))
+    bags = embedding.encoder.bags(texts, pretokenized)
+    return _Counted(list(ids), list(map(opening_of, texts)), bags)
 
 
 def _spill(block: list[_Counted], counts: csr_array, folder: Path) -> Path:
@@ -114,7 +117,7 @@ def _spill(block: list[_Counted], counts: csr_array, folder: Path) -> Path:
         "starts": counts.indptr,
         "guessed": np.concatenate([shard.bags.guessed for shard in block]),
         "guess_counts": np.concatenate([shard.bags.guess_counts for shard in block]),
-        **packed("ids", [name for shard in block for name in shard.ids]),
+        **packed("ids", [str(name) for shard in block for name in shard.ids]),
         **packed("openings", [opening for shard in block for opening in shard.openings]),
     }
     with os_errors("write", path):

@@ -8,8 +8,10 @@ WHITEN = 0.5
 
 
 class IndexSettings(SplitSettings):
-    weighting: str = setting(
-        "sif", "How words are weighted in a sum.", choices=("none", "idf", "sif")
+    weighting: str | None = setting(
+        None,
+        "Compare only sums of word vectors, weighted in this way.",
+        choices=("none", "idf", "sif"),
     )
     whiten: float | None = setting(
         None,
@@ -17,6 +19,10 @@ class IndexSettings(SplitSettings):
         minimum=0,
         maximum=1,
     )
+
+    @property
+    def is_hybrid(self) -> bool:
+        return self.weighting is None and self.whiten is None
 
     @property
     def whitening_strength(self) -> float:

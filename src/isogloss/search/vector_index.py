@@ -1,38 +1,23 @@
 """An index of documents' vectors, and exact search in it."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from isogloss.core.arrays import Floats
-from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import FolderFormat
-from isogloss.core.parts import Arrays, damage_errors
+from isogloss.core.parts import Arrays
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Sentences
+from isogloss.search.stored import INDEX, Hit
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import row_blocks
 from isogloss.vectors.text_encoder import TextEncoder
 from isogloss.vectors.weighting import word_weights
-
-INDEX = FolderFormat("index", version=1)
-
-
-class Hit(NamedTuple):
-    score: float
-    id: Any
-    """Text, unless the documents were given under whole numbers."""
-    opening: str
-    """The document's first words."""
-
-
-def packed(name: str, texts: Sequence[str]) -> Arrays:
-    return Arrays(zip((name, f"{name}_starts"), Sentences.of_texts(texts), strict=True))
 
 
 def _label(block: Arrays, row: int) -> tuple[str, str]:
@@ -57,6 +42,9 @@ class VectorIndex:
     """The `vectors`, `ids` and `openings` of some documents each; perhaps made on demand."""
     has_integer_ids: bool = False
 
+    def __len__(self) -> int:
+        return sum(len(block["vectors"]) for block in self.blocks)
+
     def encode(self, queries: Sequence[str], lang: str, *, pretokenized: bool = False) -> Floats:
         side, encoder = self.space[lang], self.encoder
         if side.lang != self.lang:
@@ -76,7 +64,8 @@ class VectorIndex:
                 cosines = queries[asked[some]] @ block["vectors"].T
                 for query, scores in zip(asked[some], cosines, strict=True):
                     best[query] = _merged(best[query], label, scores, k)
-        return best
+        kind = int if self.has_integer_ids else str
+        return [[hit._replace(id=kind(hit.id)) for hit in hits] for hits in best]
 
     def save(self, path: StrPath) -> None:
         metadata = {
@@ -107,29 +96,25 @@ def _merged(
     return sorted(hits + found, reverse=True)[:k]
 
 
-def load_index(path: StrPath, space: Space) -> VectorIndex:
-    manifest, parts = INDEX.open(path, whole=False)
-    with damage_errors(path):
-        if manifest["space"] != space.fingerprint:
-            raise IsoglossError(f"{path} was made with another model; use that one, or index again")
-        side = space[manifest["lang"]]
-        weights, whitening = parts["encoder"]["weights"], parts["encoder"]["whitening"]
-        if weights.shape != (len(side),) or whitening.shape != (space.dim,) * 2:
-            raise ValueError("its weights do not fit the model")
-        blocks = [parts[f"block-{number}"] for number in range(manifest["blocks"])]
-        for block in blocks:
-            for name in ("ids", "openings"):
-                if (
-                    block["vectors"].shape != (len(block[f"{name}_starts"]) - 1, space.dim)
-                    or block[name].dtype != np.uint8
-                ):
-                    raise ValueError(f"its vectors and {name} do not fit each other")
-        encoder = index_encoder(side, weights, whitening)
-        return VectorIndex(
-            space,
-            side.lang,
-            manifest["weighting"],
-            encoder,
-            blocks,
-            bool(manifest.get("integer_ids")),
-        )
+def restored(manifest: Mapping[str, Any], parts: Mapping[str, Any], space: Space) -> VectorIndex:
+    side = space[manifest["lang"]]
+    weights, whitening = parts["encoder"]["weights"], parts["encoder"]["whitening"]
+    if weights.shape != (len(side),) or whitening.shape != (space.dim,) * 2:
+        raise ValueError("its weights do not fit the model")
+    blocks = [parts[f"block-{number}"] for number in range(manifest["blocks"])]
+    for block in blocks:
+        for name in ("ids", "openings"):
+            if (
+                block["vectors"].shape != (len(block[f"{name}_starts"]) - 1, space.dim)
+                or block[name].dtype != np.uint8
+            ):
+                raise ValueError(f"its vectors and {name} do not fit each other")
+    encoder = index_encoder(side, weights, whitening)
+    return VectorIndex(
+        space,
+        side.lang,
+        manifest["weighting"],
+        encoder,
+        blocks,
+        bool(manifest.get("integer_ids")),
+    )

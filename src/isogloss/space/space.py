@@ -4,6 +4,7 @@ import functools
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,8 +21,9 @@ from isogloss.core.errors import (
     unknown_word,
 )
 from isogloss.core.messages import listed, log
-from isogloss.core.parts import StoredParts
+from isogloss.core.parts import StoredParts, damage_errors
 from isogloss.core.settings import StrPath, checked_path
+from isogloss.corpus.record_pairs import strings
 from isogloss.space.storage import load_model, save_model
 from isogloss.terms.lexicon import Lexicon
 from isogloss.terms.routes import find_route
@@ -30,7 +32,10 @@ from isogloss.terms.translation import Translation
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import Tokenizers
 from isogloss.vectors.embedding import Embedding
+from isogloss.vectors.sentence_vectors import SENTENCES, SentenceVectors
 from isogloss.vectors.subwords import Guesser
+from isogloss.vectors.text_encoder import TextEncoder
+from isogloss.vectors.weighting import word_weights
 from isogloss.vectors.word2vec import write_vectors
 
 
@@ -177,9 +182,38 @@ class Space:
             raise unknown_word(word, langs[0] if source or target else " or ".join(self.languages))
         return Results(lexicon.translations(queries, settings)[0])
 
-    def encode(self, texts: Iterable[str], lang: str, *, pretokenized: bool = False) -> Floats:
-        """One row for each text: the mean vector of its known and guessed words."""
-        vectors = self[lang].encode(texts, pretokenized=pretokenized)
+    @functools.cached_property
+    def _sentence_vectors(self) -> SentenceVectors | None:
+        if SENTENCES not in self.parts:
+            return None
+        with damage_errors("the model's table of sentence vectors"):
+            sizes = {lang: len(side) for lang, side in self._embeddings.items()}
+            return SentenceVectors.of_part(self.parts[SENTENCES], sizes, self.dim)
+
+    def _sentence_encoder(self, lang: str) -> TextEncoder:
+        """The best that the model has: its sentence vectors, or else weighted word vectors."""
+        side = self[lang]
+        if self._sentence_vectors:
+            return self._sentence_vectors.encoder(side.vocabulary)
+        weights = word_weights(side, "sif")
+        return replace(side.encoder, weights=weights, unit_length=True, damps_repeats=True)
+
+    def encode(
+        self,
+        texts: Iterable[str],
+        lang: str,
+        *,
+        pretokenized: bool = False,
+        sentences: bool = False,
+    ) -> Floats:
+        """One row for each text: the mean vector of its known and guessed words.
+
+        With `sentences`, it is the model's sentence vector, which has unit length.
+        """
+        if sentences and not self._sentence_vectors:
+            raise IsoglossError("the model has no sentence vectors; train it with --sentences")
+        encoder = self._sentence_encoder(lang) if sentences else self[lang].encoder
+        vectors = encoder(strings(texts, self[lang].lang), pretokenized)
         if unknown := np.count_nonzero(~vectors.any(axis=1)):
             log.warning("texts with no known %s word, encoded as zeros: %s", lang, unknown)
         return vectors

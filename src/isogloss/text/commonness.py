@@ -17,7 +17,7 @@ FUNCTION_SHARE = 2e-3
 # The published lists also hold words such as "computer" and "research".
 _STOP_SHARE = 5e-4
 # About where wordfreq's small lists end.
-_UNLISTED_SHARE = 5e-7
+UNLISTED_SHARE = 5e-7
 
 
 _FOLDED_SCRIPTS = "Grek", "Arab", "Hebr"
@@ -47,9 +47,9 @@ def commonness(pipeline: TextPipeline, keys: Sequence[str], counts: Ints) -> Com
     fold = pipeline.fold if pipeline.rules > 1 and script_of(base) in _FOLDED_SCRIPTS else str
     if base in wordfreq.available_languages("small"):
         general = _general_shares(base, fold)
-        shares = np.array([general.get(key.casefold(), _UNLISTED_SHARE) for key in keys])
+        shares = np.array([general.get(key.casefold(), UNLISTED_SHARE) for key in keys])
     else:
-        shares = np.maximum(counts / max(counts.sum(), 1), _UNLISTED_SHARE)
+        shares = np.maximum(counts / max(counts.sum(), 1), UNLISTED_SHARE)
     if not (stop_words := set(map(fold, stopwordsiso.stopwords(base)))):
         return Commonness(shares, shares >= FUNCTION_SHARE)
     is_listed = np.array([key in stop_words for key in keys], bool)

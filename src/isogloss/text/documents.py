@@ -26,8 +26,11 @@ _SNIFFED_BYTES = 1000
 
 
 class Document(NamedTuple):
-    id: str
-    """Its own name, or else its line or path. Linked documents have that of their concept."""
+    id: Any
+    """Its own name, or else its line or path. Linked documents have that of their concept.
+
+    It is text, unless a Python user gave a whole number.
+    """
     text: str
     label: Any = ""
     """Its class, where it has one."""

@@ -6,6 +6,7 @@ other side of the pair decides.
 
 import html
 import re
+from collections.abc import Iterator
 from html.entities import html5
 
 from isogloss.text.icu import without_selectors
@@ -37,6 +38,7 @@ _PLACEHOLDER = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _PERCENTAGE = re.compile(r"%(\d+)")
+_POSITION, _URL = re.compile(r"^%\d+\$"), re.compile(r"\b(?:https?://|www\.)\S++")
 _BRACKETED_SHORTCUT = re.compile(r"[(（][_&~][A-Za-z0-9][)）]")
 _MARKED_WORD = re.compile(r"(?<![\w&~])([^\W_]*)[_&~]([^\W\d_][^\W_]*)(?![\w&~])")
 _DOUBLED_APOSTROPHE = re.compile(r"(?<=\w')'(?=\w)")
@@ -87,6 +89,32 @@ def message_words(text: str, other: str) -> Message:
     return message
 
 
+def differing_markup(text: str, other: str) -> tuple[bool, bool]:
+    """Whether a text and its translation differ in their tags, and in their placeholders."""
+    if not (_MAY_BE_MARKED.search(text) or _MAY_BE_MARKED.search(other)):
+        return False, False
+    ways = (text, other), (other, text)
+    tags = [sorted(f"{own['end']}{own['name']}".lower() for own in _tags(*way)) for way in ways]
+    placeholders = [_placeholders(*way) for way in ways]
+    return tags[0] != tags[1], placeholders[0] != placeholders[1]
+
+
+def _placeholders(text: str, other: str) -> set[str]:
+    """Without their positions, which a translation may add."""
+    numbers, found = _numbers(other), _PLACEHOLDER.finditer(without_selectors(_URL.sub("", text)))
+    names = (own[0] for own in found if own[0] != "%%" and not _is_percentage(own, numbers))
+    return {_POSITION.sub("%", name).replace(" ", "") for name in names}
+
+
+def _numbers(text: str) -> set[str]:
+    return set(re.findall(r"(?<![\d%{$])\d+", text))
+
+
+def _is_percentage(found: re.Match[str], translated_numbers: set[str]) -> bool:
+    number = _PERCENTAGE.match(found.string, found.start())
+    return bool(number and number[1] in translated_numbers)
+
+
 def code_as_text(code: str, *, stands_alone: bool) -> str:
     """What an original file's formatting code amounts to: a space, a character, or nothing."""
     if _NATIVE_BREAK.search(code):
@@ -97,31 +125,34 @@ def code_as_text(code: str, *, stands_alone: bool) -> str:
     return " " * (stands_alone and not (tag and tag["name"].lower() in _STYLES))
 
 
-def _without_tags(text: str, other: str) -> str:
+def _tags(text: str, other: str) -> Iterator[re.Match[str]]:
     closed = {own["name"] for own in _TAG.finditer(text) if own["end"]}
     copied = {own[0] for own in _TAG.finditer(other)}
-
-    def replacement(tag: re.Match[str]) -> str:
+    for tag in _TAG.finditer(text):
         name, attributes = tag["name"].lower(), tag["attributes"]
         is_known = name in _STYLES or name in _BLOCKS or tag["name"] in closed or tag[0] in copied
         # `x<y and y>z` has the shape of a tag whose attributes have no values.
-        if not (tag["end"] or tag["empty"] or ("=" in attributes if attributes else is_known)):
-            return tag[0]
-        return "" if name in _STYLES else " "
+        if tag["end"] or tag["empty"] or ("=" in attributes if attributes else is_known):
+            yield tag
 
-    return decoded(replaced(_TAG, replacement, replaced(_COMMENT_OR_COLOUR, " ", text)))
+
+def _without_tags(text: str, other: str) -> str:
+    text = replaced(_COMMENT_OR_COLOUR, " ", text)
+    edits = [
+        (*own.span(), " " * (own["name"].lower() not in _STYLES)) for own in _tags(text, other)
+    ]
+    return decoded(edited(text, edits))
 
 
 def _without_placeholders(text: str, other: str, *, certain: bool) -> str:
     copied = {own[0] for own in _PLACEHOLDER.finditer(other)}
-    numbers = set(re.findall(r"(?<![\d%{$])\d+", other))
+    numbers = _numbers(other)
     if not certain:
         # Both sides of Turkish text write %50, and both sides of a web address %20.
         copied = {own for own in copied if not re.match(r"%\d\d", own) or "$" in own}
 
     def replacement(found: re.Match[str]) -> str:
-        number = _PERCENTAGE.match(found.string, found.start())
-        is_percentage = number and number[1] in numbers
-        return " " if found[0] in copied or (certain and not is_percentage) else found[0]
+        is_code = found[0] in copied or (certain and not _is_percentage(found, numbers))
+        return " " if is_code else found[0]
 
     return replaced(_PLACEHOLDER, replacement, without_selectors(text))

@@ -4,6 +4,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 import regex
 
@@ -53,6 +54,17 @@ def replaced(
         for match in pattern.finditer(text)
     )
     return edited(text, [edit for edit in edits if text[edit[0] : edit[1]] != edit[2]])
+
+
+def with_marks(
+    text: str, spans: Iterable[Span], opening: str, closing: str, escape: Callable[[str], str] = str
+) -> str:
+    """The spans are in order. Two that touch are marked as one."""
+    edges = [0]
+    for start, end in (span for span in spans if span[0] < span[1]):
+        edges[-1:] = [end] if start == edges[-1] and len(edges) > 1 else [edges[-1], start, end]
+    pieces = (escape(text[start:end]) for start, end in pairwise([*edges, len(text)]))
+    return "".join(opening + own + closing if at % 2 else own for at, own in enumerate(pieces))
 
 
 def serialised(text: str) -> str:

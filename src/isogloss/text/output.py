@@ -21,16 +21,16 @@ def ending_of(output: Output) -> str:
 
 
 @contextmanager
-def writing(output: Output) -> Iterator[TextIO]:
-    """UTF-8, compressed as its name says. An old file stays until the new one is whole."""
+def writing(
+    output: Output, encoding: str = "utf-8", errors: str = "backslashreplace"
+) -> Iterator[TextIO]:
+    """Compressed as its name says. An old file stays until the new one is whole."""
     if not isinstance(output, str | os.PathLike):
         yield output
         return
     with (
         replacing(output) as draft,
-        xopen(
-            draft, "wt", encoding="utf-8", errors="backslashreplace", newline="", threads=0
-        ) as file,
+        xopen(draft, "wt", encoding=encoding, errors=errors, newline="", threads=0) as file,
     ):
         yield file
 

@@ -37,6 +37,11 @@ def ngrams(keys: Sequence[str]) -> tuple[Ints, Ints]:
     return numbers, hashed
 
 
+def scrambled(hashes: Ints) -> Ints:
+    """32 bits that each depend on the whole n-gram."""
+    return (hashes * _MULTIPLIER >> np.uint64(32)).astype(np.int64)
+
+
 class Spellings:
     def __init__(self, keys: Sequence[str]) -> None:
         owners, hashes = ngrams(keys)

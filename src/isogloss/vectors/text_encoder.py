@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.core.arrays import Floats, filled_rows, owners_of, starts_of, unit_rows
-from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
+from isogloss.core.arrays import Floats, filled_rows, unit_rows
+from isogloss.corpus.keyed import KeyedText
+from isogloss.corpus.vocabulary import Vocabulary
 
 
 class Bags(NamedTuple):
@@ -34,24 +35,37 @@ class TextEncoder:
     whitening: Floats | None = None
     unit_words: bool = False
     unit_length: bool = False
+    damps_repeats: bool = False
+    """A word counts by the square root of its occurrences in a text."""
 
     def __call__(self, texts: Iterable[str], pretokenized: bool = False) -> Floats:
         """A row for each text; zeros if it has no known or guessed word."""
         return self.means(self.bags(texts, pretokenized))
 
+    def of_words(self, text: KeyedText) -> Floats:
+        return self.means(self._bags(text))
+
+    def word_vectors(self, keys: Sequence[str]) -> Floats:
+        """Known or guessed, and weighted."""
+        rows = self.vocabulary.rows_of(keys)
+        vectors = self.vectors[rows].astype(np.float32, copy=False)
+        vectors[rows < 0] = self.guess(list(compress(keys, rows < 0)))
+        if self.weights is not None:
+            vectors *= np.where(rows < 0, self.weights.max(), self.weights[rows])[:, None]
+        return vectors
+
     def bags(self, texts: Iterable[str], pretokenized: bool = False) -> Bags:
-        pipeline, known = self.vocabulary.pipeline, len(self.vocabulary)
-        tokens, forms = [pipeline.tokenize(text, pretokenized) for text in texts], numbering()
-        form_numbers = numbered(forms, list(chain.from_iterable(tokens)))
-        # Folding is slow, so it is done once for each written form.
-        keys, unknown = list(map(pipeline.fold, forms)), numbering()
-        columns = np.array([self.vocabulary.ids.get(key, -1) for key in keys], np.int32)
-        columns[columns < 0] = known + numbered(unknown, list(compress(keys, columns < 0)))
-        owners = owners_of(starts_of(list(map(len, tokens)))).astype(np.int32)
-        entries = np.ones(len(owners), np.float32), (owners, columns[form_numbers])
-        counts = csr_array(entries, shape=(len(tokens), known + len(unknown)))
-        sums = self._sums(counts[:, known:], self.guess(list(unknown)))
-        return Bags(counts[:, :known], *sums, len(owners))
+        return self._bags(KeyedText.of(self.vocabulary.pipeline, texts, pretokenized))
+
+    def _bags(self, text: KeyedText) -> Bags:
+        counts, rows = text.counts(), self.vocabulary.rows_of(text.keys)
+        if self.damps_repeats:
+            counts = counts.sqrt()
+        sums = self._sums(counts[:, rows < 0], self.guess(list(compress(text.keys, rows < 0))))
+        known = counts[:, rows >= 0]
+        cells = known.data, rows[rows >= 0][known.indices], known.indptr
+        table = csr_array(cells, shape=(counts.shape[0], len(self.vocabulary))).sorted_indices()
+        return Bags(table, *sums, len(text.sentences.tokens))
 
     def means(self, bags: Bags) -> Floats:
         used = np.unique(bags.counts.indices)
@@ -59,7 +73,7 @@ class TextEncoder:
         if self.weights is not None:
             weighted.data *= self.weights[used][weighted.indices]
             guess_weight = self.weights.max()
-        sums, totals = self._sums(weighted, self.vectors[used])
+        sums, totals = self._sums(weighted, self.vectors[used].astype(np.float32, copy=False))
         totals += guess_weight * bags.guess_counts
         means = (sums + guess_weight * bags.guessed) / np.where(totals > 0, totals, 1)[:, None]
         means = means if self.whitening is None else means @ self.whitening

@@ -1,12 +1,20 @@
 """How much likelier a word is given another than by chance, from link counts of words and stems."""
 
+import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
 
-from isogloss.aligners.joint.spelling import likeness, long_stem, short_stem, spellings_of
+from isogloss.aligners.joint.spelling import (
+    Letters,
+    likeness,
+    long_stem,
+    short_stem,
+    sounds_of,
+    spellings_of,
+)
 from isogloss.aligners.word_pairs import ShardPairs, WordPairs, find_slots, pairs_of
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
@@ -48,6 +56,11 @@ class Morphology:
             for name in (str, short_stem, long_stem)
         )
         self.spellings = [spellings_of(vocabulary.keys) for vocabulary in vocabularies]
+        self._vocabularies = vocabularies
+
+    @functools.cached_property
+    def sounds(self) -> list[Letters]:
+        return list(map(sounds_of, self._vocabularies))
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class Joint:
     def __init__(self, counts: Counts, morphology: Morphology) -> None:
         self._counts = counts
         self._associations = Associations(counts.links, morphology)
-        self._jumps = list(map(_smoothed_jumps, counts.jumps))
+        self._jumps = list(map(smoothed_jumps, counts.jumps))
 
     @functools.cached_property
     def table(self) -> TranslationTable:
@@ -104,11 +104,11 @@ class Joint:
                 directions.append(expect_paths(grids, cells, null, classes, jumps))
             else:
                 weigh_by_diagonal(grids, cells, null, NULL_PROBABILITY, TENSION)
-                directions.append(Posteriors(cells, null, np.zeros(jumps.weights.shape), 0))
+                directions.append(Posteriors(cells, null, np.zeros(jumps.weights.shape), null[:0]))
         return _Expectation(starts, entries, pairs, directions)
 
 
-def _smoothed_jumps(counts: Floats) -> Jumps:
+def smoothed_jumps(counts: Floats) -> Jumps:
     # Until there are counts, short steps forward are the likeliest.
     weights = counts + 0.01 * np.exp(-np.abs(np.arange(-REACH, REACH + 1) - 1) / 2) + 0.0002
     pooled = weights[:START].sum(axis=0)

@@ -9,12 +9,14 @@ import regex
 from isogloss.aligners.word_pairs import ShardPairs
 from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.core.jit import kernel
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.text.sounds import RARE_SHARE, sound_of
 
 SHORT_STEM, LONG_STEM = 3, 5
 UNRELATED = 0.5
 """Words that share no more than this part of their letters are not alike at all."""
 
-_COMPARED_LETTERS = 32
+_COMPARED_LETTERS, _FEWEST_SOUNDS, _ALWAYS_RARE = 32, 3, 5
 _HAN = regex.compile(r"\p{Han}")
 _MARKS = regex.compile(r"\p{Mn}")
 
@@ -47,6 +49,16 @@ def spellings_of(keys: list[str]) -> Letters:
     # ASCII has half of the bits to itself, so that two scripts never look alike.
     bits = np.uint64(1) << (letters % 32 + 32 * (letters > 127)).astype(np.uint64)
     return Letters(letters, starts, np.bitwise_or.reduceat(bits, starts[:-1]))
+
+
+def sounds_of(vocabulary: Vocabulary) -> Letters:
+    """Of the words that may be names, and are long enough to be told by their sound."""
+    are_rare = vocabulary.counts <= max(RARE_SHARE * vocabulary.counts.sum(), _ALWAYS_RARE)
+    sounds = [
+        sound_of(key) if own else "" for key, own in zip(vocabulary.keys, are_rare, strict=True)
+    ]
+    letters = spellings_of([own or " " for own in sounds])
+    return letters._replace(marks=letters.marks * (np.diff(letters.starts) >= _FEWEST_SOUNDS))
 
 
 @kernel

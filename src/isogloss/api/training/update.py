@@ -1,6 +1,7 @@
 """`train --update`: a model with a further batch of text, in time that follows the batch."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,10 +29,11 @@ from isogloss.terms.gathering.merging import (
     Renumbered,
     joined_index,
     merged_evidence,
-    numbers_in,
     recovered,
 )
 from isogloss.terms.occurrences.linked_text import Side
+from isogloss.vectors.embedding import Embedding
+from isogloss.vectors.sentence_vectors import SENTENCES, SentenceVectors
 
 
 def updated(
@@ -77,7 +79,7 @@ def updated(
     def renumbered(evidence: Evidence, *keys: list[str]) -> Renumbered:
         return Renumbered(
             evidence,
-            [numbers_in(words[lang], own) for lang, own in zip(evidence.langs, keys, strict=True)],
+            [words[lang].rows_of(own) for lang, own in zip(evidence.langs, keys, strict=True)],
         )
 
     links = _links(corpus, space, old, settings.get("direction", "union"), run)
@@ -92,7 +94,7 @@ def updated(
             text, new.index.with_text(list(pipelines.values()), new.examples.texts)
         )
         are_new = [
-            numbers_in(space[lang].vocabulary, side.keys) == NO_ROW
+            space[lang].vocabulary.rows_of(side.keys) == NO_ROW
             for lang, side in zip(pair, text[:2], strict=True)
         ]
         parts[pair].append(
@@ -120,7 +122,22 @@ def updated(
         listed(f"{len(words[lang]) - len(space[lang]):,} in {lang}" for lang in pair),
     )
     origin = space.origin | {"updates": [*earlier[1:], facts]}
-    return Space(sides, origin, evidence_parts(evidence), guesses=space.guesses)
+    further = evidence_parts(evidence)
+    if trained := space._sentence_vectors:
+        further[SENTENCES] = _with_new_words(trained, space, sides).as_part()
+    return Space(sides, origin, further, guesses=space.guesses)
+
+
+def _with_new_words(
+    trained: SentenceVectors, old: Space, sides: Sequence[Embedding]
+) -> SentenceVectors:
+    """A new word gets its word vector, since the two kinds stay close to each other."""
+    words = {}
+    for side in sides:
+        rows = old[side.lang].vocabulary.rows_of(side.keys)
+        scaled = side.vectors / np.linalg.norm(side.vectors, axis=1).max()
+        words[side.lang] = np.where(rows[:, None] < 0, scaled, trained.words[side.lang][rows])
+    return replace(trained, words=words)
 
 
 def _enlarged(
@@ -149,7 +166,7 @@ def _links(corpus: Corpus, space: Space, old: Evidence, direction: str, run: Run
     first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
     picks = []
     for lang, words in zip(bitext.langs, (first, second), strict=True):
-        rows = numbers_in(space[lang].vocabulary, words.keys)
+        rows = space[lang].vocabulary.rows_of(words.keys)
         cells = np.flatnonzero(rows != NO_ROW), rows[rows != NO_ROW]
         picks.append(
             csr_array((np.ones(len(cells[0]), np.float32), cells), (len(words), len(space[lang])))

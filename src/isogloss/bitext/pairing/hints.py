@@ -104,7 +104,7 @@ def known_to(space: Space, langs: tuple[str, str], *texts: Iterable[str]) -> Hin
         log.warning("the model knows no word of one side, so it is not used")
         return Hints(words[0], words[1], links)
     vectors = [unit_rows(side.vectors[own]) for side, own in zip(sides, rows, strict=True)]
-    links = _nearest(*vectors) + _nearest(*vectors[::-1]).T
+    links = nearest_links(*vectors) + nearest_links(*vectors[::-1]).T
     if route := space.lexicon(sides[0].lang, sides[1].lang).route:
         linked = route.linked(rows[0])
         counts = route.source.counts[rows[0][linked.queries]], route.target.counts[linked.columns]
@@ -123,7 +123,7 @@ def _rows(side: Embedding, texts: Iterable[str]) -> Ints:
     )
 
 
-def _nearest(vectors: Floats, others: Floats) -> csr_array:
+def nearest_links(vectors: Floats, others: Floats) -> csr_array:
     columns, cosines = CosineSearch(vectors, others).nearest(vectors, _NEIGHBOURS)
     weights = np.exp(_SHARPNESS * (cosines - cosines[:, :1]))
     weights *= np.maximum(cosines, 0) / weights.sum(axis=1, keepdims=True)

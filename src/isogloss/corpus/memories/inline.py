@@ -13,12 +13,26 @@ _PAIRED_CODES, _LONE_CODES = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec"},
 _BREAKING_TYPE = re.compile(
     r"(?:.*[-:])?(?:lb|pb|cb|br|p|li|td|th|tr|div|h\d|tab|cell|para(?:graph)?|(?:line)?break)", re.I
 )
+_ANNOTATIONS = {"mrk", "sm", "em", "cp", "sub"}
+_CODE_NAME = re.compile(r"</?[\w:]+")
 _REFERENCES = "dataRef", "dataRefStart", "dataRefEnd"
 
 
 def text_of(element: Element | None, data: Mapping[str | None, str] | None = None) -> str:
     """`data` holds the codes that XLIFF 2 keeps apart from the text, by id."""
     return "" if element is None else _Text(data or {}).within(element)
+
+
+def tags_of(element: Element | None) -> list[str]:
+    """The kinds of its inline elements, whatever their order and attributes."""
+    if element is None or not len(element):
+        return []
+    inner = ((local_name(own.tag), own.text or "") for own in element.iterfind(".//*"))
+    return sorted(
+        name + "".join(_CODE_NAME.findall(text) if name in _PAIRED_CODES | _LONE_CODES else ())
+        for name, text in inner
+        if name not in _ANNOTATIONS
+    )
 
 
 class _Text:

@@ -27,7 +27,7 @@ def po_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
             codes, singular = (None, _code(header.get("language", ""))), _form_for_one(header)
             is_reversed = directions(file, [codes], langs)[codes]
         elif source not in _ABOUT_THE_TRANSLATORS:
-            origin = Origin(str(file), str(entry.line), "fuzzy" * entry.is_fuzzy, codes)
+            origin = Origin(str(file), str(entry.line), "fuzzy" * entry.is_fuzzy, codes, entry.line)
             if entry.is_fuzzy:
                 yield Skipped(FUZZY, origin)
                 continue

@@ -26,6 +26,8 @@ _OBSOLETE_END = re.compile(r"#~\s*msgstr")
 @dataclass
 class PoEntry:
     line: int = 0
+    """That of its msgid."""
+    last_line: int = 0
     is_fuzzy: bool = False
     strings: dict[str, str] = field(default_factory=dict)
     """By keyword. The plural forms are `msgstr0`, `msgstr1` and so on."""
@@ -74,8 +76,9 @@ def _entries(text: str, file: InputFile) -> Iterator[PoEntry]:
                     file, line, f"{token[0]} is out of place; each msgid has one msgstr"
                 )
             entry.strings[keyword] = ""
-        elif token["string"]:
+        elif token["string"] is not None:
             entry.strings[keyword] += token["string"]
+            entry.last_line = line + token[0].count("\n")
         place, line = token.end(), line + token[0].count("\n")
     if entry.translations:
         yield entry

@@ -5,8 +5,7 @@ from xml.etree.ElementTree import Element
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed
-from isogloss.corpus.memories.inline import text_of
-from isogloss.corpus.memories.segments import OTHER_LANGUAGES, UNTRANSLATED, segment
+from isogloss.corpus.memories.segments import OTHER_LANGUAGES, UNTRANSLATED, marked_up_segment
 from isogloss.corpus.memories.variants import chosen_code
 from isogloss.corpus.memories.xml_units import attribute, twice, xml_units
 from isogloss.corpus.pairs import Origin, Row, Skipped
@@ -23,13 +22,13 @@ def tmx_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
         wanted = [chosen_code(file, codes.values(), lang) for lang in langs]
     has_pairs = False
     for number, unit in enumerate(units, 1):
-        origin = Origin(str(file), unit.get("tuid") or str(number), "")
+        origin = Origin(str(file), unit.get("tuid") or str(number), "", unit=number)
         segments = {normal_code(code): own.find("{*}seg") for code, own in _variants(unit)}
         first, second = wanted
         if first in segments and second in segments and first != second:
             assert first and second
             has_pairs, origin = True, origin._replace(codes=(codes[first], codes[second]))
-            yield segment(text_of(segments[first]), text_of(segments[second]), origin)
+            yield marked_up_segment(segments[first], segments[second], origin)
         else:
             yield Skipped(OTHER_LANGUAGES if len(segments) > 1 else UNTRANSLATED, origin)
     if codes and not has_pairs:

@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from isogloss.corpus.memories.inline import text_of
-from isogloss.corpus.memories.segments import OTHER_LANGUAGES, UNTRANSLATED, segment
+from isogloss.corpus.memories.segments import (
+    NOT_FOR_TRANSLATION,
+    OTHER_LANGUAGES,
+    marked_up_segment,
+)
 from isogloss.corpus.memories.variants import Codes, directions
 from isogloss.corpus.memories.xml_units import attribute, local_name, twice, xml_units
 from isogloss.corpus.pairs import Origin, Row, Skipped, swapped
@@ -31,14 +35,14 @@ def xliff_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
     is_reversed = directions(file, stated, langs)
     for number, path in enumerate(paths, 1):
         codes, unit = _codes(path), path[-1]
-        origin = Origin(str(file), unit.get("id") or str(number), "", codes)
+        origin = Origin(str(file), unit.get("id") or str(number), "", codes, number)
         if codes not in is_reversed:
             yield Skipped(OTHER_LANGUAGES, origin)
         elif (
             _inherited(path, "translate") == "no"
             or unit.get("restype") == "x-gettext-domain-header"
         ):
-            yield Skipped(UNTRANSLATED, origin)
+            yield Skipped(NOT_FOR_TRANSLATION, origin)
         else:
             is_first_version = local_name(unit.tag) == "trans-unit"
             rows = (
@@ -66,10 +70,12 @@ def _second_version(unit: Element, origin: Origin, has_states: bool) -> Iterator
     for number, part in enumerate(parts, 1):
         state = part.get("state", "initial")
         name = origin.id + f"/{part.get('id', number)}" * (len(parts) > 1)
-        source, target = (text_of(part.find(f"{{*}}{own}"), data) for own in ("source", "target"))
-        is_confirmed = state != "initial" or not has_states
-        yield segment(
-            source, target, origin._replace(id=name, state=state), is_confirmed=is_confirmed
+        yield marked_up_segment(
+            part.find("{*}source"),
+            part.find("{*}target"),
+            origin._replace(id=name, state=state),
+            is_confirmed=state != "initial" or not has_states,
+            data=data,
         )
 
 
@@ -89,9 +95,9 @@ def _first_version(unit: Element, origin: Origin) -> Iterator[Row]:
         # Trados escapes the space in the id of a split segment.
         status = statuses.get(mid.replace("_x0020_", " ")) or statuses.get(mid)
         name = origin.id + f"/{mid}" * (len(sources) > 1)
-        yield segment(
-            text_of(source),
-            text_of(targets.get(mid)),
+        yield marked_up_segment(
+            source,
+            targets.get(mid),
             origin._replace(id=name, state=status or state),
             is_confirmed=status in _SDL_CONFIRMED if status else is_confirmed,
         )

@@ -17,7 +17,7 @@ from isogloss.text.xml_errors import xml_errors
 MAX_DEPTH, MAX_ELEMENTS = 100, 100_000
 _PIECE = 1 << 16
 # Original files, which may be embedded whole.
-_NOT_KEPT = {"internal-file", "skeleton", "resourceData"}
+NOT_KEPT = {"internal-file", "skeleton", "resourceData"}
 
 
 def local_name(name: str) -> str:
@@ -49,7 +49,7 @@ class _Units:
             raise IsoglossError(
                 f"{self._file}: elements are nested over the limit of {MAX_DEPTH} deep"
             )
-        if self._passed_over or name in _NOT_KEPT:
+        if self._passed_over or name in NOT_KEPT:
             self._passed_over += 1
             return
         if self._builder is None and name not in self._names:

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Bools, Ints, owners_of, starts_of
 from isogloss.corpus.encoded import Places, Sentences
-from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
+from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.terms.evidence import NO_ROW, Evidence, Examples, Terms
 from isogloss.terms.occurrences.linked_text import (
     LinkedText,
@@ -26,10 +26,6 @@ class Renumbered(NamedTuple):
     evidence: Evidence
     words: Sequence[Ints]
     """For each side, the new number of each word, or NO_ROW."""
-
-
-def numbers_in(vocabulary: Vocabulary, keys: Sequence[str]) -> Ints:
-    return np.array([vocabulary.ids.get(key, NO_ROW) for key in keys], np.int64)
 
 
 def merged_evidence(

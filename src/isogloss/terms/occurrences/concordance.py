@@ -11,7 +11,7 @@ from isogloss.terms.occurrences.linked_text import LinkedText, Runs
 from isogloss.terms.occurrences.lookup import example
 from isogloss.terms.occurrences.projection import Occurrence, projected
 from isogloss.terms.occurrences.renderings import renderings, sampled
-from isogloss.text.offsets import Span
+from isogloss.text.offsets import Span, with_marks
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,10 @@ class ConcordanceLine:
         self, opening: str = "[[", closing: str = "]]", escape: Callable[[str], str] = str
     ) -> tuple[str, str]:
         """Both sentences, with marks around the term and its translation."""
-        first, second = (
-            escape(text[:start])
-            + f"{opening}{escape(text[start:stop])}{closing}" * (stop > start)
-            + escape(text[stop:])
-            for text, (start, stop) in (
-                (self.source, self.source_span),
-                (self.target, self.target_span),
-            )
+        return (
+            with_marks(self.source, [self.source_span], opening, closing, escape),
+            with_marks(self.target, [self.target_span], opening, closing, escape),
         )
-        return first, second
 
 
 def concordance_lines(text: LinkedText, term: str, most: int) -> Iterator[ConcordanceLine]:

@@ -1,0 +1,195 @@
+"""Search, mining and cleaning: their quality with default flags, and their cost at scale."""
+
+import importlib.util
+import random
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import fmean, median
+
+import numpy as np
+
+from benchmarks.harness import (
+    WORK,
+    isogloss,
+    report,
+    rows_of,
+    run_parts,
+    scores,
+    written,
+)
+from benchmarks.models import kept, raw_model
+from benchmarks.spoiling import spoilt
+from benchmarks.test_sets import news, questions
+from benchmarks.transformer import NAME
+from benchmarks.word_translation import reciprocal_ranks
+from isogloss import Index, clean, load
+
+FOLDER = WORK / "sentences"
+MILLION = 1_000_000
+
+
+def _ranks(queries: list[str], right: list[int], texts: list[str]) -> list[int]:
+    index = Index.build(raw_model("zh"), dict(enumerate(texts)), lang="zh")
+    rankings = index.search_topics(dict(enumerate(queries)), source="en").values()
+    found = ([hit.id for hit in hits] for hits in rankings)
+    return [
+        ids.index(own) + 1 if own in ids else np.inf for ids, own in zip(found, right, strict=True)
+    ]
+
+
+def search() -> None:
+    """A document below the tenth place counts as not found."""
+    report("XQuAD en-zh, MRR", fmean(1 / own for own in _ranks(*questions("zh"))), at_least=0.84)
+    english, chinese, space = news("en"), news("zh"), load(raw_model("zh"))
+    ranks = _ranks(english, list(range(len(english))), chinese)
+    report("NTREX en-zh, P@1", fmean(own == 1 for own in ranks), at_least=0.97)
+    for name, sentences in (("words", False), ("sentences", True)):
+        first, second = (space.encode(news(own), own, sentences=sentences) for own in ("en", "zh"))
+        best = (first @ (second.T / np.linalg.norm(second, axis=1).clip(1e-9))).argmax(axis=1)
+        report(f"  by the vectors of {name} alone", np.mean(best == np.arange(len(best))))
+
+
+def mining() -> None:
+    for lang, target in (("zh", 0.93), ("de", 0.96)):
+        scores("haystack", lang, folder := FOLDER / lang)
+        piles, found = (folder / f"{own}.txt" for own in ("en", lang)), folder / "mined.tsv"
+        isogloss("mine", raw_model(lang), *piles, "--from", "en", "--to", lang, stdout=found)
+        result = scores("mining", lang, found)
+        beside = "precision {precision}, recall {recall}".format(**result)
+        report(f"mining en-{lang}, F1", result["f1"], at_least=target, beside=beside)
+
+
+def cleaning() -> None:
+    for lang in ("de", "es", "fr"):
+        scores("noisy", lang, noisy := FOLDER / f"noisy.{lang}.tsv")
+        flags = "--langs", f"en,{lang}", "--model", raw_model(lang), "--scores", "--threads", 1
+        isogloss("clean", noisy, *flags, stdout=(found := FOLDER / "scores.txt"))
+        result = scores("cleaning", lang, found)
+        peer = result["bicleaner"]
+        report(
+            f"ParaCrawl {lang}, AUC",
+            result["auc"],
+            at_least=peer + 0.02,
+            beside=f"Bicleaner {peer}",
+        )
+    pairs = noisy.read_text("utf-8").split("\n")[:-1]
+    many = written("sentences/many.tsv", (f"{n} {own} {n}" for n in range(50) for own in pairs))
+    cost = isogloss("clean", many, *flags)
+    report("crawled pairs a second, on one core", 50 * len(pairs) / cost.cpu_seconds, at_least=5000)
+
+
+def _mrr(model: Path) -> float:
+    """On the words of the unspoilt model; one that a model lacks counts as wrong."""
+    asked, own = (reciprocal_ranks(load(path), "en", "zh") for path in (raw_model("zh"), model))
+    return fmean(own.get(word, 0) for word in asked)
+
+
+def spoiling() -> None:
+    pairs, faults = zip(*spoilt(rows_of("parallel/en-zh/ted-zhtw.tsv"), "de"), strict=True)
+    verdicts = clean(pairs, langs="en,zh", threads=1)
+    rejected = Counter(
+        fault for fault, own in zip(faults, verdicts, strict=True) if not own.is_kept
+    )
+    counts = Counter(faults)
+    report("others rejected", rejected.pop("") / counts.pop(""), at_most=0.05)
+    report("spoilt pairs rejected", rejected.total() / counts.total(), at_least=0.9)
+    for fault, count in sorted(counts.items()):
+        report(f"  {fault}", rejected[fault] / count)
+    report("MRR of the unspoilt corpus", _mrr(raw_model("zh")))
+    rest = [(own.first, own.second) for own in verdicts if own.is_kept]
+    for name, text in (("cleaned", rest), ("spoilt", pairs)):
+        file = written(f"sentences/{name}.tsv", map("\t".join, text))
+        model = kept(f"{name}-zh", file, "--langs", "en,zh", "--no-sentences")
+        report(f"MRR of the {name} corpus", _mrr(model))
+
+
+def encoding() -> None:
+    if not importlib.util.find_spec("sentence_transformers"):
+        print("  skipped: pip install sentence-transformers")
+        return
+    import torch
+    from sentence_transformers import SentenceTransformer
+    from threadpoolctl import threadpool_limits
+
+    torch.set_num_threads(1)
+    space, peer = load(raw_model("zh")), SentenceTransformer(NAME, device="cpu")
+    texts, seconds = {lang: news(lang) for lang in space}, []
+    for encode in (
+        lambda own, lang: space.encode(own, lang, sentences=True),
+        lambda own, _: peer.encode(own),
+    ):
+        with threadpool_limits(1):
+            for lang in texts:
+                encode(texts[lang][:1], lang)
+            started = time.process_time()
+            for lang in texts:
+                encode(texts[lang], lang)
+        seconds.append(time.process_time() - started)
+    beside = "{:.2f} and {:.0f} CPU s".format(*seconds)
+    report(
+        "encoding, times as fast as MiniLM", seconds[1] / seconds[0], at_least=100, beside=beside
+    )
+
+
+def _million(seed: int) -> list[tuple[str, str]]:
+    """Distinct pairs of about 25 words a side, each joined from two short ones."""
+    names = "3am", "dictionary-examples", "tatoeba", "bible", "wikipedia-bios", "taiwan-laws"
+    rows = [
+        own for name in names for own in rows_of(f"parallel/en-zh/{name}.tsv") if len(own[0]) < 130
+    ]
+    draw = random.Random(seed)
+    joined = (zip(*draw.sample(rows, 2), strict=True) for _ in range(MILLION))
+    return [(" ".join(first), "".join(second)) for first, second in joined]
+
+
+def large_piles() -> None:
+    """NTREX's pairs are hidden among two millions of texts."""
+    files = [
+        written(
+            f"sentences/million.{lang}", sorted([own[side] for own in _million(side)] + news(lang))
+        )
+        for side, lang in enumerate(("en", "zh"))
+    ]
+    cost = isogloss(
+        "mine", raw_model("zh"), *files, "--threads", 2, stdout=(found := FOLDER / "many.tsv")
+    )
+    report("a million against a million, minutes", cost.seconds / 60, at_most=20)
+    report("  peak GB", cost.peak_megabytes / 1000, at_most=4)
+    mined = {tuple(line.split("\t")[:2]) for line in found.read_text("utf-8").split("\n")}
+    report(
+        "  hidden pairs found",
+        fmean(own in mined for own in zip(news("en"), news("zh"), strict=True)),
+    )
+
+
+def large_index() -> None:
+    queries, right, paragraphs = questions("zh")
+    texts = [*paragraphs, *(second for _, second in _million(1))]
+    lines = (f"{number}\t{' '.join(text.split())}" for number, text in enumerate(texts))
+    documents, folder = written("sentences/documents.tsv", lines), FOLDER / "index"
+    cost = isogloss("search", "index", raw_model("zh"), documents, "-o", folder, "--threads", 1)
+    report("indexing a million documents, CPU minutes", cost.cpu_seconds / 60)
+    report("  peak MB", cost.peak_megabytes)
+    report("  MB on disk", sum(own.stat().st_size for own in folder.iterdir()) / 1e6)
+    index, milliseconds, ranks = Index.load(folder, raw_model("zh")), [], []
+    for query, own in zip(queries, right, strict=True):
+        started = time.perf_counter()
+        ids = [hit.id for hit in index.search(query, source="en")]
+        milliseconds.append(1000 * (time.perf_counter() - started))
+        ranks.append(1 / (ids.index(str(own)) + 1) if str(own) in ids else 0)
+    slow = f"95 in 100 under {np.percentile(milliseconds, 95):.0f}"
+    report("a query, median ms", median(milliseconds), at_most=50, beside=slow)
+    report("  XQuAD among them, MRR", fmean(ranks))
+
+
+PARTS = search, mining, cleaning, spoiling, encoding, large_piles, large_index
+
+
+def main() -> None:
+    run_parts(PARTS, ())
+
+
+if __name__ == "__main__":
+    run_parts(PARTS, sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Telling a corpus's good pairs from its bad ones, with reasons."""

@@ -1,0 +1,1 @@
+"""Finding the translated pairs in two piles of sentences or documents."""

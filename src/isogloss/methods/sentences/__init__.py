@@ -1,0 +1,1 @@
+"""Sentence vectors, trained to tell a piece of text's translation from similar pieces."""

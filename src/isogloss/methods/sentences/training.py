@@ -1,0 +1,138 @@
+"""Contrastive training of bags of words and n-grams, starting from the word vectors."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
+
+from isogloss.core.arrays import Floats, Ints, starts_of
+from isogloss.core.run import Run
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.methods.inputs import LinkedCorpus
+from isogloss.methods.sentences.pieces import batches, pieces
+from isogloss.methods.sentences.products import descend, product, rows_of
+from isogloss.space.space import Space
+from isogloss.vectors.sentence_vectors import SentenceVectors, Spelt
+
+MOST_TOKENS, RARE_WORDS = 8_000_000, 100_000
+"""Of a larger corpus, a sample is used. So many words of a language without a vector take part."""
+FEWEST_HOLDERS, MOST_NGRAMS = 4, 100_000
+SCALE, MARGIN, RATE = 16.0, 0.2, 0.2
+SPELT_SHARE, SIGNED_SHARE, HALF_RATE_SHARE = 1e-4, 1e-5, 3e-3
+"""Of its language's tokens. A commoner word has no n-grams, little signature, or a lower rate."""
+
+_SHARD_TOKENS = 100_000
+
+
+class Features:
+    """A table with a row for each word of every language, and after them one for each n-gram."""
+
+    def __init__(self, space: Space, vocabularies: Mapping[str, Vocabulary]) -> None:
+        self.sizes = {lang: len(space[lang]) + RARE_WORDS for lang in space}
+        keys = {lang: vocabularies[lang].keys[:size] for lang, size in self.sizes.items()}
+        self.offsets = dict(zip(space, starts_of(list(map(len, keys.values()))), strict=False))
+        spelt = Spelt.of([key for own in keys.values() for key in own])
+        self.word_count = spelt.count
+        shares, vectors = np.zeros(spelt.count), np.zeros((spelt.count, space.dim), np.float32)
+        for lang, start in self.offsets.items():
+            counts, size = vocabularies[lang].counts, len(keys[lang])
+            shares[start : start + size] = counts[:size] / counts.sum()
+            vectors[start : start + len(space[lang])] = space[lang].vectors
+        vectors /= np.linalg.norm(vectors, axis=1).max()
+        is_known = vectors.any(axis=1)
+
+        self.hashes = _common(spelt.hashes)
+        is_spelt = sparse.diags_array((shares < SPELT_SHARE).astype(np.float32))
+        spellings = sparse.csr_array(is_spelt @ spelt.weights(self.hashes))
+        ngrams, vectors[is_known] = _fitted(spellings[is_known], vectors[is_known])
+        vectors += spelt.signatures(space.dim) * (SIGNED_SHARE / (SIGNED_SHARE + shares))[:, None]
+        self.table = np.vstack([vectors, ngrams])
+        self.of_words = sparse.hstack([sparse.eye_array(spelt.count), spellings], "csr", np.float32)
+        slowing = is_known * HALF_RATE_SHARE / (HALF_RATE_SHARE + shares)
+        self._rates = RATE * np.append(slowing, np.ones(len(ngrams))).astype(np.float32)
+        self._squares = np.full(len(self.table), 0.05, np.float32)
+
+    def word_vectors(self) -> Floats:
+        return product(self.of_words, self.table)
+
+    def step(self, counts: sparse.csr_array) -> None:
+        """The upper half of the rows are pieces, and the lower half their translations."""
+        used, columns = np.unique(counts.indices, return_inverse=True)
+        bags = sparse.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(used)))
+        features = self.of_words[used]
+        slopes = contrastive_slopes(product(bags, product(features, self.table)))
+        by_word = product(bags.T.tocsr(), slopes)
+        descend(rows_of(features.T.tocsr()), by_word, self.table, self._rates, self._squares)
+
+
+def contrastive_slopes(sums: Floats) -> Floats:
+    """The gradient of the softmax loss over cosines in both directions, divided by SCALE."""
+    lengths = np.linalg.norm(sums, axis=1, keepdims=True) + 1e-3
+    units = sums / lengths
+    first, second = np.split(units, 2)
+    right = np.eye(len(first), dtype=np.float32)
+    odds = np.exp(SCALE * (first @ second.T - MARGIN * right))
+    errors = odds / odds.sum(axis=1, keepdims=True) + odds / odds.sum(axis=0) - 2 * right
+    slopes = np.vstack([errors @ second, errors.T @ first])
+    return (slopes - units * np.einsum("ij,ij->i", slopes, units)[:, None]) / lengths
+
+
+def _common(hashes: Ints) -> Ints:
+    distinct, holders = np.unique(hashes, return_counts=True)
+    chosen = np.argsort(-holders, kind="stable")[:MOST_NGRAMS]
+    return np.sort(distinct[chosen[holders[chosen] >= FEWEST_HOLDERS]])
+
+
+def _fitted(spellings: sparse.csr_array, vectors: Floats) -> tuple[Floats, Floats]:
+    """N-gram vectors that roughly sum to the words', and what is left of those."""
+    holders, rest = spellings.T.tocsr(), vectors
+    steps = 1 / (holders @ spellings.sum(axis=1) + 1)[:, None]
+    ngrams = np.zeros((spellings.shape[1], vectors.shape[1]), np.float32)
+    for _ in range(3):
+        ngrams += steps * product(holders, rest)
+        rest = vectors - product(spellings, ngrams)
+    return ngrams, rest
+
+
+def _counts(
+    data: LinkedCorpus, features: Features, random: np.random.Generator
+) -> Iterator[list[sparse.csr_array]]:
+    """For each language pair, both sides' pieces by word."""
+    assert data.links is not None
+    stride = -(-data.corpus.token_count // MOST_TOKENS)
+    for bitext, links in zip(data.corpus.bitexts, data.links, strict=True):
+        if not bitext.is_paired:
+            continue
+        sides: list[list[sparse.csr_array]] = [[], []]
+        for span in bitext.spans(_SHARD_TOKENS)[::stride]:
+            count, tokens = pieces(bitext.part(span), links.part(span), random)
+            for side, lang, (owners, words) in zip(sides, bitext.langs, tokens, strict=True):
+                kept = words < features.sizes[lang]
+                cells = owners[kept], words[kept] + features.offsets[lang]
+                ones, shape = np.ones(len(cells[0]), np.float32), (count, features.word_count)
+                side.append(sparse.csr_array((ones, cells), shape).sqrt())
+        yield [sparse.vstack(side, "csr") for side in sides]
+
+
+def learn_sentences(space: Space, data: LinkedCorpus, seed: int, run: Run) -> SentenceVectors:
+    random = np.random.default_rng(seed)
+    # One thread gives the same bytes on any number of cores.
+    with threadpool_limits(1):
+        features = Features(space, data.corpus.vocabularies)
+        vectors = features.word_vectors()
+        steps = [
+            (sides, rows)
+            for sides in _counts(data, features, random)
+            for rows in batches(sides[0], sides[1], vectors, random)
+            if len(rows) > 1
+        ]
+        del vectors
+        with run.stage("Sentences", len(steps)) as stage:
+            for step in random.permutation(len(steps)):
+                sides, rows = steps[step]
+                features.step(sparse.vstack([side[rows] for side in sides], "csr"))
+                stage.advance()
+    vectors = features.word_vectors()
+    words = {lang: vectors[at : at + len(space[lang])] for lang, at in features.offsets.items()}
+    return SentenceVectors(words, features.hashes, features.table[features.word_count :])

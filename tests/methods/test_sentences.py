@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+from scipy.sparse import random_array
+from scipy.special import log_softmax
+
+import isogloss
+from isogloss.aligners.links import listed_links
+from isogloss.core.arrays import unit_rows
+from isogloss.corpus.encoded import Bitext
+from isogloss.methods.sentences.pieces import pieces
+from isogloss.methods.sentences.products import descend, product, rows_of
+from isogloss.methods.sentences.training import MARGIN, SCALE, contrastive_slopes
+from tests.toy import rewrite_part, sentences, toy_pairs
+
+
+def test_the_slopes_are_those_of_the_loss():
+    def loss(sums):
+        first, second = np.split(unit_rows(sums), 2)
+        logits = SCALE * (first @ second.T - MARGIN * np.eye(4))
+        return -sum(np.trace(log_softmax(logits, axis)) for axis in (0, 1)) / SCALE
+
+    sums = 10 * np.random.default_rng(0).normal(size=(8, 5))
+    steps = 1e-5 * np.eye(sums.size).reshape(-1, *sums.shape)
+    numeric = [(loss(sums + step) - loss(sums - step)) / 2e-5 for step in steps]
+    assert contrastive_slopes(sums).ravel() == pytest.approx(numeric, abs=1e-4)
+
+
+def test_the_kernels_equal_scipy_and_plain_adagrad():
+    random = np.random.default_rng(0)
+    weights = random_array((9, 6), density=0.4, format="csr", dtype=np.float32, rng=random)
+    slopes, table = (random.normal(size=(rows, 19)).astype(np.float32) for rows in (6, 9))
+    gradient, rates = weights @ slopes, random.random(9, np.float32)
+    assert product(weights, slopes) == pytest.approx(gradient, abs=1e-5)
+    expected = table - (rates / np.sqrt(1 + (gradient**2).sum(axis=1)))[:, None] * gradient
+    descend(rows_of(weights), slopes, table, rates, np.ones(9, np.float32))
+    assert table == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_long_pair_is_cut_along_its_links():
+    words = list(range(48))
+    bitext = Bitext(("en", "de"), sentences([7], [], words), sentences([7, 8], [], words[::-1]))
+    links = listed_links([[], [], [(at, 47 - at) for at in words]])
+    count, sides = pieces(bitext, links, np.random.default_rng(0))
+    first, second = ([sorted(own[at == piece]) for piece in range(count)] for at, own in sides)
+    assert (first[:2], second[:2]) == ([[7], []], [[7, 8], []])
+    assert first[2:] == second[2:]
+    assert len(first[2:]) == 4
+
+
+def test_sentence_vectors_find_unseen_translations_better_than_word_vectors(swedish):
+    space, ranks = isogloss.load(swedish[0]), []
+    for trained in (False, True):
+        first, second = (
+            unit_rows(space.encode(texts, lang, sentences=trained))
+            for lang, texts in zip(space, zip(*swedish[1], strict=True), strict=True)
+        )
+        cosines = first @ second.T
+        ranks.append(np.mean(1 / (cosines >= np.diag(cosines)[:, None]).sum(axis=1)))
+    assert ranks[1] > max(ranks[0], 0.9)
+
+
+def test_an_unknown_name_finds_itself_in_the_other_language(swedish):
+    space, names = isogloss.load(swedish[0]), ["Qwizzlefox", "Zbigniew", "Xu4711"]
+    first, second = (space.encode(names, lang, sentences=True) for lang in space)
+    assert first @ second.T == pytest.approx(np.eye(3), abs=0.5)
+    assert np.diag(first @ second.T) == pytest.approx(1, abs=1e-4)
+
+
+def test_they_leave_the_word_vectors_alone_and_survive_an_update(tmp_path):
+    options = {"langs": "en,de", "dim": 16, "epochs": 2, "deterministic": True}
+    plain = isogloss.train(toy_pairs(), sentences=False, **options)
+    space = isogloss.train(toy_pairs(), output=tmp_path, **options)
+    assert space.fingerprint == plain.fingerprint
+    with pytest.raises(isogloss.IsoglossError, match=r"no sentence vectors.*sentences=True"):
+        plain.encode(["e1"], "en", sentences=True)
+
+    larger = isogloss.train([("e1 new", "d1 neu")] * 9, update=space)
+    before, after = (own.encode(["e1 e59"], "en", sentences=True) for own in (space, larger))
+    assert after == pytest.approx(before)
+    rewrite_part(tmp_path, "sentences", lambda own: own | {"words_en": own["words_en"][1:]})
+    with pytest.raises(isogloss.IsoglossError, match="sentence vectors is damaged"):
+        isogloss.load(tmp_path).encode(["e1"], "en", sentences=True)
