@@ -34,14 +34,17 @@ from isogloss.text.offsets import as_given, deserialised, serialised
 from isogloss.text.output import Output, writing
 
 _FEW_PAIRS = 150
+_WITH_ITS_UNIT = "in a unit with a bad segment"
 
 
 class Verdicts(Sequence[Verdict]):
     """One for each input line or segment. As a corpus for `train`, it gives the kept pairs."""
 
-    def __init__(self, corpus: Corpus, judgement: Judgement, are_kept: Bools) -> None:
+    def __init__(
+        self, corpus: Corpus, judgement: Judgement, are_good: Bools, are_kept: Bools
+    ) -> None:
         (self._text,), (self._places,) = corpus.raw, corpus.places
-        self._judgement, self._are_kept = judgement, are_kept
+        self._judgement, self._are_good, self._are_kept = judgement, are_good, are_kept
 
     def __len__(self) -> int:
         return len(self._text)
@@ -70,7 +73,9 @@ class Verdicts(Sequence[Verdict]):
         return deserialised(self._text.first.text(row)), deserialised(self._text.second.text(row))
 
     def _reasons(self, row: int) -> tuple[str, ...]:
-        return self._judgement.reasons(row, self._places, is_kept=bool(self._are_kept[row]))
+        is_good = bool(self._are_good[row])
+        reasons = self._judgement.reasons(row, self._places, is_good=is_good)
+        return (_WITH_ITS_UNIT, *reasons) if is_good and not self._are_kept[row] else reasons
 
     def as_corpus(self) -> ParallelSource:
         rows = [self._sides(row) for row in np.flatnonzero(self._are_kept).tolist()]
@@ -111,7 +116,7 @@ def clean(
         # A unit of several segments stays whole, so one bad segment takes the others along.
         units = np.array(ledger.units) + (encoded.places[0].file_numbers(len(are_good)) << 40)
         are_kept = ~np.isin(units, units[~are_good])
-        verdicts = Verdicts(encoded, judgement, are_kept)
+        verdicts = Verdicts(encoded, judgement, are_good, are_kept)
         headers = {row for row, reason in ledger.skipped.items() if reason == HEADER.reason}
         sorter.write(units, are_kept, headers, verdicts._sides)
     if scores is not None:
@@ -144,7 +149,7 @@ def _measured(
         opinion = opinions(bitext, ModelJudge(space, langs, [own.keys for own in words]), run)
     else:
         opinion = own_opinions(bitext, aligned(corpus, bitext, TandemSettings(), run), words, run)
-    measures = measured(corpus, opinion, run)
+    measures = measured(corpus, opinion, run, by_model=bool(space))
     if not space:
         pairs = corpus.pair_count
         # Where little can be learnt, words without a partner prove little.
@@ -157,7 +162,7 @@ def _measured(
 
 def _report(judgement: Judgement, are_good: Bools, are_kept: Bools) -> None:
     causes = Counter(map(judgement.main_reason, np.flatnonzero(~are_good).tolist()))
-    causes["in a unit with a bad segment"] = int(np.sum(are_good & ~are_kept))
+    causes[_WITH_ITS_UNIT] = int(np.sum(are_good & ~are_kept))
     counts = listed(f"{count:,} {cause}" for cause, count in (+causes).most_common())
     log.info(
         "kept %s, rejected %s%s",

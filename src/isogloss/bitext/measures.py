@@ -24,7 +24,7 @@ def length_ratios(sizes: Array, are_likely: Bools) -> Floats:
 def measures_of(opinion: Opinion, lengths: Ints, ratios: Floats, surfaces: Floats) -> Measures:
     """`lengths` are both sides' words, and `surfaces` has the fields of a Surface as columns."""
     words = lengths + _FEW_WORDS
-    rival_numbers, lone_numbers, other_marks, other_stop = surfaces.T
+    rival_numbers, lone_numbers, other_marks, other_stop, rival_names = surfaces.T
     return {
         "odds_per_word": (opinion.log_odds / words).mean(axis=1),
         "odds": (opinion.log_odds / np.sqrt(words)).mean(axis=1).clip(-15, 15),
@@ -36,6 +36,7 @@ def measures_of(opinion: Opinion, lengths: Ints, ratios: Floats, surfaces: Float
         "lone_numbers": lone_numbers.clip(0, 2),
         "other_marks": other_marks,
         "other_stop": other_stop,
+        "rival_names": rival_names.clip(0, 2),
     }
 
 

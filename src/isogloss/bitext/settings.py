@@ -1,6 +1,6 @@
 """How documents are paired, piles are mined and corpora are cleaned."""
 
-from isogloss.core.errors import unknown_name
+from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.settings import Settings, setting
 from isogloss.text.settings import FileSettings, SplitSettings
 
@@ -44,6 +44,8 @@ class CleanSettings(Settings):
         super().__post_init__()
         for name in self.allowed - CHECKS.keys():
             raise unknown_name("fault", name, CHECKS)
+        if self.allowed == CHECKS.keys():
+            raise IsoglossError("--allow leaves no fault to look for")
 
     @property
     def allowed(self) -> set[str]:

@@ -11,8 +11,7 @@ _DIGITS = re.compile(r"\d{1,100}")
 _MYRIADS = re.compile("[百千万萬亿億兆천만억]")
 _MARKS = tuple(map(re.compile, ('["“”«»„「」]', "[?？؟]", "[(（]", "[:：]")))
 _STOP = regex.compile(r"(?r)\p{Sentence_Terminal}\W*$")
-_NAME = regex.compile(r"(?<=[\w,] )\p{Lu}\p{L}{2,}")
-_WORD = regex.compile(r"\p{L}{2,}")
+_WORD = re.compile(r"[^\W\d_]{2,}")
 
 
 class Surface(NamedTuple):
@@ -24,13 +23,15 @@ class Surface(NamedTuple):
     """Kinds of punctuation that only one side has."""
     other_stop: bool
     """Whether only one side ends as a sentence does."""
+    rival_names: int
+    """Capitalised words within a side that the other lacks, as far as that has others."""
 
     @classmethod
     def of(cls, first: str, second: str) -> "Surface":
         fewer, more = sorted(unmatched_numbers(first, second))
         marks = sum((own.search(first) is None) != (own.search(second) is None) for own in _MARKS)
         stops = [_STOP.match(text[-20:]) is None for text in (first, second)]
-        return cls(fewer, more - fewer, marks, stops[0] != stops[1])
+        return cls(fewer, more - fewer, marks, stops[0] != stops[1], _rival_names(first, second))
 
 
 def _numbers(text: str) -> set[tuple[str, ...]]:
@@ -71,14 +72,13 @@ def unmatched_numbers(first: str, second: str) -> tuple[int, int]:
     return lacking(ones, others), lacking(others, ones)
 
 
-def rival_names(first: str, second: str) -> int:
-    """Capitalised words within a side that the other lacks, as far as that has others."""
-    counts = []
-    for text, other in ((first, second), (second, first)):
-        names = _NAME.findall(text)
-        folded = other.lower() if names else ""
-        counts.append(sum(name[:4].lower() not in folded for name in names))
-    return min(counts)
+def _rival_names(first: str, second: str) -> int:
+    def lacking(text: str, other: str) -> int:
+        names = [own[:4].lower() for own in text.split()[1:] if own[0].isupper() and len(own) > 2]
+        folded = other.lower()
+        return sum(name.rstrip(".,;:") not in folded for name in names)
+
+    return (count := lacking(second, first)) and min(count, lacking(first, second))
 
 
 def copied_share(first: str, second: str) -> tuple[float, int]:

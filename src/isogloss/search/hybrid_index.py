@@ -114,7 +114,9 @@ class HybridIndex:
         text, passages = KeyedText.joined(parts), starts_of(np.concatenate(sizes))
         found = Words.of(self.space._sentence_encoder(self.lang), text.keys)
         strengths, worths = matches(words, found), words.rarities * (1 - candidates.spread)
-        scores = passage_scores(strengths, worths, found, text, passages, vector)
+        scores = passage_scores(
+            strengths, worths, query.sentences.tokens, vector, found, text, passages
+        )
         if not strengths.any():
             return []
 

@@ -1,5 +1,6 @@
 """The chance of each fault in each pair, from its words, its surface and the aligner's opinion."""
 
+import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -9,8 +10,8 @@ from ftfy.badness import is_bad
 from isogloss.bitext.cleaning.languages import LanguageCheck
 from isogloss.bitext.judging import Opinion
 from isogloss.bitext.measures import Measures, chances, length_ratios, measures_of
-from isogloss.bitext.surface import Surface, copied_share, rival_names
-from isogloss.core.arrays import Floats
+from isogloss.bitext.surface import Surface, copied_share
+from isogloss.core.arrays import Bools, Floats
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Corpus
 from isogloss.text.markup import differing_markup
@@ -18,18 +19,18 @@ from isogloss.text.offsets import as_given, deserialised
 
 WEIGHTS = {
     "misaligned": {
-        "bias": -4.16,
-        "odds_per_word": 0.5,
-        "doubt": 1.89,
-        "loose_words": 15.1,
-        "length": -1.4,
-        "length_misfit": 4.02,
-        "lone_numbers": 1.86,
+        "bias": -3.89,
+        "odds_per_word": 0.47,
+        "doubt": 1.87,
+        "loose_words": 14.87,
+        "length": -1.47,
+        "length_misfit": 4.19,
+        "lone_numbers": 1.9,
         "other_marks": 0.54,
-        "rival_names": 1.15,
-        "copied": 2.85,
-        "rival_numbers": 4.79,
-        "foreignness": 0.72,
+        "rival_names": 1.11,
+        "copied": 3.85,
+        "rival_numbers": 4.86,
+        "foreignness": 0.22,
     },
     "short": {
         "bias": -3.52,
@@ -38,7 +39,7 @@ WEIGHTS = {
         "other_stop": 5.41,
         "length": -2.38,
     },
-    "language": {"bias": -4.18, "foreignness": 1.42, "doubt": 1.47},
+    "language": {"bias": -3.66, "foreignness": 1.41, "doubt": 1.09},
     "untranslated": {"bias": -16.06, "copied": 14.7, "copied_words": 2.84},
 }
 """`python -m benchmarks.fitting cleaning` gives these."""
@@ -50,7 +51,9 @@ _SIGNS_OF = {
     "untranslated": ["copied"],
 }
 """These also speak for a misalignment, unless their own fault is allowed."""
-_SHARD_TOKENS, _LOOKED_AT = 100_000, 20_000
+# Each character that is decoded wrongly becomes several. ftfy's own test is slow.
+_MAY_BE_GARBLED = re.compile("[\x80-\u2fff]{2}|[ÂÃâ\x80-\x9f]")
+_SHARD_TOKENS, _LOOKED_AT, _WELL_EXPLAINED = 100_000, 20_000, 1.6
 
 
 class _Signs(NamedTuple):
@@ -59,51 +62,57 @@ class _Signs(NamedTuple):
     tags: bool
     placeholders: bool
     encoding: bool
-    rival_names: int
     copied: float
     copied_words: int
 
 
 def _is_garbled(text: str) -> bool:
-    return not text.isascii() and ("\ufffd" in text or is_bad(text))
+    return "\ufffd" in text or bool(
+        not text.isascii() and _MAY_BE_GARBLED.search(text) and is_bad(text)
+    )
 
 
 def _signs(first: str, second: str) -> tuple[float, ...]:
     markup = differing_markup(as_given(first), as_given(second))
     first, second = first[:_LOOKED_AT], second[:_LOOKED_AT]
     is_garbled = _is_garbled(first) or _is_garbled(second)
-    signs = _Signs(*markup, is_garbled, rival_names(first, second), *copied_share(first, second))
+    signs = _Signs(*markup, is_garbled, *copied_share(first, second))
     return *Surface.of(first, second), *signs
 
 
-def _looked_at(span: slice, corpus: Corpus, checks: Sequence[LanguageCheck]) -> Floats:
+def _looked_at(
+    span: slice, corpus: Corpus, checks: Sequence[LanguageCheck], in_doubt: Bools
+) -> Floats:
     raw, words = corpus.raw[0].part(span), corpus.bitexts[0].part(span)
     first, second = (list(map(deserialised, side.texts())) for side in (raw.first, raw.second))
     foreign = (
-        checks[0].foreignness(words.first, first, second),
-        checks[1].foreignness(words.second, second, first),
+        checks[0].foreignness(words.first, first, second, in_doubt[span]),
+        checks[1].foreignness(words.second, second, first, in_doubt[span]),
     )
     sizes = ([len(text.encode(errors="replace")) for text in side] for side in (first, second))
     signs = np.array(list(map(_signs, first, second)), np.float32)
     return np.column_stack([signs, np.maximum(*foreign), *sizes]).astype(np.float32)
 
 
-def measured(corpus: Corpus, opinion: Opinion, run: Run) -> Measures:
+def measured(corpus: Corpus, opinion: Opinion, run: Run, *, by_model: bool) -> Measures:
     (bitext,), found = corpus.bitexts, []
     checks = [LanguageCheck(corpus.vocabularies[lang]) for lang in bitext.langs]
+    lengths = np.column_stack([bitext.first.lengths(), bitext.second.lengths()])
+    # What a model explains well is in its languages. A corpus may have taught itself a third.
+    in_doubt = (opinion.log_odds < _WELL_EXPLAINED * lengths).any(axis=1) | (not by_model)
     with run.stage("Checking", len(bitext)) as stage:
-        for own in run.executor.map(_looked_at, bitext.spans(_SHARD_TOKENS), corpus, checks):
+        for own in run.executor.map(
+            _looked_at, bitext.spans(_SHARD_TOKENS), corpus, checks, in_doubt
+        ):
             found.append(own)
             stage.advance(len(own))
     edges = np.cumsum([len(Surface._fields), len(_Signs._fields), 1])
     surfaces, signs, foreignness, sizes = np.hsplit(np.vstack(found), edges)
-    lengths = np.column_stack([bitext.first.lengths(), bitext.second.lengths()])
     ratios = length_ratios(sizes, opinion.log_odds.min(axis=1) > 0)
     measures = measures_of(opinion, lengths, ratios, surfaces)
     measures |= dict(zip(_Signs._fields, signs.T, strict=True))
     return measures | {
         "numbers": measures["rival_numbers"] > 0,
-        "rival_names": measures["rival_names"].clip(0, 2),
         "copied_words": np.log1p(measures["copied_words"]) * measures["copied"],
         "foreignness": foreignness[:, 0].clip(0, 6),
         "doubt": (-measures["odds"]).clip(0),

@@ -65,6 +65,15 @@ class Ledger:
             yield row
 
 
+def _blame(faults: Measures) -> Floats:
+    """By row and fault. A plainer fault explains why the words do not match."""
+    columns = []
+    for name, chances in faults.items():
+        plainer = (faults[own] <= 0.5 for own in _EXPLAINED_BY.get(name, ()) if own in faults)
+        columns.append(math.prod(plainer, start=chances))
+    return np.array(columns, np.float32).T
+
+
 class Judgement:
     def __init__(
         self, faults: Measures, ledger: Ledger, has_words: Bools, allowed: Collection[str]
@@ -76,43 +85,34 @@ class Judgement:
         is_odd = ~has_words & (digests[:, 0] != digests[:, 1])
         faults = {name: own * has_words for name, own in faults.items()}
         faults["misaligned"] = np.maximum(faults["misaligned"], 0.9 * is_odd)
-        self._faults = {name: own for name, own in faults.items() if name not in allowed}
+        faults = {name: own for name, own in faults.items() if name not in allowed}
         self._others: dict[str, Ints] = {}
         rows, firsts = np.arange(len(digests)), originals(digests, are_pairs)
+
+        def good() -> Floats:
+            return math.prod((1 - own for own in faults.values()), start=np.ones(len(rows)))
+
         if "conflict" not in allowed:
-            self._others["conflict"] = best = best_of_source(digests, are_pairs, self._good())
-            self._faults["conflict"] = CONFLICT * (firsts[best] != firsts)
+            self._others["conflict"] = best = best_of_source(digests, are_pairs, good())
+            faults["conflict"] = CONFLICT * (firsts[best] != firsts)
         if "repeat" not in allowed:
-            self._others["repeat"], self._faults["repeat"] = firsts, 1.0 * (firsts != rows)
-        self.chances = self._good() * np.ones(len(rows))
+            self._others["repeat"], faults["repeat"] = firsts, 1.0 * (firsts != rows)
+        self.chances = good()
         for row, reason in ledger.skipped.items():
             is_rejected = reason in _REJECTED_UNREAD and reason not in allowed
             self.chances[row] = 0 if is_rejected else math.nan
+        self._names, self._blame = list(faults), _blame(faults)
 
-    def _good(self) -> Floats:
-        return np.prod([1 - own for own in self._faults.values()], axis=0)
-
-    def reasons(self, row: int, places: Places, *, is_kept: bool) -> tuple[str, ...]:
-        """The likeliest first. A rejected pair has at least one."""
+    def reasons(self, row: int, places: Places, *, is_good: bool) -> tuple[str, ...]:
+        """The likeliest first. A bad pair has at least one."""
         if row in self._skipped:
             return (self._skipped[row],)
-        named = [name for name in self._faults if self._weight(name, row) >= NAMED_FROM]
-        named.sort(key=lambda name: -self._weight(name, row))
-        named = named or [self._main_fault(row)] * (not is_kept)
-        return tuple(self._in_words(own, row, places) for own in named)
+        ranked = sorted(zip(self._blame[row].tolist(), self._names, strict=True), reverse=True)
+        named = [own for own in ranked if own[0] >= NAMED_FROM] or ranked[: not is_good]
+        return tuple(self._in_words(name, row, places) for _, name in named)
 
     def main_reason(self, row: int) -> str:
-        return self._skipped.get(row) or CHECKS[self._main_fault(row)]
-
-    def _main_fault(self, row: int) -> str:
-        return max(self._faults, key=lambda name: self._weight(name, row))
-
-    def _weight(self, fault: str, row: int) -> float:
-        """A plainer fault explains why the words do not match."""
-        plainer = (own for own in _EXPLAINED_BY.get(fault, ()) if own in self._faults)
-        return (
-            0 if any(self._faults[own][row] > 0.5 for own in plainer) else self._faults[fault][row]
-        )
+        return self._skipped.get(row) or CHECKS[self._names[self._blame[row].argmax()]]
 
     def _in_words(self, fault: str, row: int, places: Places) -> str:
         if fault not in self._others:

@@ -14,18 +14,20 @@ from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
 
 WEIGHTS = {
-    "bias": -6.08,
-    "margin": 9.19,
-    "odds_per_word": -1.41,
-    "odds": 0.5,
-    "loose_end": -5.0,
-    "loose_words": -7.08,
-    "length": -0.84,
-    "length_misfit": -3.61,
-    "rival_numbers": -1.09,
-    "lone_numbers": -0.78,
-    "other_marks": -1.15,
-    "other_stop": -3.17,
+    "bias": -5.69,
+    "margin": 9.79,
+    "odds_per_word": -1.18,
+    "odds": 0.55,
+    "loose_end": -5.53,
+    "loose_words": -7.06,
+    "length": -0.69,
+    "length_misfit": -3.68,
+    "rival_numbers": -1.1,
+    "lone_numbers": -0.85,
+    "other_marks": -1.2,
+    "other_stop": -3.24,
+    "rival_names": -1.36,
+    "cosine": -3.71,
 }
 """`python -m benchmarks.fitting mining` gives these."""
 LIKELY_MARGIN, MOST_MARGIN = 1.3, 2.0
@@ -72,7 +74,11 @@ def measured(found: Candidates, piles: Sequence[Pile], judge: ModelJudge, run: R
     sizes = [pile.texts.lengths()[rows] for pile, rows in zip(piles, found[:2], strict=True)]
     ratios = length_ratios(np.column_stack(sizes), found.margins >= LIKELY_MARGIN)
     measures = measures_of(Opinion.of(opinions), lengths, ratios, surfaces[:, :-1])
-    return measures | {"margin": found.margins.clip(0, MOST_MARGIN), "is_copy": surfaces[:, -1]}
+    return measures | {
+        "margin": found.margins.clip(0, MOST_MARGIN),
+        "cosine": found.cosines,
+        "is_copy": surfaces[:, -1],
+    }
 
 
 def chosen(found: Candidates, measures: Measures, least: float) -> Iterator[tuple[int, int, float]]:

@@ -21,6 +21,7 @@ class Candidates(NamedTuple):
     firsts: Ints
     seconds: Ints
     margins: Floats
+    cosines: Floats
 
 
 def _nearest(queries: Floats, others: Floats, run: Run) -> Iterator[tuple[Ints, Floats]]:
@@ -65,7 +66,8 @@ def candidates(first: Floats, second: Floats, run: Run) -> Candidates:
     )
     firsts = np.append(np.repeat(np.arange(len(first)), seconds.shape[1]), firsts)
     seconds = np.append(seconds, np.repeat(np.arange(len(second)), backward.shape[1]))
-    margins = 2 * np.append(forward, backward) / (crowding[0][firsts] + crowding[1][seconds])
+    cosines = np.append(forward, backward)
+    margins = 2 * cosines / (crowding[0][firsts] + crowding[1][seconds])
     likely = np.flatnonzero(margins >= LEAST_MARGIN)
     _, distinct = np.unique((firsts * len(second) + seconds)[likely], return_index=True)
-    return Candidates(*(own[likely[distinct]] for own in (firsts, seconds, margins)))
+    return Candidates(*(own[likely[distinct]] for own in (firsts, seconds, margins, cosines)))
