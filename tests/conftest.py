@@ -23,7 +23,7 @@ from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
 from tests.installed import need
-from tests.toy import toy_text
+from tests.toy import toy_pairs, toy_text
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -126,6 +126,14 @@ def cli_json(cli):
 def toy_model(tmp_path_factory):
     path = tmp_path_factory.mktemp("study") / "model"
     isogloss.train(toy_text(), langs="en,zh", pretokenized=True, dim=24, threads=1, output=path)
+    return path
+
+
+@pytest.fixture(scope="session")
+def toy_aligner(tmp_path_factory):
+    """Its words come in any order."""
+    shuffled = [(a, np.random.default_rng(len(a)).permutation(b.split())) for a, b in toy_pairs()]
+    isogloss.align(shuffled, langs="en,de", save=(path := tmp_path_factory.mktemp("toy") / "a"))
     return path
 
 

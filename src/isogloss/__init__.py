@@ -27,12 +27,14 @@ if TYPE_CHECKING:
     from isogloss.api.pair import SentencePairs, pair
     from isogloss.api.parser import Parser
     from isogloss.api.pictures import explore, plot_links, plot_words
+    from isogloss.api.project import project
     from isogloss.api.score_links import score_links
     from isogloss.api.tagger import Tagger
     from isogloss.api.train import train
     from isogloss.api.vectorizer import TextVectorizer
     from isogloss.api.wikipedia import wikipedia
     from isogloss.bitext.cleaning.verdicts import Verdict
+    from isogloss.bitext.projection.results import LabelledSpan, Projection
     from isogloss.bitext.results import SentencePair
     from isogloss.core.progress import Progress
     from isogloss.evaluation.score import Score
@@ -62,11 +64,13 @@ __all__ = [
     "Hit",
     "Index",
     "IsoglossError",
+    "LabelledSpan",
     "LinkScore",
     "MinedPairs",
     "Parser",
     "Prediction",
     "Progress",
+    "Projection",
     "Score",
     "SentencePair",
     "SentencePairs",
@@ -97,6 +101,7 @@ __all__ = [
     "pair",
     "plot_links",
     "plot_words",
+    "project",
     "run_study",
     "score_links",
     "score_run",
@@ -126,12 +131,14 @@ _HOMES = {
     "api.pair": "SentencePairs pair",
     "api.parser": "Parser",
     "api.pictures": "explore plot_links plot_words",
+    "api.project": "project",
     "api.score_links": "score_links",
     "api.tagger": "Tagger",
     "api.train": "train",
     "api.vectorizer": "TextVectorizer",
     "api.wikipedia": "wikipedia",
     "bitext.cleaning.verdicts": "Verdict",
+    "bitext.projection.results": "LabelledSpan Projection",
     "bitext.results": "SentencePair",
     "core.progress": "Progress",
     "evaluation.score": "Score",

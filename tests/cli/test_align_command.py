@@ -1,7 +1,10 @@
 import gzip
+import json
 import re
 
 import pytest
+
+from tests.toy import as_tsv, toy_pairs
 
 TEXT = """\
 The house ||| Das Haus
@@ -48,3 +51,25 @@ def test_a_failed_run_leaves_the_old_table(cli, write):
     table = write("table.tsv", "old")
     cli("align", write("empty.txt", "\n"), "--table", table, status=2)
     assert table.read_text() == "old"
+
+
+def test_json_has_tokens_offsets_links_and_probabilities(cli, write):
+    corpus = write("corpus.txt", TEXT * 5 + "«The» house! |||Das  Haus\n")
+    records = list(map(json.loads, cli("align", corpus, "--json").stdout.splitlines()))
+    assert len(records) == 26
+    assert all(0.5 < own <= 1 for own in records[-1].pop("probabilities"))
+    assert {name: own for name, own in records[-1].items() if "text" not in name} == {
+        "first": ["The", "house"],
+        "second": ["Das", "Haus"],
+        "first_offsets": [[1, 4], [6, 11]],
+        "second_offsets": [[0, 3], [5, 9]],
+        "links": [[0, 0], [1, 1]],
+    }
+
+
+def test_a_dictionary_decides_what_the_text_cannot(cli, write):
+    pairs = [*toy_pairs(300), ("e1 cat dog", "d1 Hund Mieze")]
+    flags = write("corpus.tsv", as_tsv(pairs)), "--langs", "en,de"
+    assert "1-2" not in cli("align", *flags).stdout.splitlines()[-1]
+    known = write("de-en.txt", "Hund dog\nMieze cat\n")
+    assert cli("align", *flags, "--dictionary", known).stdout.splitlines()[300:] == ["0-0 1-2 2-1"]

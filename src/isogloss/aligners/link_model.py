@@ -1,17 +1,22 @@
 """What a trained aligner offers, and how a whole bitext is passed through one."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Protocol
 
+from isogloss.aligners.encoder import Encoder
+from isogloss.aligners.joint.model import Joint
 from isogloss.aligners.links import LinkFile, Links
-from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
+from isogloss.aligners.settings import GROUPS, MAX_ALIGNED_TOKENS, POSSIBLE
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.symmetrise import symmetrise
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array
 from isogloss.core.messages import log
 from isogloss.core.run import Run
-from isogloss.corpus.encoded import Bitext
+from isogloss.corpus.encoded import Bitext, Corpus, Sentences
+
+_ENCODED_TOKENS = 8000
 
 
 class LinkModel(Protocol):
@@ -39,19 +44,48 @@ class LinkModel(Protocol):
 def _link_shard(
     number: int, shards: Shards, aligner: LinkModel, directions: Sequence[str]
 ) -> list[Links]:
+    if isinstance(aligner, Joint) and directions[0] in (GROUPS, POSSIBLE):
+        return [aligner.link(shards[number], own).staying() for own in directions]
     both = aligner.align(shards[number])
     return [symmetrise(*both, direction).staying() for direction in directions]
+
+
+def _warn_of_long_pairs(shards: Shards) -> None:
+    sizes = shards.sizes()
+    if too_long := sizes.sum() - sizes[:-1, :-1].sum():
+        log.warning(
+            "pairs left unaligned (a side of over %s tokens): %s", MAX_ALIGNED_TOKENS, too_long
+        )
+
+
+def link_with_encoder(
+    aligner: Joint, encoder: Encoder, bitext: Bitext, corpus: Corpus, direction: str, run: Run
+) -> Links:
+    """`bitext` is the corpus, or its beginning, in the aligner's numbering."""
+    shards, written = Shards(bitext), Shards(corpus.written[0].part(slice(0, len(bitext))))
+    _warn_of_long_pairs(shards)
+
+    def words(side: Sentences, lang: str) -> list[list[str]]:
+        forms = [corpus.forms[lang][token] for token in side.tokens.tolist()]
+        return [forms[start:stop] for start, stop in pairwise(side.starts.tolist())]
+
+    file = LinkFile(run.scratch)
+    with run.stage("Encoding", len(bitext)) as stage:
+        for number in range(len(shards)):
+            for span in (shard := shards[number]).spans(_ENCODED_TOKENS):
+                text = written[number].part(span)
+                first, second = map(words, (text.first, text.second), text.langs)
+                cosines = encoder.cosines(first, second, run.executor.local.threads)
+                file.append(aligner.link(shard.part(span), direction, cosines))
+                stage.advance(len(text))
+    return file.mapped()
 
 
 def link_shards(
     aligner: LinkModel, shards: Shards, directions: Sequence[str], run: Run
 ) -> list[Links]:
     """The whole bitext's links in each of `directions`, mapped from disk or held by workers."""
-    sizes = shards.sizes()
-    if too_long := sizes.sum() - sizes[:-1, :-1].sum():
-        log.warning(
-            "pairs left unaligned (a side of over %s tokens): %s", MAX_ALIGNED_TOKENS, too_long
-        )
+    _warn_of_long_pairs(shards)
     files = [LinkFile(run.scratch) for _ in directions]
     with run.stage("Linking", len(shards)) as stage:
         text = run.executor.hand_out(shards)

@@ -13,7 +13,9 @@ DIRECTIONS = (
 )
 
 DEFAULT_DIRECTION = "grow-diag-final-and"
-"""That of `align`."""
+"""That of `align` with an aligner that has no groups."""
+GROUPS, POSSIBLE = "groups", "possible"
+"""Two more that only `joint` gives: links for whole phrases, and those with unlikely ones too."""
 
 MAX_ALIGNED_TOKENS = 1024
 """A pair with a longer side is left unaligned."""

@@ -1,18 +1,22 @@
 """Word alignment of a corpus, with no vectors."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, Unpack
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
-from isogloss.aligners.link_model import LinkModel, link_shards
-from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS
+from isogloss.aligners.encoder import Encoder, recorded_name
+from isogloss.aligners.joint.model import Joint
+from isogloss.aligners.link_model import LinkModel, link_shards, link_with_encoder
+from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS, GROUPS, POSSIBLE
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.stored import ALIGNER_FOLDER, TrainedAligner
 from isogloss.api.alignment import Alignment
 from isogloss.api.options import AlignOptions, CorpusOptions, ResumedAlignOptions
 from isogloss.api.public import public
+from isogloss.api.training.extra_text import with_extra_text
 from isogloss.core.atomic import writable_file
 from isogloss.core.catalogue import Entry
 from isogloss.core.checkpoint import Checkpoint
@@ -37,8 +41,14 @@ from isogloss.text.spreadsheets import Number, write_csv, write_tsv
 class Aligner:
     """A trained word aligner. Get one from `Aligner.train` or `Aligner.load`."""
 
-    def __init__(self, trained: TrainedAligner, tokenizers: Tokenizers | None = None) -> None:
+    def __init__(
+        self,
+        trained: TrainedAligner,
+        tokenizers: Tokenizers | None = None,
+        encoder: Encoder | None = None,
+    ) -> None:
         self._trained, self._tokenizers = trained, tokenizers
+        self._encoders = {encoder.name: encoder} if encoder else {}
 
     def __repr__(self) -> str:
         return f"<Aligner {self._trained.name} for {','.join(self.langs)}>"
@@ -46,6 +56,11 @@ class Aligner:
     @property
     def langs(self) -> tuple[str, str]:
         return self._trained.langs
+
+    @property
+    def encoder(self) -> str | None:
+        """The name or folder of the encoder that it links with."""
+        return self._trained.origin.get("encoder")
 
     @classmethod
     @public(CorpusSettings, *ALIGNERS.settings(), ScaleSettings)
@@ -55,15 +70,22 @@ class Aligner:
         *,
         langs: Langs | None = None,
         aligner: str | None = None,
+        dictionary: StrPath | None = None,
+        encoder: StrPath | None = None,
         tokenizers: Tokenizers | None = None,
         progress: Listener | None = None,
         **options: Unpack[AlignOptions],
     ) -> Self:
-        """Learn from a corpus, in any form that `isogloss.train` takes for one language pair."""
+        """Learn from a corpus, in any form that `isogloss.train` takes for one language pair.
+
+        `dictionary` and `encoder` are as for `isogloss.align`.
+        """
         entry, sources = ALIGNERS[aligner or DEFAULT_ALIGNER], _sources(corpus, langs, options)
+        sources, loaded = _with_dictionary(sources, dictionary, options), _encoder(encoder, entry)
         with start_run(ScaleSettings.pick(options), progress, tokenizers=tokenizers) as run:
             encoded = encode(sources, CorpusSettings.pick(options), run)
-            return cls(_trained(entry, encoded, sources, options, run)[0], tokenizers)
+            trained, _ = _trained(entry, encoded, sources, loaded, options, run)
+        return cls(trained, tokenizers, loaded)
 
     @classmethod
     @public()
@@ -80,11 +102,14 @@ class Aligner:
         pairs: CorpusLike,
         *,
         direction: str | None = None,
+        encoder: StrPath | None = None,
         progress: Listener | None = None,
         **options: Unpack[CorpusOptions],
     ) -> Alignment:
         """Link the words of each pair. A side is a text or a list of tokens."""
-        return align(pairs, load=self, direction=direction, progress=progress, **options)
+        return align(
+            pairs, load=self, direction=direction, encoder=encoder, progress=progress, **options
+        )
 
 
 @public(CorpusSettings, *ALIGNERS.settings(), TrainingRunSettings)
@@ -94,6 +119,8 @@ def align(
     langs: Langs | None = None,
     aligner: str | None = None,
     direction: str | None = None,
+    dictionary: StrPath | None = None,
+    encoder: StrPath | None = None,
     save: StrPath | None = None,
     load: Aligner | StrPath | None = None,
     table: StrPath | None = None,
@@ -105,10 +132,13 @@ def align(
 
     The aligner is trained on `corpus` and kept in the folder `save`, if one is named; or it is
     read from the folder `load`. Its translation table is written to the file `table`.
+    `dictionary` is a file of known word pairs. `encoder` is a multilingual encoder's name at
+    Hugging Face, or its folder; `"none"` does without the one that a saved aligner records.
     """
-    direction = direction or DEFAULT_DIRECTION
-    if direction not in DIRECTIONS:
-        raise unknown_name("direction", direction, DIRECTIONS)
+    if direction not in (None, GROUPS, POSSIBLE, *DIRECTIONS):
+        raise unknown_name("direction", str(direction), (GROUPS, *DIRECTIONS, POSSIBLE))
+    if dictionary is not None and load is not None:
+        raise IsoglossError("--dictionary serves training, so it cannot go with --load")
     if save is not None and load is not None:
         raise IsoglossError("--save and --load exclude each other: --load trains nothing")
     running = TrainingRunSettings.pick(options)
@@ -128,6 +158,10 @@ def align(
     sources = _sources(corpus, langs, options, trained.langs if trained else UNNAMED)
     if trained:
         _check_use(trained, aligner, sources[0].langs, options)
+    if direction in (GROUPS, POSSIBLE):
+        _require_joint(entry, f"--direction {direction}")
+    own_sources, sources = len(sources), _with_dictionary(sources, dictionary, options)
+    loaded = _encoder(encoder or (load.encoder if load else None), entry, load)
 
     with (
         ALIGNER_FOLDER.claimed(save),
@@ -140,13 +174,22 @@ def align(
         if trained:
             model, vocabularies, bitext = trained.fitted_to(encoded, run)
         else:
-            trained, model = _trained(entry, encoded, sources, options, run)
+            trained, model = _trained(entry, encoded, sources, loaded, options, run)
             vocabularies, (bitext,) = trained.vocabularies, encoded.bitexts
         if save is not None:
             trained.save(save)
-        (links,) = link_shards(model, Shards(bitext), [direction], run)
+        direction = direction or trained.origin.get("direction", DEFAULT_DIRECTION)
+        if dictionary is not None:
+            # Its entries follow the corpus, and need no links.
+            bitext = bitext.part(slice(0, encoded.places[0].starts[own_sources]))
+        encoded = brought_here(replace(encoded, bitexts=[]), run.scratch)
+        if loaded and isinstance(model, Joint):
+            bitext = brought_here(bitext, run.scratch)
+            links = link_with_encoder(model, loaded, bitext, encoded, direction, run)
+        else:
+            (links,) = link_shards(model, Shards(bitext), [direction], run)
+            links = brought_here(links, run.scratch)
         log.info("found %s links (%s, %s)", f"{len(links.first):,}", trained.name, direction)
-        encoded, links = brought_here((replace(encoded, bitexts=[]), links), run.scratch)
         if run.checkpoint:
             run.checkpoint.discard()
     alignment = Alignment(encoded, links, model.table, vocabularies)
@@ -186,10 +229,34 @@ def _sources(
     return sources
 
 
+def _with_dictionary(
+    sources: list[ParallelSource], dictionary: StrPath | None, options: Mapping[str, Any]
+) -> list[ParallelSource]:
+    path = None if dictionary is None else os.fspath(dictionary)
+    return with_extra_text(sources, None, path, None, options.get("encoding"))
+
+
+def _require_joint(entry: Entry, wish: str) -> None:
+    if entry.name != DEFAULT_ALIGNER:
+        raise IsoglossError(f"{wish} needs the aligner {DEFAULT_ALIGNER}, not {entry.name}")
+
+
+def _encoder(name: StrPath | None, entry: Entry, owner: Aligner | None = None) -> Encoder | None:
+    """An aligner keeps those that it has loaded."""
+    if name is None or name == "none":
+        return None
+    _require_joint(entry, "--encoder")
+    loaded, name = owner._encoders if owner else {}, recorded_name(name)
+    if name not in loaded:
+        loaded[name] = Encoder(name)
+    return loaded[name]
+
+
 def _trained(
     entry: Entry,
     corpus: Corpus,
     sources: list[ParallelSource],
+    encoder: Encoder | None,
     options: Mapping[str, Any],
     run: Run,
 ) -> tuple[TrainedAligner, LinkModel]:
@@ -197,7 +264,13 @@ def _trained(
     (bitext,), settings = corpus.bitexts, entry.settings.pick(options)
     first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
     model = entry.load()(Shards(bitext), (first, second), settings, run)
-    origin = {"aligner": entry.name, "settings": settings.as_dict(), "corpus": corpus.fingerprint}
+    origin: dict[str, Any] = {
+        "aligner": entry.name,
+        "settings": settings.as_dict(),
+        "corpus": corpus.fingerprint,
+    }
+    origin |= {"direction": GROUPS} if isinstance(model, Joint) else {}
+    origin |= {"encoder": encoder.name} if encoder else {}
     return TrainedAligner((first, second), model.table, model.arrays(), origin), model
 
 

@@ -80,7 +80,7 @@ class Alignment(Sequence[AlignedPair]):
         self._links, self._table, self._vocabularies = links, table, vocabularies
 
     def __len__(self) -> int:
-        return len(self._text)
+        return self._links.pair_count
 
     def __repr__(self) -> str:
         return f"<Alignment of {len(self):,} lines, {len(self._links.first):,} links>"

@@ -226,3 +226,7 @@ class CleanOptions(MineOptions, total=False):
     word_characters: str | None
     columns: str | None
     allow: str | None
+
+
+class ProjectOptions(MineOptions, total=False):
+    word_characters: str | None

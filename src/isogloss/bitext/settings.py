@@ -1,8 +1,8 @@
-"""How documents are paired, piles are mined and corpora are cleaned."""
+"""How documents are paired, piles mined, corpora cleaned and spans projected."""
 
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.settings import Settings, setting
-from isogloss.text.settings import FileSettings, SplitSettings
+from isogloss.text.settings import FileSettings, SplitSettings, TextSettings
 
 DOUBTFUL = 0.5
 """A pair with less confidence is marked for review, and is not trained on."""
@@ -50,3 +50,9 @@ class CleanSettings(Settings):
     @property
     def allowed(self) -> set[str]:
         return set(self.allow.replace(",", " ").split())
+
+
+class ProjectSettings(TextSettings):
+    min_confidence: float = setting(
+        0.25, "Leave out a labelled span with less confidence than this.", minimum=0, maximum=1
+    )

@@ -67,6 +67,7 @@ class _Commands(click.Group):
         terminology.check,
         terminology.concordance,
         align.align,
+        align.project,
         evaluate.evaluate,
         models.export,
         models.import_,

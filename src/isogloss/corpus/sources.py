@@ -103,6 +103,8 @@ def is_memory(file: InputFile) -> bool:
 def _sources(
     corpus: CorpusLike, pair: Pair | None, settings: CorpusSettings, default: Pair | None = None
 ) -> list[ParallelSource]:
+    if isinstance(corpus, list) and corpus and isinstance(corpus[0], ParallelSource):
+        return corpus
     if hasattr(corpus, "as_corpus"):
         source = corpus.as_corpus()
         if pair and set(pair) != set(source.langs):

@@ -1,6 +1,5 @@
 """How much likelier a word is given another than by chance, from link counts of words and stems."""
 
-import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,9 +7,10 @@ import numpy as np
 from scipy import sparse
 
 from isogloss.aligners.joint.spelling import (
-    Letters,
+    in_latin_letters,
     likeness,
     long_stem,
+    script_name,
     short_stem,
     sounds_of,
     spellings_of,
@@ -25,6 +25,8 @@ DISCOUNT = 0.5
 STEM_PRIOR, WORD_PRIOR = 3.0, 4.0
 """The links that chance is worth beside a stem's own, and that its stems are beside a word's."""
 LOOK_ALIKE_FACTOR = 15.0
+BY_SOUND = 0.8
+"""Of the likeness of spellings, what that of sounds is worth across two scripts."""
 
 
 @dataclass(frozen=True)
@@ -55,12 +57,14 @@ class Morphology:
             (Grouping.of(vocabularies[0], name), Grouping.of(vocabularies[1], name))
             for name in (str, short_stem, long_stem)
         )
-        self.spellings = [spellings_of(vocabulary.keys) for vocabulary in vocabularies]
-        self._vocabularies = vocabularies
-
-    @functools.cached_property
-    def sounds(self) -> list[Letters]:
-        return list(map(sounds_of, self._vocabularies))
+        self.vocabularies = vocabularies
+        # An aligner of format 1 keeps the links that it gave.
+        is_new = vocabularies[0].pipeline.rules > 1
+        self.spellings = [
+            spellings_of(in_latin_letters(own) if is_new else own.keys) for own in vocabularies
+        ]
+        has_two_scripts = is_new and len(set(map(script_name, vocabularies))) > 1
+        self.sounds = list(map(sounds_of, vocabularies)) if has_two_scripts else []
 
 
 @dataclass(frozen=True)
@@ -95,7 +99,7 @@ class _Table:
 
 class Associations:
     def __init__(self, links: sparse.csr_array, morphology: Morphology) -> None:
-        self._spellings = morphology.spellings
+        self._spellings, self._sounds = morphology.spellings, morphology.sounds
         self._words = _Table.of(links, *morphology.words)
         self._stems = [_Table.of(links, *groupings) for groupings in morphology.stems]
 
@@ -107,7 +111,10 @@ class Associations:
         ratios = self._words.smoothed(pairs, stems, WORD_PRIOR)
         # Stems keep half of the say, however common the words are.
         ratios += stems
-        ratios *= (1 + LOOK_ALIKE_FACTOR * likeness(pairs, *self._spellings) ** 2) / 2
+        alike = likeness(pairs, *self._spellings)
+        if self._sounds:
+            np.maximum(alike, BY_SOUND * likeness(pairs, *self._sounds), out=alike)
+        ratios *= (1 + LOOK_ALIKE_FACTOR * alike**2) / 2
         return ratios
 
 

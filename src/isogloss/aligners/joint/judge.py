@@ -63,7 +63,7 @@ class Judge:
         novelty = np.maximum(1 - self._known[0][firsts], 1 - self._known[1][pairs.seconds])
         ratios = np.zeros(len(firsts), np.float32)
         for letters, most in zip(self._letters, (SPELT_ALIKE, SOUND_ALIKE), strict=True):
-            alike = likeness(pairs, *letters)
+            alike = likeness(pairs, *letters) if letters else ratios[:0]
             some = np.flatnonzero(alike)
             ratios[some] += novelty[some] * (most ** alike[some] - 1)
         return ratios

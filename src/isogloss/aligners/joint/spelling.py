@@ -1,13 +1,15 @@
 """What a word's letters tell: the stems that it shares with others, and its look-alikes."""
 
+import statistics
 import unicodedata
 from typing import NamedTuple
 
 import numpy as np
 import regex
+from anyascii import anyascii
 
 from isogloss.aligners.word_pairs import ShardPairs
-from isogloss.core.arrays import Floats, Ints, starts_of
+from isogloss.core.arrays import Bools, Floats, Ints, starts_of
 from isogloss.core.jit import kernel
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.sounds import RARE_SHARE, sound_of
@@ -39,6 +41,24 @@ class Letters(NamedTuple):
     """A bit for each of a word's letters, by which most unlike words are told at once."""
 
 
+def _are_rare(vocabulary: Vocabulary) -> Bools:
+    return vocabulary.counts <= max(RARE_SHARE * vocabulary.counts.sum(), _ALWAYS_RARE)
+
+
+def script_name(vocabulary: Vocabulary) -> str:
+    """Such as LATIN or CJK. The words tell, since a corpus need not name its languages."""
+    names = (unicodedata.name(key[0], "?") for key in vocabulary.keys[:100] if key[0].isalpha())
+    return statistics.mode([*(name.split()[0] for name in names), ""])
+
+
+def in_latin_letters(vocabulary: Vocabulary) -> list[str]:
+    """A common word in Han characters stays, since its reading is like another word by chance."""
+    return [
+        key if key.isascii() or (_HAN.match(key) and not is_rare) else anyascii(key).lower() or key
+        for key, is_rare in zip(vocabulary.keys, _are_rare(vocabulary), strict=True)
+    ]
+
+
 def spellings_of(keys: list[str]) -> Letters:
     plain = [
         (_MARKS.sub("", unicodedata.normalize("NFD", key)) or key)[:_COMPARED_LETTERS]
@@ -53,7 +73,7 @@ def spellings_of(keys: list[str]) -> Letters:
 
 def sounds_of(vocabulary: Vocabulary) -> Letters:
     """Of the words that may be names, and are long enough to be told by their sound."""
-    are_rare = vocabulary.counts <= max(RARE_SHARE * vocabulary.counts.sum(), _ALWAYS_RARE)
+    are_rare = _are_rare(vocabulary)
     sounds = [
         sound_of(key) if own else "" for key, own in zip(vocabulary.keys, are_rare, strict=True)
     ]

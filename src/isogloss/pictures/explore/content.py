@@ -10,38 +10,24 @@ from typing import Any
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints
+from isogloss.core.arrays import Floats
 from isogloss.core.atomic import writable_file
 from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
-from isogloss.corpus.vocabulary import numbering
+from isogloss.corpus.vocabulary import numbered, numbering
+from isogloss.pictures.explore.answers import Answer, Examples, answers_of
 from isogloss.pictures.explore.layout import MAP_SIZE, map_of
 from isogloss.pictures.page import write_page
 from isogloss.pictures.settings import ExploreSettings
 from isogloss.space.space import Space
-from isogloss.terms.lexicon import Lexicon
-from isogloss.terms.routes import Direct, Pivoted
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import CosineSearch
 
 NEIGHBOURS, TRANSLATIONS = 6, 6
 EXAMPLE_BYTES = 9_000_000
-"""Before compression. The commonest words get their examples first."""
+"""Before compression. The best translations of the commonest words get their examples first."""
 
 _ALPHABETS, _HAN = range(0xA1, 0x2100), range(0x3400, 0xA000)
-
-
-class _Texts:
-    """A language's words and then, for show only, the phrases and rarer words that are answers."""
-
-    def __init__(self, words: list[str]) -> None:
-        self.listed, self._numbers = list(words), {word: n for n, word in enumerate(words)}
-
-    def number(self, text: str) -> int:
-        if text not in self._numbers:
-            self._numbers[text] = len(self.listed)
-            self.listed.append(text)
-        return self._numbers[text]
 
 
 def write_explorer(
@@ -62,27 +48,56 @@ def write_explorer(
 def _content(space: Space, settings: ExploreSettings, run: Run) -> dict[str, Any]:
     sides = [space[lang] for lang in space.languages]
     vectors = [side.unit_vectors[: settings.words] for side in sides]
-    texts = {side.lang: _Texts(side.words[: settings.words]) for side in sides}
-    directions = list(permutations(space.languages, 2))
-    with run.stage("Looking up", len(sides) + len(directions)) as stage:
-        languages: dict[str, dict[str, Any]] = {}
-        for side, own, points in zip(sides, vectors, map_of(vectors), strict=True):
-            languages[side.lang] = _language(side, own) | {"points": points.ravel().tolist()}
-            stage.advance()
-        examples = _Examples(EXAMPLE_BYTES * settings.examples // max(len(directions), 1))
-        for source, target in directions:
-            answers = _answers(
-                space.lexicon(source, target), settings.words, texts[target], examples, len(sides)
-            )
-            languages[source]["translations"][target] = answers
-            stage.advance()
+    with run.stage("Mapping", 1) as stage:
+        languages = {
+            side.lang: _language(side, own) | {"points": points.ravel().tolist()}
+            for side, own, points in zip(sides, vectors, map_of(vectors), strict=True)
+        }
+        stage.advance()
+    texts, answers = _terms(space, settings.words, run)
+    examples = Examples(EXAMPLE_BYTES * settings.examples // max(len(answers), 1))
+    for (source, target), found in answers.items():
+        lexicon, numbers = space.lexicon(source, target), texts[target]
+        languages[source]["translations"][target] = {
+            "measure": "confidence" if lexicon.route else "cosine",
+            "answers": [_flat((numbers[own.text], own.score) for own in row) for row in found],
+            "examples": examples.of(lexicon, list(texts[source]), found),
+        }
     for lang, language in languages.items():
-        language["texts"] = texts[lang].listed
-    return {
-        "languages": languages,
-        "sentences": list(examples.sentences),
-        "mapSize": MAP_SIZE,
-    }
+        language["texts"] = list(texts[lang])
+    return {"languages": languages, "sentences": list(examples.sentences), "mapSize": MAP_SIZE}
+
+
+def _terms(
+    space: Space, words: int, run: Run
+) -> tuple[dict[str, dict[str, int]], dict[tuple[str, str], list[list[Answer]]]]:
+    """Each language's terms with their numbers, and each direction's answers for every term.
+
+    The commonest words are followed by the phrases and rarer words that translate them. These
+    have answers too, but only among the page's terms, so that no link leads nowhere.
+    """
+    directions = list(permutations(space.languages, 2))
+    # Directions grow with the square of the languages, so each of many gets fewer answers.
+    k, answers = max(min(TRANSLATIONS, 40 // max(len(directions), 1)), 1), {}
+    common = {lang: space[lang].words[:words] for lang in space.languages}
+    texts = {lang: numbering() for lang in space.languages}
+    with run.stage("Looking up", 2 * len(directions)) as stage:
+        for source, target in directions:
+            lexicon = space.lexicon(source, target)
+            answers[source, target] = answers_of(lexicon, np.arange(len(common[source])), k)
+            stage.advance()
+        for lang, numbers in texts.items():
+            found = (row for pair, rows in answers.items() if pair[1] == lang for row in rows)
+            numbered(numbers, common[lang] + [own.text for row in found for own in row])
+        for source, target in directions:
+            lexicon = space.lexicon(source, target)
+            rows = list(map(lexicon.source.find, list(texts[source])[len(common[source]) :]))
+            answers[source, target] += (
+                [own for own in row if own.text in texts[target]]
+                for row in answers_of(lexicon, np.array(rows, int), k)
+            )
+            stage.advance()
+    return texts, answers
 
 
 def _language(side: Embedding, vectors: Floats) -> dict[str, Any]:
@@ -107,42 +122,6 @@ def _language(side: Embedding, vectors: Floats) -> dict[str, Any]:
 def _flat(answers: Iterable[tuple[int, float]]) -> list[int]:
     """Numbers and percentages by turns."""
     return [value for number, score in answers for value in (number, round(100 * score))]
-
-
-class _Examples:
-    def __init__(self, bytes_per_direction: int) -> None:
-        self.sentences, self._bytes = numbering(), bytes_per_direction
-
-    def of(self, route: Direct | Pivoted | None, entries: Ints) -> list[list[int]]:
-        """For as many entries as there is room for, the numbers of an example's two sentences."""
-        shown, room = [], self._bytes
-        for entry in entries.tolist():
-            if not isinstance(route, Direct) or room <= 0:
-                break
-            pair = next(iter(route.examples(entry)), ())
-            room -= sum(len(own.encode()) for own in pair if own not in self.sentences)
-            shown.append([self.sentences[own] for own in pair])
-        return shown
-
-
-def _answers(
-    lexicon: Lexicon, words: int, targets: _Texts, examples: _Examples, languages: int
-) -> dict[str, Any]:
-    queries = lexicon.known(np.arange(min(words, len(lexicon.source.embedding))))
-    # Directions grow with the square of the languages, so each of many gets fewer answers.
-    k = max(min(TRANSLATIONS, 40 // (languages * (languages - 1))), 1)
-    columns, scores, entries = lexicon.best(queries, k, lexicon.default_rank)
-    texts = lexicon.target.texts
-    return {
-        "measure": "confidence" if lexicon.route else "cosine",
-        "answers": [
-            _flat(
-                (targets.number(texts[column]), score) for column, score in zip(*found, strict=True)
-            )
-            for found in zip(columns.tolist(), scores.tolist(), strict=True)
-        ],
-        "examples": examples.of(lexicon.route, entries[:, 0]),
-    }
 
 
 def _folds(side: Embedding) -> dict[str, str]:

@@ -1,7 +1,14 @@
-// The search box and the chosen word. Words reach the page only as text nodes.
+// What is shown follows the address: `#en=river` is a term, and `#?=rivr` a search that names none.
+// Words reach the page only as text nodes.
 
-const MOST_MATCHES = 8, WORD_ZOOM = 8;
+const SEARCH = "?", WORD_ZOOM = 8;
+const MAP_HINT = "Drag to move the map, and scroll or pinch to zoom.";
 const byId = (id) => document.getElementById(id);
+
+const data = await unpacked(byId("data").textContent), terms = new Terms(data);
+const map = new WordMap(byId("map"), terms.all.filter(isMapped), { onChoose: pick, onAim: announce });
+// Typing adds one step to the history, however many letters follow.
+let isTyping = false;
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -9,89 +16,133 @@ function element(tag, properties, ...children) {
   return node;
 }
 
-async function unpacked(base64) {
-  const text = atob(base64), bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+function languageName(lang) {
+  try {
+    return new Intl.DisplayNames("en", { type: "language" }).of(lang);
+  } catch {
+    return lang;
+  }
 }
 
-const { languages, sentences, mapSize } = await unpacked(byId("data").textContent);
-Object.entries(languages).forEach(([lang, language], index) => {
-  language.colour = COLOURS[index % COLOURS.length];
-  language.words = language.keys.map((key, row) => ({
-    lang, row,
-    text: language.texts[row],
-    key: key || language.texts[row].toLowerCase(),
-    colour: language.colour,
-    x: language.points[2 * row] / mapSize,
-    y: language.points[2 * row + 1] / mapSize,
-  }));
-  const dot = element("span", {}, "● ");
-  Object.assign(dot.style, { color: language.colour, padding: 0 });
-  byId("legend").append(element("li", {}, dot, "\u00a0", lang));
-});
-const words = Object.values(languages).flatMap((own) => own.words).sort((a, b) => a.row - b.row);
-const map = new WordMap(byId("map"), words, (word) => choose(word));
+const address = (name, text) => `#${new URLSearchParams([[name, text]])}`;
+const name = (term) => element("bdi", { lang: term.lang }, term.text);
+const link = (term, ...more) => element("a", { href: address(term.lang, term.text) }, name(term), ...more);
+const note = (text) => element("small", {}, text);
 
-function folded(text, language) {
-  const key = text.trim().normalize("NFKC").toLocaleLowerCase(language.turkic ? "tr" : "en")
-    .replaceAll(" ", "\u00a0");
-  const letters = [...key].map((own) => language.folds[own] ?? own).join("");
-  return language.keepsDots ? letters : letters.replaceAll("i\u0307", "i");
-}
-
-function matches(text) {
-  const keys = Object.fromEntries(Object.entries(languages).map(([lang, own]) => [lang, folded(text, own)]));
-  const begun = words.filter((word) => word.key.startsWith(keys[word.lang]));
-  const exact = begun.filter((word) => word.key === keys[word.lang]);
-  return { exact, all: [...new Set([...exact, ...begun])].slice(0, MOST_MATCHES) };
-}
-
-function chip(lang, row, note) {
-  const word = languages[lang].words[row], text = element("bdi", { lang }, languages[lang].texts[row]);
-  const onclick = () => { choose(word); byId("word").focus({ preventScroll: true }); };
-  const body = element(word ? "button" : "span", word ? { onclick } : {}, text, element("small", {}, note));
-  return element("li", {}, body);
+function chips(heading, found, noteOf) {
+  const items = found.map((term, at) => element("li", {}, link(term, note(noteOf(term, at)))));
+  return found.length ? [element("h3", {}, heading), element("ul", {}, ...items)] : [];
 }
 
 // Answers come as numbers and percentages by turns.
-function answerList(lang, flat) {
-  const rows = flat.filter((_, at) => at % 2 === 0);
-  const chips = rows.map((row, at) => chip(lang, row, (flat[2 * at + 1] / 100).toFixed(2)));
-  return { list: element("ul", {}, ...chips), words: rows.map((row) => languages[lang].words[row]) };
+function scored(lang, flat = []) {
+  const found = flat.filter((_, at) => at % 2 === 0).map((row) => data.languages[lang].terms[row]);
+  return { found, scores: flat.filter((_, at) => at % 2).map((own) => own / 100) };
 }
 
-function choose(word) {
-  const language = languages[word.lang], count = language.counts[word.row];
-  const facts = word.lang + (count ? `, seen ${count.toLocaleString("en")} times` : "");
-  const parts = [element("h2", {}, element("bdi", { lang: word.lang }, word.text), element("small", {}, facts))];
-  const marked = [word];
-  for (const [lang, { measure, answers, examples }] of Object.entries(language.translations)) {
-    const found = answerList(lang, answers[word.row]), example = examples[word.row] ?? [];
-    parts.push(element("h3", {}, `Translations into ${lang}, by ${measure}`), found.list);
-    const lines = example.map((at, side) => element("p", { lang: side ? lang : word.lang, dir: "auto" }, sentences[at]));
-    if (lines.length) parts.push(element("blockquote", {}, ...lines));
-    marked.push(...found.words.slice(0, 3));
+function sentence(lang, [number, start, end]) {
+  const letters = [...data.sentences[number]], part = (...ends) => letters.slice(...ends).join("");
+  const marked = start < end ? element("mark", {}, part(start, end)) : "";
+  return element("p", { lang, dir: "auto" }, part(0, start), marked, part(end));
+}
+
+function translation(term, answer, score, example = []) {
+  const meter = element("meter", { value: score, ariaHidden: "true" });
+  const item = element("li", {}, link(answer, meter, note(score.toFixed(2))));
+  if (example.length) {
+    item.append(element("blockquote", {}, sentence(term.lang, example), sentence(answer.lang, example.slice(3))));
   }
-  const near = answerList(word.lang, language.neighbours[word.row]);
-  byId("word").replaceChildren(...parts, element("h3", {}, "Neighbours, by cosine"), near.list);
-  map.show([...marked, ...near.words].filter(Boolean), Math.max(map.zoom, WORD_ZOOM));
+  return item;
 }
 
-function search(takesFirst) {
-  const text = byId("query").value.trim(), { exact, all } = text ? matches(text) : { exact: [], all: [] };
-  const chosen = exact[0] ?? (takesFirst ? all[0] : undefined);
-  byId("matches").replaceChildren(...all.filter((own) => own !== chosen).map((own) => chip(own.lang, own.row, own.lang)));
-  byId("status").textContent = text && !all.length ? `No word begins with “${text}”.` : "";
-  if (chosen) choose(chosen);
-  else byId("word").replaceChildren();
+function entry(term) {
+  const language = data.languages[term.lang], marked = [term];
+  const facts = languageName(term.lang) + (term.count ? `, seen ${term.count.toLocaleString("en")} times` : "");
+  const parts = [element("h2", {}, name(term), note(facts))];
+  for (const [lang, { measure, answers, examples }] of Object.entries(language.translations)) {
+    const { found, scores } = scored(lang, answers[term.row]);
+    const items = found.map((own, at) => translation(term, own, scores[at], examples[term.row][at]));
+    if (items.length) parts.push(element("h3", {}, `${languageName(lang)}, by ${measure}`), element("ol", {}, ...items));
+    marked.push(...found.slice(0, 3));
+  }
+  const words = isMapped(term) ? [] : terms.within(term.text).filter((own) => own !== term);
+  const near = scored(term.lang, language.neighbours[term.row]);
+  parts.push(...chips("Its words", words, (own) => own.lang));
+  parts.push(...chips("Neighbours, by cosine", near.found, (_, at) => near.scores[at].toFixed(2)));
+  return { parts, marked: [...marked, ...words, ...near.found].filter(isMapped) };
 }
 
-byId("query").addEventListener("input", () => search(false));
-byId("search").addEventListener("submit", (event) => { event.preventDefault(); search(true); });
-byId("closer").onclick = () => map.zoomTo(map.zoom * 2);
-byId("farther").onclick = () => map.zoomTo(map.zoom / 2);
-byId("whole").onclick = () => map.zoomTo(1);
-byId("status").textContent = `${words.length.toLocaleString("en")} words. Type one, or pick one on the map.`;
+function show(term, typed, others) {
+  const { parts, marked } = term ? entry(term) : { parts: [], marked: [] };
+  const size = terms.all.length.toLocaleString("en");
+  const missing = typed ? `“${typed}” is not among the terms.` : `${size} terms. Type one, or pick one on the map.`;
+  byId("status").textContent = term ? "" : missing;
+  byId("word").replaceChildren(...parts);
+  byId("matches").replaceChildren(...chips(term ? "Other matches" : "Did you mean", others, (own) => own.lang));
+  document.title = [term?.text ?? typed, document.querySelector("h1").textContent].filter(Boolean).join(" – ");
+  map.show(marked, marked.length ? Math.max(map.zoom, WORD_ZOOM) : 1);
+}
+
+const matching = (text) => (text ? terms.matches(text) : { others: [] });
+
+function followAddress() {
+  const [[lang, text] = ["", ""]] = new URLSearchParams(location.hash.slice(1));
+  const { named, others } = matching(text.slice(0, byId("query").maxLength));
+  const term = (Object.hasOwn(data.languages, lang) && terms.find(text, lang)) || named;
+  isTyping = false;
+  byId("query").value = text;
+  show(term, text, [named, ...others].filter((own) => own && own !== term));
+}
+
+function go(to) {
+  if (to !== (location.hash || "#")) history[isTyping ? "replaceState" : "pushState"](null, "", to);
+}
+
+function pick(term) {
+  isTyping = false;
+  go(address(term.lang, term.text));
+  followAddress();
+}
+
+function announce(term) {
+  byId("aim").textContent = term ? `Enter opens ${term.text}. The arrow keys move, and + and − zoom.` : MAP_HINT;
+}
+
+byId("query").addEventListener("input", () => {
+  const typed = byId("query").value.trim(), { named, others } = matching(typed);
+  go(named ? address(named.lang, named.text) : typed ? address(SEARCH, typed) : "#");
+  isTyping = true;
+  show(named, typed, others);
+});
+byId("search").addEventListener("submit", (event) => {
+  event.preventDefault();
+  const { named, others } = matching(byId("query").value.trim()), term = named ?? others[0];
+  if (term) go(address(term.lang, term.text));
+  followAddress();
+  byId("query").select();
+});
+addEventListener("hashchange", () => {
+  followAddress();
+  // The link that had the focus has gone.
+  if (document.activeElement === document.body) byId("word").focus({ preventScroll: true });
+  scrollTo({ top: 0 });
+});
+addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.target === byId("query") || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  byId("query").focus();
+  byId("query").select();
+});
+byId("closer").onclick = () => map.zoomBy(2);
+byId("farther").onclick = () => map.zoomBy(0.5);
+byId("whole").onclick = () => map.zoomBy(0);
+
+for (const [lang, { colour }] of Object.entries(data.languages)) {
+  const dot = element("span", {}, "● ");
+  dot.style.color = colour;
+  byId("legend").append(element("li", {}, dot, languageName(lang)));
+}
+announce();
+followAddress();
 byId("query").disabled = false;
 byId("query").focus();

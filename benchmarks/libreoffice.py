@@ -1,0 +1,39 @@
+"""LibreOffice's help and interface in a language, from Debian's packages (MPL-2.0)."""
+
+import re
+import subprocess
+from collections import defaultdict
+from pathlib import Path
+
+from benchmarks.harness import WORK
+
+_PARAGRAPH = re.compile(r'<(?P<tag>p|h\d) id="(\w+_id\w+)"[^>]*>(.*?)</(?P=tag)>', re.S)
+
+
+def unpacked(package: str) -> Path:
+    if not (folder := WORK / "debian" / package).is_dir():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        subprocess.run(["apt-get", "-qq", "download", package], cwd=folder.parent, check=True)
+        (archive,) = folder.parent.glob(f"{package}_*.deb")
+        subprocess.run(["dpkg", "-x", archive, folder], check=True)
+        archive.unlink()
+    return folder
+
+
+def _paragraphs(locale: str) -> dict[tuple[Path, str], str]:
+    root = unpacked(f"libreoffice-help-{locale.lower()}") / "usr/share/libreoffice/help" / locale
+    wordings = defaultdict(set)
+    for page in sorted(root.rglob("*.html")):
+        for _, name, html in _PARAGRAPH.findall(page.read_text("utf-8")):
+            # A link names its language, and a hidden span is another system's wording.
+            if "hidden=" not in html:
+                text = " ".join(html.replace(f'"{locale}/', '"').split())
+                wordings[page.relative_to(root), name].add(text)
+    return {place: own.pop() for place, own in wordings.items() if len(own) == 1}
+
+
+def help_pairs(locale: str) -> list[tuple[str, str]]:
+    """The distinct paragraphs that are translated, as HTML."""
+    english, other = _paragraphs("en-US"), _paragraphs(locale)
+    pairs = ((html, other[place]) for place, html in english.items() if place in other)
+    return [own for own in dict.fromkeys(pairs) if all(own) and own[0] != own[1]]

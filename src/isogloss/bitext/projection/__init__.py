@@ -1,0 +1,1 @@
+"""Carrying labelled spans and inline tags from a text into its translation."""

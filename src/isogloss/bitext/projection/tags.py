@@ -1,0 +1,69 @@
+"""The inline tags of a segment as it is written in HTML, TMX or XLIFF."""
+
+import re
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from isogloss.text.markup import decoded
+from isogloss.text.offsets import edited
+
+_ATTRIBUTES = (
+    r"""(?:\s++[\w:.-]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>"']+?(?=\s|/?>)))?)*+\s*+"""
+)
+# The content of these is the original file's code, not text.
+_TAG = re.compile(
+    rf"""<(?P<code>(?:\w+:)?(?:bpt|ept|ph|it|ut)|script|style){_ATTRIBUTES}>.{{0,10000}}?</(?P=code)\s*>
+    | <(?P<end>/)?(?P<name>[A-Za-z][\w:.-]*+|\d++){_ATTRIBUTES}(?P<empty>/)?>
+    | <!--.{{0,10000}}?-->""",
+    re.VERBOSE | re.DOTALL,
+)
+_OPENING = {"ept": "bpt", "ex": "bx", "ec": "sc", "em": "sm"}
+_REFERENCE = [
+    re.compile(rf"""\s{own}\s*=\s*["']([^"']*)""") for own in ("i", "rid", "startRef", "id")
+]
+
+
+class Tag(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+@dataclass
+class Inline:
+    """A pair of tags, or one that stands alone."""
+
+    opening: Tag
+    closing: Tag | None = None
+
+
+def _role(found: re.Match[str]) -> tuple[tuple[str, ...], bool]:
+    """What a tag shares with its partner, and whether it is the closing one."""
+    name = (found["code"] or found["name"] or "").rpartition(":")[2].lower()
+    if (kind := _OPENING.get(name, name)) in _OPENING.values():
+        references = (own.search(found[0].partition(">")[0]) for own in _REFERENCE)
+        return (kind, next((own[1] for own in references if own), "")), name in _OPENING
+    return ((name,) if found["name"] and not found["empty"] else ()), bool(found["end"])
+
+
+def inlines_of(segment: str) -> list[Inline]:
+    """In the order of their first tags."""
+    inlines: list[Inline] = []
+    unclosed: dict[tuple[str, ...], list[Inline]] = {}
+    for found in _TAG.finditer(segment):
+        (key, is_closing), tag = _role(found), Tag(*found.span(), found[0])
+        if is_closing and unclosed.get(key):
+            unclosed[key].pop().closing = tag
+            continue
+        inlines.append(Inline(tag))
+        if key and not is_closing:
+            unclosed.setdefault(key, []).append(inlines[-1])
+    return inlines
+
+
+def plain_text(segment: str, inlines: list[Inline]) -> str:
+    """It remembers where its characters stood. A tag that stands alone parts words."""
+    tags = ((tag, own) for own in inlines for tag in (own.opening, own.closing) if tag)
+    return decoded(
+        edited(segment, sorted((tag.start, tag.end, " " * (not own.closing)) for tag, own in tags))
+    )
