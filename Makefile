@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint bench pins
+.PHONY: demo test lint docs bench data pins
 
-demo: .venv/dev
+demo: .venv/demo
 	$(BIN)/isogloss demo
 
 test: .venv/dev
@@ -15,16 +15,22 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# `make bench ONLY="speed quality"` runs just those.
-bench: .venv/bench
+docs: .venv/docs
+	$(BIN)/mkdocs build --strict
+
+# `make bench ONLY="speed quality"` runs just those. `quick` needs no data, and few packages.
+bench: .venv/$(if $(filter-out quick,$(or $(ONLY),all)),bench,quick)
 	$(BIN)/python -m benchmarks $(ONLY)
+
+data: .venv/demo
+	$(BIN)/python -m benchmarks.data $(ONLY)
 
 pins: $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv
 	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 \
 		--no-header --no-annotate pyproject.toml -o constraints.txt
 
-.venv/dev .venv/bench: .venv/%: pyproject.toml constraints.txt | $(BIN)/python
+$(addprefix .venv/,demo quick docs dev bench): .venv/%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[$*]'
 	touch $@
 

@@ -4,9 +4,11 @@ import importlib
 import sys
 
 from benchmarks.harness import DATA
+from isogloss import IsoglossError
 
 # Each is a module of this package with a function `main`.
 BENCHMARKS = (
+    "quick",
     "speed",
     "quality",
     "negatives",
@@ -14,6 +16,8 @@ BENCHMARKS = (
     "release",
     "merging",
     "aligners",
+    "groups",
+    "projection",
     "tandem",
     "ablation",
     "dictionaries",
@@ -35,9 +39,12 @@ BENCHMARKS = (
 names = sys.argv[1:] or BENCHMARKS
 if unknown := set(names) - set(BENCHMARKS):
     sys.exit(f"unknown benchmark {unknown.pop()!r}; choose from {', '.join(BENCHMARKS)}")
-if not DATA.is_dir():
-    sys.exit(f"no data at {DATA}; set ISOGLOSS_DATA")
+if names != ["quick"] and not DATA.is_dir():
+    sys.exit(f"no data at {DATA}; run `make data`, or `make bench ONLY=quick`, which needs none")
 for name in names:
     module = importlib.import_module(f"benchmarks.{name}")
     print(f"\n{name}: {module.__doc__.splitlines()[0]}", flush=True)
-    module.main()
+    try:
+        module.main()
+    except IsoglossError as error:
+        sys.exit(f"{error}\n`make data` fetches the data sets, and says how to get the others")

@@ -6,8 +6,10 @@ from unittest import mock
 
 import numpy as np
 
-from benchmarks.harness import DATA, corpus
-from benchmarks.stages import linked_corpus, vector_scores
+from benchmarks.corpora import corpus
+from benchmarks.harness import DATA
+from benchmarks.stages import linked_corpus
+from benchmarks.word_translation import vector_scores
 from isogloss import Space
 from isogloss.core.arrays import unit_rows
 from isogloss.core.run import Run

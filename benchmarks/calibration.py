@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from benchmarks.harness import report
 from benchmarks.inverted import FILES
-from benchmarks.models import kept, yardstick_model
+from benchmarks.models import kept, tokenised_model
 from benchmarks.word_translation import listed_translations
 from isogloss import Space, load
 from isogloss.terms.confidence import COEFFICIENTS, features
@@ -23,11 +23,11 @@ def spaces(known_by: str) -> Iterator[tuple[Space, str]]:
     if known_by == "vectors":
         documents = load(kept("documents-fr-sv", *FILES, "--langs", "en,fr,sv"))
         yield from ((documents, lang) for lang in LANGS)
-        yield load(yardstick_model("sv", "interleave")), "sv"
-        yield load(yardstick_model("fr", "interleave", small=True)), "fr"
+        yield load(tokenised_model("sv", "interleave")), "sv"
+        yield load(tokenised_model("fr", "interleave", small=True)), "fr"
         return
     for lang in LANGS:
-        yield from ((load(yardstick_model(lang, small=small)), lang) for small in (False, True))
+        yield from ((load(tokenised_model(lang, small=small)), lang) for small in (False, True))
 
 
 def labelled(space: Space, source: str, target: str, *, guessed: bool) -> tuple[np.ndarray, ...]:

@@ -19,8 +19,9 @@ import psutil
 from distributed import Client
 
 import isogloss
+from benchmarks.corpora import corpus
 from benchmarks.dask_cluster import Cluster, dask_cluster
-from benchmarks.harness import corpus, first_lines, report
+from benchmarks.harness import first_lines, report
 from benchmarks.large_corpus import large_corpus
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss.aligners.fast_align import UPDATES

@@ -1,4 +1,4 @@
-"""The papers' comparison methods, each at its defaults on the yardstick's Spanish corpus.
+"""The papers' comparison methods, each at its defaults on the Spanish corpus.
 
 `python -m benchmarks.comparisons LANG METHOD...` runs some of them, in any language.
 """
@@ -7,7 +7,8 @@ import sys
 import time
 from statistics import fmean
 
-from benchmarks.harness import DATA, WORK, corpus, isogloss, report
+from benchmarks.corpora import corpus
+from benchmarks.harness import DATA, WORK, isogloss, report
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import Space, load, train
 from isogloss.core.settings import flag

@@ -5,9 +5,10 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks import eflomal_peer
-from benchmarks.harness import DATA, WORK, corpus, first_lines, isogloss, report, yardstick
-from benchmarks.models import SMALL_PAIRS, yardstick_model
-from benchmarks.word_translation import listed_translations
+from benchmarks.corpora import corpus
+from benchmarks.harness import DATA, WORK, first_lines, isogloss, report
+from benchmarks.models import SMALL_PAIRS, tokenised_model
+from benchmarks.word_translation import listed_translations, listing_mrr
 from isogloss import Space, dictionary, load
 from isogloss.corpus.word_list import read_word_list
 from isogloss.text.files import InputFile
@@ -16,14 +17,9 @@ CEDICT = DATA / "dictionaries/cedict_1_0_ts_utf-8_mdbg.txt.gz"
 SURE, TOP_PHRASES = 0.9, 200
 
 
-def _mrr(lang: str, listing: Path, model: Path) -> float:
-    load(model).export(vectors := WORK / lang / "vectors")
-    return yardstick("lexicon", lang, listing, "--vocabulary", vectors)["mrr_forward"]
-
-
 def own_mrr(lang: str, model: Path, *flags: str) -> float:
     isogloss("dictionary", model, *flags, stdout=(listing := WORK / lang / "dictionary.tsv"))
-    return _mrr(lang, listing, model)
+    return listing_mrr((own.split("\t") for own in InputFile(listing).lines()), load(model), lang)
 
 
 def peer_mrr(lang: str, text: Path, model: Path) -> float:
@@ -36,9 +32,8 @@ def peer_mrr(lang: str, text: Path, model: Path) -> float:
         for link in sorted(set(forward.split()) & set(reverse.split())):
             i, j = map(int, link.split("-"))
             counts[first[i], second[j]] += 1
-    rows = [f"{a}\t{b}\n" for (a, b), _ in counts.most_common() if b in space[lang]]
-    (listing := WORK / lang / "link-counts.tsv").write_text("".join(rows), "utf-8")
-    return _mrr(lang, listing, model)
+    rows = ([a, b] for (a, b), _ in counts.most_common() if b in space[lang])
+    return listing_mrr(rows, space, lang)
 
 
 def confirmed_shares(space: Space) -> None:
@@ -61,11 +56,11 @@ def confirmed_shares(space: Space) -> None:
 
 
 def main() -> None:
-    report("zh: MRR", own_mrr("zh", yardstick_model("zh")), at_least=0.82)
-    report("zh: MRR, --no-phrases", own_mrr("zh", yardstick_model("zh"), "--no-phrases"))
-    confirmed_shares(load(yardstick_model("zh")))
+    report("zh: MRR", own_mrr("zh", tokenised_model("zh")), at_least=0.82)
+    report("zh: MRR, --no-phrases", own_mrr("zh", tokenised_model("zh"), "--no-phrases"))
+    confirmed_shares(load(tokenised_model("zh")))
     for lang in ("zh", "fr"):
-        model = yardstick_model(lang, small=True)
+        model = tokenised_model(lang, small=True)
         peer = peer_mrr(lang, first_lines(corpus(lang), SMALL_PAIRS), model)
         name, beside = f"{lang}, {SMALL_PAIRS:,} pairs: MRR", "the target is eflomal's"
         report(name, own_mrr(lang, model), at_least=peer, beside=beside)

@@ -8,7 +8,8 @@ from pathlib import Path
 import gensim
 from gensim.models import Word2Vec
 
-from benchmarks.harness import WORK, corpus
+from benchmarks.corpora import corpus
+from benchmarks.harness import WORK
 
 PAPER_SETTINGS = {"negative": 15, "min_count": 5, "sg": 1, "seed": 1}
 LANGS = {"concat": ("en", "zh"), "shuffle": ("en", "zh"), "mono": ("en",)}

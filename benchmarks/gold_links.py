@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from itertools import chain
 from typing import NamedTuple
 
-from benchmarks.harness import corpus, lines_of, rows_of
+from benchmarks.corpora import corpus
+from benchmarks.harness import lines_of, rows_of
 from benchmarks.scoring import Links
 
 

@@ -1,4 +1,4 @@
-"""What benchmarks share: the yardstick's corpora and scores, measured commands, and the report."""
+"""What benchmarks share: the data, measured commands, and the report."""
 
 import json
 import os
@@ -7,30 +7,27 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from isogloss.text.files import InputFile
 
 ROOT = Path(__file__).parents[1]
-DATA = Path(os.environ.get("ISOGLOSS_DATA", ROOT.parent / "shared" / "data")).resolve()
+_PLACES = ROOT / "data", ROOT.parent / "shared" / "data"
+"""The second serves several clones."""
+DATA = Path(os.environ.get("ISOGLOSS_DATA") or next(filter(Path.is_dir, _PLACES), _PLACES[0]))
+DATA = DATA.resolve()
 WORK = Path(os.environ.get("ISOGLOSS_BENCH", ROOT / "build" / "bench")).resolve()
 """Holds the prepared corpora and everything that a benchmark writes."""
 
 
-def _tool(name: str, *arguments: object) -> dict[str, float]:
-    command = [sys.executable, DATA.parent / "tools" / f"{name}.py", *map(str, arguments)]
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-
-
-yardstick, scores = partial(_tool, "yardstick"), partial(_tool, "scores")
+def data_file(name: str) -> Path:
+    """A large one is compressed."""
+    return path if (path := DATA / name).exists() else DATA / f"{name}.xz"
 
 
 def lines_of(name: str) -> list[str]:
-    """Of a file of the data, which may be compressed."""
-    path = DATA / name
-    return list(InputFile(path if path.exists() else f"{path}.xz").lines())
+    return list(InputFile(data_file(name)).lines())
 
 
 def rows_of(name: str) -> list[list[str]]:
@@ -41,14 +38,6 @@ def written(name: str, lines: Iterable[str]) -> Path:
     (path := WORK / name).parent.mkdir(parents=True, exist_ok=True)
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(f"{line}\n" for line in lines)
-    return path
-
-
-def corpus(lang: str, name: str = "train.txt") -> Path:
-    """One of the yardstick's tokenised corpora, made on first use."""
-    path = WORK / lang / name
-    if not path.exists():
-        yardstick("corpus", lang, path.parent)
     return path
 
 

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import WORK, corpus
+from benchmarks.corpora import corpus
+from benchmarks.harness import WORK
 
 PAIR_TOKENS = 50
 RARE = 20

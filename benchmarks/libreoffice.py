@@ -1,5 +1,7 @@
 """LibreOffice's help and interface in a language, from Debian's packages (MPL-2.0)."""
 
+import gettext
+import html
 import re
 import subprocess
 from collections import defaultdict
@@ -7,6 +9,8 @@ from pathlib import Path
 
 from benchmarks.harness import WORK
 
+TAG = re.compile(r"<[^>]*>")
+_SHORTCUT = re.compile(r" ?\([_~]\w\)|[_~\u200b]")
 _PARAGRAPH = re.compile(r'<(?P<tag>p|h\d) id="(\w+_id\w+)"[^>]*>(.*?)</(?P=tag)>', re.S)
 
 
@@ -24,10 +28,10 @@ def _paragraphs(locale: str) -> dict[tuple[Path, str], str]:
     root = unpacked(f"libreoffice-help-{locale.lower()}") / "usr/share/libreoffice/help" / locale
     wordings = defaultdict(set)
     for page in sorted(root.rglob("*.html")):
-        for _, name, html in _PARAGRAPH.findall(page.read_text("utf-8")):
+        for _, name, markup in _PARAGRAPH.findall(page.read_text("utf-8")):
             # A link names its language, and a hidden span is another system's wording.
-            if "hidden=" not in html:
-                text = " ".join(html.replace(f'"{locale}/', '"').split())
+            if "hidden=" not in markup:
+                text = " ".join(markup.replace(f'"{locale}/', '"').split())
                 wordings[page.relative_to(root), name].add(text)
     return {place: own.pop() for place, own in wordings.items() if len(own) == 1}
 
@@ -35,5 +39,22 @@ def _paragraphs(locale: str) -> dict[tuple[Path, str], str]:
 def help_pairs(locale: str) -> list[tuple[str, str]]:
     """The distinct paragraphs that are translated, as HTML."""
     english, other = _paragraphs("en-US"), _paragraphs(locale)
-    pairs = ((html, other[place]) for place, html in english.items() if place in other)
+    pairs = ((own, other[place]) for place, own in english.items() if place in other)
     return [own for own in dict.fromkeys(pairs) if all(own) and own[0] != own[1]]
+
+
+def plain(markup: str) -> str:
+    return " ".join(html.unescape(TAG.sub("", markup.replace("<br>", " "))).split())
+
+
+def interface_pairs(locale: str) -> list[tuple[str, str]]:
+    """Without their shortcut marks, and without the messages that have placeholders."""
+    pairs = []
+    for path in sorted(unpacked(f"libreoffice-l10n-{locale.lower()}").rglob("*.mo")):
+        with path.open("rb") as file:
+            messages = gettext.GNUTranslations(file)._catalog
+        for name, translation in messages.items():
+            if name and isinstance(name, str):
+                sides = name.rpartition("\x04")[2], translation
+                pairs.append(tuple(" ".join(_SHORTCUT.sub("", own).split()) for own in sides))
+    return [own for own in pairs if own[0] != own[1] and not re.search("[%$<{#]", "".join(own))]

@@ -8,7 +8,8 @@ from unittest import mock
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
-from benchmarks.harness import corpus, report
+from benchmarks.corpora import corpus
+from benchmarks.harness import report
 from benchmarks.stages import linked_corpus
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import IsoglossError, Space

@@ -8,9 +8,10 @@ from itertools import product
 
 import isogloss
 from benchmarks import gensim_peer
-from benchmarks.harness import DATA, corpus, report
-from benchmarks.stages import vector_scores
+from benchmarks.corpora import corpus
+from benchmarks.harness import DATA, report
 from benchmarks.word_tasks import GOOGLE
+from benchmarks.word_translation import vector_scores
 
 DIM, WINDOWS, MARGIN = 100, (10, 40), 0.02
 WORD_PAIRS = DATA / "similarity/multilingual-wordpairs/en-ws353.dataset"

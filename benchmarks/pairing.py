@@ -1,15 +1,13 @@
 """`isogloss pair` on documents aligned by people, on two Bibles, and on one manual's formats."""
 
-import json
 import lzma
 import random
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 
 from benchmarks.harness import DATA, WORK, isogloss, report
-from benchmarks.models import kept
+from benchmarks.models import raw_model
+from benchmarks.scoring import beads_in, strict_f1
 from isogloss import pair
 
 SETS = {"text-berg": ("de", "fr"), "mac": ("zh", "en")}
@@ -21,8 +19,7 @@ def scored(name, first, second, langs, gold, *flags):
     """The command's cost and strict F1."""
     beads = FOLDER / name
     cost = isogloss("pair", first, second, "--langs", langs, "--presplit", "--beads", beads, *flags)
-    command = [sys.executable, DATA.parent / "tools/scores.py", "beads", gold, beads]
-    return cost, json.loads(subprocess.run(command, check=True, capture_output=True).stdout)["f1"]
+    return cost, strict_f1(beads_in(beads), beads_in(gold))
 
 
 def test_set(name, target, *flags):
@@ -36,11 +33,7 @@ def test_set(name, target, *flags):
 
 def calibration(name):
     folder, langs = DATA / "documents" / name / "test", SETS[name]
-    gold = {
-        (path.stem, *(tuple(json.loads(side)) for side in line.split(":")[:2]))
-        for path in (folder / "gold").iterdir()
-        for line in path.read_text().splitlines()
-    }
+    gold = beads_in(folder / "gold")
     pairs = pair(*(folder / lang for lang in langs), langs=langs, presplit=True)
     for low, high in (0, 0.5), (0.5, 0.9), (0.9, 1.01):
         own = [each for each in pairs if low <= each.confidence < high]
@@ -123,8 +116,7 @@ def main() -> None:
     calibration("mac")
     test_set("text-berg", 0.91)
     test_set("mac", 0.88)
-    model = kept("ted-zh", DATA / "parallel/en-zh/ted-zhtw.tsv.xz", "--langs", "en,zh")
-    test_set("mac", 0.92, "--model", model)
+    test_set("mac", 0.92, "--model", raw_model("zh"))
     bibles("de")
     bibles("zh")
     if MANUAL.is_dir():

@@ -1,22 +1,20 @@
 """Entities carried from English into Europarl's translations, and tags into LibreOffice's help."""
 
-import re
 import sys
 from statistics import fmean
 
+from benchmarks.corpora import parallel_files
 from benchmarks.harness import DATA, WORK, isogloss, lines_of, report, run_parts, written
-from benchmarks.libreoffice import help_pairs
+from benchmarks.libreoffice import TAG, help_pairs
 from benchmarks.scoring import entities_of, f1
 from isogloss import project
-
-TAG = re.compile(r"<[^>]*>")
 
 
 def entities() -> None:
     for lang, target in (("es", 0.94), ("de", 0.90)):
         gold = lines_of(f"spans/europarl.{lang}.conll")
         tokens = written(f"projection/{lang}.conll", (own.split("\t")[0] for own in gold))
-        files = sorted((DATA / "parallel" / f"en-{lang}").glob("*.xz"))
+        files = parallel_files(lang)
         flags = "--langs", f"en,{lang}", *(f"--corpus={own}" for own in files), "--threads", 1
         found = WORK / "projection/found.conll"
         cost = isogloss("project", DATA / "spans/europarl.en.conll", tokens, *flags, stdout=found)

@@ -1,9 +1,10 @@
-"""The yardstick's MRR on the zh corpus after 5 epochs in 300 dimensions, and each run's cost."""
+"""MRR on the zh corpus after 5 epochs in 300 dimensions, and each run's cost."""
 
 import isogloss
 from benchmarks import harness
-from benchmarks.harness import WORK, corpus, report
-from benchmarks.stages import vector_scores
+from benchmarks.corpora import corpus
+from benchmarks.harness import WORK, report
+from benchmarks.word_translation import vector_scores
 
 DIRECTIONS = {"mrr_forward": "en to zh", "mrr_backward": "zh to en"}
 BICIN = ("--method", "bicin", "--aligner", "fast-align")

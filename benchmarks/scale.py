@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 
 import isogloss
 from benchmarks import harness
-from benchmarks.harness import WORK, corpus, first_lines, report, run_parts
+from benchmarks.corpora import corpus
+from benchmarks.harness import WORK, first_lines, report, run_parts
 from benchmarks.large_corpus import large_corpus
 from benchmarks.stages import BICIN, linked_corpus
 from isogloss.core.executor import ThreadExecutor

@@ -1,7 +1,10 @@
 """The measures that `isogloss eval` does not offer."""
 
+import json
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
+from pathlib import Path
+from statistics import harmonic_mean
 
 Links = set[tuple[int, int]]
 
@@ -29,3 +32,19 @@ def group_recall(found: Iterable[Links], gold: Sequence[Links]) -> float:
         firsts, seconds = (Counter(link[side] for link in right) for side in (0, 1))
         hits += [(i, j) in own for i, j in right if firsts[i] + seconds[j] > 2]
     return sum(hits) / len(hits)
+
+
+def beads_in(folder: Path) -> set[tuple]:
+    """Each with its document's name and the numbers of both sides' sentences."""
+    return {
+        (path.stem, *(tuple(json.loads(side)) for side in line.split(":")[:2]))
+        for path in folder.glob("*.beads")
+        for line in path.read_text().splitlines()
+        if line
+    }
+
+
+def strict_f1(found: Set[tuple], gold: Set[tuple]) -> float:
+    """A bead with an empty side counts for precision only, as in Sennrich and Volk 2010."""
+    pairs = {own for own in gold if all(own[-2:])}
+    return harmonic_mean([len(found & gold) / len(found), len(found & pairs) / len(pairs)])

@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
+from sklearn.metrics import roc_auc_score
 
 from benchmarks.harness import (
     WORK,
@@ -16,15 +17,15 @@ from benchmarks.harness import (
     report,
     rows_of,
     run_parts,
-    scores,
     written,
 )
 from benchmarks.models import kept, raw_model
+from benchmarks.scoring import f1
 from benchmarks.spoiling import spoilt
 from benchmarks.test_sets import news, questions
 from benchmarks.transformer import NAME
 from benchmarks.word_translation import reciprocal_ranks
-from isogloss import Index, clean, load
+from isogloss import Index, clean, load, mine
 
 FOLDER = WORK / "sentences"
 MILLION = 1_000_000
@@ -52,29 +53,33 @@ def search() -> None:
 
 
 def mining() -> None:
+    """Of every five sentences of NTREX, one is in both piles, and two are in each pile alone."""
     for lang, target in (("zh", 0.93), ("de", 0.96)):
-        scores("haystack", lang, folder := FOLDER / lang)
-        piles, found = (folder / f"{own}.txt" for own in ("en", lang)), folder / "mined.tsv"
-        isogloss("mine", raw_model(lang), *piles, "--from", "en", "--to", lang, stdout=found)
-        result = scores("mining", lang, found)
-        beside = "precision {precision}, recall {recall}".format(**result)
-        report(f"mining en-{lang}, F1", result["f1"], at_least=target, beside=beside)
+        piles = (
+            sorted({text for at, text in enumerate(news(own)) if at % 5 in fifths})
+            for own, fifths in (("en", (0, 1, 2)), (lang, (0, 3, 4)))
+        )
+        found = {(own.first, own.second) for own in mine(raw_model(lang), *piles, source="en")}
+        gold = set(zip(news("en")[::5], news(lang)[::5], strict=True))
+        beside = f"{len(found & gold)} right of {len(found)} found; {len(gold)} were there"
+        report(f"mining en-{lang}, F1", f1(found, gold), at_least=target, beside=beside)
 
 
 def cleaning() -> None:
+    """The chance that a valid or free translation outscores a misaligned or foreign one."""
     for lang in ("de", "es", "fr"):
-        scores("noisy", lang, noisy := FOLDER / f"noisy.{lang}.tsv")
-        flags = "--langs", f"en,{lang}", "--model", raw_model(lang), "--scores", "--threads", 1
-        isogloss("clean", noisy, *flags, stdout=(found := FOLDER / "scores.txt"))
-        result = scores("cleaning", lang, found)
-        peer = result["bicleaner"]
-        report(
-            f"ParaCrawl {lang}, AUC",
-            result["auc"],
-            at_least=peer + 0.02,
-            beside=f"Bicleaner {peer}",
-        )
-    pairs = noisy.read_text("utf-8").split("\n")[:-1]
+        rows = rows_of(f"cleaning/paracrawl.en-{lang}.tsv")
+        verdicts = clean([own[:2] for own in rows], langs=("en", lang), model=raw_model(lang))
+        judged = [
+            (label in "VF", own.chance, float(bicleaner))
+            for (_, _, label, bicleaner), own in zip(rows, verdicts, strict=True)
+            if label in ("V", "F", "A", "L")
+        ]
+        are_good, *scores = zip(*judged, strict=True)
+        auc, peer = (roc_auc_score(are_good, own) for own in scores)
+        report(f"ParaCrawl {lang}, AUC", auc, at_least=peer + 0.02, beside=f"Bicleaner {peer:.3f}")
+    pairs = ["\t".join(own[:2]) for own in rows]
+    flags = "--langs", f"en,{lang}", "--model", raw_model(lang), "--scores", "--threads", 1
     many = written("sentences/many.tsv", (f"{n} {own} {n}" for n in range(50) for own in pairs))
     cost = isogloss("clean", many, *flags)
     report("crawled pairs a second, on one core", 50 * len(pairs) / cost.cpu_seconds, at_least=5000)

@@ -5,7 +5,8 @@ import time
 from unittest import mock
 
 from benchmarks import gensim_peer
-from benchmarks.harness import corpus, first_lines, report
+from benchmarks.corpora import corpus
+from benchmarks.harness import first_lines, report
 from benchmarks.peak import peak_gflops
 from benchmarks.stages import linked_corpus
 from isogloss.core.executor import ThreadExecutor

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from benchmarks.harness import WORK, yardstick
-from isogloss import Space
 from isogloss.api.training.inputs import Inputs, prepare
 from isogloss.api.training.links import with_links
 from isogloss.core.run import Run, start_run
@@ -30,9 +28,3 @@ def linked_corpus(
 ) -> Iterator[tuple[LinkedCorpus, Run]]:
     with start_run(RunSettings(threads=1), caching=True) as run:
         yield linked_corpus_of(path, lang, settings, run), run
-
-
-def vector_scores(space: Space, lang: str) -> dict[str, float]:
-    folder = WORK / lang / "vectors"
-    space.export(folder)
-    return yardstick("vectors", lang, folder)

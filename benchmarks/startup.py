@@ -4,7 +4,7 @@ import sys
 import tempfile
 
 from benchmarks.harness import WORK, isogloss, measured, report
-from benchmarks.models import yardstick_model
+from benchmarks.models import tokenised_model
 
 REPEATS = 5
 
@@ -19,7 +19,7 @@ def main() -> None:
     seconds = min(isogloss("--help").seconds for _ in range(REPEATS))
     report("--help", seconds, at_most=0.4, beside=f"Python alone {python:.2f}")
 
-    model = yardstick_model("zh")
+    model = tokenised_model("zh")
     query = ("translate", model, "computer", "river", "--from", "en", "--to", "zh")
     seconds = min(isogloss(*query).seconds for _ in range(REPEATS))
     report("translate", seconds, at_most=1.5, beside=f"the {model.name} model")

@@ -10,10 +10,10 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks import gensim_peer
-from benchmarks.harness import DATA, WORK, corpus, first_lines, isogloss, report, run_parts
-from benchmarks.models import kept, yardstick_model
-from benchmarks.stages import vector_scores
-from benchmarks.word_translation import listed_translations
+from benchmarks.corpora import corpus
+from benchmarks.harness import DATA, WORK, first_lines, isogloss, report, run_parts
+from benchmarks.models import kept, tokenised_model
+from benchmarks.word_translation import listed_translations, vector_scores
 from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.vectors.embedding import Embedding
@@ -24,12 +24,12 @@ HELD_OUT_EVERY = 10
 
 
 def quality() -> None:
-    scores = vector_scores(load(yardstick_model("zh")), "zh")
+    scores = vector_scores(load(tokenised_model("zh")), "zh")
     for name, target in TARGETS.items():
         report(f"zh: {name}", scores[name], at_least=target)
     for lang in ("de", "es"):
         own, peer = (
-            vector_scores(load(yardstick_model(lang, method)), lang)
+            vector_scores(load(tokenised_model(lang, method)), lang)
             for method in ("tandem", "bicin")
         )
         for name in TARGETS:
@@ -67,7 +67,7 @@ def _without_some_words(space: Space, lang: str) -> tuple[Space, list[str]]:
 
 
 def guessing() -> None:
-    space = load(yardstick_model("zh"))
+    space = load(tokenised_model("zh"))
     xquad = [DATA / f"retrieval/xquad/xquad.{lang}.json.xz" for lang in ("en", "zh")]
     without, guessed = (evaluate("retrieval", space, xquad, guess=on).score for on in (False, True))
     report("XQuAD en-zh, MAP", guessed, at_least=without, beside="the target is without guesses")

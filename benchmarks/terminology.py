@@ -1,49 +1,49 @@
 """Lookups, `glossary` and `check` on LibreOffice's translations; `--update`; a million segments."""
 
-import json
 import lzma
-import subprocess
 import sys
 from itertools import chain, cycle, islice
+from statistics import fmean
 
-from benchmarks.harness import DATA, WORK, isogloss, measured, report, run_parts
-from isogloss import evaluate
+from benchmarks.harness import DATA, WORK, isogloss, measured, report, run_parts, written
+from benchmarks.term_test import term_test
+from isogloss import check, evaluate
+from isogloss.text.files import InputFile
 
 FOLDER = WORK / "terminology"
 # Lookup, glossary, altered segments found, and false alarms.
 TARGETS = {"de": (0.82, 0.55, 0.97, 0.03), "ja": (0.85, 0.70, 0.97, 0.01)}
 
 
-def term_set(*arguments):
-    command = [sys.executable, DATA.parent / "tools/term_set.py", *arguments]
-    return json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+def _share_right(rows, terms, limit=None):
+    """Of the gold terms, by the first translation of each of the first `limit` terms."""
+    first = {}
+    for term, translation, *_ in (line.casefold().split("\t") for line in InputFile(rows).lines()):
+        first.setdefault(term, translation.replace(" ", ""))
+    first = dict(islice(first.items(), limit))
+    return fmean(first.get(term) == own.casefold().replace(" ", "") for term, own in terms.items())
 
 
 def libreoffice():
     for lang, (lookup, listed, recall, alarms) in TARGETS.items():
-        if not (memory := (folder := FOLDER / lang) / "memory.tsv").exists():
-            term_set("make", lang, folder)
-        langs, out, model = ("--langs", f"en,{lang}"), folder / "out.tsv", folder / "model"
-        training = isogloss("train", memory, *langs, "-o", model, "--threads", 1)
-        isogloss("dictionary", model, "--terms", folder / "terms.tsv", stdout=out)
-        report(
-            f"{lang}: first answer right", term_set("lookup", folder, out)["exact"], at_least=lookup
-        )
-        from_model = isogloss("glossary", model, stdout=out)
-        report(
-            f"{lang}: gold terms in the glossary",
-            term_set("glossary", folder, out)["found"],
-            at_least=listed,
-        )
-        seconds = isogloss("glossary", memory, *langs, "--threads", 1).cpu_seconds
-        beside = f"{training.cpu_seconds + from_model.cpu_seconds:.0f} by way of a model"
-        report(f"{lang}: CPU seconds from memory to glossary", seconds, at_most=30, beside=beside)
-        checking = "check", folder / "altered.tsv", *langs, "--glossary", folder / "terms.tsv"
-        with out.open("wb") as file:
-            subprocess.run([sys.executable, "-m", "isogloss", *checking], stdout=file, check=False)
-        scores = term_set("check", folder, out)
-        report(f"{lang}: altered segments found", scores["recall"], at_least=recall)
-        report(f"{lang}: false alarms", scores["false_alarms"], at_most=alarms)
+        test, langs = term_test(lang), ("--langs", f"en,{lang}")
+        memory = written(f"terminology/{lang}.tsv", map("\t".join, test.memory))
+        terms = written(f"terminology/terms-{lang}.tsv", map("\t".join, test.terms.items()))
+        out, model = FOLDER / "out.tsv", FOLDER / lang
+        isogloss("train", memory, *langs, "-o", model, "--threads", 1)
+        isogloss("dictionary", model, "--terms", terms, stdout=out)
+        sizes = f"{len(test.terms)} terms in {len(test.memory):,} segments"
+        right = _share_right(out, test.terms)
+        report(f"{lang}: first answer right", right, at_least=lookup, beside=sizes)
+        seconds = isogloss("glossary", memory, *langs, "--threads", 1, stdout=out).cpu_seconds
+        found = _share_right(out, test.terms, 3000)
+        report(f"{lang}: gold terms in the glossary", found, at_least=listed)
+        report(f"{lang}: CPU seconds from memory to glossary", seconds, at_most=30)
+        pairs = [test.altered.get(line, own) for line, own in enumerate(test.memory, 1)]
+        flagged = {int(own.id) for own in check(pairs, langs=("en", lang), glossary=terms)}
+        caught, false = (fmean(map(flagged.__contains__, own)) for own in test[2:])
+        report(f"{lang}: altered segments found", caught, at_least=recall)
+        report(f"{lang}: false alarms", false, at_most=alarms)
 
 
 def lines_of(path):

@@ -10,7 +10,7 @@ from statistics import fmean
 import numpy as np
 
 from benchmarks.harness import report
-from benchmarks.models import yardstick_model
+from benchmarks.models import tokenised_model
 from benchmarks.test_sets import questions
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import Space, load
@@ -43,7 +43,7 @@ def main() -> None:
     from sentence_transformers import SentenceTransformer
 
     torch.set_num_threads(1)
-    space, peer = load(folder := yardstick_model("zh")), SentenceTransformer(NAME, device="cpu")
+    space, peer = load(folder := tokenised_model("zh")), SentenceTransformer(NAME, device="cpu")
     translation("tandem", space)
     retrieval("tandem", space.encode)
     report("tandem: MB", sum(path.stat().st_size for path in folder.iterdir()) / 1e6)

@@ -6,8 +6,9 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from benchmarks.harness import DATA, WORK, corpus, isogloss, report
-from benchmarks.models import kept, yardstick_model
+from benchmarks.corpora import corpus
+from benchmarks.harness import DATA, WORK, isogloss, report
+from benchmarks.models import kept, tokenised_model
 from benchmarks.transfer_tasks import europe
 from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary
@@ -105,7 +106,7 @@ def csls_memory() -> None:
 def main() -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
     retrieval_quality(bicin_model())
-    retrieval_quality(yardstick_model("zh"))
+    retrieval_quality(tokenised_model("zh"))
     alignment_quality()
     analogy_speed()
     csls_memory()

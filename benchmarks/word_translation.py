@@ -1,35 +1,61 @@
-"""The yardstick's word-translation score, of a Space in memory and without the seed words."""
+"""Word translation on MUSE's whole dictionaries, and the other scores of a model's vectors."""
 
 import functools
-import runpy
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from statistics import fmean
 
-from benchmarks.harness import DATA
-from isogloss import Space
-
-
-@functools.cache
-def _yardstick() -> dict:
-    return runpy.run_path(str(DATA.parent / "tools" / "yardstick.py"))
+from benchmarks.corpora import simplified
+from benchmarks.harness import data_file, lines_of
+from isogloss import Space, evaluate
 
 
 def reciprocal_ranks(
     space: Space, source: str, target: str, without: Collection[str] = ()
 ) -> dict[str, float]:
-    """The score of each query that is not among `without`."""
-    tools = _yardstick()
-    sides = [(space[lang].vocabulary.ids, space[lang].vectors) for lang in (source, target)]
-    gold = tools["queries"](f"{source}-{target}", sides[0][0], sides[1][0])
-    ranked = tools["nearest"]([word for word in gold if word not in without], *sides)
-    return {word: tools["mrr"]({word: gold[word]}, ranked) for word in ranked}
-
-
-class _EveryWord:
-    def __contains__(self, word: str) -> bool:
-        return True
+    """By cosine, for each query that is not among `without`."""
+    dictionary = data_file(f"dictionaries/{source}-{target}.txt")
+    ranks = evaluate("dictionary", space, dictionary, skip_identical=True).as_dict()["outcomes"]
+    return {word: own for word, own in ranks.items() if word not in without}
 
 
 @functools.cache
 def listed_translations(source: str, target: str) -> dict[str, set[str]]:
-    """All of MUSE's entries, read as the yardstick reads them."""
-    return dict(_yardstick()["queries"](f"{source}-{target}", _EveryWord(), _EveryWord()))
+    """Without the entries that only repeat their word."""
+    listed = defaultdict(set)
+    for line in lines_of(f"dictionaries/{source}-{target}.txt"):
+        word, *others = simplified(line).lower().split()
+        if len(others) == 1 and others != [word]:
+            listed[word].update(others)
+    return dict(listed)
+
+
+def listing_mrr(rows: Iterable[list[str]], space: Space, target: str) -> float:
+    """Of English words and their translations, best first, on the model's own queries."""
+    answers = defaultdict(list)
+    for word, translation, *_ in rows:
+        answers[word].append(translation)
+    known, ranks = set(space[target].keys), []
+    for word, listed in listed_translations("en", target).items():
+        if word in space["en"].vocabulary.ids and (right := listed & known):
+            places = (at for at, own in enumerate(answers[word][:10], 1) if own in right)
+            ranks.append(1 / next(places, float("inf")))
+    return fmean(ranks)
+
+
+def vector_scores(space: Space, lang: str) -> dict[str, float]:
+    ratings, xquad = (
+        [data_file(name.format(own)) for own in ("en", lang)]
+        for name in (
+            "similarity/multilingual-wordpairs/{}-ws353.dataset",
+            "retrieval/xquad/xquad.{}.json",
+        )
+    )
+    found = {
+        "mrr_forward": fmean(reciprocal_ranks(space, "en", lang).values()),
+        "mrr_backward": fmean(reciprocal_ranks(space, lang, "en").values()),
+        "relatedness": evaluate("relatedness", space, ratings).figures[f"Spearman, en-{lang}"],
+    }
+    if xquad[1].exists():
+        found["retrieval"] = evaluate("retrieval", space, xquad, guess=False).score
+    return found

@@ -1,8 +1,6 @@
 import importlib.util
 import json
-import os
 import shutil
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +9,7 @@ from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
 import isogloss
+from benchmarks.harness import DATA
 from isogloss.cli.main import commands
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.run import Run
@@ -24,6 +23,11 @@ from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
 from tests.installed import need
 from tests.toy import toy_pairs, toy_text
+
+SCREENS = {
+    "phone": {"viewport": {"width": 360, "height": 700}, "has_touch": True},
+    "desktop": {"viewport": {"width": 1280, "height": 800}, "has_touch": True},
+}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -39,20 +43,26 @@ def private_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def data():
     """The folder of real corpora and test sets, which may not be redistributed."""
-    folder = Path(os.environ.get("ISOGLOSS_DATA", Path(__file__).parents[2] / "shared" / "data"))
-    if not folder.is_dir():
-        missing = pytest.fail if os.environ.get("CI") else pytest.skip
-        missing(f"no data at {folder}; set ISOGLOSS_DATA")
-    return folder.resolve()
+    need(f"the parallel text in {DATA}", (DATA / "parallel").is_dir())
+    return DATA
 
 
 @pytest.fixture(scope="session")
-def yardstick(data):
-    """The independent scorer that comes with the data."""
-    spec = importlib.util.spec_from_file_location("yardstick", data.parent / "tools/yardstick.py")
-    module = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
+def scorer(data):
+    """Loads an independent scorer, where some lie beside the data."""
+
+    def load(name):
+        need(f"the scorer {name}", (path := data.parent / f"tools/{name}.py").exists())
+        spec = importlib.util.spec_from_file_location(name, path)
+        spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+        return module
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def yardstick(scorer):
+    return scorer("yardstick")
 
 
 @pytest.fixture
@@ -156,10 +166,12 @@ def browser():
         yield playwright.chromium.launch(executable_path=program, args=quiet)
 
 
-@pytest.fixture
-def visit(browser):
-    """Opens a file at a phone's width. Afterwards, it must have been silent and offline."""
-    page, noise = browser.new_page(viewport={"width": 380, "height": 700}), []
+@pytest.fixture(params=SCREENS)
+def visit(browser, request):
+    """Opens a file on each screen. It must stay silent, offline and within the width."""
+    screen, noise = SCREENS[request.param], []
+    page = browser.new_page(**screen)
+    page.set_default_timeout(10_000)
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda happening: noise.append(happening))
 
@@ -171,7 +183,8 @@ def visit(browser):
 
     yield open_file
     assert noise == []
-    assert page.evaluate("document.documentElement.scrollWidth") <= 380
+    assert page.evaluate("document.documentElement.scrollWidth") <= screen["viewport"]["width"]
+    page.close()
 
 
 @pytest.fixture

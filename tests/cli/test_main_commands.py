@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 
@@ -101,3 +102,9 @@ def test_the_demo_translates_both_ways(cli, tmp_path):
     assert (best["teacher:"], best["医生:"]) in {("老師", "doctor"), ("老师", "doctor")}
     assert any("Tatoeba" in line for line in lines)
     assert "hsg" not in sys.modules
+
+
+def test_help_groups_the_commands_by_job_and_cuts_no_summary(cli):
+    assert re.search(r"Work with terms:\n  glossary +Extract terms", cli("--help").stdout)
+    for group in ([], ["eval"], ["search"], ["classify"], ["tag"], ["parse"], ["plot"]):
+        assert not re.search(r"[a-z,]\.\.\.", cli(*group, "--help").stdout)

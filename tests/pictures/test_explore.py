@@ -1,12 +1,27 @@
 import pytest
+from playwright.sync_api import expect
 
 import isogloss
-from tests.toy import HOSTILE
+from isogloss.api.demo import demo_pairs
+from isogloss.pictures.explore.answers import place_of
+from isogloss.text.pipeline import TextPipeline
+from tests.toy import HOSTILE, toy_text
+
+EXTRA = [("e1 ice cream e2", "d1 冰淇淋 d2"), ("e3 ice cream 😀 river", "d3 冰淇淋 😀 河")]
 
 
 @pytest.fixture(scope="module")
-def file(cli, toy_model):
-    cli("explore", toy_model, "-o", path := toy_model.with_name("page.html"))
+def model(tmp_path_factory):
+    pairs = [(f"e{n % 60} {a}", f"d{n % 60} {b}") for n in range(30) for a, b in EXTRA]
+    path = tmp_path_factory.mktemp("explore") / "model"
+    options = {"langs": "en,zh", "pretokenized": True, "dim": 24, "threads": 1}
+    isogloss.train(toy_text() + pairs, output=path, **options)
+    return path
+
+
+@pytest.fixture(scope="module")
+def file(cli, model):
+    cli("explore", model, "-o", path := model.with_name("page.html"))
     return path
 
 
@@ -17,38 +32,137 @@ def page(visit, file):
     return page
 
 
-def test_a_typed_word_shows_the_models_translations_example_and_neighbours(page, toy_model):
+def shows(page, term):
+    expect(page.locator("h2 bdi")).to_have_text(term)
+
+
+def test_a_typed_word_shows_the_models_translations_a_marked_example_and_neighbours(page, model):
     page.keyboard.type("E12")
-    space, lists = isogloss.load(toy_model), page.locator("#word ul")
-    for shown, target in ((lists.first, "zh"), (lists.last, "en")):
-        expected = space.translate("e12", source="en", target=target, k=6)
-        assert shown.locator("bdi").all_inner_texts() == [own.word for own in expected]
-    assert "e12" in page.locator("blockquote p").first.inner_text().split()
+    for shown, target in (("#word ol", "zh"), ("#word ul", "en")):
+        expected = isogloss.load(model).translate("e12", source="en", target=target, k=6)
+        assert page.locator(f"{shown} bdi").all_inner_texts() == [own.word for own in expected]
+    assert page.locator("blockquote").first.locator("mark").all_inner_texts() == ["e12", "d12"]
 
 
-def test_the_keyboard_reaches_a_translation_and_moves_the_map(page):
-    page.keyboard.type("e12")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    assert page.locator("h2 bdi").inner_text() == "d12"
-    before = page.locator("#map").screenshot()
-    page.locator("#map").press("ArrowLeft")
-    page.locator("#map").blur()
-    assert page.locator("#map").screenshot() != before
+def test_the_address_holds_the_word_through_back_and_reload(page):
+    page.keyboard.type("river")
+    page.locator("#word ol a").first.click()
+    shows(page, "河")
+    assert page.url.endswith("#zh=%E6%B2%B3")
+    page.reload()
+    shows(page, "河")
+    page.go_back()
+    shows(page, "river")
+    assert page.locator("mark").all_inner_texts()[:2] == ["river", "河"]
+    page.go_back()
+    expect(page.locator("#status")).to_contain_text("Type one")
+    expect(page.locator("#query")).to_have_value("")
 
 
 @pytest.mark.parametrize(
-    ("typed", "shown"), [("电脑", "電腦"), ("電腦", "電腦"), ("<scr", HOSTILE)]
+    ("typed", "shown"),
+    [("电脑", "電腦"), ("<scr", HOSTILE), ("“River,” ", "river"), ("rivre", "river")],
 )
-def test_either_script_is_found_and_markup_stays_text(page, typed, shown):
+def test_other_spellings_are_found_and_markup_stays_text(page, typed, shown):
     page.fill("#query", typed)
     page.keyboard.press("Enter")
-    assert page.locator("h2 bdi").inner_text() == shown
+    shows(page, shown)
     assert page.locator("main script").count() == 0
 
 
-def test_an_unknown_word_is_named_and_the_map_picks_words(page):
-    page.fill("#query", "<b>zebra")
-    assert "No word begins with “<b>zebra”" in page.locator("#status").inner_text()
-    page.click("#map")
-    assert page.locator("h2").count() == 1
+def test_an_unknown_text_clears_the_last_word_and_offers_others(page):
+    page.fill("#query", "e12")
+    page.fill("#query", "<b>the river")
+    assert page.locator("#status").inner_text() == "“<b>the river” is not among the terms."
+    assert page.locator("#word").inner_text() == ""
+    page.get_by_role("link", name="river").click()
+    shows(page, "river")
+    assert page.locator("#status").inner_text() == ""
+
+
+def test_a_phrase_has_a_page_of_its_own(page):
+    page.fill("#query", "冰淇淋")
+    page.get_by_role("link", name="ice cream").click()
+    shows(page, "ice cream")
+    assert page.locator("#word ol bdi").first.inner_text() == "冰淇淋"
+    assert page.locator("mark").first.inner_text() == "ice cream"
+    assert page.locator("#word ul bdi").all_inner_texts() == ["ice", "cream"]
+
+
+def test_the_keyboard_alone_follows_a_link_and_picks_from_the_map(page):
+    page.keyboard.type("e12")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    shows(page, "d12")
+    while not page.locator("#map:focus").count():
+        page.keyboard.press("Tab")
+    for key in ("-", "-", *["ArrowLeft"] * 3, *["ArrowUp"] * 3):
+        page.keyboard.press(key, delay=20)
+    page.evaluate("new Promise(requestAnimationFrame)")
+    aimed = page.locator("#aim").inner_text().removeprefix("Enter opens ").partition(". The")[0]
+    page.keyboard.press("Enter")
+    shows(page, aimed)
+    assert aimed != "d12"
+    page.keyboard.type("/e7")
+    shows(page, "e7")
+
+
+@pytest.fixture
+def centre(page):
+    """Of the map, where the word e12 then lies."""
+    page.fill("#query", "e12")
+    page.locator("#map").scroll_into_view_if_needed()
+    box = page.locator("#map").bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def picture(page):
+    page.evaluate("new Promise(requestAnimationFrame)")
+    return page.evaluate("document.getElementById('map').toDataURL()")
+
+
+def test_a_word_stays_under_the_mouse_that_drags_and_zooms(page, centre):
+    (x, y), seen = centre, [picture(page)]
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.mouse.move(x - 15, y + 10, steps=3)
+    page.mouse.up()
+    seen.append(picture(page))
+    page.mouse.wheel(0, -500)
+    page.wait_for_timeout(100)
+    assert len({*seen, picture(page)}) == 3
+    page.mouse.click(x - 15, y + 10)
+    assert picture(page) not in seen
+    shows(page, "e12")
+
+
+def test_two_fingers_zoom_and_one_picks(page, centre):
+    before, (x, y) = picture(page), centre
+    touch = page.context.new_cdp_session(page)
+    for kind, gap in (("touchStart", 40), ("touchMove", 80), ("touchEnd", 0)):
+        fingers = [{"x": x, "y": y, "id": 0}, {"x": x + gap, "y": y, "id": 1}] * bool(gap)
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+    assert picture(page) != before
+    shows(page, "e12")
+    page.get_by_label("Show the whole map").click()
+    page.locator("#map").tap(position={"x": 20, "y": 200})
+    expect(page.locator("h2 bdi")).not_to_have_text("e12")
+
+
+@pytest.mark.parametrize(
+    ("lang", "term", "sentence", "marked"),
+    [
+        ("en", "cat", "A category of Cat.", "Cat"),
+        ("en", "ice cream", "Caf&eacute; ice-cream", "ice-cream"),
+        ("zh", "电脑", "我的電腦壞了", "電腦"),
+        ("en", "dog", "No such word", ""),
+    ],
+)
+def test_a_term_is_marked_as_a_whole_word_in_any_spelling(lang, term, sentence, marked):
+    assert sentence[slice(*place_of(term, sentence, TextPipeline.for_language(lang)))] == marked
+
+
+def test_the_demos_sentences_are_fit_to_show():
+    text = " ".join(map(" ".join, pairs := demo_pairs())).lower()
+    assert len(pairs) > 56_000
+    assert [own for own in ("fuck", "shit", " sex", "penis", "他妈的", "做爱") if own in text] == []

@@ -43,4 +43,4 @@ def study(write):
     write("pairs.tsv", as_tsv(toy_text()))
     for name, numbers in (("dev", range(20)), ("test", range(20, 60))):
         write(f"{name}.en-de.txt", "".join(f"e{n} d{n}\n" for n in numbers))
-    return lambda old="", new="", more="": write("study.toml", STUDY.replace(old, new) + more)
+    return lambda old="", new="", more="": write("study.toml", (STUDY + more).replace(old, new))

@@ -9,6 +9,16 @@ from isogloss import IsoglossError
 from tests.toy import HOSTILE
 
 STUDIES = Path(__file__).parents[2] / "studies"
+FITS = "own => own.scrollWidth <= own.clientWidth"
+CLAIM = f"""
+[[claims]]
+text = "Perfect."
+subject = {{ methods = "shuffle", tasks = "words_&_{HOSTILE}" }}
+other = 1.0
+[[published]]
+tasks = "words_&_{HOSTILE}"
+rows = {{ shuffle = 0.123 }}
+"""
 
 
 def run(file, **options):
@@ -161,11 +171,14 @@ def test_a_cluster_gives_the_scores_of_rounds_on_one_machine(study, tmp_path):
         ('"pairs.tsv"', "7", "corpora.toy.files: must be text"),
         ("[[tasks]]", '[[tasks]]\neach = "l"', r"tasks\[1\].each: unknown name 'l'; none is"),
         ("[settings]", "[settings", "is not TOML"),
+        ('s = "shuffle", t', 's = "shufle", t', r"claims\[1\].subject.methods: .* is 'shuffle'"),
+        ("other = 1.0", "other = 1", r"claims\[1\].other: must be a number with a decimal"),
+        ("= 0.123", "= [0.1, 0.2]", r"published\[1\].rows.shuffle: give 1 figures"),
     ],
 )
 def test_a_fault_in_the_file_is_named_before_any_work(study, tmp_path, old, new, message):
     with pytest.raises(IsoglossError, match=message):
-        run(study(old, new))
+        run(study(old, new, CLAIM))
     assert not (tmp_path / "out").exists()
 
 
@@ -176,7 +189,7 @@ def test_a_folder_of_other_files_is_refused(study, tmp_path):
 
 def test_the_report_is_offline_and_keeps_names_as_text(study, tmp_path, visit):
     figure = f'[[figures]]\ntitle = "Bars"\ncolumns = {{ MRR = "words_&_{HOSTILE}" }}\n'
-    cells, _ = run(study(more=figure))
+    cells, _ = run(study(more=figure + CLAIM))
     page = visit(tmp_path / "out/report.html")
     assert page.locator("h1").inner_text() == HOSTILE
     assert page.locator("script").count() == 0
@@ -184,6 +197,14 @@ def test_the_report_is_offline_and_keeps_names_as_text(study, tmp_path, visit):
     assert f"{max(cell['score'] for cell in cells):.3f}" in best
     assert page.get_by_alt_text("Bars").evaluate("image => image.naturalWidth") > 0
     assert page.get_by_text("disagree most").is_visible()
+    assert "(paper: 0.123)" in page.locator(".numeric").first.inner_text()
+    assert page.locator("dt").all_inner_texts() == ["MRR"]
+    assert page.evaluate("[...document.querySelectorAll('.scroll')].every(" + FITS + ")")
+    while not page.locator("summary:focus").count():
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert page.locator("#claims").inner_text().startswith("Does not hold: Perfect.")
+    assert page.get_by_text("beside 1. This disagrees.").is_visible()
 
 
 @pytest.mark.parametrize("name", ["yen-2019", "sogaard-2015"])
@@ -194,3 +215,7 @@ def test_the_papers_studies_run_in_their_quick_form(cli, data, tmp_path, monkeyp
     assert [cell for cell in cells if not cell.get("error", "not run").startswith("not run")] == []
     assert len({cell["task"] for cell in cells if "score" in cell}) >= 4
     assert "not drawn" not in result.stderr
+    report = (tmp_path / "report.html").read_text("utf-8")
+    titles = re.findall("<(?:h1|caption|figcaption)>([^<]*)", report)
+    assert sum("(quick run)" in own for own in titles) > 10
+    assert not re.search("Tsinghua|help pages|Dependency Treebank", " ".join(titles))

@@ -29,12 +29,46 @@ from isogloss.cli import (
 )
 from isogloss.cli.console import showing_messages
 
+JOBS = {
+    "Start here": [demo.demo, train.train, translate.translate, study.explore],
+    "Make and clean sentence pairs": [bitext.pair, bitext.mine, bitext.clean],
+    "Work with terms": [
+        terminology.glossary,
+        terminology.check,
+        terminology.concordance,
+        dictionary.dictionary,
+    ],
+    "Link words and carry annotations": [align.align, align.project],
+    "Search and label across languages": [
+        search.search,
+        transfer.classify,
+        transfer.tag,
+        transfer.parse,
+    ],
+    "Learn from linked articles": [wikipedia.wikipedia, linked.concepts, linked.fold_in],
+    "Measure and compare": [evaluate.evaluate, study.study, analogy.analogy, plot.plot],
+    "Manage models and the shell": [
+        models.info,
+        models.export,
+        models.import_,
+        completion.completion,
+    ],
+}
+
 
 class _Failure(click.ClickException):
     exit_code = 2
 
 
 class _Commands(click.Group):
+    def format_commands(self, context: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.commands))
+        for job, members in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(f"{own.name:{width}}", own.short_help or "") for own in members]
+                )
+
     def invoke(self, context: click.Context) -> Any:
         try:
             with showing_messages():
@@ -55,41 +89,23 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[
-        demo.demo,
-        bitext.pair,
-        bitext.mine,
-        bitext.clean,
-        train.train,
-        translate.translate,
-        dictionary.dictionary,
-        terminology.glossary,
-        terminology.check,
-        terminology.concordance,
-        align.align,
-        align.project,
-        evaluate.evaluate,
-        models.export,
-        models.import_,
-        models.info,
-        wikipedia.wikipedia,
-        linked.concepts,
-        linked.fold_in,
-        search.search,
-        analogy.analogy,
-        transfer.classify,
-        transfer.tag,
-        transfer.parse,
-        study.study,
-        study.explore,
-        plot.plot,
-        completion.completion,
-    ],
+    commands=[own for commands in JOBS.values() for own in commands],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="isogloss")
 def commands() -> None:
     """Put the words of several languages into one vector space."""
+
+
+def _summarise(group: click.Group) -> None:
+    """By its whole first paragraph. click would cut that to fit one line."""
+    for command in group.commands.values():
+        command.short_help = " ".join((command.help or "").split("\n\n")[0].split())
+        if isinstance(command, click.Group):
+            _summarise(command)
+
+
+_summarise(commands)
 
 
 def main() -> None:

@@ -29,17 +29,17 @@ def _display(
     section: Section, keys: dict[str, tuple[str, ...]], rows: list[Row], tests: list[str]
 ) -> Display:
     kind = section.chosen("kind", keys, next(iter(keys)))[0]
-    section.allow(["title", "kind", "methods"], keys[kind])
+    section.allow(["title", "kind", "methods", "note"], keys[kind])
     names = {name for row in rows for name in (row.method, row.name)}
     wanted = section.chosen("methods", names, list(names))
     shown = list(dict.fromkeys(row.name for row in rows if {row.method, row.name} & {*wanted}))
-    title = section.get("title", str)
+    title, note = section.get("title", str), section.get("note", str, "")
     if "columns" in keys[kind]:
-        return Display(title, kind, shown, _columns(section, tests))
+        return Display(title, kind, shown, _columns(section, tests), note=note)
     with section.blaming("kind"):
         options = WordPlotSettings.pick(section.values).as_dict()
     langs = section.get("from", str, None), section.get("to", str, None)
-    return Display(title, kind, shown, [], section.several("words", str), *langs, options)
+    return Display(title, kind, shown, [], section.several("words", str), *langs, options, note)
 
 
 def _columns(table: Section, tests: list[str]) -> list[Column]:

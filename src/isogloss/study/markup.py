@@ -31,7 +31,8 @@ def markdown(table: Table) -> str:
     rule = ["---", *["---:" if table.is_numeric else "---"] * (len(table.headings) - 1)]
     rows = [map(_markdown_text, table.headings), rule, *(map(shown, row) for row in table.rows)]
     lines = (f"| {' | '.join(row)} |\n" for row in rows)
-    return f"### {_markdown_text(table.title)}\n\n{''.join(lines)}"
+    note = f"\n{_markdown_text(table.note)}\n" if table.note else ""
+    return f"### {_markdown_text(table.title)}\n\n{''.join(lines)}{note}"
 
 
 def _latex_text(text: str) -> str:
@@ -46,9 +47,10 @@ def latex(table: Table) -> str:
         return (rf"\textbf{{{text}}}" if entry.is_best else text) + _latex_text(entry.mark)
 
     columns = "l" + ("r" if table.is_numeric else "l") * (len(table.headings) - 1)
+    caption = f"{table.title}. {table.note}" if table.note else table.title
     lines = [
         r"\begin{table}\centering",
-        rf"\caption{{{_latex_text(table.title)}}}",
+        rf"\caption{{{_latex_text(caption)}}}",
         rf"\begin{{tabular}}{{{columns}}}\toprule",
         " & ".join(map(_latex_text, table.headings)) + r" \\ \midrule",
         *(" & ".join(map(shown, row)) + r" \\" for row in table.rows),

@@ -79,6 +79,27 @@ class Display:
     source: str | None = None
     target: str | None = None
     options: Options = field(default_factory=dict)
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Side:
+    """One side of a claim. Of a method with several rows, the best counts."""
+
+    methods: list[str]
+    """Names of methods or of rows."""
+    tests: list[str]
+    figure: str = "score"
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    subject: Side
+    relation: str
+    other: Side | float
+    margin: float
+    """A smaller difference counts as none."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +111,11 @@ class Plan:
     tests: list[Test]
     tables: list[Display]
     figures: list[Display]
+    claims: list[Claim]
+    published: dict[tuple[str, str, str], float]
+    """By row, test and figure."""
+    note: str
+    is_quick: bool
 
     @property
     def rows(self) -> list[Row]:

@@ -14,6 +14,7 @@ from isogloss.core.settings import Settings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.evaluation.catalogue import TASKS
 from isogloss.methods.catalogue import METHODS
+from isogloss.study.claim_file import read_claim, read_published
 from isogloss.study.display_file import read_figure, read_table
 from isogloss.study.plan import (
     PATH_SETTINGS,
@@ -35,14 +36,15 @@ MOST_ROWS = 10_000
 QUICK_LIMIT = 4000
 QUICK_SETTINGS = {"dim": 24, "epochs": 2, "passes": 1}
 
-_TOP_KEYS = "title", "seeds", "baselines", "variables", "settings"
+_TOP_KEYS = "title", "seeds", "baselines", "variables", "settings", "note"
 _SECTIONS = "each", "corpora", "tunings", "methods", "tasks", "tables", "figures"
+_CLAIM_SECTIONS = "claims", "published"
 _TEST_KEYS = "task", "data", "from", "to"
 
 
 def read_plan(path: StrPath, *, quick: bool = False) -> Plan:
     top = _top_section(Path(path), quick)
-    top.allow(_TOP_KEYS, _SECTIONS)
+    top.allow(_TOP_KEYS, _SECTIONS, _CLAIM_SECTIONS)
     reader = _Reader(top, quick)
     tests = list(map(reader.test, _kept(top.listed("tasks"), quick)))
     names = [test.name for test in tests]
@@ -59,14 +61,25 @@ def read_plan(path: StrPath, *, quick: bool = False) -> Plan:
     everything = [Column(name, name) for name in names]
     whole = Display("Scores", "scores", list(dict.fromkeys(row.name for row in rows)), everything)
     tables = [read_table(own, rows, names) for own in _kept(top.listed("tables"), quick)]
+    figures = [read_figure(own, rows, names) for own in _kept(top.listed("figures"), quick)]
+    # A quick run lacks some of the rows and tasks that were published.
+    if (sections := top.listed("published")) and quick:
+        published = read_plan(path).published
+    else:
+        published = read_published(sections, rows, names)
+    caption = " (quick run)" * quick
     return Plan(
-        top.get("title", str, Path(path).stem) + " (quick)" * quick,
+        top.get("title", str, Path(path).stem) + caption,
         list(dict.fromkeys(top.several("seeds", int, 1)))[: 1 if quick else None],
         top.chosen("baselines", {row.method for row in rows}, rows[0].method),
         families,
         tests,
-        tables or [whole],
-        [read_figure(own, rows, names) for own in _kept(top.listed("figures"), quick)],
+        [replace(own, title=own.title + caption) for own in tables or [whole]],
+        [replace(own, title=own.title + caption) for own in figures],
+        [read_claim(own, rows, names) for own in _kept(top.listed("claims"), quick)],
+        published,
+        top.get("note", str, ""),
+        quick,
     )
 
 
@@ -75,11 +88,23 @@ def _top_section(path: Path, quick: bool) -> Section:
         top = Section(tomllib.loads("\n".join(InputFile(path).lines())), path)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise IsoglossError(f"{path} is not TOML: {error}") from None
-    variables, each = _texts(top.child("variables")), top.child("each")
+    if top.values.get("quick") is False:
+        raise top.error("quick", "must be a table of the keys to replace")
+    (top,) = _kept([top], quick)
+    variables, each = _variables(top.child("variables")), top.child("each")
     lists = {name: list(map(_texts, _kept(each.listed(name), quick))) for name in each.values}
     # A path from the environment counts from the working folder, not from the file.
     given = {name: str(Path(own).absolute()) for name in variables if (own := os.environ.get(name))}
     return replace(top, variables=variables | given, lists=lists)
+
+
+def _variables(section: Section) -> dict[str, str]:
+    """A list names several paths, of which the first that exists is taken."""
+    choices = {name: section.several(name, str) for name in section.values}
+    return {
+        name: next((own for own in paths if (section.file.parent / own).exists()), paths[0])
+        for name, paths in choices.items()
+    }
 
 
 def _texts(section: Section) -> dict[str, str]:

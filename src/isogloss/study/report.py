@@ -12,12 +12,13 @@ from isogloss.pictures.page import write_page
 from isogloss.pictures.plots.bars import plot_bars
 from isogloss.pictures.plots.words import draw_words
 from isogloss.pictures.settings import WordPlotSettings
-from isogloss.study import markup, tables
+from isogloss.study import markup, tables, verdicts
 from isogloss.study.cells import Cell
 from isogloss.study.findings import Findings
-from isogloss.study.grid import Choices
+from isogloss.study.grid import NOT_RUN, Choices
 from isogloss.study.plan import Display, Plan
 from isogloss.study.tables import SpacesOf, Table, TableEntry
+from isogloss.study.terms import explained
 from isogloss.text.output import writing
 
 RESULTS, REPORT = "results.json", "report.html"
@@ -30,22 +31,29 @@ def write_results(cells: Sequence[Cell], path: Path) -> None:
 def write_report(
     plan: Plan, findings: Findings, choices: Choices, spaces_of: SpacesOf, folder: Path
 ) -> None:
-    shown = [tables.table_of(display, findings, spaces_of) for display in plan.tables]
+    shown = [tables.table_of(display, plan, findings, spaces_of) for display in plan.tables]
     _write(folder / "tables.md", "\n".join(map(markup.markdown, shown)))
     _write(folder / "tables.tex", "\n".join(map(markup.latex, shown)))
     figures = [
-        (display.title, _figure(display, findings, spaces_of, folder / f"figure-{number}.svg"))
+        (display, _figure(display, findings, spaces_of, folder / f"figure-{number}.svg"))
         for number, display in enumerate(plan.figures, 1)
     ]
     dictionaries = (test.name for test in plan.tests if test.task == "dictionary")
-    problems = [cell for cell in findings.cells if cell.error]
+    measures = [cell.result.facts["measure"] for cell in findings.cells if cell.result]
+    displays = (*plan.tables, *plan.figures)
+    headings = [f"{own.heading} {own.figure}" for each in displays for own in each.columns]
+    problems = [
+        cell for cell in findings.cells if cell.error and not cell.error.startswith(NOT_RUN)
+    ]
     write_page(
         "isogloss.study",
         "report.html",
         folder / REPORT,
         plan=plan,
         level=SIGNIFICANCE,
-        winners=_winners(plan, findings),
+        winners=verdicts.winners(plan, findings),
+        claims=[verdicts.judged(own, findings) for own in plan.claims],
+        terms=explained(" ".join(measures + headings)),
         tables=shown,
         figures=figures,
         disputes=[
@@ -81,22 +89,6 @@ def _figure(display: Display, findings: Findings, spaces_of: SpacesOf, path: Pat
         log.warning("%s is not drawn: %s", display.title, error)
         return None
     return "data:image/svg+xml;base64," + base64.b64encode(path.read_bytes()).decode()
-
-
-def _winners(plan: Plan, findings: Findings) -> Table:
-    rows = []
-    for test in plan.tests:
-        if ranked := findings.ranked(test.name):
-            entries = [TableEntry(test.name)]
-            for cell in (ranked[0], findings.best_baseline(test.name)):
-                value = cell and findings.value(cell.row, test.name)
-                entries.append(
-                    TableEntry(cell.row, note=f"{value:.3f}")
-                    if cell
-                    else TableEntry(tables.NOTHING)
-                )
-            rows.append(entries)
-    return Table("The best on each task", ["Task", "Best", "Best baseline"], rows)
 
 
 def _tuning(choices: Choices) -> Table:

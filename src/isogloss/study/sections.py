@@ -13,6 +13,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.text.paths import split_label
 
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", dict: "a table"}
+_KINDS[float] = "a number with a decimal point"
 _REQUIRED: Any = object()
 
 

@@ -1,5 +1,6 @@
 """A study's tables, as rows of text and marks."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -27,7 +28,8 @@ class TableEntry:
     is_best: bool = False
     mark: str = ""
     note: str = ""
-    """Shown in the report only."""
+    paper: str = ""
+    """These two are shown in the report only."""
 
 
 @dataclass(frozen=True)
@@ -36,11 +38,17 @@ class Table:
     headings: list[str]
     rows: list[list[TableEntry]]
     is_numeric: bool = False
+    note: str = ""
 
 
-def table_of(display: Display, findings: Findings, spaces_of: SpacesOf) -> Table:
+def paper_note(plan: Plan, row: str, test: str, figure: str = "score") -> str:
+    published = plan.published.get((row, test, figure))
+    return "" if published is None else f" (paper: {published:.3f})"
+
+
+def table_of(display: Display, plan: Plan, findings: Findings, spaces_of: SpacesOf) -> Table:
     if display.kind == "scores":
-        return _scores(display, findings)
+        return _scores(display, plan, findings)
     if display.kind == "ranking":
         return _ranking(display, findings)
     answers = _translations if display.kind == "translations" else _analogy
@@ -51,20 +59,26 @@ def table_of(display: Display, findings: Findings, spaces_of: SpacesOf) -> Table
         ]
         for words in display.words
     ]
-    return Table(display.title, ["", *display.rows], rows)
+    return Table(display.title, ["Words", *display.rows], rows, note=display.note)
 
 
 def _shown(value: float) -> str:
     return f"{value:,}" if isinstance(value, int) else f"{value:.3f}"
 
 
-def _scores(display: Display, findings: Findings) -> Table:
+def _scores(display: Display, plan: Plan, findings: Findings) -> Table:
     def entries(column: Column) -> list[TableEntry]:
         values = [findings.value(row, column.test, column.figure) for row in display.rows]
-        known = {value for value in values if isinstance(value, float)}
-        best = max(known) if len(known) > 1 and column.figure != "coverage" else None
+        entrants = {own.row for own in findings.rows_by_rank(column.test, column.figure)}
+        known = {own for row, own in zip(display.rows, values, strict=True) if row in entrants}
+        is_contest = len(known) > 1 and column.figure != "coverage"
+        best = max((own for own in known if isinstance(own, float) and is_contest), default=None)
         return [
-            _score_entry(findings, row, column, value, is_best=value == best)
+            replace(
+                _score_entry(findings, row, column, value),
+                is_best=value == best and row in entrants,
+                paper=paper_note(plan, row, column.test, column.figure),
+            )
             for row, value in zip(display.rows, values, strict=True)
         ]
 
@@ -72,12 +86,10 @@ def _scores(display: Display, findings: Findings) -> Table:
     rows = [list(row) for row in zip(*columns, strict=True)]
     rows = [row for row in rows if any(entry.text != NOTHING for entry in row[1:])]
     headings = ["Method", *(column.heading for column in display.columns)]
-    return Table(display.title, headings, rows, is_numeric=True)
+    return Table(display.title, headings, rows, is_numeric=True, note=display.note)
 
 
-def _score_entry(
-    findings: Findings, row: str, column: Column, value: float | None, *, is_best: bool
-) -> TableEntry:
+def _score_entry(findings: Findings, row: str, column: Column, value: float | None) -> TableEntry:
     cell = findings.first(row, column.test)
     if value is None or cell is None:
         error = cell and cell.error
@@ -85,20 +97,24 @@ def _score_entry(
             NOTHING if not error else "not run" if error.startswith(NOT_RUN) else "failed"
         )
     if column.figure != "score" or not cell.result:
-        return TableEntry(_shown(value), is_best)
+        return TableEntry(_shown(value))
     (low, high), coverage = findings.interval(row, column.test), cell.result.facts["coverage"]
     mark = {1: BETTER, 0: "", -1: WORSE}[findings.verdict(row, column.test)]
-    return TableEntry(_shown(value), is_best, mark, f"{low:.3f}–{high:.3f} · {coverage:.0%}")
+    return TableEntry(_shown(value), mark=mark, note=f"{low:.3f}–{high:.3f} · {coverage:.0%}")
 
 
 def _ranking(display: Display, findings: Findings) -> Table:
+    """Methods with equal scores share a place. Where all do, or one is alone, nobody is ranked."""
     rows = []
     for column in display.columns:
-        ranked = findings.ranked(column.test, column.figure)
-        methods = [cell.method for cell in ranked if cell.row in display.rows] or [NOTHING]
-        places = methods[0], (*methods, NOTHING)[1], methods[-1]
-        rows.append(list(map(TableEntry, (column.heading, *places))))
-    return Table(display.title, ["Task", "Best", "Next best", "Worst"], rows)
+        by_score = defaultdict(list)
+        for cell in findings.ranked(column.test, column.figure):
+            if cell.row in display.rows:
+                by_score[findings.value(cell.row, column.test, column.figure)].append(cell.method)
+        places = list(map(" = ".join, by_score.values()))
+        shown = [*places[:2], places[-1]] if len(places) > 1 else [NOTHING] * 3
+        rows.append(list(map(TableEntry, (column.heading, *shown))))
+    return Table(display.title, ["Task", "Highest", "Next", "Lowest"], rows, note=display.note)
 
 
 def _asked(

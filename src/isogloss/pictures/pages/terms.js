@@ -74,13 +74,21 @@ class Terms {
     });
   }
 
+  keys(text) {
+    return new Map(Object.entries(this.languages).map(([lang, own]) => [lang, folded(text, own)]));
+  }
+
+  begun(text) {
+    const keys = this.keys(text);
+    return this.all.filter((term) => term.key.startsWith(keys.get(term.lang)));
+  }
+
   // The term that `typed` names, if there is one, and others that may be meant.
   matches(typed) {
     const text = this.exact(typed).length ? typed : typed.replace(MARKS_AROUND, "") || typed;
-    const keys = new Map(Object.entries(this.languages).map(([lang, own]) => [lang, folded(text, own)]));
     const [named, ...namesakes] = this.exact(text);
-    const begun = this.all.filter((term) => term.key.startsWith(keys.get(term.lang)));
-    const others = [...namesakes, ...begun, ...(named ? [] : [...this.within(text), ...this.near(keys)])];
+    const guesses = named ? [] : [...this.within(text), ...this.near(this.keys(text))];
+    const others = [...namesakes, ...this.begun(typed), ...this.begun(text), ...guesses];
     return { named, others: [...new Set(others)].filter((own) => own !== named).slice(0, MOST_MATCHES) };
   }
 
