@@ -148,6 +148,23 @@ def toy_aligner(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    """Its weights are random, and it takes at most 40 pieces."""
+    import torch
+    import transformers
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "##s", *(f"w{n}" for n in range(300))]
+    sizes = {"hidden_size": 64, "num_hidden_layers": 6, "num_attention_heads": 2}
+    sizes |= {"vocab_size": len(pieces), "intermediate_size": 32, "max_position_embeddings": 40}
+    torch.manual_seed(0)
+    model = transformers.BertModel(transformers.BertConfig(**sizes))
+    model.embeddings.position_embeddings.weight.data *= 0.1
+    model.save_pretrained(path := tmp_path_factory.mktemp("encoder"))
+    (path / "vocab.txt").write_text("\n".join(pieces))
+    return path
+
+
+@pytest.fixture(scope="session")
 def swedish(data, tmp_path_factory):
     """A small model of real text, and some pairs of the same kind that it has not seen."""
     lines = InputFile(data / "parallel/en-sv/tatoeba.tsv.xz").lines()

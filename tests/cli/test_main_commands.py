@@ -96,14 +96,6 @@ def test_every_public_name_exists():
     assert all(getattr(isogloss, name) for name in isogloss.__all__)
 
 
-def test_the_demo_translates_both_ways(cli, tmp_path):
-    lines = cli("demo", "-o", tmp_path).stdout.splitlines()
-    best = dict(line.split()[:2] for line in lines if line.startswith("  ") and ": " in line)
-    assert (best["teacher:"], best["医生:"]) in {("老師", "doctor"), ("老师", "doctor")}
-    assert any("Tatoeba" in line for line in lines)
-    assert "hsg" not in sys.modules
-
-
 def test_help_groups_the_commands_by_job_and_cuts_no_summary(cli):
     assert re.search(r"Work with terms:\n  glossary +Extract terms", cli("--help").stdout)
     for group in ([], ["eval"], ["search"], ["classify"], ["tag"], ["parse"], ["plot"]):

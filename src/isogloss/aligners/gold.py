@@ -31,6 +31,8 @@ Gold = dict[int, GoldPair]
 
 @dataclass(frozen=True)
 class LinkScore:
+    """The alignment error rate of some links, with the counts behind it."""
+
     aer: float
     precision: float
     """The share of predicted links that are possible."""

@@ -55,6 +55,7 @@ class Aligner:
 
     @property
     def langs(self) -> tuple[str, str]:
+        """Its two languages, in order."""
         return self._trained.langs
 
     @property
@@ -90,10 +91,12 @@ class Aligner:
     @classmethod
     @public()
     def load(cls, path: StrPath, *, tokenizers: Tokenizers | None = None) -> Self:
+        """Read the folder that `save` wrote."""
         return cls(TrainedAligner.open(path), tokenizers)
 
     @public()
     def save(self, path: StrPath) -> None:
+        """Write the aligner to a folder."""
         self._trained.save(path)
 
     @public(CorpusSettings, ScaleSettings)

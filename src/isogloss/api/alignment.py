@@ -46,6 +46,7 @@ class AlignedPair:
 
     @property
     def second_text(self) -> str:
+        """The other side, as it was given."""
         return as_given(self._texts[1])
 
     @functools.cached_property
@@ -55,6 +56,7 @@ class AlignedPair:
 
     @functools.cached_property
     def second_offsets(self) -> list[Span]:
+        """The start and end of each token in `second_text`."""
         return offsets(self.second, self._texts[1])
 
     def _row(self) -> dict[str, str]:

@@ -29,6 +29,8 @@ _BATCH_SENTENCES = 2000
 
 @dataclass(frozen=True)
 class Word:
+    """A token of a tagged or parsed sentence."""
+
     form: str
     tag: str
     head: int | None

@@ -30,6 +30,8 @@ from isogloss.transfer.settings import ClassifierSettings, DocumentSettings
 
 @dataclass(frozen=True)
 class Prediction:
+    """A document's class."""
+
     document: str
     """Its line in a file, or its path in a folder."""
     label: Any
@@ -47,6 +49,7 @@ class Classifier(TaskModel):
 
     @property
     def classes(self) -> list[Any]:
+        """In the order of the columns of `probabilities`."""
         return list(self._model.classes)
 
     @classmethod

@@ -58,6 +58,7 @@ class Index:
 
     @property
     def lang(self) -> str:
+        """The documents' language."""
         return self._index.lang
 
     @classmethod
@@ -115,6 +116,7 @@ class Index:
 
     @public()
     def save(self, path: StrPath) -> None:
+        """Write the index to a folder."""
         with INDEX.claimed(path):
             folder, now = Path(path).resolve(), _manifest(path)
             if now and self._manifests.get(folder, now) != now:

@@ -45,6 +45,7 @@ class TaskModel(ABC):
 
     @public()
     def save(self, path: StrPath) -> None:
+        """Write it to a folder."""
         self._FOLDER.save(path, self._facts, self._parts)
         log.info("saved a %s trained on %s in %s", self._FOLDER.kind, self._facts["sources"], path)
 

@@ -34,6 +34,8 @@ class TaskData:
 
 @dataclass(frozen=True, kw_only=True)
 class Score:
+    """A model's result on a test set."""
+
     task: str
     measure: str
     """The name of the main figure."""

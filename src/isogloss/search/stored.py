@@ -15,6 +15,8 @@ INDEX = FolderFormat("index", version=2)
 
 
 class Hit(NamedTuple):
+    """A document that a search found."""
+
     score: float
     id: Any
     """Text, unless the document was given under a whole number."""

@@ -73,10 +73,12 @@ class Space:
 
     @property
     def languages(self) -> tuple[str, ...]:
+        """The codes of its languages."""
         return tuple(self._embeddings)
 
     @property
     def dim(self) -> int:
+        """The length of each vector."""
         return self[self.languages[0]].vectors.shape[1]
 
     @functools.cached_property

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Translation:
+    """One answer to a query for a word or phrase."""
+
     word: str
     score: float
     """What the answers are ranked by: the confidence, or else the similarity."""

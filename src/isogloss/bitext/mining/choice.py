@@ -14,20 +14,20 @@ from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
 
 WEIGHTS = {
-    "bias": -5.69,
-    "margin": 9.79,
-    "odds_per_word": -1.18,
-    "odds": 0.55,
-    "loose_end": -5.53,
-    "loose_words": -7.06,
-    "length": -0.69,
-    "length_misfit": -3.68,
-    "rival_numbers": -1.1,
-    "lone_numbers": -0.85,
+    "bias": -5.78,
+    "margin": 9.76,
+    "odds_per_word": -1.05,
+    "odds": 0.53,
+    "loose_end": -4.31,
+    "loose_words": -8.2,
+    "length": -0.5,
+    "length_misfit": -3.66,
+    "rival_numbers": -1.07,
+    "lone_numbers": -0.84,
     "other_marks": -1.2,
     "other_stop": -3.24,
-    "rival_names": -1.36,
-    "cosine": -3.71,
+    "rival_names": -1.29,
+    "cosine": -4.28,
 }
 """`python -m benchmarks.fitting mining` gives these."""
 LIKELY_MARGIN, MOST_MARGIN = 1.3, 2.0

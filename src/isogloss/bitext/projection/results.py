@@ -6,6 +6,8 @@ from typing import Any
 
 @dataclass(frozen=True)
 class LabelledSpan:
+    """Some characters of a text, with their label."""
+
     start: int
     """In characters. A list of tokens counts as joined by spaces."""
     end: int

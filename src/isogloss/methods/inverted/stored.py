@@ -17,6 +17,8 @@ _DAMAGED = "the model's table of concepts"
 
 @dataclass(frozen=True)
 class Concept:
+    """A subject of linked documents that counts for a word."""
+
     name: str
     score: float
     """The word's cosine with this concept alone: 1 if no other concept uses the word."""

@@ -32,6 +32,8 @@ _LEAST_IN_COMPOUND = 4
 
 @dataclass(frozen=True)
 class Finding:
+    """A place where a segment departs from the glossary."""
+
     id: str
     """The segment's id, or else its line."""
     file: str

@@ -10,6 +10,8 @@ REJECTED = "rejected"
 
 @dataclass(frozen=True)
 class Term:
+    """One wording of a glossary entry, in one language."""
+
     text: str
     status: str = PREFERRED
     """Or `admitted`, for a synonym; `deprecated`; or `rival`, if the memory has it and nobody has

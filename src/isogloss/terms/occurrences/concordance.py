@@ -16,6 +16,8 @@ from isogloss.text.offsets import Span, with_marks
 
 @dataclass(frozen=True)
 class ConcordanceLine:
+    """A segment that holds a term, with the place of the term and of its translation."""
+
     translation: str
     """In its dictionary form; empty if no word was linked to the term."""
     id: str
