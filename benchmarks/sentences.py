@@ -5,7 +5,6 @@ import random
 import sys
 import time
 from collections import Counter
-from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
@@ -85,12 +84,6 @@ def cleaning() -> None:
     report("crawled pairs a second, on one core", 50 * len(pairs) / cost.cpu_seconds, at_least=5000)
 
 
-def _mrr(model: Path) -> float:
-    """On the words of the unspoilt model; one that a model lacks counts as wrong."""
-    asked, own = (reciprocal_ranks(load(path), "en", "zh") for path in (raw_model("zh"), model))
-    return fmean(own.get(word, 0) for word in asked)
-
-
 def spoiling() -> None:
     pairs, faults = zip(*spoilt(rows_of("parallel/en-zh/ted-zhtw.tsv"), "de"), strict=True)
     verdicts = clean(pairs, langs="en,zh", threads=1)
@@ -102,12 +95,20 @@ def spoiling() -> None:
     report("spoilt pairs rejected", rejected.total() / counts.total(), at_least=0.9)
     for fault, count in sorted(counts.items()):
         report(f"  {fault}", rejected[fault] / count)
-    report("MRR of the unspoilt corpus", _mrr(raw_model("zh")))
-    rest = [(own.first, own.second) for own in verdicts if own.is_kept]
-    for name, text in (("cleaned", rest), ("spoilt", pairs)):
+    texts = {
+        "spoilt": pairs,
+        "cleaned": [(own.first, own.second) for own in verdicts if own.is_kept],
+        "perfectly cleaned": [own for own, fault in zip(pairs, faults, strict=True) if not fault],
+    }
+    models = {"whole": raw_model("zh")}
+    for name, text in texts.items():
         file = written(f"sentences/{name}.tsv", map("\t".join, text))
-        model = kept(f"{name}-zh", file, "--langs", "en,zh", "--no-sentences")
-        report(f"MRR of the {name} corpus", _mrr(model))
+        models[name] = kept(f"{name}-zh", file, "--langs", "en,zh", "--no-sentences")
+    ranks = {name: reciprocal_ranks(load(own), "en", "zh") for name, own in models.items()}
+    shared = set.intersection(*map(set, ranks.values()))
+    for name, own in ranks.items():
+        beside = f"{fmean(own.get(word, 0) for word in ranks['whole']):.3f} if a lost word is wrong"
+        report(f"MRR of the {name} corpus", fmean(own[word] for word in shared), beside=beside)
 
 
 def encoding() -> None:

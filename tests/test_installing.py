@@ -66,7 +66,7 @@ def python(tmp_path, write):
         (links := tmp_path / "-".join(["site", *extras])).mkdir()
         (distribution,) = metadata.distributions(path=[str(package)])
         owners = needed(distribution, extras, {})
-        for name, own in {file.parts[0]: own for own in owners for file in own.files}.items():
+        for name, own in {file.parts[0]: each for each in owners for file in each.files}.items():
             if name != "..":
                 (links / name).symlink_to(own.locate_file(name))
         path = {"PYTHONPATH": f"{package}{os.pathsep}{links}"}

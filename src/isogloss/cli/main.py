@@ -29,7 +29,7 @@ from isogloss.cli import (
 )
 from isogloss.cli.console import showing_messages
 
-JOBS = {
+JOBS: dict[str, list[click.Command]] = {
     "Start here": [demo.demo, train.train, translate.translate, study.explore],
     "Make and clean sentence pairs": [bitext.pair, bitext.mine, bitext.clean],
     "Work with terms": [

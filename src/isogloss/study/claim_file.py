@@ -44,7 +44,7 @@ def read_published(
     sections: list[Section], rows: list[Row], tests: list[str]
 ) -> dict[tuple[str, str, str], float]:
     """A row has a figure for each task, or `nan` where the paper gives none."""
-    published = {}
+    published: dict[tuple[str, str, str], float] = {}
     for section in sections:
         section.allow(["tasks", "figure", "rows"])
         names, figure = section.chosen("tasks", tests), section.get("figure", str, "score")

@@ -79,7 +79,7 @@ def _sketch(grid: Grid, pair: int) -> _Sketch:
 
 
 @kernel
-def _chosen(sketch: _Sketch) -> tuple[Ints, Ints]:
+def _chosen(sketch: _Sketch) -> Ints:
     means, first, second = sketch
     m, n = len(first) - 2, len(second) - 2
     chosen = np.zeros((m, n), np.bool_)
@@ -92,7 +92,7 @@ def _chosen(sketch: _Sketch) -> tuple[Ints, Ints]:
                     chosen[other, j] |= first[other + 1, 1] < FREE
                 for other in range(max(j - _MARGIN, 0), min(j + _MARGIN + 1, n)):
                     chosen[i, other] |= second[other + 1, 1] < FREE
-    return np.nonzero(chosen)
+    return np.argwhere(chosen)
 
 
 @kernel
@@ -126,7 +126,7 @@ def _describe(grid: Grid, pair: int, sketch: _Sketch, places: Ints, rows: Floats
 @kernel
 def _weighed(grid: Grid, first_pair: int, stop: int) -> Weighed:
     sketches = [_sketch(grid, pair) for pair in range(first_pair, stop)]
-    chosen = [np.column_stack(_chosen(own)) for own in sketches]
+    chosen = [_chosen(own) for own in sketches]
     counts, used = np.array([len(own) for own in chosen]), 0
     width = 9 + len(grid.planes) + 2 + _WINDOW**2 + 6 * (2 + grid.first_habits.shape[1])
     places = np.empty((counts.sum(), 2), np.int32)

@@ -3,7 +3,7 @@
 import base64
 import gzip
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain, permutations
 from pathlib import Path
 from typing import Any
@@ -49,7 +49,7 @@ def _content(space: Space, settings: ExploreSettings, run: Run) -> dict[str, Any
     sides = [space[lang] for lang in space.languages]
     vectors = [side.unit_vectors[: settings.words] for side in sides]
     with run.stage("Mapping", 1) as stage:
-        languages = {
+        languages: dict[str, dict[str, Any]] = {
             side.lang: _language(side, own) | {"points": points.ravel().tolist()}
             for side, own, points in zip(sides, vectors, map_of(vectors), strict=True)
         }
@@ -70,7 +70,7 @@ def _content(space: Space, settings: ExploreSettings, run: Run) -> dict[str, Any
 
 def _terms(
     space: Space, words: int, run: Run
-) -> tuple[dict[str, dict[str, int]], dict[tuple[str, str], list[list[Answer]]]]:
+) -> tuple[Mapping[str, dict[str, int]], dict[tuple[str, str], list[list[Answer]]]]:
     """Each language's terms with their numbers, and each direction's answers for every term.
 
     The commonest words are followed by the phrases and rarer words that translate them. These
