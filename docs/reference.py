@@ -11,9 +11,7 @@ import click
 import isogloss
 from isogloss.cli.main import JOBS, commands
 
-_MODULES = re.compile(
-    r"\b(?:[a-z_]+\.)+(?=[A-Z])"
-)
+_MODULES = re.compile(r"\b(?:[a-z_]+\.)+(?=[A-Z])")
 _INTERNAL = {"direction", "encoder", "guess", "guess_terms", "language_of", "texts", "with_flags"}
 
 

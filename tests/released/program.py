@@ -1,6 +1,6 @@
-"""A program that uses only what a87daaa offered. Each format's `program.json` is its output there.
+"""A program that uses only what a87daaa offered. `format-1/program.json` is its output there.
 
-To record a release, install it and run `python tests/released/program.py FIXTURE_FOLDER`.
+To record it again, install that release and run `python tests/released/program.py FIXTURE_FOLDER`.
 """
 
 import dataclasses

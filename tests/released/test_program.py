@@ -2,19 +2,18 @@
 
 import json
 import re
-from pathlib import Path
 
 import pytest
 
 import isogloss
-from tests.released import program
+from tests.released import program, program_2
 
-FORMATS = sorted(Path(__file__).parents[1].joinpath("fixtures").glob("format-*"))
+PROGRAMS = {"format-1": program, "format-2": program_2}
 
 
-@pytest.fixture(params=FORMATS, ids=lambda folder: folder.name)
+@pytest.fixture(params=PROGRAMS)
 def folder(request):
-    return request.param
+    return program_2.FIXTURES / request.param
 
 
 @pytest.fixture
@@ -61,7 +60,7 @@ def leaves(value):
 
 
 def test_every_kind_of_folder_gives_its_answers(recorded, folder, tmp_path):
-    found = json.loads(json.dumps(program.answers(folder, tmp_path)))
+    found = json.loads(json.dumps(PROGRAMS[folder.name].answers(folder, tmp_path)))
     for new, old in zip(leaves(found), leaves(recorded["answers"]), strict=True):
         assert new == pytest.approx(old, abs=2e-4)
 

@@ -1,4 +1,4 @@
-"""What was stored in each released format opens whole, and gives the answers that it gave then."""
+"""What was stored in format 1 opens whole, and gives the answers that it gave then."""
 
 import json
 from pathlib import Path
@@ -7,7 +7,10 @@ import pytest
 
 import isogloss
 
-FORMATS = sorted(Path(__file__).parents[1].joinpath("fixtures").glob("format-*"))
+
+@pytest.fixture
+def folder():
+    return Path(__file__).parents[1] / "fixtures/format-1"
 
 
 def answers(folder):
@@ -30,14 +33,12 @@ def answers(folder):
     }
 
 
-@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 def test_a_stored_model_and_aligner_give_the_same_answers(folder):
     found, expected = answers(folder), json.loads((folder / "answers.json").read_bytes())
     assert found.pop("numbers") == pytest.approx(expected.pop("numbers"), abs=1e-4)
     assert found == expected
 
 
-@pytest.mark.parametrize("folder", FORMATS, ids=lambda folder: folder.name)
 def test_a_stored_index_and_task_models_give_the_same_answers(folder, cli, write):
     def printed(command, action, stored, *more):
         rows = cli(command, action, folder / "model", folder / stored, *more).stdout.splitlines()

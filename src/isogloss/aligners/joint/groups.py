@@ -23,7 +23,7 @@ and its other word has no link that is surer than the third."""
 LIKELY, UNLIKELY = 0.42, 0.03
 """The least chances of the links of `groups`, and of `possible`."""
 CERTAIN = 0.95
-_POSTERIORS = slice(9, 11)
+_OWN_PLANES, _POSTERIORS = 4, slice(9, 11)
 _MARGIN, _BATCH_PAIRS = 2, 32
 _WINDOW = 2 * _MARGIN + 1
 
@@ -162,8 +162,11 @@ def _decided(grid: Grid, pairs: range, least: float) -> tuple[Ints, Ints, Floats
     for number, (weights, biases) in enumerate(_layers(len(grid.planes))):
         values = (np.maximum(values, 0, out=values) if number else values) @ weights
         values += biases
-    # The network has not seen every kind of text, so it cannot overrule both directions.
-    chances = np.maximum(expit(values[:, 0]), np.where(agreement > CERTAIN, agreement / 2, 0))
+    chances = expit(values[:, 0])
+    # The network has not seen every kind of text, so it cannot overrule both directions. An
+    # encoder's priors make them certain of nearly everything, and then their word is worth less.
+    if len(grid.planes) == _OWN_PLANES:
+        np.maximum(chances, agreement / 2, out=chances, where=agreement > CERTAIN)
     kept = chances >= least
     return np.diff(starts_of(kept)[starts_of(counts)]), places[kept], chances[kept]
 

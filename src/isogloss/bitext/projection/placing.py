@@ -10,7 +10,7 @@ from isogloss.text.offsets import Span
 
 STRAY, UNLINKED = 0.55, 0.3
 """What a token costs within a run if it is linked to a word beyond the span, or to none."""
-OTHER_EDGE = 0.5
+OTHER_MARK, SMALL_EDGE = 0.8, 0.5
 """What it costs to begin or end with a mark, or with a small word where the source has a name."""
 LOST_CAPITAL, UNLINKED_EDGE = 0.55, 0.4
 """What an edge costs if it is in lower case where the source's is not, or has no link inside."""
@@ -31,16 +31,18 @@ class Placer:
         self._links, self._source = links, source
         self._totals = links.sum(axis=0)
         self._are_marks = np.array(list(map(_is_mark, target)), bool)
-        # The capital of a sentence's first word says nothing.
-        self._are_lower = np.array([not at or own.islower() for at, own in enumerate(target)], bool)
-        self._are_small = self._are_lower & (np.array(list(map(len, target))) <= _SMALL_WORD)
+        are_short = np.array(list(map(len, target))) <= _SMALL_WORD
+        self._are_lower = np.array(list(map(str.islower, target)), bool)
+        # A sentence's first word has a capital even if it is an article.
+        self._are_lower[:1] |= are_short[:1]
+        self._are_small = self._are_lower & are_short
 
     def _edge_costs(self, place: int, held: Floats) -> Floats:
         word = self._source[place]
         is_name = word[0].isupper() and (len(word) > _SMALL_WORD or word[1:].isupper())
-        is_odd = (self._are_marks != _is_mark(word)) | (self._are_small & is_name)
         loses_capital = self._are_lower & (word[0].isupper() and place > 0)
-        return OTHER_EDGE * is_odd + LOST_CAPITAL * loses_capital + UNLINKED_EDGE * (1 - held)
+        costs = OTHER_MARK * (self._are_marks != _is_mark(word)) + LOST_CAPITAL * loses_capital
+        return costs + SMALL_EDGE * (self._are_small & is_name) + UNLINKED_EDGE * (1 - held)
 
     def best(self, span: Span, is_free: Bools) -> Placed | None:
         own = self._links[slice(*span)]
