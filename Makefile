@@ -7,7 +7,7 @@ demo: .venv/demo
 	$(BIN)/isogloss demo
 
 test: .venv/dev
-	$(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(TESTS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(TESTS)
 
 lint: .venv/dev
 	$(BIN)/ruff check src tests benchmarks docs

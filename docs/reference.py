@@ -32,7 +32,7 @@ def _commands() -> Iterator[str]:
 
 def _described(name: str, value: object, level: int) -> Iterator[str]:
     yield f"{'#' * level} {name}"
-    if inspect.isroutine(value):
+    if inspect.isfunction(value) or inspect.ismethod(value):
         signature = inspect.signature(value)
         parameters = [own for own in signature.parameters.values() if own.name != "self"]
         lines = [f"{name}(", *(f"    {own}," for own in parameters), ")"]

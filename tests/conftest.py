@@ -22,7 +22,7 @@ from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
 from tests.installed import need
-from tests.toy import toy_pairs, toy_text
+from tests.toy import in_any_order, toy_pairs, toy_text
 
 SCREENS = {
     "phone": {"viewport": {"width": 360, "height": 700}, "has_touch": True},
@@ -141,9 +141,8 @@ def toy_model(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def toy_aligner(tmp_path_factory):
-    """Its words come in any order."""
-    shuffled = [(a, np.random.default_rng(len(a)).permutation(b.split())) for a, b in toy_pairs()]
-    isogloss.align(shuffled, langs="en,de", save=(path := tmp_path_factory.mktemp("toy") / "a"))
+    path = tmp_path_factory.mktemp("toy") / "aligner"
+    isogloss.align(in_any_order(toy_pairs()), langs="en,de", save=path)
     return path
 
 

@@ -27,7 +27,8 @@ JOBS = {
     "    print(list(own.executor.map(abs, [-1])) == [1])",
     "encoder": "from isogloss.aligners.encoder import Encoder\n"
     "print(Encoder(sys.argv[1]).vectors([['w1']])[0].shape == (1, 64))",
-    "wikipedia": "found = isogloss.wikipedia('svwiki.json.bz2', output='a.jsonl', threads=2)\n"
+    "wikipedia": "from isogloss.corpus.wikipedia import shards; shards._PARALLEL_BZIP2_BYTES = 0\n"
+    "found = isogloss.wikipedia('svwiki.json.bz2', output='a.jsonl', threads=2)\n"
     "print(found == {'sv': 1})",
 }
 ARTICLE = b'{"index": {}}\n{"namespace": 0, "title": "A", "text": "B c", "wikibase_item": "Q1"}\n'
@@ -93,7 +94,7 @@ def test_every_extra_for_users_is_tested(package):
 
 def test_a_git_url_gives_the_command_and_its_data_files(python, tmp_path):
     need("a git repository", (ROOT / ".git").exists())
-    package = installed(tmp_path / "git", "pip", "install", f"isogloss @ git+{ROOT.as_uri()}")
+    package = installed(tmp_path / "git", "pip", "install", f"git+{ROOT.as_uri()}")
     assert "Work with terms" in python(package, [], package / "bin/isogloss", "--help").stdout
     for name in ("aligners/joint/groups.safetensors", "pictures/pages/map.js", "py.typed"):
         assert (package / "isogloss" / name).exists()

@@ -29,6 +29,11 @@ def toy_pairs(count=1500, seed=0, marks="ed", offsets=range(12)):
     return pairs
 
 
+def in_any_order(pairs):
+    random = np.random.default_rng(0)
+    return [(first, " ".join(random.permutation(second.split()))) for first, second in pairs]
+
+
 def accuracy(space, source="en", target="de", marks="ed"):
     best = [
         space.translate(f"{marks[0]}{n}", source=source, target=target, rank="cosine")[0]

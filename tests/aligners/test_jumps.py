@@ -28,7 +28,7 @@ def test_a_shard_is_its_pairs_under_the_jump_table(transposed):
     grids = Grids(*(np.array([0, 0, size]) for size in (steps, n, steps * n)), transposed)
     order = "F" if transposed else "C"
     model = grids, emissions.ravel(order), null, classes, Jumps(weights, 0.3, 0.1, True)
-    expected = linked.ravel(order), unlinked, counts, log_weight
+    expected = linked.ravel(order), unlinked, counts, [0, log_weight]
     for found, wanted in zip(expect_paths(*model), expected, strict=True):
         np.testing.assert_allclose(found, wanted, atol=1e-5)
     assert best_paths(*model).tolist() == viterbi(emissions, null * 0.3, moves).tolist()

@@ -55,13 +55,13 @@ def test_a_resumed_run_skips_what_was_done_and_ends_the_same(corpus, tmp_path, s
     assert files_in(tmp_path / "broken") == files_in(tmp_path / "whole")
     assert "Reading" not in resumed
     if stage == "Training":
-        assert list(resumed) == ["Training"]
+        assert list(resumed) == ["Training", "Sentences"]
         assert resumed["Training"] <= (1 - share) * whole["Training"]
 
 
 @pytest.mark.parametrize(
     ("aligner", "stage", "iterations"),
-    [("joint", "Aligning", 6), ("fast-align", "Aligning", 4), ("giza", "HMM", 5)],
+    [("joint", "Aligning", 5), ("fast-align", "Aligning", 4), ("giza", "HMM", 5)],
 )
 def test_an_aligner_resumes_from_its_last_iteration(
     corpus, tmp_path, monkeypatch, aligner, stage, iterations

@@ -91,7 +91,8 @@ def test_a_corpus_is_cleaned_by_what_it_teaches_itself(data):
     kept = Counter(fault for fault, own in zip(faults, verdicts, strict=True) if own.is_kept)
     assert len(isogloss.align(verdicts)) == kept.total()
     assert kept.pop("") > 0.97 * counts[""]
-    assert all(count < 0.25 * counts[fault] for fault, count in kept.items())
+    assert kept.total() < 0.1 * (len(pairs) - counts[""])
+    assert all(count < 0.4 * counts[fault] for fault, count in kept.items())
 
 
 def test_scores_have_a_line_for_every_input_line(swedish, cli):

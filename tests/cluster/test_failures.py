@@ -73,7 +73,7 @@ def test_losing_both_copies_or_the_scheduler_is_named_and_the_run_can_resume(tmp
         with pytest.raises(IsoglossError, match="every worker that held"):
             isogloss.train(PAIRS, progress=during(Training=replace_the_worker), **options)
         assert isogloss.train(PAIRS, resume=True, **options).fingerprint == alone()
-        assert "Aligning: resuming after iteration 6 of 6" in caplog.text
+        assert "Aligning: resuming after iteration 5 of 5" in caplog.text
         with pytest.raises(IsoglossError, match="lost the Dask scheduler"):
             listen = during(Aligning=killer(cluster.processes[0]))
             isogloss.train(PAIRS, progress=listen, **options)

@@ -185,7 +185,7 @@ def test_xliff_2_and_its_states(write):
     assert rows(write("a.xlf", text)) == [
         ("A dog", "Ein Hund"),
         Skipped("fuzzy"),
-        Skipped("untranslated"),
+        Skipped("not to be translated"),
     ]
 
 

@@ -52,8 +52,9 @@ def readers_files(captions, tmp_path_factory):
     return folder
 
 
-def _without_numbers(text):
-    return {re.sub(r"[-+]?\d+\.\d+(e-\d+)?|\d+(,\d+)*", "#", own) for own in text.splitlines()}
+def _gist(text):
+    """Numbers, and which of the weaker matches are marked, differ from one CPU to another."""
+    return set(re.sub(r"[-+]?\d[\d.,]*(e-\d+)?|\[\[|]]", "", text).splitlines())
 
 
 @pytest.fixture
@@ -70,7 +71,7 @@ def follow(readers_files, tmp_path):
             if not code.startswith(skipping):
                 done = subprocess.run([*programs[language], code], capture_output=True, **options)
                 assert done.returncode == 0, done.stderr
-                assert _without_numbers(shown) <= _without_numbers(done.stdout + done.stderr)
+                assert _gist(shown) <= _gist(done.stdout + done.stderr)
                 outputs.append(done.stdout)
         return outputs
 

@@ -47,6 +47,7 @@ def test_mine(follow, tmp_path):
 def test_search(follow):
     found = follow("docs/how-to/search.md")
     assert [own.split("\t")[0] for own in found] == ["holiday.txt", "winter.txt"]
+    assert "[[Schnee]]" in found[1]
 
 
 def test_project(follow, tmp_path):

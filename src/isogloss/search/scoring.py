@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints
+from isogloss.core.arrays import Floats, Ints, owners_of
 from isogloss.corpus.keyed import KeyedText
 from isogloss.search.blocks import saturated
 from isogloss.vectors.matches import Words
@@ -46,16 +46,18 @@ def passage_scores(
     return np.column_stack(measures) @ WEIGHTS
 
 
-def _around(values: Floats, reach: int) -> Floats:
-    """The highest of the rows that are near each."""
+def _around(values: Floats, reach: int, groups: Ints) -> Floats:
+    """The highest of the rows that are near each, and in its group."""
     found = np.zeros_like(values)
     for step in range(1, reach + 1):
-        np.maximum(found[step:], values[:-step], out=found[step:])
-        np.maximum(found[:-step], values[step:], out=found[:-step])
+        is_same = (groups[step:] == groups[:-step])[:, None]
+        np.maximum(found[step:], values[:-step] * is_same, out=found[step:])
+        np.maximum(found[:-step], values[step:] * is_same, out=found[:-step])
     return found
 
 
 def _together(strengths: Floats, edges: Ints) -> Floats:
     """By token of the query and passage, its best match near which a neighbour matches too."""
-    nearby = np.maximum(strengths, _around(strengths.T, NEAR_IN_PASSAGE).T)
-    return np.maximum.reduceat(strengths * _around(nearby, NEAR_IN_QUERY), edges[:-1], axis=1)
+    nearby = np.maximum(strengths, _around(strengths.T, NEAR_IN_PASSAGE, owners_of(edges)).T)
+    neighbours = _around(nearby, NEAR_IN_QUERY, np.zeros(len(nearby), int))
+    return np.maximum.reduceat(strengths * neighbours, edges[:-1], axis=1)

@@ -64,8 +64,9 @@ class VectorIndex:
                 cosines = queries[asked[some]] @ block["vectors"].T
                 for query, scores in zip(asked[some], cosines, strict=True):
                     best[query] = _merged(best[query], label, scores, k)
-        kind = int if self.has_integer_ids else str
-        return [[hit._replace(id=kind(hit.id)) for hit in hits] for hits in best]
+        if self.has_integer_ids:
+            return [[hit._replace(id=int(hit.id)) for hit in hits] for hits in best]
+        return best
 
     def save(self, path: StrPath) -> None:
         metadata = {

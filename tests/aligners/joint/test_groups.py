@@ -6,7 +6,7 @@ from benchmarks.scoring import group_recall
 from isogloss.aligners.joint import groups
 from isogloss.core.arrays import starts_of
 from isogloss.text.files import InputFile
-from tests.toy import toy_pairs
+from tests.toy import in_any_order, toy_pairs
 
 
 def test_features_equal_slices_of_the_padded_grid():
@@ -49,7 +49,7 @@ def test_groups_lower_the_error_rate_of_gold_links(data, lang):
     ("lang", "names"), [("ru", ["Маргарет", "Стокгольм"]), ("el", ["Μάργκαρετ", "Στοκχόλμη"])]
 )
 def test_unknown_names_are_matched_across_scripts(lang, names):
-    aligner = isogloss.Aligner.train(toy_pairs(300, marks="eд"), langs=f"en,{lang}")
+    aligner = isogloss.Aligner.train(in_any_order(toy_pairs(300, marks="eд")), langs=f"en,{lang}")
     new = [(["Margaret", "Stockholm"], own) for own in (names, names[::-1])]
     assert [own.links for own in aligner.align(new)] == [[(0, 0), (1, 1)], [(0, 1), (1, 0)]]
 

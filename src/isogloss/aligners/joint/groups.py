@@ -150,10 +150,13 @@ def features_of(grid: Grid, pairs: range) -> Weighed:
 
 @functools.cache
 def _layers(planes: int) -> list[tuple[Floats, Floats]]:
-    """A network for each number of planes. The first row of a layer holds its biases."""
+    """A network for each number of planes. The first row of a layer holds its biases.
+
+    In doubles, a chance does not depend on which other pairs are multiplied with its own.
+    """
     networks = safetensors.numpy.load_file(WEIGHTS)
     tables = [networks[name] for name in sorted(networks) if name.startswith(f"{planes}.")]
-    return [(own[1:].astype(np.float32), own[0].astype(np.float32)) for own in tables]
+    return [(own[1:].astype(float), own[0].astype(float)) for own in tables]
 
 
 def _decided(grid: Grid, pairs: range, least: float) -> tuple[Ints, Ints, Floats]:
@@ -162,7 +165,7 @@ def _decided(grid: Grid, pairs: range, least: float) -> tuple[Ints, Ints, Floats
     for number, (weights, biases) in enumerate(_layers(len(grid.planes))):
         values = (np.maximum(values, 0, out=values) if number else values) @ weights
         values += biases
-    chances = expit(values[:, 0])
+    chances = expit(values[:, 0]).astype(np.float32)
     # The network has not seen every kind of text, so it cannot overrule both directions. An
     # encoder's priors make them certain of nearly everything, and then their word is worth less.
     if len(grid.planes) == _OWN_PLANES:

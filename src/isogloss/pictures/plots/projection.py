@@ -1,10 +1,11 @@
 """Vectors as points on a plane."""
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from isogloss.core.arrays import Floats
 
-_PERPLEXITY = 30
+_PERPLEXITY, _WORTH_THREADS = 30, 2000
 
 
 def projected(vectors: Floats, projection: str, seed: int) -> Floats:
@@ -18,4 +19,6 @@ def projected(vectors: Floats, projection: str, seed: int) -> Floats:
 
     perplexity = min(_PERPLEXITY, len(vectors) / 4)
     start = plane / plane[:, 0].std() * 1e-4
-    return TSNE(perplexity=perplexity, init=start, random_state=seed).fit_transform(vectors)
+    # On a busy machine, threads that wait for each other make a small plot ten times as slow.
+    with threadpool_limits(1 if len(vectors) < _WORTH_THREADS else None):
+        return TSNE(perplexity=perplexity, init=start, random_state=seed).fit_transform(vectors)
