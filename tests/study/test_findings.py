@@ -71,6 +71,7 @@ def test_tables_rank_nobody_on_a_tie_or_without_coverage():
         ("b", "beats", ["a"], "Does not hold"),
         ("a", "beats", ["c"], "Undecided"),
         ("a", "beats", ["b", "c"], "Holds in part"),
+        ("b", "beats", ["a", "a 2"], "Does not hold"),
         ("a 2", "beats", ["b"], "Does not hold"),
         ("a", "beats", ["failed"], "Not tested"),
         ("a", "does not beat", ["c"], "Holds"),

@@ -217,5 +217,6 @@ def test_the_papers_studies_run_in_their_quick_form(cli, data, tmp_path, monkeyp
     assert "not drawn" not in result.stderr
     report = (tmp_path / "report.html").read_text("utf-8")
     titles = re.findall("<(?:h1|caption|figcaption)>([^<]*)", report)
+    assert re.search(r"paper: 0\.(480|530)", report)
     assert sum("(quick run)" in own for own in titles) > 10
     assert not re.search("Tsinghua|help pages|Dependency Treebank", " ".join(titles))

@@ -64,7 +64,7 @@ def read_plan(path: StrPath, *, quick: bool = False) -> Plan:
     figures = [read_figure(own, rows, names) for own in _kept(top.listed("figures"), quick)]
     # A quick run lacks some of the rows and tasks that were published.
     if (sections := top.listed("published")) and quick:
-        published = read_plan(path).published
+        published = _published_for(rows, read_plan(path))
     else:
         published = read_published(sections, rows, names)
     caption = " (quick run)" * quick
@@ -81,6 +81,18 @@ def read_plan(path: StrPath, *, quick: bool = False) -> Plan:
         top.get("note", str, ""),
         quick,
     )
+
+
+def _published_for(rows: list[Row], full: Plan) -> dict[tuple[str, str, str], float]:
+    """A row of a quick run may have a shorter name, since its grid has fewer points."""
+    names = {
+        long.name: short.name
+        for long, short in product(full.rows, rows)
+        if (long.method, long.corpus.name) == (short.method, short.corpus.name)
+        and long.options | QUICK_SETTINGS == short.options | QUICK_SETTINGS
+    }
+    cells = full.published.items()
+    return {(names.get(row, row), test, figure): own for (row, test, figure), own in cells}
 
 
 def _top_section(path: Path, quick: bool) -> Section:

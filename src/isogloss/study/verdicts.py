@@ -63,7 +63,7 @@ class Judged(NamedTuple):
 def judged(claim: Claim, findings: Findings) -> Judged:
     checks = list(_checks(claim, findings))
     counts = Counter(own.sign for own in checks)
-    if counts[1]:
+    if counts[1] > counts[-1]:
         verdict = "Holds" if counts[1] == len(checks) else "Holds in part"
     else:
         verdict = "Does not hold" if counts[-1] else "Undecided" if checks else "Not tested"

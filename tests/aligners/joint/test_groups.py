@@ -51,7 +51,8 @@ def test_groups_lower_the_error_rate_of_gold_links(data, lang):
 def test_unknown_names_are_matched_across_scripts(lang, names):
     aligner = isogloss.Aligner.train(in_any_order(toy_pairs(300, marks="eд")), langs=f"en,{lang}")
     new = [(["Margaret", "Stockholm"], own) for own in (names, names[::-1])]
-    assert [own.links for own in aligner.align(new)] == [[(0, 0), (1, 1)], [(0, 1), (1, 0)]]
+    found = aligner.align(new, direction="intersect")
+    assert [own.links for own in found] == [[(0, 0), (1, 1)], [(0, 1), (1, 0)]]
 
 
 def test_possible_links_hold_the_groups():
