@@ -50,3 +50,12 @@ def test_a_folder_without_an_encoder_is_named(cli, write, tmp_path):
 def test_the_default_imports_no_pytorch():
     program = "import sys, isogloss; isogloss.align([('a', 'b')]); print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "False\n"
+
+
+def test_projection_runs_the_encoder_only_on_pairs_with_a_span(tiny_bert, toy_aligner, monkeypatch):
+    seen, cosines = [], Encoder.cosines
+    monkeypatch.setattr(Encoder, "cosines", lambda *own: seen.extend(own[1]) or cosines(*own))
+    sources, options = ["w1 w2", "<b>w105</b> w207"], {"load": toy_aligner, "encoder": tiny_bert}
+    found = isogloss.project(sources, ["w1 w2", "w207 w105"], langs="en,de", **options)
+    assert [own.text for own in found] == ["w1 w2", "w207 <b>w105</b>"]
+    assert seen == [["w105", "w207"]]

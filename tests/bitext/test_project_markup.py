@@ -76,9 +76,12 @@ def test_every_tag_is_put_back_well_nested_and_no_character_changes(tagged, part
 @pytest.fixture
 def rewritten(cli, write, toy_aligner, tmp_path):
     def run(name, content, langs="en,de", **expected):
-        flags = "--langs", langs, "--load", toy_aligner, "-o", tmp_path / f"new-{name}"
-        result = cli("project", write(name, content), *flags, **expected)
-        return result.stderr if result.exit_code else (tmp_path / f"new-{name}").read_bytes()
+        command = "project", write(name, content), "--langs", langs, "--load", toy_aligner
+        if (printed := cli(*command, **expected)).exit_code:
+            return printed.stderr
+        cli(*command, "-o", output := tmp_path / f"new-{name}")
+        assert output.read_bytes() == printed.stdout_bytes
+        return printed.stdout_bytes
 
     return run
 

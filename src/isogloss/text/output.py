@@ -1,9 +1,10 @@
 """Writing users' files."""
 
+import codecs
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TextIO
+from typing import TextIO, cast
 
 from xopen import xopen
 
@@ -26,6 +27,10 @@ def writing(
 ) -> Iterator[TextIO]:
     """Compressed as its name says. An old file stays until the new one is whole."""
     if not isinstance(output, str | os.PathLike):
+        # XML and PO files state their own encoding, which standard output must then use too.
+        if codecs.lookup(encoding).name != "utf-8" and hasattr(output, "buffer"):
+            output.flush()
+            output = cast(TextIO, codecs.getwriter(encoding)(output.buffer, errors))
         yield output
         return
     with (
