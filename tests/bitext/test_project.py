@@ -43,7 +43,7 @@ def test_the_targets_old_tags_are_replaced_and_sentences_are_split(project):
 
 
 def test_records_keep_their_fields_and_count_characters_of_the_raw_text(project):
-    spans = [{"start": 4, "end": 9, "label": "A"}, [7, 9, "B"], [10, 13, "C"]]
+    spans = [{"start": 4, "end": 9, "label": "A"}, [7.0, 9.0, "B"], [10, 13, "C"]]
     source = json.dumps({"text": "e1, e2 e3 e50", "spans": spans})
     result = project(source, json.dumps({"id": 7, "text": "😀  d2 d3, d1"}), "jsonl")
     record = json.loads(result.stdout)

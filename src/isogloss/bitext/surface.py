@@ -86,3 +86,8 @@ def copied_share(first: str, second: str) -> tuple[float, int]:
     ones, others = set(_WORD.findall(first)), set(_WORD.findall(second))
     both, total = ones & others, max(sum(map(len, own)) for own in (ones, others))
     return sum(map(len, both)) / max(total, 1), sum(map(str.islower, both))
+
+
+def size_of(text: str) -> int:
+    """In bytes, however its accents were composed and whatever spaces stand around it."""
+    return len(unicodedata.normalize("NFC", text.strip()).encode(errors="replace"))

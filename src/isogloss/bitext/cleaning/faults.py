@@ -10,7 +10,7 @@ from ftfy.badness import is_bad
 from isogloss.bitext.cleaning.languages import LanguageCheck
 from isogloss.bitext.judging import Opinion
 from isogloss.bitext.measures import Measures, chances, length_ratios, measures_of
-from isogloss.bitext.surface import Surface, copied_share
+from isogloss.bitext.surface import Surface, copied_share, size_of
 from isogloss.core.arrays import Bools, Floats
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Corpus
@@ -89,7 +89,7 @@ def _looked_at(
         checks[0].foreignness(words.first, first, second, in_doubt[span]),
         checks[1].foreignness(words.second, second, first, in_doubt[span]),
     )
-    sizes = ([len(text.encode(errors="replace")) for text in side] for side in (first, second))
+    sizes = (list(map(size_of, side)) for side in (first, second))
     signs = np.array(list(map(_signs, first, second)), np.float32)
     return np.column_stack([signs, np.maximum(*foreign), *sizes]).astype(np.float32)
 

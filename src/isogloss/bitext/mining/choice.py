@@ -8,7 +8,7 @@ from isogloss.bitext.judging import ModelJudge, Opinion, opinion_of
 from isogloss.bitext.measures import Measures, chances, length_ratios, measures_of
 from isogloss.bitext.mining.margins import Candidates
 from isogloss.bitext.mining.piles import Pile
-from isogloss.bitext.surface import Surface
+from isogloss.bitext.surface import Surface, size_of
 from isogloss.core.arrays import Floats, Ints, runs_at
 from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
@@ -55,6 +55,8 @@ def _judged(
     surfaces = [
         (
             *Surface.of(one[:_JUDGED_CHARACTERS], other[:_JUDGED_CHARACTERS]),
+            size_of(one),
+            size_of(other),
             one.split() == other.split(),
         )
         for one, other in zip(*texts, strict=True)
@@ -71,9 +73,8 @@ def measured(found: Candidates, piles: Sequence[Pile], judge: ModelJudge, run: R
             results.append(result)
             stage.advance(len(result[1]))
     opinions, lengths, surfaces = map(np.concatenate, zip(*results, strict=True))
-    sizes = [pile.texts.lengths()[rows] for pile, rows in zip(piles, found[:2], strict=True)]
-    ratios = length_ratios(np.column_stack(sizes), found.margins >= LIKELY_MARGIN)
-    measures = measures_of(Opinion.of(opinions), lengths, ratios, surfaces[:, :-1])
+    ratios = length_ratios(surfaces[:, -3:-1], found.margins >= LIKELY_MARGIN)
+    measures = measures_of(Opinion.of(opinions), lengths, ratios, surfaces[:, :-3])
     return measures | {
         "margin": found.margins.clip(0, MOST_MARGIN),
         "cosine": found.cosines,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Integral
+from numbers import Real
 from typing import Any
 
 from isogloss.bitext.projection.placing import Placer
@@ -75,11 +75,13 @@ def recorded_spans(record: Mapping[str, Any], text: str) -> list[LabelledSpan]:
             start, end = (span.get(own, span.get(f"{own}_offset")) for own in ("start", "end"))
             fields = start, end, span.get("label")
         start, end, label = fields if len(fields) == 3 else (None,) * 3
-        if not (isinstance(start, Integral) and isinstance(end, Integral)):
+        # pandas writes a whole number as 2.0.
+        if not all(isinstance(own, Real) and float(own).is_integer() for own in (start, end)):
             raise IsoglossError(f"expected a span's start, end and label, not {span!r:.80}")
-        if not 0 <= int(start) < int(end) <= len(text):
+        first, stop = int(start or 0), int(end or 0)
+        if not 0 <= first < stop <= len(text):
             raise IsoglossError(
                 f"the span {start} to {end} is not within its {len(text)} characters"
             )
-        spans.append(LabelledSpan(int(start), int(end), label, text[int(start) : int(end)]))
+        spans.append(LabelledSpan(first, stop, label, text[first:stop]))
     return spans
