@@ -1,0 +1,1 @@
+"""Files alone: one module reads and writes each format."""
