@@ -12,12 +12,12 @@ from benchmarks.stages import linked_corpus
 from benchmarks.word_translation import vector_scores
 from isogloss import Space
 from isogloss.core.arrays import unit_rows
-from isogloss.core.run import Run
+from isogloss.formats.files import InputFile
 from isogloss.methods import bicin, tandem
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import SkipGramSettings, TandemSettings
 from isogloss.methods.skipgram.trainer import Trainer
-from isogloss.text.files import InputFile
+from isogloss.run import Run
 from isogloss.vectors.embedding import Embedding
 
 QUERY_WORDS, PASSAGE_SENTENCES = 10, 5

@@ -12,7 +12,7 @@ from benchmarks.inverted import FILES
 from benchmarks.models import kept, tokenised_model
 from benchmarks.word_translation import listed_translations
 from isogloss import Space, load
-from isogloss.terms.confidence import COEFFICIENTS, features
+from isogloss.lexicon.confidence import COEFFICIENTS, features
 
 LANGS = ("fr", "sv")
 QUERIES = 3000

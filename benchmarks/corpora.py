@@ -8,7 +8,7 @@ import opencc
 import rjieba
 
 from benchmarks.harness import DATA, WORK, lines_of, written
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 LONGEST = 100
 GOLD = {"zh": "zhen", "fr": "enfr"}

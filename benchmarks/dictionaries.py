@@ -11,7 +11,7 @@ from benchmarks.models import SMALL_PAIRS, tokenised_model
 from benchmarks.word_translation import listed_translations, listing_mrr
 from isogloss import Space, dictionary, load
 from isogloss.corpus.word_list import read_word_list
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 CEDICT = DATA / "dictionaries/cedict_1_0_ts_utf-8_mdbg.txt.gz"
 SURE, TOP_PHRASES = 0.9, 200

@@ -14,9 +14,9 @@ from benchmarks.models import raw_model
 from benchmarks.spoiling import spoilt
 from benchmarks.test_sets import news
 from isogloss.api import clean, mine
-from isogloss.bitext.cleaning import faults
-from isogloss.bitext.measures import Measures
-from isogloss.bitext.mining import choice
+from isogloss.checking import faults
+from isogloss.mining import choice
+from isogloss.mining.measures import Measures
 
 HELD_OUT = 6000
 PENALTY = 0.02

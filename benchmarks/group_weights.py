@@ -22,13 +22,13 @@ from isogloss.aligners.joint import groups
 from isogloss.aligners.joint.habits import LEANING
 from isogloss.aligners.joint.model import Joint
 from isogloss.aligners.settings import GROUPS
-from isogloss.bitext.projection.tokens import Tokens
-from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
+from isogloss.projection.tokens import Tokens
+from isogloss.run import start_run
 from isogloss.text.pipeline import TextPipeline
 
 ENCODERS = "google-bert/bert-base-multilingual-cased", "sentence-transformers/LaBSE"

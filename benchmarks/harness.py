@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 ROOT = Path(__file__).parents[1]
 _PLACES = ROOT / "data", ROOT.parent / "shared" / "data"

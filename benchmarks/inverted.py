@@ -15,7 +15,6 @@ from scipy import linalg
 from benchmarks.harness import DATA, WORK, isogloss, measured, report, run_parts
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import load
-from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.document_sources import stored_documents
 from isogloss.corpus.documents import encode_documents
@@ -23,6 +22,7 @@ from isogloss.methods.inverted.learning import POWER_ITERATIONS, index_documents
 from isogloss.methods.inverted.products import BandedMatrix, by_panels
 from isogloss.methods.inverted.settings import InvertedSettings
 from isogloss.methods.inverted.svd import truncated_svd
+from isogloss.run import start_run
 from isogloss.text.settings import TextSettings
 
 FILES = [DATA / "concepts" / f"{name}.jsonl.xz" for name in ("libreoffice-help", "bible-chapters")]

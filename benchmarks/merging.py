@@ -13,12 +13,12 @@ from benchmarks.harness import report
 from benchmarks.stages import linked_corpus
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import IsoglossError, Space
-from isogloss.core.run import Run
 from isogloss.methods import bicin
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram import changes
 from isogloss.methods.skipgram.trainer import Trainer
+from isogloss.run import Run
 
 LOCK_FREE = SkipGramSettings(dim=96)
 PARTS, SHARD_TOKENS, ROTATIONS = 8, 2000, 3

@@ -12,7 +12,7 @@ RELEASE = "a87daaa"
 TEXT = DATA / "parallel/en-zh/ted-zhtw.tsv.xz"
 READ = """
 import sys
-from isogloss.core.run import start_run
+from isogloss.run import start_run
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.settings import CorpusSettings

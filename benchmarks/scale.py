@@ -20,10 +20,10 @@ from benchmarks.harness import WORK, first_lines, report, run_parts
 from benchmarks.large_corpus import large_corpus
 from benchmarks.stages import BICIN, linked_corpus
 from isogloss.core.executor import ThreadExecutor
-from isogloss.core.run import Run
 from isogloss.methods import bicin, tandem
 from isogloss.methods.settings import TandemSettings
 from isogloss.methods.skipgram.trainer import Trainer
+from isogloss.run import Run
 
 FOLDER = WORK / "scale"
 PAPER_PAIRS, KILLED_PAIRS, KILLS = 2_200_000, 5000, 20

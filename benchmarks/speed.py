@@ -10,13 +10,13 @@ from benchmarks.harness import first_lines, report
 from benchmarks.peak import peak_gflops
 from benchmarks.stages import linked_corpus
 from isogloss.core.executor import ThreadExecutor
-from isogloss.core.run import Run
 from isogloss.core.simd import host_gains_by_bfloat16
 from isogloss.methods import bicin
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram import trainer
 from isogloss.methods.skipgram.update import TERMS
+from isogloss.run import Run
 
 SETTINGS = SkipGramSettings(dim=300, negative=15, window=20)
 PAIRS, REPEATS = 20_000, 2

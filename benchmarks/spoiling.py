@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from benchmarks.harness import rows_of
-from isogloss.bitext.settings import CHECKS
+from isogloss.checking.settings import CHECKS
 
 SHARE = 0.2
 Pair = tuple[str, str]

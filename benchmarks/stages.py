@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from isogloss.api.training.inputs import Inputs, prepare
-from isogloss.api.training.links import with_links
-from isogloss.core.run import Run, start_run
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import LinkedSkipGramSettings
+from isogloss.run import Run, start_run
+from isogloss.training.inputs import Inputs, prepare
+from isogloss.training.links import with_links
 
 BICIN = LinkedSkipGramSettings(aligner="fast-align", examples=False)
 

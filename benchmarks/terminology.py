@@ -8,7 +8,7 @@ from statistics import fmean
 from benchmarks.harness import DATA, WORK, isogloss, measured, report, run_parts, written
 from benchmarks.term_test import term_test
 from isogloss import check, evaluate
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 FOLDER = WORK / "terminology"
 # Lookup, glossary, altered segments found, and false alarms.

@@ -15,7 +15,7 @@ from benchmarks.harness import DATA, WORK, isogloss, report
 from benchmarks.models import kept
 from isogloss import Space, evaluate, load
 from isogloss.evaluation.settings import ParsingSettings, TaggingSettings
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.transfer.parsing.parser import ParseModel
 from isogloss.transfer.tagging.dictionary import read_tag_dictionary
 from isogloss.transfer.tagging.tagger import TaggedText, TagModel

@@ -12,7 +12,7 @@ from benchmarks.models import kept, tokenised_model
 from benchmarks.transfer_tasks import europe
 from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
 

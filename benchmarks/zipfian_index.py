@@ -6,12 +6,12 @@ import numpy as np
 from scipy import optimize, sparse
 
 from isogloss.core.arrays import even_spans, owners_of, starts_of
-from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inverted.index import InvertedIndex
 from isogloss.methods.inverted.learning import factorise
 from isogloss.methods.inverted.settings import InvertedSettings
+from isogloss.run import start_run
 from isogloss.text.pipeline import TextPipeline
 
 CONCEPTS, WORDS, NON_ZEROS = 300_000, 1_000_000, 200_000_000

@@ -12,13 +12,13 @@ import isogloss
 from benchmarks.harness import DATA
 from isogloss.cli.main import commands
 from isogloss.core.executor import ThreadExecutor
-from isogloss.core.run import Run
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.formats.files import InputFile
+from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.text.files import InputFile
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
 from tests.installed import need

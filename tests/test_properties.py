@@ -17,9 +17,9 @@ from isogloss.corpus.term_list import read_terms
 from isogloss.corpus.wikipedia.wikitext import plain_text
 from isogloss.corpus.word_list import read_word_list
 from isogloss.evaluation.analogy.questions import read_sections
-from isogloss.evaluation.retrieval.trec import read_topics
-from isogloss.text.documents import read_documents
-from isogloss.text.files import InputFile
+from isogloss.formats.collections import read_documents
+from isogloss.formats.files import InputFile
+from isogloss.formats.trec import read_topics
 from isogloss.text.pipeline import TextPipeline
 from isogloss.transfer.treebanks.treebank import read_treebank
 from isogloss.vectors.word2vec import read_vectors

@@ -6,11 +6,11 @@ import numpy as np
 from safetensors.numpy import load_file
 
 from isogloss.core.arrays import starts_of
-from isogloss.core.parts import Arrays, write_part
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.skipgram.noise import Masses, Noise, token_masses
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
+from isogloss.store.parts import Arrays, write_part
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
 

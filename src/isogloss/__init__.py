@@ -33,19 +33,19 @@ if TYPE_CHECKING:
     from isogloss.api.train import train
     from isogloss.api.vectorizer import TextVectorizer
     from isogloss.api.wikipedia import wikipedia
-    from isogloss.bitext.cleaning.verdicts import Verdict
-    from isogloss.bitext.projection.results import LabelledSpan, Projection
-    from isogloss.bitext.results import SentencePair
+    from isogloss.checking.verdicts import Verdict
     from isogloss.core.progress import Progress
     from isogloss.evaluation.score import Score
+    from isogloss.lexicon.occurrences.concordance import ConcordanceLine
+    from isogloss.lexicon.translation import Translation
     from isogloss.methods.inverted.stored import Concept
+    from isogloss.pairing.results import SentencePair
+    from isogloss.projection.results import LabelledSpan, Projection
     from isogloss.search.stored import Hit
     from isogloss.space.space import Space, load
     from isogloss.study.running import run_study
-    from isogloss.terms.glossaries.checking import Finding
-    from isogloss.terms.glossaries.entries import GlossaryEntry, Term
-    from isogloss.terms.occurrences.concordance import ConcordanceLine
-    from isogloss.terms.translation import Translation
+    from isogloss.terminology.checking import Finding
+    from isogloss.terminology.glossaries.entries import GlossaryEntry, Term
     from isogloss.vectors.embedding import Embedding
 
 __all__ = [
@@ -137,19 +137,19 @@ _HOMES = {
     "api.train": "train",
     "api.vectorizer": "TextVectorizer",
     "api.wikipedia": "wikipedia",
-    "bitext.cleaning.verdicts": "Verdict",
-    "bitext.projection.results": "LabelledSpan Projection",
-    "bitext.results": "SentencePair",
+    "checking.verdicts": "Verdict",
+    "projection.results": "LabelledSpan Projection",
+    "pairing.results": "SentencePair",
     "core.progress": "Progress",
     "evaluation.score": "Score",
     "methods.inverted.stored": "Concept",
     "search.stored": "Hit",
     "space.space": "Space load",
     "study.running": "run_study",
-    "terms.glossaries.checking": "Finding",
-    "terms.glossaries.entries": "GlossaryEntry Term",
-    "terms.occurrences.concordance": "ConcordanceLine",
-    "terms.translation": "Translation",
+    "terminology.checking": "Finding",
+    "terminology.glossaries.entries": "GlossaryEntry Term",
+    "lexicon.occurrences.concordance": "ConcordanceLine",
+    "lexicon.translation": "Translation",
     "vectors.embedding": "Embedding",
 }
 

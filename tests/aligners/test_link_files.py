@@ -5,7 +5,7 @@ from isogloss.aligners.link_files import pharaoh, read_links
 from isogloss.core.arrays import starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.corpus.encoded import Bitext, Sentences
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 SIZES = [(2, 3), (1, 1), (3, 2)]
 LINKS = [[(0, 0), (0, 2), (1, 1)], [], [(2, 1)]]

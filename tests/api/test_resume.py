@@ -8,7 +8,7 @@ import pytest
 
 import isogloss
 from isogloss import IsoglossError
-from isogloss.core import checkpoint, folders, parts
+from isogloss.store import checkpoint, folders, parts
 from tests.toy import SCATTERED, as_tsv, files_in, toy_pairs
 
 PAIRS = toy_pairs(offsets=SCATTERED)
@@ -102,7 +102,7 @@ def test_a_killed_process_leaves_the_old_model_and_frees_the_folder(corpus, tmp_
     output = tmp_path / "model"
     old = isogloss.train(corpus, output=output, **OPTIONS | {"epochs": 1})
     script = f"""
-import os, signal, isogloss, isogloss.core.checkpoint as checkpoint
+import os, signal, isogloss, isogloss.store.checkpoint as checkpoint
 checkpoint.MOST_SECONDS = checkpoint._TIMES_THE_COST = 0
 def kill(event):
     if event.stage == "Training" and event.done > event.total / 2:

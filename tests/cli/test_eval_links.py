@@ -6,7 +6,7 @@ from click.testing import CliRunner
 from isogloss.aligners.gold import read_gold
 from isogloss.cli.eval_links import eval_links
 from isogloss.core.errors import IsoglossError
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 
 def evaluate(*arguments):

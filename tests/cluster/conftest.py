@@ -19,7 +19,7 @@ def cluster():
 @pytest.fixture(autouse=True)
 def many_shards_and_no_cache(monkeypatch, tmp_path):
     monkeypatch.setattr("isogloss.aligners.shards._SHARD_CELLS", 4000)
-    monkeypatch.setattr("isogloss.terms.gathering.gather._SHARD_TOKENS", 2000)
+    monkeypatch.setattr("isogloss.lexicon.gathering.gather._SHARD_TOKENS", 2000)
     monkeypatch.setattr("isogloss.corpus.batching.SHARD_CHARACTERS", 9000)
     monkeypatch.setenv("ISOGLOSS_CACHE", str(tmp_path / "cache"))
     monkeypatch.setenv("ISOGLOSS_CACHE_SIZE", "0")

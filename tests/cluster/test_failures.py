@@ -8,7 +8,7 @@ import pytest
 import isogloss
 from benchmarks.dask_cluster import dask_cluster
 from isogloss import IsoglossError
-from isogloss.core.cluster.roster import Roster
+from isogloss.cluster.roster import Roster
 from tests.cluster.conftest import OPTIONS, PAIRS, alone
 from tests.toy import as_tsv
 
@@ -41,7 +41,7 @@ def test_workers_that_die_one_by_one_change_nothing(write, caplog):
 
 
 def test_a_worker_that_joins_takes_over_and_so_does_one_that_is_started_again(monkeypatch):
-    monkeypatch.setattr("isogloss.core.cluster.coordinator.WATCH_SECONDS", 0.05)
+    monkeypatch.setattr("isogloss.cluster.coordinator.WATCH_SECONDS", 0.05)
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = "--worker-port", str(free.getsockname()[1])

@@ -11,9 +11,9 @@ from distributed import Client, LocalCluster
 import isogloss
 from isogloss import IsoglossError
 from isogloss.aligners.catalogue import ALIGNERS
-from isogloss.core.cluster import coordinator
-from isogloss.core.cluster.coordinator import Coordinator
-from isogloss.text.files import InputFile
+from isogloss.cluster import coordinator
+from isogloss.cluster.coordinator import Coordinator
+from isogloss.formats.files import InputFile
 from tests.cluster.conftest import OPTIONS, PAIRS, alone
 from tests.toy import as_tsv, files_in, toy_pairs
 

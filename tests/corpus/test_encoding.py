@@ -7,10 +7,10 @@ import pytest
 from isogloss import IsoglossError
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.mapped import file_of
-from isogloss.core.run import Run
 from isogloss.corpus import batching, encoding
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
+from isogloss.run import Run
 from tests.toy import toy_pairs
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import isogloss
 from isogloss import IsoglossError
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from tests.corpus.test_formats import as_zip
 
 

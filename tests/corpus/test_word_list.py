@@ -2,7 +2,7 @@ import pytest
 
 from isogloss import IsoglossError
 from isogloss.corpus.word_list import read_word_list
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 PAIRS = [("dog", "Hund"), ("dog", "Köter"), ("cat", "Katze")]
 

@@ -3,7 +3,7 @@ import pytest
 
 import isogloss
 from isogloss.evaluation.alignment.gold_text import read_linked_pairs
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 GRACA = ["graca/1-100-final.en", "graca/1-100-final.es", "graca/en-es_1-100.wa"]
 

@@ -7,8 +7,8 @@ from isogloss.corpus.word_list import read_word_list
 from isogloss.evaluation.analogy.questions import read_sections
 from isogloss.evaluation.analogy.task import CHINESE_TABLE
 from isogloss.evaluation.settings import PATTERNS
-from isogloss.search.analogy_solver import best_answers
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
+from isogloss.vectors.analogy_solver import best_answers
 
 GOOGLE = "analogy/questions-words.txt.xz"
 ENGLISH = ["man", "woman", "king", "queen", "boy", "girl"]

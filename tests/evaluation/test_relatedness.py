@@ -5,7 +5,7 @@ from scipy import stats
 import isogloss
 from isogloss.evaluation.relatedness.pairs import RatedPair, read_pairs
 from isogloss.evaluation.relatedness.task import spearman
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 WORDPAIRS = "similarity/multilingual-wordpairs"
 SIZES = {

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 import isogloss
-from isogloss.evaluation.retrieval.trec import read_judgements, read_topics
-from isogloss.text.documents import Document, read_documents
-from isogloss.text.files import InputFile
+from isogloss.formats.collections import Document, read_documents
+from isogloss.formats.files import InputFile
+from isogloss.formats.trec import read_judgements, read_topics
 
 TREC_NAMES = {"MAP": "map", "MRR": "recip_rank", "R-precision": "Rprec", "P@10": "P_10"}
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 import isogloss
 from isogloss.core.arrays import unit_rows
+from isogloss.formats.collections import Document
 from isogloss.search import blocks, hybrid_index
 from isogloss.search.passages import PASSAGE_WORDS, SENTENCE_WORDS, cut
-from isogloss.text.documents import Document
 from isogloss.text.pipeline import TextPipeline
 from isogloss.text.sounds import sound_of
 from isogloss.vectors.large_sets import Cells

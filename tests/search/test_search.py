@@ -5,9 +5,9 @@ import pytest
 
 import isogloss
 from isogloss.core.arrays import unit_rows
+from isogloss.formats.collections import Document
 from isogloss.search import indexing
 from isogloss.search.settings import IndexSettings
-from isogloss.text.documents import Document
 
 WORDS = [f"w{number}" for number in range(30)]
 

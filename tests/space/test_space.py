@@ -3,7 +3,7 @@ import pytest
 
 import isogloss
 from isogloss import IsoglossError, Space, Translation
-from isogloss.core.parts import Arrays
+from isogloss.store.parts import Arrays
 from tests.toy import embedding
 
 

@@ -71,7 +71,7 @@ def test_a_model_left_unfinished_by_another_release_is_trained_again(study, monk
             raise KeyboardInterrupt
 
     with monkeypatch.context() as earlier, pytest.raises(KeyboardInterrupt):
-        earlier.setattr("isogloss.core.checkpoint.code_digest", lambda: "older")
+        earlier.setattr("isogloss.store.checkpoint.code_digest", lambda: "older")
         run(study(), progress=stop)
     cells, _ = run(study())
     assert [cell.get("error") for cell in cells] == [None] * 3

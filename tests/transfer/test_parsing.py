@@ -7,7 +7,7 @@ from safetensors.numpy import load_file, save_file
 
 import isogloss
 from isogloss.evaluation.settings import ParsingSettings
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.transfer.parsing.parser import ParseModel
 from isogloss.transfer.treebanks.treebank import read_treebank
 

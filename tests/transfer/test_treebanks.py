@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from isogloss import IsoglossError
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.text.pipeline import TextPipeline
 from isogloss.transfer.inputs import LanguagePath, language_path
 from isogloss.transfer.settings import TreebankSettings

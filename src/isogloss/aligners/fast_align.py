@@ -19,9 +19,9 @@ from isogloss.aligners.translation_table import FORWARD, REVERSE, ShardTable, Tr
 from isogloss.aligners.word_pairs import Cells, WordPairs, find_word_pairs, locate
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel
-from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabularies
+from isogloss.run import Run
 
 UPDATES = 4
 NULL_PROBABILITY = 0.08

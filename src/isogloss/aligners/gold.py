@@ -9,7 +9,7 @@ from isogloss.aligners.link_formats import WrittenPair, open_links
 from isogloss.aligners.links import Link
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 _SWAP_HINT_MARGIN = 0.05
 

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from isogloss.aligners.shards import Shards
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.core.summation import Summation
+from isogloss.run import Run
 
 State = TypeVar("State")
 

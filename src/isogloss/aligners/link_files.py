@@ -9,7 +9,7 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.executor import batches
 from isogloss.core.messages import Sightings, log
 from isogloss.corpus.encoded import Bitext
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 LINKS_THAT_SHOW_THE_BASE = 200
 ONE_BASED = "the links look 1-based; pass --links-base 1 (or 0, if they are not)"

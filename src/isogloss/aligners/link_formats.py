@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.settings import StrPath
-from isogloss.text.files import InputFile, plain_name
+from isogloss.formats.files import InputFile, plain_name
 
 _NUMBER = r"(\d{1,9})"
 _POSITION = re.compile(_NUMBER, re.ASCII)

@@ -13,8 +13,8 @@ from isogloss.aligners.symmetrise import symmetrise
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
+from isogloss.run import Run
 
 _ENCODED_TOKENS = 8000
 

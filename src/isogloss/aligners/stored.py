@@ -11,10 +11,7 @@ from isogloss.aligners.link_model import LinkModel
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import WordPairs
 from isogloss.core.arrays import Array
-from isogloss.core.folders import FolderFormat
 from isogloss.core.mapped import renumbered
-from isogloss.core.parts import Arrays, damage_errors
-from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.vocabulary import (
@@ -22,6 +19,9 @@ from isogloss.corpus.vocabulary import (
     stored_vocabularies,
     vocabulary_record,
 )
+from isogloss.run import Run
+from isogloss.store.folders import FolderFormat
+from isogloss.store.parts import Arrays, damage_errors
 
 ALIGNER_FOLDER = FolderFormat("aligner", 2)
 

@@ -9,9 +9,9 @@ from scipy.sparse import csr_array
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.core.sizes import shown_size
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.run import Run
 
 DEFAULT_MEMORY = 4_000_000_000
 

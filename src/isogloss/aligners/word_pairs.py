@@ -11,10 +11,10 @@ from isogloss.aligners.shards import Shards
 from isogloss.aligners.table_limit import TableLimit
 from isogloss.core.arrays import Ints, owners_of, starts_of
 from isogloss.core.jit import kernel
-from isogloss.core.run import Run
 from isogloss.core.summation import Summation
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.run import Run
 
 # Up to this many entries for each one sought, reading a whole row beats searching it.
 _SCANNED_PER_SOUGHT = 16

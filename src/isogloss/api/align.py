@@ -16,26 +16,26 @@ from isogloss.aligners.stored import ALIGNER_FOLDER, TrainedAligner
 from isogloss.api.alignment import Alignment
 from isogloss.api.options import AlignOptions, CorpusOptions, ResumedAlignOptions
 from isogloss.api.public import public
-from isogloss.api.training.extra_text import with_extra_text
-from isogloss.core.atomic import writable_file
 from isogloss.core.catalogue import Entry
-from isogloss.core.checkpoint import Checkpoint
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.mapped import brought_here
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
-from isogloss.core.run import Run, start_run
 from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, warn_of_unused
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encode, require_pairs
 from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
+from isogloss.formats.output import ending_of, writing
+from isogloss.formats.spreadsheets import Number, write_csv, write_tsv
+from isogloss.run import Run, start_run
+from isogloss.store.atomic import writable_file
+from isogloss.store.checkpoint import Checkpoint
 from isogloss.text.languages import UNNAMED
 from isogloss.text.offsets import serialised
-from isogloss.text.output import ending_of, writing
 from isogloss.text.pipeline import Tokenizers
-from isogloss.text.spreadsheets import Number, write_csv, write_tsv
+from isogloss.training.extra_text import with_extra_text
 
 
 class Aligner:

@@ -11,11 +11,11 @@ from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
 from isogloss.core.settings import StrPath
-from isogloss.search.analogy_solver import NO_WORD, best_answers
+from isogloss.formats.paths import split_label
+from isogloss.lexicon.translation import Translation
 from isogloss.search.settings import AnalogySettings
 from isogloss.space.space import Space, opened
-from isogloss.terms.translation import Translation
-from isogloss.text.paths import split_label
+from isogloss.vectors.analogy_solver import NO_WORD, best_answers
 
 
 @public(AnalogySettings)

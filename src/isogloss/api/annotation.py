@@ -14,8 +14,8 @@ from isogloss.core.executor import batches
 from isogloss.core.messages import log
 from isogloss.core.settings import StrPath
 from isogloss.corpus.record_pairs import strings
+from isogloss.formats.files import InputFile
 from isogloss.space.space import Space
-from isogloss.text.files import InputFile
 from isogloss.transfer.inputs import language_path
 from isogloss.transfer.settings import AnnotationSettings, TreebankSettings
 from isogloss.transfer.treebanks.conll import FORM, HEAD, LABEL, NONE, TAG, Sentence, conllu

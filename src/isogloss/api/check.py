@@ -4,7 +4,6 @@ from dataclasses import astuple, fields
 from typing import Unpack
 
 from isogloss.api.glossary import Glossary, given_glossary
-from isogloss.api.linked_texts import linked_text_of
 from isogloss.api.options import CheckOptions
 from isogloss.api.public import public
 from isogloss.core.display import Results
@@ -14,14 +13,15 @@ from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.formats.files import InputFile
+from isogloss.formats.output import Output, checked_format, ending_of
+from isogloss.formats.workbooks import TABLES, Sheet, write_table
+from isogloss.lexicon.settings import GlossaryFileSettings, GlossarySettings
 from isogloss.space.space import Space
-from isogloss.terms.glossaries.checking import Finding, against_glossary, inconsistencies
-from isogloss.terms.glossaries.extraction import extract
-from isogloss.terms.settings import GlossaryFileSettings, GlossarySettings
-from isogloss.text.files import InputFile
+from isogloss.terminology.checking import Finding, against_glossary, inconsistencies
+from isogloss.terminology.extraction import extract
+from isogloss.terminology.linked_texts import linked_text_of
 from isogloss.text.languages import matching_codes
-from isogloss.text.output import Output, checked_format, ending_of
-from isogloss.text.workbooks import TABLES, Sheet, write_table
 
 
 @public(GlossaryFileSettings, CorpusSettings, RunSettings)

@@ -13,14 +13,14 @@ from isogloss.api.task_model import TaskModel, text_language, training_paths, wi
 from isogloss.core.arrays import Floats, filled_rows
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import FolderFormat
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.record_pairs import strings
+from isogloss.formats.collections import Document
+from isogloss.run import start_run
 from isogloss.space.space import Space, opened
-from isogloss.text.documents import Document
+from isogloss.store.folders import FolderFormat
 from isogloss.transfer.classification.classifier import LinearClassifier
 from isogloss.transfer.classification.documents import document_set
 from isogloss.transfer.classification.features import DocumentSet

@@ -9,29 +9,29 @@ import numpy as np
 
 from isogloss.api.options import CleanOptions
 from isogloss.api.public import public
-from isogloss.api.training.links import aligned
-from isogloss.bitext.cleaning.faults import faults_of, measured
-from isogloss.bitext.cleaning.files import Sorter, readable_twice
-from isogloss.bitext.cleaning.verdicts import Judgement, Ledger, Verdict
-from isogloss.bitext.judging import ModelJudge, opinions, own_opinions
-from isogloss.bitext.measures import Measures
-from isogloss.bitext.settings import CleanSettings
+from isogloss.checking.faults import faults_of, measured
+from isogloss.checking.files import Sorter, readable_twice
+from isogloss.checking.settings import CleanSettings
+from isogloss.checking.verdicts import Judgement, Ledger, Verdict
 from isogloss.core.arrays import Bools
 from isogloss.core.display import html_table
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log
 from isogloss.core.progress import Listener
-from isogloss.core.run import Run, start_run
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encode, require_pairs, with_names
 from isogloss.corpus.pairs import HEADER, ParallelSource
 from isogloss.corpus.settings import CorpusSettings, TableSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
+from isogloss.formats.output import Output, writing
 from isogloss.methods.settings import TandemSettings
+from isogloss.mining.judging import ModelJudge, opinions, own_opinions
+from isogloss.mining.measures import Measures
+from isogloss.run import Run, start_run
 from isogloss.space.space import Space, opened
 from isogloss.text.offsets import as_given, deserialised, serialised
-from isogloss.text.output import Output, writing
+from isogloss.training.links import aligned
 
 _FEW_PAIRS = 150
 _WITH_ITS_UNIT = "in a unit with a bad segment"

@@ -3,7 +3,6 @@
 from collections import Counter
 from typing import Unpack
 
-from isogloss.api.linked_texts import linked_text_of
 from isogloss.api.options import ConcordanceOptions
 from isogloss.api.public import public
 from isogloss.core.display import Results
@@ -13,11 +12,12 @@ from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.formats.output import Output, checked_format, ending_of
+from isogloss.formats.workbooks import TABLES, Sheet, write_table
+from isogloss.lexicon.occurrences.concordance import ConcordanceLine, concordance_lines
+from isogloss.lexicon.settings import ConcordanceSettings
 from isogloss.space.space import Space
-from isogloss.terms.occurrences.concordance import ConcordanceLine, concordance_lines
-from isogloss.terms.settings import ConcordanceSettings
-from isogloss.text.output import Output, checked_format, ending_of
-from isogloss.text.workbooks import TABLES, Sheet, write_table
+from isogloss.terminology.linked_texts import linked_text_of
 
 
 @public(ConcordanceSettings, CorpusSettings, RunSettings)

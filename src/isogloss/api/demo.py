@@ -8,8 +8,8 @@ from isogloss.api.train import train
 from isogloss.core.errors import missing_extra
 from isogloss.core.progress import Listener
 from isogloss.core.settings import StrPath
+from isogloss.formats.files import InputFile
 from isogloss.space.space import Space
-from isogloss.text.files import InputFile
 
 # Tatoeba has every kind of sentence, and the demo is shown at work.
 _UNFIT = re.compile(

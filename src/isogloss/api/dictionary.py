@@ -6,19 +6,19 @@ from typing import Any, Unpack
 
 from isogloss.api.options import DictionaryOptions
 from isogloss.api.public import public
-from isogloss.core.atomic import writable_file
 from isogloss.core.display import html_table
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
 from isogloss.corpus.term_list import read_terms
+from isogloss.formats.files import InputFile
+from isogloss.formats.output import Output
+from isogloss.lexicon.listing import listed_entries
+from isogloss.lexicon.settings import DictionarySettings
+from isogloss.lexicon.translation import Entries, Translation
 from isogloss.space.space import Space, opened
-from isogloss.terms.dictionary_files import Layout, write_dictionary
-from isogloss.terms.listing import listed_entries
-from isogloss.terms.settings import DictionarySettings
-from isogloss.terms.translation import Entries, Translation
-from isogloss.text.files import InputFile
+from isogloss.store.atomic import writable_file
+from isogloss.terminology.dictionary_files import Layout, write_dictionary
 from isogloss.text.languages import UNNAMED
-from isogloss.text.output import Output
 
 
 class Dictionary(dict[str, list[Translation]]):

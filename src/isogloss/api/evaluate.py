@@ -7,18 +7,18 @@ from typing import Unpack
 
 from isogloss.api.options import RunFileOptions, TaskOptions
 from isogloss.api.public import public
-from isogloss.core.atomic import writable_file
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.progress import Listener
-from isogloss.core.run import Run, start_run
 from isogloss.core.settings import RunSettings, Settings, StrPath, fields_by_name
 from isogloss.evaluation.catalogue import TASKS
 from isogloss.evaluation.outcomes import compare
 from isogloss.evaluation.retrieval.measures import run_file_score
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import RunFileSettings
+from isogloss.formats.paths import paths_in
+from isogloss.run import Run, start_run
 from isogloss.space.space import Space, opened
-from isogloss.text.paths import paths_in
+from isogloss.store.atomic import writable_file
 
 
 @public(*TASKS.settings(), RunSettings)

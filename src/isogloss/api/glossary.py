@@ -5,27 +5,32 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, Self, Unpack
 
-from isogloss.api.linked_texts import linked_text_of
 from isogloss.api.options import GlossaryOptions
 from isogloss.api.public import public
 from isogloss.core.display import html_table
 from isogloss.core.errors import IsoglossError
-from isogloss.core.guard import guarding
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.formats.files import InputFile
+from isogloss.formats.output import Output, checked_format
+from isogloss.lexicon.settings import GlossaryFileSettings, GlossarySettings
 from isogloss.space.space import Space
-from isogloss.terms.glossaries.entries import GlossaryEntry
-from isogloss.terms.glossaries.extraction import extract
-from isogloss.terms.glossaries.files import FORMATS, GlossaryFile, read_glossary, write_glossary
-from isogloss.terms.glossaries.review import is_extracted, is_untouched, renewed
-from isogloss.terms.glossaries.tables import as_sheet
-from isogloss.terms.settings import GlossaryFileSettings, GlossarySettings
-from isogloss.text.files import InputFile
+from isogloss.store.guard import guarding
+from isogloss.terminology.extraction import extract
+from isogloss.terminology.glossaries.entries import GlossaryEntry
+from isogloss.terminology.glossaries.files import (
+    FORMATS,
+    GlossaryFile,
+    read_glossary,
+    write_glossary,
+)
+from isogloss.terminology.glossaries.review import is_extracted, is_untouched, renewed
+from isogloss.terminology.glossaries.tables import as_sheet
+from isogloss.terminology.linked_texts import linked_text_of
 from isogloss.text.languages import language_pair
-from isogloss.text.output import Output, checked_format
 
 
 class Glossary(list[GlossaryEntry]):

@@ -12,16 +12,17 @@ from isogloss.api.public import public
 from isogloss.core.arrays import filled_rows
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import MANIFEST
-from isogloss.core.guard import guarding
 from isogloss.core.messages import listed, log
-from isogloss.core.parts import StoredParts, damage_errors
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.keyed import KeyedText
 from isogloss.corpus.record_pairs import as_text, strings
-from isogloss.evaluation.retrieval.trec import read_topics, run_lines
+from isogloss.formats.collections import Document, read_documents
+from isogloss.formats.files import InputFile
+from isogloss.formats.output import Output, writing
+from isogloss.formats.paths import are_texts, paths_in
+from isogloss.formats.trec import read_topics, run_lines
+from isogloss.run import start_run
 from isogloss.search import vector_index
 from isogloss.search.hybrid_index import HybridIndex
 from isogloss.search.indexing import build_index
@@ -30,10 +31,9 @@ from isogloss.search.stored import INDEX, Hit, open_index
 from isogloss.search.vector_index import VectorIndex
 from isogloss.space.languages import likeliest_language
 from isogloss.space.space import Space, opened
-from isogloss.text.documents import Document, read_documents
-from isogloss.text.files import InputFile
-from isogloss.text.output import Output, writing
-from isogloss.text.paths import are_texts, paths_in
+from isogloss.store.folders import MANIFEST
+from isogloss.store.guard import guarding
+from isogloss.store.parts import StoredParts, damage_errors
 from isogloss.text.settings import FileSettings
 from isogloss.vectors.embedding import Embedding
 

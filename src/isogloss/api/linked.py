@@ -5,13 +5,9 @@ from typing import Unpack
 
 from isogloss.api.options import FoldOptions
 from isogloss.api.public import public
-from isogloss.api.training.inputs import document_facts, recognised
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
-from isogloss.core.guard import guarding
-from isogloss.core.parts import damage_errors
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.document_sources import DocumentSource, language_list
 from isogloss.corpus.documents import encode_documents
@@ -20,10 +16,14 @@ from isogloss.methods.catalogue import METHODS
 from isogloss.methods.inverted import learning
 from isogloss.methods.inverted.settings import ConceptSettings, FoldSettings, InvertedSettings
 from isogloss.methods.inverted.stored import Concept, ConceptTable
+from isogloss.run import start_run
 from isogloss.space.space import Space, opened
 from isogloss.space.storage import MODEL
+from isogloss.store.guard import guarding
+from isogloss.store.parts import damage_errors
 from isogloss.text.pipeline import Tokenizers
 from isogloss.text.settings import TextSettings
+from isogloss.training.inputs import document_facts, recognised
 
 
 @public(FoldSettings)

@@ -5,23 +5,23 @@ from typing import Any, Unpack
 
 from isogloss.api.options import MineOptions
 from isogloss.api.public import public
-from isogloss.bitext.judging import ModelJudge
-from isogloss.bitext.mining.choice import chosen, measured
-from isogloss.bitext.mining.margins import candidates
-from isogloss.bitext.mining.piles import pile_of, source_of
-from isogloss.bitext.pair_files import MEMORIES, write_pairs
-from isogloss.bitext.results import SentencePair
-from isogloss.bitext.settings import MineSettings
 from isogloss.core.display import Results
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.pairs import ParallelSource
+from isogloss.formats.output import Output, checked_format
+from isogloss.formats.spreadsheets import Number
+from isogloss.formats.workbooks import TABLES, Sheet, write_table
+from isogloss.mining.choice import chosen, measured
+from isogloss.mining.judging import ModelJudge
+from isogloss.mining.margins import candidates
+from isogloss.mining.piles import pile_of, source_of
+from isogloss.mining.settings import MineSettings
+from isogloss.pairing.pair_files import MEMORIES, write_pairs
+from isogloss.pairing.results import SentencePair
+from isogloss.run import start_run
 from isogloss.space.space import Space, opened
-from isogloss.text.output import Output, checked_format
-from isogloss.text.spreadsheets import Number
-from isogloss.text.workbooks import TABLES, Sheet, write_table
 
 Texts = StrPath | Mapping[Any, Any] | Iterable[Any]
 

@@ -7,17 +7,6 @@ from typing import Unpack
 
 from isogloss.api.options import PairOptions
 from isogloss.api.public import public
-from isogloss.bitext.documents import Paired, paired_documents
-from isogloss.bitext.pair_files import (
-    MEMORIES,
-    by_document,
-    write_beads,
-    write_pairs,
-    write_rows,
-)
-from isogloss.bitext.pairing.hints import known_to
-from isogloss.bitext.results import SentencePair
-from isogloss.bitext.settings import PairSettings
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log
@@ -25,10 +14,21 @@ from isogloss.core.progress import Listener
 from isogloss.core.settings import StrPath
 from isogloss.corpus.pairs import ParallelSource, Skipped
 from isogloss.corpus.sources import Langs
+from isogloss.formats.output import Output, checked_format
+from isogloss.formats.workbooks import TABLES
+from isogloss.pairing.documents import Paired, paired_documents
+from isogloss.pairing.hints import known_to
+from isogloss.pairing.pair_files import (
+    MEMORIES,
+    by_document,
+    write_beads,
+    write_pairs,
+    write_rows,
+)
+from isogloss.pairing.results import SentencePair
+from isogloss.pairing.settings import PairSettings
 from isogloss.space.space import Space, opened
 from isogloss.text.languages import language_pair
-from isogloss.text.output import Output, checked_format
-from isogloss.text.workbooks import TABLES
 
 _FORMATS = (*MEMORIES, *TABLES, "html")
 
@@ -64,7 +64,7 @@ class SentencePairs(Results[SentencePair]):
         from isogloss.pictures.page import write_page
 
         shown = {"langs": self.langs, "summary": str(self), "unmatched": self.unmatched}
-        write_page("isogloss.bitext", "review.html", output, documents=by_document(rows), **shown)
+        write_page("isogloss.pairing", "review.html", output, documents=by_document(rows), **shown)
 
     def as_corpus(self) -> ParallelSource:
         """Without the doubtful pairs."""

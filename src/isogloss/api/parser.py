@@ -8,11 +8,11 @@ from isogloss.api.annotation import AnnotatedSentence, Annotator, training_treeb
 from isogloss.api.options import AnnotationOptions, ParserOptions
 from isogloss.api.public import public
 from isogloss.api.tagger import Tagger
-from isogloss.core.folders import FolderFormat
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
 from isogloss.core.settings import RunSettings, StrPath
+from isogloss.run import start_run
 from isogloss.space.space import Space, opened
+from isogloss.store.folders import FolderFormat
 from isogloss.transfer.parsing.parser import ParseModel
 from isogloss.transfer.parsing.tuning import resolved_settings
 from isogloss.transfer.settings import AnnotationSettings, ParserSettings, TaggerSettings

@@ -10,13 +10,13 @@ from isogloss.api.alignment import AlignedPair
 from isogloss.api.options import ExploreOptions, WordPlotOptions
 from isogloss.api.public import public
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.record_pairs import strings
 from isogloss.pictures.explore.content import write_explorer
 from isogloss.pictures.plots.links import draw_links
 from isogloss.pictures.plots.words import draw_words
 from isogloss.pictures.settings import ExploreSettings, LinkPlotSettings, WordPlotSettings
+from isogloss.run import start_run
 from isogloss.space.space import Space, opened
 
 if TYPE_CHECKING:

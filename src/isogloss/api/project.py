@@ -12,13 +12,7 @@ from isogloss.aligners.settings import POSSIBLE
 from isogloss.api.align import Aligner
 from isogloss.api.options import ProjectOptions
 from isogloss.api.public import public
-from isogloss.bitext.projection.jobs import Job, Reader, Task, job_of
-from isogloss.bitext.projection.markup import MarkupTask
-from isogloss.bitext.projection.memories import memory_job
-from isogloss.bitext.projection.results import Projection
-from isogloss.bitext.settings import ProjectSettings
 from isogloss.core.arrays import Floats
-from isogloss.core.atomic import writable_file
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import Sightings, log
@@ -26,9 +20,15 @@ from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, is_memory, open_sources
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
+from isogloss.formats.output import Output, writing
+from isogloss.projection.jobs import Job, Reader, Task, job_of
+from isogloss.projection.markup import MarkupTask
+from isogloss.projection.memories import memory_job
+from isogloss.projection.results import Projection
+from isogloss.projection.settings import ProjectSettings
+from isogloss.store.atomic import writable_file
 from isogloss.text.languages import UNNAMED, language_pair
-from isogloss.text.output import Output, writing
 from isogloss.text.pipeline import TextPipeline
 
 

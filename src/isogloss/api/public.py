@@ -9,10 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from isogloss.core.errors import IsoglossError, unknown_name
-from isogloss.core.folders import MANIFEST
-from isogloss.core.guard import guarding
 from isogloss.core.messages import with_keywords
-from isogloss.core.parts import PART_FILE
 from isogloss.core.settings import (
     Settings,
     StrPath,
@@ -21,6 +18,9 @@ from isogloss.core.settings import (
     fields_by_name,
     value_type,
 )
+from isogloss.store.folders import MANIFEST
+from isogloss.store.guard import guarding
+from isogloss.store.parts import PART_FILE
 
 _OUTPUTS = "output", "save", "table", "write_run", "page", "unpaired", "names", "rejected", "scores"
 Function = TypeVar("Function", bound=Callable[..., Any])

@@ -6,13 +6,13 @@ from typing import Any, ClassVar, Self
 
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import FolderFormat
 from isogloss.core.messages import listed, log
-from isogloss.core.parts import damage_errors
 from isogloss.core.settings import Settings, StrPath
 from isogloss.corpus.record_pairs import strings
+from isogloss.formats.paths import are_texts, paths_in
 from isogloss.space.space import Space, opened
-from isogloss.text.paths import are_texts, paths_in
+from isogloss.store.folders import FolderFormat
+from isogloss.store.parts import damage_errors
 from isogloss.transfer.inputs import LanguagePath, language_path, languages_of
 
 

@@ -7,26 +7,18 @@ from typing import Any, Unpack
 
 from isogloss.api.options import TrainOptions
 from isogloss.api.public import public
-from isogloss.api.training.documents import paired_if_documents
-from isogloss.api.training.extra_text import Mono
-from isogloss.api.training.inputs import Inputs, Prepared, prepare, recognised
-from isogloss.api.training.links import links_file, with_links
-from isogloss.api.training.resource_check import require_room
-from isogloss.api.training.seeded import holds_vectors
-from isogloss.api.training.update import updated
 from isogloss.core.catalogue import Entry
-from isogloss.core.checkpoint import Checkpoint, require_same
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST
-from isogloss.core.guard import guarding
 from isogloss.core.mapped import brought_here
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
-from isogloss.core.run import Run, start_run
 from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, flag, warn_of_unused
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.formats.files import InputFile
+from isogloss.formats.paths import split_label
+from isogloss.lexicon.evidence import evidence_parts
 from isogloss.methods.catalogue import (
     DEFAULT_FOR_DOCUMENTS,
     DEFAULT_METHOD,
@@ -36,12 +28,20 @@ from isogloss.methods.catalogue import (
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.settings import LinkSettings, SkipGramSettings
+from isogloss.run import Run, start_run
 from isogloss.space.space import Space, load, opened
 from isogloss.space.storage import MODEL
-from isogloss.terms.evidence import evidence_parts
-from isogloss.text.files import InputFile
-from isogloss.text.paths import split_label
+from isogloss.store.checkpoint import Checkpoint, require_same
+from isogloss.store.folders import CHECKPOINT_FOLDER, MANIFEST
+from isogloss.store.guard import guarding
 from isogloss.text.pipeline import Tokenizers
+from isogloss.training.documents import paired_if_documents
+from isogloss.training.extra_text import Mono
+from isogloss.training.inputs import Inputs, Prepared, prepare, recognised
+from isogloss.training.links import links_file, with_links
+from isogloss.training.resource_check import require_room
+from isogloss.training.seeded import holds_vectors
+from isogloss.training.update import updated
 from isogloss.vectors.sentence_vectors import SENTENCES
 
 _FILES = "links", "dictionary"

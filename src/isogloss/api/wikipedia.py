@@ -7,11 +7,11 @@ from isogloss.api.options import WikipediaOptions
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.wikipedia.convert import convert
 from isogloss.corpus.wikipedia.settings import WikipediaSettings
-from isogloss.text.paths import paths_in
+from isogloss.formats.paths import paths_in
+from isogloss.run import start_run
 
 
 @public(WikipediaSettings)

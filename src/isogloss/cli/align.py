@@ -8,12 +8,12 @@ import click
 import isogloss
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DEFAULT_DIRECTION, DIRECTIONS, GROUPS, POSSIBLE
-from isogloss.bitext.settings import ProjectSettings
 from isogloss.cli.completion import Suggested
 from isogloss.cli.console import echo_json, progress_display
 from isogloss.cli.options import json_option, langs_option, listing, settings_options
 from isogloss.core.settings import RunSettings, TrainingRunSettings
 from isogloss.corpus.settings import CorpusSettings
+from isogloss.projection.settings import ProjectSettings
 
 
 def aligner_options(command: Any) -> Any:

@@ -6,11 +6,13 @@ from typing import Any
 import click
 
 import isogloss
-from isogloss.bitext.settings import CleanSettings, MineSettings, PairSettings
+from isogloss.checking.settings import CleanSettings
 from isogloss.cli.console import progress_display
 from isogloss.cli.options import direction_options, langs_option, settings_options
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import TableSettings
+from isogloss.mining.settings import MineSettings
+from isogloss.pairing.settings import PairSettings
 
 
 @click.command()

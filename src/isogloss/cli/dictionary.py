@@ -7,7 +7,7 @@ import click
 
 import isogloss
 from isogloss.cli.options import direction_options, settings_options
-from isogloss.terms.settings import DictionarySettings
+from isogloss.lexicon.settings import DictionarySettings
 
 
 @click.command()

@@ -10,7 +10,7 @@ from isogloss.cli.console import progress_display
 from isogloss.cli.options import direction_options, langs_option, pair_option, settings_options
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.terms.settings import ConcordanceSettings, GlossaryFileSettings, GlossarySettings
+from isogloss.lexicon.settings import ConcordanceSettings, GlossaryFileSettings, GlossarySettings
 
 _table_option = click.option("-o", "--output", metavar="FILE", help="Write .xlsx, .csv or .tsv.")
 

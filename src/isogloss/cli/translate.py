@@ -10,7 +10,7 @@ import isogloss
 from isogloss.cli.console import echo_json
 from isogloss.cli.options import direction_options, json_option, settings_options
 from isogloss.core.messages import listed, log
-from isogloss.terms.settings import TranslateSettings
+from isogloss.lexicon.settings import TranslateSettings
 
 
 @click.command()

@@ -1,1 +1,1 @@
-"""Errors, settings, progress, the executor, versioned folders and kernel compilation."""
+"""Errors, messages, settings, progress, executors and compiling kernels."""

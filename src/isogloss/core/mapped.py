@@ -22,7 +22,7 @@ from isogloss.core.arrays import Array
 from isogloss.core.errors import os_errors
 
 if TYPE_CHECKING:
-    from isogloss.core.cluster.held import HeldArray
+    from isogloss.cluster.held import HeldArray
 
 Record = TypeVar("Record")
 

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from isogloss.core.cluster.executor import DaskExecutor
+from isogloss.cluster.executor import DaskExecutor
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.corpus.pairs import ParallelSource, Row, Skipped
+from isogloss.run import Run
 
 SHARD_CHARACTERS, _MOST_CHARACTERS = 500_000, 8_000_000
 # Larger batches repeat fewer words, so they grow with the text.

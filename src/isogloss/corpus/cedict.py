@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import log
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.text.languages import base_language
 
 _ENTRY = re.compile(r"\S+ (?P<simplified>\S+) \[[^/]*\] /(?P<glosses>.*)/")

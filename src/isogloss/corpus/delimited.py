@@ -6,10 +6,10 @@ from itertools import chain, islice
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import listed, log
 from isogloss.corpus.pairs import BLANK, HEADER, Origin, Row, Segment
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
+from isogloss.formats.tables import NumberedRow, csv_rows, likeliest_delimiter
+from isogloss.formats.word_table import TITLE_ROWS
 from isogloss.text.languages import UNNAMED, names_language
-from isogloss.text.tables import NumberedRow, csv_rows, likeliest_delimiter
-from isogloss.text.word_table import TITLE_ROWS
 
 _HEAD_LINES = 100
 
@@ -31,7 +31,7 @@ def sheets_of_pairs(
     file: InputFile, langs: tuple[str, str]
 ) -> tuple[dict[str, list[NumberedRow]], list[str]]:
     """Those whose headers name the languages, or else the first with text; and the rest."""
-    from isogloss.text.workbooks import read_sheets
+    from isogloss.formats.workbooks import read_sheets
 
     sheets = {
         name: rows

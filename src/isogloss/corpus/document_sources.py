@@ -10,11 +10,11 @@ from typing import Any
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed
 from isogloss.corpus.sources import Langs
-from isogloss.text.documents import Document
-from isogloss.text.files import InputFile, plain_name
-from isogloss.text.json_lines import json_records
+from isogloss.formats.collections import Document
+from isogloss.formats.files import InputFile, plain_name
+from isogloss.formats.json_lines import json_records
+from isogloss.formats.paths import files_under, paths_in, split_label, visible_entries
 from isogloss.text.languages import checked_code, is_code
-from isogloss.text.paths import files_under, paths_in, split_label, visible_entries
 
 _FIELDS = ("concept", "lang", "text")
 _RECORD = re.compile(r'\s*([{[].*)?"concept"\s*:')

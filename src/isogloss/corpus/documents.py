@@ -12,11 +12,11 @@ from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import ArrayFile, release_pages
 from isogloss.core.messages import listed, log
-from isogloss.core.run import Run
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.monolingual import corpus_of_words, encode_texts, unpaired
 from isogloss.corpus.vocabulary import Vocabulary, numbering
+from isogloss.run import Run
 from isogloss.text.settings import TextSettings
 
 

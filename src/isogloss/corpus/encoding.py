@@ -16,7 +16,6 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import ArrayFile, digest_of, is_held, renumbered, staying
 from isogloss.core.messages import listed, log
 from isogloss.core.progress import Stage
-from isogloss.core.run import Run
 from isogloss.corpus.batching import Batch, read_batches
 from isogloss.corpus.checks import check_corpus
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
@@ -24,7 +23,8 @@ from isogloss.corpus.encoded import Bitext, Corpus, Places, Sentences
 from isogloss.corpus.pairs import ParallelSource, Skipped, key_of
 from isogloss.corpus.remarks import MARKUP, Remark, Remarks, signs_of_tokenising
 from isogloss.corpus.vocabulary import numbered, numbering
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
+from isogloss.run import Run
 from isogloss.text.pipeline import TextPipeline, check_tokenizers, with_tokenizer
 from isogloss.text.settings import TextSettings
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from isogloss.core.mapped import digest_of
-from isogloss.core.run import Run
 from isogloss.corpus.batching import SHARD_CHARACTERS
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.encoding import SideWriter, TokenizedSide, reading_stage
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
+from isogloss.run import Run
 from isogloss.text.pipeline import TextPipeline, check_tokenizers
 from isogloss.text.settings import TextSettings
 

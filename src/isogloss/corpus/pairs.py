@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import Settings
-from isogloss.text.files import InputFile, content_key
+from isogloss.formats.files import InputFile, content_key
 
 
 class Origin(NamedTuple):

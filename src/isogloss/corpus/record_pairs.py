@@ -7,8 +7,8 @@ from typing import Any
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.delimited import header_columns, named_columns
 from isogloss.corpus.pairs import BLANK, Row
-from isogloss.text.files import InputFile
-from isogloss.text.json_lines import json_records
+from isogloss.formats.files import InputFile
+from isogloss.formats.json_lines import json_records
 from isogloss.text.pipeline import TokenList
 
 

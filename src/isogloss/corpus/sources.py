@@ -18,9 +18,9 @@ from isogloss.corpus.memories.variants import warning_of_variants
 from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_repeats
 from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.text.files import InputFile, plain_name
+from isogloss.formats.files import InputFile, plain_name
+from isogloss.formats.paths import absolute, paths_in, split_label
 from isogloss.text.languages import base_language, is_code, language_pair, matching_codes
-from isogloss.text.paths import absolute, paths_in, split_label
 
 CorpusLike = StrPath | Iterable[Any]
 Langs = str | Sequence[str]
@@ -229,7 +229,7 @@ def _in_archive(
     archive: InputFile, pair: Pair | None, settings: CorpusSettings, default: Pair | None
 ) -> list[ParallelSource]:
     """OPUS's NAME.de-en.de and NAME.de-en.en, or else each file that holds pairs."""
-    from isogloss.text.archives import members
+    from isogloss.formats.archives import members
 
     files = members(archive)
     codes = [code for code in map(_last_part, files) if is_code(code)]

@@ -4,7 +4,6 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, count, islice, pairwise
 
-from isogloss.core.atomic import replacing
 from isogloss.core.errors import import_extra
 from isogloss.core.settings import StrPath
 from isogloss.corpus import verses
@@ -12,10 +11,11 @@ from isogloss.corpus.delimited import sheets_of_pairs
 from isogloss.corpus.memories.po_syntax import po_entries
 from isogloss.corpus.memories.xml_pieces import Piece, xml_encoding, xml_pieces
 from isogloss.corpus.sources import is_memory
-from isogloss.text.files import InputFile
-from isogloss.text.formats.whole_files import zipped
-from isogloss.text.output import Output, writing
-from isogloss.text.tables import csv_rows
+from isogloss.formats.documents.whole_files import zipped
+from isogloss.formats.files import InputFile
+from isogloss.formats.output import Output, writing
+from isogloss.formats.tables import csv_rows
+from isogloss.store.atomic import replacing
 
 Wanted = Callable[[int], bool]
 """Of a unit's number in a memory, or else of a row's, from 1."""

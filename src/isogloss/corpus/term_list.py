@@ -2,10 +2,10 @@
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
+from isogloss.formats.tables import csv_rows
+from isogloss.formats.word_table import TITLE_ROWS, unquoted
 from isogloss.text.languages import names_language
-from isogloss.text.tables import csv_rows
-from isogloss.text.word_table import TITLE_ROWS, unquoted
 
 _HEADERS = ("term", "terms", "source")
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import log
 from isogloss.corpus.pairs import BLANK, HEADER, Row, Skipped
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 HEAD_LINES = 100
 RANGE = "<range>"

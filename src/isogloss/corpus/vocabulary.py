@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.arrays import Ints
-from isogloss.core.parts import Arrays
+from isogloss.store.parts import Arrays
 from isogloss.text.languages import checked_code
 from isogloss.text.pipeline import TextPipeline, Tokenizers, check_tokenizers, with_tokenizer
 

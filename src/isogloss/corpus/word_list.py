@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.cedict import cedict_pairs, is_cedict
 from isogloss.corpus.delimited import header_columns
-from isogloss.text.files import InputFile, plain_name
+from isogloss.formats.files import InputFile, plain_name
+from isogloss.formats.word_table import TITLE_ROWS, number_in, table_rows, without_head
 from isogloss.text.languages import base_language
-from isogloss.text.word_table import TITLE_ROWS, number_in, table_rows, without_head
 
 _PLAIN_HEADER = ["word", "translation"]
 # A comma between digits is part of a number.

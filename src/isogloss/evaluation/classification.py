@@ -8,14 +8,14 @@ import numpy as np
 from isogloss.core.arrays import Array
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log
-from isogloss.core.run import Run
 from isogloss.evaluation.experiments import require_unseen, training_and_test
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import ClassificationSettings
+from isogloss.formats.paths import visible_entries
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.text.languages import base_language, is_code, script_of
-from isogloss.text.paths import visible_entries
 from isogloss.transfer.classification.classifier import LinearClassifier, warn_of_lookalikes
 from isogloss.transfer.classification.documents import document_set, split_layout
 from isogloss.transfer.inputs import LanguagePath, languages_of

@@ -6,14 +6,14 @@ from itertools import compress, pairwise
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.run import Run
 from isogloss.corpus.word_list import read_word_list
 from isogloss.evaluation import sides
 from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import DictionaryTaskSettings
+from isogloss.formats.files import InputFile
+from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.text.files import InputFile
 
 CUTOFFS = (1, 5, 10)
 MEASURE = f"MRR@{CUTOFFS[-1]}"

@@ -2,7 +2,6 @@
 
 from isogloss.core.arrays import Bools
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.treebanks import (
     read_experiment,
@@ -10,6 +9,7 @@ from isogloss.evaluation.treebanks import (
     treebank_score,
     with_baseline,
 )
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.transfer.parsing.parser import ParseModel
 from isogloss.transfer.parsing.tuning import resolved_settings

@@ -1,8 +1,8 @@
 """The settings of each task, with the paper's defaults where a tool has others."""
 
 from isogloss.core.settings import setting
+from isogloss.lexicon.settings import GUESS, RANK, RANKS
 from isogloss.search.settings import IndexSettings, SolverSettings, TopicSettings
-from isogloss.terms.settings import GUESS, RANK, RANKS
 from isogloss.text.settings import FileSettings
 from isogloss.transfer.settings import (
     TAG_DICTIONARY,

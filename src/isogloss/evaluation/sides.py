@@ -6,9 +6,9 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed
 from isogloss.corpus.word_list import languages_in_name
 from isogloss.evaluation.score import TaskData
+from isogloss.formats.paths import split_label
 from isogloss.space.languages import likeliest_language
 from isogloss.space.space import Space
-from isogloss.text.paths import split_label
 
 
 def stated_languages(space: Space, argument: str) -> list[str]:

@@ -3,7 +3,6 @@
 import dataclasses
 
 from isogloss.core.arrays import Bools
-from isogloss.core.run import Run
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import TaggingSettings
 from isogloss.evaluation.treebanks import (
@@ -12,6 +11,7 @@ from isogloss.evaluation.treebanks import (
     treebank_score,
     with_baseline,
 )
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.transfer.inputs import language_path
 from isogloss.transfer.settings import TaggerSettings

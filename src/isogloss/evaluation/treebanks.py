@@ -7,10 +7,10 @@ from typing import Any
 from isogloss.core.arrays import Bools, owners_of
 from isogloss.core.executor import Result
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.evaluation.experiments import require_unseen, training_and_test
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.score import Score, TaskData
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.transfer.inputs import language_path, languages_of
 from isogloss.transfer.settings import TreebankSettings

@@ -3,11 +3,11 @@
 import numpy as np
 
 from isogloss.core.arrays import Ints, starts_of
-from isogloss.core.run import Run
 from isogloss.methods.inputs import SeededInput
 from isogloss.methods.seeded.mixing import Mixer, Rewrite
 from isogloss.methods.seeded.seeds import unambiguous
 from isogloss.methods.seeded.settings import BaristaSettings
+from isogloss.run import Run
 from isogloss.space.space import Space
 
 SWAP_CHANCE = 0.5

@@ -7,7 +7,6 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
-from isogloss.core.run import Run
 from isogloss.methods import mono
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import BilbowaSettings
@@ -15,6 +14,7 @@ from isogloss.methods.skipgram.blocks import Side
 from isogloss.methods.skipgram.noise import Lesson
 from isogloss.methods.skipgram.trainer import skip_gram_update, train_skip_gram
 from isogloss.methods.skipgram.update import Step, Tables
+from isogloss.run import Run
 from isogloss.space.space import Space
 
 MAX_COORDINATE_STEP = 0.1

@@ -5,12 +5,12 @@ from functools import partial
 import numpy as np
 
 from isogloss.core.arrays import Ints, owners_of
-from isogloss.core.run import Run
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import LinkedSkipGramSettings
 from isogloss.methods.skipgram.contexts import Contexts, link_ends, linked, paired
 from isogloss.methods.skipgram.sampling import SampledPairs
 from isogloss.methods.skipgram.trainer import train_skip_gram
+from isogloss.run import Run
 from isogloss.space.space import Space
 
 

@@ -6,13 +6,13 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from isogloss.core.arrays import Ints
-from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.neural.adagrad import Adagrad
 from isogloss.methods.neural.autoencoder import WordSets, gradients
 from isogloss.methods.neural.layers import random_weights
 from isogloss.methods.neural.settings import ChandarSettings
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 

@@ -8,7 +8,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.monolingual import MonolingualCorpus
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.terms.evidence import Evidence
+from isogloss.lexicon.evidence import Evidence
 from isogloss.vectors.embedding import Embedding
 
 

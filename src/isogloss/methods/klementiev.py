@@ -5,7 +5,6 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from isogloss.core.arrays import Floats, Ints, starts_of
-from isogloss.core.run import Run
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
@@ -14,6 +13,7 @@ from isogloss.methods.neural.interaction import add_shared, link_counts, shares
 from isogloss.methods.neural.language_model import Network, Ngrams, gradients
 from isogloss.methods.neural.layers import random_weights
 from isogloss.methods.neural.settings import KlementievSettings
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 

@@ -7,12 +7,12 @@ from threadpoolctl import threadpool_limits
 from isogloss.core.arrays import Floats, Ints, unit_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.corpus.monolingual import MonolingualCorpus
 from isogloss.methods import mono
 from isogloss.methods.inputs import LinkedCorpus, SeededInput, frequent_words
 from isogloss.methods.seeded.seeds import known_pairs
 from isogloss.methods.seeded.settings import MappingSettings
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 

@@ -6,15 +6,15 @@ import numpy as np
 from scipy.sparse import diags_array
 
 from isogloss.core.arrays import Floats, Ints, unit_rows
-from isogloss.core.run import Run
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.lexicon.evidence import Evidence
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import TandemSettings
 from isogloss.methods.skipgram.contexts import Contexts, link_ends, linked, paired, unlinked
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
 from isogloss.methods.skipgram.trainer import Trainer
+from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.terms.evidence import Evidence
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.families import Families
 from isogloss.vectors.neighbours import row_blocks

@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 from isogloss.core.arrays import Floats, Ints, owners_of, unit_rows
 from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.lexicon.evidence import NO_ROW, Evidence
 from isogloss.methods.tandem import pull
 from isogloss.space.space import Space
-from isogloss.terms.evidence import NO_ROW, Evidence
 from isogloss.vectors.embedding import Embedding
 
 CONTEXT, DRIFT = 0.7, 1.0

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from isogloss.core.run import Run
 from isogloss.methods.inputs import SeededInput
 from isogloss.methods.seeded.mixing import Mixer
 from isogloss.methods.seeded.seeds import unambiguous
 from isogloss.methods.seeded.settings import SeededSettings
+from isogloss.run import Run
 from isogloss.space.space import Space
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import jinja2
 
 from isogloss.core.version import __version__
-from isogloss.text.output import Output, writing
+from isogloss.formats.output import Output, writing
 
 
 def write_page(package: str, template: str, output: Output, **values: Any) -> None:

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.arrays import Array, Floats, Ints, owners_of, runs_at, starts_of
-from isogloss.core.parts import Arrays
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.keyed import KeyedText
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.search.passages import PASSAGE_WORDS, CutDocument, Passage
 from isogloss.search.stored import packed
+from isogloss.store.parts import Arrays
 from isogloss.text.sounds import RARE_SHARE, sound_of
 from isogloss.vectors.large_sets import EXACT_UP_TO, Cells
 from isogloss.vectors.neighbours import best_columns, row_blocks

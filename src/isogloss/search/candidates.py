@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints, ranks_within
+from isogloss.lexicon.evidence import NO_ROW
+from isogloss.lexicon.lexicon import Lexicon
 from isogloss.search.blocks import Block, handles_of, sound_name
-from isogloss.terms.evidence import NO_ROW
-from isogloss.terms.lexicon import Lexicon
 from isogloss.text.sounds import sound_of
 from isogloss.vectors.matches import BY_SOUND, CONVINCING_SOUNDS, Words, graded
 from isogloss.vectors.neighbours import best_columns

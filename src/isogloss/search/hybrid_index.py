@@ -12,16 +12,16 @@ from isogloss.core.arrays import Bools, Floats, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.keyed import KeyedText
+from isogloss.formats.collections import Document
+from isogloss.run import Run
 from isogloss.search.blocks import Block, block_of
 from isogloss.search.candidates import Candidates
 from isogloss.search.passages import CutDocument, cut
 from isogloss.search.scoring import passage_scores
 from isogloss.search.stored import INDEX, Hit
 from isogloss.space.space import Space
-from isogloss.text.documents import Document
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.matches import Words, matches
 

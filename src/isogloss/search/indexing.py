@@ -13,14 +13,14 @@ from scipy.sparse import csr_array, vstack
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.executor import batches
 from isogloss.core.messages import log
-from isogloss.core.parts import Arrays
-from isogloss.core.run import Run
+from isogloss.formats.collections import Document
+from isogloss.run import Run
 from isogloss.search.passages import opening_of
 from isogloss.search.settings import IndexSettings
 from isogloss.search.stored import packed
 from isogloss.search.vector_index import VectorIndex, index_encoder
 from isogloss.space.space import Space
-from isogloss.text.documents import Document
+from isogloss.store.parts import Arrays
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.text_encoder import Bags, TextEncoder
 from isogloss.vectors.weighting import inverse_document_frequencies, word_weights

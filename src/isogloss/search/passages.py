@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from isogloss.core.arrays import even_spans
-from isogloss.text.documents import Document
+from isogloss.formats.collections import Document
 from isogloss.text.offsets import Span, offsets
 from isogloss.text.pipeline import TextPipeline, TokenList
 from isogloss.text.sentences import split_sentences

@@ -1,7 +1,7 @@
 """How documents are indexed and asked for, and how analogies are answered."""
 
 from isogloss.core.settings import Settings, setting
-from isogloss.terms.settings import GUESS
+from isogloss.lexicon.settings import GUESS
 from isogloss.text.settings import SplitSettings
 
 WHITEN = 0.5

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import FolderFormat
-from isogloss.core.parts import Arrays, StoredParts, damage_errors
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Sentences
 from isogloss.space.space import Space
+from isogloss.store.folders import FolderFormat
+from isogloss.store.parts import Arrays, StoredParts, damage_errors
 from isogloss.text.offsets import Span, with_marks
 
 INDEX = FolderFormat("index", version=2)

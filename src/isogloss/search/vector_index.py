@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.arrays import Floats
-from isogloss.core.parts import Arrays
 from isogloss.core.settings import StrPath
 from isogloss.corpus.encoded import Sentences
 from isogloss.search.stored import INDEX, Hit
 from isogloss.space.space import Space
+from isogloss.store.parts import Arrays
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import row_blocks
 from isogloss.vectors.text_encoder import TextEncoder

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.arrays import Floats
-from isogloss.core.atomic import replacing
 from isogloss.core.display import Results, html_table
 from isogloss.core.errors import (
     IsoglossError,
@@ -21,14 +20,15 @@ from isogloss.core.errors import (
     unknown_word,
 )
 from isogloss.core.messages import listed, log
-from isogloss.core.parts import StoredParts, damage_errors
 from isogloss.core.settings import StrPath, checked_path
 from isogloss.corpus.record_pairs import strings
+from isogloss.lexicon.lexicon import Lexicon
+from isogloss.lexicon.routes import find_route
+from isogloss.lexicon.settings import TranslateSettings
+from isogloss.lexicon.translation import Translation
 from isogloss.space.storage import load_model, save_model
-from isogloss.terms.lexicon import Lexicon
-from isogloss.terms.routes import find_route
-from isogloss.terms.settings import TranslateSettings
-from isogloss.terms.translation import Translation
+from isogloss.store.atomic import replacing
+from isogloss.store.parts import StoredParts, damage_errors
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import Tokenizers
 from isogloss.vectors.embedding import Embedding

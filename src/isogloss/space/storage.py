@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import FolderFormat
-from isogloss.core.parts import Arrays, damage_errors
 from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import stored_vocabularies, vocabulary_record
+from isogloss.store.folders import FolderFormat
+from isogloss.store.parts import Arrays, damage_errors
 from isogloss.text.pipeline import Tokenizers
 from isogloss.vectors.embedding import Embedding
 

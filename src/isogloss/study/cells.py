@@ -9,18 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError, os_errors
-from isogloss.core.folders import MANIFEST, FolderFormat
 from isogloss.core.messages import log
-from isogloss.core.parts import Arrays, damage_errors
-from isogloss.core.scratch import remove_folder
 from isogloss.core.version import __version__
 from isogloss.evaluation.classification import macro_f1
 from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.relatedness.task import spearman
 from isogloss.evaluation.score import Score
+from isogloss.formats.files import InputFile
+from isogloss.formats.paths import split_label
+from isogloss.store.folders import MANIFEST, FolderFormat
+from isogloss.store.parts import Arrays, damage_errors
+from isogloss.store.scratch import remove_folder
 from isogloss.study.plan import PATH_SETTINGS, Options
-from isogloss.text.files import InputFile
-from isogloss.text.paths import split_label
 
 CELL = FolderFormat("study cell", 1, is_input=False)
 

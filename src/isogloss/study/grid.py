@@ -10,9 +10,9 @@ from pathlib import Path
 from isogloss.api.evaluate import scored
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.evaluation.catalogue import TASKS
 from isogloss.evaluation.score import TaskData
+from isogloss.run import Run
 from isogloss.study.cells import Cell, Keys, Result
 from isogloss.study.models import Models
 from isogloss.study.plan import Family, Options, Plan, Row, Test, Tuning

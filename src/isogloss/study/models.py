@@ -10,9 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.api.train import train
-from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
-from isogloss.core.folders import CHECKPOINT_FOLDER, MANIFEST
 from isogloss.core.messages import log
 from isogloss.corpus.document_sources import DocumentSource, stored_documents
 from isogloss.corpus.pairs import Skipped
@@ -20,6 +18,8 @@ from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import numbering
 from isogloss.space.space import Space, load
+from isogloss.store.atomic import replacing
+from isogloss.store.folders import CHECKPOINT_FOLDER, MANIFEST
 from isogloss.study.cells import Keys
 from isogloss.study.plan import CorpusEntry, Options, Row
 

@@ -13,6 +13,8 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import Settings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.evaluation.catalogue import TASKS
+from isogloss.formats.files import InputFile
+from isogloss.formats.paths import split_label
 from isogloss.methods.catalogue import METHODS
 from isogloss.study.claim_file import read_claim, read_published
 from isogloss.study.display_file import read_figure, read_table
@@ -29,8 +31,6 @@ from isogloss.study.plan import (
     Tuning,
 )
 from isogloss.study.sections import Section
-from isogloss.text.files import InputFile
-from isogloss.text.paths import split_label
 
 MOST_ROWS = 10_000
 QUICK_LIMIT = 4000

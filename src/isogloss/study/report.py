@@ -8,6 +8,7 @@ from pathlib import Path
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
 from isogloss.evaluation.outcomes import SIGNIFICANCE
+from isogloss.formats.output import writing
 from isogloss.pictures.page import write_page
 from isogloss.pictures.plots.bars import plot_bars
 from isogloss.pictures.plots.words import draw_words
@@ -19,7 +20,6 @@ from isogloss.study.grid import NOT_RUN, Choices
 from isogloss.study.plan import Display, Plan
 from isogloss.study.tables import SpacesOf, Table, TableEntry
 from isogloss.study.terms import explained
-from isogloss.text.output import writing
 
 RESULTS, REPORT = "results.json", "report.html"
 

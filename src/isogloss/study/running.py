@@ -7,11 +7,11 @@ from typing import Any, Unpack
 from isogloss.api.options import StudyOptions
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError, os_errors
-from isogloss.core.locks import locked
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
-from isogloss.core.run import start_run
 from isogloss.core.settings import StrPath
+from isogloss.run import start_run
+from isogloss.store.locks import locked
 from isogloss.study.cells import Keys
 from isogloss.study.findings import Findings
 from isogloss.study.grid import NOT_RUN, Grid

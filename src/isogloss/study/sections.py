@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.text.paths import split_label
+from isogloss.formats.paths import split_label
 
 _KINDS = {str: "text", int: "a whole number", bool: "true or false", dict: "a table"}
 _KINDS[float] = "a number with a decimal point"

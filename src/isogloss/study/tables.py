@@ -9,11 +9,11 @@ import numpy as np
 
 from isogloss.api.analogy import analogy
 from isogloss.core.errors import IsoglossError
+from isogloss.formats.paths import split_label
 from isogloss.space.space import Space
 from isogloss.study.findings import Findings
 from isogloss.study.grid import NOT_RUN
 from isogloss.study.plan import Column, Display, Plan
-from isogloss.text.paths import split_label
 
 BETTER, WORSE, NOTHING = "▲", "▼", "–"
 DISPUTED_WORDS = 10

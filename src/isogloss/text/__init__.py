@@ -1,1 +1,1 @@
-"""From bytes to words: opening files, folding and tokenising."""
+"""Language alone: sentences, tokens and their offsets, folding, lemmas and markup."""

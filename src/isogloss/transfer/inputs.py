@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError
+from isogloss.formats.files import plain_name
+from isogloss.formats.paths import split_label
 from isogloss.space.space import Space
-from isogloss.text.files import plain_name
 from isogloss.text.languages import base_language
-from isogloss.text.paths import split_label
 
 
 class LanguagePath(NamedTuple):

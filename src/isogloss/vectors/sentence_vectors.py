@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Array, Floats, Ints, unit_rows
-from isogloss.core.parts import Arrays
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.store.parts import Arrays
 from isogloss.vectors.spellings import ngrams, scrambled
 from isogloss.vectors.text_encoder import TextEncoder
 

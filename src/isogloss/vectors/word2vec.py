@@ -13,9 +13,9 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import Sightings, log
 from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
+from isogloss.formats.paths import paths_in, split_label
 from isogloss.text.languages import checked_code
-from isogloss.text.paths import paths_in, split_label
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
 

@@ -5,7 +5,7 @@ import isogloss
 from benchmarks.scoring import group_recall
 from isogloss.aligners.joint import groups
 from isogloss.core.arrays import starts_of
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from tests.toy import in_any_order, toy_pairs
 
 

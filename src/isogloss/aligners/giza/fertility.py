@@ -24,8 +24,8 @@ from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
-from isogloss.core.run import Run
 from isogloss.corpus.vocabulary import Vocabularies
+from isogloss.run import Run
 
 # These are the passes that each model scores. One more, on the HMM's paths, comes first: as in
 # GIZA++, the first of a model's three iterations counts under the model before it.

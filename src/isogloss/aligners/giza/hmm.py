@@ -22,9 +22,9 @@ from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
-from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabularies
+from isogloss.run import Run
 
 ITERATIONS = 5
 NULL_PROBABILITY = 0.2

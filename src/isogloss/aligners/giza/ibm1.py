@@ -12,8 +12,8 @@ from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import find_word_pairs
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel
-from isogloss.core.run import Run
 from isogloss.corpus.vocabulary import Vocabularies
+from isogloss.run import Run
 
 ITERATIONS = 5
 

@@ -15,8 +15,8 @@ from isogloss.aligners.translation_table import FORWARD, REVERSE, ShardTable, Tr
 from isogloss.aligners.word_pairs import Cells, WordPairs, locate
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import kernel
-from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
+from isogloss.run import Run
 
 PROBABILITY_FLOOR = 1e-7
 ADDED_COUNT, ASSUMED_WORDS = 0.001, 200_000

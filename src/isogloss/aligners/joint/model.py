@@ -23,10 +23,10 @@ from isogloss.aligners.table_limit import TableLimit
 from isogloss.aligners.translation_table import FORWARD, REVERSE, TranslationTable
 from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs, pairs_of
 from isogloss.core.arrays import Array, Floats, Ints
-from isogloss.core.run import Run
 from isogloss.core.summation import Summation
 from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabularies
+from isogloss.run import Run
 
 DIAGONAL_PASSES, MARKOV_PASSES = 2, 3
 TENSION = 0.7

@@ -15,9 +15,9 @@ from isogloss.aligners.tsinghua.search import search
 from isogloss.aligners.word_pairs import locate
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import int64, kernel
-from isogloss.core.run import Run
 from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabularies
+from isogloss.run import Run
 
 TRAINING_PAIRS, LONGEST_TRAINING_SIDE = 10, 100
 TRAINING_BEAM, TOP_SETS = 5, 10

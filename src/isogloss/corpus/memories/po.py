@@ -8,7 +8,7 @@ from isogloss.corpus.memories.po_syntax import po_entries
 from isogloss.corpus.memories.segments import FUZZY, segment
 from isogloss.corpus.memories.variants import Codes, directions
 from isogloss.corpus.pairs import Origin, Row, Skipped, swapped
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 _ABOUT_THE_TRANSLATORS = {"translator-credits", "translator_credits", "Your names", "Your emails"}
 # A header that was never filled in says LANGUAGE, or the like.

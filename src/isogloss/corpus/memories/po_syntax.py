@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from isogloss.core.errors import line_error
 from isogloss.core.messages import log
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 _TOKEN = re.compile(
     r"""\s++ | (?P<comment>\#[^\n]*+)

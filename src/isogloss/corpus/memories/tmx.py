@@ -9,7 +9,7 @@ from isogloss.corpus.memories.segments import OTHER_LANGUAGES, UNTRANSLATED, mar
 from isogloss.corpus.memories.variants import chosen_code
 from isogloss.corpus.memories.xml_units import attribute, twice, xml_units
 from isogloss.corpus.pairs import Origin, Row, Skipped
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.text.languages import UNNAMED, normal_code
 
 

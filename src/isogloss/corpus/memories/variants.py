@@ -6,7 +6,7 @@ from itertools import product
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log
 from isogloss.corpus.pairs import ParallelSource, Row, Segment
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.text.languages import UNNAMED, are_rival_variants, normal_code, serving_codes
 
 Codes = tuple[str | None, str | None]

@@ -13,7 +13,7 @@ from isogloss.corpus.memories.segments import (
 from isogloss.corpus.memories.variants import Codes, directions
 from isogloss.corpus.memories.xml_units import attribute, local_name, twice, xml_units
 from isogloss.corpus.pairs import Origin, Row, Skipped, swapped
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 _UNTRANSLATED_STATES = "new", "needs-translation"
 _SIGNED_STATES = "final", "signed-off"

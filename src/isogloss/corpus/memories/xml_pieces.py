@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from isogloss.corpus.memories.xml_units import NOT_KEPT
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 _UNITS = "tu", "trans-unit", "unit"
 _DECLARED = re.compile(rb"""<\?xml[^>]*?encoding\s*=\s*["']([\w.:-]+)""")

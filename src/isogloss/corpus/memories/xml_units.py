@@ -11,8 +11,8 @@ from defusedxml import ElementTree
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Item
-from isogloss.text.files import MAX_LINE_CHARACTERS, InputFile
-from isogloss.text.xml_errors import xml_errors
+from isogloss.formats.files import MAX_LINE_CHARACTERS, InputFile
+from isogloss.formats.xml_errors import xml_errors
 
 MAX_DEPTH, MAX_ELEMENTS = 100, 100_000
 _PIECE = 1 << 16

@@ -9,11 +9,9 @@ from typing import IO
 
 from xopen import xopen
 
-from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
 from isogloss.core.messages import listed, log
-from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.wikipedia.dumps import Dump, open_dumps
 from isogloss.corpus.wikipedia.join import Join, open_join
@@ -21,7 +19,9 @@ from isogloss.corpus.wikipedia.records import Omission
 from isogloss.corpus.wikipedia.settings import WikipediaSettings
 from isogloss.corpus.wikipedia.shards import SHARD_BYTES, blocks, shards
 from isogloss.corpus.wikipedia.workers import shard_reader
-from isogloss.text.files import COMPRESSIONS
+from isogloss.formats.files import COMPRESSIONS
+from isogloss.run import Run
+from isogloss.store.atomic import replacing
 
 # At its usual level, xz alone would take several times as long as all the rest.
 _COMPRESSION_LEVEL = 1

@@ -13,9 +13,9 @@ from isogloss.corpus.wikipedia.page_props import PAGE_PROPS, TABLE
 from isogloss.corpus.wikipedia.pages_xml import PAGES_XML
 from isogloss.corpus.wikipedia.records import Format
 from isogloss.corpus.wikipedia.wikiextractor import EXTRACTED_BLOCKS, EXTRACTED_JSON
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
+from isogloss.formats.paths import split_label
 from isogloss.text.languages import checked_code
-from isogloss.text.paths import split_label
 
 FORMATS = (CIRRUS, PAGES_XML, EXTRACTED_BLOCKS, EXTRACTED_JSON, PAGE_PROPS)
 HEAD_BYTES = 1 << 16

@@ -10,7 +10,7 @@ from isogloss.core.messages import log
 from isogloss.core.progress import Stage
 from isogloss.corpus.wikipedia.dumps import Dump, head_of
 from isogloss.corpus.wikipedia.records import Shard
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 
 SHARD_BYTES = 1 << 20
 MAX_RECORD_BYTES = 32_000_000

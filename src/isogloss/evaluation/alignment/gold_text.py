@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from isogloss.aligners.gold import GoldPair, read_gold
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.text.pipeline import split_at_spaces
 
 _NUMBERED = re.compile(r"\s*<s snum=(\d{1,9})>(.*)</s>\s*")

@@ -10,15 +10,15 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from isogloss.core.arrays import Floats, unit_rows
-from isogloss.core.run import Run
 from isogloss.evaluation import sides
 from isogloss.evaluation.alignment.gold_text import LinkedPair, read_linked_pairs
 from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import AlignmentSettings
+from isogloss.formats.files import InputFile
+from isogloss.run import Run
 from isogloss.space.languages import likeliest_language
 from isogloss.space.space import Space
-from isogloss.text.files import InputFile
 
 
 class _Pick(NamedTuple):

@@ -8,10 +8,10 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.executor import batches
-from isogloss.core.run import Run
 from isogloss.evaluation.analogy.questions import Question
-from isogloss.search.analogy_solver import NO_WORD, best_answers
+from isogloss.run import Run
 from isogloss.search.settings import SolverSettings
+from isogloss.vectors.analogy_solver import NO_WORD, best_answers
 from isogloss.vectors.embedding import Embedding
 
 TOP = 5

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import listed, log
-from isogloss.text.files import InputFile, plain_name
+from isogloss.formats.files import InputFile, plain_name
+from isogloss.formats.word_table import table_rows
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import TextPipeline
-from isogloss.text.word_table import table_rows
 
 MAX_PAIRS = 1000
 """Of one relation. Every two of them make a question."""

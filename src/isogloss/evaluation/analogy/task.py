@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.run import Run
 from isogloss.corpus.word_list import read_word_list
 from isogloss.evaluation import sides
 from isogloss.evaluation.analogy import questions as sets
@@ -14,8 +13,9 @@ from isogloss.evaluation.analogy.patterns import TOP, Answer, ask, askable
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import PATTERNS, AnalogyTaskSettings
+from isogloss.formats.files import InputFile
+from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.text.files import InputFile
 from isogloss.text.languages import base_language
 
 CHINESE_TABLE = Path(__file__).with_name("en-zh.tsv")

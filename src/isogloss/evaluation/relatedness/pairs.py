@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.text.files import InputFile
-from isogloss.text.word_table import TITLE_ROWS, number_in, table_rows, without_head
+from isogloss.formats.files import InputFile
+from isogloss.formats.word_table import TITLE_ROWS, number_in, table_rows, without_head
 
 _LEAST_AGREEMENT = 0.5
 

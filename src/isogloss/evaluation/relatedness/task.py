@@ -8,14 +8,14 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.errors import IsoglossError
-from isogloss.core.run import Run
 from isogloss.evaluation import sides
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.relatedness.pairs import RatedPair, read_matching, read_pairs
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import RelatednessSettings
+from isogloss.formats.files import InputFile
+from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.text.files import InputFile
 from isogloss.vectors.embedding import Embedding
 
 _FEWEST_PAIRS = 3

@@ -9,12 +9,12 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import listed
 from isogloss.evaluation import sides
 from isogloss.evaluation.retrieval.measures import judged_names, judged_topics
-from isogloss.evaluation.retrieval.trec import Judgements, read_topics
 from isogloss.evaluation.score import TaskData
 from isogloss.evaluation.settings import RetrievalSettings
+from isogloss.formats.collections import Document, peeked, read_documents
+from isogloss.formats.files import InputFile
+from isogloss.formats.trec import Judgements, read_topics
 from isogloss.space.space import Space
-from isogloss.text.documents import Document, peeked, read_documents
-from isogloss.text.files import InputFile
 
 
 class TestCollection(NamedTuple):

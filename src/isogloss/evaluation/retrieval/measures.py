@@ -8,16 +8,16 @@ import numpy as np
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
 from isogloss.evaluation.outcomes import Outcomes, mean
-from isogloss.evaluation.retrieval.trec import (
+from isogloss.evaluation.score import Score
+from isogloss.evaluation.settings import JudgementSettings, RunFileSettings
+from isogloss.formats.files import InputFile
+from isogloss.formats.trec import (
     Judgements,
     Ranking,
     read_judgements,
     read_run,
     topic_key,
 )
-from isogloss.evaluation.score import Score
-from isogloss.evaluation.settings import JudgementSettings, RunFileSettings
-from isogloss.text.files import InputFile
 
 MEASURE = "MAP"
 

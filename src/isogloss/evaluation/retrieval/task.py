@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Iterator
 
 from isogloss.core.arrays import Floats
-from isogloss.core.run import Run
 from isogloss.evaluation import sides
 from isogloss.evaluation.retrieval.collection import read_collection
 from isogloss.evaluation.retrieval.measures import MEASURE, measure
-from isogloss.evaluation.retrieval.trec import Ranking, run_lines
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import RetrievalSettings
+from isogloss.formats.output import Output, writing
+from isogloss.formats.trec import Ranking, run_lines
+from isogloss.run import Run
 from isogloss.search.indexing import build_index
 from isogloss.search.vector_index import VectorIndex
 from isogloss.space.space import Space
-from isogloss.text.output import Output, writing
 
 _QUERIES_AT_ONCE = 1000
 

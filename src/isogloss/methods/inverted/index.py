@@ -10,11 +10,11 @@ from scipy.sparse import csr_array
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.corpus.documents import LinkedDocuments
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inverted.settings import InvertedSettings
+from isogloss.run import Run
 
 _SHARD_TOKENS = 1 << 21
 

@@ -7,8 +7,6 @@ import numpy as np
 from isogloss.core.arrays import Bools, Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.core.parts import Arrays
-from isogloss.core.run import Run
 from isogloss.corpus.documents import LinkedDocuments
 from isogloss.methods.inverted.index import InvertedIndex, inverted_index
 from isogloss.methods.inverted.products import BandedMatrix, by_panels
@@ -17,7 +15,9 @@ from isogloss.methods.inverted.stored import ConceptTable
 from isogloss.methods.inverted.strongest import strongest_concepts
 from isogloss.methods.inverted.svd import truncated_svd
 from isogloss.methods.inverted.weighting import weigh
+from isogloss.run import Run
 from isogloss.space.space import Space
+from isogloss.store.parts import Arrays
 from isogloss.vectors.embedding import Embedding
 
 POWER_ITERATIONS = 2

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel, uint64
 from isogloss.core.progress import Stage
-from isogloss.core.run import Run
+from isogloss.run import Run
 
 _BAND_ROWS, _PANEL_COLUMNS = 4096, 32
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
-from isogloss.core.parts import Arrays, damage_errors
 from isogloss.space.space import Space
+from isogloss.store.parts import Arrays, damage_errors
 
 _NAMES, _FACTORS, _STRONGEST = "concept-names", "concept-factors", "word-concepts"
 _DAMAGED = "the model's table of concepts"

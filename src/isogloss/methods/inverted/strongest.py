@@ -5,10 +5,10 @@ from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
-from isogloss.core.parts import Arrays
 from isogloss.methods.inverted.index import InvertedIndex
 from isogloss.methods.inverted.settings import CONCEPTS_PER_WORD
 from isogloss.methods.inverted.stored import array_names
+from isogloss.store.parts import Arrays
 
 
 def strongest_concepts(index: InvertedIndex) -> Arrays:

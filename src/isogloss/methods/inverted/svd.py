@@ -5,8 +5,8 @@ from scipy import linalg
 from threadpoolctl import threadpool_limits
 
 from isogloss.core.arrays import Floats
-from isogloss.core.run import Run
 from isogloss.methods.inverted.products import BandedMatrix, by_panels
+from isogloss.run import Run
 
 _FEWEST_EXTRA_COLUMNS = 32
 # In single precision, a singular value below this share of the largest is rounding error.

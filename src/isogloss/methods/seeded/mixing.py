@@ -7,7 +7,6 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.mapped import ArrayFile, pieces
-from isogloss.core.run import Run
 from isogloss.corpus.encoded import Corpus, Sentences
 from isogloss.corpus.monolingual import MonolingualCorpus
 from isogloss.corpus.vocabulary import Vocabulary
@@ -17,6 +16,7 @@ from isogloss.methods.seeded.seeds import known_pairs
 from isogloss.methods.seeded.settings import SeededSettings
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.trainer import train_skip_gram
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 

@@ -7,11 +7,11 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from isogloss.core.arrays import Floats, Ints, starts_of
-from isogloss.core.run import Run
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.sentences.pieces import batches, pieces
 from isogloss.methods.sentences.products import descend, product, rows_of
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.vectors.sentence_vectors import SentenceVectors, Spelt
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isogloss.cluster.member import Member, get_value
+from isogloss.cluster.node import Kept
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.cluster.member import Member, get_value
-from isogloss.core.cluster.node import Kept
 from isogloss.methods.skipgram.changes import Picked, Places, copy_rows
 from isogloss.methods.skipgram.update import Tables
 

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from isogloss.cluster.coordinator import Coordinator
+from isogloss.cluster.member import Member, get_value
+from isogloss.cluster.node import Kept, WorkerLostError
 from isogloss.core.arrays import Floats
-from isogloss.core.cluster.coordinator import Coordinator
-from isogloss.core.cluster.member import Member, get_value
-from isogloss.core.cluster.node import Kept, WorkerLostError
 from isogloss.methods.skipgram.bands import Band, Layout, Patch, Replica, rows_of
 from isogloss.methods.skipgram.changes import Changes, Picked, Sums, merge
 from isogloss.methods.skipgram.rounds import Workshop

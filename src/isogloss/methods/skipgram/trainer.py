@@ -5,12 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
+from isogloss.cluster.executor import DaskExecutor
 from isogloss.core.arrays import Floats
-from isogloss.core.cluster.executor import DaskExecutor
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.core.parts import Arrays
-from isogloss.core.run import Run
 from isogloss.core.simd import host_gains_by_bfloat16, host_width, lanes_of
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import SkipGramSettings
@@ -34,7 +32,9 @@ from isogloss.methods.skipgram.update import (
     Update,
     skip_gram,
 )
+from isogloss.run import Run
 from isogloss.space.space import Space
+from isogloss.store.parts import Arrays
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import row_blocks
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from isogloss.core.arrays import Ints
 from isogloss.corpus.vocabulary import numbering
-from isogloss.terms.evidence import NO_ROW
-from isogloss.terms.lexicon import Lexicon
-from isogloss.terms.routes import Direct
+from isogloss.lexicon.evidence import NO_ROW
+from isogloss.lexicon.lexicon import Lexicon
+from isogloss.lexicon.routes import Direct
 from isogloss.text.markup import decoded
 from isogloss.text.offsets import Span, offsets
 from isogloss.text.pipeline import TextPipeline, split_at_spaces

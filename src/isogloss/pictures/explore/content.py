@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 
 from isogloss.core.arrays import Floats
-from isogloss.core.atomic import writable_file
-from isogloss.core.run import Run
 from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.pictures.explore.answers import Answer, Examples, answers_of
 from isogloss.pictures.explore.layout import MAP_SIZE, map_of
 from isogloss.pictures.page import write_page
 from isogloss.pictures.settings import ExploreSettings
+from isogloss.run import Run
 from isogloss.space.space import Space
+from isogloss.store.atomic import writable_file
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import CosineSearch
 

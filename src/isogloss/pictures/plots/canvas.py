@@ -8,9 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from isogloss.core.atomic import replacing
 from isogloss.core.errors import IsoglossError, import_extra
 from isogloss.core.settings import StrPath
+from isogloss.store.atomic import replacing
 
 # Okabe and Ito's, which colour-blind readers can tell apart.
 COLOURS = "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"

@@ -10,11 +10,11 @@ from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.errors import IsoglossError, unknown_word
 from isogloss.core.messages import listed, log
 from isogloss.core.settings import StrPath
+from isogloss.formats.paths import split_label
 from isogloss.pictures.plots.canvas import COLOURS, LINE_COLOUR, canvas, check_picture_path
 from isogloss.pictures.plots.projection import projected
 from isogloss.pictures.settings import WordPlotSettings
 from isogloss.space.space import Space
-from isogloss.text.paths import split_label
 
 MOST_WORDS = 500
 

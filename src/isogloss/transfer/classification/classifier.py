@@ -12,9 +12,9 @@ import regex
 from isogloss.core.arrays import Floats, filled_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log
-from isogloss.core.parts import Arrays
-from isogloss.core.run import Run
+from isogloss.run import Run
 from isogloss.space.space import Space
+from isogloss.store.parts import Arrays
 from isogloss.transfer.classification.features import DocumentSet, DocumentVectors, Features
 from isogloss.transfer.settings import ClassifierSettings
 from isogloss.transfer.stored import stored_weights

@@ -10,11 +10,11 @@ from typing import Any
 from defusedxml import ElementTree
 
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.text.documents import Document
-from isogloss.text.files import InputFile, plain_name
-from isogloss.text.paths import files_under
-from isogloss.text.tables import named_cells
-from isogloss.text.xml_errors import xml_errors
+from isogloss.formats.collections import Document
+from isogloss.formats.files import InputFile, plain_name
+from isogloss.formats.paths import files_under
+from isogloss.formats.tables import named_cells
+from isogloss.formats.xml_errors import xml_errors
 from isogloss.transfer.classification.features import DocumentSet
 from isogloss.transfer.inputs import LanguagePath
 from isogloss.transfer.settings import ClassifierSettings, DocumentSettings

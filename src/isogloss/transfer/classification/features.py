@@ -11,9 +11,9 @@ from isogloss.core.arrays import Floats, filled_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
 from isogloss.core.messages import log
-from isogloss.core.run import Run
+from isogloss.formats.collections import Document
+from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.text.documents import Document
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.text_encoder import TextEncoder
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, Ints, starts_of
 from isogloss.core.errors import line_error
-from isogloss.core.parts import Arrays
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.space.space import Space
+from isogloss.store.parts import Arrays
 from isogloss.transfer.parsing import arcs
 from isogloss.transfer.parsing.arcs import TAG_COUNT, Graphs
 from isogloss.transfer.parsing.labels import FEATURE_COUNT, ROOT_LABEL, arc_items

@@ -3,7 +3,7 @@
 import dataclasses
 from collections.abc import Sequence
 
-from isogloss.core.run import Run
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.transfer.parsing.parser import ParseModel, combination_for
 from isogloss.transfer.settings import ParserSettings

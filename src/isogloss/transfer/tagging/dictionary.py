@@ -7,7 +7,7 @@ import numpy as np
 
 from isogloss.core.arrays import Bools
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.transfer.treebanks.tagsets import KNOWN_TAGS, TAGSETS, converted, tagset_of
 from isogloss.transfer.treebanks.treebank import Treebank
 

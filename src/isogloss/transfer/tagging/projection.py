@@ -18,14 +18,14 @@ from isogloss.aligners.shards import Shards
 from isogloss.core.arrays import Ints, owners_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.core.run import Run
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.pairs import ParallelSource, Skipped
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import numbered, numbering
+from isogloss.formats.paths import split_label
+from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.text.paths import split_label
 from isogloss.text.treebank_tokens import treebank_tokens
 from isogloss.transfer.settings import TaggerSettings
 from isogloss.transfer.tagging.dictionary import TagDictionary, allowed_tags

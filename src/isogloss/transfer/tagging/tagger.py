@@ -8,9 +8,9 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Ints
 from isogloss.core.errors import IsoglossError
-from isogloss.core.parts import Arrays
 from isogloss.corpus.vocabulary import numbering
 from isogloss.space.space import Space
+from isogloss.store.parts import Arrays
 from isogloss.transfer.settings import TreebankSettings
 from isogloss.transfer.tagging import perceptron
 from isogloss.transfer.tagging.dictionary import TagDictionary, allowed_tags

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from isogloss.core.run import Run
+from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.transfer.settings import TaggerSettings
 from isogloss.transfer.tagging.dictionary import read_tag_dictionary

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from isogloss.core.errors import line_error
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.text.offsets import Span
 from isogloss.transfer.treebanks.tagsets import converted
 

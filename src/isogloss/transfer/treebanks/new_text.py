@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from isogloss.text.files import InputFile
+from isogloss.formats.files import InputFile
 from isogloss.text.offsets import offsets
 from isogloss.text.pipeline import TextPipeline, TokenList
 from isogloss.text.sentences import split_sentences

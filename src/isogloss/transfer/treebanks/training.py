@@ -8,9 +8,9 @@ from typing import TypeVar
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Result
 from isogloss.core.messages import log
-from isogloss.core.run import Run
+from isogloss.formats.files import InputFile
+from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.text.files import InputFile
 from isogloss.transfer.inputs import LanguagePath, language_path
 from isogloss.transfer.settings import TreebankSettings
 from isogloss.transfer.treebanks.treebank import Treebank, read_treebank

@@ -9,7 +9,7 @@ import numpy as np
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.vocabulary import numbered, numbering
-from isogloss.text.files import InputFile, plain_name
+from isogloss.formats.files import InputFile, plain_name
 from isogloss.transfer.treebanks.conll import FORM, HEAD, ID, LABEL, TAG, Sentence, read_conll
 from isogloss.transfer.treebanks.tagsets import KNOWN_TAGS, tag_numbers, tagset_of
 

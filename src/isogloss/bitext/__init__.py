@@ -1,1 +1,0 @@
-"""Making parallel text out of what is not yet paired."""

@@ -1,0 +1,37 @@
+"""What cleaning looks for, and how sure it must be."""
+
+from isogloss.core.errors import IsoglossError, unknown_name
+from isogloss.core.settings import Settings, setting
+from isogloss.pairing.settings import DOUBTFUL
+
+CHECKS = {
+    "misaligned": "misaligned",
+    "short": "cut short",
+    "untranslated": "untranslated",
+    "language": "wrong language",
+    "numbers": "numbers differ",
+    "placeholders": "placeholders differ",
+    "tags": "tags differ",
+    "encoding": "broken encoding",
+    "repeat": "a repeat",
+    "conflict": "a conflict",
+}
+"""What cleaning looks for, and the words in which it reports each."""
+
+
+class CleanSettings(Settings):
+    min_confidence: float = setting(
+        DOUBTFUL, "Reject a pair that is less likely to be good.", minimum=0, maximum=1
+    )
+    allow: str = setting("", f"Faults not to look for, with commas: {', '.join(CHECKS)}.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in self.allowed - CHECKS.keys():
+            raise unknown_name("fault", name, CHECKS)
+        if self.allowed == CHECKS.keys():
+            raise IsoglossError("--allow leaves no fault to look for")
+
+    @property
+    def allowed(self) -> set[str]:
+        return set(self.allow.replace(",", " ").split())

@@ -1,0 +1,54 @@
+"""Writing users' files."""
+
+import codecs
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TextIO, cast
+
+from xopen import xopen
+
+from isogloss.core.errors import IsoglossError, import_extra
+from isogloss.core.settings import StrPath
+from isogloss.formats.files import plain_name
+from isogloss.store.atomic import replacing, writable_file
+
+Output = StrPath | TextIO
+
+
+def ending_of(output: Output) -> str:
+    """That which tells its format, without the dot; none for an open file."""
+    return plain_name(output).suffix.lower()[1:] if isinstance(output, str | os.PathLike) else ""
+
+
+@contextmanager
+def writing(
+    output: Output, encoding: str = "utf-8", errors: str = "backslashreplace"
+) -> Iterator[TextIO]:
+    """Compressed as its name says. An old file stays until the new one is whole."""
+    if not isinstance(output, str | os.PathLike):
+        # XML and PO files state their own encoding, which standard output must then use too.
+        if codecs.lookup(encoding).name != "utf-8" and hasattr(output, "buffer"):
+            output.flush()
+            output = cast(TextIO, codecs.getwriter(encoding)(output.buffer, errors))
+        yield output
+        return
+    with (
+        replacing(output) as draft,
+        xopen(draft, "wt", encoding=encoding, errors=errors, newline="", threads=0) as file,
+    ):
+        yield file
+
+
+def checked_format(output: Output, formats: Sequence[str]) -> str:
+    """An open file, or a name with no ending, takes TSV."""
+    if isinstance(output, str | os.PathLike):
+        writable_file(output)
+    form = ending_of(output) or "tsv"
+    if form not in formats:
+        raise IsoglossError(f"cannot write {output}: end its name with .{', .'.join(formats)}")
+    if form == "xlsx":
+        import_extra("openpyxl", "documents")
+        if not str(output).lower().endswith(form):
+            raise IsoglossError(f"cannot write {output}: a workbook is compressed already")
+    return form

@@ -1,0 +1,107 @@
+"""Topics, judgements and runs in the formats of TREC, CLEF and NTCIR."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+from isogloss.core.errors import IsoglossError, line_error
+from isogloss.formats import sgml
+from isogloss.formats.collections import Document, peeked, tabbed_lines
+from isogloss.formats.files import InputFile
+
+Judgements = dict[str, set[str]]
+"""The relevant documents of each judged topic."""
+Ranking = list[tuple[str, float]]
+"""Documents and their scores, best first."""
+
+_FIELDS = {"title": ("title",), "description": ("desc",), "both": ("title", "desc")}
+_TOPIC_TAGS = ("num", "title", "desc", "narr", "conc", "con", "smry", "dom", "fac", "def")
+_CAPTION = re.compile(r"^(Number|Topic|Description):\s*")
+_PADDED_NUMBER = re.compile(r"^(?:10\.2452/|C(?=\d))?0*(?=\d)")
+_NTCIR_GRADES = {"S": 3, "A": 2, "B": 1, "C": 0}
+_LEAST_GRADE = {"rigid": 2, "relaxed": 1, None: 1}
+
+
+def topic_key(name: str) -> str:
+    """Topic files and judgements write one number in different ways: 041, 0041, C041, 41."""
+    return _PADDED_NUMBER.sub("", name)
+
+
+def read_topics(file: InputFile, field: str) -> dict[str, str]:
+    """Each topic's query, from tagged topics or from lines of `id<TAB>title`."""
+    first, lines = peeked(file)
+    if first[:1] not in ("", "<") and field != "title":
+        raise IsoglossError(f"{file} holds titles only, so --field cannot be {field}")
+    found = _tagged(file, lines, field) if first.startswith("<") else tabbed_lines(file, lines)
+    topics = {}
+    for number, (name, query, *_) in found:
+        if name in topics:
+            raise line_error(file, number, f"topic {name} is listed twice")
+        topics[name] = query
+    if not topics:
+        raise IsoglossError(f"{file} holds no topics")
+    return topics
+
+
+def _tagged(file: InputFile, lines: Iterable[str], field: str) -> Iterator[tuple[int, Document]]:
+    for number, texts in sgml.records(file, lines, ("top", "topic"), _TOPIC_TAGS):
+        if missing := [tag for tag in ("num", *_FIELDS[field]) if not texts.get(tag)]:
+            raise line_error(file, number, f"this topic has no <{missing[0]}>")
+        name, *query = (_CAPTION.sub("", texts[tag]) for tag in ("num", *_FIELDS[field]))
+        yield number, Document(name, " ".join(query))
+
+
+def read_judgements(file: InputFile, relevance: str | None) -> Judgements:
+    """TREC's `topic 0 document grade`, or NTCIR's `topic letter document 0|1`."""
+    judgements: Judgements = {}
+    for number, cells in _rows(file):
+        if len(cells) < 4 or not re.fullmatch(r"-?\d{1,9}", cells[3]):
+            raise line_error(file, number, "expected `topic 0 document grade`")
+        topic, letter, document, marked = cells[:4]
+        grade = _NTCIR_GRADES.get(letter, int(marked)) if relevance else int(marked)
+        relevant = judgements.setdefault(topic, set())
+        if grade >= _LEAST_GRADE[relevance]:
+            relevant.add(document)
+    if not any(judgements.values()):
+        hint = " under --relevance rigid, which needs grades" if relevance == "rigid" else ""
+        raise IsoglossError(f"{file} marks no document as relevant{hint}")
+    return judgements
+
+
+def read_run(file: InputFile) -> dict[str, Ranking]:
+    scores: defaultdict[str, dict[str, float]] = defaultdict(dict)
+    for number, cells in _rows(file):
+        try:
+            topic, _, document, _, score = cells[:5]
+            is_number = not math.isnan(float(score))
+        except ValueError:
+            is_number = False
+        if not is_number:
+            raise line_error(file, number, "expected `topic Q0 document rank score name`")
+        if document in scores[topic]:
+            raise line_error(file, number, f"topic {topic} lists {document} twice")
+        scores[topic][document] = float(score)
+    return {topic: in_rank_order(found.items()) for topic, found in scores.items()}
+
+
+def in_rank_order(scored: Iterable[tuple[str, float]]) -> Ranking:
+    """As trec_eval orders a run: by score, and equal scores by id, both falling."""
+    return sorted(scored, key=lambda found: (found[1], found[0]), reverse=True)
+
+
+def run_lines(topic: str, ranking: Ranking) -> Iterator[str]:
+    for rank, (document, score) in enumerate(ranking, 1):
+        # Nine digits tell any two 32-bit floats apart, so that the order survives.
+        yield f"{_spaceless(topic)} Q0 {_spaceless(document)} {rank} {score:.9g} isogloss\n"
+
+
+def _spaceless(name: str) -> str:
+    return re.sub(r"\s", lambda space: quote(space[0]), name)
+
+
+def _rows(file: InputFile) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(file.lines(), 1):
+        if (cells := line.split()) and not cells[0].startswith("#"):
+            yield number, cells

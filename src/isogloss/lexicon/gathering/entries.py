@@ -1,0 +1,79 @@
+"""Finds the dictionary entries that a shard bears out: its linked words and linked phrases."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.core.arrays import Floats, Ints, owners_of
+from isogloss.corpus.encoded import Sentences
+from isogloss.lexicon.gathering.phrases import (
+    PACKABLE_WORDS,
+    LinkedShard,
+    Roles,
+    Runs,
+    last_words,
+    members_of,
+    phrases_in,
+    places_in,
+    translated,
+)
+
+
+class PhraseFinder:
+    """Numbers one language's terms: its `words`, then the phrases with the sorted `keys`."""
+
+    def __init__(self, words: int, keys: Ints) -> None:
+        self.words, self.keys = words, keys
+        self.term_count = words + len(keys)
+        numbers = np.arange(min(words, PACKABLE_WORDS) + 1)
+        anywhere = numbers < numbers[-1]
+        self.any_run = Roles(anywhere, anywhere, anywhere)
+        firsts, lasts = members_of(keys)[:, 0], last_words(keys)
+        self._roles = Roles(np.isin(numbers, firsts), anywhere, np.isin(numbers, lasts))
+
+    def find(self, sentences: Sentences) -> tuple[Runs, Ints]:
+        """The occurrences of the phrases, and the place of each in `keys`."""
+        runs = phrases_in(sentences, self._roles)
+        places = places_in(self.keys, runs.keys)
+        return runs.only(places >= 0), places[places >= 0]
+
+    def terms_of(self, runs: Runs) -> Ints:
+        """Each run's number as a term, or -1."""
+        places = places_in(self.keys, runs.keys)
+        phrases = np.where(places >= 0, self.words + places, -1)
+        return np.where(runs.sizes == 1, members_of(runs.keys)[:, 0], phrases)
+
+
+class EntrySightings(NamedTuple):
+    cells: Ints
+    """The first term's number times the count of second terms, plus the second's number."""
+    weights: Floats
+    pairs: Ints
+
+
+def sightings(
+    shard: LinkedShard, finders: tuple[PhraseFinder, PhraseFinder]
+) -> tuple[EntrySightings, list[Ints]]:
+    """The shard's linked terms, and for each side how often every term occurs."""
+    ends, links = shard.link_ends(), shard.links
+    first, second = (side.tokens[end] for side, end in zip(shard.sides, ends, strict=True))
+    known = (first < finders[0].words) & (second < finders[1].words)
+    found = [
+        (first[known], second[known], links.probabilities[known], owners_of(links.starts)[known])
+    ]
+    occurrences: list[Ints] = []
+    for side, (finder, sentences) in enumerate(zip(finders, shard.sides, strict=True)):
+        runs, places = finder.find(sentences)
+        terms = np.append(sentences.tokens[sentences.tokens < finder.words], finder.words + places)
+        occurrences.append(np.bincount(terms, minlength=finder.term_count))
+
+        which, facing = translated(shard, side, runs, finders[1 - side].any_run)
+        others = finders[1 - side].terms_of(facing)
+        # A phrase that faces a phrase is found from both sides.
+        kept = (others >= 0) & ((facing.sizes == 1) | (side == 0))
+        both = finder.words + places[which[kept]], others[kept]
+        pairs = np.searchsorted(sentences.starts, runs.starts[which[kept]], "right") - 1
+        found.append((both[side], both[1 - side], np.ones(len(pairs), np.float32), pairs))
+    first, second, weights, pairs = map(np.concatenate, zip(*found, strict=True))
+    cells = first.astype(np.int64) * finders[1].term_count + second
+    return EntrySightings(cells, weights, pairs), occurrences

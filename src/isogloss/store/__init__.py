@@ -1,0 +1,1 @@
+"""What lies on disk: stored folders, atomic writes, the cache, checkpoints and locks."""

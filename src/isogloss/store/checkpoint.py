@@ -1,0 +1,125 @@
+"""The state of an unfinished run, kept in its output folder so that it can be resumed."""
+
+import re
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.messages import log
+from isogloss.core.settings import TrainingRunSettings
+from isogloss.core.version import __version__, code_digest
+from isogloss.store.folders import CHECKPOINT_FOLDER, MANIFEST, FolderFormat
+from isogloss.store.parts import Arrays, damage_errors
+from isogloss.store.records import DAMAGE, read_record, write_record
+from isogloss.store.scratch import remove_folder
+
+CHECKPOINT = FolderFormat("checkpoint", 1, is_input=False)
+
+LEAST_SECONDS, MOST_SECONDS = 0.5, 600
+"""Between saves. Within these, a kill loses a tenth of the training so far."""
+LEAST_SECONDS_ON_A_CLUSTER, _RARER_ON_A_CLUSTER = 60, 5
+"""There a save must first fetch the state, and only the coordinator's death calls for one."""
+_TIMES_THE_COST = 30
+_ASSUMED_BYTES_PER_SECOND = 2e8
+
+
+class Checkpoint:
+    def __init__(self, output: Path, settings: TrainingRunSettings) -> None:
+        self._output, self._folder = output, output / CHECKPOINT_FOLDER
+        self._resume = settings.resume
+        self._least_seconds = LEAST_SECONDS_ON_A_CLUSTER if settings.cluster else 0
+        self._times_the_cost = _TIMES_THE_COST * (_RARER_ON_A_CLUSTER if settings.cluster else 1)
+        self._plan: Mapping[str, Any] = {}
+        self._stored: tuple[dict[str, Any], Arrays] | None = None
+        self._started = self._saved = time.monotonic()
+        self._cost: float | None = None
+
+    def begin(self, plan: Mapping[str, Any]) -> None:
+        """`plan` holds all that decides the result, under the names by which users know it."""
+        plan = {**plan, "isogloss": f"{__version__} ({code_digest()})"}
+        self._plan, exists = plan, (self._folder / MANIFEST).exists()
+        if exists and self._resume:
+            manifest, parts = CHECKPOINT.open(self._folder)
+            with damage_errors(self._folder):
+                require_same(dict(manifest["plan"]), plan, f"the run in {self._output}")
+                self._stored = (manifest["state"], parts["arrays"]) if parts else None
+            return
+        if exists:
+            log.warning("the unfinished run in %s is dropped; --resume goes on", self._output)
+        elif self._resume:
+            log.info("%s holds no unfinished run, so this one starts afresh", self._output)
+        self.discard()
+        CHECKPOINT.save(self._folder, {"plan": plan}, {})
+
+    def restore(self, arrays: Arrays) -> dict[str, Any] | None:
+        """Fill `arrays` as they were last saved, and return the state that went with them."""
+        self._started = self._saved = time.monotonic()
+        if self._stored is None:
+            return None
+        (state, stored), self._stored = self._stored, None
+        with damage_errors(self._folder):
+            for name, array in arrays.items():
+                # Another CPU pads its rows to another width.
+                width = min(array.shape[1], stored[name].shape[1])
+                array[:, :width] = stored[name][:, :width]
+        return state
+
+    def save_if_due(
+        self, state: dict[str, Any], arrays: Arrays, refresh: Callable[[], None]
+    ) -> None:
+        """`refresh` brings `arrays` up to date."""
+        now = time.monotonic()
+        size = sum(array.nbytes for array in arrays.values())
+        cost = self._cost or size / _ASSUMED_BYTES_PER_SECOND
+        patience = min(max((now - self._started) / 10, LEAST_SECONDS), MOST_SECONDS)
+        if now - self._saved >= max(patience, self._least_seconds, self._times_the_cost * cost):
+            refresh()
+            CHECKPOINT.save(self._folder, {"plan": self._plan, "state": state}, {"arrays": arrays})
+            self._saved = time.monotonic()
+            self._cost = self._saved - now
+
+    def last_iteration(self, name: str) -> tuple[int, Any] | None:
+        """The number of iterations that a stage had done, and its state then."""
+        for folder in self._iterations(name).glob("*"):
+            with suppress(*DAMAGE):
+                return int(folder.name), read_record(folder)
+        return None
+
+    def save_iteration(
+        self, name: str, done: int, state: Callable[[], Any], *, is_last: bool
+    ) -> None:
+        if not is_last and time.monotonic() - self._saved < self._least_seconds:
+            return
+        folder = self._iterations(name) / str(done)
+        with os_errors("write to", self._folder):
+            folder.mkdir(parents=True, exist_ok=True)
+            write_record(state(), folder)
+            for earlier in set(folder.parent.iterdir()) - {folder}:
+                remove_folder(earlier)
+        self._saved = time.monotonic()
+
+    def _iterations(self, name: str) -> Path:
+        return self._folder / "iterations" / re.sub(r"\W+", "-", name)
+
+    def discard(self) -> None:
+        (self._folder / MANIFEST).unlink(missing_ok=True)
+        remove_folder(self._folder)
+
+
+def require_same(earlier: Mapping[str, Any], plan: Mapping[str, Any], what: str) -> None:
+    differences = [
+        f"{name} was {_shown(earlier.get(name))} and is now {_shown(value)}"
+        for name, value in plan.items()
+        if earlier.get(name) != value
+    ]
+    if differences:
+        raise IsoglossError(
+            f"cannot resume {what}: {'; '.join(differences[:3])}; without --resume it starts again"
+        )
+
+
+def _shown(value: Any) -> str:
+    return {None: "not given", "": "not given"}.get(value) or str(value)

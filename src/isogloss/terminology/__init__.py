@@ -1,0 +1,1 @@
+"""Terminology: glossaries, dictionaries as files, and checks of a memory against its terms."""

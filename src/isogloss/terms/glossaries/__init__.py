@@ -1,1 +1,0 @@
-"""Glossaries: extracted, read and written, reviewed, and checked against a memory."""
