@@ -11,7 +11,7 @@ from benchmarks.corpora import corpus
 from benchmarks.harness import DATA, WORK, isogloss, report
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import Space, load, train
-from isogloss.core.settings import flag
+from isogloss.core.messages import flag
 from isogloss.methods.seeded.settings import FITS, MappingSettings
 from isogloss.methods.settings import SkipGramSettings
 

@@ -12,7 +12,16 @@ import isogloss
 from isogloss.cli.main import JOBS, commands
 
 _MODULES = re.compile(r"\b(?:[a-z_]+\.)+(?=[A-Z])")
-_INTERNAL = {"direction", "encoder", "guess", "guess_terms", "language_of", "texts", "with_flags"}
+_INTERNAL = {
+    "direction",
+    "encoder",
+    "guess",
+    "guess_terms",
+    "language_of",
+    "message",
+    "texts",
+    "with_flags",
+}
 
 
 def _command(command: click.Command, parent: click.Context, level: int) -> Iterator[str]:

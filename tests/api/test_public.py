@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import isogloss
-from isogloss.core.messages import with_keywords
+from isogloss.core.messages import option, with_flags, with_keywords
 from tests.toy import HOSTILE, toy_pairs
 
 
@@ -60,19 +60,21 @@ def test_mypy_catches_a_misspelt_option_or_name(write, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "keywords"),
+    ("message", "flags", "keywords"),
     [
-        ("raise --min-count or lower --dim", "raise min_count or lower dim"),
-        ("with --langs, such as --langs en,pt-BR", 'with langs=, such as langs="en,pt-BR"'),
-        ("pass --links-base 1 (or 0)", "pass links_base=1 (or 0)"),
-        ("pass --pretokenized, or --no-examples", "pass pretokenized=True, or examples=False"),
-        ("check --from and --to", "check source and target"),
-        ("serve --method mapping only", 'serve method="mapping" only'),
-        ("'--dim' is not in a--b.tsv", "'--dim' is not in a--b.tsv"),
+        (f"raise {option('min_count')}", "raise --min-count", "raise min_count"),
+        (option("langs", ...), "--langs", "langs="),
+        (option("langs", "en,pt-BR"), "--langs en,pt-BR", 'langs="en,pt-BR"'),
+        (option("links_base", 1), "--links-base 1", "links_base=1"),
+        (option("pretokenized", True), "--pretokenized", "pretokenized=True"),
+        (option("examples", False), "--no-examples", "examples=False"),
+        (option("source"), "--from", "source"),
+        (option("lang", flag_of="target"), "--to", "lang"),
+        ("no --dry-run in a--b.tsv", "no --dry-run in a--b.tsv", "no --dry-run in a--b.tsv"),
     ],
 )
-def test_flags_become_keywords(flags, keywords):
-    assert with_keywords(flags, {}) == keywords
+def test_each_interface_spells_options_and_nothing_else(message, flags, keywords):
+    assert (with_flags(message), with_keywords(message)) == (flags, keywords)
 
 
 def test_python_is_told_of_keywords_and_the_command_of_flags(cli, write, caplog, tmp_path):

@@ -8,7 +8,7 @@ from isogloss.aligners.link_files import LINKS_THAT_SHOW_THE_BASE, ONE_BASED, Ze
 from isogloss.aligners.link_formats import WrittenPair, open_links
 from isogloss.aligners.links import Link
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.formats.files import InputFile
 
 _SWAP_HINT_MARGIN = 0.05
@@ -55,7 +55,7 @@ def read_gold(file: InputFile, base: int | None = None) -> Gold:
         base = int(all(link.first and link.second for pair in pairs for link in pair.links))
         if base:
             log.info("%s has no position 0, so its tokens are taken to count from 1", file)
-        _check_zeros(pairs, file, "--gold-base")
+        _check_zeros(pairs, file, option("gold_base"))
     gold = {
         number: GoldPair(
             set(placed((link for link in links if link.sure), base or 0, lengths, file)),
@@ -105,7 +105,9 @@ def checked_score(
     if other.aer < score.aer - _SWAP_HINT_MARGIN:
         advice = "without" if swap else "with"
         log.warning(
-            "the languages may be in the other order: %s --swap, AER is %.4f", advice, other.aer
+            f"the languages may be in the other order: %s {option('swap', True)}, AER is %.4f",
+            advice,
+            other.aer,
         )
     return score
 
@@ -127,7 +129,7 @@ def read_predicted(file: InputFile, gold: Gold, base: int | None) -> dict[int, l
     if base is None and len(lowest) >= LINKS_THAT_SHOW_THE_BASE:
         if all(lowest):
             raise IsoglossError(f"{file}: {ONE_BASED}")
-        _check_zeros(pairs, file, "--links-base")
+        _check_zeros(pairs, file, option("links_base"))
     lengths = {number: pair.lengths for number, pair in gold.items()}
     return {
         number: placed(links, base or 0, own or lengths.get(number), file)

@@ -7,12 +7,12 @@ from isogloss.aligners.link_formats import WrittenLink, open_links
 from isogloss.aligners.links import Link, Links, listed_links
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.executor import batches
-from isogloss.core.messages import Sightings, log
+from isogloss.core.messages import Sightings, log, option
 from isogloss.corpus.encoded import Bitext
 from isogloss.formats.files import InputFile
 
 LINKS_THAT_SHOW_THE_BASE = 200
-ONE_BASED = "the links look 1-based; pass --links-base 1 (or 0, if they are not)"
+ONE_BASED = f"the links look 1-based; pass {option('links_base', 1)} (or 0, if they are not)"
 
 _PAIRS_AT_ONCE = 5000
 _ZERO_RARITY = 3
@@ -100,7 +100,7 @@ def _checked_pairs(file: InputFile, bitext: Bitext, base: int | None) -> Iterato
     if may_be_one_based and total >= LINKS_THAT_SHOW_THE_BASE:
         raise IsoglossError(f"{file}: {ONE_BASED}")
     if total >= LINKS_THAT_SHOW_THE_BASE:
-        zeros.warn(file, "--links-base")
+        zeros.warn(file, option("links_base"))
     if done < len(bitext):
         log.warning("%s ends at pair %s of %s; the rest have no links", file, done, len(bitext))
     yield from ([] for _ in range(done, len(bitext)))

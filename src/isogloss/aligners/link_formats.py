@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import option
 from isogloss.core.settings import StrPath
 from isogloss.formats.files import InputFile, plain_name
 
@@ -104,7 +105,7 @@ def pharaoh_links(text: str) -> list[tuple[int, int]]:
     """Of one line that a user typed."""
     matches = [(item, _PHARAOH.fullmatch(item)) for item in text.split()]
     for item in (item for item, match in matches if not match):
-        raise IsoglossError(f"--links takes pairs such as 0-1, not {item!r}")
+        raise IsoglossError(f"{option('links')} takes pairs such as 0-1, not {item!r}")
     return [(int(match[1]), int(match[3])) for _, match in matches if match]
 
 

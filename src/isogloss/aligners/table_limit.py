@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.core.sizes import shown_size
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.run import Run
@@ -36,8 +36,9 @@ class TableLimit:
         table.eliminate_zeros()
         if not self._has_cut:
             log.warning(
-                "pruned the translation table to at most %s word pairs, to fit --memory %s: "
-                "it lacks the pairs that meet least often for their words' counts",
+                "pruned the translation table to at most %s word pairs, to fit "
+                f"{option('memory', '%s')}: it lacks the pairs that meet least often for their "
+                "words' counts",
                 f"{self._pairs:,}",
                 shown_size(self._memory),
             )

@@ -19,7 +19,7 @@ from isogloss.api.public import public
 from isogloss.core.catalogue import Entry
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.mapped import brought_here
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, warn_of_unused
 from isogloss.corpus.encoded import Corpus
@@ -141,12 +141,19 @@ def align(
     if direction not in (None, GROUPS, POSSIBLE, *DIRECTIONS):
         raise unknown_name("direction", str(direction), (GROUPS, *DIRECTIONS, POSSIBLE))
     if dictionary is not None and load is not None:
-        raise IsoglossError("--dictionary serves training, so it cannot go with --load")
+        raise IsoglossError(
+            f"{option('dictionary')} serves training, so it cannot go with {option('load')}"
+        )
     if save is not None and load is not None:
-        raise IsoglossError("--save and --load exclude each other: --load trains nothing")
+        raise IsoglossError(
+            f"{option('save')} and {option('load')} exclude each other: {option('load')} trains "
+            "nothing"
+        )
     running = TrainingRunSettings.pick(options)
     if running.resume and save is None:
-        raise IsoglossError("--resume needs the --save folder of the unfinished run")
+        raise IsoglossError(
+            f"{option('resume', True)} needs the {option('save')} folder of the unfinished run"
+        )
     if table is not None:
         writable_file(table)
     if load is not None and not isinstance(load, Aligner):
@@ -162,7 +169,7 @@ def align(
     if trained:
         _check_use(trained, aligner, sources[0].langs, options)
     if direction in (GROUPS, POSSIBLE):
-        _require_joint(entry, f"--direction {direction}")
+        _require_joint(entry, option("direction", direction))
     own_sources, sources = len(sources), _with_dictionary(sources, dictionary, options)
     loaded = _encoder(encoder or (load.encoder if load else None), entry, load)
 
@@ -206,7 +213,9 @@ def _checkpoint(
 ) -> Checkpoint:
     checkpoint = Checkpoint(folder, running)
     text = f"{corpus.token_count:,} tokens with the fingerprint {corpus.fingerprint:.12}"
-    checkpoint.begin({"--aligner": entry.name, "the corpus": text, "--memory": running.memory})
+    checkpoint.begin(
+        {option("aligner"): entry.name, "the corpus": text, option("memory"): running.memory}
+    )
     return checkpoint
 
 
@@ -248,7 +257,7 @@ def _encoder(name: StrPath | None, entry: Entry, owner: Aligner | None = None) -
     """An aligner keeps those that it has loaded."""
     if name is None or name == "none":
         return None
-    _require_joint(entry, "--encoder")
+    _require_joint(entry, option("encoder"))
     loaded, name = owner._encoders if owner else {}, recorded_name(name)
     if name not in loaded:
         loaded[name] = Encoder(name)
@@ -280,11 +289,14 @@ def _trained(
 def _check_use(
     trained: TrainedAligner, name: str | None, langs: tuple[str, str], options: Mapping[str, Any]
 ) -> None:
-    warn_of_unused(options, "--load", CorpusSettings, ScaleSettings)
+    warn_of_unused(options, option("load"), CorpusSettings, ScaleSettings)
     if name not in (None, trained.name):
         raise IsoglossError(f"{trained.place} holds a {trained.name} aligner, not {name}")
     if trained.langs != langs:
         order = ",".join(trained.langs)
         raise IsoglossError(f"{trained.place} aligns {order}, in that order, not {','.join(langs)}")
     if options.get("word_characters"):
-        log.warning("--load does not use --word-characters: text is read as it was in training")
+        log.warning(
+            f"{option('load')} does not use {option('word_characters')}: text is read as it was "
+            "in training"
+        )

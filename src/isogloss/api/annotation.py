@@ -73,7 +73,7 @@ class Annotator(TaskModel):
     ) -> Iterator[AnnotatedSentence]:
         space, pretokenized = self._space, settings.pretokenized
         if isinstance(text, str | os.PathLike):
-            lang, path = language_path(space, os.fspath(text), lang, "--to")
+            lang, path = language_path(space, os.fspath(text), lang, "target")
             name = str(file := InputFile(path, settings.encoding))
             sentences = file_sentences(file, space[lang].vocabulary.pipeline, pretokenized)
         else:

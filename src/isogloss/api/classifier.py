@@ -106,7 +106,7 @@ class Classifier(TaskModel):
     ) -> list[Prediction]:
         """Classify a folder of documents, a CSV or TSV file, or a file with one on each line."""
         settings = DocumentSettings.pick(options)
-        source = language_path(self._space, os.fspath(path), lang, "--to")
+        source = language_path(self._space, os.fspath(path), lang, "target")
         with start_run(RunSettings.pick(options), progress) as run:
             data = document_set(source, settings, "test")
             found = self._model.features.of(self._space, data, settings.pretokenized, run)

@@ -16,7 +16,7 @@ from isogloss.checking.verdicts import Judgement, Ledger, Verdict
 from isogloss.core.arrays import Bools
 from isogloss.core.display import html_table
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.encoded import Corpus
@@ -155,7 +155,10 @@ def _measured(
         # Where little can be learnt, words without a partner prove little.
         measures["loose_words"] *= pairs / (pairs + _FEW_PAIRS / 10)
         if pairs < _FEW_PAIRS:
-            log.warning("%s pairs are too few to tell misaligned ones surely; give --model", pairs)
+            log.warning(
+                f"%s pairs are too few to tell misaligned ones surely; give {option('model', ...)}",
+                pairs,
+            )
     measures["tags"] = np.maximum(measures["tags"], np.array(ledger.tags_differ))
     return corpus, measures
 

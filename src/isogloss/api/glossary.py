@@ -9,7 +9,7 @@ from isogloss.api.options import GlossaryOptions
 from isogloss.api.public import public
 from isogloss.core.display import html_table
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
@@ -132,7 +132,7 @@ def given_glossary(
         return read_glossary(InputFile(path, settings.glossary_encoding), langs)
     except IsoglossError as error:
         raise IsoglossError(
-            error.with_flags.replace("--encoding", "--glossary-encoding")
+            error.message.replace(option("encoding", ...), option("glossary_encoding", ...))
         ) from error
 
 
@@ -153,5 +153,7 @@ def _earlier(
         # Another program's file may hold languages and fields that would not be written back.
         if not is_extracted(files[-1].entries):
             cause = "{} is not a glossary that was extracted from {} to {}".format(old, *langs)
-            raise IsoglossError(f"{cause}; choose another output, and give it as --reviewed")
+            raise IsoglossError(
+                f"{cause}; choose another output, and give it as {option('reviewed')}"
+            )
     return files

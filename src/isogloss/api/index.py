@@ -12,7 +12,7 @@ from isogloss.api.public import public
 from isogloss.core.arrays import filled_rows
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.keyed import KeyedText
@@ -87,7 +87,7 @@ class Index:
         if head and not lang:
             sample = [document.text[:_SAMPLE_CHARACTERS] for document in head]
             lang = likeliest_language(space, sample, space.languages)
-            log.info("reading the documents as %s; --lang names another language", lang)
+            log.info(f"reading the documents as %s; {option('lang')} names another language", lang)
         lang, stream = space[lang or space.languages[0]].lang, chain(head, stream)
         with start_run(RunSettings.pick(options), progress) as run:
             if settings.is_hybrid:
@@ -154,7 +154,8 @@ class Index:
     def _changeable(self) -> HybridIndex:
         if isinstance(self._index, VectorIndex):
             raise IsoglossError(
-                "an index of vectors alone cannot be changed; index again without --weighting"
+                "an index of vectors alone cannot be changed; index again without "
+                f"{option('weighting')}"
             )
         self._check_whole()
         return self._index
@@ -195,7 +196,7 @@ class Index:
         texts = list(strings(topics.values(), "query"))
         if not source:
             source = likeliest_language(index.space, texts, index.space.languages)
-            log.info("reading the query as %s; --from names another language", source)
+            log.info(f"reading the query as %s; {option('source')} names another language", source)
         side = index.space[source]
         with damage_errors("the index"):
             rankings = _rankings(index, texts, side, settings)

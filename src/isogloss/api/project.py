@@ -15,7 +15,7 @@ from isogloss.api.public import public
 from isogloss.core.arrays import Floats
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import Sightings, log
+from isogloss.core.messages import Sightings, log, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
@@ -54,7 +54,10 @@ def project(
     """
     settings, pair = ProjectSettings.pick(options), language_pair(langs)
     if load is not None and (corpus is not None or dictionary is not None):
-        raise IsoglossError("--load trains nothing, so it takes neither --corpus nor --dictionary")
+        raise IsoglossError(
+            f"{option('load')} trains nothing, so it takes neither {option('corpus')} nor "
+            f"{option('dictionary')}"
+        )
     if isinstance(output, str | os.PathLike):
         writable_file(output)
     reading = CorpusSettings.pick(options)
@@ -65,7 +68,7 @@ def project(
         raise IsoglossError("no text has words and a translation")
     if load is None:
         if any({*own.langs} != {*pair} for own in more):
-            raise IsoglossError("--corpus has other languages than --langs")
+            raise IsoglossError(f"{option('corpus')} has other languages than {option('langs')}")
         text: Any = [*open_sources(pairs, pair, reading), *(own.in_order(pair) for own in more)]
         learning: Any = {name: own for name, own in options.items() if name != "min_confidence"}
         aligner = Aligner.train(

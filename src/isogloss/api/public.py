@@ -57,7 +57,7 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
             with guarding(outputs.values()):
                 return function(*arguments, **keywords)
 
-        lines = (f"  {name}: {with_keywords(described(own), {})}" for name, own in fields.items())
+        lines = (f"  {name}: {with_keywords(described(own))}" for name, own in fields.items())
         heading = ["", "Options, for which None means the default:"] * bool(fields)
         checked.__doc__ = "\n".join([inspect.getdoc(function) or "", *heading, *lines])
         vars(checked)["__signature__"] = signature

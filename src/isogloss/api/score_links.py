@@ -17,6 +17,7 @@ from isogloss.aligners.links import Link
 from isogloss.api.alignment import AlignedPair
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.core.settings import StrPath
 
 PairLinks = Iterable[AlignedPair | Iterable[Link]]
@@ -38,7 +39,7 @@ def score_links(
     bases tell whether a file counts tokens from 0 or 1. With `swap`, `gold` names the languages in
     the other order.
     """
-    for name, base in (("--links-base", links_base), ("--gold-base", gold_base)):
+    for name, base in ((option("links_base"), links_base), (option("gold_base"), gold_base)):
         if base not in (None, 0, 1):
             raise IsoglossError(f"{name} must be 0 or 1, not {base}")
     if isinstance(gold, str | os.PathLike):

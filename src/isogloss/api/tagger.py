@@ -8,6 +8,7 @@ from isogloss.api.annotation import AnnotatedSentence, Annotator, training_treeb
 from isogloss.api.options import AnnotationOptions, TaggerOptions
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.run import start_run
@@ -50,7 +51,10 @@ class Tagger(Annotator):
         """
         space, settings = opened(model), TaggerSettings.pick(options)
         if bool(settings.parallel) != bool(target):
-            raise IsoglossError("--parallel and --to go together: the text, and its other language")
+            raise IsoglossError(
+                f"{option('parallel')} and {option('target')} go together: the text, and its "
+                "other language"
+            )
         with cls._FOLDER.claimed(output), start_run(RunSettings.pick(options), progress) as run:
             sources = training_treebanks(space, sentences, tags, lang, settings, {"tag": TAG})
             target, tagset = space[target or sources[0].lang].lang, sources[0].tagset

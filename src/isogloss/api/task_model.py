@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Self
 
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.core.settings import Settings, StrPath
 from isogloss.corpus.record_pairs import strings
 from isogloss.formats.paths import are_texts, paths_in
@@ -67,14 +67,16 @@ class TaskModel(ABC):
 
 def text_language(space: Space, lang: str | None) -> str:
     if not lang and len(space) > 1:
-        raise IsoglossError(f"name the texts' language with --lang; the model has {listed(space)}")
+        raise IsoglossError(
+            f"name the texts' language with {option('lang', ...)}; the model has {listed(space)}"
+        )
     return space[lang or space.languages[0]].lang
 
 
 def training_paths(space: Space, data: Any, lang: str | None, answers: str) -> list[LanguagePath]:
     if (paths := paths_in(data)) is None or are_texts(data):
         raise IsoglossError(f"give the texts and their {answers}, or the paths of files with both")
-    return [language_path(space, path, lang, "--from") for path in paths]
+    return [language_path(space, path, lang, "source") for path in paths]
 
 
 def with_answers(texts: Any, answers: Iterable[Any], lang: str, name: str) -> list[tuple[str, Any]]:

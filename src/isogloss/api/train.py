@@ -10,9 +10,9 @@ from isogloss.api.public import public
 from isogloss.core.catalogue import Entry
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import brought_here
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.core.progress import Listener
-from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, flag, warn_of_unused
+from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, warn_of_unused
 from isogloss.corpus.document_sources import DocumentSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
@@ -76,7 +76,10 @@ def train(
     corpus = paired_if_documents(corpus, langs, reading, progress, is_asked=pair)
     if update is not None:
         if corpus is None or method or mono:
-            raise IsoglossError("--update takes a CORPUS, and neither --method nor --mono")
+            raise IsoglossError(
+                f"{option('update')} takes a CORPUS, and neither {option('method', 'nor')} "
+                f"{option('mono')}"
+            )
         return _update(opened(update), corpus, langs, output, tokenizers, progress, options)
     inputs = Inputs(recognised(corpus, reading.encoding), langs, mono, reading, options)
     entry = _method_for(inputs, method)
@@ -88,11 +91,15 @@ def train(
     in_rounds = running.cluster or options.get("parts")
     settings = entry.settings.pick({**options, "deterministic": True} if in_rounds else options)
     if options.get("links") and options.get("aligner"):
-        raise IsoglossError("give --aligner or --links, not both")
+        raise IsoglossError(f"give {option('aligner', ...)} or {option('links')}, not both")
     if options.get("links") and options.get("dictionary"):
-        raise IsoglossError("--dictionary needs an aligner, so it cannot go with --links")
+        raise IsoglossError(
+            f"{option('dictionary')} needs an aligner, so it cannot go with {option('links')}"
+        )
     if running.resume and output is None:
-        raise IsoglossError("--resume needs the output folder of the unfinished run")
+        raise IsoglossError(
+            f"{option('resume', True)} needs the output folder of the unfinished run"
+        )
     links = links_file(settings, reading)
 
     folder = None if output is None else Path(output)
@@ -124,7 +131,7 @@ def _update(
     listener: Listener | None,
     options: Mapping[str, Any],
 ) -> Space:
-    warn_of_unused(options, "--update", CorpusSettings, ScaleSettings)
+    warn_of_unused(options, option("update"), CorpusSettings, ScaleSettings)
     # Text that the model was given already split must not be split otherwise now.
     was_split = space.origin.get("settings", {}).get("pretokenized")
     reading = CorpusSettings.pick(
@@ -171,13 +178,19 @@ def _method_for(inputs: Inputs, name: str | None) -> Entry:
             f"choose from {', '.join(DOCUMENT_METHODS)}"
         )
     if inputs.mono and not issubclass(entry.settings, SkipGramSettings):
-        raise IsoglossError(f"{entry.name} cannot use --mono; the skip-gram methods can")
+        raise IsoglossError(f"{entry.name} cannot use {option('mono')}; the skip-gram methods can")
     if linked and (inputs.mono or inputs.options.get("dictionary")):
-        raise IsoglossError("--mono and --dictionary do not go with linked documents")
+        raise IsoglossError(
+            f"{option('mono')} and {option('dictionary')} do not go with linked documents"
+        )
     if holds_vectors(inputs.corpus) and (inputs.mono or entry.name != "mapping"):
-        raise IsoglossError("finished vectors serve --method mapping only, without --mono")
+        raise IsoglossError(
+            f"finished vectors serve {option('method', 'mapping')} only, without {option('mono')}"
+        )
     if inputs.corpus is None and not (inputs.mono and entry.name in _SEEDED):
-        raise IsoglossError(f"give a CORPUS; --mono text alone serves only {', '.join(_SEEDED)}")
+        raise IsoglossError(
+            f"give a CORPUS; {option('mono')} text alone serves only {', '.join(_SEEDED)}"
+        )
     return entry
 
 
@@ -202,9 +215,9 @@ def _plan(origin: dict[str, Any]) -> dict[str, Any]:
         settings[name] = f"a file with the digest {digest}" if digest else "a pipe"
     size = f"{facts['tokens']:,} tokens" if "tokens" in facts else "vectors"
     return {
-        "--method": origin.get("method"),
+        option("method"): origin.get("method"),
         "the corpus": f"{size} with the fingerprint {facts.get('fingerprint', ''):.12}",
-        **{flag(name): value for name, value in settings.items()},
+        **{option(name): value for name, value in settings.items()},
     }
 
 

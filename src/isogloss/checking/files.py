@@ -10,6 +10,7 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Ints
 from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.messages import option
 from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.sources import format_of
 from isogloss.corpus.subsets import copy_side, copy_units
@@ -52,7 +53,9 @@ class Sorter:
         self._files, self._langs = sources[0].files, sources[0].langs
         self._outputs = {is_kept: own for is_kept, own in ((True, kept), (False, rejected)) if own}
         if self._outputs and len(sources) > 1:
-            raise IsoglossError("clean writes one corpus at a time; for several, use --scores")
+            raise IsoglossError(
+                f"clean writes one corpus at a time; for several, use {option('scores')}"
+            )
         paths = [own for output in self._outputs.values() for own in self._paths(output)]
         paths += [scores] if isinstance(scores, str | os.PathLike) else []
         if len(set(map(writable_file, paths))) < len(paths):

@@ -1,6 +1,7 @@
 """What cleaning looks for, and how sure it must be."""
 
 from isogloss.core.errors import IsoglossError, unknown_name
+from isogloss.core.messages import option
 from isogloss.core.settings import Settings, setting
 from isogloss.pairing.settings import DOUBTFUL
 
@@ -30,7 +31,7 @@ class CleanSettings(Settings):
         for name in self.allowed - CHECKS.keys():
             raise unknown_name("fault", name, CHECKS)
         if self.allowed == CHECKS.keys():
-            raise IsoglossError("--allow leaves no fault to look for")
+            raise IsoglossError(f"{option('allow')} leaves no fault to look for")
 
     @property
     def allowed(self) -> set[str]:

@@ -11,7 +11,7 @@ from typing import Any
 import click
 
 from isogloss import Progress
-from isogloss.core.messages import log, with_flags
+from isogloss.core.messages import log, message_of, with_flags
 
 _SECONDS_BETWEEN_LINES = 30
 _SHARE_FOR_AN_ESTIMATE = 0.02
@@ -21,7 +21,7 @@ class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "warning: " if record.levelno >= logging.WARNING else ""
         # Looked up each time: while bars are drawn, this stream prints above them.
-        sys.stderr.write(f"{prefix}{with_flags(record)}\n")
+        sys.stderr.write(f"{prefix}{with_flags(message_of(record))}\n")
 
 
 @contextmanager

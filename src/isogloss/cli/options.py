@@ -8,7 +8,8 @@ import click
 
 from isogloss.cli.completion import Suggested
 from isogloss.core.catalogue import Catalogue
-from isogloss.core.settings import Settings, described, fields_by_name, flag, value_type
+from isogloss.core.messages import flag, with_flags
+from isogloss.core.settings import Settings, described, fields_by_name, value_type
 
 Decorator = Callable[[Any], Any]
 
@@ -41,7 +42,7 @@ def settings_options(*classes: type[Settings]) -> Decorator:
 def _option(namesakes: list[dataclasses.Field[Any]]) -> Decorator:
     field = namesakes[0]
     name = f"-{field.name}" if len(field.name) == 1 else flag(field.name)
-    about, choices = described(namesakes), field.metadata["choices"]
+    about, choices = with_flags(described(namesakes)), field.metadata["choices"]
     if value_type(field) is bool:
         name += f"/{flag('no_' + field.name)}" if field.default is not False else ""
         return click.option(name, is_flag=True, default=None, help=about)

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 
 COPIES = 2
 
@@ -34,7 +35,7 @@ class Roster(NamedTuple):
         if not self.shelves[shelf]:
             raise IsoglossError(
                 "every worker that held some of this run's data has died; start the run again, "
-                "with --resume if it has an output folder"
+                f"with {option('resume', True)} if it has an output folder"
             )
         return self.shelves[shelf]
 

@@ -2,27 +2,28 @@
 
 import difflib
 import importlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from types import ModuleType
 
-from isogloss.core.messages import listed, with_keywords
+from isogloss.core.messages import listed, with_flags, with_keywords
 
 
 class IsoglossError(Exception):
     """Bad input or an impossible request. The message is one line that names the cause."""
 
-    def __init__(self, *args: object, keywords: Mapping[str, str] | None = None) -> None:
-        super().__init__(*args)
-        self._keywords = keywords or {}
-
     def __str__(self) -> str:
-        return with_keywords(self.with_flags, self._keywords)
+        return with_keywords(self.message)
+
+    @property
+    def message(self) -> str:
+        """The message with its options not yet spelt for an interface, to quote in another."""
+        return Exception.__str__(self)
 
     @property
     def with_flags(self) -> str:
         """The message as the command prints it, with flags in the place of keywords."""
-        return Exception.__str__(self)
+        return with_flags(self.message)
 
 
 class NotInModelError(IsoglossError, KeyError):

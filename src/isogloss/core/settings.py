@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from isogloss.core.errors import IsoglossError, unknown_name
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.core.sizes import parse_size
 
 StrPath = str | os.PathLike[str]
@@ -48,10 +48,6 @@ def checked_path(value: object, wanted: str = "a path") -> Path:
     return Path(value)
 
 
-def flag(name: str) -> str:
-    return "--" + name.replace("_", "-")
-
-
 def fields_by_name(classes: Iterable[type["Settings"]]) -> dict[str, list[dataclasses.Field[Any]]]:
     """Several classes may have a field of one name, perhaps with different defaults."""
     fields: dict[str, list[dataclasses.Field[Any]]] = {}
@@ -76,15 +72,17 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     kind, rules = value_type(field), field.metadata
     accepted, wanted = _ACCEPTED[kind]
     if not isinstance(value, accepted) or (kind is float and not math.isfinite(value)):
-        raise IsoglossError(f"{flag(field.name)} must be {wanted}, not {value!r}")
+        raise IsoglossError(f"{option(field.name)} must be {wanted}, not {value!r}")
     if kind is str:
         value = os.fspath(value)
         if rules["choices"] and value not in rules["choices"]:
             raise unknown_name(field.name.replace("_", " "), value, rules["choices"])
     elif value < rules["minimum"]:
-        raise IsoglossError(f"{flag(field.name)} must be at least {rules['minimum']}, not {value}")
+        raise IsoglossError(
+            f"{option(field.name)} must be at least {rules['minimum']}, not {value}"
+        )
     elif value > rules["maximum"]:
-        raise IsoglossError(f"{flag(field.name)} must be at most {rules['maximum']}, not {value}")
+        raise IsoglossError(f"{option(field.name)} must be at most {rules['maximum']}, not {value}")
     return kind(value)
 
 
@@ -135,7 +133,7 @@ class Settings:
 def warn_of_unused(options: Mapping[str, Any], user: str, *used: type[Settings]) -> None:
     for name in sorted(options.keys() - fields_by_name(used).keys()):
         if options[name] is not None:
-            log.warning("%s does not use %s", user, flag(name))
+            log.warning("%s does not use %s", user, option(name))
 
 
 class RunSettings(Settings):
@@ -157,11 +155,11 @@ class ScaleSettings(RunSettings):
             object.__setattr__(self, "memory", f"{self.memory:f}")
         super().__post_init__()
         if self.memory is not None and (self.memory_bytes or 0) < _LEAST_MEMORY:
-            raise IsoglossError(f"--memory must be at least 1M, not {self.memory}")
+            raise IsoglossError(f"{option('memory')} must be at least 1M, not {self.memory}")
 
     @property
     def memory_bytes(self) -> int | None:
-        return None if self.memory is None else parse_size(self.memory, "--memory")
+        return None if self.memory is None else parse_size(self.memory, option("memory"))
 
 
 class TrainingRunSettings(ScaleSettings):

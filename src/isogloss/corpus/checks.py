@@ -8,7 +8,7 @@ import regex
 import stopwordsiso
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.languages import base_language, script_of
@@ -38,7 +38,11 @@ def check_corpus(
         if cause := _swapped_scripts(bitext.langs, samples) or _swapped_words(
             bitext.langs, samples
         ):
-            log.warning("the sides look swapped: %s; try --langs %s,%s", cause, *bitext.langs[::-1])
+            log.warning(
+                f"the sides look swapped: %s; try {option('langs', '%s,%s')}",
+                cause,
+                *bitext.langs[::-1],
+            )
         elif not sum(map(_check_split, bitext.langs, samples, [pretokenized] * 2)):
             _check_long_tokens(bitext, samples)
         if _share_identical(bitext, first, second) > 0.5:
@@ -74,7 +78,7 @@ def _swapped_scripts(langs: tuple[str, str], samples: Samples) -> str | None:
         cause = f"the {lang} side has almost no {_UNICODE_SCRIPTS.get(script, script)} characters"
         if (_script_share(samples[1 - side], script) or 0) > 0.2:
             return cause
-        log.warning("%s; check --langs", cause)
+        log.warning(f"%s; check {option('langs')}", cause)
     return None
 
 
@@ -106,7 +110,8 @@ def _check_long_tokens(bitext: Bitext, samples: Samples) -> None:
         if is_long and len(lines) > max(0.8 * sentences, 0.2 * np.count_nonzero(lengths[side]), 2):
             log.warning(
                 "the %s side has one long word where the other has several, in %s lines (%s); if "
-                "it is written without spaces, split it into words and pass --pretokenized",
+                "it is written without spaces, split it into words and pass "
+                f"{option('pretokenized', True)}",
                 *(lang, f"{len(lines):,}", listed(f"line {own}" for own in lines[:3])),
             )
 
@@ -119,10 +124,10 @@ def _check_split(lang: str, sample: list[str], pretokenized: bool) -> bool:
     cause = f"the {lang} side is written without spaces, so whole phrases become single words"
     if not pretokenized:
         raise IsoglossError(
-            f"{cause}; name its language in --langs, such as zh, ja or th, "
-            "or split the text and pass --pretokenized"
+            f"{cause}; name its language in {option('langs')}, such as zh, ja or th, or split the "
+            f"text and pass {option('pretokenized', True)}"
         )
-    log.warning("%s; is it really --pretokenized?", cause)
+    log.warning(f"%s; is it really {option('pretokenized', True)}?", cause)
     return True
 
 

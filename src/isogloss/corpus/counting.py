@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 
 from isogloss.core.arrays import Ints
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
 from isogloss.text.pipeline import TextPipeline
 
@@ -97,7 +97,7 @@ class VocabularyLimit:
     def report(self) -> None:
         if self._tokens:
             log.warning(
-                "pruned the vocabulary to at most %s words, to fit --memory: %s tokens are "
-                "unknown, as their words had been seen up to %s times when it was full",
+                f"pruned the vocabulary to at most %s words, to fit {option('memory')}: %s tokens "
+                "are unknown, as their words had been seen up to %s times when it was full",
                 *(f"{n:,}" for n in (self._most_forms, self._tokens, self._highest_count)),
             )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.corpus.pairs import BLANK, HEADER, Origin, Row, Segment
 from isogloss.formats.files import InputFile
 from isogloss.formats.tables import NumberedRow, csv_rows, likeliest_delimiter
@@ -96,7 +96,10 @@ def _table_pairs(
         elif len(cells) < needed:
             raise line_error(file, line, f"{len(cells)} columns, but column {needed} is needed")
         elif width and len(cells) > width and _filled(cells[width:]):
-            cause = f"{len(cells)} columns where {width} were expected; pick two with --columns"
+            cause = (
+                f"{len(cells)} columns where {width} were expected; pick two with "
+                f"{option('columns', ...)}"
+            )
             raise line_error(file, line, cause)
         else:
             pair = cells[chosen[0]], cells[chosen[1]]
@@ -135,7 +138,9 @@ def _are_numbers(columns: str) -> bool:
 
 def _two_different(chosen: list[int], columns: str) -> tuple[int, int]:
     if len(chosen) != 2 or chosen[0] == chosen[1] or min(chosen) < 0:
-        raise IsoglossError(f"--columns takes two different columns, counted from 1, not {columns}")
+        raise IsoglossError(
+            f"{option('columns')} takes two different columns, counted from 1, not {columns}"
+        )
     return chosen[0], chosen[1]
 
 

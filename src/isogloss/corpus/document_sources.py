@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed
+from isogloss.core.messages import listed, option
 from isogloss.corpus.sources import Langs
 from isogloss.formats.collections import Document
 from isogloss.formats.files import InputFile, plain_name
@@ -31,7 +31,7 @@ class DocumentSource:
 def language_list(langs: Langs) -> list[str]:
     codes = [code.strip() for code in (langs.split(",") if isinstance(langs, str) else langs)]
     if len({code.lower() for code in codes}) < len(codes):
-        raise IsoglossError(f"--langs names a language twice: {langs!r}")
+        raise IsoglossError(f"{option('langs')} names a language twice: {langs!r}")
     return list(map(checked_code, codes))
 
 
@@ -55,7 +55,9 @@ def stored_documents(corpus: object, encoding: str | None) -> DocumentSource | N
     if not any(_holds_records(InputFile(path, encoding)) for _, path in labelled):
         return None
     if any(label for label, _ in labelled):
-        raise IsoglossError(f"{name}: linked documents name their languages; choose with --langs")
+        raise IsoglossError(
+            f"{name}: linked documents name their languages; choose with {option('langs', ...)}"
+        )
     files = [InputFile(path, encoding) for path in arguments]
     return DocumentSource(name, (item for file in files for item in _json_lines(file)), files)
 

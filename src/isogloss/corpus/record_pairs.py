@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import option
 from isogloss.corpus.delimited import header_columns, named_columns
 from isogloss.corpus.pairs import BLANK, Row
 from isogloss.formats.files import InputFile
@@ -47,7 +48,7 @@ class _Fields:
         if not any(key in record for key in self._keys):
             keys, wanted = ", ".join(map(str, record)), " and ".join(self._langs)
             raise IsoglossError(
-                f"the keys {keys:.80} do not name {wanted}; pick two with --columns"
+                f"the keys {keys:.80} do not name {wanted}; pick two with {option('columns', ...)}"
             )
         return [record.get(key) for key in self._keys]
 
@@ -72,7 +73,7 @@ def json_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> 
         try:
             row = _row(fields.of(record)) if isinstance(record, dict) else None
         except IsoglossError as error:
-            raise line_error(file, number, error.with_flags) from None
+            raise line_error(file, number, error.message) from None
         if row is None and record is not None:
             raise line_error(
                 file, number, "expected one object a line, with a text in each language"

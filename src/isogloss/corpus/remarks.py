@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from isogloss.core.messages import Sightings, listed, log
+from isogloss.core.messages import Sightings, listed, log, option
 from isogloss.corpus.pairs import Origin, ParallelSource
 from isogloss.text.markup import Message
 from isogloss.text.offsets import as_given
@@ -73,6 +73,6 @@ class Remarks:
         if signs := self._seen.get(_TOKENISED):
             log.warning(
                 "the text looks tokenised (%s), but its punctuation is not counted as tokens; to "
-                "keep your own tokens and their positions, pass --pretokenized",
+                f"keep your own tokens and their positions, pass {option('pretokenized', True)}",
                 listed(signs.places),
             )

@@ -10,7 +10,7 @@ from typing import Any
 
 from isogloss.core.catalogue import imported
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed
+from isogloss.core.messages import listed, option
 from isogloss.core.settings import StrPath
 from isogloss.corpus import verses
 from isogloss.corpus.delimited import csv_pairs, delimited, xlsx_pairs
@@ -153,7 +153,10 @@ def _side_by_side(sides: Mapping[str, Any]) -> Any:
 
 def _required(langs: Pair | None) -> Pair:
     if langs is None:
-        raise IsoglossError("name the corpus's two languages with --langs, such as --langs en,zh")
+        raise IsoglossError(
+            f"name the corpus's two languages with {option('langs', ...)}, such as "
+            f"{option('langs', 'en,zh')}"
+        )
     return langs
 
 

@@ -19,8 +19,8 @@ def training_and_test(space: Space, data: TaskData) -> tuple[list[LanguagePath],
         ends = named_language(space, training[0], source)[0], named_language(space, test, target)[0]
         if not all(ends):
             source, target = space.direction(*ends)
-    sources = [language_path(space, argument, source, "--from") for argument in training]
-    return sources, language_path(space, test, target, "--to")
+    sources = [language_path(space, argument, source, "source") for argument in training]
+    return sources, language_path(space, test, target, "target")
 
 
 def require_unseen(test: LanguagePath, used: Sequence[LanguagePath]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed
+from isogloss.core.messages import listed, option
 from isogloss.corpus.word_list import languages_in_name
 from isogloss.evaluation.score import TaskData
 from isogloss.formats.paths import split_label
@@ -60,5 +60,6 @@ def language_of(space: Space, data: TaskData, argument: str, texts: Iterable[str
 
 def nothing_to_score(data: TaskData, what: str, source: str, target: str) -> IsoglossError:
     return IsoglossError(
-        f"{listed(data.paths)}: {what} when read from {source} to {target}; check --from and --to"
+        f"{listed(data.paths)}: {what} when read from {source} to {target}; check "
+        f"{option('source')} and {option('target')}"
     )

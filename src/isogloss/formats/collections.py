@@ -50,7 +50,7 @@ def read_documents(paths: Iterable[str], encoding: str | None) -> Iterator[Docum
             try:
                 documents = iter(list(documents))
             except IsoglossError as error:
-                unread.append(f"{name} ({error.with_flags.removeprefix(str(file)).strip(':, ')})")
+                unread.append(f"{name} ({error.message.removeprefix(str(file)).strip(':, ')})")
         for number, document in documents:
             if document.id in seen:
                 raise line_error(file, number, f"the id {document.id!r} is used twice")

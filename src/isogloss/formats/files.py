@@ -15,6 +15,7 @@ from urllib.parse import urlsplit
 from xopen import xopen
 
 from isogloss.core.errors import IsoglossError, line_error, os_errors
+from isogloss.core.messages import option
 from isogloss.core.settings import StrPath, checked_path
 from isogloss.formats.paths import is_url
 from isogloss.formats.urls import open_url, url_size
@@ -147,10 +148,12 @@ class InputFile:
         try:
             chosen = codecs.lookup(self.encoding).name
         except LookupError:
-            raise IsoglossError(f"unknown --encoding {self.encoding!r}") from None
+            raise IsoglossError(f"unknown {option('encoding')} {self.encoding!r}") from None
         if marked and not chosen.startswith(marked):
             cause = f"its byte-order mark shows that it is {marked.upper()}"
-            raise IsoglossError(f"{self}: {cause}; pass --encoding {marked}, or save it as UTF-8")
+            raise IsoglossError(
+                f"{self}: {cause}; pass {option('encoding', marked)}, or save it as UTF-8"
+            )
 
     def lines(self, errors: str = "strict") -> Iterator[str]:
         """Lines without their ends. Only LF, with an optional CR before it, ends a line."""
@@ -159,7 +162,7 @@ class InputFile:
             try:
                 text = io.TextIOWrapper(stream, self.encoding, errors, newline="\n")
             except LookupError:
-                raise IsoglossError(f"unknown --encoding {self.encoding!r}") from None
+                raise IsoglossError(f"unknown {option('encoding')} {self.encoding!r}") from None
             count = 0
             try:
                 while line := text.readline(MAX_LINE_CHARACTERS + 1):
@@ -174,5 +177,8 @@ class InputFile:
             except UnicodeError as error:
                 if isinstance(error, UnicodeDecodeError):
                     count += error.object[: error.start].count(b"\n")
-                cause = f"not valid {self.encoding}; name the file's encoding with --encoding"
+                cause = (
+                    f"not valid {self.encoding}; name the file's encoding with "
+                    f"{option('encoding', ...)}"
+                )
                 raise line_error(self, count + 1, cause) from error

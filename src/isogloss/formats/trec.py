@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import option
 from isogloss.formats import sgml
 from isogloss.formats.collections import Document, peeked, tabbed_lines
 from isogloss.formats.files import InputFile
@@ -33,7 +34,7 @@ def read_topics(file: InputFile, field: str) -> dict[str, str]:
     """Each topic's query, from tagged topics or from lines of `id<TAB>title`."""
     first, lines = peeked(file)
     if first[:1] not in ("", "<") and field != "title":
-        raise IsoglossError(f"{file} holds titles only, so --field cannot be {field}")
+        raise IsoglossError(f"{file} holds titles only, so {option('field')} cannot be {field}")
     found = _tagged(file, lines, field) if first.startswith("<") else tabbed_lines(file, lines)
     topics = {}
     for number, (name, query, *_) in found:
@@ -65,7 +66,11 @@ def read_judgements(file: InputFile, relevance: str | None) -> Judgements:
         if grade >= _LEAST_GRADE[relevance]:
             relevant.add(document)
     if not any(judgements.values()):
-        hint = " under --relevance rigid, which needs grades" if relevance == "rigid" else ""
+        hint = (
+            (f" under {option('relevance', 'rigid')}, which needs grades")
+            if relevance == "rigid"
+            else ""
+        )
         raise IsoglossError(f"{file} marks no document as relevant{hint}")
     return judgements
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from defusedxml import DefusedXmlException, ElementTree
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 
 
 @contextmanager
@@ -17,4 +18,6 @@ def xml_errors(file: object) -> Iterator[None]:
     except ElementTree.ParseError as error:
         raise IsoglossError(f"{file} is not well-formed XML: {error}") from None
     except (ValueError, LookupError) as error:
-        raise IsoglossError(f"{file}: {error}; name its encoding with --encoding") from None
+        raise IsoglossError(
+            f"{file}: {error}; name its encoding with {option('encoding', ...)}"
+        ) from None

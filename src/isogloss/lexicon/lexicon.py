@@ -8,6 +8,7 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, Ints, ranks_within, unit_rows
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.lexicon.confidence import Candidates, confidences
 from isogloss.lexicon.evidence import NO_ROW, Terms
 from isogloss.lexicon.occurrences.linked_text import LinkedText
@@ -145,8 +146,8 @@ class Lexicon:
         direct = route if isinstance(route, Direct) else None
         if settings.examples and not (direct and direct.has_examples):
             raise IsoglossError(
-                "the model has no example sentences for these languages: they need a method "
-                "that links words, trained on this language pair without --no-examples"
+                "the model has no example sentences for these languages: they need a method that "
+                f"links words, trained on this language pair without {option('examples', False)}"
             )
         source, target = self.source, self.target
         is_within = source.embedding is target.embedding

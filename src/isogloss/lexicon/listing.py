@@ -6,7 +6,7 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, Ints
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.lexicon.evidence import NO_ROW
 from isogloss.lexicon.lexicon import Lexicon, TermList
 from isogloss.lexicon.routes import Direct
@@ -27,7 +27,8 @@ def listed_entries(
     """Each of `terms`, or else of the model's own, that has a translation worth listing."""
     if settings.inconsistent and not isinstance(lexicon.route, Direct):
         raise IsoglossError(
-            "--inconsistent needs a method that links words, trained on this language pair"
+            f"{option('inconsistent', True)} needs a method that links words, trained on this "
+            "language pair"
         )
     unwanted = _unwanted(lexicon.target, settings)
     barred = {text for text, out in zip(lexicon.target.texts, unwanted, strict=True) if out}
@@ -115,7 +116,9 @@ def _given(lexicon: Lexicon, terms: Sequence[str], asking: TranslateSettings) ->
         queries = lexicon.queries(texts.tolist())
         answerable, lang = queries.answerable, lexicon.source.embedding.lang
         if not answerable.any() and len(texts) == len(terms):
-            raise IsoglossError(f"the model has none of the terms in {lang}; check --from")
+            raise IsoglossError(
+                f"the model has none of the terms in {lang}; check {option('source')}"
+            )
         guessed = answerable & (queries.rows == NO_ROW)
         for what, named in (("left out", texts[~answerable]), ("guessed", texts[guessed])):
             if len(named):

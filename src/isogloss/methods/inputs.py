@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from isogloss.aligners.links import Links
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.monolingual import MonolingualCorpus
 from isogloss.corpus.vocabulary import Vocabulary
@@ -41,6 +42,6 @@ def frequent_words(vocabularies: dict[str, Vocabulary], min_count: int) -> dict[
     for lang, words in frequent.items():
         if not len(words):
             raise IsoglossError(
-                f"no {lang} word is seen {min_count} times; add text or lower --min-count"
+                f"no {lang} word is seen {min_count} times; add text or lower {option('min_count')}"
             )
     return frequent

@@ -6,7 +6,7 @@ from threadpoolctl import threadpool_limits
 
 from isogloss.core.arrays import Floats, Ints, unit_rows
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.corpus.monolingual import MonolingualCorpus
 from isogloss.methods import mono
 from isogloss.methods.inputs import LinkedCorpus, SeededInput, frequent_words
@@ -49,8 +49,8 @@ def procrustes(first: Floats, second: Floats, pairs: Ints) -> tuple[Floats, Floa
     """The best rotation of the first space, after both are centred and scaled to unit length."""
     if first.shape[1] != second.shape[1]:
         raise IsoglossError(
-            f"a rotation cannot join {first.shape[1]} dimensions to {second.shape[1]}; "
-            "use --fit least-squares or cca"
+            f"a rotation cannot join {first.shape[1]} dimensions to {second.shape[1]}; use "
+            f"{option('fit', 'least-squares')} or cca"
         )
     first, second = (unit_rows(_centred(unit_rows(side))) for side in (first, second))
     rotation = linalg.orthogonal_procrustes(*_seed_rows(first, second, pairs))[0]
@@ -88,5 +88,7 @@ def _whitened(rows: Floats) -> tuple[Floats, Floats]:
     coordinates, values, directions = linalg.svd(rows, full_matrices=False)
     real = values > max(values[0], 1) * _NOISE
     if not real.any():
-        raise IsoglossError("--fit cca needs pairs of at least two different words a side")
+        raise IsoglossError(
+            f"{option('fit', 'cca')} needs pairs of at least two different words a side"
+        )
     return coordinates[:, real], directions[real].T / values[real]

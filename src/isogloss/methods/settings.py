@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DIRECTIONS
+from isogloss.core.messages import option
 from isogloss.core.settings import Settings, setting
 
 MOST_PARTS = 1024
@@ -31,7 +32,9 @@ class LinkSettings(Settings):
     direction: str = setting(
         "intersect", "Which of the aligner's links to keep.", choices=DIRECTIONS
     )
-    links: str | None = setting(None, "Take the links from this file; needs --pretokenized.")
+    links: str | None = setting(
+        None, f"Take the links from this file; needs {option('pretokenized', True)}."
+    )
     links_base: int | None = setting(
         None, "Whether the links file counts tokens from 0 or from 1.", minimum=0, maximum=1
     )
@@ -58,8 +61,8 @@ class SkipGramSettings(MethodSettings):
     deterministic: bool = setting(False, "Give the same vectors at any number of threads.")
     parts: int | None = setting(
         None,
-        "Shards that train at once with --deterministic or --cluster; by default it follows the "
-        "corpus's size.",
+        f"Shards that train at once with {option('deterministic', ...)} or {option('cluster')}; "
+        "by default it follows the corpus's size.",
         minimum=1,
         maximum=MOST_PARTS,
     )

@@ -5,6 +5,7 @@ from itertools import repeat
 from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.formats.documents.blocks import LINE, shared_time, single_spaced
 from isogloss.formats.documents.reading import READERS, read_blocks
 from isogloss.formats.files import InputFile
@@ -28,7 +29,9 @@ def read_sentences(file: InputFile, lang: str, *, presplit: bool) -> list[Senten
     """With `presplit`, a sentence for every line, even a blank one."""
     if presplit:
         if file.ending in READERS and file.ending not in (".md", ".markdown"):
-            raise IsoglossError(f"--presplit is for text with a sentence on each line, not {file}")
+            raise IsoglossError(
+                f"{option('presplit', True)} is for text with a sentence on each line, not {file}"
+            )
         lines = enumerate(file.lines(), 1)
         return [Sentence(single_spaced(line), f"line {number}") for number, line in lines]
     sentences: list[Sentence] = []

@@ -147,7 +147,7 @@ def job_of(source: Any, target: Any, reader: Reader, encoding: str | None) -> Jo
         try:
             tasks.append(reader.task(first, second))
         except IsoglossError as error:
-            raise IsoglossError(f"{sources.name}, {place}: {error.with_flags}") from None
+            raise IsoglossError(f"{sources.name}, {place}: {error.message}") from None
     if targets.token_lines:
         return Job(tasks, partial(_retagged, targets.token_lines))
     return Job(tasks, partial(map, _line, tasks, targets.items))

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.corpus.memories.variants import chosen_code
 from isogloss.corpus.memories.xml_pieces import xml_encoding, xml_pieces
 from isogloss.corpus.pairs import ParallelSource
@@ -94,4 +95,6 @@ def memory_job(source: ParallelSource, reader: Reader) -> Job:
 def _check_direction(frame: str, source: ParallelSource) -> None:
     for stated in re.findall(r"""(?:source-language|srcLang)\s*=\s*["']([\w-]+)""", frame):
         if not serving_codes([stated], source.langs[0]):
-            raise IsoglossError(f"{source} translates from {stated}; name that first in --langs")
+            raise IsoglossError(
+                f"{source} translates from {stated}; name that first in {option('langs')}"
+            )

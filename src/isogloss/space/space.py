@@ -19,7 +19,7 @@ from isogloss.core.errors import (
     os_errors,
     unknown_word,
 )
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.core.settings import StrPath, checked_path
 from isogloss.corpus.record_pairs import strings
 from isogloss.lexicon.lexicon import Lexicon
@@ -128,7 +128,8 @@ class Space:
             return source, target
         if len(self.languages) > 2:
             raise IsoglossError(
-                f"the model has the languages {listed(self)}; name two with --from and --to"
+                f"the model has the languages {listed(self)}; name two with "
+                f"{option('source', ...)} and {option('target', ...)}"
             )
         first, second = self.languages[0], self.languages[-1]
         return (second, first) if source == second or target == first else (first, second)
@@ -213,7 +214,9 @@ class Space:
         With `sentences`, it is the model's sentence vector, which has unit length.
         """
         if sentences and not self._sentence_vectors:
-            raise IsoglossError("the model has no sentence vectors; train it with --sentences")
+            raise IsoglossError(
+                f"the model has no sentence vectors; train it with {option('sentences', True)}"
+            )
         encoder = self._sentence_encoder(lang) if sentences else self[lang].encoder
         vectors = encoder(strings(texts, self[lang].lang), pretokenized)
         if unknown := np.count_nonzero(~vectors.any(axis=1)):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError, os_errors
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.core.settings import TrainingRunSettings
 from isogloss.core.version import __version__, code_digest
 from isogloss.store.folders import CHECKPOINT_FOLDER, MANIFEST, FolderFormat
@@ -48,7 +48,10 @@ class Checkpoint:
                 self._stored = (manifest["state"], parts["arrays"]) if parts else None
             return
         if exists:
-            log.warning("the unfinished run in %s is dropped; --resume goes on", self._output)
+            log.warning(
+                f"the unfinished run in %s is dropped; {option('resume', True)} goes on",
+                self._output,
+            )
         elif self._resume:
             log.info("%s holds no unfinished run, so this one starts afresh", self._output)
         self.discard()
@@ -117,7 +120,8 @@ def require_same(earlier: Mapping[str, Any], plan: Mapping[str, Any], what: str)
     ]
     if differences:
         raise IsoglossError(
-            f"cannot resume {what}: {'; '.join(differences[:3])}; without --resume it starts again"
+            f"cannot resume {what}: {'; '.join(differences[:3])}; without "
+            f"{option('resume', True)} it starts again"
         )
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError, os_errors
+from isogloss.core.messages import option
 from isogloss.core.settings import StrPath, checked_path
 from isogloss.core.version import __version__
 from isogloss.store.atomic import DRAFT, replacing
@@ -109,7 +110,7 @@ class FolderFormat:
         if not path.is_file():
             cause = f"it has no {MANIFEST}" if folder.exists() else "there is no such folder"
             if (folder / CHECKPOINT_FOLDER).exists():
-                cause = "its training has not finished; --resume goes on with it"
+                cause = f"its training has not finished; {option('resume', True)} goes on with it"
             raise IsoglossError(f"{folder} is not an isogloss {self.kind}: {cause}")
         with os_errors("read", path), damage_errors(path):
             manifest = json.loads(path.read_bytes())

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed
+from isogloss.core.messages import listed, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.encoded import Sentences
@@ -40,7 +40,7 @@ def linked_text_of(
             return text
         raise IsoglossError(
             "the model holds no linked text of these languages; give the corpus itself, or train "
-            "again by a method that links words, without --no-examples"
+            f"again by a method that links words, without {option('examples', False)}"
         )
     reading = CorpusSettings.pick(options)
     if not langs and all(direction):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 
 # Codes become file names on export, so they hold nothing that a path could misread.
 _CODE = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,34}")
@@ -34,7 +35,9 @@ def language_pair(langs: str | Sequence[str]) -> tuple[str, str]:
     """Two different codes, from `en,zh` or a sequence."""
     codes = [code.strip() for code in (langs.split(",") if isinstance(langs, str) else langs)]
     if len(codes) != 2 or codes[0].lower() == codes[1].lower():
-        raise IsoglossError(f"--langs takes two different codes, such as en,zh, not {langs!r}")
+        raise IsoglossError(
+            f"{option('langs')} takes two different codes, such as en,zh, not {langs!r}"
+        )
     return checked_code(codes[0]), checked_code(codes[1])
 
 

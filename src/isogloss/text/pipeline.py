@@ -10,6 +10,7 @@ from typing import Any
 import regex
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.text import chinese
 from isogloss.text.folding import VOWEL_MARKS, without_variants
 from isogloss.text.languages import base_language, script_of
@@ -115,8 +116,8 @@ class TextPipeline:
                 else f"{self.lang} is written without spaces and isogloss has no segmenter for it"
             )
             raise IsoglossError(
-                f"{cause}; split the text into words and pass --pretokenized, "
-                "or in Python pass tokenizers="
+                f"{cause}; split the text into words and pass {option('pretokenized', True)}, or "
+                "in Python pass tokenizers="
             )
         if not text.isascii():
             text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))

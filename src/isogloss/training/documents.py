@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.core.progress import Listener
 from isogloss.corpus.document_sources import language_list
 from isogloss.corpus.settings import CorpusSettings
@@ -28,7 +28,7 @@ def paired_if_documents(
     labelled = [split_label(own) for own in paths_in(corpus) or ()]
     if len(labelled) != 2:
         if is_asked:
-            raise IsoglossError("--pair takes two documents or two folders")
+            raise IsoglossError(f"{option('pair', True)} takes two documents or two folders")
         return corpus
     labels, paths = zip(*labelled, strict=True)
     if not is_asked and (reading.pretokenized or not _are_documents(labels, paths, langs)):
@@ -37,7 +37,10 @@ def paired_if_documents(
 
     langs = labels if all(labels) else langs
     if not langs:
-        raise IsoglossError("name the documents' two languages with --langs, such as --langs en,de")
+        raise IsoglossError(
+            f"name the documents' two languages with {option('langs', ...)}, such as "
+            f"{option('langs', 'en,de')}"
+        )
     return pair(*paths, langs=langs, encoding=reading.encoding, progress=listener)
 
 
@@ -51,5 +54,8 @@ def _are_documents(labels: tuple[str, ...], paths: tuple[str, ...], langs: Langs
         return True
     if any(path.suffix.lower() in _NEVER_TEXT for own in folders for path in files_under(own)):
         return True
-    log.info("reading the folders as linked documents; if they are translations, add --pair")
+    log.info(
+        "reading the folders as linked documents; if they are translations, add "
+        f"{option('pair', True)}"
+    )
     return False

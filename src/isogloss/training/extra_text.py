@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.core.settings import StrPath
 from isogloss.corpus.pairs import BLANK, ParallelSource
 from isogloss.corpus.record_pairs import strings
@@ -45,7 +45,7 @@ def _by_language(mono: Mono) -> list[tuple[str, Any]]:
     labelled = list(map(split_label, [mono] if isinstance(mono, str) else map(str, mono)))
     for lang, path in labelled:
         if not lang:
-            raise IsoglossError(f"--mono takes a language and a file, as in en={path}")
+            raise IsoglossError(f"{option('mono')} takes a language and a file, as in en={path}")
     return labelled
 
 

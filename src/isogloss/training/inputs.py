@@ -8,7 +8,7 @@ from typing import Any
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import brought_here
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.core.settings import Settings
 from isogloss.corpus.document_sources import (
     DocumentSource,
@@ -136,7 +136,7 @@ def _documents(inputs: Inputs, settings: Settings, run: Run) -> Prepared:
 def _seeded(inputs: Inputs, settings: SeededSettings, run: Run) -> Prepared:
     corpus, reading = inputs.corpus, inputs.reading
     if settings.dictionary is None:
-        raise IsoglossError("this method needs word pairs: give --dictionary")
+        raise IsoglossError(f"this method needs word pairs: give {option('dictionary', ...)}")
     if holds_vectors(corpus):
         sides = given_vectors(corpus, reading.encoding)
         by_language = {side.lang: side for side in sides}

@@ -12,6 +12,7 @@ from isogloss.aligners.links import Links, listed_links, stored_links
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.symmetrise import symmetrise
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.core.settings import Settings
 from isogloss.corpus.encoded import Bitext, Corpus, Places
 from isogloss.corpus.settings import CorpusSettings
@@ -33,7 +34,8 @@ def links_file(settings: Settings, reading: CorpusSettings) -> InputFile | None:
         return None
     if not reading.pretokenized:
         raise IsoglossError(
-            "--links needs --pretokenized: links count the tokens that their aligner saw"
+            f"{option('links')} needs {option('pretokenized', True)}: links count the tokens that "
+            "their aligner saw"
         )
     return link_file(settings.links, reading.encoding)
 
@@ -45,7 +47,7 @@ def with_links(
     assert isinstance(settings, LinkSettings) and isinstance(settings, MethodSettings)
     corpus = data.corpus
     if file and sum(bitext.is_paired for bitext in corpus.bitexts) > 1:
-        raise IsoglossError("--links serves a corpus of one language pair only")
+        raise IsoglossError(f"{option('links')} serves a corpus of one language pair only")
 
     def links_of(bitext: Bitext) -> Links:
         if not bitext.is_paired:

@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.core.resources import machine_memory, require_disk
 from isogloss.core.sizes import shown_size
 from isogloss.methods.settings import MethodSettings
 from isogloss.run import Run
 from isogloss.training.inputs import Prepared
 
-_ADVICE = "raise --min-count or lower --dim"
+_ADVICE = f"raise {option('min_count')} or lower {option('dim')}"
 # Two checkpoints of two tables each, for the moment when one replaces the other.
 _TABLES_ON_DISK = 4
 
@@ -27,7 +28,10 @@ def require_room(prepared: Prepared, output: Path | None, run: Run) -> None:
     needed = settings.tables_held * table + settings.bytes_per_token * prepared.facts.get(
         "tokens", 0
     )
-    for limit, owner in ((run.memory, "--memory is"), (machine_memory(), "this machine gives")):
+    for limit, owner in (
+        (run.memory, f"{option('memory')} is"),
+        (machine_memory(), "this machine gives"),
+    ):
         if limit and needed > limit:
             raise IsoglossError(
                 f"training {what} needs about {shown_size(needed)} of memory, "

@@ -14,7 +14,7 @@ from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import brought_here
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encoded_with_text
 from isogloss.corpus.settings import CorpusSettings
@@ -52,7 +52,7 @@ def updated(
     }
     if not olds:
         raise IsoglossError(
-            "--update needs a model of a method that links words, as the default does"
+            f"{option('update')} needs a model of a method that links words, as the default does"
         )
     sources = open_sources(batch, langs, reading, next(iter(olds)) if len(olds) == 1 else None)
     sources = [
@@ -61,7 +61,8 @@ def updated(
     pairs = [own for own in olds if all({*source.langs} == {*own} for source in sources)]
     if not pairs:
         raise IsoglossError(
-            f"--update takes text of one of the model's pairs: {listed(map('-'.join, olds))}"
+            f"{option('update')} takes text of one of the model's pairs: "
+            f"{listed(map('-'.join, olds))}"
         )
     pair, settings = pairs[0], space.origin.get("settings", {})
     pipelines = {lang: space[lang].vocabulary.pipeline for lang in pair}

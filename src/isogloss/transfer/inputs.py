@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.formats.files import plain_name
 from isogloss.formats.paths import split_label
 from isogloss.space.space import Space
@@ -35,17 +36,17 @@ def named_language(space: Space, argument: str, lang: str | None) -> tuple[str |
 
 
 def language_path(
-    space: Space, argument: str, lang: str | None = None, flag: str = ""
+    space: Space, argument: str, lang: str | None = None, role: str = ""
 ) -> LanguagePath:
-    """The language is that of LANG=FILE, or else `lang`, or else the one in the path."""
+    """The language is that of LANG=FILE, or else `lang`, or else the one in the path.
+
+    `role` is `source` or `target`, whose flag a message suggests.
+    """
     found, path = named_language(space, argument, lang)
     if not found and len(space.languages) > 1:
-        other_way = f" or with {flag}" if flag else ""
-        keywords = {"from": "lang", "to": "lang"}
+        other_way = f" or with {option('lang', ..., flag_of=role)}" if role else ""
         example = f"{space.languages[0]}={path}"
-        raise IsoglossError(
-            f"name the language of {path}, as in {example}{other_way}", keywords=keywords
-        )
+        raise IsoglossError(f"name the language of {path}, as in {example}{other_way}")
     return LanguagePath(found or space.languages[0], path)
 
 

@@ -1,5 +1,6 @@
 """How classifiers, taggers and parsers are trained and applied."""
 
+from isogloss.core.messages import option
 from isogloss.core.settings import setting
 from isogloss.text.settings import FileSettings, SplitSettings
 
@@ -32,13 +33,17 @@ class TreebankSettings(FileSettings):
     delta: int = setting(160, "Dimensions that the vectors are reduced to.", minimum=1)
     passes: int = setting(10, "Passes over the training sentences.", minimum=1)
     normalize: bool = setting(True, "Use unit-length word vectors.")
-    dev: str | None = setting(None, "Choose --sigma and --delta on this treebank: LANG=FILE.")
+    dev: str | None = setting(
+        None, f"Choose {option('sigma')} and {option('delta')} on this treebank: LANG=FILE."
+    )
     unbalanced: bool = setting(False, "Use all of each source language, not equal amounts.")
     seed: int = setting(1, "Seed for the order of the training sentences.", minimum=0)
 
 
 class TaggerSettings(TreebankSettings):
-    dev_dictionary: str | None = setting(None, "The tag dictionary to use with --dev.")
+    dev_dictionary: str | None = setting(
+        None, f"The tag dictionary to use with {option('dev', ...)}."
+    )
     parallel: str | None = setting(
         None, "Train on tags projected over this parallel text: FILE or A,B, source first."
     )

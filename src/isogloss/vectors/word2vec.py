@@ -10,7 +10,7 @@ import numpy as np
 
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.core.messages import Sightings, log
+from isogloss.core.messages import Sightings, log, option
 from isogloss.core.settings import StrPath
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.formats.files import InputFile
@@ -69,7 +69,7 @@ def read_vectors(file: InputFile, pipeline: TextPipeline, *, binary: bool = Fals
             values += vector.tobytes()
     # word2vec cuts a long word at any byte, but a wrong encoding spoils most words beyond ASCII.
     if broken and (not words or broken.count > max(beyond_ascii / 2, rows / 100, 1)):
-        advice = "name the file's encoding with --encoding"
+        advice = f"name the file's encoding with {option('encoding', ...)}"
         raise IsoglossError(f"{file}: words that are not valid {file.encoding}: {broken}; {advice}")
     if broken:
         log.warning("%s: rows left out (not valid %s): %s", file, file.encoding, broken)
@@ -153,7 +153,10 @@ def _binary_rows(file: InputFile) -> Iterator[Row]:
                     np.frombuffer(values, "<f4").astype(np.float32),
                 )
             except (UnicodeError, LookupError):
-                cause = f"is not valid {file.encoding}; name the file's encoding with --encoding"
+                cause = (
+                    f"is not valid {file.encoding}; name the file's encoding with "
+                    f"{option('encoding', ...)}"
+                )
                 raise IsoglossError(f"{file}: word {row + 1} {cause}") from None
         if stream.read(100).strip():
             raise _count_error(file, size, "more")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from isogloss.core.errors import line_error
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.formats.files import InputFile
 
 _TOKEN = re.compile(
@@ -116,12 +116,13 @@ def _decoded(file: InputFile) -> tuple[str, str]:
     with suppress(UnicodeError):
         if charset != "utf-8" and not raw.decode().isascii():
             log.warning(
-                "%s says that it is %s, but looks like UTF-8; if so, pass --encoding utf-8",
+                "%s says that it is %s, but looks like UTF-8; if so, pass "
+                f"{option('encoding', 'utf-8')}",
                 file,
                 charset,
             )
     try:
         return raw.decode(charset), charset
     except UnicodeDecodeError as error:
-        cause = f"not valid {charset}; name the file's encoding with --encoding"
+        cause = f"not valid {charset}; name the file's encoding with {option('encoding', ...)}"
         raise line_error(file, raw.count(b"\n", 0, error.start) + 1, cause) from None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed
+from isogloss.core.messages import listed, option
 from isogloss.corpus.memories.segments import OTHER_LANGUAGES, UNTRANSLATED, marked_up_segment
 from isogloss.corpus.memories.variants import chosen_code
 from isogloss.corpus.memories.xml_units import attribute, twice, xml_units
@@ -37,7 +37,9 @@ def tmx_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
             if langs == UNNAMED
             else "no unit has both {} and {}".format(*langs)
         )
-        raise IsoglossError(f"{file}: {lacking}; name two of {listed(codes.values())} with --langs")
+        raise IsoglossError(
+            f"{file}: {lacking}; name two of {listed(codes.values())} with {option('langs', ...)}"
+        )
 
 
 def _variants(unit: Element) -> list[tuple[str, Element]]:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from itertools import product
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.corpus.pairs import ParallelSource, Row, Segment
 from isogloss.formats.files import InputFile
 from isogloss.text.languages import UNNAMED, are_rival_variants, normal_code, serving_codes
@@ -17,7 +17,8 @@ def chosen_code(file: InputFile, codes: Iterable[str], lang: str) -> str | None:
     serving = serving_codes(codes, lang)
     if len(serving) > 1:
         raise IsoglossError(
-            f"{file} has {listed(serving)}; name one of them with --langs, not {lang}"
+            f"{file} has {listed(serving)}; name one of them with {option('langs', ...)}, not "
+            f"{lang}"
         )
     return normal_code(serving[0]) if serving else None
 
@@ -28,7 +29,9 @@ def directions(
     """For each `stated` direction that serves, whether its source is the second language."""
     if langs == UNNAMED:
         if len({tuple(normal_code(own or "") for own in codes) for codes in stated}) > 1:
-            raise IsoglossError(f"{file} has {_described(stated)}; name two with --langs")
+            raise IsoglossError(
+                f"{file} has {_described(stated)}; name two with {option('langs', ...)}"
+            )
         return dict.fromkeys(stated, False)
     named = [own for codes in stated for own in codes if own]
     wanted = [chosen_code(file, named, lang) for lang in langs]
@@ -39,7 +42,7 @@ def directions(
             found[codes] = is_reversed
     if stated and not found:
         raise IsoglossError(
-            f"{file} translates {_described(stated)}, but --langs is {','.join(langs)}"
+            f"{file} translates {_described(stated)}, but {option('langs')} is {','.join(langs)}"
         )
     return found
 
@@ -58,7 +61,7 @@ def warning_of_variants(source: ParallelSource, seen: dict[str, dict[str, str]])
         if isinstance(row, Segment) and (codes := row.origin.codes) not in checked:
             checked.add(codes)
             for lang, code in zip(source.langs, codes, strict=True):
-                known = seen.setdefault(lang, {lang: "--langs"})
+                known = seen.setdefault(lang, {lang: option("langs")})
                 rivals = [own for own in known if code and are_rival_variants(code, own)]
                 if rivals and code not in known and source.langs != UNNAMED:
                     log.warning(

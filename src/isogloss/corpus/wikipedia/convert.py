@@ -11,7 +11,7 @@ from xopen import xopen
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.core.settings import StrPath
 from isogloss.corpus.wikipedia.dumps import Dump, open_dumps
 from isogloss.corpus.wikipedia.join import Join, open_join
@@ -35,7 +35,8 @@ def convert(
     langs = sorted({dump.lang for dump in dumps})
     if settings.min_languages > len(langs):
         raise IsoglossError(
-            f"--min-languages is {settings.min_languages}, but the dumps are in {listed(langs)}"
+            f"{option('min_languages')} is {settings.min_languages}, but the dumps are in "
+            f"{listed(langs)}"
         )
     with (
         replacing(target) as draft,

@@ -11,6 +11,7 @@ import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.corpus.wikipedia.records import Format, Record, Shard
 
 Job = tuple[Format, Shard]
@@ -34,7 +35,9 @@ def shard_reader(processes: int) -> Iterator[Callable[[Job], Result]]:
         with ProcessPoolExecutor(processes, initializer=_follow_parent) as pool:
             yield lambda job: pool.submit(_read, job).result()
     except BrokenProcessPool as error:
-        raise IsoglossError("a worker process was stopped; try fewer --threads") from error
+        raise IsoglossError(
+            f"a worker process was stopped; try fewer {option('threads')}"
+        ) from error
 
 
 def _follow_parent() -> None:

@@ -7,7 +7,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.core.messages import listed, log
+from isogloss.core.messages import listed, log, option
 from isogloss.formats.files import InputFile, plain_name
 from isogloss.formats.word_table import table_rows
 from isogloss.text.languages import base_language
@@ -74,8 +74,8 @@ def matched(sections: Sections, others: Sections) -> list[Question]:
     usable = [name for name in sections if len(sections[name]) == len(others.get(name, ()))]
     if not usable:
         raise IsoglossError(
-            "the two sets have no section of the same name and size, so they do not match; "
-            "give one set and --dictionary"
+            "the two sets have no section of the same name and size, so they do not match; give "
+            f"one set and {option('dictionary')}"
         )
     if unmatched := [name for name in sections | others if name not in usable]:
         log.warning("sections without a match of their size: %s", listed(unmatched))

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.corpus.word_list import read_word_list
 from isogloss.evaluation import sides
 from isogloss.evaluation.analogy import questions as sets
@@ -28,7 +29,9 @@ def evaluate(space: Space, data: TaskData, settings: AnalogyTaskSettings, run: R
         [settings.pattern] if settings.pattern else PATTERNS if source != target else ["EEEE"]
     )
     if source == target and patterns != ["EEEE"]:
-        raise IsoglossError(f"--pattern {settings.pattern} needs a second set or --dictionary")
+        raise IsoglossError(
+            f"{option('pattern', settings.pattern)} needs a second set or {option('dictionary')}"
+        )
     embeddings, answers = {"E": space[source], "C": space[target]}, {}
     with run.stage("analogies", len(patterns)) as stage:
         for pattern in patterns:
@@ -64,12 +67,15 @@ def _questions(
     """The questions' own language, the other one (or the same), and the questions."""
     by_language = _sections_by_language(space, data, settings.encoding)
     if len(by_language) > 2 or (len(by_language) == 2 and settings.dictionary):
-        raise IsoglossError("analogy takes sets in two languages, or in one with --dictionary")
+        raise IsoglossError(
+            f"analogy takes sets in two languages, or in one with {option('dictionary', ...)}"
+        )
     if len(by_language) == 2:
         source, target = sides.direction(space, data, list(by_language))
         if {source, target} != set(by_language):
             raise IsoglossError(
-                f"the sets are in {' and '.join(by_language)}; check --from and --to"
+                f"the sets are in {' and '.join(by_language)}; check {option('source')} and "
+                f"{option('target')}"
             )
         return source, target, sets.matched(by_language[source], by_language[target])
 
@@ -83,7 +89,9 @@ def _questions(
         return source, source, sets.numbered_questions(sections)
     target = others[-1]
     if not settings.dictionary and (base_language(source), base_language(target)) != ("en", "zh"):
-        raise IsoglossError(f"give a matching {target} set too, or a word list with --dictionary")
+        raise IsoglossError(
+            f"give a matching {target} set too, or a word list with {option('dictionary', ...)}"
+        )
     table = (
         InputFile(settings.dictionary, settings.encoding)
         if settings.dictionary

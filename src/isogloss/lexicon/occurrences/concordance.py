@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.lexicon.occurrences.citation import citation_form, source_use, target_use
 from isogloss.lexicon.occurrences.linked_text import LinkedText, Runs
 from isogloss.lexicon.occurrences.lookup import example
@@ -43,7 +43,9 @@ def concordance_lines(text: LinkedText, term: str, most: int) -> Iterator[Concor
     runs = text.source.find(term, inflected=True)
     if len(runs.starts) > most:
         log.warning(
-            "showing %s of %s occurrences; --limit shows more", f"{most:,}", f"{len(runs.starts):,}"
+            f"showing %s of %s occurrences; {option('limit')} shows more",
+            f"{most:,}",
+            f"{len(runs.starts):,}",
         )
     runs = sampled(runs, most)
     found = sorted(renderings(text, runs, most), key=lambda own: -own.uses)

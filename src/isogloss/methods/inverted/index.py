@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.corpus.documents import LinkedDocuments
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
@@ -90,7 +90,11 @@ def _kept_words(
     widespread = ~rare & (np.diff(counts.indptr) > (settings.max_df or np.inf))
     rows = np.flatnonzero(~rare & ~widespread)
     if not len(rows):
-        advice = "raise --max-df" if widespread.any() else "add text or lower --min-count"
+        advice = (
+            (f"raise {option('max_df')}")
+            if widespread.any()
+            else (f"add text or lower {option('min_count')}")
+        )
         raise IsoglossError(f"no {lang} word is left to index; {advice}")
     left_out = f"{np.count_nonzero(rare):,} seen under {settings.min_count} times"
     if widespread.any():

@@ -6,7 +6,7 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.corpus.documents import LinkedDocuments
 from isogloss.methods.inverted.index import InvertedIndex, inverted_index
 from isogloss.methods.inverted.products import BandedMatrix, by_panels
@@ -53,7 +53,9 @@ def factorise(
         matrix, settings.dim, iterations=iterations, seed=settings.seed, run=run
     )
     if (rank := np.count_nonzero(values)) < settings.dim:
-        log.warning("the index fills only %s of %s dimensions; lower --dim", rank, settings.dim)
+        log.warning(
+            f"the index fills only %s of %s dimensions; lower {option('dim')}", rank, settings.dim
+        )
     factors[:, :rank] /= values[:rank]
     parts = ConceptTable(names, factors, strongest_concepts(index)).as_parts() if names else {}
     embeddings = _embeddings(index, by_panels(matrix.times, factors, run))
@@ -101,7 +103,10 @@ def _usable_concepts(documents: LinkedDocuments, settings: InvertedSettings) -> 
     if not kept.any():
         advice = "the languages must use the same concept names"
         if described.max() > 1:
-            advice = "choose fewer with --langs, or use --method inverted-weighted"
+            advice = (
+                f"choose fewer with {option('langs', ...)}, or use "
+                f"{option('method', 'inverted-weighted')}"
+            )
         raise IsoglossError(f"no concept has documents in {needed} languages; {advice}")
     for lang in documents.vocabularies:
         if not any(kept[s.concepts].any() for s in documents.shelves if s.lang == lang):

@@ -8,6 +8,7 @@ import numpy as np
 
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.space.space import Space
 from isogloss.store.parts import Arrays, damage_errors
 
@@ -36,8 +37,8 @@ class ConceptTable:
     def of(cls, space: Space) -> "ConceptTable":
         if _NAMES not in space.parts:
             raise IsoglossError(
-                "this model has no concepts; train one on linked documents "
-                "with --method inverted-weighted or inverted"
+                "this model has no concepts; train one on linked documents with "
+                f"{option('method', 'inverted-weighted')} or inverted"
             )
         parts = space.parts
         with damage_errors(_DAMAGED):

@@ -6,7 +6,7 @@ import numpy as np
 
 from isogloss.core.arrays import Ints
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inputs import SeedDictionary
 
@@ -19,10 +19,12 @@ def known_pairs(dictionary: SeedDictionary, vocabularies: Iterable[Vocabulary]) 
     langs = first.pipeline.lang, second.pipeline.lang
     turned = sum(None not in (first.find(b), second.find(a)) for a, b in dictionary.pairs)
     advice = f"a header row `{langs[1]} {langs[0]}` says that {langs[1]} comes first"
+    if not turned:
+        advice = f"check its languages and {option('min_count')}"
     if not known:
         raise IsoglossError(
             f"{dictionary.name}: no pair has a known {langs[0]} word and then a known "
-            f"{langs[1]} word; {advice if turned else 'check its languages and --min-count'}"
+            f"{langs[1]} word; {advice}"
         )
     if turned > 2 * len(known):
         log.warning("%s: the columns look swapped; %s", dictionary.name, advice)

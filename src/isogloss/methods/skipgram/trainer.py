@@ -8,7 +8,7 @@ import numpy as np
 from isogloss.cluster.executor import DaskExecutor
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.core.simd import host_gains_by_bfloat16, host_width, lanes_of
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import SkipGramSettings
@@ -146,7 +146,7 @@ def _check(epoch: int, tally: Floats) -> None:
 
 
 def _divergence(epoch: int) -> IsoglossError:
-    return IsoglossError(f"training diverged in epoch {epoch + 1}; lower --rate")
+    return IsoglossError(f"training diverged in epoch {epoch + 1}; lower {option('rate')}")
 
 
 def train_skip_gram(

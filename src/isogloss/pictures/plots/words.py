@@ -74,7 +74,7 @@ def draw_words(
         try:
             scene.arrows += pairwise([scene.add(text, source) for text in item.split(":")])
         except IsoglossError as error:
-            failures.append(error.with_flags)
+            failures.append(error.message)
     for word in list(scene.vectors) if settings.translations or target else ():
         scene.translate(word, target, settings.translations or 1)
     if len(scene.vectors) < 2:

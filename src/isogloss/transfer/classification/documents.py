@@ -10,6 +10,7 @@ from typing import Any
 from defusedxml import ElementTree
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import option
 from isogloss.formats.collections import Document
 from isogloss.formats.files import InputFile, plain_name
 from isogloss.formats.paths import files_under
@@ -44,13 +45,13 @@ def _file(path: str, settings: DocumentSettings) -> Iterator[Document]:
         yield from _reviews(file)
     elif isinstance(settings, ClassifierSettings):
         labels = [settings.label_column] if settings.label_column else _LABEL_COLUMNS
-        wanted = {"--text-column": [settings.text_column], "--label-column": labels}
+        wanted = {option("text_column"): [settings.text_column], option("label_column"): labels}
         for line, (text, label) in named_cells(file, wanted):
             if not label:
                 raise line_error(file, line, "the document has no class")
             yield Document(str(line), text, " ".join(label.split()))
     elif ending in (".csv", ".tsv"):
-        rows = named_cells(file, {"--text-column": [settings.text_column]})
+        rows = named_cells(file, {option("text_column"): [settings.text_column]})
         yield from (Document(str(line), text) for line, (text,) in rows)
     else:
         yield from (Document(str(line), text) for line, text in enumerate(file.lines(), 1))

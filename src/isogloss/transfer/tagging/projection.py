@@ -17,7 +17,7 @@ from isogloss.aligners.links import Links
 from isogloss.aligners.shards import Shards
 from isogloss.core.arrays import Ints, owners_of
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.pairs import ParallelSource, Skipped
 from isogloss.corpus.settings import CorpusSettings
@@ -50,7 +50,9 @@ def projected_text(
 ) -> TaggedText:
     source = sources[0].lang
     if source == target or any(treebank.lang != source for treebank in sources):
-        raise IsoglossError("--parallel needs treebanks of one language, and another as target")
+        raise IsoglossError(
+            f"{option('parallel')} needs treebanks of one language, and another as target"
+        )
     first, second = _read_sides(space, source, target, settings)
     gold = dataclasses.replace(TaggedText.gold(sources, tagset), only_lang=source)
     source_tags = TagModel.fit(space, gold, without_vectors(settings)).tags(first, {})
@@ -95,10 +97,12 @@ def _read_sides(
     reading = CorpusSettings(encoding=settings.encoding)
     (corpus, *more) = open_sources(_files_of(settings.parallel or ""), (source, target), reading)
     if more:
-        raise IsoglossError("--parallel takes one file of pairs, or a file for each language")
+        raise IsoglossError(
+            f"{option('parallel')} takes one file of pairs, or a file for each language"
+        )
     pipelines = [space[lang].vocabulary.pipeline for lang in corpus.langs]
     if {pipeline.lang for pipeline in pipelines} != {source, target}:
-        raise IsoglossError(f"--parallel must hold {source} and {target} text")
+        raise IsoglossError(f"{option('parallel')} must hold {source} and {target} text")
     pairs, skipped = [], 0
     for line, row in enumerate(corpus.rows, 1):
         sides = [] if isinstance(row, Skipped) else list(map(treebank_tokens, row, pipelines))

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Result
-from isogloss.core.messages import log
+from isogloss.core.messages import log, option
 from isogloss.formats.files import InputFile
 from isogloss.run import Run
 from isogloss.space.space import Space
@@ -35,7 +35,8 @@ def read_sources(paths: Sequence[LanguagePath], settings: TreebankSettings) -> l
         return treebanks
     share = min(sizes.values())
     log.info(
-        "using about %s words of each language, and leaving out %s; --unbalanced uses all",
+        f"using about %s words of each language, and leaving out %s; {option('unbalanced', True)} "
+        "uses all",
         f"{share:,}",
         f"{sum(sizes.values()) - share * len(sizes):,}",
     )
@@ -80,7 +81,7 @@ def tuned(
     *scores, baseline = trials("Tuning", score, grid, settings, run)
     best = grid[scores.index(max(scores))]
     log.info(
-        "chose --sigma %g --delta %d: %.4f on the development set, %.4f without vectors",
+        "chose sigma %g and delta %d: %.4f on the development set, %.4f without vectors",
         *(best.sigma, best.delta, max(scores), baseline),
     )
     return best
