@@ -4,7 +4,7 @@ import functools
 import inspect
 import os
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,10 +19,22 @@ from isogloss.core.settings import (
     value_type,
 )
 from isogloss.store.folders import MANIFEST
-from isogloss.store.guard import guarding
+from isogloss.store.guard import check_distinct, guarding
 from isogloss.store.parts import PART_FILE
+from isogloss.store.privacy import keeps_privacy
 
-_OUTPUTS = "output", "save", "table", "write_run", "page", "unpaired", "names", "rejected", "scores"
+_OUTPUTS = (
+    "output",
+    "save",
+    "table",
+    "write_run",
+    "page",
+    "unpaired",
+    "beads",
+    "names",
+    "rejected",
+    "scores",
+)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -42,6 +54,7 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
         ]
         signature = signature.replace(parameters=[*named, *options])
 
+        @keeps_privacy
         @functools.wraps(function)
         def checked(*arguments: Any, **keywords: Any) -> Any:
             for name in keywords.keys() - signature.parameters.keys():
@@ -52,8 +65,9 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
             outputs = {
                 own: given[own] for own in _OUTPUTS if isinstance(given.get(own), str | os.PathLike)
             }
+            check_distinct(outputs.values())
             for path in outputs.values():
-                _check_not_stored(path)
+                _check_not_stored(path, outputs.values())
             with guarding(outputs.values()):
                 return function(*arguments, **keywords)
 
@@ -79,7 +93,9 @@ def _check_path(name: str, value: Any, annotation: Any) -> None:
         )
 
 
-def _check_not_stored(output: StrPath) -> None:
+def _check_not_stored(output: StrPath, outputs: Iterable[StrPath]) -> None:
+    """Refuse a file that belongs to a stored folder, or will once the call has saved that."""
     path = Path(os.path.realpath(output))
-    if (path.name == MANIFEST or PART_FILE.fullmatch(path.name)) and path.is_file():
+    is_stored = path.is_file() or path.parent in map(Path.resolve, map(Path, outputs))
+    if is_stored and (path.name.lower() == MANIFEST or PART_FILE.fullmatch(path.name)):
         raise IsoglossError(f"cannot write {output}: it is a part of the folder {path.parent}")

@@ -13,10 +13,11 @@ from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.messages import option
 from isogloss.core.settings import StrPath, checked_path
 from isogloss.core.version import __version__
-from isogloss.store.atomic import DRAFT, replacing
+from isogloss.store.atomic import DRAFT, replacing, status_for
 from isogloss.store.guard import note_input
 from isogloss.store.locks import locked
 from isogloss.store.parts import PART_FILE, Parts, StoredParts, damage_errors, write_part
+from isogloss.store.privacy import set_permissions
 
 MANIFEST = "isogloss.json"
 CHECKPOINT_FOLDER = ".unfinished"
@@ -89,7 +90,12 @@ class FolderFormat:
                 files = {name: write_part(folder / MANIFEST, name, part) for name, part in named}
                 manifest = {**header, **metadata, "parts": files}
                 text = json.dumps(manifest, ensure_ascii=False, indent=2)
-                with replacing(folder / MANIFEST) as draft:
+                # Only now are all the inputs known, since parts may be made as they are written.
+                set_permissions(folder, like=folder.stat())
+                status = status_for(folder / MANIFEST)
+                for name in files.values():
+                    set_permissions(folder / name, like=status)
+                with replacing(folder / MANIFEST, at_once=True) as draft:
                     draft.write_text(text + "\n", encoding="utf-8")
             finally:
                 current = self._part_files(folder)

@@ -1,31 +1,38 @@
-"""Keeps a call from writing over what it reads. Files are compared, not their names."""
+"""Keeps a call's outputs off its inputs and off each other. Files are compared, not their names."""
 
 import os
 import stat
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from itertools import permutations
+from pathlib import Path
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
+from isogloss.store.privacy import note_source
 
-Identity = tuple[int, int]
+FileId = tuple[int, int]
+"""A device and an inode."""
 
 
 @dataclass(frozen=True)
-class _Call:
-    outputs: dict[Identity, StrPath] = field(default_factory=dict)
-    inputs: dict[Identity, object] = field(default_factory=dict)
+class _Files:
+    """The existing files that the current call writes and reads, each with its name in messages."""
+
+    outputs: dict[FileId, StrPath] = field(default_factory=dict)
+    inputs: dict[FileId, object] = field(default_factory=dict)
 
 
-_call: ContextVar[_Call | None] = ContextVar("call", default=None)
+_current: ContextVar[_Files | None] = ContextVar("files", default=None)
 
 
-def _identity(place: StrPath | int) -> Identity | None:
-    """Of a file or folder that exists. A terminal or a pipe may well be both read and written."""
+def file_id(file: StrPath | int) -> FileId | None:
+    """Identify a file or folder. A terminal or a pipe gets None: it may be read and written."""
     try:
-        status = os.stat(place)  # noqa: PTH116 (it may be a descriptor)
+        status = os.stat(file)  # noqa: PTH116 (it may be a descriptor)
     except (OSError, ValueError):
         return None
     is_stored = stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)
@@ -34,29 +41,57 @@ def _identity(place: StrPath | int) -> Identity | None:
 
 @contextmanager
 def guarding(outputs: Iterable[StrPath], *, inherit: bool = True) -> Iterator[None]:
-    """For the length of a call that will write `outputs`, perhaps within another such call."""
-    outer = (inherit and _call.get()) or _Call()
-    existing = {own: path for path in outputs if (own := _identity(path))}
-    token = _call.set(_Call(outer.outputs | existing, outer.inputs))
+    """Refuse to read `outputs` within the block, or the outputs of a call that encloses it."""
+    outer = (inherit and _current.get()) or _Files()
+    existing = {identity: path for path in outputs if (identity := file_id(path))}
+    token = _current.set(_Files(outer.outputs | existing, outer.inputs))
     try:
         yield
     finally:
-        _call.reset(token)
+        _current.reset(token)
 
 
-def note_input(place: StrPath | int, name: object) -> None:
-    """Call it before reading a file or a stored folder."""
-    if (call := _call.get()) and (identity := _identity(place)):
-        if identity in call.outputs:
-            raise _overwriting(call.outputs[identity], name)
-        call.inputs[identity] = name
+@contextmanager
+def unguarded() -> Iterator[None]:
+    """Let the block read an output, for a call whose new output holds all of the old one."""
+    token = _current.set(None)
+    try:
+        yield
+    finally:
+        _current.reset(token)
 
 
-def check_not_input(path: StrPath) -> None:
-    """For outputs whose names the call makes up itself."""
-    if (call := _call.get()) and (identity := _identity(path)) in call.inputs and identity:
-        raise _overwriting(path, call.inputs[identity])
+def note_input(file: StrPath | int, name: object) -> None:
+    """Record that a file or stored folder is about to be read. Refuse it if it is an output."""
+    note_source(file)
+    if (files := _current.get()) and (identity := file_id(file)):
+        if identity in files.outputs:
+            raise _overwrite_error(files.outputs[identity], name)
+        files.inputs[identity] = name
 
 
-def _overwriting(output: StrPath, name: object) -> IsoglossError:
+def check_not_input(output: StrPath) -> None:
+    """Refuse an output that has been read already, such as one whose name the call derives."""
+    if (files := _current.get()) and (identity := file_id(output)) and identity in files.inputs:
+        raise _overwrite_error(output, files.inputs[identity])
+
+
+def _overwrite_error(output: StrPath, name: object) -> IsoglossError:
     return IsoglossError(f"cannot write {output}: it is the input {name}; choose another output")
+
+
+def check_distinct(outputs: Iterable[StrPath]) -> None:
+    """Refuse outputs of which two are one file, or of which one would become another's folder."""
+    for first, second in permutations(outputs, 2):
+        is_linked = file_id(first) is not None and file_id(first) == file_id(second)
+        if is_linked or _comparable(first) == _comparable(second):
+            raise IsoglossError(
+                f"cannot write both {first} and {second}: two outputs need a file each"
+            )
+        if _comparable(first) in _comparable(second).parents and not Path(first).is_dir():
+            raise IsoglossError(f"cannot write {second}: it lies within the output {first}")
+
+
+def _comparable(path: StrPath) -> Path:
+    """Resolve a path, and fold its case and accents as the disks of Windows and macOS do."""
+    return Path(unicodedata.normalize("NFD", os.path.realpath(path)).casefold())

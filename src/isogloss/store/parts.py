@@ -16,7 +16,8 @@ from safetensors.numpy import save_file
 from isogloss.core.arrays import Array
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.settings import StrPath
-from isogloss.store.atomic import DRAFT, flush_to_disk, give_access_of
+from isogloss.store.atomic import DRAFT, file_digest, flush_to_disk
+from isogloss.store.privacy import PRIVATE_FILE
 
 PART_FILE = re.compile(r"[\w-]+\.[0-9a-f]{12}\.(json|safetensors)")
 
@@ -128,30 +129,22 @@ def _arrays(path: Path, data: mmap.mmap) -> Arrays:
 
 
 def write_part(manifest: Path, name: str, part: Any) -> str:
-    """Beside the manifest, and for the readers of any old one. Equal results are equal folders."""
-    folder = manifest.parent
-    draft = folder / f"{DRAFT}{name}"
+    """Write a part beside the manifest, and return its file's name. Only its owner can read it."""
+    draft = manifest.with_name(f"{DRAFT}{name}")
+    draft.touch(PRIVATE_FILE)
     if isinstance(part, Arrays):
-        draft.touch()
-        mode = draft.stat().st_mode
+        ending = "safetensors"
         try:
             save_file({key: np.ascontiguousarray(array) for key, array in part.items()}, draft)
         except SafetensorError as error:
             raise OSError(str(error)) from error
-        # The library ignores the umask, which would keep a shared model from other users.
-        draft.chmod(mode)
     else:
+        ending = "json"
         draft.write_text(json.dumps(part, ensure_ascii=False), encoding="utf-8")
     flush_to_disk(draft)
-    give_access_of(manifest, draft)
-    ending = "safetensors" if isinstance(part, Arrays) else "json"
-    path = folder / f"{name}.{(digest := file_digest(draft))}.{ending}"
+    digest = file_digest(draft)
+    path = manifest.with_name(f"{name}.{digest[:_DIGEST_LENGTH]}.{ending}")
     # Windows cannot replace a file that is mapped.
     if not path.exists() or file_digest(path) != digest:
         draft.replace(path)
     return path.name
-
-
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:_DIGEST_LENGTH]

@@ -13,8 +13,7 @@ from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Array
 from isogloss.core.mapped import ArrayFile, file_of, mapped, pieces
-from isogloss.store.atomic import flush_to_disk, replacing
-from isogloss.store.parts import file_digest
+from isogloss.store.atomic import file_digest, flush_to_disk, replacing
 
 RECORD = "record.json"
 DAMAGE = OSError, ValueError, LookupError, TypeError, AttributeError
@@ -24,7 +23,7 @@ DAMAGE = OSError, ValueError, LookupError, TypeError, AttributeError
 def write_record(value: Any, folder: Path) -> None:
     """The folder counts only once it has its RECORD, which is written last."""
     tree = packed(value, folder)
-    with replacing(folder / RECORD) as draft:
+    with replacing(folder / RECORD, at_once=True) as draft:
         draft.write_text(json.dumps({"result": tree, "digest": _digest(tree, folder)}))
 
 

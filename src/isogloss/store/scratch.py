@@ -9,8 +9,10 @@ from pathlib import Path
 from filelock import FileLock
 
 from isogloss.core.errors import os_errors
+from isogloss.store.privacy import SCRATCH_MARK
 
-_LOCK, _MARK, _PREFIX = "in-use.lock", "isogloss-run", "isogloss-"
+_LOCK = "in-use.lock"
+_PREFIX = "isogloss-"
 
 
 def locked_folder(
@@ -22,14 +24,14 @@ def locked_folder(
         stack.callback(remove, folder)
         stack.enter_context(FileLock(folder / _LOCK))
         # Only now, or another run could take it for abandoned before it is locked.
-        (folder / _MARK).touch()
+        (folder / SCRATCH_MARK).touch()
     return folder
 
 
 def is_abandoned(folder: Path, *, is_ours: bool = False) -> bool:
     """Whether a run made this folder and has ended. The system frees a killed run's lock."""
     try:
-        if folder.is_symlink() or not (is_ours or (folder / _MARK).exists()):
+        if folder.is_symlink() or not (is_ours or (folder / SCRATCH_MARK).exists()):
             return False
         with FileLock(folder / _LOCK, timeout=0):
             return True
