@@ -1,0 +1,39 @@
+"""Phrases that are looked up in a model's linked text."""
+
+import pytest
+
+import isogloss
+from isogloss import IsoglossError
+from tests.terminology.memory import count_of
+
+
+@pytest.mark.parametrize(
+    ("term", "translation"),
+    [
+        ("Table Heading", "Tabellenüberschrift"),
+        ("trend lines", "Trendlinien"),
+        ("pivot chart", "Pivot-Grafik"),
+        ("slide sorter", "Foliensortierung"),
+    ],
+)
+def test_any_phrase_is_looked_up_with_its_true_count(model, term, translation):
+    best = isogloss.load(model).translate(term, source="en", examples=True)[0]
+    assert (best.word, best.guessed) == (translation, False)
+    assert best.source_count == best.links == count_of(term.lower())
+    assert term.lower() in best.examples[0][0]
+    assert isogloss.dictionary(model, terms=[term])[term][0].word == translation
+
+
+def test_a_rare_word_may_translate_as_a_phrase(model):
+    assert isogloss.load(model).translate("Foliensortierung", source="de")[0].word == "slide sorter"
+
+
+def test_without_examples_no_sentence_is_kept(memory, tmp_path):
+    isogloss.train(memory, langs="en,de", dim=8, epochs=1, examples=False, output=tmp_path / "m")
+    assert not [
+        path
+        for path in (tmp_path / "m").iterdir()
+        if b"Open the slide sorter" in path.read_bytes() or "index" in path.name
+    ]
+    with pytest.raises(IsoglossError, match="give the corpus itself"):
+        isogloss.glossary(tmp_path / "m")
