@@ -91,6 +91,7 @@ class Sorter:
         are_kept: Bools,
         headers: Collection[int],
         sides: Callable[[int], tuple[str, str]],
+        reasons: Callable[[int], Sequence[str]] = lambda row: (),
     ) -> None:
         """The first two have an element for each row. The rows `headers` go into both files."""
         rejected, in_both = set(units[~are_kept].tolist()), {int(units[row]) for row in headers}

@@ -1,8 +1,8 @@
-"""What a reader of parallel text yields, and the readers that need no parsing."""
+"""The rows that a reader of parallel text yields, and the source that they come from."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, repeat, zip_longest
 from typing import Any, NamedTuple
@@ -10,6 +10,14 @@ from typing import Any, NamedTuple
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import Settings
 from isogloss.formats.files import InputFile, content_key
+
+UNTRANSLATED = "untranslated"
+FUZZY = "fuzzy"
+OTHER_LANGUAGES = "in other languages"
+NOT_FOR_TRANSLATION = "not to be translated"
+
+NOTE_PREFIX = "isogloss: "
+"""Begins each note that is added to a user's file."""
 
 
 class Origin(NamedTuple):
@@ -19,11 +27,23 @@ class Origin(NamedTuple):
     id: str
     state: str
     codes: tuple[str | None, str | None] = (None, None)
-    """The file's own names for the two languages."""
+    """The file's names for the two languages."""
     unit: int = 0
     """Its unit's number or line in the file, from 1. A unit may hold several segments."""
     tags_differ: bool = False
-    """Whether the inline elements of its two sides do."""
+    """Whether its two sides have different inline elements."""
+    is_draft: bool = False
+    is_reversed: bool = False
+    """Whether its first side is the file's target."""
+    key: str = ""
+    """What a program looks it up by, if anything. Segments with different keys are no repeats."""
+    flags: tuple[str, ...] = ()
+    """gettext's, such as `c-format`."""
+    plural_form: int | None = None
+    is_for_one_number: bool = False
+    """Whether its plural form serves so few numbers that it may give them in words."""
+    other_source: str = ""
+    """The plural of a singular source, or the singular of a plural one."""
 
 
 @dataclass(frozen=True)
@@ -46,24 +66,32 @@ class Segment(tuple[str, str]):
         return segment
 
 
-BLANK, HEADER = Skipped("blank"), Skipped("title or header")
+BLANK = Skipped("blank")
+HEADER = Skipped("title or header")
 
 Row = tuple[str, str] | Skipped
 
 
 def swapped(row: Row) -> Row:
+    """Return the row with its two sides exchanged."""
     if isinstance(row, Segment):
-        return Segment.of(row[1], row[0], row.origin._replace(codes=row.origin.codes[::-1]))
+        origin = row.origin
+        origin = origin._replace(codes=origin.codes[::-1], is_reversed=not origin.is_reversed)
+        return Segment.of(row[1], row[0], origin)
     return row if isinstance(row, Skipped) else (row[1], row[0])
 
 
 @dataclass(frozen=True)
 class ParallelSource:
+    """The rows of one file, of two files that match line by line, or of pairs from Python."""
+
     langs: tuple[str, str]
     rows: Iterable[Row]
     files: list[InputFile] = field(default_factory=list)
     reopen: "Callable[[], ParallelSource] | None" = None
     """Opens it afresh in any process that can reach its files."""
+    is_for_review: bool = False
+    """Whether a memory's drafts are among the rows."""
 
     def __str__(self) -> str:
         return " and ".join(map(str, self.files)) or "the corpus"
@@ -72,22 +100,24 @@ class ParallelSource:
     def key(self) -> Any:
         """For the cache: what the rows follow from, or None if only reading them can tell."""
         content = self.rows if isinstance(self.rows, list) else content_key(self.files)
-        return None if content is None else [self.langs, content]
+        return None if content is None else [self.langs, content, self.is_for_review]
 
     def in_order(self, langs: tuple[str, str]) -> "ParallelSource":
+        """Return this source with its two languages in the given order."""
         if langs == self.langs:
             return self
-        reopen = self.reopen and partial(_reopened_in_order, self.reopen, langs)
-        return ParallelSource(langs, map(swapped, self.rows), self.files, reopen)
+        reopen = self.reopen and partial(_reopen_in_order, self.reopen, langs)
+        return replace(self, langs=langs, rows=map(swapped, self.rows), reopen=reopen)
 
 
-def _reopened_in_order(
+def _reopen_in_order(
     reopen: Callable[[], ParallelSource], langs: tuple[str, str]
 ) -> ParallelSource:
     return reopen().in_order(langs)
 
 
 def key_of(sources: Sequence[ParallelSource], settings: Settings) -> Any:
+    """Return the cache key of what is read from `sources`, or None if one of them has none."""
     keys = [source.key for source in sources]
     return None if None in keys else [keys, vars(settings)]
 
@@ -95,24 +125,27 @@ def key_of(sources: Sequence[ParallelSource], settings: Settings) -> Any:
 def line_aligned(
     first: InputFile, first_lines: Iterable[str], second: InputFile, second_lines: Iterable[str]
 ) -> Iterator[Row]:
+    """Pair the lines of two files, and refuse files of unequal length."""
     lines = zip_longest(first_lines, second_lines)
     for matched, (left, right) in enumerate(lines):
-        if left is None or right is None:
-            rest = bytes(bool((a or b or "").strip()) for a, b in chain([(left, right)], lines))
-            # Blank lines at the end of one file put nothing out of step.
-            if not any(rest):
-                yield from repeat(BLANK, len(rest))
-                return
-            counts = (matched, matched + len(rest))[:: 1 if left is None else -1]
+        if left is not None and right is not None:
+            yield left, right
+            continue
+        surplus = (left or right or "" for left, right in chain([(left, right)], lines))
+        have_text = bytes(bool(line.strip()) for line in surplus)
+        if any(have_text):
+            longer = matched + len(have_text)
+            first_count, second_count = (matched, longer) if left is None else (longer, matched)
             raise IsoglossError(
-                f"{first} has {counts[0]} lines but {second} has {counts[1]}; "
+                f"{first} has {first_count} lines but {second} has {second_count}; "
                 "the two files must match line by line, or else be paired first by `isogloss pair`"
             )
-        yield left, right
+        # Blank lines at the end of one file put nothing out of step.
+        yield from repeat(BLANK, len(have_text))
 
 
 def without_repeats(rows: Iterable[Row], langs: tuple[str, str], seen: set[int]) -> Iterator[Row]:
-    """`seen` holds a 64-bit digest of each pair so far, in either order of its languages."""
+    """Skip each pair whose 64-bit digest is in `seen`, and add the others' digests to it."""
     for row in rows:
         if not isinstance(row, Skipped):
             sides = sorted(zip(langs, map(str.split, row), strict=True))

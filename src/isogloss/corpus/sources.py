@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import Any
@@ -26,11 +26,12 @@ CorpusLike = StrPath | Iterable[Any]
 Langs = str | Sequence[str]
 Pair = tuple[str, str]
 
+JSON_LINES = ".jsonl", ".ndjson", ".json"
 _TABLES: dict[str, Callable[[InputFile, Pair, str | None], Iterator[Row]]] = {
     ".tsv": delimited,
     ".csv": csv_pairs,
     ".xlsx": xlsx_pairs,
-    **dict.fromkeys((".jsonl", ".ndjson", ".json"), json_pairs),
+    **dict.fromkeys(JSON_LINES, json_pairs),
 }
 # Imported on first use, so that a query loads none of their libraries.
 _MEMORIES = {
@@ -38,12 +39,13 @@ _MEMORIES = {
     ".po": "po:po_pairs",
     **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff:xliff_pairs"),
 }
-_TO_CONVERT = {
+_ADVICE_ON_UNREADABLE = {
     ".mo": "turn it into a .po file with msgunfmt",
     ".pot": "it is a template; give the translated .po file",
     **dict.fromkeys((".xls", ".ods", ".parquet"), "save it as XLSX, or as CSV in UTF-8"),
 }
 _ARCHIVE = ".zip"
+_ENDINGS_LIKE_CODES = "md", "po", "sh"
 _OPUS_NAME = re.compile(
     r"\.(?P<first>[a-z]{2,3}(?:_\w+)?)-(?P<second>[a-z]{2,3}(?:_\w+)?)\.(?P<side>\w+)$", re.A
 )
@@ -54,45 +56,20 @@ def open_sources(
     langs: Langs | None,
     settings: CorpusSettings,
     default_langs: Pair | None = None,
+    *,
+    for_review: bool = False,
 ) -> list[ParallelSource]:
-    """Readers for paths as the command takes them, for pairs, or for `{languages: either}`."""
-    sources = _sources(corpus, language_pair(langs) if langs else None, settings, default_langs)
-    variants: dict[str, dict[str, str]] = {}
-    sources = [
-        replace(
-            own,
-            rows=warning_of_variants(own, variants)
-            if any(map(is_memory, own.files))
-            else verses.without_ranges(own.rows),
-        )
-        for own in sources
-    ]
-    if settings.drop_repeats:
-        seen: set[int] = set()
-        sources = [replace(own, rows=without_repeats(own.rows, own.langs, seen)) for own in sources]
-    paths = paths_in(corpus)
-    # Repeats are sought across the files, so those must be read by one process.
-    if not paths or (settings.drop_repeats and len(sources) > 1):
-        return sources
-    again = partial(_reopened, list(map(absolute, paths)), langs, settings, default_langs)
-    return [
-        replace(own, reopen=partial(again, number)) if all(file.size for file in own.files) else own
-        for number, own in enumerate(sources)
-    ]
+    """Open paths as the command takes them, or pairs, or a mapping from languages to either.
 
-
-def _reopened(
-    paths: list[str],
-    langs: Langs | None,
-    settings: CorpusSettings,
-    default: Pair | None,
-    number: int,
-) -> ParallelSource:
-    return open_sources(paths, langs, settings, default)[number]
+    `default_langs` serve where neither `langs` nor the files' names give any. With `for_review`,
+    a memory's drafts are read too, and its inline codes stay in each side's text as given.
+    """
+    opener = _Opener(settings, default_langs, for_review)
+    return opener.open(corpus, language_pair(langs) if langs else None)
 
 
 def format_of(ending: str) -> object:
-    """Equal for the endings that are read alike."""
+    """Return a value that is equal for the endings that are read alike."""
     return _MEMORIES.get(ending) or _TABLES.get(ending, delimited)
 
 
@@ -100,75 +77,151 @@ def is_memory(file: InputFile) -> bool:
     return file.ending in _MEMORIES
 
 
-def _sources(
-    corpus: CorpusLike, pair: Pair | None, settings: CorpusSettings, default: Pair | None = None
-) -> list[ParallelSource]:
-    if isinstance(corpus, list) and corpus and isinstance(corpus[0], ParallelSource):
-        return corpus
-    if hasattr(corpus, "as_corpus"):
-        source = corpus.as_corpus()
-        if pair and set(pair) != set(source.langs):
-            raise IsoglossError("these pairs are of {} and {}".format(*source.langs))
-        return [source.in_order(pair or source.langs)]
-    if isinstance(corpus, Mapping):
-        if len(corpus) == 2 and all(isinstance(key, str) and is_code(key) for key in corpus):
-            return _sources(_side_by_side(corpus), language_pair(list(corpus)), settings)
+@dataclass(frozen=True)
+class _Opener:
+    settings: CorpusSettings
+    default_langs: Pair | None
+    for_review: bool
+
+    def open(self, corpus: CorpusLike, langs: Pair | None) -> list[ParallelSource]:
+        sources = list(self._filter_rows(self._sources(corpus, langs)))
+        paths = paths_in(corpus)
+        # Repeats are sought across the files, so those must be read by one process.
+        if not paths or (self.settings.drop_repeats and len(sources) > 1):
+            return sources
+        reopen = partial(self._reopen, list(map(absolute, paths)), langs)
         return [
-            own for key in corpus for own in _sources(corpus[key], language_pair(key), settings)
+            replace(source, reopen=partial(reopen, number))
+            if all(file.size for file in source.files)
+            else source
+            for number, source in enumerate(sources)
         ]
-    paths = paths_in(corpus)
-    if paths is None:
-        if not isinstance(corpus, Iterable):
-            raise IsoglossError(f"a corpus is a path or an iterable of pairs, not {corpus!r:.80}")
-        pair = _required(pair or default)
-        return [ParallelSource(pair, given_pairs(rows_of(corpus), pair, settings.columns))]
 
-    labels, names = zip(*map(split_label, paths), strict=True)
-    files = [InputFile(name, settings.encoding) for name in names]
-    if all(label and "," not in label for label in labels):
-        if len(files) % 2:
-            raise IsoglossError("files named as LANG=FILE come in twos, one for each language")
-        return [
-            _two_files(language_pair(labels[at : at + 2]), *files[at : at + 2])
-            for at in range(0, len(files), 2)
-        ]
-    if len(files) == 2 and not any(labels) and _are_two_sides(files, settings):
-        endings = _languages_in_names(files)
-        if pair and endings == pair[::-1]:
-            files.reverse()
-        return [_two_files(_required(pair or endings or default), *files)]
-    return [
-        source
-        for label, file in zip(labels, files, strict=True)
-        for source in _in_file(file, language_pair(label) if label else pair, settings, default)
-    ]
+    def _reopen(self, paths: list[str], langs: Pair | None, number: int) -> ParallelSource:
+        return self.open(paths, langs)[number]
 
+    def _filter_rows(self, sources: list[ParallelSource]) -> Iterator[ParallelSource]:
+        variants: dict[str, dict[str, str]] = {}
+        digests: set[int] = set()
+        for source in sources:
+            if any(map(is_memory, source.files)):
+                rows = warning_of_variants(source, variants)
+            else:
+                rows = verses.without_ranges(source.rows)
+            if self.settings.drop_repeats:
+                rows = without_repeats(rows, source.langs, digests)
+            yield replace(source, rows=rows)
 
-def _side_by_side(sides: Mapping[str, Any]) -> Any:
-    """Of a file, or a column of text, for each of two languages."""
-    if all(isinstance(side, str | os.PathLike) for side in sides.values()):
-        return [f"{lang}={os.fspath(path)}" for lang, path in sides.items()]
-    return zip_longest(*sides.values(), fillvalue=IndexError("this column is shorter"))
-
-
-def _required(langs: Pair | None) -> Pair:
-    if langs is None:
+    def _required(self, langs: Pair | None) -> Pair:
+        if required := langs or self.default_langs:
+            return required
         raise IsoglossError(
             f"name the corpus's two languages with {option('langs', ...)}, such as "
             f"{option('langs', 'en,zh')}"
         )
-    return langs
+
+    def _sources(self, corpus: CorpusLike, langs: Pair | None) -> list[ParallelSource]:
+        if isinstance(corpus, list) and corpus and isinstance(corpus[0], ParallelSource):
+            return corpus
+        if hasattr(corpus, "as_corpus"):
+            source = corpus.as_corpus()
+            if langs and set(langs) != set(source.langs):
+                raise IsoglossError("these pairs are of {} and {}".format(*source.langs))
+            return [source.in_order(langs or source.langs)]
+        if isinstance(corpus, Mapping):
+            return self._in_mapping(corpus)
+        if (paths := paths_in(corpus)) is not None:
+            return self._in_paths(paths, langs)
+        if not isinstance(corpus, Iterable):
+            raise IsoglossError(f"a corpus is a path or an iterable of pairs, not {corpus!r:.80}")
+        langs = self._required(langs)
+        return [ParallelSource(langs, given_pairs(rows_of(corpus), langs, self.settings.columns))]
+
+    def _in_mapping(self, corpus: Mapping[Any, Any]) -> list[ParallelSource]:
+        """Open a corpus under each pair of languages, or one side under each of two languages."""
+        if len(corpus) != 2 or not all(isinstance(key, str) and is_code(key) for key in corpus):
+            return [
+                source
+                for langs, part in corpus.items()
+                for source in self._sources(part, language_pair(langs))
+            ]
+        sides: CorpusLike
+        if all(isinstance(side, str | os.PathLike) for side in corpus.values()):
+            sides = [f"{lang}={os.fspath(path)}" for lang, path in corpus.items()]
+        else:
+            sides = zip_longest(*corpus.values(), fillvalue=IndexError("this column is shorter"))
+        return self._sources(sides, language_pair(list(corpus)))
+
+    def _in_paths(self, paths: Sequence[str], langs: Pair | None) -> list[ParallelSource]:
+        labels, names = zip(*map(split_label, paths), strict=True)
+        files = [InputFile(name, self.settings.encoding) for name in names]
+        if all(label and "," not in label for label in labels):
+            if len(files) % 2:
+                raise IsoglossError("files named as LANG=FILE come in twos, one for each language")
+            return [
+                _two_files(language_pair(labels[first : first + 2]), *files[first : first + 2])
+                for first in range(0, len(files), 2)
+            ]
+        if len(files) == 2 and not any(labels) and _are_two_sides(files, self.settings):
+            named = _languages_in_names(files)
+            if langs and named == langs[::-1]:
+                files.reverse()
+            return [_two_files(self._required(langs or named), *files)]
+        return [
+            source
+            for label, file in zip(labels, files, strict=True)
+            for source in self._in_file(file, language_pair(label) if label else langs)
+        ]
+
+    def _in_file(self, file: InputFile, langs: Pair | None) -> list[ParallelSource]:
+        if file.ending == _ARCHIVE:
+            return self._in_archive(file, langs)
+        if advice := _ADVICE_ON_UNREADABLE.get(file.ending):
+            raise IsoglossError(f"cannot read {file}: {advice}")
+        langs = self._required(langs)
+        if is_memory(file):
+            rows = imported(f"isogloss.corpus.memories.{_MEMORIES[file.ending]}")(file, langs)
+            return [ParallelSource(langs, rows, [file], is_for_review=self.for_review)]
+        rows = _TABLES.get(file.ending, delimited)(file, langs, self.settings.columns)
+        return [ParallelSource(langs, rows, [file])]
+
+    def _in_archive(self, archive: InputFile, langs: Pair | None) -> list[ParallelSource]:
+        """Open OPUS's NAME.de-en.de and NAME.de-en.en, or else each file that holds pairs."""
+        from isogloss.formats.archives import members
+
+        files = members(archive)
+        if source := _sides_among(files, langs):
+            return [source]
+        if tables := [file for file in files if file.ending in _TABLES or is_memory(file)]:
+            return [source for file in tables for source in self._in_file(file, langs)]
+        wanted = "*.{} and *.{}".format(*langs) if langs else "for each of two languages"
+        names = listed(file.name for file in files)
+        raise IsoglossError(f"{archive} should hold one file {wanted}, but has {names or 'none'}")
 
 
 def _are_two_sides(files: list[InputFile], settings: CorpusSettings) -> bool:
-    """Rather than two files that each hold pairs."""
-    if not all(file.ending in (*_TABLES, *_MEMORIES, *_TO_CONVERT, _ARCHIVE) for file in files):
+    """Tell the two sides of one corpus from two files that each hold pairs."""
+    known_endings = *_TABLES, *_MEMORIES, *_ADVICE_ON_UNREADABLE, _ARCHIVE
+    if not all(file.ending in known_endings for file in files):
         return True
     if settings.columns or not all(file.ending == ".tsv" and file.size for file in files):
         return False
     heads = [list(islice(file.lines(), verses.HEAD_LINES)) for file in files]
     has_two_columns = all(line.rstrip().count("\t") < 2 for head in heads for line in head)
     return has_two_columns and all(map(verses.has_ids, heads))
+
+
+def _sides_among(files: Sequence[InputFile], langs: Pair | None) -> ParallelSource | None:
+    """Open the two files whose names end with the two languages, if there are just two."""
+    codes = [code for code in map(_last_part, files) if is_code(code)]
+    short = [code for code in codes if _is_short_code(code) and code not in _ENDINGS_LIKE_CODES]
+    langs = langs or _opus_languages(files)
+    if not langs and len(short) == len(set(short)) == 2:
+        langs = language_pair(short)
+    if langs and (found := matching_codes(codes, langs)) and sum(map(codes.count, found)) == 2:
+        by_code = {_last_part(file): file for file in files}
+        return _two_files(langs, by_code[found[0]], by_code[found[1]])
+    return None
 
 
 def _last_part(file: InputFile) -> str:
@@ -181,69 +234,30 @@ def _is_short_code(text: str) -> bool:
 
 
 def _opus_languages(files: Sequence[InputFile]) -> Pair | None:
-    """OPUS names both in each file, as in NAME.ast-en.ast, so that any code can be trusted."""
-    named = (_OPUS_NAME.search(plain_name(file.name).name) for file in files)
-    codes = [own["side"] for own in named if own and own["side"] in own.group("first", "second")]
+    """Find the languages in names such as NAME.ast-en.ast, where any code can be trusted."""
+    names = filter(None, (_OPUS_NAME.search(plain_name(file.name).name) for file in files))
+    codes = [name["side"] for name in names if name["side"] in name.group("first", "second")]
     return language_pair(codes) if len(codes) == len(set(codes)) == 2 else None
 
 
 def _languages_in_names(files: Sequence[InputFile]) -> Pair | None:
-    """The languages of files named like `corpus.en`, `corpus.zh.gz` or `de.txt`."""
+    """Find the languages of two files named like `corpus.en`, `corpus.zh.gz` or `de.txt`."""
     first, second = map(_last_part, files)
-    if _opus_languages(files):
-        return first, second
-    return (
-        (first, second) if first != second and all(map(_is_short_code, (first, second))) else None
-    )
+    are_short_codes = first != second and _is_short_code(first) and _is_short_code(second)
+    return (first, second) if _opus_languages(files) or are_short_codes else None
 
 
 def _two_files(langs: Pair, first: InputFile, second: InputFile) -> ParallelSource:
-    def rows() -> Iterator[Row]:
+    def read_rows() -> Iterator[Row]:
         lines = first.lines(), second.lines()
-        heads = [list(islice(own, verses.HEAD_LINES)) for own in lines]
-        keyed = list(map(verses.has_ids, heads))
-        if any(keyed) and not all(keyed):
-            with_ids, without = (first, second) if keyed[0] else (second, first)
+        heads = [list(islice(side, verses.HEAD_LINES)) for side in lines]
+        have_ids = list(map(verses.has_ids, heads))
+        if any(have_ids) and not all(have_ids):
+            with_ids, without = (first, second) if have_ids[0] else (second, first)
             raise IsoglossError(
                 f"{with_ids} has an id and a tab on its lines, but {without} has not"
             )
-        join = verses.joined_by_id if all(keyed) else line_aligned
+        join = verses.joined_by_id if all(have_ids) else line_aligned
         yield from join(first, chain(heads[0], lines[0]), second, chain(heads[1], lines[1]))
 
-    return ParallelSource(langs, rows(), [first, second])
-
-
-def _in_file(
-    file: InputFile, pair: Pair | None, settings: CorpusSettings, default: Pair | None
-) -> list[ParallelSource]:
-    if file.ending == _ARCHIVE:
-        return _in_archive(file, pair, settings, default)
-    if file.ending in _TO_CONVERT:
-        raise IsoglossError(f"cannot read {file}: {_TO_CONVERT[file.ending]}")
-    pair = _required(pair or default)
-    if file.ending in _MEMORIES:
-        rows = imported(f"isogloss.corpus.memories.{_MEMORIES[file.ending]}")(file, pair)
-    else:
-        rows = _TABLES.get(file.ending, delimited)(file, pair, settings.columns)
-    return [ParallelSource(pair, rows, [file])]
-
-
-def _in_archive(
-    archive: InputFile, pair: Pair | None, settings: CorpusSettings, default: Pair | None
-) -> list[ParallelSource]:
-    """OPUS's NAME.de-en.de and NAME.de-en.en, or else each file that holds pairs."""
-    from isogloss.formats.archives import members
-
-    files = members(archive)
-    codes = [code for code in map(_last_part, files) if is_code(code)]
-    short = [code for code in codes if _is_short_code(code) and code not in ("md", "po", "sh")]
-    langs = pair or _opus_languages(files)
-    langs = langs or (language_pair(short) if len(short) == len(set(short)) == 2 else None)
-    if langs and (found := matching_codes(codes, langs)) and sum(map(codes.count, found)) == 2:
-        first, second = (next(own for own in files if _last_part(own) == code) for code in found)
-        return [_two_files(langs, first, second)]
-    if tables := [file for file in files if file.ending in (*_TABLES, *_MEMORIES)]:
-        return [own for file in tables for own in _in_file(file, pair, settings, default)]
-    wanted = " and ".join(f"*.{lang}" for lang in pair) if pair else "for each of two languages"
-    names = listed(file.name for file in files)
-    raise IsoglossError(f"{archive} should hold one file {wanted}, but has {names or 'none'}")
+    return ParallelSource(langs, read_rows(), [first, second])

@@ -4,11 +4,17 @@ from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
 from isogloss.corpus.memories.inline import tags_of, text_of
-from isogloss.corpus.pairs import Origin, Row, Segment, Skipped
+from isogloss.corpus.pairs import (
+    FUZZY,
+    NOT_FOR_TRANSLATION,
+    OTHER_LANGUAGES,
+    UNTRANSLATED,
+    Origin,
+    Row,
+    Segment,
+    Skipped,
+)  # noqa: F401
 from isogloss.text.markup import message_words
-
-UNTRANSLATED, FUZZY, OTHER_LANGUAGES = "untranslated", "fuzzy", "in other languages"
-NOT_FOR_TRANSLATION = "not to be translated"
 
 
 def segment(source: str, target: str, origin: Origin, *, is_confirmed: bool = True) -> Row:
