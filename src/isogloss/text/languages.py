@@ -1,16 +1,32 @@
-"""Language codes: their usual script, and the names that a header row may use for them."""
+"""Language codes: their scripts, their names in header rows, and what libraries call them."""
 
 import functools
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import option
+
+if TYPE_CHECKING:
+    from babel import Locale
 
 # Codes become file names on export, so they hold nothing that a path could misread.
 _CODE = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,34}")
 
 _WITHDRAWN = {"in": "id", "iw": "he", "ji": "yi", "jw": "jv", "mo": "ro"}
+_EQUIVALENTS = {
+    "no": ("nb",),
+    "nb": ("no",),
+    "nn": ("no",),
+    "fil": ("tl",),
+    "tl": ("fil",),
+    "sh": ("hbs", "sh", "hr", "sr"),
+    "hr": ("hbs", "sh", "sr"),
+    "bs": ("hbs", "sh", "hr", "sr"),
+    "sr": ("hbs",),
+}
+"""Libraries disagree on the codes of these languages, or have one resource for several."""
 _ROLES = {
     "source": {"source", "src", "original", "quell", "quelle", "ausgangs", "origen"},
     "target": {"target", "tgt", "trg", "translation", "translated", "ziel", "cible", "destino"},
@@ -32,7 +48,7 @@ def checked_code(code: str) -> str:
 
 
 def language_pair(langs: str | Sequence[str]) -> tuple[str, str]:
-    """Two different codes, from `en,zh` or a sequence."""
+    """Read two different codes from `en,zh` or a sequence."""
     codes = [code.strip() for code in (langs.split(",") if isinstance(langs, str) else langs)]
     if len(codes) != 2 or codes[0].lower() == codes[1].lower():
         raise IsoglossError(
@@ -47,7 +63,7 @@ def _subtags(code: str) -> list[str]:
 
 @functools.cache
 def base_language(code: str) -> str:
-    """`zh` for `zh-TW`, `zho` and `cmn`; `he` for the withdrawn `iw`."""
+    """Give the language alone: `zh` for `zh-TW`, `zho` and `cmn`; `he` for the withdrawn `iw`."""
     base = _subtags(code)[0].lower()
     if len(base) != 3:
         return _WITHDRAWN.get(base, base)
@@ -56,25 +72,56 @@ def base_language(code: str) -> str:
     return _subtags(get_global("language_aliases").get(base, base))[0]
 
 
+def equivalent_codes(code: str) -> tuple[str, ...]:
+    """List the codes under which a library may know the language, the best first."""
+    base = base_language(code)
+    # Serbo-Croatian word lists are in Latin letters, so they serve only Serbian that is too.
+    if base == "sr" and script_of(code) == "Latn":
+        return base, *_EQUIVALENTS["sh"]
+    return base, *_EQUIVALENTS.get(base, ())
+
+
+def code_among(code: str, available: Container[str]) -> str | None:
+    """Find which of a library's `available` codes stands for the language, if any does."""
+    return next((known for known in equivalent_codes(code) if known in available), None)
+
+
+def _script_and_region(code: str) -> tuple[str | None, str | None]:
+    """Read them from the code, in their usual case."""
+    tags = _subtags(re.split("[-_]x[-_]", code.lower())[0])[1:]
+    scripts = (tag.title() for tag in tags if len(tag) == 4 and tag.isalpha())
+    regions = (tag.upper() for tag in tags if len(tag) == 2 or tag.isdecimal())
+    return next(scripts, None), next(regions, None)
+
+
 @functools.cache
 def script_of(code: str) -> str | None:
-    """The ISO 15924 script that the code names, or else the one its language usually has."""
+    """Give the ISO 15924 script that the code names, or else the one its language usually has."""
     from babel.core import get_global
 
-    likely = get_global("likely_subtags").get(base_language(code), "")
-    regional = get_global("likely_subtags").get(code.replace("-", "_"), "")
-    tags = [
-        tag for own in (code.partition("-x-")[0], regional, likely) for tag in _subtags(own)[1:]
-    ]
-    return next((tag.title() for tag in tags if len(tag) == 4 and tag.isalpha()), None)
+    base, likely = base_language(code), get_global("likely_subtags")
+    script, region = _script_and_region(code)
+    return script or _script_and_region(likely.get(f"{base}_{region}") or likely.get(base, ""))[0]
+
+
+@functools.cache
+def locale_of(code: str) -> "Locale | None":
+    """Find Babel's locale for the code, with its script and region if Babel has those."""
+    from babel import Locale, localedata
+
+    script, region = script_of(code), _script_and_region(code)[1]
+    for base in equivalent_codes(code):
+        for tags in ((script, region), (region,), (script,), ()):
+            if None not in tags and localedata.exists(name := "_".join([base, *map(str, tags)])):
+                return Locale.parse(name)
+    return None
 
 
 @functools.cache
 def _names(code: str) -> frozenset[str]:
-    from babel import Locale, localedata
-
+    """Give the language's names in English and in itself."""
     base = base_language(code)
-    locales = [Locale(name) for name in ("en", base) if localedata.exists(name)]
+    locales = filter(None, map(locale_of, ("en", base, code)))
     return frozenset(locale.languages.get(base, base).lower() for locale in locales)
 
 
@@ -90,18 +137,18 @@ def names_language(cell: str, code: str) -> bool:
 
 
 def serving_codes(codes: Iterable[str], lang: str) -> list[str]:
-    """Those of a file's `codes` that stand best for `lang`, such as de-DE for de."""
-    wanted = _tags(lang)
+    """Pick those of a file's `codes` that stand best for `lang`, such as de-DE for de."""
+    base, wanted = base_language(lang), _tags(lang)
 
     def distance(code: str) -> tuple[int, bool]:
-        own = _tags(code)
-        if own >= wanted:
-            return own > wanted, _subtags(code.lower())[0] != _subtags(lang.lower())[0]
-        return 2 + (script_of(code) != script_of(lang)), not own < wanted
+        tags = _tags(code)
+        if tags >= wanted:
+            return tags > wanted, _subtags(code.lower())[0] != _subtags(lang.lower())[0]
+        return 2 + (script_of(code) != script_of(lang)), not tags < wanted
 
-    alike = {normal_code(own): own for own in codes if base_language(own) == base_language(lang)}
+    alike = {normal_code(code): code for code in codes if base_language(code) == base}
     least = min(map(distance, alike.values()), default=None)
-    return [own for own in alike.values() if distance(own) == least]
+    return [code for code in alike.values() if distance(code) == least]
 
 
 def _tags(code: str) -> set[str]:
@@ -120,7 +167,7 @@ def normal_code(code: str) -> str:
 
 
 def matching_codes(codes: Sequence[str], langs: tuple[str, str]) -> tuple[str, str] | None:
-    """Which of a file's `codes` stand for the two languages.
+    """Find which of a file's `codes` stand for the two languages.
 
     None if either is missing, or if several would serve equally, as pt-BR and pt-PT for pt.
     """
