@@ -144,6 +144,12 @@ def line_aligned(
         yield from repeat(BLANK, len(have_text))
 
 
+def without_drafts(rows: Iterable[Row]) -> Iterator[Row]:
+    for row in rows:
+        is_draft = isinstance(row, Segment) and row.origin.is_draft
+        yield Skipped(FUZZY, getattr(row, "origin", None)) if is_draft else row
+
+
 def without_repeats(rows: Iterable[Row], langs: tuple[str, str], seen: set[int]) -> Iterator[Row]:
     """Skip each pair whose 64-bit digest is in `seen`, and add the others' digests to it."""
     for row in rows:

@@ -15,7 +15,7 @@ from isogloss.core.settings import StrPath
 from isogloss.corpus import verses
 from isogloss.corpus.delimited import csv_pairs, delimited, xlsx_pairs
 from isogloss.corpus.memories.variants import warning_of_variants
-from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_repeats
+from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_drafts, without_repeats
 from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.formats.files import InputFile, plain_name
@@ -180,7 +180,10 @@ class _Opener:
             raise IsoglossError(f"cannot read {file}: {advice}")
         langs = self._required(langs)
         if is_memory(file):
-            rows = imported(f"isogloss.corpus.memories.{_MEMORIES[file.ending]}")(file, langs)
+            read = imported(f"isogloss.corpus.memories.{_MEMORIES[file.ending]}")
+            rows = read(file, langs, self.for_review)
+            if not self.for_review:
+                rows = without_drafts(rows)
             return [ParallelSource(langs, rows, [file], is_for_review=self.for_review)]
         rows = _TABLES.get(file.ending, delimited)(file, langs, self.settings.columns)
         return [ParallelSource(langs, rows, [file])]

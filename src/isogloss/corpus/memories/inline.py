@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 from isogloss.corpus.memories.xml_units import attribute, local_name
 from isogloss.text.markup import code_as_text
+from isogloss.text.offsets import Edit, edited
 
 # These hold the original file's codes or stand for them, in pairs or alone.
 _PAIRED_CODES, _LONE_CODES = {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec"}, {"ph", "x"}
@@ -21,6 +22,20 @@ _REFERENCES = "dataRef", "dataRefStart", "dataRefEnd"
 def text_of(element: Element | None, data: Mapping[str | None, str] | None = None) -> str:
     """`data` holds the codes that XLIFF 2 keeps apart from the text, by id."""
     return "" if element is None else _Text(data or {}).within(element)
+
+
+def text_with_codes(element: Element | None, data: Mapping[str | None, str] | None = None) -> str:
+    """Return the same text, but with its codes still standing in the text as given."""
+    reader, given = _Text(data or {}), "" if element is None else element.text or ""
+    edits: list[Edit] = []
+    for child in () if element is None else element:
+        words, name = reader._of(child), local_name(child.tag)
+        if name in _PAIRED_CODES | _LONE_CODES:
+            code = child.text or child.get("equiv-text") or f'<{name} id="{child.get("id", "")}"/>'
+            edits.append((len(given), len(given) + len(code), words))
+            words = code
+        given += words + (child.tail or "")
+    return edited(given, edits)
 
 
 def tags_of(element: Element | None) -> list[str]:

@@ -28,7 +28,7 @@ class PoEntry:
     line: int = 0
     """That of its msgid."""
     last_line: int = 0
-    is_fuzzy: bool = False
+    flags: tuple[str, ...] = ()
     strings: dict[str, str] = field(default_factory=dict)
     """By keyword. The plural forms are `msgstr0`, `msgstr1` and so on."""
 
@@ -45,7 +45,8 @@ def po_entries(file: InputFile) -> Iterator[PoEntry]:
 
 
 def _entries(text: str, file: InputFile) -> Iterator[PoEntry]:
-    entry, keyword, is_fuzzy, place, line = PoEntry(), "", False, 0, 1
+    entry, keyword, place, line = PoEntry(), "", 0, 1
+    flags: tuple[str, ...] = ()
     while place < len(text):
         if not (token := _TOKEN.match(text, place)) or (
             token["string"] is not None and not keyword
@@ -59,17 +60,17 @@ def _entries(text: str, file: InputFile) -> Iterator[PoEntry]:
             )
             raise line_error(file, line, cause)
         if comment := token["comment"]:
-            flags = (
-                re.split(r"[\s,]+", comment[2:]) if comment.startswith(("#,", "#!", "#=")) else ()
-            )
-            is_fuzzy = (is_fuzzy or "fuzzy" in flags) and not _OBSOLETE_END.match(comment)
+            if comment.startswith(("#,", "#!", "#=")):
+                flags += tuple(comment[2:].replace(",", " ").split())
+            elif _OBSOLETE_END.match(comment):
+                flags = ()
         elif token["keyword"]:
             keyword = token["keyword"] + (token["form"] or "")
             if keyword in ("msgctxt", "msgid", "domain") and entry.translations:
                 yield entry
                 entry = PoEntry()
             if keyword == "msgid":
-                entry.line, entry.is_fuzzy, is_fuzzy = line, is_fuzzy, False
+                entry.line, entry.flags, flags = line, flags, ()
             is_early = keyword.startswith(("msgstr", "msgid_")) and "msgid" not in entry.strings
             if is_early or (keyword in entry.strings and keyword != "domain"):
                 raise line_error(

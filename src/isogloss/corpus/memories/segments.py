@@ -3,17 +3,8 @@
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element
 
-from isogloss.corpus.memories.inline import tags_of, text_of
-from isogloss.corpus.pairs import (
-    FUZZY,
-    NOT_FOR_TRANSLATION,
-    OTHER_LANGUAGES,
-    UNTRANSLATED,
-    Origin,
-    Row,
-    Segment,
-    Skipped,
-)  # noqa: F401
+from isogloss.corpus.memories.inline import tags_of, text_of, text_with_codes
+from isogloss.corpus.pairs import UNTRANSLATED, Origin, Row, Segment, Skipped
 from isogloss.text.markup import message_words
 
 
@@ -21,7 +12,7 @@ def segment(source: str, target: str, origin: Origin, *, is_confirmed: bool = Tr
     if not target.strip():
         return Skipped(UNTRANSLATED, origin)
     if not is_confirmed:
-        return Skipped(FUZZY, origin)
+        origin = origin._replace(is_draft=True)
     return Segment.of(message_words(source, target), message_words(target, source), origin)
 
 
@@ -30,9 +21,11 @@ def marked_up_segment(
     target: Element | None,
     origin: Origin,
     *,
+    for_review: bool,
     is_confirmed: bool = True,
     data: Mapping[str | None, str] | None = None,
 ) -> Row:
     if tags_of(source) != tags_of(target):
         origin = origin._replace(tags_differ=True)
-    return segment(text_of(source, data), text_of(target, data), origin, is_confirmed=is_confirmed)
+    read = text_with_codes if for_review else text_of
+    return segment(read(source, data), read(target, data), origin, is_confirmed=is_confirmed)

@@ -5,15 +5,15 @@ from xml.etree.ElementTree import Element
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, option
-from isogloss.corpus.memories.segments import OTHER_LANGUAGES, UNTRANSLATED, marked_up_segment
+from isogloss.corpus.memories.segments import marked_up_segment
 from isogloss.corpus.memories.variants import chosen_code
 from isogloss.corpus.memories.xml_units import attribute, twice, xml_units
-from isogloss.corpus.pairs import Origin, Row, Skipped
+from isogloss.corpus.pairs import OTHER_LANGUAGES, UNTRANSLATED, Origin, Row, Skipped
 from isogloss.formats.files import InputFile
 from isogloss.text.languages import UNNAMED, normal_code
 
 
-def tmx_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
+def tmx_pairs(file: InputFile, langs: tuple[str, str], for_review: bool) -> Iterator[Row]:
     survey, units = twice(file, lambda own: (path[-1] for path in xml_units(own, "tmx", ["tu"])))
     codes = _codes(survey, langs)
     if langs == UNNAMED:
@@ -22,13 +22,15 @@ def tmx_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
         wanted = [chosen_code(file, codes.values(), lang) for lang in langs]
     has_pairs = False
     for number, unit in enumerate(units, 1):
-        origin = Origin(str(file), unit.get("tuid") or str(number), "", unit=number)
+        origin = Origin(str(file), unit.get("tuid") or str(number), "", unit=number, key=_key(unit))
         segments = {normal_code(code): own.find("{*}seg") for code, own in _variants(unit)}
         first, second = wanted
         if first in segments and second in segments and first != second:
             assert first and second
             has_pairs, origin = True, origin._replace(codes=(codes[first], codes[second]))
-            yield marked_up_segment(segments[first], segments[second], origin)
+            yield marked_up_segment(
+                segments[first], segments[second], origin, for_review=for_review
+            )
         else:
             yield Skipped(OTHER_LANGUAGES if len(segments) > 1 else UNTRANSLATED, origin)
     if codes and not has_pairs:
@@ -40,6 +42,11 @@ def tmx_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
         raise IsoglossError(
             f"{file}: {lacking}; name two of {listed(codes.values())} with {option('langs', ...)}"
         )
+
+
+def _key(unit: Element) -> str:
+    """Most tools only number their units."""
+    return "" if (tuid := unit.get("tuid", "")).isdecimal() else tuid
 
 
 def _variants(unit: Element) -> list[tuple[str, Element]]:

@@ -5,14 +5,17 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from isogloss.corpus.memories.inline import text_of
-from isogloss.corpus.memories.segments import (
-    NOT_FOR_TRANSLATION,
-    OTHER_LANGUAGES,
-    marked_up_segment,
-)
+from isogloss.corpus.memories.segments import marked_up_segment
 from isogloss.corpus.memories.variants import Codes, directions
 from isogloss.corpus.memories.xml_units import attribute, local_name, twice, xml_units
-from isogloss.corpus.pairs import Origin, Row, Skipped, swapped
+from isogloss.corpus.pairs import (
+    NOT_FOR_TRANSLATION,
+    OTHER_LANGUAGES,
+    Origin,
+    Row,
+    Skipped,
+    swapped,
+)
 from isogloss.formats.files import InputFile
 
 _UNTRANSLATED_STATES = "new", "needs-translation"
@@ -25,7 +28,7 @@ Ancestry = list[Element]
 """A unit after all the elements around it."""
 
 
-def xliff_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
+def xliff_pairs(file: InputFile, langs: tuple[str, str], for_review: bool) -> Iterator[Row]:
     survey, paths = twice(file, lambda own: xml_units(own, "xliff", ["trans-unit", "unit"]))
     stated: dict[Codes, None] = {}
     has_states = False
@@ -36,6 +39,7 @@ def xliff_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
     for number, path in enumerate(paths, 1):
         codes, unit = _codes(path), path[-1]
         origin = Origin(str(file), unit.get("id") or str(number), "", codes, number)
+        origin = origin._replace(key=f"{number} {origin.id}")
         if codes not in is_reversed:
             yield Skipped(OTHER_LANGUAGES, origin)
         elif (
@@ -46,9 +50,9 @@ def xliff_pairs(file: InputFile, langs: tuple[str, str]) -> Iterator[Row]:
         else:
             is_first_version = local_name(unit.tag) == "trans-unit"
             rows = (
-                _first_version(unit, origin)
+                _first_version(unit, origin, for_review)
                 if is_first_version
-                else _second_version(unit, origin, has_states)
+                else _second_version(unit, origin, has_states, for_review)
             )
             yield from map(swapped, rows) if is_reversed[codes] else rows
 
@@ -63,7 +67,9 @@ def _codes(path: Ancestry) -> Codes:
     return source, _inherited(path, "target-language", "trgLang")
 
 
-def _second_version(unit: Element, origin: Origin, has_states: bool) -> Iterator[Row]:
+def _second_version(
+    unit: Element, origin: Origin, has_states: bool, for_review: bool
+) -> Iterator[Row]:
     """A segment's state is `initial` unless it says otherwise, but many tools never say."""
     data = {own.get("id"): text_of(own) for own in unit.iterfind("{*}originalData/{*}data")}
     parts = unit.findall("{*}segment")
@@ -73,16 +79,17 @@ def _second_version(unit: Element, origin: Origin, has_states: bool) -> Iterator
         yield marked_up_segment(
             part.find("{*}source"),
             part.find("{*}target"),
-            origin._replace(id=name, state=state),
+            origin._replace(id=name, state=state, key=f"{origin.key}/{number}"),
+            for_review=for_review,
             is_confirmed=state != "initial" or not has_states,
             data=data,
         )
 
 
-def _first_version(unit: Element, origin: Origin) -> Iterator[Row]:
+def _first_version(unit: Element, origin: Origin, for_review: bool) -> Iterator[Row]:
     target = unit.find("{*}target")
     state, is_confirmed = _state(unit, target)
-    if state in _UNTRANSLATED_STATES:
+    if state in _UNTRANSLATED_STATES and not for_review:
         target = None
     sources, targets = _segments(unit.find("{*}seg-source")), _segments(target)
     if not sources or (target is not None and not targets):
@@ -98,7 +105,8 @@ def _first_version(unit: Element, origin: Origin) -> Iterator[Row]:
         yield marked_up_segment(
             source,
             targets.get(mid),
-            origin._replace(id=name, state=status or state),
+            origin._replace(id=name, state=status or state, key=f"{origin.key}/{mid}"),
+            for_review=for_review,
             is_confirmed=status in _SDL_CONFIRMED if status else is_confirmed,
         )
 
@@ -119,4 +127,4 @@ def _state(unit: Element, target: Element | None) -> tuple[str, bool]:
     is_signed = state in _SIGNED_STATES or unit.get("approved") == "yes"
     if _SUGGESTED.fullmatch(qualifier) and not is_signed:
         return qualifier, False
-    return state, not state.startswith("needs-")
+    return state, state != "new" and not state.startswith("needs-")
