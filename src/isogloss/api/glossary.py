@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -30,7 +31,7 @@ from isogloss.terminology.glossaries.files import (
 from isogloss.terminology.glossaries.review import is_extracted, is_untouched, renewed
 from isogloss.terminology.glossaries.tables import as_sheet
 from isogloss.terminology.linked_texts import linked_text_of
-from isogloss.text.languages import language_pair
+from isogloss.text.languages import language_pair, matching_codes
 
 
 class Glossary(list[GlossaryEntry]):
@@ -134,6 +135,24 @@ def given_glossary(
         raise IsoglossError(
             error.message.replace(option("encoding", ...), option("glossary_encoding", ...))
         ) from error
+
+
+GlossaryLike = Glossary | StrPath
+
+
+def given_entries(
+    glossary: GlossaryLike, langs: tuple[str, str], encoding: str | None = None
+) -> list[GlossaryEntry]:
+    """Return the entries to check against."""
+    if not isinstance(glossary, Glossary):
+        settings = GlossaryFileSettings(glossary_encoding=encoding)
+        glossary = Glossary._of(given_glossary(glossary, langs, settings), langs)
+    entries = [entry for entry in (*glossary, *glossary.names) if entry.sources and entry.targets]
+    if not entries:
+        raise IsoglossError("the glossary holds no term with a translation")
+    if matching_codes(langs, glossary.langs) != langs:
+        entries = [replace(e, sources=e.targets, targets=e.sources) for e in entries]
+    return [entry for entry in entries if not entry.is_rejected]
 
 
 def _earlier(

@@ -1,0 +1,223 @@
+"""What a glossary is made of, in any format: terms, entries, statuses and named fields."""
+
+import functools
+import re
+import unicodedata
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, MutableMapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from isogloss.formats.output import Output
+from isogloss.text.languages import base_language, is_code
+
+PREFERRED = "preferred"
+ADMITTED = "admitted"
+DEPRECATED = "deprecated"
+REJECTED = "rejected"
+RIVAL = "rival"
+
+LIST_FIELDS = {
+    ADMITTED: "synonyms",
+    DEPRECATED: "deprecated",
+    RIVAL: "rivals",
+    REJECTED: "rejected",
+}
+"""The field that lists a language's further terms of each status."""
+LIST_SEPARATOR = re.compile("[;；|\n]")
+
+# The values of TBX and of translation tools, and what reviewers type. The strictest come first.
+_STATUS_WORDS = {
+    DEPRECATED: "deprecated, forbidden, superseded, obsolete, not recommended, do not use, "
+    "don't use, avoid, banned, prohibited, non-term, verboten, veraltet, interdit, prohibido, "
+    "запрещено, 禁用, 禁止",
+    REJECTED: "rejected, reject, declined, wrong, incorrect, no, abgelehnt, rejeté, rechazado, "
+    "отклонено, 拒绝, 拒絕",
+    ADMITTED: "admitted, allowed, permitted, synonym, erlaubt, zugelassen, admis, admitido",
+    PREFERRED: "preferred, approved, approve, accepted, confirmed, validated, standardized, ok, "
+    "yes, bevorzugt, freigegeben, approuvé, aprobado, утверждено, 批准",
+}
+_TRUE = frozenset(("true", "yes", "y", "x", "1", "wahr", "vrai", "verdadero", "истина"))
+_FALSE = frozenset(("false", "no", "n", "0", "falsch", "faux", "falso", "ложь"))
+_COUNTED = re.compile(r"(.*\S) \((\d+)×\)")
+
+
+@dataclass(frozen=True)
+class Term:
+    """One wording of a glossary entry, in one language."""
+
+    text: str
+    status: str = PREFERRED
+    """Or `admitted`, for a synonym; `deprecated`, if it is forbidden; `rejected`; or `rival`, if
+    the memory has it and nobody has judged it."""
+    count: int = 0
+    variants: tuple[str, ...] = ()
+    """Its other forms in the memory."""
+
+
+@dataclass(frozen=True)
+class GlossaryEntry:
+    """One entry of a glossary. Each language's preferred term comes first."""
+
+    sources: tuple[Term, ...]
+    targets: tuple[Term, ...]
+    confidence: float | None = None
+    """About the share of the term's uses that have the preferred translation."""
+    example: tuple[str, str] = ("", "")
+    status: str = ""
+    """A reviewer's verdict. An entry that is `rejected` is neither checked nor exported to TBX."""
+    note: str = ""
+    id: str = ""
+    """Tells whether the entry is still as it was extracted."""
+    extra: Mapping[str, str] = field(default_factory=dict)
+    """Any other fields, such as a definition, a third language or a reviewer's own columns."""
+
+    @property
+    def term(self) -> str:
+        return self.sources[0].text if self.sources else ""
+
+    @property
+    def translation(self) -> str:
+        return self.targets[0].text if self.targets else ""
+
+    @property
+    def is_rejected(self) -> bool:
+        return meaning_of_status(self.status) == REJECTED
+
+
+@dataclass
+class EntryList:
+    """The entries in one part of a file, and the changes that the next write makes to them."""
+
+    entries: list[GlossaryEntry] = field(default_factory=list)
+    is_annotated: Callable[[int], bool] = lambda index: False
+    """Whether the file has more at an entry than was read, such as a comment or a colour."""
+    replaced: dict[int, GlossaryEntry | None] = field(default_factory=dict)
+    """By index. None removes the entry."""
+    added: list[GlossaryEntry] = field(default_factory=list)
+
+    def revised(self) -> list[GlossaryEntry]:
+        """Return the entries with the changes made."""
+        kept = (self.replaced.get(index, entry) for index, entry in enumerate(self.entries))
+        return [*filter(None, kept), *self.added]
+
+
+class GlossaryFile(ABC):
+    """A glossary's file, which is changed in place so that what we do not understand stays."""
+
+    def __init__(self, form: str, langs: tuple[str, str]) -> None:
+        self.format = form
+        self.langs = langs
+        self.terms = EntryList()
+        self.names = EntryList()
+        """The names that are left untranslated. Only a workbook stores them."""
+        self.offered: list[str] = []
+        """Keys of the terms that were extracted into it, so that deleted ones stay away. CSV and
+        TSV do not store them."""
+        self.is_editable = True
+        """Whether there is a place in it for an entry's id and other fields."""
+
+    @abstractmethod
+    def write(self, output: Output) -> None:
+        """Write the file with its changes. This is done once."""
+
+    def unread(self) -> dict[str, int]:
+        """Count, by kind, what the file holds besides its entries."""
+        return {}
+
+
+def squeezed(text: str) -> str:
+    """Keep only the letters and digits, in lower case: `Part of speech` is `partOfSpeech`."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text).casefold()))
+
+
+_MEANINGS = {
+    squeezed(word): status for status, words in _STATUS_WORDS.items() for word in words.split(",")
+}
+
+
+@functools.lru_cache(1024)
+def meaning_of_status(text: str) -> str:
+    """Return the status that `Rejected (JS)` or `deprecatedTerm-admn-sts` stands for, or ""."""
+    verdict = squeezed(re.split(r"[,;:(（\n]| [-–—] |\. ", text.strip(" (["))[0])
+    if text.rstrip().endswith("?"):
+        return ""
+    bare = verdict.removesuffix("admnsts").removesuffix("term")
+    return _MEANINGS.get(verdict) or _MEANINGS.get(bare, "")
+
+
+def strictest(statuses: Iterable[str]) -> str:
+    """Choose among the statuses of one term, so that `forbidden` overrules `approved`."""
+    order = [*_STATUS_WORDS, ""]
+    stated = filter(None, statuses)
+    return min(stated, key=lambda text: order.index(meaning_of_status(text)), default="")
+
+
+def truth_of(text: str) -> bool | None:
+    """Read a flag as a spreadsheet or a person writes it; None if the text is no flag."""
+    word = squeezed(text)
+    return word in _TRUE if word in _TRUE | _FALSE else None
+
+
+def with_verdict(entry: GlossaryEntry) -> GlossaryEntry:
+    """Give an entry's status to its translation, as a table with a row for each one means it."""
+    verdict = meaning_of_status(entry.status)
+    if verdict not in (ADMITTED, DEPRECATED):
+        return entry
+    targets = (
+        replace(term, status=verdict) if term.status == PREFERRED else term
+        for term in entry.targets
+    )
+    return replace(entry, targets=tuple(targets))
+
+
+@functools.cache
+def language_named(name: str) -> str | None:
+    """Return the code of a field such as `fr`, `pt-BR` or `French`, or None for any other field."""
+    from babel import Locale
+
+    languages = {code: text for code, text in Locale("en").languages.items() if len(code) == 2}
+    # These two head an id and a number far more often than Indonesian and Norwegian.
+    if name.lower() in ("id", "no"):
+        return None
+    is_tag = is_code(name) and re.fullmatch(r"\w\w([-_](\w\w|\d{3}|Han[st]|Latn|Cyrl))*", name)
+    if is_tag and base_language(name) in languages:
+        return name.lower() if len(name) == 2 else name
+    return next((code for code, text in languages.items() if text.lower() == name.lower()), None)
+
+
+def join_terms(terms: Iterable[Term]) -> str:
+    """List terms in one field, each with its count."""
+    return "; ".join(f"{term.text} ({term.count}×)" if term.count else term.text for term in terms)
+
+
+def split_terms(text: str, status: str) -> list[Term]:
+    """Read the field that `join_terms` writes."""
+    terms = []
+    for item in filter(None, map(str.strip, LIST_SEPARATOR.split(text))):
+        counted = _COUNTED.fullmatch(item)
+        terms.append(Term(counted[1], status, int(counted[2])) if counted else Term(item, status))
+    return terms
+
+
+def list_fields(terms: Sequence[Term], lang: str) -> dict[str, str]:
+    """List a language's further terms by status. A second preferred term is a synonym."""
+    return {
+        f"{name} in {lang}": join_terms(listed)
+        for status, name in LIST_FIELDS.items()
+        if (listed := [t for t in terms if t.status.replace(PREFERRED, ADMITTED) == status])
+    }
+
+
+def pop_listed_terms(fields: MutableMapping[str, str], lang: str) -> list[Term]:
+    """Take out of `fields` the terms that `list_fields` puts in."""
+    return [
+        term
+        for status, name in LIST_FIELDS.items()
+        for term in split_terms(fields.pop(f"{name} in {lang}", ""), status)
+    ]
+
+
+def append_field(fields: MutableMapping[str, str], name: str, text: str) -> None:
+    """Set a field, or add a line to it if it is there already."""
+    if text:
+        fields[name] = f"{fields[name]}\n{text}" if name in fields else text
