@@ -99,6 +99,24 @@ def test_failed_cells_do_not_stop_the_rest(study, tmp_path):
     assert "| concat | failed | failed | not run |" in (tmp_path / "out/tables.md").read_text()
 
 
+def test_methods_are_compared_on_the_words_that_all_know_also_when_read_back(study, tmp_path):
+    more = f"""
+    [[methods]]
+    method = "concat"
+    min_count = 95
+    [[tables]]
+    title = "First answers"
+    columns = {{ "P@1" = ["words_&_{HOSTILE}", "P@1"] }}
+    """
+    cells, _ = run(study(more=more))
+    fewest, table = cells[-1]["scored"], (tmp_path / "out/tables.md").read_text()
+    assert 0 < fewest < cells[0]["scored"]
+    assert {cell["shared"]["items"] for cell in cells} == {fewest}
+    assert f"Items scored: P@1 ({fewest})." in table
+    assert f"({cells[-1]['coverage']:.0%})" in table
+    assert run(study(more=more)) == (cells, 0)
+
+
 def test_tables_show_the_mean_of_the_seeds_and_escape_names(study, tmp_path):
     cells, _ = run(study("baselines", "seeds = [1, 2]\nbaselines"))
     first, second = (cell["score"] for cell in cells if cell["method"] == "shuffle")
@@ -219,4 +237,5 @@ def test_the_papers_studies_run_in_their_quick_form(cli, data, tmp_path, monkeyp
     titles = re.findall("<(?:h1|caption|figcaption)>([^<]*)", report)
     assert re.search(r"paper: 0\.(480|530)", report)
     assert sum("(quick run)" in own for own in titles) > 10
+    assert "Items scored: " in (tmp_path / "tables.md").read_text("utf-8")
     assert not re.search("Tsinghua|help pages|Dependency Treebank", " ".join(titles))

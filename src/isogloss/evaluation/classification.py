@@ -65,7 +65,7 @@ def evaluate(space: Space, data: TaskData, settings: ClassificationSettings, run
         measure="macro F1",
         score=macro_f1(pairs),
         figures={"accuracy": float(correct.mean()), "documents": len(gold)},
-        outcomes=Outcomes(test.ids, pairs, macro_f1, correct),
+        outcomes=Outcomes(test.ids, pairs, macro_f1, correct, figures={"accuracy": correct}),
         coverage=test.known_words / test.words,
         scored=test.known_words,
         total=test.words,

@@ -41,16 +41,18 @@ def evaluate(space: Space, data: TaskData, settings: DictionaryTaskSettings, run
     )
     reciprocals = hits / np.arange(1, hits.shape[1] + 1)
     best = reciprocals.max(axis=1)
+    precisions = {f"P@{cutoff}": best >= 1 / cutoff for cutoff in CUTOFFS}
+    outcomes = Outcomes(list(gold), best, correct=hits[:, 0], figures=precisions)
     return Score(
         task="dictionary",
         measure=MEASURE,
         score=mean(best),
         figures={
-            **{f"P@{cutoff}": mean(best >= 1 / cutoff) for cutoff in CUTOFFS},
+            **outcomes.means(),
             f"{MEASURE} by entry": float(reciprocals.sum() / sum(map(len, gold.values()))),
             **_by_frequency(queries.rows, best, len(space[source])),
         },
-        outcomes=Outcomes(list(gold), best, correct=hits[:, 0]),
+        outcomes=outcomes,
         coverage=len(gold) / len(translations),
         scored=len(gold),
         total=len(translations),

@@ -1,9 +1,9 @@
 """What a model did on each item of a test set, and how far a score of those can be trusted."""
 
-import dataclasses
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,12 @@ INTERVAL_RESAMPLES = 1000
 TEST_RESAMPLES = 5000
 SIGNIFICANCE = 0.001
 """The level used by Yen et al. 2019."""
+_FIRST_RESAMPLES = 500
+_HOPELESS_P = 0.02
+"""A p-value above this after the first resamples will not fall to SIGNIFICANCE with more."""
+
+Lead = Callable[[Ints], float]
+"""How far one model is ahead, on a selection of the items."""
 
 
 def mean(values: Array) -> float:
@@ -33,6 +39,8 @@ class Outcomes:
     """Whether each item was answered rightly."""
     groups: Ints | None = None
     """Items with one number, such as the words of a sentence, are resampled together."""
+    figures: Mapping[str, Array] = field(default_factory=dict)
+    """The items' values of each further figure that is a mean; NaN where one does not count."""
 
     def __len__(self) -> int:
         return len(self.items)
@@ -41,15 +49,23 @@ class Outcomes:
         return f"<Outcomes of {len(self):,} items>"
 
     @property
-    def are_grades(self) -> bool:
-        return self.values.dtype.kind == "f"
+    def score(self) -> float:
+        return self.statistic(self.values)
+
+    def score_of(self, rows: Ints) -> float:
+        return self.statistic(self.values[rows])
+
+    def means(self) -> dict[str, float]:
+        """Work out each of `figures` for which any item counts."""
+        counted = {name: values[~np.isnan(values)] for name, values in self.figures.items()}
+        return {name: mean(values) for name, values in counted.items() if len(values)}
 
     def interval(self) -> tuple[float, float]:
-        """The 95% percentile bootstrap interval of the main figure."""
-        draws = self._resamples(INTERVAL_RESAMPLES)
-        return _central([self.statistic(self.values[rows]) for rows in draws])
+        """Estimate the 95% percentile bootstrap interval of the main figure."""
+        return _central_interval(list(map(self.score_of, self.resamples(INTERVAL_RESAMPLES))))
 
-    def _resamples(self, count: int) -> Iterator[Ints]:
+    def resamples(self, count: int) -> Iterator[Ints]:
+        """Draw the rows of `count` bootstrap samples."""
         random, rows = np.random.default_rng(SEED), np.arange(len(self))
         if self.groups is None:
             yield from (random.integers(len(self), size=len(self)) for _ in range(count))
@@ -59,16 +75,24 @@ class Outcomes:
             drawn = np.bincount(random.integers(len(names), size=len(names)), minlength=len(names))
             yield np.repeat(rows, drawn[groups])
 
-    def _only(self, items: list[str]) -> "Outcomes":
-        places = {item: row for row, item in enumerate(self.items)}
-        rows = np.array([places[item] for item in items])
-        return dataclasses.replace(
+    def select(self, items: list[str]) -> "Outcomes":
+        """Keep only these items, in their order."""
+        row_of = {item: row for row, item in enumerate(self.items)}
+        rows = np.array([row_of[item] for item in items], int)
+        return replace(
             self,
             items=items,
             values=self.values[rows],
             correct=None if self.correct is None else self.correct[rows],
             groups=None if self.groups is None else self.groups[rows],
+            figures={name: values[rows] for name, values in self.figures.items()},
         )
+
+    def of_figure(self, name: str) -> "Outcomes":
+        """Make one of `figures` the main figure, over the items that count for it."""
+        values = self.figures[name].astype(float)
+        outcomes = Outcomes(self.items, values, groups=self.groups)
+        return outcomes.select(list(compress(self.items, ~np.isnan(values))))
 
 
 @dataclass(frozen=True)
@@ -97,8 +121,43 @@ class Comparison:
     """Also given for grades, if the first answer is right or wrong."""
 
 
+def shared_items(outcomes: Sequence[Outcomes]) -> list[str]:
+    """List the items that every model was scored on, in the first model's order."""
+    first, *others = outcomes
+    shared = set(first.items).intersection(*(other.items for other in others))
+    return [item for item in first.items if item in shared]
+
+
+def compare(outcomes: Outcomes, other: Outcomes) -> Comparison:
+    """Test whether two models differ on the items that they share."""
+    if not (items := shared_items([outcomes, other])):
+        raise IsoglossError("the two models have no item of the test set in common")
+    outcomes, other = outcomes.select(items), other.select(items)
+    if np.isnan(difference := outcomes.score - other.score):
+        raise IsoglossError("the two models have too few items of the test set in common")
+    differences = list(map(_lead_over(outcomes, other), outcomes.resamples(TEST_RESAMPLES)))
+    counts = None
+    if outcomes.correct is not None and other.correct is not None:
+        counts = mcnemar(outcomes.correct, other.correct)
+    if counts and not _are_grades(outcomes):
+        test, p_value = "McNemar", counts.p_value
+    else:
+        test, p_value = "paired bootstrap", _bootstrap_p(differences, difference, 0, len(items))
+    return Comparison(
+        items=len(items),
+        score=outcomes.score,
+        other_score=other.score,
+        difference=difference,
+        interval=_central_interval(differences),
+        test=test,
+        p_value=p_value,
+        significant=p_value < SIGNIFICANCE,
+        mcnemar=counts,
+    )
+
+
 def mcnemar(correct: Bools, other: Bools) -> McNemar:
-    """The exact two-sided test."""
+    """Run the exact two-sided test."""
     from scipy.special import bdtr
 
     wins, losses = int(np.sum(correct & ~other)), int(np.sum(other & ~correct))
@@ -106,69 +165,54 @@ def mcnemar(correct: Bools, other: Bools) -> McNemar:
     return McNemar(wins, losses, min(2 * tail, 1.0))
 
 
-def _on_shared_items(outcomes: Outcomes, other: Outcomes) -> tuple[Outcomes, Outcomes, float]:
-    """And the difference between their main figures there."""
-    others = set(other.items)
-    shared = [item for item in outcomes.items if item in others]
-    if not shared:
-        raise IsoglossError("the two models have no item of the test set in common")
-    outcomes, other = outcomes._only(shared), other._only(shared)
-    difference = outcomes.statistic(outcomes.values) - other.statistic(other.values)
-    if np.isnan(difference):
-        raise IsoglossError("the two models have too few items of the test set in common")
-    return outcomes, other, difference
+class LeadTest(NamedTuple):
+    excess: float
+    """The lead, less the margin that it was tested against."""
+    p_value: float
+
+    @property
+    def sign(self) -> int:
+        """1 or -1 if the lead is significantly above or below the margin, or else 0."""
+        return int(np.sign(self.excess)) if self.p_value < SIGNIFICANCE else 0
 
 
-def _resampled_differences(outcomes: Outcomes, other: Outcomes) -> Iterator[float]:
-    for rows in outcomes._resamples(TEST_RESAMPLES):
-        yield outcomes.statistic(outcomes.values[rows]) - other.statistic(other.values[rows])
+def paired_test(outcomes: Outcomes, other: Outcomes, margin: float = 0) -> LeadTest:
+    """Test whether one model's lead over another, on the same items, differs from `margin`."""
+    if margin or _are_grades(outcomes) or outcomes.correct is None or other.correct is None:
+        return bootstrap_test(_lead_over(outcomes, other), outcomes, margin)
+    return LeadTest(outcomes.score - other.score, mcnemar(outcomes.correct, other.correct).p_value)
 
 
-def _counted(outcomes: Outcomes, other: Outcomes) -> McNemar | None:
-    if outcomes.correct is None or other.correct is None:
-        return None
-    return mcnemar(outcomes.correct, other.correct)
+def bootstrap_test(lead: Lead, outcomes: Outcomes, margin: float) -> LeadTest:
+    """Test whether a lead differs from `margin`, by resampling the items of `outcomes`."""
+    observed = lead(np.arange(len(outcomes)))
+    resampled = map(lead, outcomes.resamples(TEST_RESAMPLES))
+    leads = list(islice(resampled, _FIRST_RESAMPLES))
+    if _bootstrap_p(leads, observed, margin, len(outcomes)) < _HOPELESS_P:
+        leads += resampled
+    return LeadTest(observed - margin, _bootstrap_p(leads, observed, margin, len(outcomes)))
 
 
-def difference_test(outcomes: Outcomes, other: Outcomes) -> tuple[float, float]:
-    """The difference and p-value of `compare`, sooner: resampling stops once p is plainly large."""
-    outcomes, other, difference = _on_shared_items(outcomes, other)
-    if not outcomes.are_grades and (counted := _counted(outcomes, other)):
-        return difference, counted.p_value
-    resampled = _resampled_differences(outcomes, other)
-    differences = list(islice(resampled, TEST_RESAMPLES // 10))
-    if _bootstrap_p(np.array(differences), difference) < 20 * SIGNIFICANCE:
-        differences += resampled
-    return difference, _bootstrap_p(np.array(differences), difference)
+def _are_grades(outcomes: Outcomes) -> bool:
+    return outcomes.values.dtype.kind == "f"
 
 
-def compare(outcomes: Outcomes, other: Outcomes) -> Comparison:
-    outcomes, other, difference = _on_shared_items(outcomes, other)
-    differences, counted = list(_resampled_differences(outcomes, other)), _counted(outcomes, other)
-    if counted and not outcomes.are_grades:
-        test, p_value = "McNemar", counted.p_value
-    else:
-        test, p_value = "paired bootstrap", _bootstrap_p(np.array(differences), difference)
-    return Comparison(
-        items=len(outcomes),
-        score=outcomes.statistic(outcomes.values),
-        other_score=other.statistic(other.values),
-        difference=difference,
-        interval=_central(differences),
-        test=test,
-        p_value=p_value,
-        significant=p_value < SIGNIFICANCE,
-        mcnemar=counted,
-    )
+def _lead_over(outcomes: Outcomes, other: Outcomes) -> Lead:
+    return lambda rows: outcomes.score_of(rows) - other.score_of(rows)
 
 
-def _bootstrap_p(differences: Array, observed: float) -> float:
-    """Two-sided: how often the resamples, moved to a mean of zero, stray as far as `observed`."""
-    defined = differences[~np.isnan(differences)]
-    as_far = np.count_nonzero(np.abs(defined - observed) >= abs(observed))
-    return float((as_far + 1) / (len(defined) + 1))
+def _bootstrap_p(leads: list[float], observed: float, margin: float, item_count: int) -> float:
+    """Find how often the resampled leads stray as far from `observed` as `margin` lies."""
+    defined, gap = np.array(leads)[~np.isnan(leads)], abs(observed - margin)
+    p_value = (np.count_nonzero(np.abs(defined - observed) >= gap) + 1) / (len(defined) + 1)
+    # Resamples of a few items that all agree never stray. So p is at least the chance that all
+    # favour one side, and with a margin, that all miss a share of the items as large as the gap.
+    least = 2 * 0.5**item_count
+    if margin:
+        least = max(least, (1 - min(gap, 1)) ** item_count)
+    return float(max(p_value, least))
 
 
-def _central(figures: list[float]) -> tuple[float, float]:
+def _central_interval(figures: list[float]) -> tuple[float, float]:
     low, high = np.nanpercentile(figures, [2.5, 97.5])
     return float(low), float(high)

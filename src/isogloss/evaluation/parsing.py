@@ -1,5 +1,7 @@
 """Dependency parsing across languages (Søgaard et al. 2015, section 3.3)."""
 
+import numpy as np
+
 from isogloss.core.arrays import Bools
 from isogloss.core.messages import log
 from isogloss.evaluation.score import Score, TaskData
@@ -36,7 +38,7 @@ def evaluate(space: Space, data: TaskData, settings: ParserSettings, run: Run) -
         "LAS": labelled,
         "UAS without vectors": plain_attached,
         "LAS without vectors": plain_labelled,
-        "UAS without punctuation": attached[words],
+        "UAS without punctuation": np.where(words, attached, np.nan),
     }
     return treebank_score(
         space,
@@ -45,7 +47,7 @@ def evaluate(space: Space, data: TaskData, settings: ParserSettings, run: Run) -
         attached,
         task="parsing",
         measure="UAS",
-        figures={name: float(right.mean()) for name, right in shares.items() if len(right)},
+        figures=shares,
         unknown_words="an unknown word gets its tag's mean vector",
         settings=settings.as_dict() | {"tags": tagset},
     )

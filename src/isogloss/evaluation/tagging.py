@@ -46,7 +46,7 @@ def evaluate(space: Space, data: TaskData, settings: TaggingSettings, run: Run) 
         correct,
         task="tagging",
         measure="accuracy",
-        figures={"accuracy without vectors": float(baseline.mean())},
+        figures={"accuracy without vectors": baseline},
         unknown_words="an unknown word gets its language's mean vector",
         settings=chosen.as_dict() | {"tags": tagset},
     )

@@ -1,14 +1,14 @@
 """What scoring a tagger and scoring a parser share."""
 
 import dataclasses
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
-from isogloss.core.arrays import Bools, owners_of
+from isogloss.core.arrays import Array, Bools, owners_of
 from isogloss.core.executor import Result
 from isogloss.core.messages import log
 from isogloss.evaluation.experiments import require_unseen, training_and_test
-from isogloss.evaluation.outcomes import Outcomes
+from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.run import Run
 from isogloss.space.space import Space
@@ -26,7 +26,12 @@ from isogloss.transfer.treebanks.vectors import known_words
 
 
 def treebank_score(
-    space: Space, sources: Sequence[Treebank], test: Treebank, correct: Bools, **facts: Any
+    space: Space,
+    sources: Sequence[Treebank],
+    test: Treebank,
+    correct: Bools,
+    figures: Mapping[str, Array],
+    **facts: Any,
 ) -> Score:
     """Items are named SENTENCE:WORD, both counted from 1, and resampled by sentence."""
     items = [
@@ -35,11 +40,12 @@ def treebank_score(
         for word in range(1, len(sentence.words) + 1)
     ]
     known = known_words(space, test)
+    sentences = owners_of(test.starts)
+    outcomes = Outcomes(items, correct.astype(int), mean, correct, sentences, figures)
     return Score(
-        score=float(correct.mean()),
-        outcomes=Outcomes(
-            items, correct.astype(int), correct=correct, groups=owners_of(test.starts)
-        ),
+        score=outcomes.score,
+        figures=outcomes.means(),
+        outcomes=outcomes,
         coverage=known / len(test),
         scored=known,
         total=len(test),

@@ -4,10 +4,10 @@ import math
 from collections.abc import Collection
 from dataclasses import replace
 
-from isogloss.study.plan import Claim, Row, Side
+from isogloss.study.plan import BEATS, DOES_NOT_BEAT, VARIES_LESS, Claim, Row, Side
 from isogloss.study.sections import Section
 
-BEATS, DOES_NOT_BEAT, VARIES_LESS = RELATIONS = "beats", "does not beat", "varies less than"
+RELATIONS = (BEATS, DOES_NOT_BEAT, VARIES_LESS)
 
 
 def read_claim(section: Section, rows: list[Row], tests: list[str]) -> Claim:

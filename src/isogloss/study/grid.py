@@ -13,11 +13,10 @@ from isogloss.core.messages import log
 from isogloss.evaluation.catalogue import TASKS
 from isogloss.evaluation.score import TaskData
 from isogloss.run import Run
-from isogloss.study.cells import Cell, Keys, Result
+from isogloss.study.cells import NOT_RUN, Cell, Keys, Result, on_shared_items
 from isogloss.study.models import Models
 from isogloss.study.plan import Family, Options, Plan, Row, Test, Tuning
 
-NOT_RUN = "not run: "
 # Its protocol scores only the words that all the compared models have.
 _JOINT_TASK = "alignment"
 
@@ -74,7 +73,7 @@ class Grid:
 
     def _best(self, tuning: Tuning, trial: Callable[[Options], tuple[Row, Test]]) -> Options:
         trials = list(map(trial, tuning.choices))
-        cells = [self._cell(row, test) for row, test in trials]
+        cells = on_shared_items([self._cell(row, test) for row, test in trials])
         self.trials.update(zip(map(repr, trials), cells, strict=True))
         scores = [cell.figure(tuning.figure) for cell in cells]
         if not (known := [score for score in scores if score is not None]):
@@ -113,8 +112,8 @@ class Grid:
 
     def _result(self, row: Row, test: Test, rivals: Sequence[Row]) -> Result:
         models = list(map(self._models.key, [row, *rivals]))
-        key = self._keys.of(test.data, test.options, test.task, test.source, test.target, models)
-        if kept := Result.kept(self._folder / key):
+        key = self._keys.make(test.data, test.options, test.task, test.source, test.target, models)
+        if kept := Result.load(self._folder / key):
             return kept
         space, others = self._models.space(row), tuple(map(self._models.space, rivals))
         if self._learnt_for != models[0]:
@@ -124,6 +123,8 @@ class Grid:
         data = TaskData(test.data, test.source, test.target, others)
         score = scored(test.task, space, data, settings, self._run)
         seconds = {"training": self._models.seconds(row), "scoring": time.monotonic() - started}
-        (result := Result.of(score, space.origin["settings"], seconds)).save(self._folder / key)
+        (result := Result.from_score(score, space.origin["settings"], seconds)).save(
+            self._folder / key
+        )
         log.info("%s on %s: %.4f", row.name, test.name, score.score)
         return result

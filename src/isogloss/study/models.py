@@ -33,7 +33,7 @@ class Models:
     def key(self, row: Row) -> str:
         corpus, memory = row.corpus, self._running.get("memory")
         options = row.options | corpus.options
-        return f"{row.method}-" + self._keys.of(
+        return f"{row.method}-" + self._keys.make(
             corpus.files, options, corpus.langs, corpus.limit, memory
         )
 

@@ -6,6 +6,10 @@ from typing import Any
 Options = dict[str, Any]
 
 PATH_SETTINGS = ("links", "dictionary", "tag_dictionary", "dev_dictionary", "parallel", "dev")
+MAIN_FIGURE = "score"
+BEATS = "beats"
+DOES_NOT_BEAT = "does not beat"
+VARIES_LESS = "varies less than"
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class Family:
 class Column:
     heading: str
     test: str
-    figure: str = "score"
+    figure: str = MAIN_FIGURE
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ class Side:
     methods: list[str]
     """Names of methods or of rows."""
     tests: list[str]
-    figure: str = "score"
+    figure: str = MAIN_FIGURE
 
 
 @dataclass(frozen=True)

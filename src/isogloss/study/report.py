@@ -2,7 +2,9 @@
 
 import base64
 import json
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from isogloss.core.errors import IsoglossError
@@ -13,15 +15,28 @@ from isogloss.pictures.page import write_page
 from isogloss.pictures.plots.bars import plot_bars
 from isogloss.pictures.plots.words import draw_words
 from isogloss.pictures.settings import WordPlotSettings
-from isogloss.study import markup, tables, verdicts
+from isogloss.study import markup, tables
 from isogloss.study.cells import Cell
+from isogloss.study.claims import judge
 from isogloss.study.findings import Findings
-from isogloss.study.grid import NOT_RUN, Choices
+from isogloss.study.grid import Choices
 from isogloss.study.plan import Display, Plan
 from isogloss.study.tables import SpacesOf, Table, TableEntry
-from isogloss.study.terms import explained
 
-RESULTS, REPORT = "results.json", "report.html"
+_MEANINGS = {
+    "MRR": "Mean reciprocal rank. A right answer earns 1 in first place, ½ in second, and so on.",
+    "MAP": "Mean average precision: how near the top the relevant documents are ranked.",
+    "P@k": "Precision at k. P@1 is the share of first answers that are right.",
+    "acc@k": "The share of questions whose right answer is among the first k.",
+    "F1": "The harmonic mean of precision and recall, averaged over the classes.",
+    "Spearman": "The rank correlation between the model's cosines and people's ratings.",
+    "UAS": "Unlabelled attachment score: the share of words that get the right head.",
+    "LAS": "Labelled attachment score: the share that get the right head and relation.",
+    "b's translation": "How often the answer to “a is to a* as b is to b*” only translates b.",
+    "EECC": "In such a pattern, the letters are the languages of the four words of “a is to a* as "
+    "b is to b*”. E is the source language and C is the target.",
+}
+_TERM_PATTERNS = {"P@k": r"P@\d+", "acc@k": r"acc@\d+", "EECC": "[EC]{4}"}
 
 
 def write_results(cells: Sequence[Cell], path: Path) -> None:
@@ -31,37 +46,36 @@ def write_results(cells: Sequence[Cell], path: Path) -> None:
 def write_report(
     plan: Plan, findings: Findings, choices: Choices, spaces_of: SpacesOf, folder: Path
 ) -> None:
-    shown = [tables.table_of(display, plan, findings, spaces_of) for display in plan.tables]
+    shown = [tables.make_table(display, plan, findings, spaces_of) for display in plan.tables]
     _write(folder / "tables.md", "\n".join(map(markup.markdown, shown)))
     _write(folder / "tables.tex", "\n".join(map(markup.latex, shown)))
     figures = [
-        (display, _figure(display, findings, spaces_of, folder / f"figure-{number}.svg"))
+        (
+            replace(display, note=tables.note_with_counts(display, findings)),
+            _draw(display, findings, spaces_of, folder / f"figure-{number}.svg"),
+        )
         for number, display in enumerate(plan.figures, 1)
     ]
-    dictionaries = (test.name for test in plan.tests if test.task == "dictionary")
-    measures = [cell.result.facts["measure"] for cell in findings.cells if cell.result]
-    displays = (*plan.tables, *plan.figures)
-    headings = [f"{own.heading} {own.figure}" for each in displays for own in each.columns]
-    problems = [
-        cell for cell in findings.cells if cell.error and not cell.error.startswith(NOT_RUN)
-    ]
+    disputes = (
+        tables.disagreement_table(test.name, findings, spaces_of)
+        for test in plan.tests
+        if test.task == "dictionary"
+    )
     write_page(
         "isogloss.study",
         "report.html",
-        folder / REPORT,
+        folder / "report.html",
         plan=plan,
         level=SIGNIFICANCE,
-        winners=verdicts.winners(plan, findings),
-        claims=[verdicts.judged(own, findings) for own in plan.claims],
-        terms=explained(" ".join(measures + headings)),
+        winners=tables.winners_table(plan, findings),
+        claims=[judge(claim, findings) for claim in plan.claims],
+        terms=_explain_terms(plan, findings),
         tables=shown,
         figures=figures,
-        disputes=[
-            own for test in dictionaries if (own := tables.disagreements(test, findings, spaces_of))
-        ],
-        times=tables.times(plan, findings),
-        tuning=_tuning(choices),
-        problems=sorted({(cell.test, cell.error) for cell in problems}),
+        disputes=list(filter(None, disputes)),
+        times=tables.times_table(plan, findings),
+        tuning=_tuning_table(choices),
+        problems=sorted({(cell.test, cell.error) for cell in findings.cells if cell.has_failed}),
     )
 
 
@@ -70,19 +84,20 @@ def _write(path: Path, text: str) -> None:
         file.write(text)
 
 
-def _figure(display: Display, findings: Findings, spaces_of: SpacesOf, path: Path) -> str | None:
-    """As a data address; None if it cannot be drawn."""
+def _draw(display: Display, findings: Findings, spaces_of: SpacesOf, path: Path) -> str | None:
+    """Draw a figure in `path` and return it as a data URL, or warn and return None."""
     try:
         if display.kind == "bars":
-            values = {
-                own.heading: [findings.value(row, own.test, own.figure) for row in display.rows]
-                for own in display.columns
+            bars = {
+                column.heading: [
+                    findings.value(row, column.test, column.figure) for row in display.rows
+                ]
+                for column in display.columns
             }
-            plot_bars(display.rows, values, path)
+            plot_bars(display.rows, bars, path)
         elif spaces := spaces_of(display.rows[0]):
             settings = WordPlotSettings.pick(display.options | {"title": None})
-            langs = display.source, display.target
-            draw_words(spaces[0], display.words, path, settings, *langs)
+            draw_words(spaces[0], display.words, path, settings, display.source, display.target)
         else:
             raise IsoglossError(f"{display.rows[0]} could not be trained")
     except IsoglossError as error:
@@ -91,7 +106,19 @@ def _figure(display: Display, findings: Findings, spaces_of: SpacesOf, path: Pat
     return "data:image/svg+xml;base64," + base64.b64encode(path.read_bytes()).decode()
 
 
-def _tuning(choices: Choices) -> Table:
+def _explain_terms(plan: Plan, findings: Findings) -> dict[str, str]:
+    """Give the meaning of each abbreviation that the report uses."""
+    used = [cell.result.facts["measure"] for cell in findings.cells if cell.result]
+    for display in (*plan.tables, *plan.figures):
+        used += [f"{column.heading} {column.figure}" for column in display.columns]
+    return {
+        term: meaning
+        for term, meaning in _MEANINGS.items()
+        if re.search(rf"\b{_TERM_PATTERNS.get(term, term)}\b", " ".join(used))
+    }
+
+
+def _tuning_table(choices: Choices) -> Table:
     rows = []
     for (row, tuning), (settings, figure) in choices.items():
         chosen = ", ".join(f"{key} {value}" for key, value in settings.items())

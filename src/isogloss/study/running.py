@@ -14,10 +14,10 @@ from isogloss.run import start_run
 from isogloss.store.locks import locked
 from isogloss.study.cells import Keys
 from isogloss.study.findings import Findings
-from isogloss.study.grid import NOT_RUN, Grid
+from isogloss.study.grid import Grid
 from isogloss.study.models import Models
 from isogloss.study.plan_file import read_plan
-from isogloss.study.report import RESULTS, write_report, write_results
+from isogloss.study.report import write_report, write_results
 from isogloss.study.settings import StudySettings
 
 _CELLS, _LOCK = "cells", ".lock"
@@ -47,15 +47,15 @@ def run_study(
         cells = []
         for cell in grid.cells():
             cells.append(cell)
-            write_results(cells, folder / RESULTS)
+            write_results(cells, folder / "results.json")
         findings = Findings(cells, plan.baselines)
-        write_results(findings.cells, folder / RESULTS)
+        write_results(findings.cells, folder / "results.json")
         write_results(list(grid.trials.values()), folder / "tuning.json")
         write_report(
             plan, findings, grid.choices, lambda row: models.trained(grid.rows[row]), folder
         )
 
-    failed = [cell for cell in cells if cell.error and not cell.error.startswith(NOT_RUN)]
+    failed = [cell for cell in cells if cell.has_failed]
     if failed and not any(cell.result for cell in cells):
         raise IsoglossError(f"every cell failed, the first because {failed[0].error}")
     if failed:

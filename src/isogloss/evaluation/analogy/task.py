@@ -119,9 +119,13 @@ def _outcomes(answers: list[Answer]) -> Outcomes:
     names = [f"{answer.question.section} {answer.question.number}" for answer in answers]
     items = [f"{answer.pattern} {name}" for answer, name in zip(answers, names, strict=True)]
     correct = np.array([answer.is_right for answer in answers])
-    return Outcomes(
-        items, correct, correct=correct, groups=np.unique(names, return_inverse=True)[1]
-    )
+    figures = {
+        "acc@1": correct,
+        f"acc@{TOP}": np.array([answer.is_in_top for answer in answers]),
+        "b's translation": np.array([answer.is_translation for answer in answers], float),
+    }
+    groups = np.unique(names, return_inverse=True)[1]
+    return Outcomes(items, correct, correct=correct, groups=groups, figures=figures)
 
 
 def _figures(main: list[Answer], by_pattern: dict[str, list[Answer]]) -> dict[str, float]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
-from isogloss.evaluation.outcomes import Outcomes, mean
+from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.score import Score
 from isogloss.evaluation.settings import JudgementSettings, RunFileSettings
 from isogloss.formats.files import InputFile
@@ -46,9 +46,8 @@ def measure(rankings: Iterable[tuple[str, Ranking]], judgements: Judgements) -> 
     rows = list(topics.values())
     columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     precisions = columns.pop(MEASURE)
-    figures = {name: mean(column) for name, column in columns.items()}
-    outcomes = Outcomes(list(topics), precisions, correct=columns["MRR"] == 1)
-    return Measured(mean(precisions), figures, outcomes)
+    outcomes = Outcomes(list(topics), precisions, correct=columns["MRR"] == 1, figures=columns)
+    return Measured(outcomes.score, outcomes.means(), outcomes)
 
 
 def judged_topics(path: str, settings: JudgementSettings) -> Judgements:
