@@ -42,6 +42,28 @@ def test_a_tagger_learns_from_lists_what_it_learns_from_a_file(space, clauses, t
     assert list(map(len, found)) == [4, 0, 2]
 
 
+def test_each_given_token_gets_one_answer(space):
+    tokens = [
+        "får",
+        "11/20",
+        "New York",
+        "a\tb",
+        "\u3000",
+        "<b>",
+        "&amp;",
+        "電腦 書",
+        "don't",
+        "。",
+    ]
+    tree = [("NOUN", 0, "root")] + [("ADJ", 1, "amod")] * (len(tokens) - 1)
+    tagger = Tagger.train(space, [tokens], [[tag for tag, *_ in tree]], lang="en")
+    for annotator in (tagger, Parser.train(space, [tokens], [tree], lang="en")):
+        assert len(annotator.predict([tokens], lang="de")[0]) == len(tokens)
+        assert len(annotator.predict(["får 11/20 \u3000 ."], lang="de", pretokenized=True)[0]) == 4
+        (sentence,) = annotator.apply([tokens], lang="de")
+        assert [" ".join(tokens)[word.start : word.end] for word in sentence] == tokens
+
+
 def test_a_parser_gives_trees_and_the_places_of_their_words(space, clauses, treebank, reloaded):
     tagger = Tagger.train(space, treebank("en.conllu", "en"), sigma=1)
     german, right = columns(clauses("de", 9))

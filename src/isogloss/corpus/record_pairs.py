@@ -14,8 +14,11 @@ from isogloss.text.pipeline import TokenList
 
 
 def as_text(value: Any) -> str | None:
-    """Of a string, a list of tokens, or a missing value of JSON, pandas or Arrow; else None."""
+    """Make text of a string, a list of tokens or a missing value, or else return None."""
+    if isinstance(value, TokenList):
+        return value
     if isinstance(value, str):
+        # Half of a surrogate pair fits in a string, but in no encoding.
         return value if value.isascii() else value.encode(errors="replace").decode()
     if isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1:
         is_text = all(isinstance(token, str) for token in value)
