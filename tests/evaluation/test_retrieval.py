@@ -118,6 +118,14 @@ def test_clef_tags_carry_a_language(write):
     assert read_topics(InputFile(path), "title") == {"C041": "Thé"}
 
 
+@pytest.mark.parametrize(
+    "text", ["7\tdog food\tpets\n", 'qid\tlang\tQuery\n7\ten\t"dog food"\n', "7\tdog food\t\t\n"]
+)
+def test_further_columns_do_not_join_a_query(write, warnings_of, text):
+    assert read_topics(InputFile(write("topics.tsv", text)), "title") == {"7": "dog food"}
+    assert len(warnings_of()) == (0 if text.endswith("\t\n") else 1)
+
+
 def test_a_folder_of_mixed_files(tmp_path, write, caplog):
     (tmp_path / "sub").mkdir()
     write("sub/a note.txt", "one\r\ntwo")

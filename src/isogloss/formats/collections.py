@@ -18,7 +18,7 @@ from isogloss.store.folders import MANIFEST
 
 _JSON_LINES = (".jsonl", ".ndjson")
 _TEXT = (*PLAIN, *READERS, ".tsv", ".sgml", ".sgm", *_JSON_LINES)
-_ID_KEYS = ("id", "_id", "docid", "docno")
+ID_KEYS = ("id", "_id", "docid", "docno")
 _TEXT_KEYS = ("text", "contents", "content", "body")
 _NOT_TEXT = ("docno", "docid", "lang", "date")
 _OPENS_DOCUMENT = re.compile(r"<DOC[\s>]", re.IGNORECASE)
@@ -60,11 +60,11 @@ def read_documents(paths: Iterable[str], encoding: str | None) -> Iterator[Docum
         log.warning("files left out because they cannot be read: %s", listed(unread))
 
 
-def tabbed_lines(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, Document]]:
-    """Lines of `id<TAB>text`."""
+def _tabbed_lines(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, Document]]:
+    """Read lines of `id<TAB>text`. Any further columns are part of the text."""
     for number, line in enumerate(lines, 1):
         name, tab, text = (part.strip(" ") for part in line.partition("\t"))
-        if not line.strip() or (number == 1 and unquoted(name).lower() in _ID_KEYS):
+        if not line.strip() or (number == 1 and unquoted(name).lower() in ID_KEYS):
             continue
         if not (name and tab):
             raise line_error(file, number, "expected an id, a tab and the text")
@@ -122,7 +122,7 @@ def _documents(name: str, file: InputFile) -> Iterator[tuple[int, Document]]:
     if suffix in (*_JSON_LINES, ".json") or (is_unnamed and first.startswith("{")):
         yield from _json_lines(name, file, lines)
     elif suffix == ".tsv":
-        yield from tabbed_lines(file, lines)
+        yield from _tabbed_lines(file, lines)
     elif _OPENS_DOCUMENT.match(first) or (first.startswith("<") and _is_marked_up(file)):
         for number, fields in sgml.records(file, lines, ("doc",), _NOT_TEXT):
             if not fields.get("docno"):
@@ -145,7 +145,7 @@ def _json_lines(name: str, file: InputFile, lines: Iterable[str]) -> Iterator[tu
         text = _first_of(record, _TEXT_KEYS) if isinstance(record, dict) else None
         if not isinstance(text, str):
             raise line_error(file, number, 'expected an object with a "text"')
-        own_id, title = _first_of(record, _ID_KEYS), record.get("title")
+        own_id, title = _first_of(record, ID_KEYS), record.get("title")
         document_id = f"{name}:{number}" if own_id is None else str(own_id)
         text = f"{title}\n{text}" if title else text
         # JSON can spell half of a surrogate pair, which no encoding can hold.

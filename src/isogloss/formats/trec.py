@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.core.messages import option
+from isogloss.core.messages import log, option
 from isogloss.formats import sgml
-from isogloss.formats.collections import Document, peeked, tabbed_lines
+from isogloss.formats.collections import ID_KEYS, peeked
 from isogloss.formats.files import InputFile
+from isogloss.formats.word_table import unquoted
 
 Judgements = dict[str, set[str]]
 """The relevant documents of each judged topic."""
@@ -19,6 +20,8 @@ Ranking = list[tuple[str, float]]
 
 _FIELDS = {"title": ("title",), "description": ("desc",), "both": ("title", "desc")}
 _TOPIC_TAGS = ("num", "title", "desc", "narr", "conc", "con", "smry", "dom", "fac", "def")
+_ID_HEADINGS = (*ID_KEYS, "qid", "query_id", "query-id", "topic", "num")
+_QUERY_HEADINGS = ("query", "title", "text")
 _CAPTION = re.compile(r"^(Number|Topic|Description):\s*")
 _PADDED_NUMBER = re.compile(r"^(?:10\.2452/|C(?=\d))?0*(?=\d)")
 _NTCIR_GRADES = {"S": 3, "A": 2, "B": 1, "C": 0}
@@ -35,9 +38,9 @@ def read_topics(file: InputFile, field: str) -> dict[str, str]:
     first, lines = peeked(file)
     if first[:1] not in ("", "<") and field != "title":
         raise IsoglossError(f"{file} holds titles only, so {option('field')} cannot be {field}")
-    found = _tagged(file, lines, field) if first.startswith("<") else tabbed_lines(file, lines)
+    found = _tagged(file, lines, field) if first.startswith("<") else _tabbed(file, lines)
     topics = {}
-    for number, (name, query, *_) in found:
+    for number, name, query in found:
         if name in topics:
             raise line_error(file, number, f"topic {name} is listed twice")
         topics[name] = query
@@ -46,12 +49,32 @@ def read_topics(file: InputFile, field: str) -> dict[str, str]:
     return topics
 
 
-def _tagged(file: InputFile, lines: Iterable[str], field: str) -> Iterator[tuple[int, Document]]:
+def _tabbed(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
+    """Yield each topic's line, id and query. The query is in column 2, unless a header moves it."""
+    column, has_more = 1, False
+    rows = ((number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip())
+    for row, (number, cells) in enumerate(rows):
+        cells = [unquoted(cell.strip()) for cell in cells]
+        if not cells[0] or len(cells) <= column:
+            raise line_error(file, number, "expected an id, a tab and the text")
+        headings = [cell.lower() for cell in cells]
+        if row == 0 and headings[0] in _ID_HEADINGS:
+            column = next((headings.index(name) for name in _QUERY_HEADINGS if name in headings), 1)
+            continue
+        if not cells[column] and any(cells[column:]):
+            raise line_error(file, number, f"column {column + 1} holds no query")
+        has_more |= sum(map(bool, cells)) > 2
+        yield number, cells[0], cells[column]
+    if has_more:
+        log.warning("%s: the queries are in column %s; other columns are ignored", file, column + 1)
+
+
+def _tagged(file: InputFile, lines: Iterable[str], field: str) -> Iterator[tuple[int, str, str]]:
     for number, texts in sgml.records(file, lines, ("top", "topic"), _TOPIC_TAGS):
         if missing := [tag for tag in ("num", *_FIELDS[field]) if not texts.get(tag)]:
             raise line_error(file, number, f"this topic has no <{missing[0]}>")
         name, *query = (_CAPTION.sub("", texts[tag]) for tag in ("num", *_FIELDS[field]))
-        yield number, Document(name, " ".join(query))
+        yield number, name, " ".join(query)
 
 
 def read_judgements(file: InputFile, relevance: str | None) -> Judgements:
