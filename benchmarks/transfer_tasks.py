@@ -52,9 +52,9 @@ def classification(space: Space) -> None:
     for name, folder, target in (("Amazon", "webis-cls-10", 0.82), ("SIB-200", "sib-200", None)):
         arguments = "classification", space, DATA / "classification" / folder
         paper = evaluate(*arguments, source="en", target="de")
-        tool = evaluate(*arguments, source="en", target="de", normalize=True)
+        tool = evaluate(*arguments, source="en", target="de", normalize=True, content_words=True)
         report(f"{name} en-de, the paper's settings, F1", paper.score)
-        report(f"{name} en-de, --normalize, F1", tool.score, at_least=target)
+        report(f"{name} en-de, the tool's settings, F1", tool.score, at_least=target)
 
 
 def read(pattern: str) -> Treebank:

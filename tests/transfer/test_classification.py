@@ -9,7 +9,6 @@ from sklearn.metrics import f1_score
 import isogloss
 from isogloss.evaluation.classification import language_folder, macro_f1
 from isogloss.transfer.classification.documents import document_set
-from isogloss.transfer.classification.features import Features
 from isogloss.transfer.inputs import LanguagePath
 from isogloss.transfer.settings import ClassifierSettings
 from tests.toy import embedding
@@ -50,10 +49,34 @@ def test_vectors_as_short_as_an_indexs_are_learnt_from(write):
     assert isogloss.evaluate("classification", space, paths).score == 1
 
 
-def test_the_commonest_words_are_stop_words(space, monkeypatch):
-    monkeypatch.setattr("isogloss.transfer.classification.features._WORDS_PER_STOP_WORD", 1)
-    vectors = Features(2, False).encoder(space["en"])(["cat saw dog", "cat"])
-    np.testing.assert_allclose(vectors, [space["en"]["saw"], np.zeros(6)])
+@pytest.fixture(scope="module")
+def captions(space_of):
+    """Each language's three commonest words are an article, `dog` and `woman`."""
+    common = {"en": "the dog woman", "de": "die Hund Frau", "xx": "ba inja umfazi"}
+    rare = [f"w{number}" for number in range(60)]
+    return space_of(
+        **{
+            lang: dict(zip(words.split() + rare, np.eye(63), strict=True))
+            for lang, words in common.items()
+        }
+    )
+
+
+def test_the_commonest_words_count_unless_they_are_function_words(captions, tmp_path):
+    texts, labels = ["the dog w1", "the woman w1"], ["dog", "woman"]
+    isogloss.Classifier.train(captions, texts, labels, lang="en", output=tmp_path / "kept")
+    classifier = isogloss.Classifier.load(tmp_path / "kept", captions)
+    assert classifier.predict(["die Hund", "die Frau", "die"], lang="de") == [*labels, None]
+    assert classifier.predict(["ba inja", "ba umfazi"], lang="xx") == labels
+
+
+def test_the_papers_task_ignores_all_the_commonest_words(captions, write):
+    paths = [
+        write("en.csv", "text,label\ndog w1,a\nwoman w1,b\n"),
+        write("de.csv", "text,label\nHund w1,a\nFrau w1,b\n"),
+    ]
+    assert isogloss.evaluate("classification", captions, paths).figures["accuracy"] == 0.5
+    assert isogloss.evaluate("classification", captions, paths, content_words=True).score == 1
 
 
 def test_a_classifier_is_saved_and_applied_in_another_language(cli, model, write, tmp_path):

@@ -42,7 +42,7 @@ class Prediction:
 class Classifier(TaskModel):
     """Get one from `Classifier.train` or `Classifier.load`."""
 
-    _FOLDER = FolderFormat("classifier", version=1)
+    _FOLDER = FolderFormat("classifier", version=2)
 
     def _restore(self) -> None:
         self._model = LinearClassifier.restore(self._space, self._parts)
@@ -109,7 +109,7 @@ class Classifier(TaskModel):
         source = language_path(self._space, os.fspath(path), lang, "target")
         with start_run(RunSettings.pick(options), progress) as run:
             data = document_set(source, settings, "test")
-            found = self._model.features.of(self._space, data, settings.pretokenized, run)
+            found = self._model.features.encode(self._space, data, settings.pretokenized, run)
         best = zip(found.ids, self._model.best(found.vectors), strict=True)
         return Results(Prediction(name, *answer) for name, answer in best)
 

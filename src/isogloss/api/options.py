@@ -129,6 +129,7 @@ class DocumentOptions(SplitOptions, ThreadOptions, total=False):
 class ClassifierOptions(DocumentOptions, total=False):
     label_column: str | None
     stop_words: int | None
+    content_words: bool | None
     normalize: bool | None
     penalty: float | None
 

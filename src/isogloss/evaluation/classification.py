@@ -50,7 +50,7 @@ def evaluate(space: Space, data: TaskData, settings: ClassificationSettings, run
     training = [document_set(source, settings, "train") for source in sources]
     classifier = LinearClassifier.fit(space, training, settings, run)
     documents = document_set(test_path, settings, settings.split)
-    test = classifier.features.of(space, documents, settings.pretokenized, run)
+    test = classifier.features.encode(space, documents, settings.pretokenized, run)
     numbers = {name: number for number, name in enumerate(classifier.classes)}
     if unseen := sorted(set(test.labels) - set(numbers)):
         warn_of_lookalikes([*classifier.classes, *unseen])

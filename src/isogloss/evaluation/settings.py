@@ -64,6 +64,7 @@ class AlignmentSettings(WordTaskSettings):
 
 
 class ClassificationSettings(ClassifierSettings):
+    content_words: bool = False
     normalize: bool = False
     guess: bool | None = setting(None, GUESS)
     split: str = setting(

@@ -19,6 +19,9 @@ class ClassifierSettings(DocumentSettings):
     stop_words: int = setting(
         100, "Ignore this many of each language's commonest words, at most 1 in 20.", minimum=0
     )
+    content_words: bool = setting(
+        True, "Of the commonest words, ignore only the language's function words."
+    )
     normalize: bool = setting(True, "Use unit-length word and document vectors.")
     penalty: float = setting(1.0, "Strength of the L2 penalty: scikit-learn's 1/C.", minimum=1e-6)
 

@@ -15,7 +15,7 @@ from isogloss.core.messages import listed, log
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.store.parts import Arrays
-from isogloss.transfer.classification.features import DocumentSet, DocumentVectors, Features
+from isogloss.transfer.classification.features import DocumentFeatures, DocumentSet, DocumentVectors
 from isogloss.transfer.settings import ClassifierSettings
 from isogloss.transfer.stored import stored_weights
 
@@ -39,7 +39,7 @@ def warn_of_lookalikes(labels: Iterable[Any]) -> None:
 
 @dataclass(frozen=True)
 class LinearClassifier:
-    features: Features
+    features: DocumentFeatures
     classes: list[Any]
     weights: Floats
     biases: Floats
@@ -50,9 +50,9 @@ class LinearClassifier:
     ) -> "LinearClassifier":
         from sklearn.linear_model import LogisticRegression
 
-        features = Features(settings.stop_words, settings.normalize)
-        training = DocumentVectors.joined(
-            features.of(space, own, settings.pretokenized, run) for own in data
+        features = DocumentFeatures.fit(space, settings)
+        training = DocumentVectors.concatenate(
+            features.encode(space, documents, settings.pretokenized, run) for documents in data
         )
         if len(set(training.labels)) < 2:
             raise IsoglossError(f"every training document is of class {training.labels[0]!r}")
@@ -90,9 +90,14 @@ class LinearClassifier:
     @classmethod
     def restore(cls, space: Space, parts: Mapping[str, Any]) -> "LinearClassifier":
         facts, arrays = parts["classifier"], parts["classifier-weights"]
-        classes = list(facts["classes"])
+        classes, encoder = list(facts["classes"]), facts["encoder"]
+        # Format 1 has no content words.
+        content_words = dict(encoder.get("content_words", {}))
+        for lang, rows in content_words.items():
+            if not all(row in range(len(space[lang])) for row in rows):
+                raise ValueError(f"its content words are not among the {lang} words")
         return cls(
-            Features(int(facts["encoder"]["stop_words"]), bool(facts["encoder"]["normalize"])),
+            DocumentFeatures(int(encoder["stop_words"]), bool(encoder["normalize"]), content_words),
             classes,
             stored_weights(arrays["weights"], len(classes), space.dim),
             stored_weights(arrays["biases"], len(classes)),

@@ -45,13 +45,16 @@ def _file(path: str, settings: DocumentSettings) -> Iterator[Document]:
         yield from _reviews(file)
     elif isinstance(settings, ClassifierSettings):
         labels = [settings.label_column] if settings.label_column else _LABEL_COLUMNS
-        wanted = {option("text_column"): [settings.text_column], option("label_column"): labels}
+        wanted = {
+            option("text_column", ...): [settings.text_column],
+            option("label_column", ...): labels,
+        }
         for line, (text, label) in named_cells(file, wanted):
             if not label:
                 raise line_error(file, line, "the document has no class")
             yield Document(str(line), text, " ".join(label.split()))
     elif ending in (".csv", ".tsv"):
-        rows = named_cells(file, {option("text_column"): [settings.text_column]})
+        rows = named_cells(file, {option("text_column", ...): [settings.text_column]})
         yield from (Document(str(line), text) for line, (text,) in rows)
     else:
         yield from (Document(str(line), text) for line, text in enumerate(file.lines(), 1))

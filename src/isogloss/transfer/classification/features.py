@@ -1,24 +1,28 @@
 """Documents as the classifier sees them: the mean vector of their words."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, filled_rows
+from isogloss.core.arrays import Bools, Floats, filled_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
 from isogloss.core.messages import log
 from isogloss.formats.collections import Document
 from isogloss.run import Run
 from isogloss.space.space import Space
+from isogloss.text.commonness import FUNCTION_SHARE, commonness, function_words
+from isogloss.text.languages import base_language
+from isogloss.transfer.settings import ClassifierSettings
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.text_encoder import TextEncoder
 
 _SHARD_DOCUMENTS = 500
 _WORDS_PER_STOP_WORD = 20
+"""A small vocabulary has fewer stop words, so that most of it is left."""
 
 
 class DocumentSet(NamedTuple):
@@ -36,32 +40,51 @@ class DocumentVectors(NamedTuple):
     words: int
 
     @classmethod
-    def joined(cls, parts: Iterable["DocumentVectors"]) -> "DocumentVectors":
+    def concatenate(cls, parts: Iterable["DocumentVectors"]) -> "DocumentVectors":
         ids, labels, vectors, known_words, words = zip(*parts, strict=True)
-        lists = (list(chain.from_iterable(own)) for own in (ids, labels))
-        return cls(next(lists), next(lists), np.concatenate(vectors), sum(known_words), sum(words))
+        return cls(
+            list(chain.from_iterable(ids)),
+            list(chain.from_iterable(labels)),
+            np.concatenate(vectors),
+            sum(known_words),
+            sum(words),
+        )
 
 
 @dataclass(frozen=True)
-class Features:
+class DocumentFeatures:
     stop_words: int
+    """So many of each language's first words are ignored, apart from `content_words`."""
     normalize: bool
+    content_words: Mapping[str, list[int]] = field(default_factory=dict)
+    """Rows, by language. They are stored, since the lists that told them apart may change."""
+
+    @classmethod
+    def fit(cls, space: Space, settings: ClassifierSettings) -> "DocumentFeatures":
+        content_words = {
+            lang: np.flatnonzero(~_are_function_words(space[lang], settings.stop_words)).tolist()
+            for lang in space.languages
+            if settings.content_words and settings.stop_words
+        }
+        return cls(settings.stop_words, settings.normalize, content_words)
 
     def encoder(self, side: Embedding) -> TextEncoder:
-        is_used = np.arange(len(side)) >= min(self.stop_words, len(side) // _WORDS_PER_STOP_WORD)
-        weights, unit = is_used.astype(np.float32), self.normalize
+        weights, unit = np.ones(len(side), np.float32), self.normalize
+        weights[: min(self.stop_words, len(side) // _WORDS_PER_STOP_WORD)] = 0
+        weights[self.content_words.get(side.lang, [])] = 1
         return replace(side.encoder, weights=weights, unit_words=unit, unit_length=unit)
 
-    def of(self, space: Space, data: DocumentSet, pretokenized: bool, run: Run) -> DocumentVectors:
-        shards = batches(data.documents, _SHARD_DOCUMENTS)
+    def encode(
+        self, space: Space, data: DocumentSet, pretokenized: bool, run: Run
+    ) -> DocumentVectors:
+        """Encode a set of documents, and report those that have no usable word."""
+        shards, encoder = batches(data.documents, _SHARD_DOCUMENTS), self.encoder(space[data.lang])
         parts = []
         with run.stage("Reading") as stage:
-            for part in run.executor.map(
-                _encode, shards, self.encoder(space[data.lang]), pretokenized
-            ):
+            for part in run.executor.map(_encode_shard, shards, encoder, pretokenized):
                 parts.append(part)
                 stage.advance(len(part.ids))
-        whole = DocumentVectors.joined(parts)
+        whole = DocumentVectors.concatenate(parts)
         empty, total = int(np.sum(~filled_rows(whole.vectors))), len(whole.ids)
         lacking = f"known {data.lang} word besides stop words"
         if empty == total:
@@ -71,7 +94,22 @@ class Features:
         return whole
 
 
-def _encode(documents: list[Document], encoder: TextEncoder, pretokenized: bool) -> DocumentVectors:
+def _are_function_words(side: Embedding, count: int) -> Bools:
+    """Tell which of the first `count` words are function words of the language at large."""
+    import stopwordsiso
+
+    vocabulary = side.vocabulary
+    words = vocabulary.pipeline, vocabulary.keys[:count], vocabulary.counts[:count]
+    # With no stop list, the commonest words of a corpus cannot be told from its subject.
+    if not stopwordsiso.has_lang(base_language(side.lang)):
+        return np.zeros(min(count, len(side)), bool)
+    # The stop lists also hold rarer words, such as German `gut`, that may decide a class.
+    return function_words(*words) & (commonness(*words).shares >= FUNCTION_SHARE)
+
+
+def _encode_shard(
+    documents: list[Document], encoder: TextEncoder, pretokenized: bool
+) -> DocumentVectors:
     ids, texts, labels, *_ = map(list, zip(*documents, strict=True))
     bags = encoder.bags(texts, pretokenized)
     return DocumentVectors(ids, labels, encoder.means(bags), int(bags.counts.sum()), bags.tokens)
