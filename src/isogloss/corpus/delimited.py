@@ -1,158 +1,151 @@
-"""Parallel text in a table: columns between tabs or `|||`, where a quote is text; or CSV."""
+"""Parallel text in a table: XLSX, CSV, or columns between tabs or `|||`, where a quote is text."""
 
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Iterator
 
-from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.errors import line_error
 from isogloss.core.messages import listed, log, option
-from isogloss.corpus.pairs import BLANK, HEADER, Origin, Row, Segment
+from isogloss.corpus.pairs import BLANK, HEADER, NOTE_PREFIX, Origin, Row, Segment
 from isogloss.formats.files import InputFile
-from isogloss.formats.tables import NumberedRow, csv_rows, likeliest_delimiter
-from isogloss.formats.word_table import TITLE_ROWS
-from isogloss.text.languages import UNNAMED, names_language
+from isogloss.formats.output import Output
+from isogloss.formats.table_output import TableEdit, edit_tables
+from isogloss.formats.tables import (
+    SENTENCES,
+    HeadedTable,
+    NumberedRow,
+    Table,
+    cell_at,
+    numbered_columns,
+    read_tables,
+    tables_of_pairs,
+)
+from isogloss.formats.tables import header_columns as header_columns
+from isogloss.formats.tables import named_columns as named_columns
 
-_HEAD_LINES = 100
+# The headings of the columns by which a program looks a text up.
+_KEYS = ("id", "key", "string id", "name", "resname", "msgctxt", "context", "identifier")
+
+
+def table_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
+    """Yield a pair for each row of the table, or the reason why the row has none.
+
+    Of a workbook, all sheets are read whose headers name the languages, or else one.
+    """
+    tables = read_tables(file, langs, layout=SENTENCES)
+    chosen = tables_of_pairs(tables, langs, columns)
+    names = [found.table.name for found in chosen]
+    if others := [t.name for t in tables if t.name not in names and not t.is_hidden and t.head()]:
+        log.info(
+            "%s: sheets left out, since no header names both languages: %s", file, listed(others)
+        )
+    for found in chosen:
+        prefix = f"{found.table.name}!" if len(chosen) > 1 else ""
+        yield from _pairs(file, found, columns, prefix)
+
+
+def _all_rows(table: Table) -> Iterator[NumberedRow]:
+    """Return the rows, with those that a sheet does not store because they are empty."""
+
+    def with_gaps() -> Iterator[NumberedRow]:
+        last = 0
+        for number, cells in table.rows:
+            yield from ((gap, []) for gap in range(last + 1, number))
+            yield (last := number), cells
+
+    return with_gaps() if table.name else table.rows
+
+
+def _pairs(file: InputFile, found: HeadedTable, columns: str | None, prefix: str) -> Iterator[Row]:
+    table, header, header_number, _ = found
+    first, second = (columns and numbered_columns(columns)) or found.columns or (0, 1)
+    needed, is_sheet = max(first, second) + 1, bool(table.name)
+    # In a sheet with a header, a reviewer may write notes in any column.
+    width = None if (is_sheet if header else columns) else len(header) or 2
+    keys = [
+        column
+        for column, name in enumerate(header)
+        if column not in (first, second) and name.strip().lower().replace("_", " ") in _KEYS
+    ]
+    for number, cells in _all_rows(table):
+        if not any(map(str.strip, filter(None, cells))):
+            yield BLANK
+            continue
+        if number <= header_number:
+            yield HEADER
+            continue
+        if len(cells) < needed:
+            if not is_sheet:
+                raise line_error(table.place, number, _why_too_few(file, len(cells), needed))
+            cells = cells + [""] * (needed - len(cells))
+        elif width and len(cells) > width and not all(map(_is_ignorable, cells[width:])):
+            cause = f"{len(cells)} columns where {width} were expected"
+            raise line_error(table.place, number, f"{cause}; pick two with {option('columns')}")
+        if is_sheet or keys:
+            key = "\t".join(cell_at(cells, column).strip() for column in keys).strip()
+            origin = Origin(table.place, f"{prefix}{number}", "", key=key)
+            yield Segment.of(cells[first], cells[second], origin)
+        else:
+            yield cells[first], cells[second]
+
+
+def _why_too_few(file: InputFile, count: int, needed: int) -> str:
+    if count > 1:
+        return f"{count} columns, but column {needed} is needed"
+    delimiters = "comma or semicolon" if file.ending == ".csv" else "tab or |||"
+    return f"no {delimiters} between the two languages"
+
+
+def _is_ignorable(cell: str) -> bool:
+    """Tell whether a surplus cell is empty, or is a note that `clean` added."""
+    return not cell.strip() or cell.startswith(NOTE_PREFIX)
+
+
+def copy_rows(
+    file: InputFile,
+    wanted: Callable[[int], bool],
+    output: Output,
+    langs: tuple[str, str],
+    notes: Callable[[int], str] | None = None,
+    *,
+    columns: str | None = None,
+    heading: str = "reason",
+) -> None:
+    """Copy a table with only the wanted rows, and with their notes in a new column.
+
+    Both functions take a row's place, from 1, among those that `table_pairs` yields.
+    """
+    edits, place = {}, 0
+    for found in tables_of_pairs(read_tables(file, langs, layout=SENTENCES), langs, columns):
+        unwanted, column = set(), {}
+        for number, _ in _all_rows(found.table):
+            place += 1
+            if not wanted(place):
+                unwanted.add(number)
+            elif notes and number == found.header_number:
+                column[number] = heading
+            elif notes and number > found.header_number and (note := notes(place)):
+                column[number] = note
+        edits[found.table.name] = TableEdit(new_column=column, keep=_is_outside(unwanted))
+    edit_tables(file, edits, output, langs, layout=SENTENCES)
+
+
+def _is_outside(numbers: set[int]) -> Callable[[int], bool]:
+    return lambda number: number not in numbers
 
 
 def delimited(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
-    lines = file.lines()
-    head = list(islice(lines, _HEAD_LINES))
-    separator = likeliest_delimiter(head, ("\t", "|||"), quoted=False)
-    between = {"\t": "tab", "|||": "|||", None: "tab or |||"}[separator]
-    rows = enumerate((line.split(separator or "\t") for line in chain(head, lines)), 1)
-    yield from _table_pairs(file, rows, langs, columns, between)
+    return table_pairs(file, langs, columns)
 
 
 def csv_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
-    yield from _table_pairs(file, csv_rows(file), langs, columns, "comma or semicolon")
+    return table_pairs(file, langs, columns)
+
+
+def xlsx_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
+    return table_pairs(file, langs, columns)
 
 
 def sheets_of_pairs(
     file: InputFile, langs: tuple[str, str]
 ) -> tuple[dict[str, list[NumberedRow]], list[str]]:
-    """Those whose headers name the languages, or else the first with text; and the rest."""
-    from isogloss.formats.workbooks import read_sheets
-
-    sheets = {
-        name: rows
-        for name, rows in read_sheets(file).items()
-        if any(_filled(own) for _, own in rows)
-    }
-    headed = [
-        name
-        for name, rows in sheets.items()
-        if any(header_columns(cells, langs) for _, cells in rows[:TITLE_ROWS])
-    ]
-    chosen = {name: sheets[name] for name in headed or list(sheets)[:1]}
-    return chosen, [name for name in sheets if name not in chosen]
-
-
-def xlsx_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
-    sheets, others = sheets_of_pairs(file, langs)
-    if others:
-        log.info(
-            "%s: sheets left out, since no header names both languages: %s", file, listed(others)
-        )
-    for name in sheets:
-        width = max(2, *(len(cells) for _, cells in sheets[name]))
-        # A row's empty cells are not stored, and a reviewer may write notes in any column.
-        rows = ((line, cells + [""] * (width - len(cells))) for line, cells in sheets[name])
-        yield from _table_pairs(
-            f"{file}, sheet {name}", rows, langs, columns, "", f"{name}!" * (len(sheets) > 1)
-        )
-
-
-def _table_pairs(
-    file: object,
-    rows: Iterator[NumberedRow],
-    langs: tuple[str, str],
-    columns: str | None,
-    between: str,
-    sheet: str | None = None,
-) -> Iterator[Row]:
-    head = list(islice(rows, _HEAD_LINES))
-    wide = [(line, cells) for line, cells in head if len(_filled(cells)) > 1] or [(0, [])]
-    by_name = columns and not _are_numbers(columns)
-
-    def columns_in(cells: list[str]) -> tuple[int, int] | None:
-        return named_columns(columns or "", cells) if by_name else header_columns(cells, langs)
-
-    # A title may have a comma in it, and so look like a row of the table.
-    headers = (row for row in wide[:TITLE_ROWS] if columns_in(row[1]))
-    top, header = next(headers, (0, []))
-    if by_name and not header:
-        raise IsoglossError(f"{file}: no header row has the columns {columns}")
-    chosen = _numbered_columns(columns) if columns and not by_name else columns_in(header) or (0, 1)
-    width = len(header) or (None if columns else 2)
-    needed = max(chosen) + 1
-
-    for line, cells in chain(head, rows):
-        if not _filled(cells):
-            yield BLANK
-        elif line <= top:
-            yield HEADER
-        elif len(cells) == 1:
-            raise line_error(file, line, f"no {between} between the two languages")
-        elif len(cells) < needed:
-            raise line_error(file, line, f"{len(cells)} columns, but column {needed} is needed")
-        elif width and len(cells) > width and _filled(cells[width:]):
-            cause = (
-                f"{len(cells)} columns where {width} were expected; pick two with "
-                f"{option('columns', ...)}"
-            )
-            raise line_error(file, line, cause)
-        else:
-            pair = cells[chosen[0]], cells[chosen[1]]
-            yield (
-                pair
-                if sheet is None
-                else Segment.of(*pair, Origin(str(file), f"{sheet}{line}", ""))
-            )
-
-
-def header_columns(cells: list[str], langs: tuple[str, str]) -> tuple[int, int] | None:
-    """The columns of the two languages, if these cells are a header that names both."""
-    for names in (langs, UNNAMED):
-        first, second = (_column_of(cells, lang) for lang in names)
-        if first is not None and second is not None and first != second:
-            return first, second
-    return None
-
-
-def _column_of(cells: list[str], lang: str) -> int | None:
-    names = [cell.strip().lower().replace("_", "-") for cell in cells]
-    exact = [column for column, name in enumerate(names) if name == lang.lower().replace("_", "-")]
-    named = exact or [column for column, cell in enumerate(cells) if names_language(cell, lang)]
-    # Beside `Source text`, a column `Source language` holds no text.
-    named = [own for own in named if "lang" not in names[own]] if len(named) > 1 else named
-    return named[0] if len(named) == 1 else None
-
-
-def _filled(cells: list[str]) -> list[str]:
-    return [cell for cell in cells if cell.strip()]
-
-
-def _are_numbers(columns: str) -> bool:
-    return all(part.strip().isdecimal() for part in columns.split(","))
-
-
-def _two_different(chosen: list[int], columns: str) -> tuple[int, int]:
-    if len(chosen) != 2 or chosen[0] == chosen[1] or min(chosen) < 0:
-        raise IsoglossError(
-            f"{option('columns')} takes two different columns, counted from 1, not {columns}"
-        )
-    return chosen[0], chosen[1]
-
-
-def _numbered_columns(columns: str) -> tuple[int, int]:
-    return _two_different([int(part) - 1 for part in columns.split(",")], columns)
-
-
-def named_columns(columns: str, header: list[str]) -> tuple[int, int] | None:
-    """Where the two names of `columns` are, if the header has both."""
-    parts, names = (
-        [own.strip().lower() for own in cells] for cells in (columns.split(","), header)
-    )
-    if not set(parts) <= set(names):
-        return None
-    return _two_different(list(map(names.index, parts)), columns)
+    chosen = tables_of_pairs(read_tables(file), langs, None)
+    return {found.table.name: list(_all_rows(found.table)) for found in chosen}, []

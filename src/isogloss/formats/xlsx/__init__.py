@@ -1,0 +1,1 @@
+"""XLSX at the level of its XML, so that a workbook can be changed and lose nothing else."""
