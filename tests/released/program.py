@@ -1,13 +1,14 @@
 """A program that uses only what a87daaa offered. `format-1/program.json` is its output there.
 
-To record it again, install that release and run `python tests/released/program.py FIXTURE_FOLDER`.
+To record it again, install that release and run `python -m tests.released.program`.
+Confidences and search scores may improve from release to release, so it leaves them out.
 """
 
 import dataclasses
 import inspect
 import json
+import re
 import shutil
-import sys
 import tempfile
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from click.testing import CliRunner
 import isogloss
 from isogloss.cli.main import commands
 
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 NEW_PAIR = "My teacher likes foxes.", "我的老師喜歡狐狸。"
 SCRIPTS = {
     "sw": "ng’ombe na ng'ombe",
@@ -29,26 +31,23 @@ SCRIPTS = {
 
 
 def flags(command=commands, name=""):
-    """Each command's flags, and the number of its arguments."""
-    options = [flag for own in command.params for flag in (*own.opts, *own.secondary_opts)]
-    arguments = [own.nargs for own in command.params if own.param_type_name == "argument"]
-    found = {name: {"flags": [own for own in options if own[0] == "-"], "arguments": arguments}}
+    """List each command's flags, and the number of its arguments."""
+    options = [flag for param in command.params for flag in (*param.opts, *param.secondary_opts)]
+    arguments = [param.nargs for param in command.params if param.param_type_name == "argument"]
+    found = {name: {"flags": [flag for flag in options if flag[0] == "-"], "arguments": arguments}}
     for word, subcommand in getattr(command, "commands", {}).items():
         found |= flags(subcommand, f"{name} {word}".strip())
     return found
 
 
 def signatures():
-    """The parameters of each public function, class and method."""
+    """List the parameters of each public function, class and method."""
     found = {}
     for name in isogloss.__all__:
-        own = getattr(isogloss, name)
-        members = (
-            {key: value for key, value in vars(own).items() if key[0] != "_"}
-            if inspect.isclass(own)
-            else {}
-        )
-        for key, value in {"": own, **members}.items():
+        members = {"": (public := getattr(isogloss, name))}
+        if inspect.isclass(public):
+            members |= {key: value for key, value in vars(public).items() if key[0] != "_"}
+        for key, value in members.items():
             is_read = inspect.isfunction(value) or dataclasses.is_dataclass(value)
             parameters = inspect.signature(value).parameters.values() if is_read else ()
             found[f"{name}.{key}".rstrip(".")] = [
@@ -67,10 +66,27 @@ def rounded(value):
     if dataclasses.is_dataclass(value):
         return rounded(dataclasses.astuple(value))
     if isinstance(value, dict):
-        return {key: rounded(own) for key, own in value.items()}
+        return {key: rounded(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return list(map(rounded, value))
     return round(value, 5) if isinstance(value, float) else value
+
+
+def best_translation(space, term):
+    (best,) = space.translate(term, k=1, examples=True)
+    return best.word, best.guessed, best.links, best.source_count, best.target_count, best.examples
+
+
+def without_scores(text):
+    return re.sub(r"\d\.\d+", "SCORE", text)
+
+
+def record(folder, answers):
+    """Write what the installed release offers, and what it answers."""
+    with tempfile.TemporaryDirectory() as scratch:
+        found = answers(folder, Path(scratch))
+    recorded = {"flags": flags(), "signatures": signatures(), "answers": found}
+    (folder / "program.json").write_text(json.dumps(recorded, ensure_ascii=False) + "\n", "utf-8")
 
 
 def answers(folder, scratch):
@@ -84,29 +100,38 @@ def answers(folder, scratch):
     return rounded(
         {
             "translate": [
-                space.translate(word, k=3, examples=True) for word in ("Teacher", "foxes")
+                best_translation(space, term) for term in ("Teacher", "老师", "green tea", "foxes")
             ],
-            "dictionary": isogloss.dictionary(model, terms=["green tea", "river"], k=2),
+            "cosine": space.translate("river", rank="cosine")[0].score,
+            "fingerprint": space.fingerprint,
+            "dictionary": {
+                term: translations[0].word
+                for term, translations in isogloss.dictionary(model, terms=["tea", "river"]).items()
+            },
             "vectorizer": isogloss.TextVectorizer(model, lang="zh").transform(["綠茶"]).tolist(),
             "evaluate": [score.score, score.figures, score.coverage, score.interval],
             "aligners": {
-                own.name: list(isogloss.align([NEW_PAIR], load=own))
-                for own in sorted(folder.glob("aligner*"))
+                path.name: list(isogloss.align([NEW_PAIR], load=path))
+                for path in sorted(folder.glob("aligner*"))
             },
             "concepts": isogloss.concepts(inverted, "tea", k=2),
             "fold_in": isogloss.fold_in(inverted, german, min_count=1)["de"]["Tee"].tolist(),
             "scripts": {
-                lang: scripts.encode([own], lang).tolist() for lang, own in SCRIPTS.items()
+                lang: scripts.encode([text], lang).tolist() for lang, text in SCRIPTS.items()
             },
             "study": [(cell["row"], cell["score"], cell["seconds"]) for cell in cells],
             "info": json.loads(printed("info", model, "--json")),
+            "lookups": [
+                without_scores(printed(*arguments)).split()
+                for arguments in (
+                    ("translate", model, "river", "老师", "-k", 1, "--counts"),
+                    ("search", "query", model, folder / "index", "teacher"),
+                )
+            ],
             "commands": [
                 printed(*arguments, stdin=texts).split()
                 for arguments in (
-                    ("dictionary", model, "-k", 1, "--counts"),
-                    ("translate", model, "river", "老师", "-k", 2),
                     ("analogy", model, "tea", "茶", "teacher", "-k", 2),
-                    ("search", "query", model, folder / "index", "teacher"),
                     ("classify", "apply", model, folder / "classifier", "--to", "en"),
                     ("tag", "apply", model, folder / "tagger", "en=-"),
                     ("parse", "apply", model, folder / "parser", "--to", "en"),
@@ -117,8 +142,4 @@ def answers(folder, scratch):
 
 
 if __name__ == "__main__":
-    fixture = Path(sys.argv[1])
-    with tempfile.TemporaryDirectory() as temporary:
-        record = {"flags": flags(), "signatures": signatures()}
-        record["answers"] = answers(fixture, Path(temporary))
-    (fixture / "program.json").write_text(json.dumps(record, ensure_ascii=False) + "\n", "utf-8")
+    record(FIXTURES / "format-1", answers)

@@ -1,15 +1,10 @@
 """A program that uses what format 2 adds. `format-2/program.json` is its output at that release.
 
-`python -m tests.released.program_2` wrote the fixture, and must not be run again.
+To record it again, install that release and run `python -m tests.released.program_2`.
 """
 
-import json
-from pathlib import Path
-
 import isogloss
-from tests.released.program import NEW_PAIR, flags, rounded, signatures
-
-FIXTURES = Path(__file__).parents[1] / "fixtures"
+from tests.released.program import FIXTURES, NEW_PAIR, best_translation, record, rounded
 
 
 def answers(folder, _scratch):
@@ -19,23 +14,31 @@ def answers(folder, _scratch):
     (tagged,) = isogloss.project(["A <b>bird</b>"], ["鳥"], langs="en,zh", load=aligner)
     return rounded(
         {
-            "translate": [space.translate(own, k=2, examples=True) for own in ("tea", "red fox")],
+            "translate": [best_translation(space, term) for term in ("tea", "red fox")],
             "sentences": space.encode([NEW_PAIR[0]], "en", sentences=True).tolist(),
-            "concordance": [own.marked() for own in isogloss.concordance(space, "river")],
+            "concordance": [line.marked() for line in isogloss.concordance(space, "river")],
             "links": list(aligner.align([NEW_PAIR], direction="union")),
             "groups": aligner.align([("A bird drinks water.", "鳥喝水。")])[0].links,
             "project": tagged.text,
-            "search": index.search("the teacher", source="en", k=3),
+            "search": [hit[1:] for hit in index.search("the teacher", source="en", k=3)],
         }
     )
 
 
+def read_pairs():
+    lines = (FIXTURES / "format-1/pairs.tsv").read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines]
+
+
+def store(folder):
+    pairs = read_pairs()
+    model = isogloss.train(pairs, langs="en,zh", dim=8, threads=1, output=folder / "model")
+    isogloss.align(pairs, langs="en,zh", save=folder / "aligner")
+    documents = {number: chinese for number, (_, chinese) in enumerate(pairs)}
+    isogloss.Index.build(model, documents, lang="zh", output=folder / "index")
+
+
 if __name__ == "__main__":
-    fixture, pairs = FIXTURES / "format-2", FIXTURES / "format-1/pairs.tsv"
-    rows = [own.split("\t") for own in pairs.read_text("utf-8").splitlines()]
-    model = isogloss.train(rows, langs="en,zh", dim=8, threads=1, output=fixture / "model")
-    isogloss.align(rows, langs="en,zh", save=fixture / "aligner")
-    documents = {number: own[1] for number, own in enumerate(rows)}
-    isogloss.Index.build(model, documents, lang="zh", output=fixture / "index")
-    record = {"flags": flags(), "signatures": signatures(), "answers": answers(fixture, None)}
-    (fixture / "program.json").write_text(json.dumps(record, ensure_ascii=False) + "\n", "utf-8")
+    if not (fixture := FIXTURES / "format-2").exists():
+        store(fixture)
+    record(fixture, answers)

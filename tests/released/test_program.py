@@ -6,14 +6,14 @@ import re
 import pytest
 
 import isogloss
-from tests.released import program, program_2
+from tests.released import program, program_2, program_2_tools
 
-PROGRAMS = {"format-1": program, "format-2": program_2}
+PROGRAMS = {"format-1": program, "format-2": program_2, "format-2-tools": program_2_tools}
 
 
 @pytest.fixture(params=PROGRAMS)
 def folder(request):
-    return program_2.FIXTURES / request.param
+    return program.FIXTURES / request.param
 
 
 @pytest.fixture
@@ -31,9 +31,9 @@ def test_every_command_keeps_its_flags_and_arguments(recorded):
 def test_every_name_keeps_its_parameters(recorded):
     today = program.signatures()
     for name, old in recorded["signatures"].items():
-        positional = [own for own in old if own[1] != "KEYWORD_ONLY"]
+        positional = [parameter for parameter in old if parameter[1] != "KEYWORD_ONLY"]
         assert today[name][: len(positional)] == positional, name
-        assert all(own in today[name] for own in old), name
+        assert all(parameter in today[name] for parameter in old), name
 
 
 @pytest.mark.parametrize(
@@ -41,11 +41,11 @@ def test_every_name_keeps_its_parameters(recorded):
 )
 def test_every_flag_is_still_a_keyword(recorded, name):
     command = {"fold_in": "fold-in", "run_study": "study", "evaluate": "eval (?!links|run)"}
-    keywords = {own for own, _ in program.signatures()[name]} | {"o", "from", "to", "json"}
+    keywords = {key for key, _ in program.signatures()[name]} | {"o", "from", "to", "json"}
     flags = [
         flag.lstrip("-").removeprefix("no-").replace("-", "_")
-        for own, old in recorded["flags"].items()
-        if re.match(command.get(name, name), own)
+        for words, old in recorded["flags"].items()
+        if re.match(command.get(name, name), words)
         for flag in old["flags"]
     ]
     assert flags and set(flags) <= keywords | {"tokens", "probabilities"}
@@ -54,15 +54,16 @@ def test_every_flag_is_still_a_keyword(recorded, name):
 def leaves(value):
     if isinstance(value, dict | list):
         items = value.items() if isinstance(value, dict) else enumerate(value)
-        return [(key, *leaf) for key, own in items for leaf in leaves(own)]
+        return [(key, *leaf) for key, item in items for leaf in leaves(item)]
     is_printed_number = isinstance(value, str) and re.fullmatch(r"-?\d\.\d+", value)
     return [(float(value) if is_printed_number else value,)]
 
 
 def test_every_kind_of_folder_gives_its_answers(recorded, folder, tmp_path):
     found = json.loads(json.dumps(PROGRAMS[folder.name].answers(folder, tmp_path)))
-    for new, old in zip(leaves(found), leaves(recorded["answers"]), strict=True):
-        assert new == pytest.approx(old, abs=2e-4)
+    for name, answer in recorded["answers"].items():
+        for new, old in zip(leaves(found[name]), leaves(answer), strict=True):
+            assert new == pytest.approx(old, abs=2e-4), name
 
 
 def test_a_misspelt_option_is_still_an_isogloss_error():
