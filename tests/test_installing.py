@@ -22,9 +22,9 @@ JOBS = {
     "th": "print(isogloss.import_vectors({'th': 'a.vec'}).encode(['แมวนอน'], 'th').any())",
     "gensim": "print(len(isogloss.import_vectors({'en': 'a.vec'}).to_gensim('en')) == 2)",
     "plot": "print(bool(isogloss.plot_links('a', 'b', '0-0', output='a.png')))",
-    "cluster": "from isogloss.core import run, settings\n"
-    "with run.start_run(settings.ScaleSettings(cluster='local', threads=1)) as own:\n"
-    "    print(list(own.executor.map(abs, [-1])) == [1])",
+    "cluster": "from isogloss import run; from isogloss.core import settings\n"
+    "with run.start_run(settings.ScaleSettings(cluster='local', threads=1)) as running:\n"
+    "    print(list(running.executor.map(abs, [-1])) == [1])",
     "encoder": "from isogloss.aligners.encoder import Encoder\n"
     "print(Encoder(sys.argv[1]).vectors([['w1']])[0].shape == (1, 64))",
     "wikipedia": "from isogloss.corpus.wikipedia import shards; shards._PARALLEL_BZIP2_BYTES = 0\n"
@@ -96,5 +96,5 @@ def test_a_git_url_gives_the_command_and_its_data_files(python, tmp_path):
     need("a git repository", (ROOT / ".git").exists())
     package = installed(tmp_path / "git", "pip", "install", f"git+{ROOT.as_uri()}")
     assert "Work with terms" in python(package, [], package / "bin/isogloss", "--help").stdout
-    for name in ("aligners/joint/groups.safetensors", "pictures/pages/map.js", "py.typed"):
+    for name in ("aligners/joint/groups-1.safetensors", "pictures/pages/map.js", "py.typed"):
         assert (package / "isogloss" / name).exists()

@@ -18,9 +18,9 @@ def test_links_do_not_depend_on_the_thread_count(name, data, sharded, run, monke
     assert len(shards) > 8
 
     def links_on(threads):
-        entry, own = ALIGNERS[name], replace(run, executor=ThreadExecutor(threads))
-        model = entry.load()(shards, vocabularies, entry.settings(), own)
-        return link_shards(model, shards, ["union"], own)[0]
+        entry, threaded = ALIGNERS[name], replace(run, executor=ThreadExecutor(threads))
+        model = entry.load()(shards, vocabularies, entry.settings(), threaded)
+        return link_shards(model, shards, ["union"], threaded)[0]
 
     one, three = links_on(1), links_on(3)
     assert len(one.first) > 1000

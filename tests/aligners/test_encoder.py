@@ -54,8 +54,8 @@ def test_the_default_imports_no_pytorch():
 
 def test_projection_runs_the_encoder_only_on_pairs_with_a_span(tiny_bert, toy_aligner, monkeypatch):
     seen, cosines = [], Encoder.cosines
-    monkeypatch.setattr(Encoder, "cosines", lambda *own: seen.extend(own[1]) or cosines(*own))
+    monkeypatch.setattr(Encoder, "cosines", lambda *args: seen.extend(args[1]) or cosines(*args))
     sources, options = ["w1 w2", "<b>w105</b> w207"], {"load": toy_aligner, "encoder": tiny_bert}
     found = isogloss.project(sources, ["w1 w2", "w207 w105"], langs="en,de", **options)
-    assert [own.text for own in found] == ["w1 w2", "w207 <b>w105</b>"]
+    assert [line.text for line in found] == ["w1 w2", "w207 <b>w105</b>"]
     assert seen == [["w105", "w207"]]

@@ -14,13 +14,13 @@ def random_model(steps, positions):
     return [(random.random(shape) ** 3 + 1e-3).astype(np.float32) for shape in shapes]
 
 
-def every_path(emissions, null, moves):
+def every_path(emissions, null, transitions):
     steps, edge = emissions.shape
     for picks in product(range(-1, edge), repeat=steps):
         visited = [edge, *(i for i in picks if i >= 0), edge]
         taken = list(pairwise(visited))
         factors = [emissions[j, i] if i >= 0 else null[j] for j, i in enumerate(picks)]
-        yield picks, taken, np.prod(factors + [moves[move] for move in taken], dtype=float)
+        yield picks, taken, np.prod(factors + [transitions[move] for move in taken], dtype=float)
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -44,7 +44,9 @@ def test_viterbi_finds_the_heaviest_path(size):
 
 
 def test_a_long_pair_of_tiny_weights_does_not_underflow():
-    emissions, null, moves = random_model(400, 300)
-    linked, unlinked, _, log_weight = forward_backward(emissions * 1e-25, null * 1e-25, moves, 0)
+    emissions, null, transitions = random_model(400, 300)
+    linked, unlinked, _, log_weight = forward_backward(
+        emissions * 1e-25, null * 1e-25, transitions, 0
+    )
     np.testing.assert_allclose(linked.sum(axis=1) + unlinked, 1, atol=1e-3)
     assert np.isfinite(log_weight)

@@ -1,7 +1,7 @@
-"""Products with the moves of a long sentence, in time that grows with their reach, not its length.
+"""Products with a long sentence's transitions, in time that grows with their reach alone.
 
 From origin i, all positions before `i - reach + 1` have one weight, and so have all from
-`i + reach` on. The last row of `moves` is the start, whose origin is -1.
+`i + reach` on. The last row of `transitions` is the start, whose origin is -1.
 """
 
 import numpy as np
@@ -17,9 +17,9 @@ def _band(row: int, n: int, reach: int) -> tuple[int, int]:
 
 
 @kernel
-def step_on(state: Floats, moves: Floats, reach: int, out: Floats) -> None:
-    """`out = state @ moves`, without the column of the end."""
-    n = len(moves) - 1
+def step_on(state: Floats, transitions: Floats, reach: int, out: Floats) -> None:
+    """`out = state @ transitions`, without the column of the end."""
+    n = len(transitions) - 1
     behind, ahead = np.zeros(n + 1, np.float32), np.zeros(n + 1, np.float32)
     out[:] = 0
     for i in range(n + 1):
@@ -27,9 +27,9 @@ def step_on(state: Floats, moves: Floats, reach: int, out: Floats) -> None:
         if weight > 0:
             start, stop = _band(i, n, reach)
             for k in range(np.uint64(start), np.uint64(stop)):
-                out[k] += weight * moves[i, k]
-            behind[start] += weight * moves[i, max(start - 1, 0)]
-            ahead[stop] += weight * moves[i, stop]
+                out[k] += weight * transitions[i, k]
+            behind[start] += weight * transitions[i, max(start - 1, 0)]
+            ahead[stop] += weight * transitions[i, stop]
     from_before = from_after = np.float32(0)
     for at in range(n):
         from_before += ahead[at]
@@ -40,13 +40,13 @@ def step_on(state: Floats, moves: Floats, reach: int, out: Floats) -> None:
 
 @kernel
 def step_back(
-    arrivals: Floats, moves: Floats, reach: int, out: Floats, state: Floats, counts: Floats
+    arrivals: Floats, transitions: Floats, reach: int, out: Floats, state: Floats, counts: Floats
 ) -> None:
-    """`out = moves @ arrivals`, and `counts += outer(state, arrivals)`.
+    """`out = transitions @ arrivals`, and `counts += outer(state, arrivals)`.
 
     The counts of all far positions on one side go to the nearest of them.
     """
-    n = len(moves) - 1
+    n = len(transitions) - 1
     before, after = np.zeros(n + 1, np.float32), np.zeros(n + 1, np.float32)
     for at in range(n):
         before[at + 1] = before[at] + arrivals[at]
@@ -55,9 +55,9 @@ def step_back(
     for i in range(n + 1):
         start, stop = _band(i, n, reach)
         last_behind, weight = max(start - 1, 0), state[i]
-        total = moves[i, last_behind] * before[start] + moves[i, stop] * after[stop]
+        total = transitions[i, last_behind] * before[start] + transitions[i, stop] * after[stop]
         for k in range(np.uint64(start), np.uint64(stop)):
-            total += moves[i, k] * arrivals[k]
+            total += transitions[i, k] * arrivals[k]
             counts[i, k] += weight * arrivals[k]
         counts[i, last_behind] += weight * before[start]
         counts[i, stop] += weight * after[stop]

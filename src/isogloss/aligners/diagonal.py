@@ -8,9 +8,13 @@ from isogloss.aligners.jumps import Grids
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 
-_STEPS, _STEP_SIZE = 8, 20.0
-_LOWEST_TENSION, _HIGHEST_TENSION = 0.1, 14.0
-_NEGLIGIBLE = 1e-12
+# fast_align's gradient ascent on the tension.
+_STEPS = 8
+_STEP_SIZE = 20.0
+_LOWEST_TENSION = 0.1
+_HIGHEST_TENSION = 14.0
+
+_NEGLIGIBLE_POSTERIOR = 1e-12
 
 
 @kernel
@@ -25,15 +29,15 @@ def weigh_by_diagonal(
     picks, best = np.empty(len(null), np.int32), np.empty(len(null), np.float32)
     distance = 0.0
     for pair in range(len(grids.cell_starts) - 1):
-        m = grids.picking_starts[pair + 1] - grids.picking_starts[pair]
-        n = grids.picked_starts[pair + 1] - grids.picked_starts[pair]
+        m = grids.target_starts[pair + 1] - grids.target_starts[pair]
+        n = grids.source_starts[pair + 1] - grids.source_starts[pair]
         step, stride = (1, m) if grids.transposed else (n, 1)
         rising, falling, weights = np.empty(n), np.empty(n), np.empty(n)
         for i in range(n):
             rising[i] = math.exp(tension * (i + 1) / n)
             falling[i] = 1 / rising[i]
         for j in range(m):
-            token, start = grids.picking_starts[pair] + j, grids.cell_starts[pair] + j * step
+            token, start = grids.target_starts[pair] + j, grids.cell_starts[pair] + j * step
             power = math.exp(tension * (j + 1) / m)
             inverse, prior_total, total = 1 / power, 0.0, 0.0
             for i in range(n):
@@ -47,7 +51,8 @@ def weigh_by_diagonal(
                 if weights[i] > top:
                     top, pick = weights[i], i
                 posterior = weights[i] * scale
-                cells[np.uint64(start + i * stride)] = posterior if posterior > _NEGLIGIBLE else 0
+                is_kept = posterior > _NEGLIGIBLE_POSTERIOR
+                cells[np.uint64(start + i * stride)] = posterior if is_kept else 0
                 # As in fast_align, this one term counts j from 0.
                 distance += posterior * abs((i + 1) / n - j / m)
             null[token], picks[token], best[token] = unlinked * scale, pick, top * scale
@@ -55,21 +60,21 @@ def weigh_by_diagonal(
 
 
 @kernel
-def expected_distance(picked: int, picking: int, tension: float) -> float:
-    """The prior's mean distance from the diagonal, summed over the `picking` tokens."""
+def expected_distance(source: int, target: int, tension: float) -> float:
+    """Find the prior's mean distance from the diagonal, summed over the `target` tokens."""
     # The positions on either side of the diagonal form geometric series.
-    mass, moment = np.zeros(picked + 1), np.zeros(picked + 1)
-    ratio, power = math.exp(-tension / picked), 1.0
-    for terms in range(picked):
+    mass, moment = np.zeros(source + 1), np.zeros(source + 1)
+    ratio, power = math.exp(-tension / source), 1.0
+    for terms in range(source):
         mass[terms + 1] = mass[terms] + power
-        moment[terms + 1] = moment[terms] + power * terms / picked
+        moment[terms + 1] = moment[terms] + power * terms / source
         power *= ratio
     total = 0.0
-    for j in range(1, picking + 1):
-        below = j * picked // picking
-        gap = j / picking - below / picked
+    for j in range(1, target + 1):
+        below = j * source // target
+        gap = j / target - below / source
         normaliser = distance = 0.0
-        for terms, nearest in ((below, gap), (picked - below, 1 / picked - gap)):
+        for terms, nearest in ((below, gap), (source - below, 1 / source - gap)):
             scale = math.exp(-tension * nearest)
             normaliser += scale * mass[terms]
             distance += scale * (nearest * mass[terms] + moment[terms])
@@ -78,18 +83,18 @@ def expected_distance(picked: int, picking: int, tension: float) -> float:
 
 
 @kernel
-def _total_distance(picked: Ints, picking: Ints, pairs: Ints, tension: float) -> float:
+def _total_distance(source: Ints, target: Ints, pairs: Ints, tension: float) -> float:
     total = 0.0
     for size in range(len(pairs)):
-        total += pairs[size] * expected_distance(picked[size], picking[size], tension)
+        total += pairs[size] * expected_distance(source[size], target[size], tension)
     return total
 
 
-def fit_tension(tension: float, distance: float, picked: Ints, picking: Ints, pairs: Ints) -> float:
+def fit_tension(tension: float, distance: float, source: Ints, target: Ints, pairs: Ints) -> float:
     """Step toward the tension that expects `distance`, given how many pairs have each size."""
-    tokens = (picking * pairs).sum()
+    tokens = (target * pairs).sum()
     for _ in range(_STEPS):
-        expected = _total_distance(picked, picking, pairs, tension)
+        expected = _total_distance(source, target, pairs, tension)
         tension += float(_STEP_SIZE * (expected - distance) / tokens)
         tension = min(max(tension, _LOWEST_TENSION), _HIGHEST_TENSION)
     return tension

@@ -13,9 +13,12 @@ from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.errors import IsoglossError, import_extra
 from isogloss.core.settings import StrPath
 
-LAYERS = 1 / 2, 2 / 3
-"""The layers between these shares of its depth are averaged. Later ones know less of words."""
-_LONGEST_WINDOW, _BATCH_PIECES = 512, 2048
+# The layers between these shares of its depth are averaged. Later ones know less of words.
+LOWEST_LAYER = 1 / 2
+HIGHEST_LAYER = 2 / 3
+
+_LONGEST_WINDOW = 512
+_BATCH_PIECES = 2048
 
 
 class _Window(NamedTuple):
@@ -26,13 +29,13 @@ class _Window(NamedTuple):
 
 
 def recorded_name(encoder: StrPath) -> str:
-    """A folder's path must hold wherever the aligner is used from."""
+    """Make a folder's path absolute, so that it holds wherever the aligner is used from."""
     return str(Path(encoder).absolute()) if Path(encoder).is_dir() else os.fspath(encoder)
 
 
 @contextmanager
 def _quietly(transformers: Any) -> Iterator[None]:
-    """It would draw a bar, and list the layers that are left out."""
+    """Keep transformers from drawing a bar and listing the layers that are left out."""
     messages = transformers.logging
     verbosity, had_bars = messages.get_verbosity(), messages.is_progress_bar_enabled()
     messages.set_verbosity_error()
@@ -53,8 +56,8 @@ class Encoder:
         try:
             with _quietly(transformers):
                 config = transformers.AutoConfig.from_pretrained(name, **safely)
-                self._first, last = (round(config.num_hidden_layers * own) for own in LAYERS)
-                config.num_hidden_layers = last
+                self._lowest_layer = round(config.num_hidden_layers * LOWEST_LAYER)
+                config.num_hidden_layers = round(config.num_hidden_layers * HIGHEST_LAYER)
                 self._tokenizer = transformers.AutoTokenizer.from_pretrained(name, **safely)
                 self._model = transformers.AutoModel.from_pretrained(
                     name, config=config, **safely
@@ -73,10 +76,10 @@ class Encoder:
         self._room = min(_LONGEST_WINDOW, *limits) - len(ends) - 2
 
     def _windows(self, sentences: Sequence[list[str]]) -> Iterator[_Window]:
-        """A long sentence's windows overlap, and each piece is taken from the middle of one."""
+        """Cut sentences into windows. They overlap, so that each piece is in the middle of one."""
         words = list(dict.fromkeys(chain(*sentences)))
         split = self._tokenizer(
-            [f" {own}" for own in words], add_special_tokens=False, verbose=False
+            [f" {word}" for word in words], add_special_tokens=False, verbose=False
         )
         pieces_of = dict(zip(words, split["input_ids"], strict=True))
         margin = self._room // 4
@@ -86,15 +89,15 @@ class Encoder:
             step = self._room if len(pieces) <= self._room else self._room - 2 * margin
             for start in range(0, len(pieces), step):
                 first, stop = max(start - margin, 0), start + step + margin
-                own = [-1] * (start - first) + owners[start : start + step]
-                yield _Window(number, pieces[first:stop], own)
+                kept = [-1] * (start - first) + owners[start : start + step]
+                yield _Window(number, pieces[first:stop], kept)
 
     def vectors(self, sentences: Sequence[list[str]]) -> list[Floats]:
-        """For each sentence, a row of unit length for each word: the mean of its pieces."""
+        """Give each sentence a row of unit length for each word: the mean of its pieces."""
         width = self._model.config.hidden_size
-        sums = [np.zeros((len(own), width), np.float32) for own in sentences]
+        sums = [np.zeros((len(words), width), np.float32) for words in sentences]
         windows = list(self._windows(sentences)) if any(sentences) else []
-        windows.sort(key=lambda own: -len(own.pieces))
+        windows.sort(key=lambda window: -len(window.pieces))
         while windows:
             size = max(_BATCH_PIECES // len(windows[0].pieces), 1)
             batch, windows = windows[:size], windows[size:]
@@ -104,16 +107,16 @@ class Encoder:
         return list(map(unit_rows, sums))
 
     def _states(self, batch: list[_Window]) -> Floats:
-        rows = [{"input_ids": self._opening + own.pieces + self._closing} for own in batch]
+        rows = [{"input_ids": self._opening + window.pieces + self._closing} for window in batch]
         with self._torch.inference_mode():
             padded = self._tokenizer.pad(rows, padding_side="right", return_tensors="pt")
             layers = self._model(**padded, output_hidden_states=True).hidden_states
-            return self._torch.stack(layers[self._first :]).mean(0).float().numpy()
+            return self._torch.stack(layers[self._lowest_layer :]).mean(0).float().numpy()
 
     def cosines(
         self, first: Sequence[list[str]], second: Sequence[list[str]], threads: int
     ) -> Floats:
-        """Of each pair's words, as a shard's cells."""
+        """Give the cosines of each pair's words, laid out as a shard's cells."""
         self._torch.set_num_threads(threads)
         grids = map(np.inner, self.vectors(first), self.vectors(second))
-        return np.concatenate([own.ravel() for own in grids])
+        return np.concatenate([grid.ravel() for grid in grids])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.aligners.diagonal import fit_tension, weigh_by_diagonal
-from isogloss.aligners.iterations import iterated
+from isogloss.aligners.iterations import run_iterations
 from isogloss.aligners.jumps import grids_of
 from isogloss.aligners.links import Links, picked_links
 from isogloss.aligners.settings import AlignerSettings
@@ -37,7 +37,7 @@ class _Posteriors(NamedTuple):
     linked: Floats
     """By cell and direction."""
     unlinked: tuple[Floats, Floats]
-    """By direction and picking token, as are the next two."""
+    """By direction and target token, as are the next two."""
     picks: tuple[Ints, Ints]
     pick_probabilities: tuple[Floats, Floats]
     distances: tuple[float, float]
@@ -79,7 +79,7 @@ class _State(NamedTuple):
     """Those of each word before any pair was pruned."""
 
 
-class _Update(TableIteration):
+class _Iteration(TableIteration):
     def __init__(
         self, shards: Shards, state: _State, number: int, lengths: tuple[Ints, Ints]
     ) -> None:
@@ -93,7 +93,7 @@ class _Update(TableIteration):
 
     def term(self, number: int) -> ShardCounts:
         found = self._model.posteriors(shard := self._shards[number])
-        pairs = _by_entry(found.linked, found.cells.entries, len(found.cells.slots))
+        pairs = _sum_by_entry(found.linked, found.cells.entries, len(found.cells.slots))
         counts = ShardTable(pairs, *found.unlinked[::-1])
         return ShardCounts(shard, found.cells.slots, counts, [np.array(found.distances)])
 
@@ -119,7 +119,7 @@ def train(
 
     sizes = shards.sizes()[1:-1, 1:-1]
     lengths = np.argwhere(sizes).T.copy() + 1, sizes[sizes > 0]
-    return iterated("Aligning", _Update, UPDATES, start, shards, run, lengths).model
+    return run_iterations("Aligning", _Iteration, UPDATES, start, shards, run, lengths).model
 
 
 def restore(
@@ -130,7 +130,7 @@ def restore(
 
 
 @kernel
-def _by_entry(linked: Floats, entries: Ints, size: int) -> Floats:
+def _sum_by_entry(linked: Floats, entries: Ints, size: int) -> Floats:
     counts = np.zeros((size, 2), np.float32)
     for cell, entry in enumerate(entries):
         counts[entry, FORWARD] += linked[cell, FORWARD]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from isogloss.aligners.link_files import LINKS_THAT_SHOW_THE_BASE, ONE_BASED, ZeroCheck, placed
+from isogloss.aligners.link_files import LINKS_THAT_SHOW_THE_BASE, ONE_BASED, ZeroCheck, zero_based
 from isogloss.aligners.link_formats import WrittenPair, open_links
 from isogloss.aligners.links import Link
 from isogloss.core.errors import IsoglossError
@@ -45,7 +45,7 @@ class LinkScore:
 
 
 def read_gold(file: InputFile, base: int | None = None) -> Gold:
-    """Where neither the format nor `base` says, links with no position 0 count from 1."""
+    """Read gold links. Unless the format or `base` says, those with no 0 count from 1."""
     written = open_links(file)
     pairs = list(written.pairs)
     while pairs and not pairs[-1].links and not written.numbered:
@@ -58,8 +58,8 @@ def read_gold(file: InputFile, base: int | None = None) -> Gold:
         _check_zeros(pairs, file, option("gold_base"))
     gold = {
         number: GoldPair(
-            set(placed((link for link in links if link.sure), base or 0, lengths, file)),
-            set(placed(links, base or 0, lengths, file)),
+            set(zero_based((link for link in links if link.sure), base or 0, lengths, file)),
+            set(zero_based(links, base or 0, lengths, file)),
             lengths,
         )
         for number, links, lengths in pairs
@@ -96,7 +96,7 @@ def link_score(predicted: Mapping[int, Iterable[Link]], gold: Gold) -> LinkScore
 def checked_score(
     predicted_for: Callable[[Gold], Mapping[int, Iterable[Link]]], gold: Gold, *, swap: bool
 ) -> LinkScore:
-    """With `swap`, the gold set names the two languages in the other order."""
+    """Score links, and warn if they fit better with the languages swapped, as `swap` has them."""
     swapped = {number: pair.swapped() for number, pair in gold.items()}
     if swap:
         gold, swapped = swapped, gold
@@ -132,6 +132,6 @@ def read_predicted(file: InputFile, gold: Gold, base: int | None) -> dict[int, l
         _check_zeros(pairs, file, option("links_base"))
     lengths = {number: pair.lengths for number, pair in gold.items()}
     return {
-        number: placed(links, base or 0, own or lengths.get(number), file)
-        for number, links, own in pairs
+        number: zero_based(links, base or 0, written_lengths or lengths.get(number), file)
+        for number, links, written_lengths in pairs
     }

@@ -12,7 +12,7 @@ from isogloss.run import Run
 State = TypeVar("State")
 
 
-def iterated(
+def run_iterations(
     name: str,
     iteration: type[Summation[Any]],
     count: int,
@@ -21,26 +21,20 @@ def iterated(
     run: Run,
     constants: Any = None,
 ) -> State:
-    """Each iteration is the sum `iteration(shards, state, number, constants)`, giving a new state.
+    """Run `count` sums `iteration(shards, state, number, constants)`, each giving the next state.
 
     A run that resumes in this stage or after it never calls `start`.
     """
-    executor, checkpoint, label = (
-        run.executor,
-        run.checkpoint,
-        " ".join([*shards.bitext.langs, name]),
-    )
+    executor, checkpoint = run.executor, run.checkpoint
+    label = " ".join([*shards.bitext.langs, name])
     done, state = (checkpoint and checkpoint.last_iteration(label)) or (0, start())
     if done:
         log.info("%s: resuming after iteration %s of %s", name, done, count)
     if done == count:
         return state
     with run.stage(name, (count - done) * len(shards)) as stage:
-        text, state, constants = (
-            executor.hand_out(shards),
-            executor.keep(state),
-            executor.keep(constants),
-        )
+        text = executor.hand_out(shards)
+        state, constants = executor.keep(state), executor.keep(constants)
         for number in range(done, count):
             state = executor.sum(iteration, len(shards), stage, text, state, number, constants)
             if checkpoint and number + 1 < count:

@@ -1,4 +1,4 @@
-"""Hidden Markov alignment of whole shards, with moves that depend on distance and word class."""
+"""Hidden Markov alignment of whole shards, with jumps that depend on distance and word class."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,15 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.corpus.encoded import Bitext
 
-START, END = -2, -1
-"""The rows of a jump table for the first pick, and for the step past the last position."""
+START = -2
+"""The row of a jump table for the first link of a sentence."""
+END = -1
+"""The row for the step past the last position."""
 
 
 class Jumps(NamedTuple):
     weights: Floats
-    """`[class of the last word picked, reach + distance]`, followed by the START and END rows.
+    """`[class of the last source word linked, reach + distance]`, and then the START and END rows.
 
     The outer columns are shared evenly by all positions that far away or further.
     """
@@ -25,17 +27,17 @@ class Jumps(NamedTuple):
 
 
 class Grids(NamedTuple):
-    """One direction of a shard. Pair n has a grid of its picking tokens by its picked tokens."""
+    """One direction of a shard. Each target token picks one source position, or null."""
 
-    picking_starts: Ints
-    picked_starts: Ints
+    target_starts: Ints
+    source_starts: Ints
     cell_starts: Ints
     transposed: bool
-    """Whether cells are stored with a row for each picked token, as they are going forward."""
+    """Whether cells are stored with a row for each source token, as they are going forward."""
 
 
 def grids_of(shard: Bitext, cell_starts: Ints) -> tuple[Grids, Grids]:
-    """Forward and reverse."""
+    """Give the forward direction, whose source is the first language, and the reverse."""
     first, second = shard.first.starts, shard.second.starts
     return Grids(second, first, cell_starts, True), Grids(first, second, cell_starts, False)
 
@@ -52,9 +54,9 @@ class Posteriors(NamedTuple):
 def expect_paths(
     grids: Grids, cells: Floats, null: Floats, classes: Ints, jumps: Jumps
 ) -> Posteriors:
-    """Expected counts, from the float32 emissions of each cell and picking token.
+    """Find expected counts, from the float32 emissions of each cell and of null for each token.
 
-    `classes` holds each picked token's row of the jump table.
+    `classes` holds each source token's row of the jump table.
     """
     linked, unlinked = np.zeros(len(cells), np.float32), np.zeros(len(null), np.float32)
     jump_counts, log_weights = np.zeros(jumps.weights.shape), np.zeros(len(grids.cell_starts) - 1)
@@ -62,33 +64,34 @@ def expect_paths(
     for pair in range(len(grids.cell_starts) - 1):
         if grids.cell_starts[pair] == grids.cell_starts[pair + 1]:
             continue
-        emissions, own_null, moves = _pair_model(grids, pair, cells, null, classes, jumps)
-        picks, stays, moved, log_weight = forward_backward(emissions, own_null, moves, reach)
-        log_weights[pair] = log_weight
-        steps, n = picks.shape
+        emissions, pair_null, transitions = _pair_model(grids, pair, cells, null, classes, jumps)
+        posteriors, null_posteriors, transition_counts, log_weights[pair] = forward_backward(
+            emissions, pair_null, transitions, reach
+        )
+        steps, n = posteriors.shape
         step, stride = (1, steps) if grids.transposed else (n, 1)
-        own = linked[grids.cell_starts[pair] :]
+        grid = linked[grids.cell_starts[pair] :]
         for j in range(steps):
-            unlinked[grids.picking_starts[pair] + j] = stays[j]
+            unlinked[grids.target_starts[pair] + j] = null_posteriors[j]
             for i in range(n):
-                own[np.uint64(j * step + i * stride)] = picks[j, i]
+                grid[np.uint64(j * step + i * stride)] = posteriors[j, i]
         for i in range(n + 1):
-            row, origin = (classes[grids.picked_starts[pair] + i], i) if i < n else (START, -1)
-            tally = jump_counts[row]
+            row, origin = (classes[grids.source_starts[pair] + i], i) if i < n else (START, -1)
+            row_counts = jump_counts[row]
             for k in range(n):
-                tally[_column(k - origin, reach)] += moved[i, k]
-            jump_counts[END, _column(n - origin, reach)] += moved[i, n]
+                row_counts[_column(k - origin, reach)] += transition_counts[i, k]
+            jump_counts[END, _column(n - origin, reach)] += transition_counts[i, n]
     return Posteriors(linked, unlinked, jump_counts, log_weights)
 
 
 @kernel
 def best_paths(grids: Grids, cells: Floats, null: Floats, classes: Ints, jumps: Jumps) -> Ints:
-    """Each picking token's position on its pair's likeliest path, or -1 for null."""
+    """Find each target token's source position on its pair's likeliest path, or -1 for null."""
     picks = np.full(len(null), -1, np.int32)
     for pair in range(len(grids.cell_starts) - 1):
         if grids.cell_starts[pair] < grids.cell_starts[pair + 1]:
             for j, i in enumerate(viterbi(*_pair_model(grids, pair, cells, null, classes, jumps))):
-                picks[grids.picking_starts[pair] + j] = i
+                picks[grids.target_starts[pair] + j] = i
     return picks
 
 
@@ -101,22 +104,24 @@ def _column(distance: int, reach: int) -> np.uint64:
 def _pair_model(
     grids: Grids, pair: int, cells: Floats, null: Floats, classes: Ints, jumps: Jumps
 ) -> tuple[Floats, Floats, Floats]:
-    steps = grids.picking_starts[pair + 1] - grids.picking_starts[pair]
-    n = grids.picked_starts[pair + 1] - grids.picked_starts[pair]
+    """Give one pair's arguments of `forward_backward` and `viterbi`."""
+    steps = grids.target_starts[pair + 1] - grids.target_starts[pair]
+    n = grids.source_starts[pair + 1] - grids.source_starts[pair]
     step, stride = (1, steps) if grids.transposed else (n, 1)
-    own = cells[grids.cell_starts[pair] :]
-    emissions, own_null = np.empty((steps, n), np.float32), np.empty(steps, np.float32)
+    grid = cells[grids.cell_starts[pair] :]
+    emissions, pair_null = np.empty((steps, n), np.float32), np.empty(steps, np.float32)
     for j in range(steps):
-        own_null[j] = null[grids.picking_starts[pair] + j] * jumps.null_probability
+        pair_null[j] = null[grids.target_starts[pair] + j] * jumps.null_probability
         for i in range(n):
-            emissions[j, i] = own[np.uint64(j * step + i * stride)]
-    return emissions, own_null, _moves(classes[grids.picked_starts[pair] :][:n], jumps)
+            emissions[j, i] = grid[np.uint64(j * step + i * stride)]
+    return emissions, pair_null, _transitions(classes[grids.source_starts[pair] :][:n], jumps)
 
 
 @kernel
-def _moves(classes: Ints, jumps: Jumps) -> Floats:
+def _transitions(classes: Ints, jumps: Jumps) -> Floats:
+    """Spell out a jump table as the transition matrix of one source sentence."""
     n, reach = len(classes), jumps.weights.shape[1] // 2
-    moves = np.empty((n + 1, n + 1), np.float32)
+    transitions = np.empty((n + 1, n + 1), np.float32)
     linking = 1 - jumps.null_probability
     uniform = np.float32(linking * jumps.uniform_share / n)
     for i in range(n + 1):
@@ -126,12 +131,14 @@ def _moves(classes: Ints, jumps: Jumps) -> Floats:
         far_behind, far_ahead = weights[0] / max(behind, 1), weights[-1] / max(n - ahead, 1)
         total = far_behind * behind + far_ahead * (n - ahead)
         for k in range(n):
-            moves[i, k] = far_behind if k < behind else far_ahead
+            transitions[i, k] = far_behind if k < behind else far_ahead
         for k in range(behind, ahead):
-            moves[i, k] = weight = weights[np.uint64(reach + k - origin)]
+            transitions[i, k] = weight = weights[np.uint64(reach + k - origin)]
             total += weight
         scale = np.float32(linking * (1 - jumps.uniform_share) / total)
         for k in range(n):
-            moves[i, k] = moves[i, k] * scale + uniform
-        moves[i, n] = jumps.weights[END, _column(n - origin, reach)] if jumps.models_end else 1
-    return moves
+            transitions[i, k] = transitions[i, k] * scale + uniform
+        transitions[i, n] = (
+            jumps.weights[END, _column(n - origin, reach)] if jumps.models_end else 1
+        )
+    return transitions

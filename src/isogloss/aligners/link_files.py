@@ -2,9 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+import numpy as np
 
 from isogloss.aligners.link_formats import WrittenLink, open_links
 from isogloss.aligners.links import Link, Links, listed_links
+from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.executor import batches
 from isogloss.core.messages import Sightings, log, option
@@ -16,16 +20,25 @@ ONE_BASED = f"the links look 1-based; pass {option('links_base', 1)} (or 0, if t
 
 _PAIRS_AT_ONCE = 5000
 _ZERO_RARITY = 3
+"""Position 0 is suspect if position 1 has this many times its links."""
 
 
 def pharaoh(links: Iterable[Link]) -> str:
     return " ".join(f"{first}-{second}" for first, second in links)
 
 
-def placed(
+def pharaoh_lines(links: Links) -> Iterator[str]:
+    """Write each pair's links as `pharaoh` does, but format each distinct link only once."""
+    codes, places = np.unique(links.first * MAX_ALIGNED_TOKENS + links.second, return_inverse=True)
+    names = [pharaoh([divmod(code, MAX_ALIGNED_TOKENS)]) for code in codes.tolist()]
+    texts = np.array(names, object)[places].tolist()
+    return (" ".join(texts[start:stop]) for start, stop in pairwise(links.starts.tolist()))
+
+
+def zero_based(
     links: Iterable[WrittenLink], base: int, lengths: tuple[int, int] | None, file: InputFile
 ) -> list[Link]:
-    """The links counted from 0, if they lie inside sentences of these lengths.
+    """Count the links from 0, and check that they lie inside sentences of these lengths.
 
     Where tokens count from 1, position 0 is null, and its links are left out.
     """
@@ -67,7 +80,7 @@ class ZeroCheck:
 
 
 def read_links(file: InputFile, bitext: Bitext, base: int | None) -> Iterator[Links]:
-    """The file's links in shards, each checked against the lengths of its pair."""
+    """Read the file's links in shards, each checked against the lengths of its pair."""
     return map(listed_links, batches(_checked_pairs(file, bitext, base), _PAIRS_AT_ONCE))
 
 
@@ -93,7 +106,7 @@ def _checked_pairs(file: InputFile, bitext: Bitext, base: int | None) -> Iterato
             if max(link.first - lengths[0], link.second - lengths[1]) == 0:
                 raise line_error(file, link.line, ONE_BASED)
         zeros.add(links if base is None else ())
-        yield placed(links, base or 0, lengths, file)
+        yield zero_based(links, base or 0, lengths, file)
     if pairs > len(bitext) or (pairs < len(bitext) and not written.numbered):
         unit = "pairs" if written.numbered else "lines"
         raise IsoglossError(f"{file} has {pairs} {unit} but the corpus has {len(bitext)}")

@@ -102,11 +102,13 @@ def _line_links(text: str, file: InputFile, line: int) -> list[WrittenLink]:
 
 
 def pharaoh_links(text: str) -> list[tuple[int, int]]:
-    """Of one line that a user typed."""
-    matches = [(item, _PHARAOH.fullmatch(item)) for item in text.split()]
-    for item in (item for item, match in matches if not match):
-        raise IsoglossError(f"{option('links')} takes pairs such as 0-1, not {item!r}")
-    return [(int(match[1]), int(match[3])) for _, match in matches if match]
+    """Read the links of one line that a user typed."""
+    links = []
+    for item in text.split():
+        if not (match := _PHARAOH.fullmatch(item)):
+            raise IsoglossError(f"{option('links')} takes pairs such as 0-1, not {item!r}")
+        links.append((int(match[1]), int(match[3])))
+    return links
 
 
 def _by_line(lines: Lines, file: InputFile) -> Iterator[WrittenPair]:

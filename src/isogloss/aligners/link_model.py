@@ -1,19 +1,20 @@
 """What a trained aligner offers, and how a whole bitext is passed through one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Protocol
 
 from isogloss.aligners.encoder import Encoder
-from isogloss.aligners.joint.model import Joint
+from isogloss.aligners.joint import model as joint
 from isogloss.aligners.links import LinkFile, Links
-from isogloss.aligners.settings import GROUPS, MAX_ALIGNED_TOKENS, POSSIBLE
+from isogloss.aligners.settings import GROUPS, MAX_ALIGNED_TOKENS, POSSIBLE, AlignerSettings
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.symmetrise import symmetrise
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array
 from isogloss.core.messages import log
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
+from isogloss.corpus.vocabulary import Vocabularies
 from isogloss.run import Run
 
 _ENCODED_TOKENS = 8000
@@ -33,19 +34,22 @@ class LinkModel(Protocol):
         ...
 
     def arrays(self) -> dict[str, Array]:
-        """All that `restore` needs beside the table."""
+        """Give all that `restore` needs beside the table."""
         ...
 
     def align(self, shard: Bitext) -> tuple[Links, Links]:
-        """Forward links (each second word picks at most one first word), and reverse links."""
+        """Give forward links (each second word picks at most one first word), and reverse."""
         ...
+
+
+Trainer = Callable[[Shards, Vocabularies, AlignerSettings, Run], LinkModel]
 
 
 def _link_shard(
     number: int, shards: Shards, aligner: LinkModel, directions: Sequence[str]
 ) -> list[Links]:
-    if isinstance(aligner, Joint) and directions[0] in (GROUPS, POSSIBLE):
-        return [aligner.link(shards[number], own).staying() for own in directions]
+    if isinstance(aligner, joint.Joint) and directions[0] in (GROUPS, POSSIBLE):
+        return [aligner.link(shards[number], direction).staying() for direction in directions]
     both = aligner.align(shards[number])
     return [symmetrise(*both, direction).staying() for direction in directions]
 
@@ -59,9 +63,9 @@ def _warn_of_long_pairs(shards: Shards) -> None:
 
 
 def link_with_encoder(
-    aligner: Joint, encoder: Encoder, bitext: Bitext, corpus: Corpus, direction: str, run: Run
+    aligner: joint.Joint, encoder: Encoder, bitext: Bitext, corpus: Corpus, direction: str, run: Run
 ) -> Links:
-    """`bitext` is the corpus, or its beginning, in the aligner's numbering."""
+    """Link `bitext`, which is the corpus or its beginning, in the aligner's numbering."""
     shards, written = Shards(bitext), Shards(corpus.written[0].part(slice(0, len(bitext))))
     _warn_of_long_pairs(shards)
 
@@ -84,7 +88,7 @@ def link_with_encoder(
 def link_shards(
     aligner: LinkModel, shards: Shards, directions: Sequence[str], run: Run
 ) -> list[Links]:
-    """The whole bitext's links in each of `directions`, mapped from disk or held by workers."""
+    """Link a bitext in each of `directions`. The links are mapped from disk or held by workers."""
     _warn_of_long_pairs(shards)
     files = [LinkFile(run.scratch) for _ in directions]
     with run.stage("Linking", len(shards)) as stage:
@@ -94,3 +98,18 @@ def link_shards(
                 file.append(links)
             stage.advance()
     return [file.mapped() for file in files]
+
+
+def train_and_link(
+    corpus: Corpus,
+    bitext: Bitext,
+    directions: Sequence[str],
+    run: Run,
+    train: Trainer = joint.train,
+    settings: AlignerSettings | None = None,
+) -> list[Links]:
+    """Train an aligner on one of the corpus's bitexts, and link that in each of `directions`."""
+    first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
+    shards = Shards(bitext)
+    aligner = train(shards, (first, second), settings or AlignerSettings(), run)
+    return link_shards(aligner, shards, directions, run)

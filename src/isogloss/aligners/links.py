@@ -33,14 +33,16 @@ class Links(NamedTuple):
 
     def part(self, span: slice) -> "Links":
         starts = self.starts[span.start : span.stop + 1]
-        own = slice(starts[0], starts[-1])
-        return Links(starts - starts[0], self.first[own], self.second[own], self.probabilities[own])
+        held = slice(starts[0], starts[-1])
+        return Links(
+            starts - starts[0], self.first[held], self.second[held], self.probabilities[held]
+        )
 
     def staying(self) -> "Links":
         return Links(self.starts, *map(staying, self[1:]))
 
     def swapped(self) -> "Links":
-        """The same links with the two languages exchanged."""
+        """Give the same links with the two languages exchanged."""
         pairs = owners_of(self.starts)
         return sorted_links(self.pair_count, pairs, self.second, self.first, self.probabilities)
 
@@ -48,7 +50,7 @@ class Links(NamedTuple):
 def sorted_links(
     pair_count: int, pairs: Ints, first: Ints, second: Ints, probabilities: Floats
 ) -> Links:
-    """Links from parallel arrays in any order."""
+    """Make links from parallel arrays in any order."""
     shape = pair_count, first.max(initial=0) + 1, second.max(initial=0) + 1
     order = np.argsort(np.ravel_multi_index((pairs, first, second), shape), kind="stable")
     return Links(
@@ -60,7 +62,7 @@ def sorted_links(
 
 
 def listed_links(pairs: Sequence[Iterable[Link]]) -> Links:
-    """Links from each pair's (first, second) positions; a repeated link counts once."""
+    """Make links from each pair's (first, second) positions; a repeated link counts once."""
     distinct = [sorted(set(links)) for links in pairs]
     ends = np.array([link for links in distinct for link in links], np.int32).reshape(-1, 2)
     starts = starts_of([len(links) for links in distinct])
@@ -68,12 +70,12 @@ def listed_links(pairs: Sequence[Iterable[Link]]) -> Links:
 
 
 def picked_links(starts: Ints, picks: Ints, probabilities: Floats, *, by_second: bool) -> Links:
-    """Links from one side's tokens, each picking a position of the other side or -1 for none."""
-    pickers = np.flatnonzero(picks >= 0)
-    pairs = owners_of(starts)[pickers]
-    own, picked = pickers - starts[pairs], picks[pickers]
-    first, second = (picked, own) if by_second else (own, picked)
-    return sorted_links(len(starts) - 1, pairs, first, second, probabilities[pickers])
+    """Make links from each target token's source position, which is -1 for none."""
+    linked = np.flatnonzero(picks >= 0)
+    pairs = owners_of(starts)[linked]
+    target, source = linked - starts[pairs], picks[linked]
+    first, second = (source, target) if by_second else (target, source)
+    return sorted_links(len(starts) - 1, pairs, first, second, probabilities[linked])
 
 
 class LinkFile:
@@ -94,7 +96,7 @@ class LinkFile:
 
 
 def stored_links(shards: Iterable[Links], folder: Path) -> Links:
-    """The shards' links end to end, mapped from disk."""
+    """Write the shards' links end to end, and map them from disk."""
     file = LinkFile(folder)
     for shard in shards:
         file.append(shard)

@@ -14,8 +14,10 @@ DIRECTIONS = (
 
 DEFAULT_DIRECTION = "grow-diag-final-and"
 """That of `align` with an aligner that has no groups."""
-GROUPS, POSSIBLE = "groups", "possible"
-"""Two more that only `joint` gives: links for whole phrases, and those with unlikely ones too."""
+GROUPS = "groups"
+"""Links for whole phrases. Only `joint` gives these and the next."""
+POSSIBLE = "possible"
+"""Those of `groups`, with the unlikely ones too."""
 
 MAX_ALIGNED_TOKENS = 1024
 """A pair with a longer side is left unaligned."""

@@ -28,10 +28,12 @@ class Shards:
         fits = _fits(shard.first.lengths(), shard.second.lengths())
         if fits.all():
             return shard
-        return Bitext(shard.langs, _only(shard.first, fits), _only(shard.second, fits))
+        return Bitext(
+            shard.langs, _emptied_unless(shard.first, fits), _emptied_unless(shard.second, fits)
+        )
 
     def sizes(self) -> Ints:
-        """How many pairs have each two lengths. The last row and column take all past the limit."""
+        """Count the pairs by their two lengths. The last row and column take all past the limit."""
         sizes = np.zeros((MAX_ALIGNED_TOKENS + 2,) * 2, np.int64)
         for lengths in self.bitext.length_blocks():
             np.add.at(sizes, tuple(np.minimum(lengths, MAX_ALIGNED_TOKENS + 1)), 1)
@@ -42,6 +44,6 @@ def _fits(first_lengths: Ints, second_lengths: Ints) -> Bools:
     return np.maximum(first_lengths, second_lengths) <= MAX_ALIGNED_TOKENS
 
 
-def _only(side: Sentences, kept: Bools) -> Sentences:
+def _emptied_unless(side: Sentences, kept: Bools) -> Sentences:
     lengths = side.lengths()
     return Sentences(side.tokens[np.repeat(kept, lengths)], starts_of(lengths * kept))

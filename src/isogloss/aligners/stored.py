@@ -2,28 +2,28 @@
 
 import importlib
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from isogloss.aligners.catalogue import ALIGNERS
+from isogloss.aligners.joint import model as joint
 from isogloss.aligners.link_model import LinkModel
+from isogloss.aligners.settings import DEFAULT_DIRECTION, GROUPS
+from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import WordPairs
 from isogloss.core.arrays import Array
+from isogloss.core.catalogue import Entry
 from isogloss.core.mapped import renumbered
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import Settings, StrPath
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.vocabulary import (
-    Vocabularies,
-    stored_vocabularies,
-    vocabulary_record,
-)
+from isogloss.corpus.vocabulary import Vocabularies, stored_vocabularies, vocabulary_record
 from isogloss.run import Run
 from isogloss.store.folders import FolderFormat
 from isogloss.store.parts import Arrays, damage_errors
 
-ALIGNER_FOLDER = FolderFormat("aligner", 2)
+ALIGNER_FOLDER = FolderFormat("aligner", 3)
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,29 @@ class TrainedAligner:
     def langs(self) -> tuple[str, str]:
         return self.vocabularies[0].pipeline.lang, self.vocabularies[1].pipeline.lang
 
+    @property
+    def default_direction(self) -> str:
+        return self.origin.get("direction", DEFAULT_DIRECTION)
+
+    @classmethod
+    def train(
+        cls, entry: Entry, corpus: Corpus, settings: Settings, encoder: str | None, run: Run
+    ) -> tuple[Self, LinkModel]:
+        """Train on a corpus of one bitext. Also give the model, ready to link that text."""
+        (bitext,) = corpus.bitexts
+        first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
+        model = entry.load()(Shards(bitext), (first, second), settings, run)
+        origin = {
+            "aligner": entry.name,
+            "settings": settings.as_dict(),
+            "corpus": corpus.fingerprint,
+        }
+        if isinstance(model, joint.Joint):
+            origin["direction"] = GROUPS
+        if encoder:
+            origin["encoder"] = encoder
+        return cls((first, second), model.table, model.arrays(), origin), model
+
     def save(self, path: StrPath) -> None:
         metadata, parts = vocabulary_record(self.vocabularies)
         parts["lexicon"] = Arrays(
@@ -56,19 +79,22 @@ class TrainedAligner:
         ALIGNER_FOLDER.save(path, metadata | {"origin": self.origin}, parts)
 
     @classmethod
-    def open(cls, path: StrPath) -> "TrainedAligner":
+    def open(cls, path: StrPath) -> Self:
         manifest, parts = ALIGNER_FOLDER.open(path)
         with damage_errors(path):
             first, second = stored_vocabularies(manifest, parts)
-            if not all(all(own.keys) and (own.counts >= 0).all() for own in (first, second)):
+            if not all(all(side.keys) and (side.counts >= 0).all() for side in (first, second)):
                 raise ValueError("its word lists hold an empty word or a negative count")
-            table = _table(parts["lexicon"], len(first), len(second))
+            table = _read_table(parts["lexicon"], len(first), len(second))
             arrays = {name: _finite_copy(array) for name, array in parts["model"].items()}
             origin = manifest["origin"] | {"aligner": ALIGNERS[manifest["origin"]["aligner"]].name}
+            if origin["aligner"] == "joint" and manifest["format"] < 3:
+                # Format 2 may hold an aligner of format 1 that was saved again.
+                arrays = joint.migrate(arrays, transliterates=first.pipeline.rules > 1)
             return cls((first, second), table, arrays, origin, path)
 
-    def fitted_to(self, corpus: Corpus, run: Run) -> tuple[LinkModel, Vocabularies, Bitext]:
-        """The model, its vocabularies with the corpus's new words, and the text so numbered."""
+    def extend_to(self, corpus: Corpus, run: Run) -> tuple[LinkModel, Vocabularies, Bitext]:
+        """Give the model, its vocabularies with the corpus's new words, and the renumbered text."""
         (bitext,) = corpus.bitexts
         (first, first_numbers), (second, second_numbers) = (
             known.extended(corpus.vocabularies[lang].keys, corpus.vocabularies[lang].words)
@@ -86,14 +112,14 @@ class TrainedAligner:
 
 
 def _finite_copy(array: Array) -> Array:
-    """Writable, because Numba would compile each kernel again for a read-only array."""
+    """Check and copy an array. Numba would compile each kernel again for a read-only one."""
     if not np.isfinite(array).all():
         raise ValueError("it holds numbers that are not finite")
     return array.copy()
 
 
-def _table(arrays: Arrays, first_words: int, second_words: int) -> TranslationTable:
-    """Checked in full, since kernels do not check their indices."""
+def _read_table(arrays: Arrays, first_words: int, second_words: int) -> TranslationTable:
+    """Read the translation table, and check it in full, since kernels trust their indices."""
     size = len(arrays["seconds"])
     layout: dict[str, object] = {
         "starts": (np.int64, (first_words + 1,)),

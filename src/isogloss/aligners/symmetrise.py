@@ -11,7 +11,7 @@ _FREE_ENDS_IN_FINAL_SWEEP = {"grow-diag": 3, "grow-diag-final": 1, "grow-diag-fi
 
 
 def symmetrise(forward: Links, reverse: Links, direction: str) -> Links:
-    """A link's probability becomes the mean of the two directions', 0 where one lacks it."""
+    """Combine the links. Each gets the mean of both directions' probabilities, or half of one."""
     if direction in ("forward", "reverse"):
         return forward if direction == "forward" else reverse
     union, in_forward, in_reverse = _union(forward, reverse)
@@ -34,19 +34,18 @@ def _union(forward: Links, reverse: Links) -> tuple[Links, Bools, Bools]:
     _, chosen, place = np.unique(codes, return_index=True, return_inverse=True)
     starts = starts_of(np.bincount(pairs[chosen], minlength=forward.pair_count))
     mean = (np.bincount(place, probabilities) / 2).astype(np.float32)
-    in_forward, in_reverse = (
-        np.bincount(own, minlength=len(chosen)) > 0 for own in np.split(place, [len(forward.first)])
-    )
+    in_forward, in_reverse = np.zeros((2, len(chosen)), bool)
+    in_forward[place[: len(forward.first)]] = in_reverse[place[len(forward.first) :]] = True
     return Links(starts, first[chosen], second[chosen], mean), in_forward, in_reverse
 
 
 @kernel
 def _grow(union: Links, in_forward: Bools, in_reverse: Bools, final_ends: int, kept: Bools) -> None:
     for pair in range(len(union.starts) - 1):
-        own = slice(union.starts[pair], union.starts[pair + 1])
-        if own.stop > own.start:
-            first, second = union.first[own], union.second[own]
-            _grow_pair(first, second, in_forward[own], in_reverse[own], final_ends, kept[own])
+        span = slice(union.starts[pair], union.starts[pair + 1])
+        if span.stop > span.start:
+            first, second = union.first[span], union.second[span]
+            _grow_pair(first, second, in_forward[span], in_reverse[span], final_ends, kept[span])
 
 
 @kernel

@@ -41,29 +41,28 @@ class TableCounts:
         _add_units(self._pairs, found.slots, found.counts.pairs)
         np.add.at(first_null, found.shard.first.tokens, in_units(found.counts.first_null))
         np.add.at(second_null, found.shard.second.tokens, in_units(found.counts.second_null))
-        for total, own in zip(others, found.others, strict=True):
-            total += in_units(own)
+        for total, counts in zip(others, found.others, strict=True):
+            total += in_units(counts)
 
-    def take_in(self, other: "TableCounts") -> None:
-        for total, own in zip(
-            [self._pairs, *self._small], [other._pairs, *other._small], strict=True
-        ):
-            total += own
+    def merge(self, other: "TableCounts") -> None:
+        np.add(self._pairs, other._pairs, out=self._pairs)
+        for total, counts in zip(self._small, other._small, strict=True):
+            total += counts
 
     def finished(self, words: WordPairs) -> tuple[TranslationTable, list[Floats]]:
-        """As floats: the translation table's counts, and the others. This object is used up."""
+        """Convert the table's counts and the others to floats, in place. Call it only once."""
         size = len(self._pairs)
         for start in range(0, size, _CONVERTED_AT_ONCE):
             block = self._pairs[start : start + _CONVERTED_AT_ONCE] / UNITS
             self._memory[start : start + len(block)] = block
         self._memory.resize((size, 2), refcheck=False)
-        first_null, second_null, *others = (own / UNITS for own in self._small)
+        first_null, second_null, *others = (units / UNITS for units in self._small)
         nulls = first_null.astype(np.float32), second_null.astype(np.float32)
         return TranslationTable(words, self._memory, *nulls), others
 
 
 class TableIteration(Summation[TableCounts]):
-    """Its terms are ShardCounts."""
+    """An iteration whose terms are ShardCounts."""
 
     is_exact = True
 
@@ -73,13 +72,13 @@ class TableIteration(Summation[TableCounts]):
 
     def total(self, terms: Iterator[ShardCounts], count: int) -> TableCounts:
         first = next(terms)
-        counts = TableCounts(self.words, [np.shape(own) for own in first.others])
+        counts = TableCounts(self.words, list(map(np.shape, first.others)))
         for found in chain([first], terms):
             counts.add(found)
         return counts
 
     def merged(self, first: TableCounts, second: TableCounts) -> TableCounts:
-        first.take_in(second)
+        first.merge(second)
         return first
 
 

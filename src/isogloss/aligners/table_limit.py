@@ -15,7 +15,10 @@ from isogloss.run import Run
 
 DEFAULT_MEMORY = 4_000_000_000
 
-_GRADES, _GRADES_PER_DOUBLING, _GRADE_OF_ONE = 256, 6, 190
+# grade = _GRADE_OF_ONE + _GRADES_PER_DOUBLING × log2(worth), kept within one byte.
+_GRADES = 256
+_GRADES_PER_DOUBLING = 6
+_GRADE_OF_ONE = 190
 
 
 class TableLimit:
@@ -30,27 +33,26 @@ class TableLimit:
     def enforce(self, table: csr_array) -> csr_array:
         if table.nnz <= self._pairs:
             return table
-        grades, sizes = _graded(table.indptr, table.indices, table.data, *self._counts)
+        grades, sizes = _grade_pairs(table.indptr, table.indices, table.data, *self._counts)
         least = np.count_nonzero(np.cumsum(sizes[::-1]) > self._pairs)
         table.data *= grades >= least
         table.eliminate_zeros()
         if not self._has_cut:
             log.warning(
-                "pruned the translation table to at most %s word pairs, to fit "
-                f"{option('memory', '%s')}: it lacks the pairs that meet least often for their "
-                "words' counts",
+                "pruned the translation table to at most %s word pairs, to fit %s: it lacks the "
+                "pairs that meet least often for their words' counts",
                 f"{self._pairs:,}",
-                shown_size(self._memory),
+                option("memory", shown_size(self._memory)),
             )
         self._has_cut = True
         return table
 
 
 @kernel
-def _graded(
+def _grade_pairs(
     starts: Ints, seconds: Ints, values: Floats, first_counts: Floats, second_counts: Floats
 ) -> tuple[Ints, Ints]:
-    """Each pair's worth on a logarithmic scale, and how many pairs have each grade."""
+    """Grade each pair's worth on a logarithmic scale, and count the pairs of each grade."""
     grades, sizes = np.empty(len(values), np.uint8), np.zeros(_GRADES, np.int64)
     for first in range(len(starts) - 1):
         for slot in range(starts[first], starts[first + 1]):

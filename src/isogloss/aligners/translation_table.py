@@ -1,7 +1,9 @@
 """Translation probabilities of both directions, and their estimation from expected counts."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +13,9 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.corpus.encoded import Bitext
 
-FORWARD, REVERSE = 0, 1
+FORWARD = 0
+"""The direction in which second words are generated from first words."""
+REVERSE = 1
 
 # Keeps probabilities clear of denormal floats, which are many times slower.
 _FLOOR = 1e-30
@@ -44,13 +48,13 @@ class TranslationTable:
 
     @classmethod
     def uniform(cls, words: WordPairs) -> "TranslationTable":
-        """Every weight is 1. It cannot be written to, and its table takes no memory."""
+        """Make a read-only table whose weights are all 1, and which takes no memory."""
         pairs = np.broadcast_to(np.float32(1), (len(words.seconds) + 1, 2))
         sizes = len(words.starts) - 1, words.second_words
         return cls(words, pairs, *(np.ones(size, np.float32) for size in sizes))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A uniform table is not spelt out for the journey to a worker."""
+        """Pickle a uniform table without spelling it out."""
         if not any(self.pairs.strides):
             return TranslationTable.uniform, (self.words,)
         return TranslationTable, (self.words, self.pairs, self.first_null, self.second_null)
@@ -78,17 +82,17 @@ class TranslationTable:
         With `variational` it is a Dirichlet prior in variational Bayes, and covers null too.
         """
         first, second = (
-            np.full(len(null), float(prior)) * own
-            for null, own in zip((self.first_null, self.second_null), partners, strict=True)
+            np.full(len(null), float(prior)) * count
+            for null, count in zip((self.first_null, self.second_null), partners, strict=True)
         )
-        dirichlet = prior * float(variational)
+        dirichlet = float(prior) if variational else 0.0
         _estimate_pairs(self.words, self.pairs, first, second, float(prior), dirichlet, floor)
         _estimate_null(self.first_null, dirichlet, floor)
         _estimate_null(self.second_null, dirichlet, floor)
         self.pairs[-1] = floor
 
     def pruned(self, threshold: float, *, consume: bool = False) -> "TranslationTable":
-        """Without the pairs that are below `threshold` in both directions.
+        """Leave out the pairs that are below `threshold` in both directions.
 
         With `consume` the result takes over this table's `pairs`, of which no view may be left.
         """
@@ -98,8 +102,21 @@ class TranslationTable:
         words = WordPairs(starts, seconds, self.words.second_words)
         return TranslationTable(words, pairs, self.first_null, self.second_null)
 
+    def likely_pairs(self, minimum: float) -> Iterator[tuple[int, int, float, float]]:
+        """Yield (first, second, p(second | first), p(first | second)) if either is `minimum`."""
+        starts, seconds, second_words = self.words
+        # Smoothing keeps back much of a rare word's probability for pairs that were never seen.
+        totals = np.zeros(second_words, np.float32)
+        np.add.at(totals, seconds, self.pairs[:-1, REVERSE])
+        for first, (start, stop) in enumerate(pairwise(starts)):
+            forward, reverse = self.pairs[start:stop].T
+            rows = np.column_stack([forward / forward.sum(), reverse / totals[seconds[start:stop]]])
+            kept = np.flatnonzero(rows.max(axis=1) >= minimum)
+            for row in kept[np.argsort(-rows[kept, FORWARD], kind="stable")]:
+                yield first, seconds[start + row], rows.item(row, FORWARD), rows.item(row, REVERSE)
+
     def widened(self, first_words: int, second_words: int) -> "TranslationTable":
-        """The same probabilities, for vocabularies with new words at their ends."""
+        """Give the same probabilities for vocabularies with new words at their ends."""
         new_first = 0, first_words - len(self.first_null)
         new_second = 0, second_words - len(self.second_null)
         starts = np.pad(self.words.starts, new_first, "edge")

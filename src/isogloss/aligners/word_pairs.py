@@ -35,7 +35,7 @@ class WordPairs(NamedTuple):
     second_words: int
 
     def partner_counts(self) -> tuple[Ints, Ints]:
-        """How many pairs each first word is in, and each second word."""
+        """Count the pairs that each first word is in, and each second word."""
         of_second = np.zeros(self.second_words, np.int64)
         # Unlike bincount, this makes no 64-bit copy of the table.
         np.add.at(of_second, self.seconds, 1)
@@ -80,7 +80,7 @@ def pairs_of(table: sparse.csr_array) -> WordPairs:
 
 
 def find_word_pairs(shards: Shards, vocabularies: Sequence[Vocabulary], run: Run) -> WordPairs:
-    """Past the limit on memory, a word's partners are those in a sample of its sentences.
+    """List the word pairs that share a sentence pair, or a sample if memory is short.
 
     Each shard draws a weight, and a pair is worth the most that any shard gives it. So a common
     pair survives by some heavy shard, and a rare word's pairs by that word's rarity.
@@ -89,11 +89,11 @@ def find_word_pairs(shards: Shards, vocabularies: Sequence[Vocabulary], run: Run
     limit, executor = TableLimit(vocabularies, run, _MEMORY_PER_PAIR), run.executor
     with run.stage("Pairing words", len(shards)) as stage:
         text = executor.hand_out(shards)
-        return executor.fetch(executor.sum(_Meetings, len(shards), stage, text, sizes, limit))
+        return executor.fetch(executor.sum(_Cooccurrences, len(shards), stage, text, sizes, limit))
 
 
 @dataclass(frozen=True)
-class _Meetings(Summation[sparse.csr_array]):
+class _Cooccurrences(Summation[sparse.csr_array]):
     shards: Shards
     sizes: tuple[int, int]
     limit: TableLimit
@@ -116,17 +116,17 @@ def locate(shard: Bitext, pairs: WordPairs) -> Cells:
 
 
 def distinct_pairs(shard: Bitext, second_words: int) -> tuple[Ints, Ints, ShardPairs]:
-    """The `starts` and `entries` of the shard's Cells, and the word pair of each entry."""
+    """Find the `starts` and `entries` of the shard's Cells, and the word pair of each entry."""
     starts = starts_of(shard.first.lengths() * shard.second.lengths())
-    by_word, owners = _grouped(shard.first.tokens), owners_of(shard.first.starts)
+    by_word, owners = _stable_argsort(shard.first.tokens), owners_of(shard.first.starts)
     entries, firsts, row_starts, seconds = _number_pairs(
         shard.first, shard.second, by_word, owners, starts, second_words
     )
     return starts, entries, ShardPairs(firsts, row_starts, seconds)
 
 
-def _grouped(tokens: Ints) -> Ints:
-    """A stable argsort, by way of a plain sort, which NumPy vectorises."""
+def _stable_argsort(tokens: Ints) -> Ints:
+    """Sort by way of a plain sort, which NumPy vectorises."""
     return np.sort(tokens.astype(np.int64) << 32 | np.arange(len(tokens))) & 0xFFFFFFFF
 
 
@@ -160,6 +160,7 @@ def _number_pairs(
 
 @kernel
 def find_slots(sought: ShardPairs, pairs: WordPairs) -> Ints:
+    """Look up the slot of each sought pair, by a scan of its row or by binary search."""
     unlisted = len(pairs.seconds)
     slots = np.empty(len(sought.seconds), np.uint32)
     slot_of = np.full(pairs.second_words, unlisted, np.uint32)

@@ -3,20 +3,14 @@
 import functools
 from collections.abc import Iterator, Sequence
 from dataclasses import InitVar, dataclass
-from itertools import pairwise
 from typing import ClassVar, overload
 
-import numpy as np
-
-from isogloss.aligners.link_files import pharaoh
-from isogloss.aligners.links import Link, Links
-from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
-from isogloss.aligners.translation_table import REVERSE, TranslationTable
+from isogloss.aligners.link_files import pharaoh_lines
+from isogloss.aligners.links import Link
 from isogloss.core.display import html_table
 from isogloss.core.mapped import release_pages
-from isogloss.corpus.encoded import Corpus
-from isogloss.corpus.vocabulary import Vocabularies
 from isogloss.text.offsets import Span, as_given, deserialised, offsets
+from isogloss.training.aligning import AlignedCorpus
 
 _LINES_IN_MEMORY = 10_000
 
@@ -41,7 +35,7 @@ class AlignedPair:
 
     @property
     def first_text(self) -> str:
-        """As it was given, with any markup. A list of tokens is joined by spaces."""
+        """The first side as it was given, with any markup. Tokens are joined by spaces."""
         return as_given(self._texts[0])
 
     @property
@@ -70,16 +64,10 @@ class AlignedPair:
 class Alignment(Sequence[AlignedPair]):
     """An AlignedPair for each input line, read from disk on demand."""
 
-    def __init__(
-        self,
-        corpus: Corpus,
-        links: Links,
-        table: TranslationTable,
-        vocabularies: Vocabularies,
-    ) -> None:
+    def __init__(self, aligned: AlignedCorpus) -> None:
+        corpus, self._links, self._table, self._vocabularies = aligned
         (self._text,), (self._given,) = corpus.written, corpus.raw
         self._forms = [corpus.forms[lang] for lang in self._text.langs]
-        self._links, self._table, self._vocabularies = links, table, vocabularies
 
     def __len__(self) -> int:
         return self._links.pair_count
@@ -116,33 +104,17 @@ class Alignment(Sequence[AlignedPair]):
         return AlignedPair(first, second, self._links.of_pair(line), probabilities, tuple(texts))
 
     def pharaoh(self) -> Iterator[str]:
-        """Each line's links as `0-0 1-2`, far faster than by way of its AlignedPair."""
+        """Yield each line's links as `0-0 1-2`, far faster than by way of its AlignedPair."""
         for start in range(0, len(self), _LINES_IN_MEMORY):
-            links = self._links.part(slice(start, start + _LINES_IN_MEMORY))
-            codes = links.first * MAX_ALIGNED_TOKENS + links.second
-            distinct, places = np.unique(codes, return_inverse=True)
-            names = [pharaoh([divmod(code, MAX_ALIGNED_TOKENS)]) for code in distinct.tolist()]
-            texts = np.array(names, object)[places].tolist()
-            yield from (" ".join(texts[a:b]) for a, b in pairwise(links.starts.tolist()))
+            yield from pharaoh_lines(self._links.part(slice(start, start + _LINES_IN_MEMORY)))
             release_pages()
 
     def table(self, *, minimum: float = 0.001) -> Iterator[tuple[str, str, float, float]]:
-        """Rows of (first, second, p(second | first), p(first | second)).
+        """Yield rows of (first, second, p(second | first), p(first | second)).
 
         A pair is listed if either probability reaches `minimum`. First words come commonest
         first, each with its likeliest translation first.
         """
         first, second = self._vocabularies
-        starts, seconds, _ = self._table.words
-        # Smoothing keeps back much of a rare word's probability for pairs that were never seen.
-        totals = np.zeros(len(second), np.float32)
-        np.add.at(totals, seconds, self._table.pairs[:-1, REVERSE])
-        for word, start, stop in zip(first.words, starts, starts[1:], strict=False):
-            forwards, reverses = self._table.pairs[start:stop].T
-            rows = np.column_stack(
-                [forwards / forwards.sum(), reverses / totals[seconds[start:stop]]]
-            )
-            kept = np.flatnonzero(rows.max(axis=1) >= minimum)
-            for row in kept[np.argsort(-rows[kept, 0], kind="stable")]:
-                forward, reverse = rows[row].tolist()
-                yield word, second.words[seconds[start + row]], forward, reverse
+        for row, column, forward, reverse in self._table.likely_pairs(minimum):
+            yield first.words[row], second.words[column], forward, reverse

@@ -33,7 +33,7 @@ def score_links(
     swap: bool = False,
     encoding: str | None = None,
 ) -> LinkScore:
-    """The alignment error rate, precision and recall of the pairs that `gold` covers.
+    """Measure the alignment error rate, precision and recall of the pairs that `gold` covers.
 
     Either argument is a file of links, an Alignment, or a list of (i, j) for each pair. The two
     bases tell whether a file counts tokens from 0 or 1. With `swap`, `gold` names the languages in
@@ -45,7 +45,7 @@ def score_links(
     if isinstance(gold, str | os.PathLike):
         right = read_gold(link_file(gold, encoding), gold_base)
     else:
-        right = {number: GoldPair(own, own, None) for number, own in enumerate(_link_sets(gold))}
+        right = {number: GoldPair(sure, sure, None) for number, sure in enumerate(_link_sets(gold))}
         if not any(pair.sure for pair in right.values()):
             raise IsoglossError("the gold pairs have no links")
 

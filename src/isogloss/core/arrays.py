@@ -12,6 +12,11 @@ Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
 
+def arrays_under(prefix: str, arrays: dict[str, Array]) -> dict[str, Array]:
+    """Pick the arrays whose names begin with `prefix`, and take it off."""
+    return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}
+
+
 def starts_of(lengths: ArrayLike) -> Ints:
     """Where each of a series of runs begins, followed by their total length."""
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))

@@ -52,13 +52,13 @@ class Case:
                 yield "absolute", (self.length - 1, i, j)
         context, centre = CLASSES, -1
         for i, word in enumerate(self.picked):
-            own = [j for j in range(self.length) if picks[j] == i]
-            yield "fertility", (word, len(own))
-            for rank, j in enumerate(own):
-                row, origin = (CLASSES + 1, own[rank - 1]) if rank else (context, centre)
+            tablet = [j for j in range(self.length) if picks[j] == i]
+            yield "fertility", (word, len(tablet))
+            for rank, j in enumerate(tablet):
+                row, origin = (CLASSES + 1, tablet[rank - 1]) if rank else (context, centre)
                 yield "relative", (row, self.classes[1, self.picking[j]], REACH + j - origin)
-            if own:
-                context, centre = self.classes[0, word], math.ceil(np.mean(own))
+            if tablet:
+                context, centre = self.classes[0, word], math.ceil(np.mean(tablet))
 
     def probability(self, picks):
         length, inserted = self.length, picks.count(-1)

@@ -17,11 +17,11 @@ PAIRS = [
 
 def plain_ratio(links, tokens, given, word):
     def smoothed(name, prior, fallback):
-        own = {pair: count for pair, count in links.items() if name(pair[0]) == name(given)}
-        count = sum(count for pair, count in own.items() if name(pair[1]) == name(word))
+        row = {pair: count for pair, count in links.items() if name(pair[0]) == name(given)}
+        count = sum(count for pair, count in row.items() if name(pair[1]) == name(word))
         count *= count / (count + associations.DISCOUNT)
         chance = Counter(map(name, tokens))[name(word)] / len(tokens)
-        return (count / chance + prior * fallback) / (sum(own.values()) + prior)
+        return (count / chance + prior * fallback) / (sum(row.values()) + prior)
 
     stems = np.mean(
         [smoothed(stem, associations.STEM_PRIOR, 1) for stem in (short_stem, long_stem)]

@@ -3,7 +3,7 @@ import pytest
 
 import isogloss
 from benchmarks.scoring import group_recall
-from isogloss.aligners.joint import groups
+from isogloss.aligners.joint import groups, model, network
 from isogloss.core.arrays import starts_of
 from isogloss.formats.files import InputFile
 from tests.toy import in_any_order, toy_pairs
@@ -12,19 +12,20 @@ from tests.toy import in_any_order, toy_pairs
 def test_features_equal_slices_of_the_padded_grid():
     random, shapes = np.random.default_rng(0), [(3, 5), (0, 2), (6, 4), (1, 1)]
     rows, columns = np.transpose(shapes)
-    planes = tuple(random.random((4, rows @ columns), np.float32) ** 6)
-    habits = [random.random((own.sum(), 5), np.float32) for own in (rows, columns)]
-    grid = groups.Grid(*map(starts_of, (rows, columns, rows * columns)), planes, *habits)
-    counts, places, features = groups.features_of(grid, range(4))
+    channels = tuple(random.random((4, rows @ columns), np.float32) ** 6)
+    words = [random.random((lengths.sum(), 5), np.float32) for lengths in (rows, columns)]
+    grid = groups.CellInputs(*map(starts_of, (rows, columns, rows * columns)), channels, *words)
+    thresholds = network.packaged_networks().thresholds
+    counts, places, features = groups.find_candidates(grid, range(4), thresholds)
     for pair, (i, j), row in zip(np.repeat(range(4), counts), places, features, strict=True):
-        cells = np.array(planes)[:, slice(*grid.cell_starts[pair : pair + 2])]
+        cells = np.array(channels)[:, slice(*grid.cell_starts[pair : pair + 2])]
         forward, reverse, *ratios = cells.reshape(4, *shapes[pair])
         means = (forward + reverse) / 2
         means *= means > 1e-3
         products = np.pad(np.multiply(*ratios), 1, constant_values=1)[i : i + 3, j : j + 3]
         assert row[:9] == pytest.approx(np.log(products.ravel() + 0.01) / 6, abs=1e-5)
         assert row[15:40] == pytest.approx(np.pad(means, 2)[i : i + 5, j : j + 5].ravel())
-        word = habits[0][grid.first_starts[pair] + i]
+        word = words[0][grid.first_starts[pair] + i]
         assert row[47:54] == pytest.approx([means[i].sum(), means[i].max(), *word], abs=1e-5)
     assert counts[1] == 0 < counts[2]
 
@@ -33,14 +34,14 @@ def test_features_equal_slices_of_the_padded_grid():
 def test_groups_lower_the_error_rate_of_gold_links(data, lang):
     folder = data / "alignment/xl-wa"
     lines = (folder / f"en-{lang}.test.tsv").read_text("utf-8").splitlines()
-    gold = [{tuple(map(int, n.split("-"))) for n in own.split("\t")[2].split()} for own in lines]
+    gold = [{tuple(map(int, n.split("-"))) for n in line.split("\t")[2].split()} for line in lines]
     lines += InputFile(folder / f"en-{lang}.train.tsv.xz").lines()
-    pairs = [own.split("\t")[:2] for own in lines]
+    pairs = [line.split("\t")[:2] for line in lines]
     grouped, picked = (
         [set(pair.links) for pair in isogloss.align(pairs, pretokenized=True, direction=direction)]
         for direction in (None, "grow-diag-final-and")
     )
-    errors = [isogloss.score_links(own, gold).aer for own in (grouped, picked)]
+    errors = [isogloss.score_links(links, gold).aer for links in (grouped, picked)]
     assert errors[0] < errors[1] - 0.02
     assert group_recall(grouped, gold) > group_recall(picked, gold) + 0.08
 
@@ -50,18 +51,30 @@ def test_groups_lower_the_error_rate_of_gold_links(data, lang):
 )
 def test_unknown_names_are_matched_across_scripts(lang, names):
     aligner = isogloss.Aligner.train(in_any_order(toy_pairs(300, marks="eд")), langs=f"en,{lang}")
-    new = [(["Margaret", "Stockholm"], own) for own in (names, names[::-1])]
+    new = [(["Margaret", "Stockholm"], order) for order in (names, names[::-1])]
     found = aligner.align(new, direction="intersect")
-    assert [own.links for own in found] == [[(0, 0), (1, 1)], [(0, 1), (1, 0)]]
+    assert [pair.links for pair in found] == [[(0, 0), (1, 1)], [(0, 1), (1, 0)]]
 
 
 def test_possible_links_hold_the_groups():
     aligner = isogloss.Aligner.train(pairs := toy_pairs(100), langs="en,de")
-    found = (aligner.align(pairs, direction=own) for own in ("possible", "groups"))
+    found = (aligner.align(pairs, direction=direction) for direction in ("possible", "groups"))
     for possible, sure in zip(*found, strict=True):
         chances = dict(zip(possible.links, possible.probabilities, strict=True))
-        assert [chances[own] for own in sure.links] == pytest.approx(sure.probabilities, abs=1e-3)
+        assert [chances[link] for link in sure.links] == pytest.approx(sure.probabilities, abs=1e-3)
         assert min(chances.values()) >= 0.03
+
+
+def test_a_saved_aligner_keeps_its_links_when_the_packaged_network_is_fitted_again(
+    tmp_path, monkeypatch
+):
+    pairs = in_any_order(toy_pairs(100))
+    before = list(isogloss.align(pairs, langs="en,de", save=tmp_path / "aligner"))
+    arrays = network.packaged_networks().arrays
+    refitted = network.GroupNetworks({name: array * 0.9 for name, array in arrays.items()})
+    monkeypatch.setattr(model, "packaged_networks", lambda *_: refitted)
+    assert list(isogloss.align(pairs, langs="en,de")) != before
+    assert list(isogloss.align(pairs, langs="en,de", load=tmp_path / "aligner")) == before
 
 
 def test_only_joint_has_groups():

@@ -26,7 +26,7 @@ def features(links, pair):
     kinds = Counter((len(partners[i]) > 1, len(partners[rows + j]) > 1) for i, j in links)
     values = {
         "translation": sum(float(translation[link]) for link in links)
-        + sum(float(null[word]) for word, own in enumerate(partners) if not own),
+        + sum(float(null[word]) for word, linked in enumerate(partners) if not linked),
         "links": len(links),
         "diagonal distance": sum(abs((i + 1) / rows - (j + 1) / columns) for i, j in links),
         "crossings": sum(slope < 0 for slope in slopes),
@@ -40,7 +40,7 @@ def features(links, pair):
     for side, words in ("first", partners[:rows]), ("second", partners[rows:]):
         values[f"{side} linked words"] = sum(map(bool, words))
         values[f"{side} maximum fertility"] = max(map(len, words))
-        gaps = (b - a - 1 for own in words for a, b in pairwise(sorted(own)))
+        gaps = (b - a - 1 for linked in words for a, b in pairwise(sorted(linked)))
         values[f"{side} sibling distance"] = sum(gaps)
     return np.array([values[name] for name in INITIAL_WEIGHTS])
 

@@ -1,6 +1,6 @@
 """One pair's alignment as IBM Models 3 and 4 see it: the tokens that each cept produces.
 
-A cept is a position of the picked sentence. Null is the last cept.
+A cept is a position of the source sentence. Null is the last cept.
 """
 
 import numpy as np

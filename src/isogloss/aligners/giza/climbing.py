@@ -13,8 +13,9 @@ INSERTION = 0.001
 """p1, the chance that a token is followed by one from null. If learnt, it grows far too large."""
 
 # What the models rule out is only made very unlikely, so that a climb can start from anywhere.
-_BARRED = 1e-20
+_RULED_OUT = 1e-20
 _LEAST_RISE = 1.00001
+"""A step must gain this much, or rounding could make a climb go round for ever."""
 
 NEIGHBOUR = np.dtype(
     [("token", "i8"), ("cept", "i8"), ("swapped", "i8"), ("ratio", "f8")], align=True
@@ -41,11 +42,11 @@ def _growth(
     if i == len(cepts) - 1:
         free = length - 2 * size
         if free < 2:
-            return _BARRED
+            return _RULED_OUT
         odds = INSERTION / (1 - INSERTION) ** 2
         return odds * free * (free - 1) / ((length - size) * (size + 1))
     if size + 1 >= FERTILITIES:
-        return _BARRED
+        return _RULED_OUT
     word = cepts[i].word
     ratio = np.float64(tables.fertility[word, size + 1]) / tables.fertility[word, size]
     return ratio * (size + 1) if model == 3 else ratio
@@ -78,20 +79,20 @@ def _list_neighbours(
     cepts: Array, tokens: Array, j: int, weights: Floats, cutoff: float, neighbours: Array
 ) -> int:
     """Write token j's moves and swaps, without Model 4's distortion; return how many."""
-    own, found = tokens[j].cept, 0
-    inverse, shrinkage = tokens[j].inverse, cepts[own].shrinkage
+    current, found = tokens[j].cept, 0
+    inverse, shrinkage = tokens[j].inverse, cepts[current].shrinkage
     for i in range(len(cepts)):
         gain = weights[j, i] * inverse
         ratio = gain * cepts[i].growth * shrinkage
-        if ratio > cutoff and i != own:
+        if ratio > cutoff and i != current:
             move = neighbours[found]
             move.token, move.cept, move.swapped, move.ratio = j, i, NONE, ratio
             found += 1
         # A swap is listed by the token that gains more from it, which rules out most cepts.
-        if gain * gain > cutoff and i != own:
+        if gain * gain > cutoff and i != current:
             other = cepts[i].head
             while other != NONE:
-                other_gain = weights[other, own] * tokens[other].inverse
+                other_gain = weights[other, current] * tokens[other].inverse
                 if gain * other_gain > cutoff and (gain, j) > (other_gain, other):
                     swap = neighbours[found]
                     swap.token, swap.cept, swap.swapped = j, i, other

@@ -13,11 +13,11 @@ from isogloss.aligners.giza.two_way import (
     Expected,
     TwoWay,
     View,
-    improved,
     probabilities_of,
     smoothed,
     split_arrays,
     stored_table,
+    train_by_em,
 )
 from isogloss.aligners.giza.word_classes import CLASSES
 from isogloss.aligners.settings import AlignerSettings
@@ -29,13 +29,17 @@ from isogloss.run import Run
 
 # These are the passes that each model scores. One more, on the HMM's paths, comes first: as in
 # GIZA++, the first of a model's three iterations counts under the model before it.
-MODEL_3_ITERATIONS, MODEL_4_ITERATIONS = 3, 2
+MODEL_3_ITERATIONS = 3
+MODEL_4_ITERATIONS = 2
 LONGEST_ABSOLUTE = 100
+"""Model 3 learns positions in sentences up to this length."""
 CUTOFF = 0.01
 """Neighbours less likely than this, beside the best alignment, are not counted."""
 
 _LIKE_LENGTH_DRAWS = 64.0
+"""The counts that the fertility of words of the same length is worth beside a word's."""
 _POOLED_DRAWS = 10.0
+"""The counts that the pooled distortion is worth beside one context's."""
 _RELATIVE_SHAPE = CLASSES + 2, CLASSES, 2 * REACH + 1
 _NO_ABSOLUTE = np.zeros((0, 0, 0), np.float32)
 
@@ -45,7 +49,7 @@ class FertilityModel:
     number: int
     guide: hmm.Hmm
     """Its best path is where each climb starts."""
-    picking_classes: Ints
+    target_classes: Ints
     word_lengths: Ints
     tables: FertilityTables
 
@@ -57,7 +61,7 @@ class FertilityModel:
         by_length = np.zeros((self.word_lengths.max(initial=0) + 1, FERTILITIES))
         np.add.at(by_length, self.word_lengths, counts.fertility)
         by_length = smoothed(by_length, smoothed(by_length.sum(0), 1.0, 1e-3), 1.0)
-        # Heads, and the tokens after them, each fall back on their own kind.
+        # Heads, and the tokens after them, each fall back on their side kind.
         pooled = np.empty((len(counts.relative), 1, 2 * REACH + 1))
         for contexts in (slice(-1), slice(-1, None)):
             pooled[contexts] = smoothed(counts.relative[contexts].sum((0, 1)), 1.0, 1e-3)
@@ -79,11 +83,9 @@ class FertilityModel:
         return self.guide.arrays() | {"fertility": fertility, "relative": relative}
 
     def _climb(self, view: View) -> tuple[Ints, Expected]:
-        picks, counts = (
-            self.guide.best_path(view),
-            FertilityTables(*map(np.zeros_like, self.tables)),
-        )
-        classes = self.guide.classes, self.picking_classes
+        picks = self.guide.best_path(view)
+        counts = FertilityTables(*map(np.zeros_like, self.tables))
+        classes = self.guide.classes, self.target_classes
         cells, null = search_and_count(
             view, picks, *classes, self.tables, self.number, CUTOFF, counts
         )
@@ -103,9 +105,9 @@ def model_3(
     blank = [_blank_tables(len(vocabulary)) for vocabulary in vocabularies]
     start = TwoWay(guides.table, _models(AS_GIVEN, guides.models, blank, vocabularies))
     # Single paths would leave too few words in the translation table, so the HMM's stays.
-    counted = improved(lambda: start, 1, "Fertilities", shards, run).models
+    counted = train_by_em(lambda: start, 1, "Fertilities", shards, run).models
     start = TwoWay(guides.table, [replace(model, number=3) for model in counted])
-    return improved(lambda: start, MODEL_3_ITERATIONS, "IBM Model 3", shards, run)
+    return train_by_em(lambda: start, MODEL_3_ITERATIONS, "IBM Model 3", shards, run)
 
 
 def model_4(trained: TwoWay[FertilityModel], shards: Shards, run: Run) -> TwoWay[FertilityModel]:
@@ -113,7 +115,7 @@ def model_4(trained: TwoWay[FertilityModel], shards: Shards, run: Run) -> TwoWay
         replace(model, number=4, tables=model.tables._replace(absolute=_NO_ABSOLUTE))
         for model in trained.models
     ]
-    return improved(
+    return train_by_em(
         lambda: TwoWay(trained.table, models), MODEL_4_ITERATIONS, "IBM Model 4", shards, run
     )
 
@@ -122,9 +124,9 @@ def restore(
     table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies
 ) -> TwoWay[FertilityModel]:
     tables = []
-    for own, vocabulary in zip(split_arrays(arrays), vocabularies, strict=True):
-        known = stored_table(own, "fertility", (len(own["classes"]), FERTILITIES))
-        relative = stored_table(own, "relative", _RELATIVE_SHAPE)
+    for part, vocabulary in zip(split_arrays(arrays), vocabularies, strict=True):
+        known = stored_table(part, "fertility", (len(part["classes"]), FERTILITIES))
+        relative = stored_table(part, "relative", _RELATIVE_SHAPE)
         # Words that training never saw take the average word's fertility.
         average = smoothed(known.sum(0), 1.0, 1e-9)
         unseen = np.tile(average, (len(vocabulary) - len(known), 1))
@@ -141,8 +143,8 @@ def _models(
 ) -> list[FertilityModel]:
     lengths = [np.fromiter(map(len, vocabulary.keys), int) for vocabulary in vocabularies]
     return [
-        FertilityModel(number, guides[own], guides[1 - own].classes, lengths[own], tables[own])
-        for own in range(2)
+        FertilityModel(number, guides[side], guides[1 - side].classes, lengths[side], tables[side])
+        for side in range(2)
     ]
 
 

@@ -1,4 +1,4 @@
-"""The HMM of GIZA++ (Och and Ney 2003): jumps depend on the class of the word picked last."""
+"""The HMM of GIZA++ (Och and Ney 2003): jumps depend on the class of the word linked last."""
 
 from dataclasses import dataclass, replace
 from typing import Self
@@ -10,11 +10,11 @@ from isogloss.aligners.giza.two_way import (
     Expected,
     TwoWay,
     View,
-    improved,
     probabilities_of,
     smoothed,
     split_arrays,
     stored_table,
+    train_by_em,
 )
 from isogloss.aligners.giza.word_classes import CLASSES, induce_classes
 from isogloss.aligners.jumps import START, Grids, Jumps, best_paths, expect_paths
@@ -33,17 +33,18 @@ REACH = 100
 
 _JUMPS_SHAPE = CLASSES + 2, 2 * REACH + 1
 _POOLED_DRAWS = 50.0
+"""The jumps that the distribution of all classes is worth beside a single class's."""
 
 
 @dataclass(frozen=True)
 class Hmm:
     classes: Ints
-    """Of the words that are picked."""
+    """By source word."""
     jumps: Floats
 
     @classmethod
-    def restored(cls, arrays: dict[str, Array], words: int) -> Self:
-        """Words that training never saw join the class that has the most words."""
+    def restore(cls, arrays: dict[str, Array], words: int) -> Self:
+        """Read a stored model. Words that training never saw join the largest class."""
         classes = arrays["classes"].astype(np.int32)
         if classes.ndim != 1 or not np.isin(classes, range(CLASSES)).all():
             raise ValueError(f"classes is not a list of numbers below {CLASSES}")
@@ -72,7 +73,7 @@ class Hmm:
 
     def _arguments(self, view: View) -> tuple[Grids, Floats, Floats, Ints, Jumps]:
         jumps = Jumps(self.jumps, NULL_PROBABILITY, UNIFORM_SHARE, models_end=False)
-        return view.grids, view.cells, view.null, self.classes[view.picked], jumps
+        return view.grids, view.cells, view.null, self.classes[view.source], jumps
 
 
 def train(
@@ -82,17 +83,17 @@ def train(
         text = run.executor.hand_out(shards.bitext)
         with run.stage("Word classes"):
             classes = list(run.executor.map(_classes_of, enumerate(map(len, vocabularies)), text))
-        models = [Hmm(own, np.ones(_JUMPS_SHAPE, np.float32)) for own in classes]
+        models = [Hmm(by_word, np.ones(_JUMPS_SHAPE, np.float32)) for by_word in classes]
         return TwoWay(ibm1.train(shards, vocabularies, settings, run).table, models)
 
-    return improved(start, ITERATIONS, "HMM", shards, run)
+    return train_by_em(start, ITERATIONS, "HMM", shards, run)
 
 
 def restore(
     table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies
 ) -> TwoWay[Hmm]:
     stored = zip(split_arrays(arrays), map(len, vocabularies), strict=True)
-    return TwoWay(table, [Hmm.restored(own, words) for own, words in stored])
+    return TwoWay(table, [Hmm.restore(part, words) for part, words in stored])
 
 
 def _classes_of(side_and_words: tuple[int, int], bitext: Bitext) -> Ints:

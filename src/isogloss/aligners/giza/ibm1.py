@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from isogloss.aligners.giza.two_way import Expected, TwoWay, View, grid_of, improved
+from isogloss.aligners.giza.two_way import Expected, TwoWay, View, grid_of, train_by_em
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
@@ -40,7 +40,7 @@ def train(
         words = find_word_pairs(shards, vocabularies, run)
         return TwoWay(TranslationTable.uniform(words), [Ibm1(), Ibm1()])
 
-    return improved(start, ITERATIONS, "IBM Model 1", shards, run, smooth=False)
+    return train_by_em(start, ITERATIONS, "IBM Model 1", shards, run, smooth=False)
 
 
 def restore(
@@ -56,7 +56,7 @@ def _posteriors(view: View) -> tuple[Floats, Floats]:
     for pair in range(len(grids.cell_starts) - 1):
         weights, linked = grid_of(grids, pair, view.cells), grid_of(grids, pair, cells)
         for j in range(len(weights) if weights.size else 0):
-            token = grids.picking_starts[pair] + j
+            token = grids.target_starts[pair] + j
             total = view.null[token]
             for i in range(weights.shape[1]):
                 total += weights[j, i]
@@ -69,12 +69,12 @@ def _posteriors(view: View) -> tuple[Floats, Floats]:
 
 @kernel
 def _likeliest(view: View, cells: Floats, null: Floats) -> tuple[Ints, Floats]:
-    """Ties go to null, and then to the first position."""
+    """Give each token's likeliest position. Ties go to null, and then to the first position."""
     picks, best = np.full(len(null), -1, np.int32), null.copy()
     for pair in range(len(view.grids.cell_starts) - 1):
         linked = grid_of(view.grids, pair, cells)
         for j in range(linked.shape[0]):
-            token = view.grids.picking_starts[pair] + j
+            token = view.grids.target_starts[pair] + j
             for i in range(linked.shape[1]):
                 if linked[j, i] > best[token]:
                     picks[token], best[token] = i, linked[j, i]

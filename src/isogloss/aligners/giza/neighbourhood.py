@@ -26,8 +26,8 @@ AS_GIVEN = 0
 def search_and_count(
     view: View,
     picks: Ints,
-    picked_classes: Ints,
-    picking_classes: Ints,
+    source_classes: Ints,
+    target_classes: Ints,
     tables: FertilityTables,
     model: int,
     cutoff: float,
@@ -39,36 +39,38 @@ def search_and_count(
     for pair in range(len(grids.cell_starts) - 1):
         if grids.cell_starts[pair] == grids.cell_starts[pair + 1]:
             continue
-        own = slice(grids.picking_starts[pair], grids.picking_starts[pair + 1])
-        words = view.picked[grids.picked_starts[pair] : grids.picked_starts[pair + 1]]
+        span = slice(grids.target_starts[pair], grids.target_starts[pair + 1])
+        words = view.source[grids.source_starts[pair] : grids.source_starts[pair + 1]]
         cepts, tokens = _alignment(
-            picks[own], words, picked_classes, view.picking[own], picking_classes
+            picks[span], words, source_classes, view.target[span], target_classes
         )
-        linked, unlinked = grid_of(grids, pair, cell_counts), null_counts[own]
+        linked, unlinked = grid_of(grids, pair, cell_counts), null_counts[span]
         if model != AS_GIVEN:
-            weights = _link_weights(grid_of(grids, pair, view.cells), view.null[own], tables, model)
+            weights = _link_weights(
+                grid_of(grids, pair, view.cells), view.null[span], tables, model
+            )
             neighbours = np.empty(len(tokens) * (len(cepts) + len(tokens) // 2), NEIGHBOUR)
             found = climb(cepts, tokens, weights, tables, model, cutoff, neighbours)
             _count_neighbours(cepts, tokens, neighbours[:found], cutoff, linked, unlinked, counts)
         for i in range(len(cepts)):
             _count_cept(cepts, tokens, i, 1.0, linked, unlinked, counts)
         for j, token in enumerate(tokens):
-            picks[own.start + j] = token.cept if token.cept < len(words) else -1
+            picks[span.start + j] = token.cept if token.cept < len(words) else -1
     return cell_counts, null_counts
 
 
 @kernel
 def _alignment(
-    picks: Ints, picked: Ints, picked_classes: Ints, picking: Ints, picking_classes: Ints
+    picks: Ints, source: Ints, source_classes: Ints, target: Ints, target_classes: Ints
 ) -> tuple[Array, Array]:
-    cepts, tokens = np.zeros(len(picked) + 1, CEPT), np.empty(len(picks), TOKEN)
+    cepts, tokens = np.zeros(len(source) + 1, CEPT), np.empty(len(picks), TOKEN)
     for i in range(len(cepts)):
         cepts[i].head = NONE
-    for i, word in enumerate(picked):
-        cepts[i].word, cepts[i].word_class = word, picked_classes[word]
+    for i, word in enumerate(source):
+        cepts[i].word, cepts[i].word_class = word, source_classes[word]
     for j in range(len(picks) - 1, -1, -1):
-        tokens[j].word_class, tokens[j].cept = picking_classes[picking[j]], NONE
-        attach(cepts, tokens, j, int64(picks[j]) if picks[j] >= 0 else len(picked))
+        tokens[j].word_class, tokens[j].cept = target_classes[target[j]], NONE
+        attach(cepts, tokens, j, int64(picks[j]) if picks[j] >= 0 else len(source))
     return cepts, tokens
 
 

@@ -27,7 +27,7 @@ class _Neighbours(NamedTuple):
 
 
 def count_bigrams(side: Sentences, words: int) -> sparse.csr_array:
-    """How often each word follows each other. Word number `words` is the edge of a sentence."""
+    """Count how often each word follows each other. Word `words` is the edge of a sentence."""
     bigrams = sparse.csr_array((words + 1, words + 1), dtype=np.int64)
     for span in side.spans(_SHARD_TOKENS):
         part = side.part(span)
@@ -39,7 +39,7 @@ def count_bigrams(side: Sentences, words: int) -> sparse.csr_array:
 
 
 def induce_classes(side: Sentences, words: int, classes: int = CLASSES) -> Ints:
-    """The class of each word. Words are numbered commonest first."""
+    """Find the class of each word. Words are numbered commonest first."""
     bigrams = count_bigrams(side, words)
     # The commonest words each found a class; the edge of a sentence keeps one to itself.
     class_of = np.append(np.minimum(np.arange(words), classes - 1), classes)
@@ -85,21 +85,21 @@ def _exchange(
         best = class_of[word]
         _shift(bigrams, best, following, preceding, repeats, -1)
         sizes[best] -= size
-        for own in range(classes):
-            count, out, into = bigrams[own, own], following[own], preceding[own]
+        for new in range(classes):
+            count, out, into = bigrams[new, new], following[new], preceding[new]
             # The loop below takes the class's bigrams with itself as two separate cells.
             within = growth(count, out + into + repeats) - growth(count, out) - growth(count, into)
-            gains[own] = within - 2 * growth(sizes[own], size)
+            gains[new] = within - 2 * growth(sizes[new], size)
         for other in range(classes + 1):
             if following[other]:
-                for own in range(classes):
-                    gains[own] += growth(bigrams[own, other], following[other])
+                for new in range(classes):
+                    gains[new] += growth(bigrams[new, other], following[other])
             if preceding[other]:
-                for own in range(classes):
-                    gains[own] += growth(bigrams[other, own], preceding[other])
-        for own in range(classes):
-            if gains[own] > gains[best] + 1e-6:
-                best = own
+                for new in range(classes):
+                    gains[new] += growth(bigrams[other, new], preceding[other])
+        for new in range(classes):
+            if gains[new] > gains[best] + 1e-6:
+                best = new
         _shift(bigrams, best, following, preceding, repeats, 1)
         sizes[best] += size
         moved += best != class_of[word]
@@ -126,10 +126,10 @@ def _count_neighbours(
 
 @kernel
 def _shift(
-    bigrams: Ints, own: int, following: Ints, preceding: Ints, repeats: int, sign: int
+    bigrams: Ints, word_class: int, following: Ints, preceding: Ints, repeats: int, sign: int
 ) -> None:
     """Add a word's bigrams to a class, or take them out of it."""
     for other in range(len(bigrams)):
-        bigrams[own, other] += sign * following[other]
-        bigrams[other, own] += sign * preceding[other]
-    bigrams[own, own] += sign * repeats
+        bigrams[word_class, other] += sign * following[other]
+        bigrams[other, word_class] += sign * preceding[other]
+    bigrams[word_class, word_class] += sign * repeats

@@ -21,10 +21,13 @@ from isogloss.core.jit import kernel
 from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
 
 DISCOUNT = 0.5
-"""Taken softly from each count, so that a pair is no evidence for itself."""
-STEM_PRIOR, WORD_PRIOR = 3.0, 4.0
-"""The links that chance is worth beside a stem's own, and that its stems are beside a word's."""
+"""count × count / (count + this), so that a pair is little evidence for itself."""
+STEM_PRIOR = 3.0
+"""The links that chance is worth beside those of a stem."""
+WORD_PRIOR = 4.0
+"""The links that a word's stems are worth beside those of the word."""
 LOOK_ALIKE_FACTOR = 15.0
+"""A ratio is multiplied by 1 + this × likeness²."""
 BY_SOUND = 0.8
 """Of the likeness of spellings, what that of sounds is worth across two scripts."""
 
@@ -50,20 +53,22 @@ class Grouping:
 
 
 class Morphology:
-    """All that is known of both vocabularies before any word is linked."""
+    """All that is known of both vocabularies before any word is linked.
 
-    def __init__(self, vocabularies: Sequence[Vocabulary]) -> None:
+    Aligners of format 1 were trained without `transliterates`, and keep the links that they gave.
+    """
+
+    def __init__(self, vocabularies: Sequence[Vocabulary], *, transliterates: bool = True) -> None:
         self.words, *self.stems = (
             (Grouping.of(vocabularies[0], name), Grouping.of(vocabularies[1], name))
             for name in (str, short_stem, long_stem)
         )
-        self.vocabularies = vocabularies
-        # An aligner of format 1 keeps the links that it gave.
-        is_new = vocabularies[0].pipeline.rules > 1
+        self.vocabularies, self.transliterates = vocabularies, transliterates
         self.spellings = [
-            spellings_of(in_latin_letters(own) if is_new else own.keys) for own in vocabularies
+            spellings_of(in_latin_letters(vocabulary) if transliterates else vocabulary.keys)
+            for vocabulary in vocabularies
         ]
-        has_two_scripts = is_new and len(set(map(script_name, vocabularies))) > 1
+        has_two_scripts = transliterates and len(set(map(script_name, vocabularies))) > 1
         self.sounds = list(map(sounds_of, vocabularies)) if has_two_scripts else []
 
 
@@ -86,15 +91,17 @@ class _Table:
         counts *= counts / (counts + DISCOUNT)
         return cls(first, second, pairs_of(links), counts, links.sum(axis=1), links.sum(axis=0))
 
-    def smoothed(self, pairs: ShardPairs, ratios: Floats, prior: float) -> Floats:
-        """This table's ratios, with `ratios` counting for `prior` links."""
+    def smooth(self, pairs: ShardPairs, ratios: Floats, prior: float) -> Floats:
+        """Estimate this table's ratios, with `ratios` counting for `prior` links."""
         firsts = self.first.group_of[pairs.firsts]
         seconds = self.second.group_of.take(pairs.seconds)
         groups = ShardPairs(firsts, pairs.starts, seconds)
         rarities = self.first.rarity, self.second.rarity
         scales = 1 / (self.first_totals + prior), 1 / (self.second_totals + prior)
         slots = find_slots(groups, self.pairs)
-        return _smoothed(groups, slots, self.counts, rarities, scales, ratios, np.float32(prior))
+        return _smooth_ratios(
+            groups, slots, self.counts, rarities, scales, ratios, np.float32(prior)
+        )
 
 
 class Associations:
@@ -104,12 +111,12 @@ class Associations:
         self._stems = [_Table.of(links, *groupings) for groupings in morphology.stems]
 
     def ratios(self, pairs: ShardPairs) -> Floats:
-        """Two rows: p(second | first) / p(second), and p(first | second) / p(first)."""
+        """Give two rows: p(second | first) / p(second), and p(first | second) / p(first)."""
         chance = np.ones((2, len(pairs.seconds)), np.float32)
-        short, long = (table.smoothed(pairs, chance, STEM_PRIOR) for table in self._stems)
+        short, long = (table.smooth(pairs, chance, STEM_PRIOR) for table in self._stems)
         stems = (short + long) / 2
-        ratios = self._words.smoothed(pairs, stems, WORD_PRIOR)
-        # Stems keep half of the say, however common the words are.
+        ratios = self._words.smooth(pairs, stems, WORD_PRIOR)
+        # Stems keep half of the weight, however common the words are.
         ratios += stems
         alike = likeness(pairs, *self._spellings)
         if self._sounds:
@@ -119,7 +126,7 @@ class Associations:
 
 
 @kernel
-def _smoothed(
+def _smooth_ratios(
     groups: ShardPairs,
     slots: Ints,
     counts: Floats,

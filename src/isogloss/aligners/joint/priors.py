@@ -9,12 +9,15 @@ from scipy.special import softmax
 from isogloss.core.arrays import Floats, starts_of
 from isogloss.corpus.encoded import Bitext
 
-SHARPNESS_OF_ODDS, SHARPNESS_OF_PLANES = 80.0, 25.0
+ODDS_SHARPNESS = 80.0
+"""The inverse temperature of the softmax that gives the HMMs their priors."""
+CHANNEL_SHARPNESS = 25.0
+"""That of the softmax which the network sees. It is softer, so that rivals still show."""
 
 
-class Priors(NamedTuple):
+class EncoderPriors(NamedTuple):
     odds: Floats
-    planes: tuple[Floats, ...]
+    channels: tuple[Floats, ...]
     """The roots of the softmax by columns and by rows, and the cosine less its pair's mean."""
 
 
@@ -22,14 +25,14 @@ def _softmax_roots(cosines: Floats, sharpness: float) -> list[Floats]:
     return [softmax(sharpness * cosines, axis=axis) ** 0.5 for axis in (0, 1)]
 
 
-def contextual(shard: Bitext, cosines: Floats) -> Priors:
+def encoder_priors(shard: Bitext, cosines: Floats) -> EncoderPriors:
     lengths = shard.first.lengths()
-    cells = pairwise(starts_of(lengths * shard.second.lengths()))
-    found = np.zeros((4, len(cosines)), np.float32)
-    for rows, (start, stop) in zip(lengths, cells, strict=True):
+    cell_spans = pairwise(starts_of(lengths * shard.second.lengths()))
+    by_cell = np.zeros((4, len(cosines)), np.float32)
+    for rows, (start, stop) in zip(lengths, cell_spans, strict=True):
         if stop > start:
-            own = cosines[start:stop].reshape(rows, -1)
-            odds = np.multiply(*_softmax_roots(own, SHARPNESS_OF_ODDS)) * own.size**0.5
-            planes = odds, *_softmax_roots(own, SHARPNESS_OF_PLANES), 4 * (own - own.mean())
-            found[:, start:stop] = np.reshape(planes, (4, -1))
-    return Priors(found[0], tuple(found[1:]))
+            grid = cosines[start:stop].reshape(rows, -1)
+            odds = np.multiply(*_softmax_roots(grid, ODDS_SHARPNESS)) * grid.size**0.5
+            channels = *_softmax_roots(grid, CHANNEL_SHARPNESS), 4 * (grid - grid.mean())
+            by_cell[:, start:stop] = np.reshape((odds, *channels), (4, -1))
+    return EncoderPriors(by_cell[0], tuple(by_cell[1:]))

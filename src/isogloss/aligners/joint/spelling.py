@@ -14,17 +14,22 @@ from isogloss.core.jit import kernel
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.sounds import RARE_SHARE, sound_of
 
-SHORT_STEM, LONG_STEM = 3, 5
+SHORT_STEM = 3
+LONG_STEM = 5
 UNRELATED = 0.5
 """Words that share no more than this part of their letters are not alike at all."""
 
-_COMPARED_LETTERS, _FEWEST_SOUNDS, _ALWAYS_RARE = 32, 3, 5
+_COMPARED_LETTERS = 32
+"""`likeness` holds a row of its table in the bits of one number."""
+_FEWEST_SOUNDS = 3
+_ALWAYS_RARE = 5
+"""A word with this count is rare however small the corpus is."""
 _HAN = regex.compile(r"\p{Han}")
 _MARKS = regex.compile(r"\p{Mn}")
 
 
 def short_stem(key: str) -> str:
-    """A Han character means about as much as a stem, so such a word gives its first and last."""
+    """Give the first letters, or the first Han character, which means as much as a stem."""
     return key[0] if _HAN.match(key) else key[:SHORT_STEM]
 
 
@@ -46,13 +51,13 @@ def _are_rare(vocabulary: Vocabulary) -> Bools:
 
 
 def script_name(vocabulary: Vocabulary) -> str:
-    """Such as LATIN or CJK. The words tell, since a corpus need not name its languages."""
+    """Name the commonest words' script, such as LATIN. A corpus need not name its languages."""
     names = (unicodedata.name(key[0], "?") for key in vocabulary.keys[:100] if key[0].isalpha())
     return statistics.mode([*(name.split()[0] for name in names), ""])
 
 
 def in_latin_letters(vocabulary: Vocabulary) -> list[str]:
-    """A common word in Han characters stays, since its reading is like another word by chance."""
+    """Transliterate all but common Han words, whose readings are like other words by chance."""
     return [
         key if key.isascii() or (_HAN.match(key) and not is_rare) else anyascii(key).lower() or key
         for key, is_rare in zip(vocabulary.keys, _are_rare(vocabulary), strict=True)
@@ -72,18 +77,15 @@ def spellings_of(keys: list[str]) -> Letters:
 
 
 def sounds_of(vocabulary: Vocabulary) -> Letters:
-    """Of the words that may be names, and are long enough to be told by their sound."""
-    are_rare = _are_rare(vocabulary)
-    sounds = [
-        sound_of(key) if own else "" for key, own in zip(vocabulary.keys, are_rare, strict=True)
-    ]
-    letters = spellings_of([own or " " for own in sounds])
+    """Spell by sound the words that may be names, and are long enough to be told by it."""
+    words = zip(vocabulary.keys, _are_rare(vocabulary), strict=True)
+    letters = spellings_of([(is_rare and sound_of(key)) or " " for key, is_rare in words])
     return letters._replace(marks=letters.marks * (np.diff(letters.starts) >= _FEWEST_SOUNDS))
 
 
 @kernel
 def likeness(pairs: ShardPairs, first: Letters, second: Letters) -> Floats:
-    """From 0 to 1, by the longest common subsequence as a part of the longer word."""
+    """Score each pair from 0 to 1, by its longest common subsequence over its longer word."""
     alike = np.zeros(len(pairs.seconds), np.float32)
     for row, word in enumerate(pairs.firsts):
         start, size = first.starts[word], first.starts[word + 1] - first.starts[word]

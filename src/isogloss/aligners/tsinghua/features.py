@@ -28,9 +28,12 @@ INITIAL_WEIGHTS = {
 FEATURES = len(INITIAL_WEIGHTS)
 TRANSLATION, LINKS, DISTANCE, CROSSINGS, MONOTONE, SWAPPED = range(6)
 # Each of these three is followed by its twin for the second sentence.
-LINKED_WORDS, MAX_FERTILITY, SIBLING_DISTANCE = 6, 8, 10
+LINKED_WORDS = 6
+MAX_FERTILITY = 8
+SIBLING_DISTANCE = 10
 # A link's kind lies 1 further on if its first word has other links, and 2 if its second has.
-ONE_TO_ONE, MANY_TO_MANY = 12, 15
+ONE_TO_ONE = 12
+MANY_TO_MANY = 15
 
 WORD = np.dtype(
     [("fertility", "i4"), ("lowest", "i4"), ("highest", "i4"), ("null", "f4")], align=True

@@ -19,10 +19,15 @@ from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabularies
 from isogloss.run import Run
 
-TRAINING_PAIRS, LONGEST_TRAINING_SIDE = 10, 100
-TRAINING_BEAM, TOP_SETS = 5, 10
+TRAINING_PAIRS = 10
+LONGEST_TRAINING_SIDE = 100
+TRAINING_BEAM = 5
+TOP_SETS = 10
+"""An expectation is taken over this many of the best sets of links."""
 EPOCHS = 100
-SMALL_STEP, SMALL_STEPS_TO_STOP = 0.01, 3
+SMALL_STEP = 0.01
+SMALL_STEPS_TO_STOP = 3
+"""Training ends after so many steps in a row that are shorter than SMALL_STEP."""
 
 Scores = tuple[Floats, Floats]
 """A pair's ln t(f | e) + ln t(e | f) by cell, and ln t(word | null) through both sentences."""
@@ -37,7 +42,7 @@ class Tsinghua:
         return {"weights": self.weights}
 
     def align(self, shard: Bitext) -> tuple[Links, Links]:
-        """The model has no direction: its links are the union of these two sets."""
+        """Give two sets of links whose union is the alignment, since the model has no direction."""
         first, second = shard.first.starts, shard.second.starts
         by_first, by_second = _decode(first, second, *_log_scores(shard, self.table), self.weights)
         return (
@@ -77,14 +82,14 @@ def sample_pairs(
 
 
 def shuffled(pair: Scores, random: np.random.Generator) -> Scores:
-    """The scores of the same pair with the words of each sentence in a random order."""
+    """Give the scores of the same pair with the words of each sentence in a random order."""
     translation, null = pair
     rows, columns = map(random.permutation, translation.shape)
     return translation[np.ix_(rows, columns)], null[np.concatenate([rows, len(rows) + columns])]
 
 
 def expected_features(pair: Scores, weights: Floats) -> Floats:
-    """The features' expectation over the best sets of links that a search comes across."""
+    """Find the features' expectation over the best sets of links that a search comes across."""
     _, top = search(empty_set(*pair, False), len(pair[0]), weights, TRAINING_BEAM, TOP_SETS, False)
     return softmax(top.scores) @ top.features
 
@@ -120,7 +125,7 @@ def _decode(
     second_null: Floats,
     weights: Floats,
 ) -> tuple[Ints, Ints]:
-    """For each token of either side, the partner that translates it best, or -1 if it has none."""
+    """Give each token of either side the partner that translates it best, or -1 for none."""
     by_first, by_second = np.full(len(first_null), -1), np.full(len(second_null), -1)
     # Numba would compile the search a second time for literal arguments.
     cell, one, yes = 0, int64(1), bool(1)

@@ -1,0 +1,60 @@
+"""What kind of word each is, as far as counts tell: punctuation, a function word, a compound."""
+
+import numpy as np
+
+from isogloss.aligners.shards import Shards
+from isogloss.core.arrays import Bools, Floats, Ints
+from isogloss.corpus.encoded import Sentences
+from isogloss.corpus.vocabulary import Vocabularies, Vocabulary
+
+WORD_FEATURES = 5
+ATTACHMENT_COLUMN = 2
+"""The one feature that changes its sign when a text is read backwards."""
+
+_SAMPLED_SHARDS = 100
+_ATTACHMENT_SMOOTHING = 2
+"""attachment = (times first in a clause - times last) / (their sum + this)"""
+
+
+def _are_punctuation(vocabulary: Vocabulary) -> Bools:
+    return np.array([not any(map(str.isalnum, key)) for key in vocabulary.keys], bool)
+
+
+def _count_clause_edges(side: Sentences, are_punctuation: Bools) -> Ints:
+    """Count how often each word comes first in its clause, and how often last."""
+    is_break = np.zeros(len(side.tokens) + 1, bool)
+    is_break[side.starts] = True
+    marks = np.flatnonzero(are_punctuation[side.tokens])
+    is_break[marks] = is_break[marks + 1] = True
+    opening, closing = side.tokens[is_break[:-1]], side.tokens[is_break[1:]]
+    size = len(are_punctuation)
+    return np.array([np.bincount(opening, minlength=size), np.bincount(closing, minlength=size)])
+
+
+def measure_attachments(shards: Shards, vocabularies: Vocabularies) -> list[Floats]:
+    """Score each word from 1, if it attaches to the next as `the` does, to -1 for one like `'s`."""
+    punctuation = list(map(_are_punctuation, vocabularies))
+    edges = [np.zeros((2, len(vocabulary)), np.int64) for vocabulary in vocabularies]
+    for number in range(0, len(shards), len(shards) // _SAMPLED_SHARDS + 1):
+        shard = shards[number]
+        for side, marks, total in zip((shard.first, shard.second), punctuation, edges, strict=True):
+            total += _count_clause_edges(side, marks)
+    return [
+        ((first - last) / (first + last + _ATTACHMENT_SMOOTHING)).astype(np.float32)
+        for first, last in edges
+    ]
+
+
+def word_features(vocabulary: Vocabulary, links: Floats, attachment: Floats) -> Floats:
+    """Give a row for each word. `links` counts each word's links; new words have no attachment."""
+    frequency = vocabulary.counts / max(vocabulary.counts.sum(), 1)
+    length = np.fromiter(map(len, vocabulary.keys), float, len(vocabulary))
+    fertility = (links + 0.5) / (vocabulary.counts + 1)
+    columns = (
+        np.log10(1 + 1e4 * frequency) - 1,
+        fertility,
+        np.pad(attachment, (0, len(vocabulary) - len(attachment))),
+        np.log(length / max(length @ frequency, 1)).clip(-1.5, 1.5),
+        _are_punctuation(vocabulary),
+    )
+    return np.column_stack(columns).astype(np.float32)
