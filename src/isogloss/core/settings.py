@@ -4,16 +4,22 @@ import dataclasses
 import math
 import numbers
 import os
+import types
 import typing
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.messages import log, option
 from isogloss.core.sizes import parse_size
 
 StrPath = str | os.PathLike[str]
+FileOrData = StrPath | Iterable[Any]
+"""The path of a file or, in Python, what the file would hold."""
+_IS_OUTPUT = "output"
+OutputPath = Annotated[StrPath, _IS_OUTPUT]
+"""A path that a call writes to. It may be none of the call's inputs and other outputs."""
 
 _LEAST_MEMORY = 1_000_000
 _ACCEPTED: dict[type, tuple[Any, str]] = {
@@ -32,13 +38,37 @@ def setting(
     maximum: float = math.inf,
     choices: Iterable[str] = (),
 ) -> Any:
-    """Declare a field of a Settings class. Its type is bool, int, float or str, perhaps or None."""
+    """Declare a field of a Settings class.
+
+    Its annotation is what Python callers may give: bool, int, float, str, StrPath, FileOrData or
+    OutputPath, perhaps or None. The first of its types is what the flag takes.
+    """
     rules = {"about": about, "minimum": minimum, "maximum": maximum, "choices": tuple(choices)}
     return dataclasses.field(default=default, metadata=rules)
 
 
+def accepted_types(annotation: Any) -> list[Any]:
+    """List the members of a union, without their marks."""
+    origin, members = typing.get_origin(annotation), typing.get_args(annotation)
+    if origin is Annotated:
+        return accepted_types(members[0])
+    if origin in (typing.Union, types.UnionType):
+        return [kind for member in members for kind in accepted_types(member)]
+    return [annotation]
+
+
+def is_output(annotation: Any) -> bool:
+    return annotation == OutputPath or OutputPath in typing.get_args(annotation)
+
+
 def value_type(field: dataclasses.Field[Any]) -> Any:
-    return next(iter(typing.get_args(field.type)), field.type)
+    return accepted_types(field.type)[0]
+
+
+def _is_data(field: dataclasses.Field[Any], value: Any) -> bool:
+    """Tell whether a value stands in place of a file."""
+    is_collection = isinstance(value, Iterable) and not isinstance(value, str | bytes)
+    return is_collection and Iterable[Any] in accepted_types(field.type)
 
 
 def checked_path(value: object, wanted: str = "a path") -> Path:
@@ -49,7 +79,7 @@ def checked_path(value: object, wanted: str = "a path") -> Path:
 
 
 def fields_by_name(classes: Iterable[type["Settings"]]) -> dict[str, list[dataclasses.Field[Any]]]:
-    """Several classes may have a field of one name, perhaps with different defaults."""
+    """Group the fields by name. Several classes may have one, perhaps with different defaults."""
     fields: dict[str, list[dataclasses.Field[Any]]] = {}
     for settings in classes:
         for field in dataclasses.fields(settings):
@@ -58,6 +88,7 @@ def fields_by_name(classes: Iterable[type["Settings"]]) -> dict[str, list[datacl
 
 
 def described(namesakes: list[dataclasses.Field[Any]]) -> str:
+    """Write the help of an option, from the fields that have its name."""
     field = namesakes[0]
     about, choices = field.metadata["about"], field.metadata["choices"]
     if choices:
@@ -69,6 +100,9 @@ def described(namesakes: list[dataclasses.Field[Any]]) -> str:
 
 
 def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
+    if _is_data(field, value):
+        # Settings may be read more than once.
+        return list(value) if isinstance(value, Iterator) else value
     kind, rules = value_type(field), field.metadata
     accepted, wanted = _ACCEPTED[kind]
     if not isinstance(value, accepted) or (kind is float and not math.isfinite(value)):
@@ -123,11 +157,16 @@ class Settings:
 
     @classmethod
     def pick(cls, options: Mapping[str, Any]) -> Self:
-        """Take this class's own options; one that is absent or None keeps its default."""
+        """Take this class's options; one that is absent or None keeps its default."""
         return cls(**{name: options[name] for name in cls.names() if options.get(name) is not None})
 
     def as_dict(self) -> dict[str, Any]:
-        return dataclasses.asdict(self)
+        """Give the values to record. Data is only named, so a cache key must add its content."""
+        values = ((field, getattr(self, field.name)) for field in dataclasses.fields(self))
+        return {
+            field.name: "given in Python" if _is_data(field, value) else value
+            for field, value in values
+        }
 
 
 def warn_of_unused(options: Mapping[str, Any], user: str, *used: type[Settings]) -> None:
@@ -143,7 +182,7 @@ class RunSettings(Settings):
 
 
 class ScaleSettings(RunSettings):
-    memory: str | None = setting(
+    memory: str | float | None = setting(
         None, "Prune the vocabulary and the translation table to fit in this much, such as 4G."
     )
     cluster: str | None = setting(
@@ -159,7 +198,7 @@ class ScaleSettings(RunSettings):
 
     @property
     def memory_bytes(self) -> int | None:
-        return None if self.memory is None else parse_size(self.memory, option("memory"))
+        return None if self.memory is None else parse_size(str(self.memory), option("memory"))
 
 
 class TrainingRunSettings(ScaleSettings):
