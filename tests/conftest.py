@@ -1,15 +1,17 @@
 import importlib.util
 import json
+import os
+import random
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
 
 import isogloss
-from benchmarks.harness import DATA
+from isogloss.api import demo
 from isogloss.cli.main import commands
 from isogloss.core.executor import ThreadExecutor
 from isogloss.corpus.encoding import encode
@@ -29,8 +31,17 @@ SCREENS = {
     "desktop": {"viewport": {"width": 1280, "height": 800}, "has_touch": True},
 }
 
+SLOW_FIXTURES = {"browser", "data", "tiny_bert"}
+"""A test that uses one of these is left out of the quick tier, as are those marked `slow`."""
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames):
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -43,8 +54,10 @@ def private_cache(tmp_path_factory):
 @pytest.fixture(scope="session")
 def data():
     """The folder of real corpora and test sets, which may not be redistributed."""
-    need(f"the parallel text in {DATA}", (DATA / "parallel").is_dir())
-    return DATA
+    folder = Path(os.environ.get("ISOGLOSS_DATA", Path(__file__).parents[2] / "shared/data"))
+    if not folder.is_dir():
+        pytest.skip(f"{folder} does not hold the benchmarks' data")
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -100,10 +113,10 @@ def space_of():
     """Makes a Space from `lang={word: vector}`, or from `lang=words` with random vectors."""
 
     def make(*, seed=0, dim=12, **languages):
-        random, embeddings = np.random.default_rng(seed), []
+        draw, embeddings = np.random.default_rng(seed), []
         for lang, words in languages.items():
             if not isinstance(words, dict):
-                words = {word: random.normal(size=dim) for word in words}
+                words = {word: draw.normal(size=dim) for word in words}
             pipeline = TextPipeline.for_language(lang)
             by_key = {pipeline.fold(word): word for word in words}
             written, counts = list(by_key.values()), np.zeros(len(by_key), np.int64)
@@ -164,6 +177,23 @@ def tiny_bert(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
+def demo_pairs():
+    """Real English and Chinese sentence pairs, in a fixed random order. No sentence recurs."""
+    pairs = dict(demo.demo_pairs())
+    pairs = list({chinese: (english, chinese) for english, chinese in pairs.items()}.values())
+    random.Random(1).shuffle(pairs)
+    return pairs
+
+
+@pytest.fixture(scope="session")
+def demo_model(demo_pairs, tmp_path_factory):
+    """The folder of a small model of real text, and 600 pairs that it has not seen."""
+    path = tmp_path_factory.mktemp("demo") / "model"
+    isogloss.train(demo_pairs[:12_000], langs="en,zh", dim=64, epochs=8, threads=1, output=path)
+    return path, demo_pairs[-600:]
+
+
+@pytest.fixture(scope="session")
 def swedish(data, tmp_path_factory):
     """A small model of real text, and some pairs of the same kind that it has not seen."""
     lines = InputFile(data / "parallel/en-sv/tatoeba.tsv.xz").lines()
@@ -176,6 +206,8 @@ def swedish(data, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
+    from playwright.sync_api import sync_playwright
+
     need("chromium", program := shutil.which("chromium"))
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
@@ -193,7 +225,7 @@ def visit(browser, request):
 
     def open_file(path):
         local = (path.as_uri(), "data:", "blob:")
-        page.on("request", lambda own: own.url.startswith(local) or noise.append(own.url))
+        page.on("request", lambda sent: sent.url.startswith(local) or noise.append(sent.url))
         page.goto(path.as_uri())
         return page
 
@@ -215,7 +247,7 @@ def read(write, run, caplog):
         sides = list(zip(text.langs, (text.first, text.second), strict=True))
         return [
             tuple(
-                " ".join(corpus.forms[lang][own] for own in side.sentence(line))
+                " ".join(corpus.forms[lang][token] for token in side.sentence(line))
                 for lang, side in sides
             )
             for line in range(len(text))
@@ -226,4 +258,6 @@ def read(write, run, caplog):
 
 @pytest.fixture
 def warnings_of(caplog):
-    return lambda: [own.getMessage() for own in caplog.records if own.levelname == "WARNING"]
+    return lambda: [
+        record.getMessage() for record in caplog.records if record.levelname == "WARNING"
+    ]
