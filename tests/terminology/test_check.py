@@ -4,35 +4,234 @@ import pytest
 from translate.storage import tmx
 
 import isogloss
-from isogloss import Glossary, GlossaryEntry, Term
+from isogloss import Glossary, GlossaryEntry, IsoglossError, Term
 from tests.terminology.memory import MEMORY
 
-
-@pytest.mark.parametrize(
-    ("langs", "term", "source", "target", "is_faithful"),
-    [
-        ("en,de", ("cell range", "Zellbereich"), "Two cell ranges", "In zwei Zellbereichen", True),
-        (
-            "en,de",
+# For each language pair: a glossary, in which a third item is a forbidden translation, and
+# segments. A faulty segment is followed by its problem and, if that is certain, by what is found.
+CASES = {
+    "inflection and compounds": (
+        "en,de",
+        [
             ("cell range", "Zellbereich"),
-            "Cell range name",
-            "Der Quellzellbereichsname",
-            True,
-        ),
-        ("en,de", ("cell range", "Zellbereich"), "A cell range", "Ein Zell-Bereich", True),
-        ("en,de", ("cell range", "Zellbereich"), "A cell range", "Ein Bereich der Zelle", False),
-        ("en,de", ("cell range", "Zellbereich"), "A cell, range or row", "Anderes", True),
-        ("en,de", ("field type", "Feldtyp"), "The field type", "Das Feld", False),
-        ("en,ru", ("blank cell", "пустая ячейка"), "No blank cells", "Нет пустых ячеек", True),
-        ("en,fr", ("page style", "style de page"), "Page styles", "Styles des pages", True),
-        ("de,en", ("leere Zelle", "blank cell"), "In leeren Zellen", "In empty cells", False),
-        ("en,ja", ("cell range", "セル範囲"), "The cell range", "そのセル 範囲です", True),
-        ("zh,en", ("数据库", "database"), "打开数据库文件", "Open the file", False),
-    ],
-)
-def test_check_allows_for_inflection_and_compounds(langs, term, source, target, is_faithful):
-    glossary = Glossary([GlossaryEntry((Term(term[0]),), (Term(term[1]),))], langs)
-    assert (not isogloss.check([(source, target)], glossary=glossary)) == is_faithful
+            ("field type", "Feldtyp"),
+            ("colour", "Farbe"),
+            ("type", "Typ"),
+            ("edge", "Rand"),
+            ("location", "Lage"),
+            ("save", "speichern"),
+        ],
+        [
+            ("Two cell ranges", "In zwei Zellbereichen"),
+            ("Cell range name", "Der Quellzellbereichsname"),
+            ("A cell range", "Ein Zell-Bereich"),
+            ("A cell, range or row", "Anderes"),
+            ("The colour picker", "Die Farbauswahl"),
+            ("The file type", "Der Dateityp"),
+            ("Files that you save", "Die gespeicherten Dateien"),
+            ("A cell range", "Ein Bereich der Zelle", "missing"),
+            ("The field type", "Das Feld", "missing", "Feld"),
+            ("The edge", "Der Strand", "missing", "Strand"),
+            ("The image location", "Die Bildvorlage", "missing", "Bildvorlage"),
+        ],
+    ),
+    "German prefixes": (
+        "en,de",
+        [
+            ("visible", "sichtbar"),
+            ("lock", "sperren"),
+            ("install", "installieren"),
+            ("linear", "linear"),
+            ("load", "laden"),
+        ],
+        [
+            ("The layer is visible.", "Die Ebene ist unsichtbar.", "missing", "unsichtbar"),
+            ("Lock the layer", "Ebene entsperren", "missing", "entsperren"),
+            ("Do not lock the layer", "Ebene entsperren", "missing", "entsperren"),
+            ("Install the driver", "Treiber deinstallieren", "missing", "deinstallieren"),
+            ("A linear curve", "Eine nicht-lineare Kurve", "missing", "nicht-lineare"),
+            ("Load the file.", "Laden Sie die Datei hoch.", "missing", "Laden … hoch"),
+            ("It is not visible.", "Es ist nicht unsichtbar.", "missing", "unsichtbar"),
+            ("It is not visible.", "Es ist unsichtbar."),
+            ("A non-linear curve", "Eine nichtlineare Kurve"),
+            ("Load it from the disk.", "Laden Sie es aus dem Speicher."),
+        ],
+    ),
+    "Russian": (
+        "en,ru",
+        [("blank cell", "пустая ячейка"), ("transparency", "прозрачность"), ("copy", "копировать")],
+        [
+            ("No blank cells", "Нет пустых ячеек"),
+            ("Copy the text", "Скопировать текст"),
+            ("Set the transparency", "Задать непрозрачность", "missing", "непрозрачность"),
+        ],
+    ),
+    "Czech, whose lemmas drop the negation": (
+        "en,cs",
+        [("visible", "viditelný")],
+        [
+            ("A visible layer", "Viditelná vrstva"),
+            ("A visible layer", "Neviditelná vrstva", "missing", "Neviditelná"),
+        ],
+    ),
+    "French": (
+        "en,fr",
+        [("page style", "style de page"), ("enable", "activer")],
+        [
+            ("Page styles", "Styles des pages"),
+            ("Enable the grid", "Désactiver la grille", "missing", "Désactiver"),
+        ],
+    ),
+    "Japanese": (
+        "en,ja",
+        [("cell range", "セル範囲"), ("show", "表示")],
+        [
+            ("The cell range", "そのセル 範囲です"),
+            ("Show the grid", "グリッドを表示"),
+            ("Show the grid", "グリッドを非表示", "missing", "非表示"),
+        ],
+    ),
+    "Chinese": (
+        "zh,en",
+        [("数据库", "database"), ("登录", "log in")],
+        [
+            ("打开数据库文件", "Open the file", "missing"),
+            ("请登录", "Please log in"),
+            ("请登录", "Please log out", "missing"),
+        ],
+    ),
+    "Korean particles": (
+        "en,ko",
+        [("folder", "폴더"), ("value", "값"), ("enable", "활성화"), ("save", "저장하다")],
+        [
+            ("Open the folder.", "폴더를 여세요."),
+            ("Save the value in the folder.", "값을 하위폴더에 저장합니다."),
+            ("Close the folder.", "상자를 닫으세요.", "missing"),
+            ("Enable the grid", "격자 비활성화", "missing", "비활성화"),
+        ],
+    ),
+    "Korean as the source": (
+        "ko,en",
+        [("폴더", "folder")],
+        [("폴더를 여세요.", "Open the folder."), ("폴더에서 찾기", "Find in directory", "missing")],
+    ),
+    "separable verbs": (
+        "en,de",
+        [("download", "herunterladen"), ("switch on", "einschalten"), ("enter", "eingeben")],
+        [
+            ("Download the file.", "Laden Sie die Datei herunter."),
+            ("Download “a” and open it.", "Lädt „a“ herunter und öffnet es."),
+            ("Click to download it.", "Klicken Sie, um es herunterzuladen."),
+            ("Enter a name.", "Gib einen Namen ein."),
+            ("Enter a name.", "Geben Sie ein Wort an.", "missing"),
+            ("Download the picture.", "Laden Sie das Bild. Kommen Sie herunter.", "missing"),
+            ("Switch the light on.", "Schalten Sie das Licht aus.", "missing"),
+        ],
+    ),
+    "German as the source": (
+        "de,en",
+        [("leere Zelle", "blank cell"), ("herunterladen", "download"), ("laden", "load")],
+        [
+            ("In leeren Zellen", "In empty cells", "missing"),
+            ("Laden Sie die Datei herunter.", "Download the file."),
+            ("Laden Sie die Datei herunter.", "Fetch the file.", "missing"),
+        ],
+    ),
+    "forbidden terms": (
+        "en,nl",
+        [
+            ("site", "site", "website"),
+            ("mail", "e-mail", "email"),
+            ("trend line", "trendlijn", "lijn"),
+            ("save", "opslaan"),
+        ],
+        [
+            ("Open the site.", "Open de website.", "forbidden", "website"),
+            ("Close the sites.", "Sluit de sites."),
+            ("Send the mail.", "Stuur de email.", "forbidden", "email"),
+            ("Send the mail.", "Stuur de e-mail."),
+            ("Draw a trend line.", "Teken een trendlijn."),
+            ("Draw a trend line.", "Teken een lijn.", "forbidden", "lijn"),
+            ("Click to save it.", "Klik om het op te slaan."),
+        ],
+    ),
+    "symbols, capitals and addresses": (
+        "en,de",
+        [
+            ("C++", "C++"),
+            (".NET", ".NET"),
+            ("Word", "Word"),
+            ("ON", "EIN"),
+            ("drag & drop", "Ziehen und Ablegen"),
+            ("support", "Unterstützung"),
+            ("percent", "%"),
+        ],
+        [
+            ("Take vitamin C daily.", "Nehmen Sie täglich Ascorbinsäure."),
+            ("We teach C++ here.", "Wir unterrichten hier C++."),
+            ("It is written in C++.", "Es ist in C# geschrieben.", "missing", "C#"),
+            ("The net is torn.", "Das Netz ist gerissen."),
+            ("Install .NET first.", "Installieren Sie erst das NET.", "missing"),
+            ("Type a word.", "Tippen Sie etwas."),
+            ("The book is on the table.", "Das Buch liegt auf dem Tisch."),
+            ("Set a switch to ON.", "Stellen Sie ein Relais auf AN.", "missing"),
+            ("Use drag & drop.", "Nutzen Sie die Maus.", "missing"),
+            ("See https://example.org/support/start.", "Siehe https://example.org/hilfe."),
+            ("Write to support@example.org.", "Schreiben Sie uns."),
+            ("Get support.", "Siehe https://example.org/Unterstützung", "missing"),
+            ("Ten percent", "Zehn %"),
+        ],
+    ),
+}
+
+
+def glossary_of(rows, langs="en,de"):
+    entries = [
+        GlossaryEntry((Term(term),), (Term(approved), *(Term(t, "deprecated") for t in forbidden)))
+        for term, approved, *forbidden in rows
+    ]
+    return Glossary(entries, langs)
+
+
+@pytest.mark.parametrize(("langs", "rows", "segments"), CASES.values(), ids=CASES)
+def test_only_the_faulty_segments_are_reported(langs, rows, segments):
+    pairs = [segment[:2] for segment in segments]
+    findings = isogloss.check(pairs, glossary=glossary_of(rows, langs), threads=1)
+    reported = [
+        (found.source, found.target, found.problem, found.found)[: len(segments[int(found.id) - 1])]
+        for found in findings
+    ]
+    assert [int(found.id) for found in findings] == [
+        line for line, segment in enumerate(segments, 1) if len(segment) > 2
+    ]
+    assert reported == [segment for segment in segments if len(segment) > 2]
+
+
+def test_a_missing_term_names_what_stands_in_its_place(model):
+    findings = isogloss.check(model, glossary=glossary_of([("toolbar", "Symbolleiste")]))
+    assert findings
+    assert {found.found for found in findings} == {"Werkzeugreihe", "Werkzeugreihen"}
+
+
+def test_drafts_are_checked_and_quoted_as_written(write):
+    catalogue = write(
+        "de.po",
+        'msgid "Add a layer"\nmsgstr "Ebene hinzufügen"\n\n'
+        '#, fuzzy, c-format\nmsgid "_Delete the layer %s"\nmsgstr "Schicht %s _löschen"\n',
+    )
+    (found,) = isogloss.check(catalogue, glossary=glossary_of([("layer", "Ebene")]))
+    assert (found.source, found.target) == ("_Delete the layer %s", "Schicht %s _löschen")
+
+
+@pytest.mark.parametrize("rows", ["Tabelle\ttable\nPumpWriter\tPumpWriter\n", "Tabelle\ttableau\n"])
+def test_a_glossary_in_another_direction_is_refused(model, write, rows):
+    with pytest.raises(IsoglossError, match="does not go from en to de"):
+        isogloss.check(model, glossary=write("terms.tsv", rows))
+
+
+def test_a_glossary_whose_terms_do_not_occur_is_only_remarked_on(model, write, caplog):
+    assert not isogloss.check(model, glossary=write("terms.tsv", "valve\tKlappe\n"))
+    assert "no term of the glossary occurs" in caplog.text
 
 
 def test_check_names_the_file_and_id_and_sets_the_status(cli, write):
@@ -41,25 +240,21 @@ def test_check_names_the_file_and_id_and_sets_the_status(cli, write):
     store.addtranslation("A line", "en", "Eine Kurve", "de")
     store.units[1].xmlelement.set("tuid", "unit-b")
     files = write("a.tsv", "en\tde\n\nA line\tEin Strich\n"), write("b.tmx", bytes(store))
-    arguments = (
-        "--langs",
-        "en,de",
-        "--glossary",
-        write("g.tsv", "line\tLinie\ntrend line\tTrendkurve\n"),
-    )
+    glossary = write("g.tsv", "line\tLinie\ntrend line\tTrendkurve\n")
+    arguments = "--langs", "en,de", "--glossary", glossary
     rows = cli("check", *files, *arguments, status=1).stdout.splitlines()
-    assert [row.split("\t")[:4] for row in rows] == [
-        ["3", "a.tsv", "missing", "line"],
-        ["unit-b", "b.tmx", "missing", "line"],
+    assert [row.split("\t")[:6] for row in rows] == [
+        ["3", "a.tsv", "missing", "line", "Linie", "Strich"],
+        ["unit-b", "b.tmx", "missing", "line", "Linie", "Kurve"],
     ]
     assert cli("check", write("c.tsv", "Lines\tLinien\n"), *arguments).stdout == ""
 
 
 def test_without_a_glossary_only_real_rivals_count(memory):
-    found = isogloss.check(memory, langs="en,de")
-    assert {(own.term, own.expected, own.found) for own in found} == {
+    findings = isogloss.check(memory, langs="en,de")
+    assert {(found.term, found.expected, found.found) for found in findings} == {
         ("toolbar", "Symbolleiste", "Werkzeugreihe")
     }
     lines = {str(line) for line, pair in enumerate(MEMORY, 1) if "Werkzeugreihe" in pair[1]}
-    assert {own.id for own in found} <= lines
-    assert len(found) > 0.9 * len(lines)
+    assert {found.id for found in findings} <= lines
+    assert len(findings) > 0.9 * len(lines)

@@ -1,25 +1,24 @@
 """A memory checked against a glossary, or against itself."""
 
+import os
 from dataclasses import astuple, fields
 from typing import Unpack
 
-from isogloss.api.glossary import Glossary, given_glossary
+from isogloss.api.glossary import Glossary, GlossaryLike, given_entries
 from isogloss.api.options import CheckOptions
 from isogloss.api.public import public
 from isogloss.core.display import Results
-from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
-from isogloss.core.settings import RunSettings, StrPath
+from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
 from isogloss.formats.files import InputFile
 from isogloss.formats.output import Output, checked_format, ending_of
-from isogloss.formats.workbooks import TABLES, Sheet, write_table
-from isogloss.lexicon.settings import GlossaryFileSettings, GlossarySettings
+from isogloss.formats.table_output import TABLES, Sheet, write_table
+from isogloss.lexicon.settings import GlossaryFileSettings
 from isogloss.space.space import Space
-from isogloss.terminology.checking import Finding, against_glossary, inconsistencies
-from isogloss.terminology.extraction import extract
+from isogloss.terminology.checking import Finding, check_glossary, find_inconsistencies
 from isogloss.terminology.linked_texts import linked_text_of
 from isogloss.text.languages import matching_codes
 
@@ -29,48 +28,38 @@ def check(
     corpus: CorpusLike | Space,
     *,
     langs: Langs | None = None,
-    glossary: Glossary | StrPath | None = None,
+    glossary: GlossaryLike | None = None,
     output: Output | None = None,
     pair: bool = False,
     progress: Listener | None = None,
     **options: Unpack[CheckOptions],
 ) -> list[Finding]:
-    """The segments in which a term lacks its approved translation, or has a forbidden one.
+    """Find the segments in which a term lacks its approved translation, or has a forbidden one.
 
-    Without a `glossary`, those in which a term is not translated as it mostly is.
+    Without a `glossary`, find those in which a term is not translated as it mostly is.
     """
     if output is not None:
         checked_format(output, TABLES)
     if isinstance(glossary, Glossary):
         langs = langs or glossary.langs
-    elif glossary is not None:
+    elif isinstance(glossary, str | os.PathLike):
+        # A missing file is named before the corpus is read.
         InputFile(glossary)
     text = linked_text_of(
-        corpus,
-        langs,
-        (None, None),
-        options,
-        progress,
-        pair=pair,
-        needs_links=glossary is None,
+        corpus, langs, (None, None), options, progress, pair=pair, for_review=True
     )
-    own = text.source.pipeline.lang, text.target.pipeline.lang
     if glossary is None:
-        findings = Results(inconsistencies(text, extract(text, GlossarySettings(), progress)))
+        findings = Results(find_inconsistencies(text, progress))
     else:
-        if not isinstance(glossary, Glossary):
-            glossary = Glossary._of(
-                given_glossary(glossary, own, GlossaryFileSettings.pick(options)), own
-            )
-        elif not matching_codes(own, glossary.langs):
-            raise IsoglossError("the glossary is of {} and {}".format(*glossary.langs))
-        elif matching_codes(own, glossary.langs) != own:
+        if (
+            isinstance(glossary, Glossary)
+            and matching_codes(text.langs, glossary.langs) == text.langs[::-1]
+        ):
             text = text.reversed()
-        if not any(entry.sources and entry.targets for entry in glossary):
-            raise IsoglossError("the glossary holds no term with a translation")
-        findings = Results(against_glossary(text, [*glossary, *glossary.names]))
+        encoding = GlossaryFileSettings.pick(options).glossary_encoding
+        findings = Results(check_glossary(text, given_entries(glossary, text.langs, encoding)))
     log.info("findings: %s", f"{len(findings):,}")
     if output is not None:
         sheet = Sheet([field.name for field in fields(Finding)], list(map(astuple, findings)))
-        write_table(sheet, "Findings", own, output, has_header=ending_of(output) != "")
+        write_table(sheet, "Findings", text.langs, output, has_header=ending_of(output) != "")
     return findings

@@ -13,7 +13,7 @@ from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
 from isogloss.formats.output import Output, checked_format, ending_of
-from isogloss.formats.workbooks import TABLES, Sheet, write_table
+from isogloss.formats.table_output import TABLES, Sheet, write_table
 from isogloss.lexicon.occurrences.concordance import ConcordanceLine, concordance_lines
 from isogloss.lexicon.settings import ConcordanceSettings
 from isogloss.space.space import Space
@@ -33,7 +33,7 @@ def concordance(
     progress: Listener | None = None,
     **options: Unpack[ConcordanceOptions],
 ) -> list[ConcordanceLine]:
-    """Grouped by translation, the commonest first. `corpus` may be a model.
+    """List a term's segments by translation, the commonest first. `corpus` may be a model.
 
     Without `source` or `target`, the term is taken in the language that has it more often.
     """
@@ -41,16 +41,15 @@ def concordance(
     if output is not None:
         checked_format(output, TABLES)
     text = linked_text_of(corpus, langs, (source, target), options, progress, pair=pair)
-    sides = [text] if source or target else [text, text.reversed()]
-    text = max(sides, key=lambda own: len(own.source.find(term, inflected=True).starts))
+    directions = [text] if source or target else [text, text.reversed()]
+    text = max(directions, key=lambda way: len(way.source.find(term, inflected=True).starts))
     if not (lines := Results(concordance_lines(text, term, settings.limit))):
-        names = " or ".join(own.source.pipeline.lang for own in sides)
+        names = " or ".join(way.langs[0] for way in directions)
         raise IsoglossError(f"{term!r} does not occur in the {names} text")
     counts = Counter(line.translation or "(not linked)" for line in lines)
     log.info("%s", listed(f"{translation} ({count:,})" for translation, count in counts.items()))
     if output is not None:
-        own = text.source.pipeline.lang, text.target.pipeline.lang
         rows = [[line.translation, line.id, line.file, *line.marked()] for line in lines]
-        sheet = Sheet(["translation", "id", "file", *own], rows)
-        write_table(sheet, "Concordance", own, output, has_header=ending_of(output) != "")
+        sheet = Sheet(["translation", "id", "file", *text.langs], rows)
+        write_table(sheet, "Concordance", text.langs, output, has_header=ending_of(output) != "")
     return lines

@@ -109,10 +109,10 @@ class Lexicon:
         """For a phrase, or a word too rare for a vector, that the model's text holds."""
         if term in self.source.embedding or settings.rank not in (None, "combined"):
             return []
-        from isogloss.lexicon.occurrences.lookup import looked_up
+        from isogloss.lexicon.occurrences.lookup import look_up
 
         with damage_errors("the model's index of its text"):
-            return looked_up(self.linked_text, term, settings) if self.linked_text else []
+            return look_up(self.linked_text, term, settings) if self.linked_text else []
 
     def known(self, rows: Ints) -> Queries:
         return Queries(rows, self.source.vectors(rows))

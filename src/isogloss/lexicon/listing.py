@@ -1,6 +1,7 @@
 """A whole dictionary: which terms it lists, in what order, and with which translations."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -9,80 +10,81 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log, option
 from isogloss.lexicon.evidence import NO_ROW
 from isogloss.lexicon.lexicon import Lexicon, TermList
+from isogloss.lexicon.rivals import Usage, find_rivals
 from isogloss.lexicon.routes import Direct
 from isogloss.lexicon.settings import DictionarySettings, TranslateSettings
 from isogloss.lexicon.translation import Entries, Translation
-from isogloss.text.commonness import commonness
-from isogloss.text.word_forms import are_variants, forms_of
-
-RIVAL_LINKS, RIVAL_SHARE, RIVAL_CONFIDENCE = 3, 0.15, 0.2
-"""A rival translation has this many links, this share of the term's uses, and this confidence."""
+from isogloss.text.commonness import commonness, function_words
+from isogloss.text.word_forms import forms_of
 
 _TERMS_AT_ONCE = 2000
+_SPARE_TRANSLATIONS = 10
+"""So many more are ranked where some will be left out."""
 
 
 def listed_entries(
     lexicon: Lexicon, terms: Sequence[str] | None, settings: DictionarySettings
 ) -> Entries:
-    """Each of `terms`, or else of the model's own, that has a translation worth listing."""
+    """Translate each of `terms`, or else the model's terms, that has a translation to list."""
     if settings.inconsistent and not isinstance(lexicon.route, Direct):
         raise IsoglossError(
             f"{option('inconsistent', True)} needs a method that links words, trained on this "
             "language pair"
         )
-    unwanted = _unwanted(lexicon.target, settings)
-    barred = {text for text, out in zip(lexicon.target.texts, unwanted, strict=True) if out}
-    # Room for those that are then left out.
-    k = settings.k + 10 * bool(barred or settings.inconsistent)
-    asking = TranslateSettings(k=k, rank="combined", examples=settings.examples)
-    words = lexicon.target.embedding.vocabulary
-    pipeline, stems = words.pipeline, dict[str, str]()
-    if settings.inconsistent:
-        stems.update(zip(words.keys, forms_of(pipeline, words.words).stems, strict=True))
-    answers = _own(lexicon, settings, asking) if terms is None else _given(lexicon, terms, asking)
-    for text, found in answers:
+    barred = set(compress(lexicon.target.texts, _mark_unwanted(lexicon.target, settings)))
+    k = settings.k + _SPARE_TRANSLATIONS if barred or settings.inconsistent else settings.k
+    ranking = TranslateSettings(k=k, rank="combined", examples=settings.examples)
+    if terms is None:
+        entries = _translate_all(lexicon, settings, ranking)
+    else:
+        entries = _translate_given(lexicon, terms, ranking)
+    usage_of = _usage_reader(lexicon.target) if settings.inconsistent else None
+    for term, translations in entries:
         kept = [
-            own
-            for own in found
-            if own.score >= settings.min_confidence
-            and own.word not in barred
-            and (settings.phrases or " " not in own.word)
+            translation
+            for translation in translations
+            if translation.score >= settings.min_confidence
+            and translation.word not in barred
+            and (settings.phrases or " " not in translation.word)
         ]
-        if settings.inconsistent:
-            kept = rivals(
-                kept,
-                [
-                    " ".join(stems.get(key, key) for key in pipeline.term_words(own.word))
-                    for own in kept
-                ],
-            )
+        if usage_of:
+            established = [found for found in kept if usage_of(found).is_established]
+            rivals = find_rivals(established, usage_of)
+            kept = [established[0], *rivals] if rivals else []
         if kept:
-            yield text, kept[: settings.k]
+            yield term, kept[: settings.k]
 
 
-def rivals(translations: list[Translation], keys: list[str]) -> list[Translation]:
-    """The established translations, if two differ by more than an ending or an added word."""
-    distinct: dict[str, Translation] = {}
-    for key, own in zip(keys, translations, strict=True):
-        is_established = own.links >= max(RIVAL_LINKS, RIVAL_SHARE * own.source_count)
-        is_new = not any(are_variants(key, other) for other in distinct)
-        if is_established and own.score >= RIVAL_CONFIDENCE and is_new:
-            distinct[key] = own
-    return list(distinct.values()) if len(distinct) > 1 else []
+def _usage_reader(side: TermList) -> Callable[[Translation], Usage]:
+    """Make the function that describes a translation for the test of rivals."""
+    vocabulary = side.embedding.vocabulary
+    pipeline = vocabulary.pipeline
+    stems = dict(zip(vocabulary.keys, forms_of(pipeline, vocabulary.words).stems, strict=True))
+    stop_words = set(
+        compress(vocabulary.keys, function_words(pipeline, vocabulary.keys, vocabulary.counts))
+    )
+
+    def usage_of(translation: Translation) -> Usage:
+        keys = [key for key in pipeline.term_words(translation.word) if key not in stop_words]
+        # A word that is only a part of the translation has many links, but a low score.
+        share = min(translation.links / max(translation.source_count, 1), translation.score)
+        return Usage(translation.links, share, keys, [stems.get(key, key) for key in keys])
+
+    return usage_of
 
 
-def _unwanted(side: TermList, settings: DictionarySettings) -> Bools:
+def _mark_unwanted(side: TermList, settings: DictionarySettings) -> Bools:
+    """Mark the phrases and the stop words, if the settings leave them out."""
     words = side.embedding
     unwanted = (np.arange(len(side.texts)) >= len(words)) & (not settings.phrases)
     if not settings.stop_words:
-        unwanted[: len(words)] = commonness(
-            words.vocabulary.pipeline, words.keys, words.counts
-        ).is_stop
+        pipeline = words.vocabulary.pipeline
+        unwanted[: len(words)] = commonness(pipeline, words.keys, words.counts).is_stop
     return unwanted
 
 
 def _distinctiveness(side: TermList) -> Floats:
-    """Each term's part in the corpus's divergence from the language at large."""
+    """Measure each term's part in the corpus's divergence from the language at large."""
     words, counts, members = side.embedding, side.terms.counts, side.terms.members
     shares = commonness(words.vocabulary.pipeline, words.keys, words.counts).shares
     # A phrase is about as common at large as the rarest of its words allows.
@@ -93,43 +95,40 @@ def _distinctiveness(side: TermList) -> Floats:
     return has_letters * np.sqrt(counts) * np.log(np.maximum(counts, 1) / expected)
 
 
-def _ordered(side: TermList, order: str) -> Ints:
+def _sort_terms(side: TermList, order: str) -> Ints:
     if order == "alphabetical":
         return np.argsort(np.array([text.casefold() for text in side.texts], object), kind="stable")
     scores = _distinctiveness(side) if order == "distinctive" else side.terms.counts
     return np.argsort(-scores, kind="stable")
 
 
-def _own(lexicon: Lexicon, settings: DictionarySettings, asking: TranslateSettings) -> Entries:
-    rows = _ordered(lexicon.source, settings.order)
-    rows = rows[~_unwanted(lexicon.source, settings)[rows]]
+def _translate_all(
+    lexicon: Lexicon, settings: DictionarySettings, ranking: TranslateSettings
+) -> Entries:
+    rows = _sort_terms(lexicon.source, settings.order)
+    rows = rows[~_mark_unwanted(lexicon.source, settings)[rows]]
     for start in range(0, len(rows), _TERMS_AT_ONCE):
         some = rows[start : start + _TERMS_AT_ONCE]
         texts = (lexicon.source.texts[row] for row in some)
-        yield from zip(texts, lexicon.translations(lexicon.known(some), asking), strict=True)
+        yield from zip(texts, lexicon.translations(lexicon.known(some), ranking), strict=True)
 
 
-def _given(lexicon: Lexicon, terms: Sequence[str], asking: TranslateSettings) -> Entries:
-    found = {term: lexicon.from_text(term, asking) for term in terms}
-    texts = np.array([term for term in terms if not found[term]], object)
-    if len(texts):
-        queries = lexicon.queries(texts.tolist())
-        answerable, lang = queries.answerable, lexicon.source.embedding.lang
-        if not answerable.any() and len(texts) == len(terms):
-            raise IsoglossError(
-                f"the model has none of the terms in {lang}; check {option('source')}"
+def _translate_given(lexicon: Lexicon, terms: Sequence[str], ranking: TranslateSettings) -> Entries:
+    """Translate terms from the model's text where it has them, and otherwise by their vectors."""
+    entries = {term: lexicon.from_text(term, ranking) for term in terms}
+    rest = np.array([term for term in terms if not entries[term]], object)
+    if not len(rest):
+        return entries.items()
+    queries = lexicon.queries(rest.tolist())
+    answerable, lang = queries.answerable, lexicon.source.embedding.lang
+    if not answerable.any() and len(rest) == len(terms):
+        raise IsoglossError(f"the model has none of the terms in {lang}; check {option('source')}")
+    guessed = answerable & (queries.rows == NO_ROW)
+    for fate, lacking in (("left out", rest[~answerable]), ("guessed", rest[guessed])):
+        if len(lacking):
+            log.warning(
+                "terms that the model lacks, %s (%s): %s", fate, len(lacking), listed(lacking)
             )
-        guessed = answerable & (queries.rows == NO_ROW)
-        for what, named in (("left out", texts[~answerable]), ("guessed", texts[guessed])):
-            if len(named):
-                log.warning(
-                    "terms that the model lacks, %s (%s): %s", what, len(named), listed(named)
-                )
-        found.update(
-            zip(
-                texts[answerable],
-                lexicon.translations(queries.only(answerable), asking),
-                strict=True,
-            )
-        )
-    return found.items()
+    translations = lexicon.translations(queries.only(answerable), ranking)
+    entries.update(zip(rest[answerable], translations, strict=True))
+    return entries.items()

@@ -9,7 +9,7 @@ GUESS = "Guess vectors for unknown words from their spelling; by default, if the
 _K = "Translations to give for each word."
 _EXAMPLES = "Give example sentences from the corpus."
 EXAMPLES_PER_ENTRY = 2
-TABLE_FORMATS = ("tsv", "csv", "tbx")
+TABLE_FORMATS = ("tsv", "csv", "xlsx", "tbx", "tbx-basic")
 
 
 class TranslateSettings(Settings):
@@ -52,7 +52,7 @@ class GlossarySettings(GlossaryFileSettings):
     format: str | None = setting(
         None,
         "By default as the output's name ends. tbx is the form of 2008; tbx-basic is of 2019.",
-        choices=("tsv", "csv", "xlsx", "tbx", "tbx-basic"),
+        choices=TABLE_FORMATS,
     )
 
 

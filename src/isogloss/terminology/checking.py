@@ -1,33 +1,39 @@
-"""Finds the segments that depart from a glossary, or from the memory's own usual translation."""
+"""Finds the segments that depart from a glossary, or from the memory's usual translation."""
 
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from isogloss.core.messages import log
-from isogloss.lexicon.occurrences.citation import citation_form, target_use
-from isogloss.lexicon.occurrences.linked_text import LinkedText, Side
-from isogloss.lexicon.occurrences.projection import Sentence
-from isogloss.lexicon.occurrences.renderings import renderings
-from isogloss.terminology.extraction import Extracted, rivals_of
-from isogloss.terminology.glossaries.entries import (
-    DEPRECATED,
-    REJECTED,
-    RIVAL,
-    GlossaryEntry,
-    Term,
-    keyword,
+from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log, option
+from isogloss.core.progress import Listener
+from isogloss.formats.glossary_entries import DEPRECATED, RIVAL, GlossaryEntry
+from isogloss.lexicon.occurrences.citation import citation_form
+from isogloss.lexicon.occurrences.linked_text import (
+    BREAK,
+    HYPHEN,
+    NO_LINK,
+    LinkedText,
+    Mention,
+    Side,
 )
-from isogloss.text.commonness import function_words
-from isogloss.text.word_forms import differ_by_an_ending
+from isogloss.lexicon.occurrences.linked_words import follow_links
+from isogloss.lexicon.occurrences.renderings import rank_renderings
+from isogloss.lexicon.settings import GlossarySettings
+from isogloss.terminology.extraction import extract, rival_renderings
+from isogloss.terminology.matching import SentenceText, TermMatch, TermMatcher, are_adjacent
+from isogloss.text.prefixes import prefixes_of
 
-MISSING, FORBIDDEN, INCONSISTENT = "missing", "forbidden", "inconsistent"
-_LEAST_IN_COMPOUND = 4
+MISSING = "missing"
+FORBIDDEN = "forbidden"
+INCONSISTENT = "inconsistent"
+
+_SWAPPED_RATIO = 3
+"""A glossary is the wrong way round if over this many times as many terms occur that way."""
+_LONGEST_CHANCE_GLOSSARY = 10
+"""In a longer glossary, one term may occur in the other language by chance."""
+
+Places = tuple[int, ...]
 
 
 @dataclass(frozen=True)
@@ -42,151 +48,216 @@ class Finding:
     term: str
     expected: str
     found: str
-    """The forbidden or unusual translation."""
+    """The forbidden or unusual translation, or what stands in the place of a missing one."""
     source: str
     target: str
 
 
-class _Wording:
-    """A translation, in any of its forms."""
+@dataclass(eq=False)
+class _TermRule:
+    """A source term, with the translations of all its entries."""
 
-    def __init__(self, side: Side, term: Term) -> None:
-        self.text, self._side = term.text, side
-        self._keys = side.pipeline.term_words(term.text)
-        self._stems = list(map(side.stem_of, self._keys))
-        self._is_stop = function_words(side.pipeline, self._keys, np.zeros(len(self._keys), int))
-
-    def places_in(self, sentence: Sentence) -> list[range]:
-        side = self._side
-        keys = [side.keys[word] for word in sentence.words]
-        if not side.pipeline.is_spaced:
-            return _joined_places("".join(self._keys), keys)
-        stems = [side.stems[own] for own in sentence.families]
-        found = [
-            own for start in range(len(keys)) if (own := self._from(start, keys, stems, sentence))
-        ]
-        # A compound may be written closed, open or with a hyphen, and stand within a longer one.
-        whole = "".join(self._keys)
-        if len(whole) >= _LEAST_IN_COMPOUND and not found:
-            found = _joined_places(whole, keys)
-        return found
-
-    def _from(
-        self, start: int, keys: list[str], stems: list[str], sentence: Sentence
-    ) -> range | None:
-        """Function words may come and go between the term's other words."""
-        at = start
-        for number, (key, stem) in enumerate(zip(self._keys, self._stems, strict=True)):
-            is_optional = number > 0 and self._is_stop[number]
-            while (
-                number
-                and at + 1 < len(keys)
-                and sentence.is_stop[at]
-                and keys[at] != key
-                and not is_optional
-            ):
-                at += 1
-            if at < len(keys) and (stems[at] == stem or differ_by_an_ending(key, keys[at])):
-                at += 1
-            elif not is_optional:
-                return None
-        return range(start, at) if at > start else None
+    source: TermMatcher
+    approved: list[TermMatcher] = field(default_factory=list)
+    forbidden: list[TermMatcher] = field(default_factory=list)
 
 
-def _joined_places(text: str, keys: list[str]) -> list[range]:
-    ends, joined, found = list(accumulate(map(len, keys))), "".join(keys), []
-    at = joined.find(text) if text else -1
-    while at >= 0:
-        found.append(range(bisect_right(ends, at), bisect_left(ends, at + len(text)) + 1))
-        at = joined.find(text, at + 1)
-    return found
-
-
-class _Rule(NamedTuple):
-    term: str
-    approved: list[_Wording]
-    forbidden: list[_Wording]
-
-
-def against_glossary(text: LinkedText, entries: Sequence[GlossaryEntry]) -> Iterator[Finding]:
-    """A term within a longer one of the glossary is left to that one."""
-    rules: dict[str, _Rule] = {}
-    for entry in entries:
-        for term in entry.sources if keyword(entry.status) != REJECTED else ():
-            # Of a term with several entries, any sense's translation will do.
-            rule = rules.setdefault(
-                text.source.pipeline.phrase_key(term.text), _Rule(term.text, [], [])
-            )
-            for own in entry.targets:
-                if own.status != RIVAL:
-                    wordings = rule.forbidden if own.status == DEPRECATED else rule.approved
-                    wordings.append(_Wording(text.target, own))
-    hits: defaultdict[int, list[tuple[int, int, _Rule]]] = defaultdict(list)
-    for rule in rules.values():
-        if rule.approved or rule.forbidden:
-            runs = text.source.find(rule.term, inflected=True)
-            columns = text.source.segments_of(runs.starts), *runs
-            for segment, start, stop in zip(*(own.tolist() for own in columns), strict=True):
-                hits[segment].append((start, stop, rule))
-    log.info("segments with a term of the glossary: %s", f"{len(hits):,}")
-    for segment, found in sorted(hits.items()):
-        outer = [
-            (start, stop, rule)
-            for start, stop, rule in found
-            if not any(a <= start and stop <= b and b - a > stop - start for a, b, _ in found)
-        ]
-        yield from _findings(text, segment, outer)
-
-
-def _findings(
-    text: LinkedText, segment: int, hits: list[tuple[int, int, _Rule]]
-) -> Iterator[Finding]:
-    sentence = Sentence.of(text.target, segment)
-    # The singular and the plural may be entries of their own.
-    by_place: defaultdict[tuple[int, int], list[_Rule]] = defaultdict(list)
-    for start, stop, rule in hits:
-        by_place[start, stop].append(rule)
-    groups = {rules[0].term: rules for _, rules in sorted(by_place.items())}
-    approved = {
-        term: [
-            place for rule in rules for own in rule.approved for place in own.places_in(sentence)
-        ]
-        for term, rules in groups.items()
-    }
-    allowed = [place for places in approved.values() for place in places]
-    for term, rules in groups.items():
-        expected = "; ".join(dict.fromkeys(own.text for rule in rules for own in rule.approved))
-        barred = [
-            own.text
-            for rule in rules
-            for own in rule.forbidden
-            if any(
-                not any(set(place) <= set(each) for each in allowed)
-                for place in own.places_in(sentence)
-            )
-        ]
-        if barred or (expected and not approved[term]):
-            yield _finding(
-                text, segment, FORBIDDEN if barred else MISSING, term, expected, "; ".join(barred)
-            )
-
-
-def _finding(text: LinkedText, segment: int, *what: str) -> Finding:
-    sides = text.source.text.text(segment), text.target.text.text(segment)
-    return Finding(*(*text.places.of(segment), *what, *sides))
-
-
-def inconsistencies(text: LinkedText, terms: Sequence[Extracted]) -> Iterator[Finding]:
-    """Term by term, the segments that have a rival of the usual translation."""
-    for entry, words, *_ in terms:
-        if len(entry.targets) < 2:
+def find_inconsistencies(text: LinkedText, listener: Listener | None) -> Iterator[Finding]:
+    """List, term by term, the segments that have a rival of the usual translation."""
+    for term in extract(text, GlossarySettings(), listener):
+        if len(term.entry.targets) < 2:
             continue
-        ranked = renderings(text, text.source.find_words(words, inflected=True))
-        rivals = rivals_of(text.target, ranked)
-        usual, *others = (
-            citation_form(text.target, map(target_use, own.occurrences), wants_base=True)
-            for own in (ranked[0], *rivals)
+        ranked = rank_renderings(text, text.source.find_forms(term.words))
+        usual = citation_form(text.target, ranked[0].mentions)
+        for rival in rival_renderings(text.target, ranked):
+            form = citation_form(text.target, rival.mentions)
+            for segment in dict.fromkeys(mention.segment for mention in rival.mentions):
+                yield _finding(text, segment, INCONSISTENT, term.entry.term, usual, form)
+
+
+def check_glossary(text: LinkedText, entries: Sequence[GlossaryEntry]) -> Iterator[Finding]:
+    """List the segments in which a term lacks its translation, or has a forbidden one."""
+    _require_direction(text, entries)
+    hits: defaultdict[int, defaultdict[Places, list[_TermRule]]]
+    hits = defaultdict(lambda: defaultdict(list))
+    for rule in _term_rules(text, entries):
+        for source, places in rule.source.find_all():
+            hits[source.sentence.segment][places].append(rule)
+    if not hits:
+        log.warning("no term of the glossary occurs in the %s text", text.langs[0])
+    log.info("segments with a term of the glossary: %s", f"{len(hits):,}")
+    for segment in sorted(hits):
+        yield from _check_segment(text, segment, hits[segment])
+
+
+def _term_rules(text: LinkedText, entries: Sequence[GlossaryEntry]) -> list[_TermRule]:
+    """Merge the entries of each source term, since any sense's translation will do."""
+    names = _names_in(entries)
+    rules: dict[object, _TermRule] = {}
+    for entry in entries:
+        for term in entry.sources:
+            matcher = TermMatcher(text.source, term.text, is_name=term.text in names)
+            rule = rules.setdefault(matcher.identity, _TermRule(matcher))
+            for target in entry.targets:
+                if target.status != RIVAL:
+                    matchers = rule.forbidden if target.status == DEPRECATED else rule.approved
+                    matchers.append(TermMatcher(text.target, target.text))
+    return [rule for rule in rules.values() if rule.approved or rule.forbidden]
+
+
+def _names_in(entries: Sequence[GlossaryEntry]) -> set[str]:
+    """Find the source terms whose first capital is meant, as that of `Word` is.
+
+    Such a term is listed in lower case too, or else is left untranslated in a glossary that does
+    not capitalise its other terms.
+    """
+    terms = {term.text for entry in entries for term in entry.sources}
+    names = {term for term in terms if term != term.lower() and term.lower() in terms}
+    capitalised = [entry.term[:1].isupper() for entry in entries if not _is_untranslated(entry)]
+    if 2 * sum(capitalised) <= len(capitalised):
+        names.update(entry.term for entry in entries if _is_untranslated(entry))
+    return names
+
+
+def _is_untranslated(entry: GlossaryEntry) -> bool:
+    return entry.term.casefold() == entry.translation.casefold()
+
+
+def _require_direction(text: LinkedText, entries: Sequence[GlossaryEntry]) -> None:
+    """Refuse a glossary whose terms occur in the text mostly the other way round."""
+    translated = [entry for entry in entries if not _is_untranslated(entry)]
+    terms = {entry.term for entry in translated}
+    translations = {entry.translation for entry in translated}
+
+    def count_found(side: Side, wordings: set[str]) -> int:
+        return sum(len(side.find(wording, inflected=True).starts) > 0 for wording in wordings)
+
+    by_chance = int(len(translated) > _LONGEST_CHANCE_GLOSSARY)
+    limit = max(_SWAPPED_RATIO * count_found(text.source, terms), by_chance)
+    source, target = text.langs
+    if count_found(text.source, translations) > limit:
+        cause = f"translations occur in the {source} text"
+    elif count_found(text.target, terms) > limit:
+        cause = f"terms occur in the {target} text"
+    else:
+        return
+    raise IsoglossError(
+        f"the glossary does not go from {source} to {target}: its {cause}; head each of its "
+        f"columns with its language, or check {option('langs')}"
+    )
+
+
+def _check_segment(
+    text: LinkedText, segment: int, hits: dict[Places, list[_TermRule]]
+) -> Iterator[Finding]:
+    source, target = (SentenceText(side, side.sentence(segment)) for side in text.sides)
+    terms = _terms_to_check(hits)
+    matches = {
+        matcher: matcher.find_in(target)
+        for _, rules in terms
+        for rule in rules
+        for matcher in rule.approved
+    }
+    allowed = [
+        (matcher, match)
+        for matcher, found in matches.items()
+        for match in found
+        if not match.prefix or _translates_negation(source, target, match)
+    ]
+    for places, rules in terms:
+        term = rules[0].source.term
+        approved = [matcher for rule in rules for matcher in rule.approved]
+        expected = _join_terms(approved)
+        forbidden = (matcher for rule in rules for matcher in rule.forbidden)
+        if used := [matcher for matcher in forbidden if _is_used(matcher, target, allowed)]:
+            yield _finding(text, segment, FORBIDDEN, term, expected, _join_terms(used))
+        elif approved and not any(matcher in approved for matcher, _ in allowed):
+            derived = [match.places for matcher in approved for match in matches[matcher]]
+            taken = {place for _, match in allowed for place in match.places}
+            size = len(approved[0].keys)
+            instead = derived[0] if derived else _stand_in(source, places, target, taken, size)
+            found = target.written(instead) if instead else ""
+            yield _finding(text, segment, MISSING, term, expected, found)
+
+
+def _terms_to_check(hits: dict[Places, list[_TermRule]]) -> list[tuple[Places, list[_TermRule]]]:
+    """Keep one place for each term, and leave a term within a longer one to that one.
+
+    Several rules hold at one place if the singular and the plural are entries of their own.
+    """
+    terms: dict[_TermRule, tuple[Places, list[_TermRule]]] = {}
+    for places, rules in sorted(hits.items()):
+        if not any(set(places) < set(other) for other in hits):
+            # Beside `ON`, the entry `on` does not hold for the word in capitals.
+            strict = [rule for rule in rules if rule.source.has_capitals] or rules
+            terms.setdefault(strict[0], (places, strict))
+    return list(terms.values())
+
+
+def _translates_negation(source: SentenceText, target: SentenceText, match: TermMatch) -> bool:
+    """Tell whether a prefix stands for a word of the source, as in `not visible`, `unsichtbar`."""
+    is_negating = match.prefix in prefixes_of(target.side.lang).negating
+    return is_negating and source.count_negations() > target.count_negations(match.places)
+
+
+def _is_used(
+    forbidden: TermMatcher, target: SentenceText, allowed: list[tuple[TermMatcher, TermMatch]]
+) -> bool:
+    """Tell whether a forbidden term stands where no approved one fits the words as well."""
+    return any(
+        not any(
+            set(match.places) <= set(other.places)
+            and approved.likeness(target, other) >= forbidden.likeness(target, match)
+            for approved, other in allowed
         )
-        for form, rival in zip(others, rivals, strict=True):
-            for segment in dict.fromkeys(own.segment for own in rival.occurrences):
-                yield _finding(text, segment, INCONSISTENT, entry.term, usual, form)
+        for match in forbidden.find_in(target)
+        if not match.prefix
+    )
+
+
+def _stand_in(
+    source: SentenceText, places: Places, target: SentenceText, taken: Collection[int], size: int
+) -> range:
+    """Find the target's words in a term's place: those linked to it, and unclaimed ones beside.
+
+    The places that are `taken` translate other terms. The approved translation has `size` words.
+    """
+    sentence, gaps = target.sentence, target.sentence.gaps
+    # Of a verb and its separated particle, the first word's links are followed.
+    last = places[-1] if are_adjacent(places) else places[0]
+    linked = follow_links(
+        Mention(source.sentence, range(places[0], last + 1)), sentence
+    ).target.places
+    unclaimed = [
+        place
+        for place, partner in enumerate(sentence.partners)
+        if (partner == NO_LINK or partner in places or source.sentence.is_stop[partner])
+        and not (sentence.is_stop[place] or place in taken)
+    ]
+    if all(place in taken for place in linked):
+        if not unclaimed:
+            return linked
+        diagonal = (places[0] + 0.5) / len(source.keys) * len(target.keys) - 0.5
+        nearest = min(unclaimed, key=lambda place: abs(place - diagonal))
+        linked = range(nearest, nearest + 1)
+    start, stop = linked.start, linked.stop
+
+    def joins(gap: int, place: int) -> bool:
+        return gap == HYPHEN or (gap != BREAK and place in unclaimed and stop - start < size)
+
+    while joins(gaps[stop], stop):
+        stop += 1
+    while joins(gaps[start], start - 1):
+        start -= 1
+    return range(start, stop)
+
+
+def _join_terms(matchers: list[TermMatcher]) -> str:
+    return "; ".join(dict.fromkeys(matcher.term for matcher in matchers))
+
+
+def _finding(
+    text: LinkedText, segment: int, problem: str, term: str, expected: str, found: str
+) -> Finding:
+    name, file = text.places.of(segment)
+    return Finding(name, file, problem, term, expected, found, *text.pair_as_given(segment))

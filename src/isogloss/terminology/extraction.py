@@ -3,144 +3,129 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
-from isogloss.core.arrays import Ints
 from isogloss.core.progress import Listener, Stage
+from isogloss.formats.glossary_entries import PREFERRED, RIVAL, GlossaryEntry, Term
 from isogloss.lexicon.occurrences.citation import (
-    Use,
     citation_form,
+    group_by_form,
     is_plural,
-    ranked_forms,
-    source_use,
-    spelling,
-    target_use,
+    usual_spelling,
 )
-from isogloss.lexicon.occurrences.linked_text import BREAK, LinkedText, Side
-from isogloss.lexicon.occurrences.lookup import best_examples, example
-from isogloss.lexicon.occurrences.renderings import Rendering, renderings
+from isogloss.lexicon.occurrences.linked_text import LinkedText, Mention, Side
+from isogloss.lexicon.occurrences.renderings import Rendering, rank_renderings
+from isogloss.lexicon.rivals import Usage, find_rivals
 from isogloss.lexicon.settings import GlossarySettings
-from isogloss.terminology.candidates import Candidate, candidates
-from isogloss.terminology.glossaries.entries import PREFERRED, RIVAL, GlossaryEntry, Term
-from isogloss.text.languages import base_language
-from isogloss.text.word_forms import are_variants
+from isogloss.terminology.candidates import TermCandidate, find_candidates
 
-RIVAL_COUNT, RIVAL_SHARE = 2, 0.12
-CONSISTENCY, PLURAL_SHARE = 1.5, 0.85
-_OCCURRENCES_READ, _SHOWN_VARIANTS = 120, 5
+# An entry's merit is `termhood + _CONSISTENCY_WEIGHT * log(consistency)`, where its consistency is
+# the confidence of its translation plus half that of each rival.
+_CONSISTENCY_WEIGHT = 1.5
+_PLURAL_SHARE = 0.85
+"""A term that is plural in this share of its uses is listed as a plural."""
+_LEAST_TRANSLATED = 2
+_OCCURRENCES_READ = 120
+_VARIANTS_SHOWN = 5
+_READ_FOR_VARIANT = 5
+_READ_FOR_CAPITALS = 30
 
 
-class Extracted(NamedTuple):
+class ExtractedTerm(NamedTuple):
     entry: GlossaryEntry
-    words: Ints
+    words: tuple[int, ...]
+    """Those of one of its occurrences in the source."""
     merit: float
     is_name: bool
+    """Whether it has capitals and is left untranslated."""
 
 
 def extract(
     text: LinkedText, settings: GlossarySettings, listener: Listener | None
-) -> list[Extracted]:
-    """The best first, with the names that are left untranslated among them."""
+) -> list[ExtractedTerm]:
+    """Extract a text's terms and names with their translations, the best first."""
     # Some candidates turn out to have no steady translation.
-    tried = _candidates(text, settings.size * 3 // 2 + 100)
-    found: dict[str, Extracted] = {}
-    with Stage("Terms", len(tried), listener) as stage:
-        for candidate in tried:
-            own = _extracted(text, candidate)
-            if own and (own.entry.confidence or 0) >= settings.min_confidence:
-                found.setdefault(own.entry.term.lower(), own)
+    candidates = _source_candidates(text, settings.size * 3 // 2 + 100)
+    terms: dict[str, ExtractedTerm] = {}
+    with Stage("Terms", len(candidates), listener) as stage:
+        for candidate in candidates:
+            term = _translate_candidate(text, candidate)
+            if term and (term.entry.confidence or 0) >= settings.min_confidence:
+                terms.setdefault(term.entry.term.lower(), term)
             stage.advance()
-    return sorted(found.values(), key=lambda own: -own.merit)
+    return sorted(terms.values(), key=lambda term: -term.merit)
 
 
-def _candidates(text: LinkedText, most: int) -> list[Candidate]:
-    """Noun phrases are best told in English, so into English they are sought on that side."""
-    if (
-        base_language(text.target.pipeline.lang) != "en"
-        or base_language(text.source.pipeline.lang) == "en"
-    ):
-        return candidates(text.source)[:most]
-    found: dict[tuple[int, ...], Candidate] = {}
-    for words, termhood in candidates(text.target)[:most]:
-        runs = text.target.find_words(words, inflected=True)
-        for best in renderings(text.reversed(), runs, _OCCURRENCES_READ)[:1]:
-            own = best.occurrences[0]
-            candidate = Candidate(
-                np.array(target_use(own).words), termhood + math.log(best.confidence)
-            )
-            found.setdefault(own.families, candidate)
-    return list(found.values())
+def rival_renderings(side: Side, ranked: list[Rendering]) -> list[Rendering]:
+    """Find the rivals of a term's first rendering."""
+
+    def usage_of(rendering: Rendering) -> Usage:
+        words = rendering.occurrences[0].target.words
+        keys = [side.keys[word] for word in words if not side.arrays.is_stop[word]]
+        return Usage(rendering.uses, rendering.confidence, keys, list(map(side.stem_of, keys)))
+
+    return find_rivals(ranked, usage_of)
 
 
-def _extracted(text: LinkedText, candidate: Candidate) -> Extracted | None:
+def _source_candidates(text: LinkedText, most: int) -> list[TermCandidate]:
+    """Find the source's likeliest terms: as translations of English ones, if the target is English.
+
+    Noun phrases are best recognised in English.
+    """
+    if text.target.lang != "en" or text.source.lang == "en":
+        return find_candidates(text.source)[:most]
+    candidates: dict[tuple[int, ...], TermCandidate] = {}
+    for words, termhood in find_candidates(text.target)[:most]:
+        runs = text.target.find_forms(words)
+        if ranked := rank_renderings(text.reversed(), runs, _OCCURRENCES_READ):
+            mention = ranked[0].occurrences[0].target
+            candidate = TermCandidate(mention.words, termhood + math.log(ranked[0].confidence))
+            candidates.setdefault(mention.families, candidate)
+    return list(candidates.values())
+
+
+def _translate_candidate(text: LinkedText, candidate: TermCandidate) -> ExtractedTerm | None:
     source, target = text.source, text.target
-    runs = source.find_words(candidate.words, inflected=True)
-    ranked = renderings(text, runs, _OCCURRENCES_READ)
-    if not ranked or ranked[0].uses < 2:
+    runs = source.find_forms(candidate.words)
+    ranked = rank_renderings(text, runs, _OCCURRENCES_READ)
+    if not ranked or ranked[0].uses < _LEAST_TRANSLATED:
         return None
-    best = ranked[0]
-    uses = [source_use(own) for each in ranked for own in each.occurrences]
-    # A term that is hardly ever singular is listed as a plural.
-    plurals = [use for use in uses if is_plural(source, use.words)]
-    is_singular = len(plurals) < PLURAL_SHARE * len(uses)
-    cited = [use for use in uses if not is_plural(source, use.words)] if is_singular else plurals
-    if 2 * sum(use.sentence.is_stop[use.places.start] for use in cited) > len(cited):
+    mentions = [found.source for rendering in ranked for found in rendering.occurrences]
+    plurals = sum(is_plural(source, mention.words) for mention in mentions)
+    singular = plurals < _PLURAL_SHARE * len(mentions)
+    cited = [mention for mention in mentions if is_plural(source, mention.words) != singular]
+    if 2 * sum(source.arrays.is_stop[mention.words[0]] for mention in cited) > len(cited):
         return None
-    places = {(use.segment, use.places) for use in cited}
+    positions = {mention.position for mention in cited}
 
-    def translation(own: Rendering, status: str) -> Term:
-        fitting = [each for each in own.occurrences if (each.segment, each.own) in places]
-        form = citation_form(
-            target, map(target_use, fitting or own.occurrences), wants_base=is_singular
-        )
-        return _term(target, form, status, own.uses, list(map(target_use, own.occurrences)))
-
-    term = _term(
-        source,
-        citation_form(source, cited, wants_base=is_singular),
-        PREFERRED,
-        len(runs.starts),
-        uses,
-    )
-    rivals = rivals_of(target, ranked)
-    targets = translation(best, PREFERRED), *(translation(own, RIVAL) for own in rivals)
-    shown = example(text, best_examples(best.occurrences)[0])
-    entry = GlossaryEntry((term,), targets, round(best.confidence, 2), shown)
-    steady = best.confidence + sum(own.confidence for own in rivals) / 2
-    is_same = term.text.lower() == targets[0].text.lower()
-    return Extracted(
-        entry,
-        candidate.words,
-        candidate.termhood + CONSISTENCY * math.log(steady),
-        is_same and _is_name(source, uses),
-    )
-
-
-def _term(side: Side, text: str, status: str, count: int, uses: list[Use]) -> Term:
-    forms = ranked_forms(side, uses, wants_base=False)[:_SHOWN_VARIANTS]
-    variants = (spelling(side, own[:5]) for own in forms)
-    return Term(text, status, count, tuple(own for own in variants if own.lower() != text.lower()))
-
-
-def _is_name(side: Side, uses: list[Use]) -> bool:
-    """A loan word is written in lower case within a sentence."""
-    inner = [use for use in uses if use.sentence.gaps[use.places.start] != BREAK] or uses
-    return 2 * sum(not use.written(side).islower() for use in inner[:30]) > len(inner[:30])
-
-
-def rivals_of(side: Side, ranked: list[Rendering]) -> list[Rendering]:
-    """The established translations after the first that are other words, not other forms."""
-
-    def spellings(own: Rendering) -> tuple[str, str]:
-        words = [
-            word for word in target_use(own.occurrences[0]).words if not side.arrays.is_stop[word]
+    def translation(rendering: Rendering, status: str) -> Term:
+        same_number = [
+            found.target for found in rendering.occurrences if found.source.position in positions
         ]
-        stems = (side.stems[side.arrays.families[word]] for word in words)
-        return " ".join(side.keys[word] for word in words), " ".join(stems)
+        form = citation_form(target, same_number or rendering.mentions, singular=singular)
+        return Term(form, status, rendering.uses, _variants(target, form, rendering.mentions))
 
-    distinct = ranked[:1]
-    for own in ranked[1:]:
-        if own.uses >= RIVAL_COUNT and own.confidence >= RIVAL_SHARE:
-            alike = (any(map(are_variants, spellings(own), spellings(other))) for other in distinct)
-            distinct += [own] * (not any(alike))
-    return distinct[1:]
+    form = citation_form(source, cited, singular=singular)
+    best, rivals = ranked[0], rival_renderings(target, ranked)
+    entry = GlossaryEntry(
+        (Term(form, PREFERRED, len(runs.starts), _variants(source, form, mentions)),),
+        (translation(best, PREFERRED), *(translation(rival, RIVAL) for rival in rivals)),
+        round(best.confidence, 2),
+        best.examples(text)[0],
+    )
+    consistency = best.confidence + sum(rival.confidence for rival in rivals) / 2
+    merit = candidate.termhood + _CONSISTENCY_WEIGHT * math.log(consistency)
+    is_name = form.lower() == entry.translation.lower() and _has_capitals(source, mentions)
+    return ExtractedTerm(entry, candidate.words, merit, is_name)
+
+
+def _variants(side: Side, cited: str, mentions: list[Mention]) -> tuple[str, ...]:
+    """List a term's commonest other forms."""
+    groups = group_by_form(side, mentions, singular=False)[:_VARIANTS_SHOWN]
+    spellings = (usual_spelling(side, group[:_READ_FOR_VARIANT]) for group in groups)
+    return tuple(spelling for spelling in spellings if spelling.lower() != cited.lower())
+
+
+def _has_capitals(side: Side, mentions: list[Mention]) -> bool:
+    """Tell a name from a loan word, which is written in lower case within a sentence."""
+    inner = [mention for mention in mentions if not mention.follows_break] or mentions
+    read = inner[:_READ_FOR_CAPITALS]
+    return 2 * sum(not side.written(mention).islower() for mention in read) > len(read)

@@ -1,6 +1,8 @@
 """The linked text that terminology works on: that of a model, or of a corpus, aligned for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings
-from isogloss.corpus.encoded import Sentences
+from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.pairs import ParallelSource, key_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
@@ -18,68 +20,100 @@ from isogloss.run import Run, start_run
 from isogloss.space.space import Space, load
 from isogloss.store.folders import MANIFEST
 from isogloss.text.languages import language_pair, serving_codes
+from isogloss.text.offsets import as_given, deserialised, serialised
 from isogloss.text.pipeline import TextPipeline
 from isogloss.training.documents import paired_if_documents
+
+Direction = tuple[str | None, str | None]
+"""The source and the target language, if they are named."""
 
 
 def linked_text_of(
     given: CorpusLike | Space,
     langs: Langs | None,
-    direction: tuple[str | None, str | None],
+    direction: Direction,
     options: Mapping[str, Any],
     listener: Listener | None,
     *,
     pair: bool,
-    needs_links: bool = True,
+    for_review: bool = False,
 ) -> LinkedText:
+    """Open a model's text, or align a corpus or two documents.
+
+    With `for_review`, a corpus's drafts are read too, and its sentences are kept as written.
+    """
     paths = paths_in(given) or []
-    if isinstance(given, Space) or (len(paths) == 1 and (Path(paths[0]) / MANIFEST).exists()):
-        space = given if isinstance(given, Space) else load(paths[0])
-        chosen = language_pair(langs) if langs and not any(direction) else direction
-        if text := space.lexicon(*space.direction(*chosen)).linked_text:
-            return text
-        raise IsoglossError(
-            "the model holds no linked text of these languages; give the corpus itself, or train "
-            f"again by a method that links words, without {option('examples', False)}"
+    if len(paths) == 1 and (Path(paths[0]) / MANIFEST).exists():
+        given = load(paths[0])
+    if isinstance(given, Space):
+        return _text_of_model(
+            given, language_pair(langs) if langs and not any(direction) else direction
         )
-    reading = CorpusSettings.pick(options)
     if not langs and all(direction):
-        langs = [own for own in direction if own]
-    is_pair = pair or _are_folders(paths)
-    corpus = paired_if_documents(given, langs, reading, listener, is_asked=is_pair)
-    sources = open_sources(corpus, langs, reading)
-    if len({frozenset(own.langs) for own in sources}) != 1:
+        langs = list(filter(None, direction))
+    reading = CorpusSettings.pick(options)
+    are_folders = len(paths) == 2 and all(Path(split_label(path)[1]).is_dir() for path in paths)
+    corpus = paired_if_documents(given, langs, reading, listener, is_asked=pair or are_folders)
+    sources = open_sources(corpus, langs, reading, for_review=for_review)
+    if len({frozenset(source.langs) for source in sources}) != 1:
         raise IsoglossError("give the text of one language pair at a time")
     with start_run(RunSettings.pick(options), listener, caching=True) as run:
         key = key_of(sources, reading)
-        key = key and [key, list(map(str, sources)), needs_links]
-        pipelines, index, texts = run.cached(
-            "linked text", key, lambda own: _indexed(sources, reading, needs_links, own)
-        )
-    text = index.with_text([TextPipeline(**own) for own in pipelines], texts)
-    own = [text.source.pipeline.lang, text.target.pipeline.lang]
+        key = key and [key, list(map(str, sources)), for_review]
+        build = partial(_align_and_index, sources, reading, for_review)
+        pipelines, index, texts, written = run.cached("linked text", key, build)
+    text = index.with_text([TextPipeline(**fields) for fields in pipelines], texts, written)
+    return _orient(text, direction)
+
+
+def _text_of_model(space: Space, direction: Direction) -> LinkedText:
+    if text := space.lexicon(*space.direction(*direction)).linked_text:
+        return text
+    raise IsoglossError(
+        "the model holds no linked text of these languages; give the corpus itself, or train "
+        f"again by a method that links words, without {option('examples', False)}"
+    )
+
+
+def _orient(text: LinkedText, direction: Direction) -> LinkedText:
+    """Turn a text round if its second language is the source, or its first the target."""
+    langs = list(text.langs)
     for lang in filter(None, direction):
-        if not serving_codes(own, lang):
-            raise IsoglossError(f"the corpus has no language {lang!r}; it has {listed(own)}")
-    source, target = (serving_codes(own, lang) if lang else [] for lang in direction)
-    return text.reversed() if source == own[1:] or target == own[:1] else text
+        if not serving_codes(langs, lang):
+            raise IsoglossError(f"the corpus has no language {lang!r}; it has {listed(langs)}")
+    source, target = (serving_codes(langs, lang) if lang else [] for lang in direction)
+    return text.reversed() if source == langs[1:] or target == langs[:1] else text
 
 
-def _are_folders(paths: Sequence[str]) -> bool:
-    return len(paths) == 2 and all(Path(split_label(own)[1]).is_dir() for own in paths)
-
-
-def _indexed(
-    sources: list[ParallelSource], reading: CorpusSettings, needs_links: bool, run: Run
-) -> tuple[list[dict[str, Any]], TextIndex, tuple[Sentences, Sentences]]:
+def _align_and_index(
+    sources: list[ParallelSource], reading: CorpusSettings, for_review: bool, run: Run
+) -> tuple[list[dict[str, Any]], TextIndex, Sequence[Sentences], Sequence[Sentences | None]]:
+    """Return the arguments of a linked text, in a form that the cache can hold."""
     # Imported here, so that an answer from the cache or from a model loads no compiler.
-    from isogloss.corpus.encoding import encoded_with_text
+    from isogloss.corpus.encoding import encode, encoded_with_text, require_pairs, with_names
     from isogloss.lexicon.gathering.indexing import index_text
     from isogloss.methods.settings import TandemSettings
     from isogloss.training.links import aligned
 
-    corpus = encoded_with_text(sources, reading, run)
+    written: Sequence[Sentences | None] = None, None
+    if for_review:
+        corpus = with_names(encode(sources, reading, run, keep=serialised), sources)
+        require_pairs(corpus, sources)
+        (raw,) = corpus.raw
+        plain, written = zip(*map(_plain_and_written, (raw.first, raw.second)), strict=True)
+        corpus = replace(corpus, raw=[Bitext(raw.langs, *plain)])
+    else:
+        corpus = encoded_with_text(sources, reading, run)
     (bitext,) = corpus.bitexts
-    links = aligned(corpus, bitext, TandemSettings(), run) if needs_links else None
+    links = aligned(corpus, bitext, TandemSettings(), run)
     pipelines = [corpus.vocabularies[lang].pipeline.as_dict() for lang in bitext.langs]
-    return pipelines, *index_text(corpus, 0, links, len(bitext), run)
+    return pipelines, *index_text(corpus, 0, links, len(bitext), run), written
+
+
+def _plain_and_written(stored: Sentences) -> tuple[Sentences, Sentences]:
+    """Read serialised sentences both without their markup and with it."""
+
+    def sentences() -> Iterator[str]:
+        return (deserialised(stored.text(number)) for number in range(len(stored.starts) - 1))
+
+    return Sentences.of_texts(sentences()), Sentences.of_texts(map(as_given, sentences()))

@@ -18,7 +18,7 @@ FUNCTION_WORDS = (DETERMINERS | PREPOSITIONS | BEFORE_VERBS) | word_set(
     "since before after above below over also only just very too there here am has have had do "
     "does did them us me him itself either both such whose again always never already"
 )
-POINTING = word_set(
+DEICTIC = word_set(
     "current selected following previous next first second third last same other new old own "
     "specified given entire whole corresponding respective desired available existing different "
     "several many much more most less few various certain particular additional further one two "
@@ -26,3 +26,7 @@ POINTING = word_set(
 )
 """Modifiers that pick a thing out, and do not name a kind of thing."""
 PLURALS = word_set("data criteria media people children")
+
+
+def is_participle_or_adverb(key: str) -> bool:
+    return key.endswith(("ed", "ly")) and not key.endswith("eed")

@@ -1,21 +1,34 @@
 """Which words are forms of one another: by a library's lemmas and stems, or else by the corpus."""
 
 import functools
+import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 import Stemmer
 
-from isogloss.text.languages import base_language
+from isogloss.text import korean
+from isogloss.text.languages import base_language, code_among, equivalent_codes
 from isogloss.text.pipeline import TextPipeline
 
-_MOST_LEMMATISED, _COMMON_PART = 60_000, 20
-_LONGEST_ENDING, _SHORTEST_STEM, _LEAST_STEMS, _MOST_ENDINGS = 4, 3, 4, 60
-_SHARED = 0.7
-_LEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs", "fil": "tl"}
-_STEM_CODES = {"nb": "no", "nn": "no", "hr": "sr", "bs": "sr"}
+_MOST_LEMMATISED = 60_000
+"""Rarer words are their own lemmas, which bounds the time."""
+_COMMON_PART = 20
+"""The first 1/20 of a vocabulary counts as its common words."""
+_POLISH_VERBAL_NOUN = re.compile(r"(?P<stem>\w+(?:[ae]n|[ęiuy]c))i(?:e|a|u|em|om|ami|ach)")
+"""The lemmatiser files such a noun as `rozmycie` under its verb."""
+
+# Limits on the endings that are learnt from a corpus.
+_LONGEST_ENDING = 4
+_SHORTEST_STEM = 3
+_LEAST_STEMS_OF_ENDING = 4
+_MOST_ENDINGS = 60
+
+_VARIANT_OVERLAP = 0.7
+"""Two terms are variants if they begin with this share of their letters in common."""
 
 
 class Forms(NamedTuple):
@@ -27,107 +40,123 @@ class Forms(NamedTuple):
 
 @functools.cache
 def stemmer_of(lang: str) -> Callable[[str], str] | None:
-    base = base_language(lang)
+    """Return Snowball's stemmer for a language, if it has a useful one."""
     # An English stem would also merge `format`, `formation` and `formatting`.
-    if base == "en":
-        return None
-    try:
-        return Stemmer.Stemmer(_STEM_CODES.get(base, base)).stemWord
-    except KeyError:
-        return None
+    if base_language(lang) != "en":
+        for code in equivalent_codes(lang):
+            with suppress(KeyError):
+                return Stemmer.Stemmer(code).stemWord
+    return None
 
 
-def _lemmatiser_of(lang: str) -> Callable[[str], str] | None:
-    import simplemma
+@functools.cache
+def _simplemma_code(lang: str) -> str | None:
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    code = _LEMMA_CODES.get(base := base_language(lang), base)
-    if code not in SUPPORTED_LANGUAGES:
-        return None
+    return code_among(lang, SUPPORTED_LANGUAGES)
 
-    def lemma(word: str) -> str:
-        # Within an English term only the plural is an inflection: `heading` is no form of `head`.
-        is_kept = not word.isalpha() or (code == "en" and not word.lower().endswith(("s", "men")))
-        return word if is_kept else simplemma.lemmatize(word, code, low_memory=True)
 
+@functools.lru_cache(_MOST_LEMMATISED)
+def is_listed(word: str, lang: str) -> bool:
+    """Tell whether the lemmatiser's dictionary has a word."""
+    import simplemma
+
+    code = _simplemma_code(lang)
+    return bool(code and word and simplemma.is_known(word, code, low_memory=True))
+
+
+def _lemmatise(word: str, code: str) -> str:
+    import simplemma
+
+    # Within an English term only the plural is an inflection: `heading` is no form of `head`.
+    if not word.isalpha() or (code == "en" and not word.lower().endswith(("s", "men"))):
+        return word
+    lemma = simplemma.lemmatize(word, code, low_memory=True)
+    if code == "pl" and lemma.endswith("ć") and (noun := _POLISH_VERBAL_NOUN.fullmatch(word)):
+        return noun["stem"] + "ie"
     return lemma
 
 
 def forms_of(pipeline: TextPipeline, words: Sequence[str]) -> Forms:
-    """Of a text's words as written, commonest first."""
+    """Find the lemmas and stems of a text's words, which come as written and commonest first."""
     keys = list(map(pipeline.fold, words))
     if not pipeline.is_spaced:
         return Forms(keys, keys)
-    lemmatise, stem = _lemmatiser_of(pipeline.lang), stemmer_of(pipeline.lang)
-    if lemmatise:
-        lemmas = [pipeline.fold(lemmatise(word)) for word in words[:_MOST_LEMMATISED]]
+    stemmer = stemmer_of(pipeline.lang)
+    if code := _simplemma_code(pipeline.lang):
+        lemmas = [pipeline.fold(_lemmatise(word, code)) for word in words[:_MOST_LEMMATISED]]
         lemmas += keys[_MOST_LEMMATISED:]
-        if base_language(pipeline.lang) == "en":
-            # The library lacks many technical words.
-            known = {key for key in keys if len(key) > 4 and not key.endswith("s")}
-            lemmas = [own.removesuffix("s") if own[:-1] in known else own for own in lemmas]
-        else:
-            lemmas = _without_unused_lemmas(keys, lemmas)
-        return Forms(lemmas, list(map(stem, lemmas)) if stem else lemmas)
-    stems, shortest = list(map(stem, keys)) if stem else _stems_by_endings(keys), dict[str, str]()
-    for key, own in zip(keys, stems, strict=True):
-        shortest[own] = min(shortest.get(own, key), key, key=len)
-    return Forms([shortest[own] for own in stems], stems)
+        correct = _without_english_plurals if code == "en" else _without_unused_lemmas
+        lemmas = correct(keys, lemmas)
+        return Forms(lemmas, list(map(stemmer, lemmas)) if stemmer else lemmas)
+    if stemmer:
+        stems = list(map(stemmer, keys))
+    elif base_language(pipeline.lang) == "ko":
+        stems = _stems_by_endings(keys, korean.ENDINGS, shortest=1)
+    else:
+        stems = _stems_by_endings(keys, _learn_endings(keys), _SHORTEST_STEM)
+    shortest_forms: dict[str, str] = {}
+    for key, stem in zip(keys, stems, strict=True):
+        shortest_forms[stem] = min(shortest_forms.get(stem, key), key, key=len)
+    return Forms([shortest_forms[stem] for stem in stems], stems)
+
+
+def _without_english_plurals(keys: list[str], lemmas: list[str]) -> list[str]:
+    """Reduce the plurals that the library lacks, as it does many technical words."""
+    singulars = {key for key in keys if len(key) > 4 and not key.endswith("s")}
+    return [lemma.removesuffix("s") if lemma[:-1] in singulars else lemma for lemma in lemmas]
 
 
 def _without_unused_lemmas(keys: list[str], lemmas: list[str]) -> list[str]:
-    """A common word would occur as its lemma too. If `Spalt` never does, `Spalte` is the lemma."""
-    used, better = set(keys), dict[str, str]()
+    """Replace each lemma that the text never has by its common form, if that is one letter longer.
+
+    A common word would occur as its lemma too. If `Spalt` never does, `Spalte` is the lemma.
+    """
+    used = set(keys)
+    replacements: dict[str, str] = {}
     for key, lemma in zip(keys[: len(keys) // _COMMON_PART], lemmas, strict=False):
         if lemma not in used and key[:-1] == lemma:
-            better.setdefault(lemma, key)
-    return [better.get(own, own) for own in lemmas]
+            replacements.setdefault(lemma, key)
+    return [replacements.get(lemma, lemma) for lemma in lemmas]
 
 
-def _stems_by_endings(keys: Sequence[str]) -> list[str]:
-    """An ending is one that many stems exchange for another."""
-    stems: Counter[str] = Counter()
-    for word, following in pairwise(sorted(keys)):
-        size = shared_letters(word, following)
-        if size >= _SHORTEST_STEM and max(len(word), len(following)) - size <= _LONGEST_ENDING:
-            stems.update(own[size:] for own in (word, following) if own[size:].isalpha())
-    endings = ["", *(own for own, n in stems.most_common(_MOST_ENDINGS) if n >= _LEAST_STEMS)]
-    splits = [
-        [
-            key.removesuffix(own)
-            for own in endings
-            if key.endswith(own) and len(key) - len(own) >= _SHORTEST_STEM
-        ]
+def _learn_endings(keys: Sequence[str]) -> set[str]:
+    """Find the endings that many stems exchange for one another."""
+    stem_counts: Counter[str] = Counter()
+    for neighbours in pairwise(sorted(keys)):
+        size = shared_letters(*neighbours)
+        if size >= _SHORTEST_STEM and max(map(len, neighbours)) - size <= _LONGEST_ENDING:
+            stem_counts.update(word[size:] for word in neighbours if word[size:].isalpha())
+    commonest = stem_counts.most_common(_MOST_ENDINGS)
+    return {ending for ending, count in commonest if count >= _LEAST_STEMS_OF_ENDING}
+
+
+def _stems_by_endings(keys: Sequence[str], endings: Collection[str], shortest: int) -> list[str]:
+    """Choose for each word that one of its possible stems which the most words can have."""
+    possible = [
+        [key, *(key[:size] for size in range(shortest, len(key)) if key[size:] in endings)]
         for key in keys
     ]
-    sizes = Counter(own for found in splits for own in found)
-    return [
-        max(found, key=lambda own: (sizes[own], len(own)), default=key)
-        for key, found in zip(keys, splits, strict=True)
-    ]
+    word_counts = Counter(stem for stems in possible for stem in stems)
+    return [max(stems, key=lambda stem: (word_counts[stem], len(stem))) for stems in possible]
 
 
 def differ_by_an_ending(word: str, form: str) -> bool:
-    """For forms that no library joins: `form` trades the word's last letters for a few others."""
+    """Tell whether `form` is the word with a few other letters at its end."""
     shared = shared_letters(word, form)
-    kept = max(3, len(word) - 2, min(len(word) - 1, 4))
-    return word == form or (len(word) > 3 and shared >= kept and len(form) - shared <= 5)
+    least_shared = max(3, len(word) - 2, min(len(word) - 1, 4))
+    return word == form or (len(word) > 3 and shared >= least_shared and len(form) - shared <= 5)
 
 
 def are_variants(one: str, other: str) -> bool:
-    """Whether two terms, as stems, differ by no more than endings, spacing or an added word."""
-    bare, other_bare = one.replace(" ", ""), other.replace(" ", "")
-    shared = shared_letters(bare, other_bare)
-    if (
-        bare in other_bare
-        or other_bare in bare
-        or shared >= _SHARED * max(len(bare), len(other_bare))
-    ):
+    """Tell whether two terms differ by no more than endings, spacing or an added word."""
+    shorter, longer = sorted((one.replace(" ", ""), other.replace(" ", "")), key=len)
+    if shorter in longer or shared_letters(shorter, longer) >= _VARIANT_OVERLAP * len(longer):
         return True
     fewer, more = sorted((one.split(), other.split()), key=len)
-    return all(any(differ_by_an_ending(word, own) for own in more) for word in fewer)
+    return all(any(differ_by_an_ending(word, form) for form in more) for word in fewer)
 
 
 def shared_letters(one: str, other: str) -> int:
-    """At their beginnings."""
+    """Count the letters that two words begin with in common."""
     return sum(takewhile(bool, map(str.__eq__, one, other)))

@@ -4,97 +4,160 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
-from typing import NamedTuple
 
-from isogloss.lexicon.occurrences.linked_text import BREAK, Side
-from isogloss.lexicon.occurrences.projection import Occurrence, Sentence
-from isogloss.text import english
-from isogloss.text.languages import base_language
+from isogloss.lexicon.occurrences.linked_text import SPACE, Mention, Side
+from isogloss.text import english, german
+from isogloss.text.word_forms import shared_letters
 
-ALONE, OPENING, BASE = 3.0, 1.5, 2.8
-"""What a use gains by standing alone or first, and the log weight of an uninflected word."""
+# A form's merit is `log(weighted mentions) - _INFLECTION_COST * inflected words`.
+_INFLECTION_COST = 2.8
+_OPENING_BONUS = 1.5
+"""Added to the weight of a mention after a break, where no other word governs it."""
+_ALONE_BONUS = 3.0
+"""Added as well if a break follows, as in a heading or a label."""
+
 _MOST_READ = 60
+"""Of more mentions, an even sample is read for their spelling or for other forms."""
+_LEAST_SPELLING_SHARE = 0.1
 
 
-class Use(NamedTuple):
-    segment: int
-    sentence: Sentence
-    places: range
+def citation_form(side: Side, mentions: Sequence[Mention], *, singular: bool = True) -> str:
+    """Give the dictionary form of a term, or without `singular` one that keeps its number.
 
-    @property
-    def words(self) -> tuple[int, ...]:
-        return tuple(self.sentence.words[self.places.start : self.places.stop])
-
-    def span(self, side: Side) -> tuple[int, int]:
-        start, places = self.sentence.start, self.places
-        return side.span(start + places.start, start + places.stop) if places else (0, 0)
-
-    def written(self, side: Side) -> str:
-        return side.text.text(self.segment)[slice(*self.span(side))]
-
-
-def source_use(own: Occurrence) -> Use:
-    return Use(own.segment, own.source, own.own)
-
-
-def target_use(own: Occurrence) -> Use:
-    return Use(own.segment, own.target, own.facing)
-
-
-def inflected_words(side: Side, words: Iterable[int]) -> int:
-    """What follows a preposition keeps its form in any case."""
-    governed = takewhile(lambda word: not side.arrays.is_stop[word], words)
-    return sum(side.keys[word] != side.lemmas[word] for word in governed)
-
-
-def ranked_forms(side: Side, uses: Iterable[Use], *, wants_base: bool) -> list[list[Use]]:
-    """The uses of each form, the citation form first.
-
-    That is the least inflected one, if `wants_base`, and the one that stands alone or opens a
-    sentence, where no other word governs it.
+    A form that the text has comes first. Any other is made of words that exist.
     """
-    by_form: defaultdict[tuple[int, ...], list[Use]] = defaultdict(list)
-    for use in uses:
-        by_form[use.words].append(use)
-
-    def merit(words: tuple[int, ...]) -> float:
-        standing = 0.0
-        for _, sentence, places in by_form[words]:
-            before, after = (sentence.gaps[at] == BREAK for at in (places.start, places.stop))
-            standing += 1 + before * (OPENING + ALONE * after)
-        return math.log(standing) - BASE * inflected_words(side, words) * wants_base
-
-    return [by_form[words] for words in sorted(by_form, key=merit, reverse=True)]
+    best = group_by_form(side, mentions, singular=singular)[0]
+    forms = _cited_forms(side, best, singular)
+    return _respell(usual_spelling(side, best), _keys(side, best[0].words), forms)
 
 
-def _capitals(text: str) -> int:
-    return sum(map(str.isupper, text))
+def _cited_forms(side: Side, group: list[Mention], singular: bool) -> list[str]:
+    """Find what takes the place of a form's first words, if anything does."""
+    words = group[0].words
+    if singular and side.lang == "de" and (forms := _german_forms(side, group[0])):
+        return forms
+    if not _count_inflected(side, words) or _is_ungoverned(side, group, singular):
+        return []
+    if singular and len(words) > 1 and (attested := _ungoverned_elsewhere(side, words)):
+        return _keys(side, attested)
+    guesses = side.paradigms.guess_citations(words, singular=singular)
+    return next((forms for forms in guesses if all(map(side.has_word, forms))), [])
 
 
-def spelling(side: Side, uses: list[Use]) -> str:
-    """With as few capitals as the text allows, and otherwise as it is most often written."""
-    votes: Counter[str] = Counter()
-    for use in uses[:: len(uses) // _MOST_READ + 1]:
-        votes[use.written(side)] += 1
+def group_by_form(
+    side: Side, mentions: Iterable[Mention], *, singular: bool
+) -> list[list[Mention]]:
+    """Group mentions by their words, with the likeliest citation form first."""
+    groups: defaultdict[tuple[int, ...], list[Mention]] = defaultdict(list)
+    for mention in mentions:
+        groups[mention.words].append(mention)
+
+    def merit(group: list[Mention]) -> float:
+        opening = [mention for mention in group if mention.follows_break]
+        alone = sum(mention.precedes_break for mention in opening)
+        weight = len(group) + _OPENING_BONUS * len(opening) + _ALONE_BONUS * alone
+        inflected = _count_inflected(side, group[0].words) if singular else 0
+        return math.log(weight) - _INFLECTION_COST * inflected
+
+    return sorted(groups.values(), key=merit, reverse=True)
+
+
+def usual_spelling(side: Side, mentions: Sequence[Mention]) -> str:
+    """Spell one form as it is most often written, with as few capitals as the text allows."""
+    votes = Counter(map(side.written, mentions[:: len(mentions) // _MOST_READ + 1]))
     usual = votes.most_common(1)[0][0].lower()
-    common = (own for own, count in votes.most_common() if count > votes.total() / 10)
-    best = min((own for own in common if own.lower() == usual), key=_capitals, default=usual)
-    return best or " ".join(side.keys[word] for word in uses[0].words)
-
-
-def citation_form(side: Side, uses: Iterable[Use], *, wants_base: bool) -> str:
-    """Made by analogy, if the text has the term only where other words govern it."""
-    best = ranked_forms(side, uses, wants_base=wants_base)[0]
-    written, words = spelling(side, best), best[0].words
-    opens = any(use.sentence.gaps[use.places.start] == BREAK for use in best)
-    inflected = inflected_words(side, words)
-    if not inflected or (opens and (inflected < len(words) or not wants_base)):
-        return written
-    return side.paradigms.cited(words, written, wants_base=wants_base)
+    spellings = [
+        spelling
+        for spelling, count in votes.most_common()
+        if spelling.lower() == usual and count > _LEAST_SPELLING_SHARE * votes.total()
+    ]
+    best = min(spellings, key=lambda spelling: sum(map(str.isupper, spelling)), default=usual)
+    # Tokens that a user's tokeniser changed have no place in the text.
+    return best or " ".join(_keys(side, mentions[0].words))
 
 
 def is_plural(side: Side, words: Sequence[int]) -> bool:
-    """Only English tells by its last word: elsewhere an ending may as well be a case."""
-    if base_language(side.pipeline.lang) != "en" or not words:
+    """Tell an English plural by its last word. Elsewhere an ending may as well be a case."""
+    if side.lang != "en" or not words:
         return False
-    return side.keys[words[-1]] in english.PLURALS or inflected_words(side, words[-1:]) > 0
+    return side.keys[words[-1]] in english.PLURALS or _count_inflected(side, words[-1:]) > 0
+
+
+def _keys(side: Side, words: Iterable[int]) -> list[str]:
+    return [side.keys[word] for word in words]
+
+
+def _count_inflected(side: Side, words: Iterable[int]) -> int:
+    """Count the words that are not lemmas. What follows a preposition keeps its case anyway."""
+    head = takewhile(lambda word: not side.arrays.is_stop[word], words)
+    return sum(side.keys[word] != side.lemmas[word] for word in head)
+
+
+def _is_ungoverned(side: Side, group: list[Mention], singular: bool) -> bool:
+    """Tell whether a form follows a break somewhere, and is not merely a plural there."""
+    words = group[0].words
+    may_be_plural = singular and _count_inflected(side, words) == len(words)
+    return not may_be_plural and any(mention.follows_break for mention in group)
+
+
+def _ungoverned_elsewhere(side: Side, words: Sequence[int]) -> tuple[int, ...] | None:
+    """Find a better form of a phrase where it translates other terms, or none."""
+    lemmas = [side.lemmas[word] for word in words]
+    mentions = [
+        mention
+        for mention in side.mentions(side.find_forms(words).sample(_MOST_READ))
+        if [side.lemmas[word] for word in mention.words] == lemmas
+    ]
+    for group in group_by_form(side, mentions, singular=True):
+        inflected = _count_inflected(side, group[0].words)
+        if inflected > _count_inflected(side, words):
+            continue
+        if not inflected or _is_ungoverned(side, group, singular=True):
+            return group[0].words
+    return None
+
+
+def _german_forms(side: Side, mention: Mention) -> list[str]:
+    """Decline a phrase of adjectives and a singular noun as a dictionary does: `weißes Hemd`."""
+    *adjectives, last = _keys(side, mention.words)
+    stems = [stem for stem in map(german.adjective_stem, adjectives) if stem]
+    written = side.written(mention).split()
+    noun = side.lemmas[mention.words[-1]]
+    noun = noun if noun in side.ids else last
+    if not (0 < len(stems) == len(adjectives) == len(written) - 1 and written[-1][0].isupper()):
+        return []
+    uses = side.mentions(side.find(noun, inflected=False).sample(_MOST_READ))
+    contexts = (_two_words_before(side, use) for use in uses)
+    if not (ending := german.citation_ending(noun, contexts)):
+        return []
+    forms = [stem + ending for stem in stems]
+    # Only an adjective has a form in `-em`.
+    required = [*forms, *(stem + "em" for stem in stems)]
+    return [*forms, noun] if forms == adjectives or all(map(side.has_word, required)) else []
+
+
+def _two_words_before(side: Side, mention: Mention) -> tuple[str, str]:
+    """Give their keys. A word beyond a break or a hyphen is empty."""
+    (sentence, places), keys = mention, ["", ""]
+    for distance in (1, 2):
+        if sentence.gaps[places.start - distance + 1] != SPACE:
+            break
+        keys[-distance] = side.keys[sentence.words[places.start - distance]]
+    return keys[0], keys[1]
+
+
+def _respell(written: str, keys: Sequence[str], forms: Sequence[str]) -> str:
+    """Put other forms in the place of a phrase's first words, keeping its capitals and hyphens.
+
+    A phrase that is spelt otherwise than its keys stays as it is.
+    """
+    pieces, rest = [], written
+    for key, form in zip(keys, forms, strict=False):
+        start = rest.lower().find(key)
+        if start < 0 or len(rest.lower()) != len(rest):
+            return written
+        word, size = rest[start : start + len(key)], shared_letters(key, form)
+        ending = form[size:].upper() if word.isupper() else form[size:]
+        pieces += rest[: start + size], ending
+        rest = rest[start + len(key) :]
+    return "".join([*pieces, rest])

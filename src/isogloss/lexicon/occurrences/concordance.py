@@ -3,14 +3,11 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
 from isogloss.core.messages import log, option
-from isogloss.lexicon.occurrences.citation import citation_form, source_use, target_use
-from isogloss.lexicon.occurrences.linked_text import LinkedText, Runs
-from isogloss.lexicon.occurrences.lookup import example
-from isogloss.lexicon.occurrences.projection import Occurrence, projected
-from isogloss.lexicon.occurrences.renderings import renderings, sampled
+from isogloss.lexicon.occurrences.citation import citation_form
+from isogloss.lexicon.occurrences.linked_text import LinkedText
+from isogloss.lexicon.occurrences.linked_words import Occurrence, find_occurrences
+from isogloss.lexicon.occurrences.renderings import rank_renderings
 from isogloss.text.offsets import Span, with_marks
 
 
@@ -31,7 +28,7 @@ class ConcordanceLine:
     def marked(
         self, opening: str = "[[", closing: str = "]]", escape: Callable[[str], str] = str
     ) -> tuple[str, str]:
-        """Both sentences, with marks around the term and its translation."""
+        """Return both sentences, with marks around the term and its translation."""
         return (
             with_marks(self.source, [self.source_span], opening, closing, escape),
             with_marks(self.target, [self.target_span], opening, closing, escape),
@@ -39,26 +36,25 @@ class ConcordanceLine:
 
 
 def concordance_lines(text: LinkedText, term: str, most: int) -> Iterator[ConcordanceLine]:
-    """The commonest translation first, with the term in any of its forms."""
+    """List a term's occurrences in any form, with the commonest translation first."""
     runs = text.source.find(term, inflected=True)
     if len(runs.starts) > most:
         log.warning(
-            f"showing %s of %s occurrences; {option('limit')} shows more",
-            f"{most:,}",
-            f"{len(runs.starts):,}",
+            f"showing {most:,} of {len(runs.starts):,} occurrences; {option('limit')} shows more"
         )
-    runs = sampled(runs, most)
-    found = sorted(renderings(text, runs, most), key=lambda own: -own.uses)
-    for own in found:
-        form = citation_form(text.target, map(target_use, own.occurrences), wants_base=True)
-        yield from (_line(text, form, each) for each in own.occurrences)
-    linked = [each.source.start + each.own.start for own in found for each in own.occurrences]
-    is_left = ~np.isin(runs.starts, linked)
-    yield from (
-        _line(text, "", own) for own in projected(text, Runs(*(each[is_left] for each in runs)))
-    )
+    runs = runs.sample(most)
+    linked = set()
+    for rendering in sorted(rank_renderings(text, runs, most), key=lambda found: -found.uses):
+        form = citation_form(text.target, rendering.mentions)
+        for occurrence in rendering.occurrences:
+            linked.add(occurrence.source.position)
+            yield _line(text, form, occurrence)
+    for occurrence in find_occurrences(text, runs):
+        if occurrence.source.position not in linked:
+            yield _line(text, "", occurrence)
 
 
-def _line(text: LinkedText, translation: str, own: Occurrence) -> ConcordanceLine:
-    spans = source_use(own).span(text.source), target_use(own).span(text.target)
-    return ConcordanceLine(translation, *text.places.of(own.segment), *example(text, own), *spans)
+def _line(text: LinkedText, translation: str, occurrence: Occurrence) -> ConcordanceLine:
+    segment = occurrence.source.segment
+    spans = text.source.span(occurrence.source), text.target.span(occurrence.target)
+    return ConcordanceLine(translation, *text.places.of(segment), *text.pair(segment), *spans)

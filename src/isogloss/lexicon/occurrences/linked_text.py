@@ -1,8 +1,8 @@
 """A language pair's text with its words and links, in flat arrays that are mapped from disk."""
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,83 +12,172 @@ from isogloss.core.arrays import Array, Bools, Ints, starts_of
 from isogloss.corpus.encoded import Places, Sentences
 from isogloss.lexicon.occurrences.paradigms import Paradigms
 from isogloss.store.parts import Arrays
+from isogloss.text import korean
+from isogloss.text.languages import base_language
+from isogloss.text.offsets import Span
 from isogloss.text.pipeline import TextPipeline
-from isogloss.text.word_forms import forms_of, stemmer_of
+from isogloss.text.symbols import Symbols, has_inner_punctuation
+from isogloss.text.word_forms import forms_of, is_listed, stemmer_of
 
-SPACE, HYPHEN, BREAK = 0, 1, 2
-"""What stands before a token. A break is punctuation, or the start of the segment."""
+# The kinds of gap that stand before a token.
+SPACE = 0
+HYPHEN = 1
+BREAK = 2
+"""Punctuation, or the start of the segment."""
+
+NO_LINK = -1
 SIZE_BITS = 6
-_SCANS_BEFORE_SORTING, _TOKENS_FOR_PARADIGMS = 40, 1_000_000
+_SCANS_BEFORE_SORTING = 40
+"""Sorting the tokens costs about as much as this many scans of them."""
+_TOKENS_FOR_PARADIGMS = 1_000_000
+
+# Limits on the ways to cut a term of an unspaced language into the text's words.
+_MOST_SEGMENTATIONS = 16
+_LONGEST_SEGMENTED = 23
 
 
 def joined_lines(lines: Sequence[str]) -> Ints:
+    """Store strings as the UTF-8 bytes of their lines."""
     return np.frombuffer("\n".join(lines).encode(errors="backslashreplace"), np.uint8)
 
 
-def _lines(joined: Ints) -> list[str]:
+def _split_lines(joined: Ints) -> list[str]:
     return joined.tobytes().decode(errors="replace").split("\n")
 
 
 class SideArrays(NamedTuple):
+    """One language's part of the index, as it is stored."""
+
     words: Ints
-    """By token, as are the next three."""
+    """By token, as are the next three. Words are numbered commonest first."""
     partners: Ints
-    """The place in the other sentence of the token's surest link, or -1."""
+    """The place in the other sentence of the token's likeliest link, or NO_LINK."""
     offsets: Ints
     """In characters, from the start of its segment."""
     marks: Ints
-    """Its length in the low SIZE_BITS, and above them what stands before it."""
+    """Its length in the low SIZE_BITS, and above them the gap before it."""
     starts: Ints
+    """The first token of each segment."""
     keys: Ints
     """Joined lines, one for each word however rare, as are the lemmas."""
     lemmas: Ints
     stems: Ints
-    """Joined lines, one for each family of forms."""
+    """Joined lines, one for each family: the forms of a word, which share a stem."""
     families: Ints
+    """By word, as is the next."""
     is_stop: Bools
 
 
-class Runs(NamedTuple):
-    """Of tokens, counted through the whole text."""
+class TokenRuns(NamedTuple):
+    """Runs of tokens, which are counted through the whole text."""
 
     starts: Ints
     stops: Ints
 
+    def select(self, kept: Bools | Ints) -> "TokenRuns":
+        return TokenRuns(self.starts[kept], self.stops[kept])
+
+    def sample(self, most: int) -> "TokenRuns":
+        """Keep at most so many runs, evenly spaced."""
+        count = len(self.starts)
+        return self.select(np.linspace(0, count - 1, min(most, count)).astype(int))
+
+
+class LinkedSentence(NamedTuple):
+    """One side of a segment, with a list item for each token."""
+
+    segment: int
+    start: int
+    """Its first token in the whole text."""
+    words: list[int]
+    families: list[int]
+    partners: list[int]
+    is_stop: list[bool]
+    gaps: list[int]
+    """With one more break after the last token."""
+
+    def is_unlinked_content(self, place: int) -> bool:
+        return self.partners[place] == NO_LINK and not self.is_stop[place]
+
+
+class Mention(NamedTuple):
+    """Some adjacent tokens of a sentence."""
+
+    sentence: LinkedSentence
+    places: range
+
+    @property
+    def segment(self) -> int:
+        return self.sentence.segment
+
+    @property
+    def position(self) -> tuple[int, range]:
+        """What tells it from all other mentions in its language."""
+        return self.sentence.segment, self.places
+
+    @property
+    def words(self) -> tuple[int, ...]:
+        return tuple(self.sentence.words[self.places.start : self.places.stop])
+
+    @property
+    def families(self) -> tuple[int, ...]:
+        return tuple(self.sentence.families[self.places.start : self.places.stop])
+
+    @property
+    def follows_break(self) -> bool:
+        return self.sentence.gaps[self.places.start] == BREAK
+
+    @property
+    def precedes_break(self) -> bool:
+        return self.sentence.gaps[self.places.stop] == BREAK
+
 
 @dataclass(eq=False)
 class Side:
+    """One language's text and index, in which phrases can be found."""
+
     pipeline: TextPipeline
     arrays: SideArrays
     text: Sentences
+    """Without markup, and single-spaced."""
+    given: Sentences | None = None
+    """The sentences as they were written, if those were kept."""
     _scans: int = 0
+    _known_stems: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def lang(self) -> str:
+        """The language without its script or region."""
+        return base_language(self.pipeline.lang)
 
     @functools.cached_property
     def keys(self) -> list[str]:
-        return _lines(self.arrays.keys)
+        return _split_lines(self.arrays.keys)
 
     @functools.cached_property
     def lemmas(self) -> list[str]:
-        return _lines(self.arrays.lemmas)
+        return _split_lines(self.arrays.lemmas)
 
     @functools.cached_property
     def stems(self) -> list[str]:
-        return _lines(self.arrays.stems)
+        return _split_lines(self.arrays.stems)
 
     @functools.cached_property
     def ids(self) -> dict[str, int]:
         return dict(zip(self.keys, range(len(self.keys)), strict=True))
 
     @functools.cached_property
-    def _sorted(self) -> tuple[Ints, Ints]:
-        families = self.arrays.families[self.arrays.words]
-        counts = np.bincount(families, minlength=len(self.stems))
-        return np.argsort(families, kind="stable"), starts_of(counts)
-
-    @functools.cached_property
     def paradigms(self) -> Paradigms:
         arrays, sample = self.arrays, slice(_TOKENS_FOR_PARADIGMS)
-        tokens = arrays.words[sample], self.gaps(sample) == BREAK
-        return Paradigms(self.keys, self.ids, self.lemmas, arrays.families, arrays.is_stop, *tokens)
+        return Paradigms(
+            keys=self.keys,
+            ids=self.ids,
+            lemmas=self.lemmas,
+            families=arrays.families,
+            is_stop=arrays.is_stop,
+            tokens=arrays.words[sample],
+            follows_break=self.gaps(sample) == BREAK,
+        )
 
     def gaps(self, tokens: Ints | slice) -> Ints:
         return self.arrays.marks[tokens] >> SIZE_BITS
@@ -96,85 +185,184 @@ class Side:
     def segments_of(self, tokens: Ints) -> Ints:
         return np.searchsorted(self.arrays.starts, tokens, "right") - 1
 
-    def span(self, start: int, stop: int) -> tuple[int, int]:
-        """A run's characters within its segment."""
-        size = int(self.arrays.marks[stop - 1]) & (1 << SIZE_BITS) - 1
-        return int(self.arrays.offsets[start]), int(self.arrays.offsets[stop - 1]) + size
+    def sentence(self, segment: int) -> LinkedSentence:
+        arrays = self.arrays
+        tokens = slice(*arrays.starts[segment : segment + 2].tolist())
+        words = arrays.words[tokens]
+        return LinkedSentence(
+            segment,
+            tokens.start,
+            words.tolist(),
+            arrays.families[words].tolist(),
+            arrays.partners[tokens].tolist(),
+            arrays.is_stop[words].tolist(),
+            [*self.gaps(tokens).tolist(), BREAK],
+        )
 
-    def find(self, term: str, *, inflected: bool) -> Runs:
-        """A term's occurrences, in which no punctuation parts its words."""
-        keys = self.pipeline.term_words(term) or [self.pipeline.fold(term)]
-        # A term may be split otherwise on its own than it was in the text.
-        ways = {tuple(keys), tuple(map(self.pipeline.fold, term.split()))}
-        if not self.pipeline.is_spaced:
-            ways |= set(map(tuple, islice(self._splits("".join(keys)), 16)))
-        found = [np.zeros((2, 0), int)]
-        for way in ways:
-            words = [self._word_like(key) if inflected else self.ids.get(key) for key in way]
-            if words and None not in words:
-                found.append(np.array(self.find_words(np.array(words), inflected=inflected)))
-        return Runs(*np.unique(np.hstack(found), axis=1))
+    def mentions(self, runs: TokenRuns) -> Iterator[Mention]:
+        segments = self.segments_of(runs.starts)
+        for segment, start, stop in np.column_stack([segments, *runs]).tolist():
+            sentence = self.sentence(segment)
+            yield Mention(sentence, range(start - sentence.start, stop - sentence.start))
 
-    def find_words(self, words: Ints, *, inflected: bool) -> Runs:
-        tokens, families = self.arrays.words, self.arrays.families
-        # Words are numbered commonest first.
-        rarest = int(np.argmax(words))
-        starts = self._forms_of(words[rarest]) - rarest
-        starts = starts[(starts >= 0) & (starts <= len(tokens) - len(words))]
-        for at, word in enumerate(words.tolist()):
-            own = tokens[starts + at]
-            fits = families[own] == families[word] if inflected else own == word
-            starts = starts[fits & ((self.gaps(starts + at) != BREAK) | (at == 0))]
-        return Runs(starts, starts + len(words))
+    def span(self, mention: Mention) -> Span:
+        """Locate a mention's characters within its segment."""
+        if not mention.places:
+            return 0, 0
+        first, last = (mention.sentence.start + mention.places[end] for end in (0, -1))
+        size = int(self.arrays.marks[last]) % (1 << SIZE_BITS)
+        return int(self.arrays.offsets[first]), int(self.arrays.offsets[last]) + size
 
-    def _forms_of(self, word: int) -> Ints:
-        family, self._scans = self.arrays.families[word], self._scans + 1
-        if self._scans > _SCANS_BEFORE_SORTING:
-            order, starts = self._sorted
-            return order[starts[family] : starts[family + 1]]
-        members = np.flatnonzero(self.arrays.families == family).astype(self.arrays.words.dtype)
-        return np.flatnonzero(np.isin(self.arrays.words, members, kind="sort"))
+    def written(self, mention: Mention) -> str:
+        return self.text.text(mention.segment)[slice(*self.span(mention))]
+
+    def has_word(self, key: str) -> bool:
+        """Tell whether the text or the lemmatiser's dictionary has a word."""
+        return key in self.ids or is_listed(key, self.pipeline.lang)
 
     def stem_of(self, key: str) -> str:
-        if key in self.ids:
-            return self.stems[self.arrays.families[self.ids[key]]]
-        return forms_of(self.pipeline, [key]).stems[0]
+        if key not in self._known_stems:
+            if key in self.ids:
+                self._known_stems[key] = self.stems[self.arrays.families[self.ids[key]]]
+            else:
+                self._known_stems[key] = forms_of(self.pipeline, [key]).stems[0]
+        return self._known_stems[key]
 
-    def _word_like(self, key: str) -> int | None:
-        if key in self.ids:
-            return self.ids[key]
-        family = self._families.get((stemmer_of(self.pipeline.lang) or self.stem_of)(key))
-        return None if family is None else int(np.argmax(self.arrays.families == family))
+    def find(self, term: str, *, inflected: bool) -> TokenRuns:
+        """Find a term as a user typed it. The symbols of a term such as `C++` are part of it."""
+        across_breaks = has_inner_punctuation(term)
+        found = [np.zeros((2, 0), int)]
+        for keys in self._tokenisations(term):
+            choices = [self._forms_of(key) if inflected else self._exact(key) for key in keys]
+            if keys and all(choices):
+                found.append(np.array(self._find_choices(choices, across_breaks)))
+        runs = TokenRuns(*np.unique(np.hstack(found), axis=1))
+        if any(symbols := Symbols.of(term)):
+            have_symbols = [
+                symbols.stand_at(self.text.text(mention.segment), self.span(mention))
+                for mention in self.mentions(runs)
+            ]
+            return runs.select(np.array(have_symbols, bool))
+        return runs
+
+    def find_forms(self, words: Sequence[int]) -> TokenRuns:
+        """Find a phrase of the text's words, with each word in any of its forms."""
+        choices = [self.family_members(self.arrays.families[word]) for word in words]
+        return self._find_choices(choices, across_breaks=False)
+
+    def family_members(self, family: int) -> list[int]:
+        words, starts = self._words_by_family
+        return list(words[starts[family] : starts[family + 1]].tolist())
+
+    def _find_choices(self, choices: Sequence[Collection[int]], across_breaks: bool) -> TokenRuns:
+        """Find the runs that have, at each place, one of the words that are given for it."""
+        tokens = self.arrays.words
+        rarest = int(np.argmax(list(map(min, choices))))
+        starts = self._tokens_of(choices[rarest]) - rarest
+        starts = starts[(starts >= 0) & (starts <= len(tokens) - len(choices))]
+        for place, words in enumerate(choices):
+            if place != rarest:
+                starts = starts[np.isin(tokens[starts + place], list(words))]
+            if place and not across_breaks:
+                starts = starts[self.gaps(starts + place) != BREAK]
+        if across_breaks:
+            lasts = starts + len(choices) - 1
+            starts = starts[self.segments_of(starts) == self.segments_of(lasts)]
+        return TokenRuns(starts, starts + len(choices))
+
+    def _tokens_of(self, words: Collection[int]) -> Ints:
+        self._scans += 1
+        if self._scans > _SCANS_BEFORE_SORTING:
+            tokens, starts = self._tokens_by_word
+            return np.sort(np.concatenate([tokens[starts[w] : starts[w + 1]] for w in words]))
+        wanted = np.array(list(words), self.arrays.words.dtype)
+        return np.flatnonzero(np.isin(self.arrays.words, wanted, kind="sort"))
+
+    def _exact(self, key: str) -> set[int]:
+        return {self.ids[key]} if key in self.ids else set()
+
+    def _forms_of(self, key: str) -> set[int]:
+        """List the text's words that are forms of a word, which the text itself may lack."""
+        stemmer = None if key in self.ids else stemmer_of(self.pipeline.lang)
+        family = self._family_numbers.get((stemmer or self.stem_of)(key))
+        words = set() if family is None else set(self.family_members(family))
+        if self.lang == "ko":
+            words.update(self.ids[form] for form in korean.forms_of(key) if form in self.ids)
+        return words
+
+    def _tokenisations(self, term: str) -> set[tuple[str, ...]]:
+        """List the keys that a term may have in the text, where it had other words around it."""
+        keys = self.pipeline.term_words(term) or [self.pipeline.fold(term)]
+        ways = {tuple(keys), tuple(map(self.pipeline.fold, term.split()))}
+        if not self.pipeline.is_spaced and len(joined := "".join(keys)) <= _LONGEST_SEGMENTED:
+            ways.update(islice(self._segmentations(joined), _MOST_SEGMENTATIONS))
+        return ways
+
+    def _segmentations(self, text: str) -> Iterator[tuple[str, ...]]:
+        if not text:
+            yield ()
+        for size in range(len(text), 0, -1):
+            if text[:size] in self.ids:
+                yield from ((text[:size], *rest) for rest in self._segmentations(text[size:]))
 
     @functools.cached_property
-    def _families(self) -> dict[str, int]:
+    def _family_numbers(self) -> dict[str, int]:
         return {stem: number for number, stem in enumerate(self.stems)}
 
-    def _splits(self, text: str) -> Iterator[list[str]]:
-        if not text:
-            yield []
-        for size in range(min(len(text), 20), 0, -1):
-            if text[:size] in self.ids and len(text) < 24:
-                yield from ([text[:size], *rest] for rest in self._splits(text[size:]))
+    @functools.cached_property
+    def _words_by_family(self) -> tuple[Ints, Ints]:
+        return _invert(self.arrays.families, len(self.stems))
+
+    @functools.cached_property
+    def _tokens_by_word(self) -> tuple[Ints, Ints]:
+        return _invert(self.arrays.words, len(self.keys))
+
+
+def _invert(values: Ints, size: int) -> tuple[Ints, Ints]:
+    """Sort the places of an array by their values, and say where each value's places start."""
+    return np.argsort(values, kind="stable"), starts_of(np.bincount(values, minlength=size))
 
 
 class LinkedText(NamedTuple):
+    """Both languages of a text, in the direction in which terms are translated."""
+
     source: Side
     target: Side
     places: Places
 
+    @property
+    def sides(self) -> tuple[Side, Side]:
+        return self.source, self.target
+
+    @property
+    def langs(self) -> tuple[str, str]:
+        return self.source.pipeline.lang, self.target.pipeline.lang
+
     def reversed(self) -> "LinkedText":
         return LinkedText(self.target, self.source, self.places)
 
+    def pair(self, segment: int) -> tuple[str, str]:
+        """Return both sentences of a segment, without markup."""
+        return self.source.text.text(segment), self.target.text.text(segment)
+
+    def pair_as_given(self, segment: int) -> tuple[str, str]:
+        """Return both sentences of a segment with their markup, if that was kept."""
+        source, target = ((side.given or side.text).text(segment) for side in self.sides)
+        return source, target
+
 
 class TextIndex(NamedTuple):
-    """All of a linked text but its sentences, which the examples hold."""
+    """All of a linked text but its sentences, which a model stores as its examples."""
 
     sides: tuple[SideArrays, SideArrays]
     places: Places
 
     def as_part(self) -> Arrays:
-        """With no long stretch of zeros, which would be taken for damage and checked in full."""
+        """Name the arrays for storing.
+
+        Those that are mostly 0 are stored plus 1, since a long stretch of zeros would be taken
+        for damage and checked in full.
+        """
         part = Arrays(
             (f"{number}_{name}", array)
             for number, side in enumerate(self.sides)
@@ -187,23 +375,27 @@ class TextIndex(NamedTuple):
 
     @classmethod
     def of_part(cls, part: Mapping[str, Array]) -> "TextIndex":
-        first, second = (
-            SideArrays(*(part[f"{n}_{own}"] for own in SideArrays._fields)) for n in (0, 1)
-        )
-        first, second = (own._replace(is_stop=own.is_stop > 1) for own in (first, second))
         ids = Sentences(part["ids"], part["id_starts"] - 1)
-        for side in (first, second):
-            sizes = {*map(len, side[:4]), side.starts[-1]}
+
+        def read_side(number: int) -> SideArrays:
+            side = SideArrays(*(part[f"{number}_{name}"] for name in SideArrays._fields))
+            by_token = side.words, side.partners, side.offsets, side.marks
             if (
-                len(sizes) > 1
+                any(len(column) != side.starts[-1] for column in by_token)
                 or len(side.starts) != len(ids.starts)
                 or len(side.families) != len(side.is_stop)
             ):
                 raise ValueError("its index of the text does not fit together")
-        return cls((first, second), Places(_lines(part["files"]), part["file_starts"], ids))
+            return side._replace(is_stop=side.is_stop > 1)
+
+        places = Places(_split_lines(part["files"]), part["file_starts"], ids)
+        return cls((read_side(0), read_side(1)), places)
 
     def with_text(
-        self, pipelines: Sequence[TextPipeline], texts: Sequence[Sentences]
+        self,
+        pipelines: Sequence[TextPipeline],
+        texts: Sequence[Sentences],
+        given: Sequence[Sentences | None] = (None, None),
     ) -> LinkedText:
-        first, second = map(Side, pipelines, self.sides, texts)
+        first, second = map(Side, pipelines, self.sides, texts, given)
         return LinkedText(first, second, self.places)

@@ -1,0 +1,103 @@
+"""From one occurrence of a phrase, through its links, to the words that translate it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from isogloss.lexicon.occurrences.linked_text import (
+    BREAK,
+    HYPHEN,
+    NO_LINK,
+    LinkedSentence,
+    LinkedText,
+    Mention,
+    TokenRuns,
+)
+
+# The factors by which an occurrence counts for less.
+_SHARED = 0.25
+"""Its translation is also linked to a word outside the phrase."""
+_MAYBE_SHARED = 0.5
+"""A word beside the phrase has no link, so both may be translated by one compound."""
+_PARTIAL = 0.35
+"""Its translation leaves one of the phrase's words out."""
+_INTERRUPTED = 0.15
+"""Its translation has words in between that translate something else."""
+
+_MOST_WORDS_BETWEEN = 3
+"""Linked words belong together across this many others, of which one may be a content word."""
+
+
+class Occurrence(NamedTuple):
+    """A phrase in one segment, and the words that translate it there."""
+
+    source: Mention
+    target: Mention
+    """It has no words if the phrase has no links."""
+    weight: float
+    """1 for a whole translation that serves no other words, and otherwise less."""
+    exclusiveness: float
+    """The factor of the weight that tells whether the translation serves other words too."""
+
+
+def find_occurrences(text: LinkedText, runs: TokenRuns) -> Iterator[Occurrence]:
+    """Follow the links of each run of source tokens."""
+    for source in text.source.mentions(runs):
+        yield follow_links(source, text.target.sentence(source.segment))
+
+
+def follow_links(phrase: Mention, target: LinkedSentence) -> Occurrence:
+    """Find the words of the target that translate a phrase, and weigh them as evidence."""
+    source, places = phrase.sentence, phrase.places
+    links = {(place, source.partners[place]) for place in places}
+    links |= {(partner, place) for place, partner in enumerate(target.partners)}
+    links = {(start, end) for start, end in links if start in places and end != NO_LINK}
+    content = {place for place in places if not source.is_stop[place]}
+    linked = sorted({end for _, end in links if not (content and target.is_stop[end])})
+    if not linked:
+        return Occurrence(phrase, Mention(target, range(0)), 0, 0)
+
+    # A stray link far from the others is the aligner's mistake.
+    groups = _group_neighbours(target, linked)
+    kept = max(groups, key=len)
+    translation = range(_hyphenated_start(target, kept[0]), kept[-1] + 1)
+    weight = exclusiveness = _exclusiveness(phrase, target, kept)
+    if len(groups) > 1 or content - {start for start, end in links if end in translation}:
+        weight *= _PARTIAL
+    between = (place for place in translation if place not in kept and not target.is_stop[place])
+    if any(target.partners[place] != NO_LINK for place in between):
+        weight *= _INTERRUPTED
+    return Occurrence(phrase, Mention(target, translation), weight, exclusiveness)
+
+
+def _group_neighbours(sentence: LinkedSentence, places: list[int]) -> list[list[int]]:
+    """Split sorted places wherever punctuation or several words stand between two."""
+    groups = [places[:1]]
+    for place in places[1:]:
+        start = groups[-1][-1] + 1
+        between = sentence.is_stop[start:place]
+        is_near = len(between) <= _MOST_WORDS_BETWEEN and between.count(False) <= 1
+        if is_near and BREAK not in sentence.gaps[start : place + 1]:
+            groups[-1].append(place)
+        else:
+            groups.append([place])
+    return groups
+
+
+def _hyphenated_start(sentence: LinkedSentence, start: int) -> int:
+    """Step back over a hyphen, unless the word before it translates something else."""
+    if sentence.gaps[start] != HYPHEN:
+        return start
+    before = start - 1
+    return before if sentence.is_stop[before] or sentence.partners[before] == NO_LINK else start
+
+
+def _exclusiveness(phrase: Mention, target: LinkedSentence, linked: list[int]) -> float:
+    source, places = phrase.sentence, phrase.places
+    served = {target.partners[place] for place in linked} - {NO_LINK}
+    served |= {place for place, partner in enumerate(source.partners) if partner in linked}
+    if any(place not in places and not source.is_stop[place] for place in served):
+        return _SHARED
+    for neighbour, gap in ((places.start - 1, places.start), (places.stop, places.stop)):
+        if source.gaps[gap] != BREAK and source.is_unlinked_content(neighbour):
+            return _MAYBE_SHARED
+    return 1

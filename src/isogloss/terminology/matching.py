@@ -1,0 +1,314 @@
+"""Where a glossary's term stands in a sentence: inflected, in a compound or in two parts."""
+
+import functools
+import re
+import unicodedata
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import accumulate, dropwhile
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.lexicon.occurrences.linked_text import BREAK, HYPHEN, LinkedSentence, Mention, Side
+from isogloss.text import korean
+from isogloss.text.commonness import function_words
+from isogloss.text.offsets import Span
+from isogloss.text.prefixes import compound_stems, may_open_compound, prefixes_of
+from isogloss.text.separable_verbs import REFLEXIVES, SEPARABLE_VERBS
+from isogloss.text.symbols import Symbols, address_spans, name_span
+from isogloss.text.word_forms import differ_by_an_ending, shared_letters
+
+_SHORTEST_IN_COMPOUND = 4
+"""A term of fewer letters may be in a longer word by chance, unless a word is left on each side."""
+_SENTENCE_END = re.compile(r"[.!?;]\s")
+
+
+class TermMatch(NamedTuple):
+    """The tokens that hold a term."""
+
+    places: tuple[int, ...]
+    prefix: str = ""
+    """If there is one, it makes another word of the term. It is among the tokens."""
+
+
+def are_adjacent(places: Sequence[int]) -> bool:
+    return places[-1] - places[0] < len(places)
+
+
+class SentenceText:
+    """A sentence with its keys and its characters."""
+
+    def __init__(self, side: Side, sentence: LinkedSentence) -> None:
+        self.side = side
+        self.sentence = sentence
+        self.keys = [side.keys[word] for word in sentence.words]
+        self.text = side.text.text(sentence.segment)
+
+    def span(self, places: Sequence[int]) -> Span:
+        return self.side.span(Mention(self.sentence, range(places[0], places[-1] + 1)))
+
+    def written(self, places: Sequence[int]) -> str:
+        """Quote some tokens, with the symbols of a name, and with `…` for the tokens between."""
+        if not are_adjacent(places):
+            return " … ".join(self.written([place]) for place in places)
+        return self.text[slice(*name_span(self.text, self.span(places)))]
+
+    def is_in_address(self, place: int) -> bool:
+        return any(start <= self.span([place])[0] < stop for start, stop in self._addresses)
+
+    def count_negations(self, apart_from: Sequence[int] = ()) -> int:
+        negations = prefixes_of(self.side.lang).negations
+        return sum(key in negations for at, key in enumerate(self.keys) if at not in apart_from)
+
+    def with_prefix(self, places: tuple[int, ...]) -> TermMatch:
+        """Take in a token before the places that turns their sense round, as in `non-linear`."""
+        gap = self.sentence.gaps[places[0]]
+        is_attached = gap == HYPHEN or (gap != BREAK and not self.side.pipeline.is_spaced)
+        if (
+            is_attached
+            and (key := self.keys[places[0] - 1]) in prefixes_of(self.side.lang).opposing
+        ):
+            return TermMatch((places[0] - 1, *places), key)
+        return TermMatch(places)
+
+    def particles_of(self, verb: int) -> Iterator[int]:
+        """Find the words that stand where this verb's separated particle may."""
+        rules, keys, gaps = SEPARABLE_VERBS[self.side.lang], self.keys, self.sentence.gaps
+        earlier = dropwhile(lambda place: keys[place] in rules.auxiliaries, range(verb - 1, -1, -1))
+        if (before := next(earlier, None)) is not None and keys[before] in rules.particles:
+            yield before
+        for place in range(verb + 1, len(keys)):
+            between = self.text[self.span([place - 1])[1] : self.span([place])[0]]
+            if _SENTENCE_END.search(between):
+                break
+            if keys[place] in rules.particles and (
+                gaps[place + 1] == BREAK
+                or keys[place + 1] in rules.conjunctions
+                or keys[place + 1] in rules.prepositions
+            ):
+                yield place
+
+    @functools.cached_property
+    def _addresses(self) -> list[Span]:
+        return address_spans(self.text)
+
+
+class TermMatcher:
+    """Finds one term in one language's text."""
+
+    def __init__(self, side: Side, term: str, *, is_name: bool = False) -> None:
+        """The first capital counts only in a name. Other capitals and symbols always do."""
+        self.term = term
+        self._side = side
+        self._prefixes = prefixes_of(side.lang)
+        self._symbols = Symbols.of(term)
+        self._capitals = _significant_capitals(term, is_name)
+        keys = side.pipeline.term_words(term)
+        self.keys = keys[1:] if len(keys) > 1 and keys[0] in REFLEXIVES else keys
+        rules = SEPARABLE_VERBS.get(side.lang)
+        self._verb_parts = list(rules.splits(self.keys)) if rules else []
+        self._infixes = rules.infixes if rules and self.keys and self.keys[0][-1] == "n" else ()
+
+    @property
+    def has_capitals(self) -> bool:
+        """Whether the term has capitals that count."""
+        return bool(self._capitals)
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What is equal for two spellings of one term."""
+        return self._side.pipeline.phrase_key(self.term), self._symbols, self._capitals
+
+    def find_all(self) -> Iterator[tuple[SentenceText, tuple[int, ...]]]:
+        """Find the term throughout the text, in any form, but not within a compound."""
+        side = self._side
+        for sentence, places in side.mentions(side.find(self.term, inflected=True)):
+            text = SentenceText(side, sentence)
+            match = self._with_any_prefix(text, tuple(places))
+            if not match.prefix and self._is_written_alike(text, match):
+                yield text, match.places
+        for verb, particle in self._verb_parts:
+            for sentence, places in side.mentions(side.find(verb, inflected=True)):
+                text = SentenceText(side, sentence)
+                for match in self._join_particle(text, places.start, particle):
+                    yield text, match.places
+
+    def find_in(self, text: SentenceText) -> list[TermMatch]:
+        """Find the term in a sentence, and also the words that a prefix makes of it."""
+        if not self.keys:
+            return [TermMatch(())] if self.term.strip() in text.text else []
+        matches: list[TermMatch] = []
+        if self._side.pipeline.is_spaced:
+            matches += *self._find_word_by_word(text), *self._find_separated(text)
+        if all(match.prefix for match in matches):
+            matches += self._find_in_compounds(text)
+        return [match for match in matches if self._is_written_alike(text, match)]
+
+    def likeness(self, text: SentenceText, match: TermMatch) -> tuple[int, int]:
+        """Measure how much of the term a match spells out: in any case, and then in its own."""
+        written = text.written(match.places) if match.places else self.term
+
+        def common_less_missing(term: str, found: str) -> int:
+            blocks = SequenceMatcher(None, term, found, autojunk=False).get_matching_blocks()
+            return 2 * sum(block.size for block in blocks) - len(term)
+
+        in_any_case = common_less_missing(self.term.lower(), written.lower())
+        return in_any_case, common_less_missing(self.term, written)
+
+    def _is_written_alike(self, text: SentenceText, match: TermMatch) -> bool:
+        """Check the term's symbols and capitals, and that the match is in no address."""
+        start, stop = span = text.span(match.places)
+        if start == stop:
+            # Tokens that a user's tokeniser changed have no place in the text.
+            return True
+        written = unicodedata.normalize("NFKC", text.text[start:stop])
+        return (
+            (written.isupper() or all(letters in written for letters in self._capitals))
+            and self._symbols.stand_at(text.text, span)
+            and not text.is_in_address(match.places[0])
+        )
+
+    def _is_form(self, key: str, form: str) -> bool:
+        stem_of = self._side.stem_of
+        return differ_by_an_ending(key, form) or stem_of(key) == stem_of(form)
+
+    def _is_verb_form(self, verb: str, form: str) -> bool:
+        bare = (form.removeprefix(infix) for infix in self._infixes if form.startswith(infix))
+        return self._is_form(verb, form) or any(differ_by_an_ending(verb, rest) for rest in bare)
+
+    @functools.cached_property
+    def _is_function_word(self) -> list[bool]:
+        return list(function_words(self._side.pipeline, self.keys, np.zeros(len(self.keys), int)))
+
+    def _find_word_by_word(self, text: SentenceText) -> Iterator[TermMatch]:
+        for start, form in enumerate(text.keys):
+            if self._is_verb_form(self.keys[0], form) and (stop := self._end_of_rest(text, start)):
+                yield self._with_any_prefix(text, tuple(range(start, stop)))
+
+    def _end_of_rest(self, text: SentenceText, start: int) -> int | None:
+        """Match the words after the first. Function words may come and go between them."""
+        keys, place = text.keys, start + 1
+        for number, key in enumerate(self.keys[1:], 1):
+            # The particle of `log in` tells it from `log out`.
+            is_optional = self._is_function_word[number] and number < len(self.keys) - 1
+            if not is_optional:
+                while place < len(keys) - 1 and text.sentence.is_stop[place] and keys[place] != key:
+                    place += 1
+            if place < len(keys) and self._is_form(key, keys[place]):
+                place += 1
+            elif not is_optional:
+                return None
+        return place
+
+    def _with_any_prefix(self, text: SentenceText, places: tuple[int, ...]) -> TermMatch:
+        """Note what makes another word of some forms of the term's words."""
+        if not self._side.pipeline.is_spaced or not self.keys:
+            return text.with_prefix(places)
+        key, form = self.keys[0], text.keys[places[0]]
+        # A lemmatiser may file a negated word under the plain one.
+        for prefix in self._prefixes.negating:
+            rest = form.removeprefix(prefix)
+            if shared_letters(key, rest) > max(1, shared_letters(key, form)):
+                return TermMatch(places, prefix)
+        if self._infixes and len(places) == 1 and self.term.islower():
+            for place in text.particles_of(places[0]):
+                is_in_clause = BREAK not in text.sentence.gaps[places[0] + 1 : place + 1]
+                ends_clause = text.sentence.gaps[place + 1] == BREAK
+                if is_in_clause and ends_clause and self._side.has_word(text.keys[place] + key):
+                    return TermMatch((*places, place), text.keys[place])
+        return text.with_prefix(places)
+
+    def _find_separated(self, text: SentenceText) -> Iterator[TermMatch]:
+        """Find a verb whose particle stands apart, or before an infix as in `herunterzuladen`."""
+        for verb, particle in self._verb_parts:
+            for place, form in enumerate(text.keys):
+                rest = form.removeprefix(particle)
+                if self._infixes and rest not in ("", form) and self._is_verb_form(verb, rest):
+                    yield text.with_prefix((place,))
+                elif particle in text.keys and self._is_verb_form(verb, form):
+                    yield from self._join_particle(text, place, particle)
+
+    @staticmethod
+    def _join_particle(text: SentenceText, verb: int, particle: str) -> Iterator[TermMatch]:
+        for place in text.particles_of(verb):
+            if text.keys[place] == particle:
+                yield TermMatch((min(verb, place), max(verb, place)))
+                break
+
+    @functools.cached_property
+    def _compound_forms(self) -> dict[str, bool]:
+        """The letters that the term may have within a compound, and whether a word must follow."""
+        side, head, last = self._side, "".join(self.keys[:-1]), self.keys[-1]
+        if side.lang == "ko" or not side.pipeline.is_spaced:
+            return {head + (korean.stem_of(last) if side.lang == "ko" else last): False}
+        family = (
+            side.family_members(side.arrays.families[side.ids[last]]) if last in side.ids else []
+        )
+        forms = [side.keys[word] for word in family if side.keys[word][0] == last[0]]
+        return {
+            **{head + stem: True for stem in compound_stems(last) if len(stem) > 2},
+            **{head + form: False for form in forms if len(form) >= len(last)},
+            head + last: False,
+        }
+
+    def _find_in_compounds(self, text: SentenceText) -> Iterator[TermMatch]:
+        """Find the term's letters, whatever spaces or hyphens stand among them or around them."""
+        joined, ends = "".join(text.keys), list(accumulate(map(len, text.keys)))
+        for form, needs_word in self._compound_forms.items():
+            start = joined.find(form)
+            while start >= 0:
+                stop = start + len(form)
+                first, last = bisect_right(ends, start), bisect_left(ends, stop)
+                before = joined[ends[first] - len(text.keys[first]) : start]
+                after = joined[stop : ends[last]]
+                places = tuple(range(first, last + 1))
+                if self._may_end_with(form, after, needs_word):
+                    if self._is_prefix(before):
+                        yield TermMatch(places, before)
+                    elif self._may_start_with(before, form):
+                        yield TermMatch(places) if before else self._with_any_prefix(text, places)
+                start = joined.find(form, start + 1)
+
+    def _is_prefix(self, before: str) -> bool:
+        if not before or self._prefixes.is_inflection(before, self.keys[0]):
+            return False
+        if self._side.lang == "ko" or not self._side.pipeline.is_spaced:
+            return before in self._prefixes.opposing
+        return self._prefixes.ends_in_prefix(before, self._side.has_word)
+
+    def _may_start_with(self, before: str, form: str) -> bool:
+        if not before or not self._side.pipeline.is_spaced:
+            return True
+        if self._side.lang == "ko":
+            return len(form) > 1
+        if len(form) < _SHORTEST_IN_COMPOUND - 1:
+            return False
+        if self._prefixes.is_inflection(before, self.keys[0]):
+            return True
+        return may_open_compound(before, self._side.has_word)
+
+    def _may_end_with(self, form: str, after: str, needs_word: bool) -> bool:
+        if not self._side.pipeline.is_spaced:
+            return True
+        if self._side.lang == "ko":
+            return len(form) > 1 or not after or after in korean.ENDINGS
+        if not needs_word and (not after or len(form) >= _SHORTEST_IN_COMPOUND):
+            return True
+        if len(form) < _SHORTEST_IN_COMPOUND - 1:
+            return False
+        is_word = len(after) >= _SHORTEST_IN_COMPOUND and self._side.has_word(after)
+        return is_word or (not needs_word and self._is_form(form, form + after))
+
+
+def _significant_capitals(term: str, is_name: bool) -> tuple[str, ...]:
+    """Give the start of each word whose capitals tell it from an ordinary one: `ON`, `iP`."""
+    words = re.findall(r"[A-Za-z]+|[^\W\dA-Za-z_]+", unicodedata.normalize("NFKC", term))
+    first = 0 if is_name or len(term.strip()) == 1 else 1
+    starts = []
+    for word in words:
+        capitals = (place for place in range(first, len(word)) if word[place].isupper())
+        if (place := next(capitals, None)) is not None:
+            starts.append(word[: place + 1])
+    return tuple(starts)

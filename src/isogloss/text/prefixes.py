@@ -1,0 +1,150 @@
+"""What may stand before a word within one token: a prefix, an inflection or part of a compound.
+
+A prefix makes another word: `unsichtbar` is not `sichtbar`. A compound still holds its members.
+"""
+
+import functools
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from isogloss.text.languages import base_language
+from isogloss.text.word_sets import word_set
+
+# Each table's keys are lists of languages.
+_NEGATING = {
+    "en": "un in im il ir non dis",
+    "de lb": "un in im il ir nicht non",
+    "nl af": "on in im il ir niet nie non",
+    "sv da no nb nn is": "o u ó in im il ir icke ikke ikkje",
+    "fr es pt it ca gl ro": "in im il ir i non no não ne",
+    "ru uk be bg mk sr": "не ня без бес",
+    "pl cs sk sl hr bs sr lt lv": "nie ne bez bes",
+    "fi et": "epä ei eba mitte",
+    "el": "α αν μη",
+    "hi mr ne": "अ अन गैर",
+    "fa ur": "نا غیر",
+    "id ms": "non nir tak",
+    "zh yue": "不 非 未 无",
+    "ja": "不 非 未 無 ノン",
+    "ko": "비 불 부 미 무",
+    "th": "ไม่",
+}
+_REVERSING = {
+    "en de lb nl af sv da no nb nn is fi et hu tr id ms": "de des dez dis anti mis miss re",
+    "fr es pt it ca gl ro": "de dé des dés dez dis anti re ré ri",
+    "pl cs sk sl hr bs sr lt lv": "de dez dis dys anti anty re",
+    "ru uk be bg mk sr": "де дез дис анти ре",
+    "zh yue": "反 解",
+    "ja": "逆 アン ディス",
+}
+_DERIVING = {
+    "en": "sub super over under out pre post inter counter up down mal",
+    "de lb": "ab an auf aus be bei durch ein ent er fehl gegen her hin hinter los mit nach über um "
+    "unter ver vor weg wider wieder zer zu zurück sub",
+    "nl af": "aan af be bij door her mee na om onder ont op over tegen terug toe uit ver voor wan "
+    "weg sub",
+    "sv da no nb nn is": "af an av be for för fra från gen gjen ind inn mod mot ned om op opp til "
+    "till ud under upp ut van åter över over",
+    "fr es pt it ca gl ro": "contra contre contro entre inter mal pre pré sobre sopra sotto sous "
+    "sub super sur",
+    "ru uk be bg mk sr": "воз вос від над пере под під пре пред при про раз рас роз сверх полу",
+    "pl cs sk sl hr bs sr": "nad pod pre pred pri pro prze przed przy pře před při raz roz",
+    "fi et": "ala ali esi vasta yli",
+    "hu": "be el fel ki le meg vissza át össze",
+    "el": "αντι απο απ εν επανα ξε υπο υπερ",
+}
+_NEGATIONS = {
+    "en": "not no non never none nothing neither nor without cannot can't don't doesn't didn't "
+    "isn't aren't wasn't weren't won't hasn't haven't",
+    "de": "nicht kein keine keinen keinem keiner keines nie niemals ohne",
+    "nl af": "niet nie geen nooit zonder",
+    "sv da no nb nn": "inte ej ikke ikkje ingen inget inga intet aldrig aldri utan uden uten",
+    "fr": "ne n pas non aucun aucune jamais sans",
+    "es pt it ca gl ro": "no não non nu nunca mai sin sem senza sense fără",
+    "ru uk be bg mk sr": "не нет ні без",
+    "pl cs sk sl hr bs sr": "nie ne není nejsou ni nije bez brez",
+    "fi et": "ei eivät älä ilman ilma",
+    "el": "δεν μη μην χωρισ χωρις",
+    "zh yue": "不 不是 不能 不会 没 没有 未 无 无法 非",
+    "ja": "ない なし ず ん 不 非 未 無",
+}
+
+_INFLECTING_AT_THE_START = word_set("am ar cy fa fil ga gd he id ka mt ms sw tl xh zu")
+"""These write articles, prepositions or inflections in front of a word."""
+_LONGEST_INFLECTION = 4
+_PERFECTIVE = word_set("с з за от про s z za")
+_BORROWED_VERB_ENDINGS = "овать", "увати", "ować", "ovat", "ovať"
+"""Slavic verbs with these endings take a _PERFECTIVE prefix for their aspect alone."""
+
+_TWO_LETTER_NOUNS = word_set("öl øl ei el is")
+_LONGEST_ACCIDENT = 4
+"""More letters than this before a word are seldom there by chance, as `St` is in `Strand`."""
+_LINKING_LETTERS = "s", "n", "e", "en", "es"
+_DROPPED_ENDINGS = "e", "en", "a"
+
+
+def _listed_for(lang: str, table: Mapping[str, str]) -> frozenset[str]:
+    return word_set(" ".join(words for langs, words in table.items() if lang in langs.split()))
+
+
+@dataclass(frozen=True)
+class Prefixes:
+    """The prefixes of one language, as keys."""
+
+    lang: str
+    negating: frozenset[str]
+    opposing: frozenset[str]
+    """Those that negate or reverse. They count after a hyphen too."""
+    deriving: frozenset[str]
+    """All that make another word."""
+    negations: frozenset[str]
+    """The words that a negating prefix may translate."""
+
+    def is_inflection(self, start: str, word: str) -> bool:
+        """Tell whether `start + word` is a form of `word`."""
+        if self.lang in _INFLECTING_AT_THE_START:
+            return len(start) <= _LONGEST_INFLECTION and start not in self.deriving
+        return start in _PERFECTIVE and word.endswith(_BORROWED_VERB_ENDINGS)
+
+    def ends_in_prefix(self, start: str, is_word: Callable[[str], bool]) -> bool:
+        """Tell whether `start` is a prefix, or ends in one as in `Treiberde|installation`."""
+        if start in self.deriving:
+            return True
+        heads = [
+            start.removesuffix(prefix)
+            for prefix in self.deriving
+            if len(prefix) > 1 and start.endswith(prefix)
+        ]
+        if not heads or _is_word_in_compound(start, is_word):
+            return False
+        return any(head in self.deriving or _is_word_in_compound(head, is_word) for head in heads)
+
+
+@functools.cache
+def prefixes_of(lang: str) -> Prefixes:
+    base = base_language(lang)
+    negating = _listed_for(base, _NEGATING)
+    opposing = negating | _listed_for(base, _REVERSING)
+    deriving = opposing | _listed_for(base, _DERIVING)
+    return Prefixes(base, negating, opposing, deriving, _listed_for(base, _NEGATIONS))
+
+
+def may_open_compound(start: str, is_word: Callable[[str], bool]) -> bool:
+    """Tell whether the letters `start` can be the first members of a compound."""
+    return len(start) > _LONGEST_ACCIDENT or _is_word_in_compound(start, is_word)
+
+
+def compound_stems(word: str) -> list[str]:
+    """List the shorter forms that a word may have within a compound: `Farb` for `Farbe`."""
+    return [word.removesuffix(ending) for ending in _DROPPED_ENDINGS if word.endswith(ending)]
+
+
+def _is_word_in_compound(member: str, is_word: Callable[[str], bool]) -> bool:
+    if len(member) <= 2:
+        return member in _TWO_LETTER_NOUNS
+    forms = [
+        member,
+        *(member + ending for ending in _DROPPED_ENDINGS),
+        *(member.removesuffix(link) for link in _LINKING_LETTERS if member.endswith(link)),
+    ]
+    return any(len(form) > 2 and is_word(form) for form in forms)
