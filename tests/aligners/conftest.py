@@ -1,9 +1,22 @@
+import re
+
 import pytest
+import rjieba
 
 from isogloss.aligners.shards import Shards
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
+
+
+@pytest.fixture(scope="session")
+def split_pairs(demo_pairs):
+    """A few hundred real sentence pairs, with spaces between their tokens."""
+    return [
+        (" ".join(re.findall(r"\w+|\S", english.lower())), " ".join(rjieba.cut(chinese)))
+        for english, chinese in demo_pairs
+        if re.search("dog|cat", english) and not re.search("[ -~]", chinese)
+    ][:400]
 
 
 @pytest.fixture

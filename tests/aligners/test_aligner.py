@@ -1,6 +1,4 @@
-import lzma
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 import pytest
@@ -10,11 +8,11 @@ from isogloss.aligners.link_model import link_shards
 from isogloss.core.executor import ThreadExecutor
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ALIGNERS)
-def test_links_do_not_depend_on_the_thread_count(name, data, sharded, run, monkeypatch):
+def test_links_do_not_depend_on_the_thread_count(name, split_pairs, sharded, run, monkeypatch):
     monkeypatch.setattr("isogloss.aligners.shards._SHARD_CELLS", 3000)
-    with lzma.open(data / "parallel/en-de/multi30k.tsv.xz", "rt", encoding="utf-8") as lines:
-        shards, vocabularies = sharded([line.split("\t") for line in islice(lines, 200)])
+    shards, vocabularies = sharded(split_pairs)
     assert len(shards) > 8
 
     def links_on(threads):

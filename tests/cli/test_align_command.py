@@ -57,8 +57,8 @@ def test_json_has_tokens_offsets_links_and_probabilities(cli, write):
     corpus = write("corpus.txt", TEXT * 5 + "«The» house! |||Das  Haus\n")
     records = list(map(json.loads, cli("align", corpus, "--json").stdout.splitlines()))
     assert len(records) == 26
-    assert all(0.5 < own <= 1 for own in records[-1].pop("probabilities"))
-    assert {name: own for name, own in records[-1].items() if "text" not in name} == {
+    assert all(0.5 < chance <= 1 for chance in records[-1].pop("probabilities"))
+    assert {name: value for name, value in records[-1].items() if "text" not in name} == {
         "first": ["The", "house"],
         "second": ["Das", "Haus"],
         "first_offsets": [[1, 4], [6, 11]],

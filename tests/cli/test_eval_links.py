@@ -1,7 +1,10 @@
 import json
+import random
+from itertools import product
 
 import pytest
 from click.testing import CliRunner
+from nltk.translate.metrics import alignment_error_rate
 
 from isogloss.aligners.gold import read_gold
 from isogloss.cli.eval_links import eval_links
@@ -87,11 +90,18 @@ def test_a_set_published_in_two_formats_reads_the_same(data):
     assert one == other
 
 
-def test_the_error_rate_is_the_yardsticks(data, yardstick):
-    folder = data / "alignment/awesome-align"
-    predicted = folder / "enfr.awesome-align.out"
-    expected = yardstick.score_links("fr", predicted)["aer"] / 100
-    assert figures(predicted, folder / "enfr.gold")["score"] == pytest.approx(expected)
+def test_the_error_rate_is_nltks(write):
+    draw, cells = random.Random(1), list(product(range(40), range(5), range(5)))
+    possible = set(draw.sample(cells, 300))
+    sure, found = set(draw.sample(sorted(possible), 150)), set(draw.sample(cells, 400))
+
+    def file_of(name, links, marks):
+        lines = [[f"{i}{marks((n, i, j))}{j}" for m, i, j in links if m == n] for n in range(40)]
+        return write(name, "".join(" ".join(line) + "\n" for line in lines))
+
+    gold = file_of("gold.txt", possible, lambda link: "-" if link in sure else "p")
+    score = figures(file_of("found.txt", found, lambda _: "-"), gold)["score"]
+    assert score == pytest.approx(alignment_error_rate(sure, found, possible))
 
 
 @pytest.mark.parametrize(
@@ -103,8 +113,8 @@ def test_whatever_align_prints_is_scored_alike(cli, write, flags):
         write("gold.txt", "0-0\n0-0 1-1\n\n0-0\n"),
     )
     scores = [
-        cli("eval", "links", write("p.txt", cli("align", text, *own).stdout), gold).stdout
-        for own in ([], flags)
+        cli("eval", "links", write("p.txt", cli("align", text, *given).stdout), gold).stdout
+        for given in ([], flags)
     ]
     assert scores[0] == scores[1]
 

@@ -71,8 +71,8 @@ def align(
 
 
 def _record(pair: "isogloss.AlignedPair") -> dict[str, Any]:
-    sides = [own + end for end in ("", "_text", "_offsets") for own in ("first", "second")]
-    probabilities = [round(own, 4) for own in pair.probabilities]
+    sides = [side + end for end in ("", "_text", "_offsets") for side in ("first", "second")]
+    probabilities = [round(chance, 4) for chance in pair.probabilities]
     return {name: getattr(pair, name) for name in (*sides, "links")} | {
         "probabilities": probabilities
     }

@@ -46,8 +46,8 @@ def agreement(aligner, peer, bitext, sentences):
     return 2 * shared / total
 
 
-def test_model_1_learns_thots_table(captions, sharded, run):
-    shards, vocabularies = sharded(captions)
+def test_model_1_learns_thots_table(split_pairs, sharded, run):
+    shards, vocabularies = sharded(split_pairs)
     table = ibm1.train(shards, vocabularies, AlignerSettings(), run).table
     peer = peer_model_1(sentences_of(shards.bitext, vocabularies))
     firsts = np.array([peer.get_src_word_index(key) for key in vocabularies[0].keys])
@@ -57,10 +57,10 @@ def test_model_1_learns_thots_table(captions, sharded, run):
     np.testing.assert_allclose(table.pairs[:-1, FORWARD], expected, atol=1e-4)
 
 
-def test_later_stages_find_most_of_thots_links(captions, sharded, run, monkeypatch):
+def test_later_stages_find_most_of_thots_links(split_pairs, sharded, run, monkeypatch):
     # Thot does not smooth its translation table.
     monkeypatch.setattr(two_way, "ADDED_COUNT", 0)
-    shards, vocabularies = sharded(captions)
+    shards, vocabularies = sharded(split_pairs)
     sentences = sentences_of(shards.bitext, vocabularies)
     ours = hmm.train(shards, vocabularies, AlignerSettings(), run)
     peer = thot.HmmAlignmentModel(peer_model_1(sentences))

@@ -1,14 +1,12 @@
-import lzma
-from itertools import islice
-
 import isogloss
+from isogloss.formats.files import InputFile
 
 
 def test_it_makes_far_fewer_errors_than_fast_align_on_spanish_gold(data):
     gold_text = (data / "alignment/xl-wa/en-es.test.tsv").read_text(encoding="utf-8")
     gold = [line.split("\t") for line in gold_text.splitlines()]
-    with lzma.open(data / "parallel/en-es/europarl.tsv.xz", "rt", encoding="utf-8") as lines:
-        pairs = [row[:2] for row in gold] + [line.split("\t") for line in islice(lines, 1000)]
+    more = InputFile(data / "alignment/xl-wa/en-es.train.tsv.xz").lines()
+    pairs = [row[:2] for row in gold] + [line.split("\t")[:2] for line in more]
     sure = {(n, link) for n, row in enumerate(gold) for link in row[2].split()}
 
     def error_rate(aligner):
