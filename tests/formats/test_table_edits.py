@@ -23,6 +23,7 @@ QUOTED_TITLE = "'Tom''s terms'"
 LAST_ROW = 15
 SHEET = "xl/worksheets/sheet2.xml"
 THREADS = "xl/threadedComments/threadedComment1.xml"
+FOREIGN = '<tool xmlns="urn:z" ref="A9"/>'
 EXTRAS = "link comment fill hidden formula rich picture validation condition merged thread foreign"
 
 
@@ -104,8 +105,12 @@ def add_foreign_xml(path, extras):
         for row in extras
         if "thread" in extras[row]
     )
-    added = {THREADS: f"<ThreadedComments>{threads}</ThreadedComments>", "custom/x.bin": b"\0\xff"}
-    save_parts(path, parts_of(path) | added)
+    namespace = "http://schemas.microsoft.com/office/spreadsheetml/2018/threadedcomments"
+    part = f'<ThreadedComments xmlns="{namespace}">{threads}</ThreadedComments>'
+    save_parts(path, parts_of(path) | {THREADS: part, "custom/x.bin": b"\0\xff"})
+    replace_in(
+        path, SHEET, "</worksheet>", f"<extLst><ext uri='z'>{FOREIGN}</ext></extLst></worksheet>"
+    )
     kind = "http://schemas.microsoft.com/office/2017/10/relationships/threadedComment"
     link = f'<Relationship Id="x" Type="{kind}" Target="/{THREADS}"/></Relationships>'
     replace_in(path, "xl/worksheets/_rels/sheet2.xml.rels", "</Relationships>", link)
@@ -166,7 +171,10 @@ def test_all_that_belongs_to_a_row_stays_with_it(tmp_path, seed):
     assert book.defined_names["Terms"].value == book["Cover"]._charts[0].ser[0].val.numRef.f == area
     assert book[TITLE].tables["Table1"].ref == f"A1:D{len(kept)}"
     assert book[TITLE].freeze_panes == "A2" and book["Secret"].sheet_state == "hidden"
-    assert new.keys() == old.keys()
+    assert all("media" in name for name in old.keys() - new.keys())
+    assert sum("media" in name for name in new) == len(book[TITLE]._images)
+    addresses = re.findall(rb"example.org/(\d+)", b"".join(new.values()))
+    assert set(map(int, addresses)) <= set(kept) and FOREIGN in new[SHEET].decode()
     assert all(new[name] == old[name] for name in ("custom/x.bin", "xl/worksheets/sheet3.xml"))
     strings = new["xl/sharedStrings.xml"].decode()
     assert list(map(int, re.findall(r"word (\d+)", strings))) == kept[1:]
@@ -266,6 +274,18 @@ def test_a_table_takes_in_a_new_column_and_keeps_a_row_for_data(workbook):
     assert table.column_names == ["en", "de", "reason"]
 
 
+def test_a_filter_and_a_columns_rule_take_in_new_cells(workbook):
+    def prepare(sheet):
+        sheet.autofilter("A1:B6")
+        sheet.data_validation("B2:B6", {"validate": "list", "source": ["yes", "no"]})
+
+    output = edited(workbook(prepare), TableEdit(cells={(1, 2): "id"}, new_rows=[["a", "b", "c"]]))
+    sheet = openpyxl.load_workbook(output).active
+    (rule,) = sheet.data_validations.dataValidation
+    assert (sheet.auto_filter.ref, str(rule.sqref)) == ("A1:C7", "B2:B7")
+    assert b"!$A$1:$C$7<" in parts_of(output)["xl/workbook.xml"]
+
+
 def test_what_cannot_be_kept_is_refused_before_anything_is_written(workbook, tmp_path):
     path = workbook(lambda sheet: sheet.merge_range("C2:D2", "merged"))
     with pytest.raises(IsoglossError, match="cannot change the cell D2"):
@@ -346,6 +366,14 @@ def test_a_row_is_added_in_the_files_manner(tmp_path, name, before, after):
     (path := tmp_path / name).write_bytes(before.encode())
     output = edited(path, TableEdit(new_rows=[["=c\td", Number(0.5, ".1f")]]), "")
     assert output.read_bytes() == after.encode()
+
+
+def test_a_cell_of_several_lines_in_tsv_is_one_cell(write):
+    path = write("a.tsv", 'a\t"two\nlines"\tx\n"open\tb\nc\tclosed"\n')
+    rows = [(1, ["a", "two\nlines", "x"]), (3, ['"open', "b"]), (4, ["c", 'closed"'])]
+    assert list(read_tables(path)[0].rows) == rows
+    output = edited(path, TableEdit(cells={(1, 2): "y"}, keep=lambda row: row != 3), "")
+    assert output.read_text() == 'a\t"two\nlines"\ty\nc\tclosed"\n'
 
 
 def test_sentences_in_csv_are_copied_as_they_are(write):

@@ -59,14 +59,15 @@ def _pairs(file: InputFile, found: HeadedTable, columns: str | None, prefix: str
     first, second = (columns and numbered_columns(columns)) or found.columns or (0, 1)
     needed, is_sheet = max(first, second) + 1, bool(table.name)
     # In a sheet with a header, a reviewer may write notes in any column.
-    width = None if (is_sheet if header else columns) else len(header) or 2
+    allows_any_width = is_sheet if header else bool(columns)
+    width = None if allows_any_width else len(header) or 2
     keys = [
         column
         for column, name in enumerate(header)
         if column not in (first, second) and name.strip().lower().replace("_", " ") in _KEYS
     ]
     for number, cells in _all_rows(table):
-        if not any(map(str.strip, filter(None, cells))):
+        if not "".join(cells).strip():
             yield BLANK
             continue
         if number <= header_number:
@@ -116,13 +117,13 @@ def copy_rows(
     edits, place = {}, 0
     for found in tables_of_pairs(read_tables(file, langs, layout=SENTENCES), langs, columns):
         unwanted, column = set(), {}
-        for number, _ in _all_rows(found.table):
+        for number, cells in _all_rows(found.table):
             place += 1
             if not wanted(place):
                 unwanted.add(number)
             elif notes and number == found.header_number:
                 column[number] = heading
-            elif notes and number > found.header_number and (note := notes(place)):
+            elif notes and any(cells) and number > found.header_number and (note := notes(place)):
                 column[number] = note
         edits[found.table.name] = TableEdit(new_column=column, keep=_is_outside(unwanted))
     edit_tables(file, edits, output, langs, layout=SENTENCES)

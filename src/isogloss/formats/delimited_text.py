@@ -6,9 +6,10 @@ import enum
 import io
 import os
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, pairwise, tee
 from typing import NamedTuple, TextIO
 
 from isogloss.core.errors import IsoglossError, line_error
@@ -30,6 +31,9 @@ _LINES_SAMPLED = 200
 _BYTE_ORDER_MARK = "\ufeff"
 _EXCEL_HINT = re.compile(r'"?sep=([\t;,|])"?')
 _QUOTED = re.compile(r'"[^"]*"')
+# A spreadsheet quotes a cell that has several lines. With a tab in it, the quote was text.
+_TSV_CELL = r'(?:"(?:[^"\t]|"")*+"(?=[\t\n])|[^\t\n]*)'
+_TSV_ROW = re.compile(rf"({_TSV_CELL}(?:\t{_TSV_CELL})*)\n")
 _BREAKS_A_ROW = re.compile("[\t\n\r]")
 _MISREAD_IN_TSV = re.compile(r'"|\s*[=+\-@＝＋－＠]\s*\S')
 _SIGNED_NUMBER = re.compile(r"\s*[+-][\d.,]*\s*")
@@ -62,12 +66,20 @@ def text_rows(
     """Split a file's lines into rows. A comment and Excel's line `sep=;` give empty rows."""
     lines = iter(lines)
     head = list(islice(lines, _LINES_SAMPLED))
-    rows = _split_rows(file, chain(head, lines), _dialect_of(file, head, layout))
+    dialect, suspects = _dialect_of(file, head, layout), Sightings()
+    rows = _split_rows(file, chain(head, lines), dialect, suspects)
     if file.ending != ".csv":
         yield from rows
         return
     for number, cells in rows:
-        yield number, [from_text_cell(cell, langs) for cell in cells]
+        has_apostrophe = "'" in "".join(cells)
+        yield number, [from_text_cell(cell, langs) for cell in cells] if has_apostrophe else cells
+    if suspects:
+        log.warning(
+            "%s: quoted cells whose lines look like rows: %s; if a quote there is text, write it "
+            "twice within quotes, or save the file as .tsv",
+            *(file, suspects),
+        )
 
 
 def _dialect_of(file: InputFile, head: list[str], layout: Layout) -> _Dialect:
@@ -104,25 +116,32 @@ def _is_comment(line: str, layout: Layout, is_csv: bool) -> bool:
     return layout == Layout.TERMS and not has_cells and bool(_COMMENT_AMONG_TERMS.match(line))
 
 
-def _split_rows(file: InputFile, lines: Iterable[str], dialect: _Dialect) -> Iterator[NumberedRow]:
-    """Yield each row as soon as its last line has been taken."""
+def _split_rows(
+    file: InputFile, lines: Iterable[str], dialect: _Dialect, suspects: Sightings
+) -> Iterator[NumberedRow]:
+    """Split lines into rows. Note in `suspects` where a stray quote may have joined several."""
     delimiter, is_csv, layout = dialect
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     if is_csv:
-        yield from _csv_rows(file, lines, dialect)
-        return
-    for number, line in enumerate(lines, 1):
-        if layout == Layout.SENTENCES:
-            yield number, line.split(delimiter)
-        elif _is_comment(line, layout, is_csv) or _EXCEL_HINT.fullmatch(line):
-            yield number, []
-        elif layout == Layout.TERMS:
-            yield number, [unquoted(cell.strip()) for cell in line.split(delimiter)]
-        else:
-            yield number, _split_words(line, delimiter)
+        return _csv_rows(file, lines, dialect, suspects)
+    if layout == Layout.SENTENCES:
+        return enumerate((line.split(delimiter) for line in lines), 1)
+    if layout == Layout.TERMS:
+        return _term_rows(lines, delimiter)
+    return enumerate((_split_words(line, delimiter) for line in lines), 1)
+
+
+def _term_rows(lines: Iterable[str], delimiter: str | None) -> Iterator[NumberedRow]:
+    number = 1
+    for row in _TSV_ROW.findall("".join(f"{line}\n" for line in lines)):
+        cells = [] if _COMMENT_AMONG_TERMS.match(row) else row.split(delimiter)
+        yield number, [unquoted(cell.strip()) for cell in cells]
+        number += 1 + row.count("\n")
 
 
 def _split_words(line: str, delimiter: str | None) -> list[str]:
+    if _COMMENT_AMONG_WORDS.match(line) or _EXCEL_HINT.fullmatch(line):
+        return []
     if "\t" in line.strip() or delimiter == "\t":
         # People type several tabs to line the columns up.
         return [unquoted(cell.strip()) for cell in line.split("\t") if cell.strip()]
@@ -141,14 +160,17 @@ def unquoted(cell: str) -> str:
     return cell[1:-1].replace('""', '"') if is_quoted else cell
 
 
-def _csv_rows(file: InputFile, lines: Iterable[str], dialect: _Dialect) -> Iterator[NumberedRow]:
-    delimiter, number, suspects = dialect.delimiter or ",", 1, Sightings()
+def _csv_rows(
+    file: InputFile, lines: Iterable[str], dialect: _Dialect, suspects: Sightings
+) -> Iterator[NumberedRow]:
+    delimiter, has_comments, number = dialect.delimiter or ",", dialect.layout == Layout.TERMS, 1
     row_lines: list[str] = []
 
     def feed() -> Iterator[str]:
         for line in lines:
-            is_hint = number == 1 and _EXCEL_HINT.fullmatch(line)
-            is_aside = not row_lines and (is_hint or _is_comment(line, dialect.layout, True))
+            is_aside = (number == 1 and _EXCEL_HINT.fullmatch(line)) or (
+                has_comments and not row_lines and _is_comment(line, Layout.TERMS, True)
+            )
             row_lines.append(line)
             yield "\n" if is_aside else line.replace("\r", " ") + "\n"
 
@@ -165,12 +187,6 @@ def _csv_rows(file: InputFile, lines: Iterable[str], dialect: _Dialect) -> Itera
             row_lines.clear()
     except csv.Error as error:
         raise line_error(file, number, f"badly quoted CSV: {error}") from None
-    if suspects:
-        log.warning(
-            "%s: quoted cells whose lines look like rows: %s; if a quote there is text, write it "
-            "twice within quotes, or save the file as .tsv",
-            *(file, suspects),
-        )
 
 
 def write_csv(file: TextIO, rows: Iterable[Sequence[TableValue]], langs: tuple[str, ...]) -> None:
@@ -209,7 +225,8 @@ def edit_text(
     for (number, column), value in edit.cells.items():
         changes[number][column] = value
     if edit.new_column:
-        widths = (len(cells) for _, cells in _split_rows(file, file.lines(), editor.dialect))
+        rows = _split_rows(file, file.lines(), editor.dialect, Sightings())
+        widths = (len(cells) for _, cells in rows)
         free = max(chain(widths, map(len, edit.new_rows), (at + 1 for _, at in edit.cells)))
         for number, value in edit.new_column.items():
             changes[number][free] = value
@@ -252,16 +269,10 @@ def _bare(line: str) -> str:
 
 def _raw_rows(file: InputFile, encoding: str, dialect: _Dialect) -> Iterator[tuple[int, str]]:
     """Yield each row's number and its text as it was written, with its line end."""
-    row_lines: list[str] = []
-
-    def feed() -> Iterator[str]:
-        for line in _raw_lines(file, encoding):
-            row_lines.append(line.removeprefix(_BYTE_ORDER_MARK))
-            yield _bare(line)
-
-    for number, _ in _split_rows(file, feed(), dialect):
-        yield number, "".join(row_lines)
-        row_lines.clear()
+    raw, copies = tee(line.removeprefix(_BYTE_ORDER_MARK) for line in _raw_lines(file, encoding))
+    starts = (number for number, _ in _split_rows(file, map(_bare, copies), dialect, Sightings()))
+    for start, end in pairwise(chain(starts, [sys.maxsize])):
+        yield start, "".join(islice(raw, end - start))
 
 
 class _RowEditor:

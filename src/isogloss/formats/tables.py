@@ -211,8 +211,10 @@ def find_tables(tables: Sequence[Table], test: HeaderTest, width: int = 2) -> li
     return [max(visible, key=rank)]
 
 
-def find_table(tables: Sequence[Table], test: HeaderTest, width: int = 2) -> HeadedTable:
-    """Find the first table of those that `find_tables` does."""
+def find_table(
+    tables: Sequence[Table], test: HeaderTest = lambda _: None, width: int = 2
+) -> HeadedTable:
+    """Find the first of the tables that `find_tables` finds."""
     return find_tables(tables, test, width)[0]
 
 

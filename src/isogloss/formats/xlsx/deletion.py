@@ -1,7 +1,10 @@
 """Deleting a sheet's rows, so that all which points at the other rows still points at them."""
 
+import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
+
+from lxml import etree
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import Sightings, log
@@ -17,8 +20,11 @@ from isogloss.formats.xlsx.references import (
     copied_formula,
     rewrite_references,
 )
+from isogloss.formats.xlsx.writing import put_cell, row_element
 from isogloss.formats.xml_tree import Element, add_child, local_name
 
+# In another program's extension, a `ref` may mean anything.
+_SPREADSHEET_NAMESPACE = re.compile(r"\{[^}]*/(?:spreadsheetml|office/excel)/")
 _RULES = "{*}conditionalFormatting", "{*}dataValidation", "{*}sparkline"
 _FORMULAS = "{*}f", "{*}formula", "{*}formula1", "{*}formula2"
 _TABLE_FORMULAS = "{*}calculatedColumnFormula", "{*}totalsRowFormula"
@@ -40,7 +46,8 @@ def delete_rows(package: Package, row_maps: Mapping[str, RowMap]) -> None:
         root, rows = package.tree(sheet.part), row_maps.get(sheet.title)
         formulas.adjust_sheet(root, sheet.title)
         if rows:
-            _move_rows(root, rows)
+            with package.dropping_unused_links(sheet.part):
+                _move_rows(root, rows)
             _move_attachments(package, sheet, rows, formulas)
     for name in package.tree(package.workbook).iter("{*}definedName"):
         name.text = formulas.adjusted(name.text or "", None)
@@ -167,9 +174,12 @@ def _move_rows(sheet: Element, rows: RowMap) -> None:
         _hand_down_value(area, data, elements, rows)
         if (rest := rows.area(area)) and rest.first == rest.last:
             _remove(merged)
-    data[:] = [elements[number] for number in sorted(elements) if rows.is_kept(number)]
-    for row in data:
-        row.set("r", number := str(rows.row(int(row.get("r")))))
+    for old, row in elements.items():
+        if not rows.is_kept(old):
+            row.clear()
+            data.remove(row)
+            continue
+        row.set("r", number := str(rows.row(old)))
         for column, cell in numbered_cells(row):
             cell.set("r", column_letters(column) + number)
     for section in list(sheet):
@@ -189,12 +199,12 @@ def _hand_down_value(area: Area, data: Element, elements: dict[int, Element], ro
     if (cell := dict(numbered_cells(elements[area.top])).get(area.left)) is None:
         return
     number = next(filter(rows.is_kept, range(area.top, area.bottom + 1)))
-    if number not in elements:
-        elements[number] = add_child(data, "row", r=str(number))
-    cells = dict(numbered_cells(elements[number])) | {area.left: deepcopy(cell)}
-    for formula in cells[area.left].findall("{*}f"):
-        cells[area.left].remove(formula)
-    elements[number][:] = [cells[column] for column in sorted(cells)]
+    copy = deepcopy(cell)
+    copy.set("r", str(Corner(area.left, number)))
+    etree.strip_elements(copy, "{*}f")
+    row = row_element(data, elements, number)
+    put_cell(row, area.left, copy)
+    dict(numbered_cells(row))[area.left].set("s", cell.get("s", "0"))
 
 
 def _move_views(views: Element, rows: RowMap) -> None:
@@ -215,6 +225,8 @@ def _at_least_one_row(area: Area, rows: RowMap) -> Area:
 def _move_areas(parent: Element, rows: RowMap) -> None:
     """Move each element that names its cells, and remove it if none of them is left."""
     for element in list(parent.iter("{*}*")):
+        if not _SPREADSHEET_NAMESPACE.match(element.tag):
+            continue
         if local_name(element) == "sqref":
             element.text = _moved_areas(element.text or "", rows)
             if not element.text:
@@ -236,8 +248,8 @@ def _remove(element: Element) -> None:
         return
     parent.remove(element)
     if parent.get("count"):
-        parent.set("count", str(len(parent)))
-    if not len(parent) and local_name(parent) in _LISTS:
+        parent.set("count", str(int(parent.get("count")) - 1))
+    if local_name(parent) in _LISTS and parent.find("*") is None:
         _remove(parent.getparent() if local_name(parent) == "sparklines" else parent)
 
 
@@ -256,7 +268,8 @@ def _move_attachments(
             for name in {"fmlaLink", "fmlaRange"} & set(control.attrib):
                 control.set(name, formulas.adjusted(control.get(name), sheet.title))
         elif link.kind == "drawing":
-            _move_anchors(package.tree(link.part), rows)
+            with package.dropping_unused_links(link.part):
+                _move_anchors(package.tree(link.part), rows)
         elif link.kind == "table":
             _move_table(package.tree(link.part), rows, formulas, sheet.title)
         elif link.kind == "pivotTable":

@@ -9,7 +9,7 @@ from isogloss.formats.xlsx.deletion import delete_rows, unshare_formulas
 from isogloss.formats.xlsx.package import Package, Worksheet
 from isogloss.formats.xlsx.reading import CellReader, numbered_cells, numbered_rows
 from isogloss.formats.xlsx.references import Area, Corner, RowMap, areas_in
-from isogloss.formats.xlsx.writing import CellWriter, column_width
+from isogloss.formats.xlsx.writing import CellWriter, column_width, put_cell, row_element
 from isogloss.formats.xml_tree import add_child
 
 _FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[ />]")
@@ -33,8 +33,7 @@ def edit_sheets(package: Package, edits: Mapping[str, TableEdit]) -> None:
 
 def _recalculate_on_opening(package: Package) -> None:
     """Have sums brought up to date, and the list of the cells with formulas made anew."""
-    for link in list(package.related(package.workbook, "calcChain")):
-        package.remove(link)
+    package.remove(list(package.related(package.workbook, "calcChain")))
     for properties in package.tree(package.workbook).iterfind("{*}calcPr"):
         properties.set("fullCalcOnLoad", "1")
 
@@ -44,6 +43,7 @@ class _SheetEditor:
 
     def __init__(self, package: Package, sheet: Worksheet, reader: CellReader) -> None:
         self._place, self._writer = f"{package.name}, sheet {sheet.title}", CellWriter(package)
+        self._title, self._workbook = sheet.title, package.tree(package.workbook)
         self._root = package.tree(sheet.part)
         self._data = self._root.find("{*}sheetData")
         self._rows = dict(numbered_rows(self._data.iterchildren("{*}row")))
@@ -62,7 +62,9 @@ class _SheetEditor:
         bottom = max([self.height, *(area.bottom for area in joined)])
         for number, values in enumerate(edit.new_rows, bottom + 1):
             cells |= {(number, at): value for at, value in enumerate(values) if value != ""}
-        taken = [area.right for area in joined] + [column for _, column in cells]
+        # A title above the table may be merged across the whole sheet.
+        top = min(edit.new_column, default=0)
+        taken = [area.right for area in joined if area.bottom >= top] + [at for _, at in cells]
         free = max(self.width, max(taken, default=-1) + 1)
         cells |= {(row, free): value for row, value in edit.new_column.items() if value != ""}
         if not cells:
@@ -70,12 +72,12 @@ class _SheetEditor:
         self._check_free(edit.cells, joined)
         for (row, column), value in sorted(cells.items()):
             self._set_cell(row, column, value)
-        self._data[:] = [self._rows[number] for number in sorted(self._rows)]
         if edit.new_rows:
             self._extend_down(bottom + len(edit.new_rows))
         for column in sorted({column for _, column in cells if column >= self.width}):
             values = {row: value for (row, at), value in cells.items() if at == column}
             self._extend_right(column, values)
+        self._update_filter_name()
         # It is optional, and readers that trust it would miss the new cells.
         for dimension in self._root.findall("{*}dimension"):
             self._root.remove(dimension)
@@ -105,22 +107,11 @@ class _SheetEditor:
                 )
 
     def _set_cell(self, number: int, column: int, value: TableValue) -> None:
-        new = self._writer.element(self._writer.cell(number, column, value))
-        if number not in self._rows:
-            self._rows[number] = add_child(self._data, "row", r=str(number))
-        row = self._rows[number]
-        row.attrib.pop("spans", None)
-        before = [(at, cell) for at, cell in numbered_cells(row) if at <= column]
-        if not before:
-            row.insert(0, new)
-        elif before[-1][0] < column:
-            before[-1][1].addnext(new)
-        else:
-            old = before[-1][1]
-            if old.find("{*}f[@t='shared'][@ref]") is not None:
-                unshare_formulas(self._root)
-            new.set("s", old.get("s", "0"))
-            row.replace(old, new)
+        row = row_element(self._data, self._rows, number)
+        old = dict(numbered_cells(row)).get(column)
+        if old is not None and old.find("{*}f[@t='shared'][@ref]") is not None:
+            unshare_formulas(self._root)
+        put_cell(row, column, self._writer.element(self._writer.cell(number, column, value)))
 
     def _extend_down(self, bottom: int) -> None:
         """Let the tables, filters and rules that ended with the content take in the new rows."""
@@ -161,6 +152,16 @@ class _SheetEditor:
             if element.get("ref") and (area := Area.parse(element.get("ref"))).right == column - 1:
                 element.set("ref", str(area.with_right(column)))
         self._set_width(column + 1, column_width(iter(values.values())))
+
+    def _update_filter_name(self) -> None:
+        """Copy the filter's area to the hidden name from which LibreOffice takes it."""
+        for row_filter in self._root.iterfind("{*}autoFilter[@ref]"):
+            corners = Area.parse(row_filter.get("ref"))
+            fixed = Area(*(c._replace(is_column_fixed=True, is_row_fixed=True) for c in corners))
+            for name in self._workbook.iterfind(".//{*}definedName[@name='_xlnm._FilterDatabase']"):
+                title = (name.text or "").rpartition("!")[0]
+                if title in (self._title, "'{}'".format(self._title.replace("'", "''"))):
+                    name.text = f"{title}!{fixed}"
 
     def _set_width(self, number: int, width: int) -> None:
         if (columns := self._root.find("{*}cols")) is None:

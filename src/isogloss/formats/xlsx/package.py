@@ -3,7 +3,8 @@
 import io
 import posixpath
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -56,9 +57,12 @@ class Package:
 
     def __init__(self, name: object, parts: dict[str, bytes]) -> None:
         self.name, self.parts = name, parts
+        # The names of parts ignore case.
+        self._names = {part.lower(): part for part in parts}
         self._parsed: dict[str, tuple[XmlDocument, int]] = {}
         """Each part's tree, and a hash of it as it was read."""
-        main = next(self.related("", "officeDocument"))
+        if not (main := next(self.related("", "officeDocument"), None)):
+            raise ValueError("it holds no workbook")
         self.workbook = main.part
         self.namespace = etree.QName(self.tree(main.part)).namespace
         self._relationship_namespace = main.element.get("Type").rpartition("/")[0]
@@ -99,11 +103,9 @@ class Package:
     def related(self, source: str, kind: str | None = None) -> Iterator[Relationship]:
         """Yield the relationships from a part to others. The package itself is the part ""."""
         listing = _relationships_part(source)
-        # The names of parts ignore case.
-        names = {name.lower(): name for name in self.parts}
         for element in self.tree(listing).findall("{*}*") if listing in self.parts else ():
             path = posixpath.join("/", posixpath.dirname(source), unquote(element.get("Target")))
-            part = names.get(posixpath.normpath(path).lstrip("/").lower())
+            part = self._names.get(posixpath.normpath(path).lstrip("/").lower())
             last_word = element.get("Type").rpartition("/")[2]
             if part and kind in (None, last_word) and element.get("TargetMode") != "External":
                 yield Relationship(element.get("Id"), last_word, part, element)
@@ -129,7 +131,7 @@ class Package:
         # Some readers look for these two kinds by their usual names alone.
         pattern = "worksheets/sheet{}.xml" if kind == "worksheet" else f"{kind}.xml"
         part = _first_free(posixpath.join(folder, pattern), self.parts)
-        self.parts[part] = content
+        self.parts[part], self._names[part.lower()] = content, part
         media_type = _MEDIA_TYPE.format(kind)
         add_child(
             self.tree(_CONTENT_TYPES), "Override", PartName=f"/{part}", ContentType=media_type
@@ -141,13 +143,27 @@ class Package:
         element.set("Target", posixpath.relpath(f"/{part}", f"/{folder}"))
         return Relationship(key, kind, part, element)
 
-    def remove(self, link: Relationship) -> None:
-        """Remove a part that only this relationship leads to."""
-        del self.parts[link.part]
-        link.element.getparent().remove(link.element)
+    def remove(self, links: Sequence[Relationship]) -> None:
+        """Remove relationships, and the parts that no other one leads to."""
+        for link in links:
+            link.element.getparent().remove(link.element)
+        used = {link.part for source in ("", *self.parts) for link in self.related(source)}
         types = self.tree(_CONTENT_TYPES)
-        for element in types.xpath("*[@PartName = $name]", name=f"/{link.part}"):
-            types.remove(element)
+        for part in {link.part for link in links} - used:
+            del self.parts[part], self._names[part.lower()]
+            for element in types.xpath("*[@PartName = $name]", name=f"/{part}"):
+                types.remove(element)
+
+    @contextmanager
+    def dropping_unused_links(self, part: str) -> Iterator[None]:
+        """Remove the addresses and pictures that a part names before the block but not after it."""
+        namespaces = {"r": self._relationship_namespace}
+        before = set(self.tree(part).xpath("//@r:*", namespaces=namespaces))
+        yield
+        if unused := before - set(self.tree(part).xpath("//@r:*", namespaces=namespaces)):
+            self.remove([link for link in self.related(part) if link.id in unused])
+            listing = self.tree(_relationships_part(part))
+            listing[:] = [element for element in listing if element.get("Id") not in unused]
 
     def save(self, path: StrPath) -> None:
         with replacing(path) as draft, zipfile.ZipFile(draft, "w") as archive:

@@ -12,6 +12,7 @@ from lxml import etree
 from isogloss.core.errors import IsoglossError
 from isogloss.formats.table_values import Sheet, TableValue
 from isogloss.formats.xlsx.package import Package
+from isogloss.formats.xlsx.reading import numbered_cells
 from isogloss.formats.xlsx.references import MAX_COLUMNS, MAX_ROWS, column_letters
 from isogloss.formats.xml_tree import Element, xml_safe
 
@@ -101,6 +102,34 @@ class CellWriter:
 
 def _structure(element: Element) -> list[tuple[str, dict[str, str]]]:
     return [(node.tag, dict(node.attrib)) for node in element.iter()]
+
+
+def put_cell(row: Element, column: int, cell: Element) -> None:
+    """Put a cell into its row. One that is there keeps its style and takes the new value."""
+    before = [(at, other) for at, other in numbered_cells(row) if at <= column]
+    # This optional hint at the row's extent may no longer be true.
+    row.attrib.pop("spans", None)
+    if not before:
+        row.insert(0, cell)
+    elif before[-1][0] < column:
+        before[-1][1].addnext(cell)
+    else:
+        old = before[-1][1]
+        etree.strip_elements(old, "{*}f", "{*}v", "{*}is")
+        etree.strip_attributes(old, "t", "cm", "vm")
+        old.set("t", cell.get("t", "n"))
+        old[:0] = list(cell)
+
+
+def row_element(data: Element, rows: dict[int, Element], number: int) -> Element:
+    """Return a row of the sheet whose rows these are, and add it if the sheet does not store it."""
+    if number not in rows:
+        rows[number] = etree.Element(etree.QName(etree.QName(data).namespace, "row"), r=str(number))
+        if previous := next((above for above in range(number - 1, 0, -1) if above in rows), None):
+            rows[previous].addnext(rows[number])
+        else:
+            data.insert(0, rows[number])
+    return rows[number]
 
 
 def column_width(values: Iterator[TableValue]) -> int:
