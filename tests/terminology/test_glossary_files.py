@@ -1,122 +1,196 @@
-"""Glossaries as files, and a reviewer's edits in them."""
+"""Glossaries as files: what each format holds, and the statuses in them."""
 
-import csv
 from dataclasses import replace
 
 import openpyxl
+import pandas as pd
 import pytest
 from translate.storage import tbx
 
 import isogloss
 from isogloss import Glossary, GlossaryEntry, IsoglossError, Term
-from tests.terminology.memory import MEMORY, by_term, count_of
+from isogloss.formats.glossary_entries import meaning_of_status
+from tests.terminology.memory import by_term
+
+PAIRS = [("A slide", "Ein Dia"), ("Slides", "Folien"), ("A slide", "Ein Bild")]
+REVIEWED = """en,de,status,forbidden,Definition,fr,Owner,note
+slide,Folie,approved,Dia,A page of a talk,diapositive,Sales,Ask & see
+line,Leine,Rejected (wrong sense),,,,,
+table,Tabelle,,,,,,
+chart,Karte,forbidden,,,,,
+"""
+
+
+def load(path, langs="en,de"):
+    return Glossary.load(path, langs=langs)
+
+
+def termbase(*german, concept=""):
+    """Make TBX with one concept, whose German terms have these contents."""
+    groups = "".join(f"<tig>{content}</tig>" for content in german)
+    return (
+        f'<martif type="TBX" xml:lang="en"><text><body><termEntry>{concept}'
+        '<langSet xml:lang="en-US"><tig><term>slide</term></tig></langSet>'
+        f'<langSet xml:lang="de-DE">{groups}</langSet></termEntry></body></text></martif>'
+    )
 
 
 @pytest.mark.parametrize("name", ["g.xlsx", "g.csv", "g.tsv", "g.tbx", "g.tbx:tbx-basic"])
 def test_files_hold_all_of_an_entry(extracted, tmp_path, name):
     name, _, form = name.partition(":")
     terms = Term("=1+1"), Term("one <b>", "admitted"), Term("old", "deprecated")
-    own = GlossaryEntry(terms, terms, status="approved", note="Ask & see", id="c7")
-    Glossary([*extracted, own], "en,de").save(tmp_path / name, format=form or None)
-    loaded = Glossary.load(tmp_path / name, langs="en,de")
+    extra = {"definition": "Two", "fr": "deux", "deprecated in fr": "un", "Due": "May: 3"}
+    added = GlossaryEntry(terms, terms, status="approved", note="Ask & see", id="c7", extra=extra)
+    Glossary([*extracted, added], "en,de").save(tmp_path / name, format=form or None)
 
     def comparable(entry):
         """Tables keep one count, and no file keeps a rival's forms."""
         sources = tuple(replace(term, count=0) for term in entry.sources)
-        targets = tuple(
-            replace(term, variants=term.variants * (term.status != "rival"))
-            for term in entry.targets
-        )
-        return replace(entry, sources=sources, targets=targets)
+        targets = (replace(t, variants=()) if t.status == "rival" else t for t in entry.targets)
+        return replace(entry, sources=sources, targets=tuple(targets))
 
-    assert list(map(comparable, loaded)) == list(map(comparable, [*extracted, own]))
+    assert list(map(comparable, load(tmp_path / name))) == list(
+        map(comparable, [*extracted, added])
+    )
+
+
+def test_indonesian_does_not_collide_with_the_id(tmp_path):
+    entries = [GlossaryEntry((Term("slide"),), (Term("salindia"),), id="c7")]
+    Glossary(entries, "en,id").save(tmp_path / "g.csv")
+    assert load(tmp_path / "g.csv", "en,id") == entries
 
 
 def test_translate_toolkit_reads_and_writes_the_tbx(extracted, tmp_path, write):
     extracted.save(tmp_path / "g.tbx")
     units = tbx.tbxfile.parsefile(str(tmp_path / "g.tbx")).units
-    assert [(own.source, own.target) for own in units] == [
-        (own.term, own.translation) for own in extracted
+    assert [(unit.source, unit.target) for unit in units] == [
+        (entry.term, entry.translation) for entry in extracted
     ]
+    assert "preferred" not in (tmp_path / "g.tbx").read_text("utf-8")
     theirs = tbx.tbxfile(sourcelanguage="en-US", targetlanguage="de-DE")
     theirs.addsourceunit("slide").settarget("Folie", "de-DE")
-    assert (
-        by_term(Glossary.load(write("t.tbx", bytes(theirs)), langs="de,en"))["Folie"].translation
-        == "slide"
-    )
+    assert by_term(load(write("t.tbx", bytes(theirs)), "de,en"))["Folie"].translation == "slide"
+
+
+FORBIDDING_TABLES = [
+    "My terms\r\nEnglish;Deutsch;Forbidden;Owner\r\nslide;Folie;Dia;me\r\n",
+    "en,de,status\nslide,Folie,preferred\nslide,Dia,deprecated\n",
+    "en,de,Term status\nslide,Folie,\nslide,Dia,Do not use!\nslide,Bild,Rejected.\n",
+    "en,de,status,status\nslide,Folie,,\nslide,Dia,forbidden,approved\n",
+    "en,de,forbidden,forbidden\nslide,Folie,Dia,Lichtbild\n",
+    "en,de,forbidden,avoid (de)\nslide,Folie,Lichtbild,Dia\n",
+    "en,de,forbidden\nslide,Folie,FALSE\nslide,Dia,TRUE\n",
+    "en,forbidden,de,forbidden,de,forbidden,fr,forbidden\nslide,no,Folie,no,Dia,yes,diapo,yes\n",
+]
+FORBIDDING_MARKUP = [
+    '<termNote type="administrativeStatus">supersededTerm-admn-sts</termNote>',
+    '<termNote type="forbidden">true</termNote><termNote type="status">Approved</termNote>',
+    '<termNote type="usageStatus">deprecated</termNote>',
+    '<descripGrp><descrip type="Status">Forbidden</descrip></descripGrp>',
+    '<m:administrativeStatus xmlns:m="urn:m">deprecatedTerm-admn-sts</m:administrativeStatus>',
+    '<termNote type="normativeAuthorization">not recommended</termNote>',
+]
+ALLOWED = '<term>Folie</term><termNote type="forbidden">false</termNote>'
 
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [
-        ("a.csv", "My terms\r\nEnglish;Deutsch;Forbidden;Owner\r\nslide;Folie;Dia;me\r\n"),
-        ("a.csv", "en,de,status\nslide,Folie,preferred\nslide,Dia,deprecated\n"),
-        (
-            "a.tbx",
-            '<tbx xmlns="urn:iso:std:iso:30042:ed-2" xmlns:m="http://www.tbxinfo.net/ns/min"><text><body>'
-            '<conceptEntry><langSec xml:lang="en"><termSec><term>slide</term></termSec></langSec>'
-            '<langSec xml:lang="de"><termSec><term>Dia</term><m:administrativeStatus>'
-            "deprecatedTerm-admn-sts</m:administrativeStatus></termSec><termSec><term>Folie</term>"
-            "</termSec></langSec></conceptEntry></body></text></tbx>",
-        ),
-    ],
-    ids=["columns", "rows", "tags"],
+    [("a.csv", table) for table in FORBIDDING_TABLES]
+    + [("a.tbx", termbase(f"<term>Dia</term>{mark}", ALLOWED)) for mark in FORBIDDING_MARKUP],
 )
-def test_glossaries_as_others_write_them(write, name, content):
-    pairs = [("A slide", "Ein Dia"), ("Slides", "Folien"), ("A slide", "Ein Bild")]
-    found = isogloss.check(pairs, langs="en,de", glossary=write(name, content))
-    assert [(own.id, own.problem, own.expected) for own in found] == [
-        ("1", "forbidden", "Folie"),
-        ("3", "missing", "Folie"),
-    ]
+def test_a_forbidden_term_is_forbidden_in_every_format(write, tmp_path, name, content):
+    paths = [write(name, content), tmp_path / "b.tbx", tmp_path / "b.xlsx"]
+    for output in paths[1:]:
+        load(paths[0]).save(output)
+    for path in paths:
+        found = isogloss.check(PAIRS, langs="en,de", glossary=path)
+        assert [(finding.id, finding.problem, finding.expected) for finding in found] == [
+            ("1", "forbidden", "Folie"),
+            ("3", "missing", "Folie"),
+        ]
 
 
-def test_edits_in_a_sheet_survive(model, tmp_path):
-    isogloss.glossary(model, output=(path := tmp_path / "g.xlsx"))
-    sheet = (book := openpyxl.load_workbook(path)).active
-    rows = {row[0].value: row[0].row for row in sheet.iter_rows()}
-    sheet.cell(rows["slide"], 2, "Dia")
-    sheet.cell(rows["line"], 1, "straight line")
-    sheet.cell(1, 30, "Owner"), sheet.cell(rows["table"], 30, "Sales")
-    sheet.append(["lid", "Deckel"])
-    sheet.delete_rows(rows["footnote"])
-    book.create_sheet("Plan")["A1"] = "By May"
-    book.save(path)
-    for _ in range(2):
-        entries = by_term(isogloss.glossary(model, output=path))
-        assert set(list(entries)[:4]) == {"slide", "straight line", "table", "lid"}
-        assert (entries["slide"].translation, entries["table"].extra) == ("Dia", {"Owner": "Sales"})
-        assert {"line", "footnote", "heading"} & entries.keys() == {"heading"}
-    assert openpyxl.load_workbook(path)["Plan"]["A1"].value == "By May"
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        (" Approved. ", "preferred"),
+        ("REJECTED - see row 4", "rejected"),
+        ("not approved", ""),
+        ("approved?", ""),
+        ("notRecommended", "deprecated"),
+        ("admittedTerm-admn-sts", "admitted"),
+    ],
+)
+def test_statuses_as_people_type_them(text, meaning):
+    assert meaning_of_status(text) == meaning
 
 
-@pytest.mark.parametrize("name", ["g.csv", "g.tbx"])
-def test_only_untouched_entries_are_renewed(model, tmp_path, name):
-    isogloss.glossary(MEMORY[:300], langs="en,de", output=(path := tmp_path / name))
-    path.write_text(path.read_text("utf-8").replace("Trendlinie", "Trendgerade"), "utf-8")
-    entries = by_term(isogloss.glossary(model, output=path))
-    assert entries["trend line"].translation == "Trendgerade"
-    assert entries["footnote"].targets[0].count == count_of("Fußnoten?", 1)
+def test_a_status_stays_with_its_language_when_a_glossary_is_read_backwards(write, tmp_path):
+    for name in ("g.xlsx", "g.tbx"):
+        load(write("a.csv", REVIEWED)).save(tmp_path / name)
+        chart = by_term(load(tmp_path / name, "de,en"))["Karte"]
+        assert (chart.sources[0].status, chart.targets[0].status) == ("deprecated", "preferred")
 
 
-def test_another_program_s_glossary_is_not_replaced(cli, model, write, tmp_path):
-    path = write("theirs.csv", "slide,Dia\n")
-    assert "--reviewed" in cli("glossary", model, "-o", path, status=2).stderr
-    cli("glossary", model, "--reviewed", path, "-o", tmp_path / "new.csv")
-    with (tmp_path / "new.csv").open(encoding="utf-8-sig") as file:
-        assert [row["de"] for row in csv.DictReader(file) if row["en"] == "slide"] == ["Dia"]
-    assert path.read_text() == "slide,Dia\n"
-    assert (
-        "from de to en"
-        in cli("glossary", model, "--from", "de", "-o", tmp_path / "new.csv", status=2).stderr
+def test_omegat_s_glossary_and_a_term_with_no_translation(cli, write):
+    lines = (
+        "# Glossary in tab-separated format -*- coding: utf-8 -*-",
+        "lid",
+        "slide\tFolie\tA page",
     )
+    path, memory = write("g.txt", "\r\n".join(lines)), write("m.tsv", "A slide\tEin Bild\n")
+    assert by_term(load(path))["slide"].note == "A page"
+    result = cli("check", memory, "--langs", "en,de", "--glossary", path, status=1)
+    assert "for want of a term or a translation: 1" in result.stderr
 
 
-def test_a_rejected_entry_and_a_header_of_other_languages(write):
-    pairs, path = [("A slide", "Ein Bild")], write("g.csv", "en,de,status\nslide,Dia,Rejected.\n")
-    assert isogloss.check(pairs, langs="en,de", glossary=path) == []
-    with pytest.raises(IsoglossError, match="does not name both en and fr"):
-        isogloss.check(pairs, langs="en,fr", glossary=path)
+@pytest.mark.parametrize("header", [[], ["English", "German"]])
+def test_a_glossary_on_a_later_sheet(tmp_path, header):
+    book = openpyxl.Workbook()
+    book.active.append(["How to use this list"])
+    sheet = book.create_sheet("Terms")
+    sheet.append(header), sheet.append(["slide", "Folie"])
+    book.save(tmp_path / "g.xlsx")
+    assert [(e.term, e.translation) for e in load(tmp_path / "g.xlsx")] == [("slide", "Folie")]
+
+
+def test_a_printed_glossary_keeps_its_columns(cli, model, write):
+    first, *rows = cli("glossary", model).stdout.splitlines()
+    cells = first.split("\t")
+    cells[4] = "rejected"
+    entries = load(write("g.tsv", "\n".join(["\t".join(cells), *rows])))
+    assert [entry.is_rejected for entry in entries[:2]] == [True, False]
+
+
+@pytest.mark.parametrize(
+    "glossary",
+    [
+        {"slide": "Folie"},
+        {"slide": ["Folie"]},
+        [("slide", "Folie")],
+        [GlossaryEntry((Term("slide"),), (Term("Folie"),))],
+        Glossary([GlossaryEntry((Term("slide"),), (Term("Folie"),))], "en,de"),
+        pd.DataFrame({"de": ["Folie", "Dia"], "en": "slide", "status": [None, "rejected"]}),
+    ],
+)
+def test_the_entries_may_be_given_directly(glossary):
+    found = isogloss.check(PAIRS, langs="en,de", glossary=glossary)
+    assert [finding.id for finding in found] == ["1", "3"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("g.csv", "en,fr\nslide,diapositive\n", "line 1: the header does not name both en and de"),
+        ("g.csv", "Title\nFrench,es\na,b\n", "line 2: the header does not name both en and de"),
+        ("g.txt", "slide,Folie\n", "line 1: expected a term and its translation"),
+        ("g.tbx", termbase("<term>a</term>").replace("de-DE", "fr"), "not in both en and de"),
+        ("g.tbx", "<tmx/>", "begins with <tmx>"),
+    ],
+)
+def test_a_file_that_is_no_glossary_of_these_languages(write, name, content, cause):
+    with pytest.raises(IsoglossError, match=cause):
+        load(write(name, content))
 
 
 def test_a_glossary_in_another_encoding(cli, write):
@@ -124,3 +198,10 @@ def test_a_glossary_in_another_encoding(cli, write):
     path = write("g.csv", "size;Größe\r\n".encode("cp1252"))
     assert "--glossary-encoding" in cli("check", *arguments, path, status=2).stderr
     assert cli("check", *arguments, path, "--glossary-encoding", "cp1252").stdout == ""
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "csv", "tsv", "tbx"])
+def test_a_dictionary_takes_the_same_endings(cli, model, write, tmp_path, ending):
+    terms, path = write("terms.txt", "slide\n"), tmp_path / f"d.{ending}"
+    cli("dictionary", model, "--terms", terms, "-k", 1, "--examples", "-o", path)
+    assert [(entry.term, entry.translation) for entry in load(path)] == [("slide", "Folie")]

@@ -2,22 +2,20 @@
 
 import os
 from collections.abc import Iterable
-from typing import Any, Unpack
+from typing import Any, TextIO, Unpack
 
 from isogloss.api.options import DictionaryOptions
 from isogloss.api.public import public
 from isogloss.core.display import html_table
 from isogloss.core.errors import IsoglossError
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import OutputPath, StrPath
 from isogloss.corpus.term_list import read_terms
-from isogloss.formats.files import InputFile
-from isogloss.formats.output import Output
+from isogloss.formats.tables import table_source
 from isogloss.lexicon.listing import listed_entries
 from isogloss.lexicon.settings import DictionarySettings
 from isogloss.lexicon.translation import Entries, Translation
 from isogloss.space.space import Space, opened
-from isogloss.store.atomic import writable_file
-from isogloss.terminology.dictionary_files import Layout, write_dictionary
+from isogloss.terminology.dictionary_files import dictionary_format, write_dictionary
 from isogloss.text.languages import UNNAMED
 
 
@@ -29,20 +27,21 @@ class Dictionary(dict[str, list[Translation]]):
         self.langs = langs
 
     def rows(self) -> list[dict[str, Any]]:
-        """A row for each translation, as `pandas.DataFrame` takes them."""
-        return [{"term": term, **vars(own)} for term, found in self.items() for own in found]
+        """Return a row for each translation, as `pandas.DataFrame` takes them."""
+        return [{"term": term, **vars(answer)} for term, found in self.items() for answer in found]
 
     @public()
     def save(
         self,
-        output: Output,
+        output: OutputPath | TextIO,
         *,
         format: str | None = None,
         counts: bool = False,
         examples: bool = False,
     ) -> None:
-        """Write TSV, CSV or TBX to an open file, or to a path whose ending tells which."""
-        write_dictionary(self.items(), Layout(self.langs, counts, examples), output, format)
+        """Write TSV, CSV, XLSX or TBX to an open file, or to a path whose ending tells which."""
+        settings = DictionarySettings(format=format, counts=counts, examples=examples)
+        write_dictionary(self.items(), self.langs, output, settings)
 
     def _repr_html_(self) -> str:
         return html_table(rows := self.rows(), len(rows))
@@ -55,26 +54,28 @@ def dictionary(
     source: str | None = None,
     target: str | None = None,
     terms: StrPath | Iterable[str] | None = None,
-    output: Output | None = None,
+    output: OutputPath | TextIO | None = None,
     **options: Unpack[DictionaryOptions],
 ) -> Dictionary:
-    """The translations of `terms`, a file or an iterable, or else of all the model's terms.
+    """Translate `terms`, a file, a DataFrame or an iterable, or else all the model's terms.
 
-    They are also written to `output`, if that is a path or an open file.
+    The translations are also written to `output`, if that is a path or an open file.
     """
     settings = DictionarySettings.pick(options)
-    if isinstance(output, str | os.PathLike):
-        writable_file(output)
+    if output is not None:
+        dictionary_format(output, settings.format)
     space = opened(model).guessing(settings.guess)
     langs = space.direction(source, target)
     if langs[0] == langs[1]:
         raise IsoglossError(f"a dictionary needs two languages, not {langs[0]} twice")
-    if isinstance(terms, str | os.PathLike):
-        terms = read_terms(InputFile(terms, settings.encoding), langs[0])
-    asked = None if terms is None else list(dict.fromkeys(str(term).strip() for term in terms))
+    asked = None if terms is None else _distinct_terms(terms, langs[0], settings.encoding)
     entries = list(listed_entries(space.lexicon(*langs), asked, settings))
     if output is not None:
-        write_dictionary(
-            entries, Layout(langs, settings.counts, settings.examples), output, settings.format
-        )
+        write_dictionary(entries, langs, output, settings)
     return Dictionary(entries, langs)
+
+
+def _distinct_terms(terms: StrPath | Iterable[str], lang: str, encoding: str | None) -> list[str]:
+    if isinstance(terms, str | os.PathLike) or hasattr(terms, "columns"):
+        terms = read_terms(table_source(terms, encoding), lang)
+    return list(dict.fromkeys(str(term).strip() for term in terms))

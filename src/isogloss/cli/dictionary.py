@@ -14,7 +14,7 @@ from isogloss.lexicon.settings import DictionarySettings
 @click.argument("model")
 @direction_options
 @click.option("--terms", metavar="FILE", help="Translate only these terms, one on each line.")
-@click.option("-o", "--output", metavar="FILE", help="Write a .tsv, .csv or .tbx file.")
+@click.option("-o", "--output", metavar="FILE", help="Write .xlsx, .csv, .tsv or .tbx.")
 @settings_options(DictionarySettings)
 def dictionary(model: str, output: str | None, **options: Any) -> None:
     """Print term, translation and confidence, best first for each term."""

@@ -1,6 +1,7 @@
 """What a glossary is made of, in any format: terms, entries, statuses and named fields."""
 
 import functools
+import hashlib
 import re
 import unicodedata
 from abc import ABC, abstractmethod
@@ -24,6 +25,9 @@ LIST_FIELDS = {
 }
 """The field that lists a language's further terms of each status."""
 LIST_SEPARATOR = re.compile("[;；|\n]")
+OUR_ID = re.compile(r"(?P<key>t[\da-f]{10})-(?P<copied>r?)(?P<digest>[\da-f]{10})")
+"""The key of the term that an entry was extracted as, and a digest of all that a reviewer may
+change. `r` marks the copy of an entry that was reviewed in another file."""
 
 # The values of TBX and of translation tools, and what reviewers type. The strictest come first.
 _STATUS_WORDS = {
@@ -124,6 +128,48 @@ class GlossaryFile(ABC):
         """Count, by kind, what the file holds besides its entries."""
         return {}
 
+    def deleted_keys(self) -> set[str]:
+        """Return the keys of the terms that were offered in the file and are no longer there."""
+        return set(self.offered).difference(*map(keys_of, self.terms.entries + self.names.entries))
+
+
+def key_of_term(text: str) -> str:
+    return "t" + digest("".join(filter(str.isalnum, text.casefold())))
+
+
+def key_of(entry: GlossaryEntry) -> str:
+    """Return the key of the term that an entry was extracted as, or else of the one that it has."""
+    found = OUR_ID.match(entry.id)
+    return found["key"] if found else key_of_term(entry.term)
+
+
+def keys_of(entry: GlossaryEntry) -> set[str]:
+    """Return the keys of all the terms that an entry stands for."""
+    return {key_of(entry), *(key_of_term(term.text) for term in entry.sources)}
+
+
+def _content_digest(entry: GlossaryEntry) -> str:
+    """Digest what a reviewer may change. Users' files hold such digests, so keep the rule."""
+    terms = [
+        [(term.text, term.status, () if term.status == RIVAL else term.variants) for term in side]
+        for side in (entry.sources, entry.targets)
+    ]
+    example = [" ".join(sentence.split()) for sentence in entry.example]
+    return digest(terms, example, entry.status, entry.note, dict(entry.extra))
+
+
+def digest(*parts: object) -> str:
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:10]
+
+
+def with_extraction_id(entry: GlossaryEntry) -> GlossaryEntry:
+    return replace(entry, id=f"{key_of_term(entry.term)}-{_content_digest(entry)}")
+
+
+def is_untouched(entry: GlossaryEntry) -> bool:
+    """Tell whether an entry is still as it was extracted."""
+    return entry.id == with_extraction_id(entry).id
+
 
 def squeezed(text: str) -> str:
     """Keep only the letters and digits, in lower case: `Part of speech` is `partOfSpeech`."""
@@ -170,6 +216,16 @@ def with_verdict(entry: GlossaryEntry) -> GlossaryEntry:
     return replace(entry, targets=tuple(targets))
 
 
+def turned_round(entry: GlossaryEntry) -> GlossaryEntry:
+    """Swap an entry's languages. A status that is of its translation stays with that term."""
+    entry = with_verdict(entry)
+    status = "" if meaning_of_status(entry.status) in (ADMITTED, DEPRECATED) else entry.status
+    example = entry.example[1], entry.example[0]
+    return replace(
+        entry, sources=entry.targets, targets=entry.sources, example=example, status=status
+    )
+
+
 @functools.cache
 def language_named(name: str) -> str | None:
     """Return the code of a field such as `fr`, `pt-BR` or `French`, or None for any other field."""
@@ -206,6 +262,13 @@ def list_fields(terms: Sequence[Term], lang: str) -> dict[str, str]:
         for status, name in LIST_FIELDS.items()
         if (listed := [t for t in terms if t.status.replace(PREFERRED, ADMITTED) == status])
     }
+
+
+def language_fields(terms: Sequence[Term], lang: str) -> dict[str, str]:
+    """Return the fields that hold the terms of a third language."""
+    if terms and terms[0].status in (PREFERRED, ADMITTED):
+        return {lang: terms[0].text, **list_fields(terms[1:], lang)}
+    return list_fields(terms, lang)
 
 
 def pop_listed_terms(fields: MutableMapping[str, str], lang: str) -> list[Term]:

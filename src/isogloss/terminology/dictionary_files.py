@@ -1,98 +1,114 @@
-"""Writes a dictionary as TSV, as CSV for a spreadsheet, or as TBX for translation tools."""
+"""Writes a dictionary as TSV for programs, as CSV or XLSX, or as TBX for translation tools."""
 
+import os
 from collections.abc import Iterator
-from typing import NamedTuple, TextIO
 
 from isogloss.core.errors import IsoglossError
-from isogloss.formats.output import Output, ending_of, writing
-from isogloss.formats.spreadsheets import Number, TableValue, write_csv, write_tsv
-from isogloss.lexicon.settings import EXAMPLES_PER_ENTRY
+from isogloss.formats.output import Output, ending_of
+from isogloss.formats.table_output import Number, Sheet, TableValue, write_table
+from isogloss.lexicon.settings import EXAMPLES_PER_ENTRY, TABLE_FORMATS, DictionarySettings
 from isogloss.lexicon.translation import Entries, Translation
+from isogloss.store.atomic import writable_file
 
 
-class Layout(NamedTuple):
-    langs: tuple[str, str]
-    counts: bool
-    examples: bool
+def dictionary_format(output: Output, named: str | None) -> str:
+    """Return the format that was named, or the output's, or else TSV. Refuse a bad output early."""
+    if isinstance(output, str | os.PathLike):
+        writable_file(output)
+    form = named or ending_of(output)
+    is_workbook = str(output).lower().endswith(".xlsx")
+    if form in ("xls", "ods") or (form == "xlsx" and not is_workbook):
+        raise IsoglossError("a workbook needs an output file whose name ends with .xlsx")
+    return form if form in TABLE_FORMATS else "tsv"
 
 
-def _counts(entry: Translation) -> list[int]:
-    return [entry.links, entry.source_count, entry.target_count]
+def write_dictionary(
+    entries: Entries, langs: tuple[str, str], output: Output, settings: DictionarySettings
+) -> None:
+    form = dictionary_format(output, settings.format)
+    pairs = [(term, answer) for term, translations in entries for answer in translations]
+    if form.startswith("tbx"):
+        _write_tbx(pairs, langs, output, form)
+        return
+    if form == "tsv":
+        sheet = Sheet([], [list(_tsv_cells(*pair, settings)) for pair in pairs])
+    else:
+        sheet = _spreadsheet(pairs, langs, settings.examples)
+    write_table(sheet, "Dictionary", langs, output, form, has_header=False)
 
 
-def _examples(entry: Translation) -> list[str]:
-    sentences = [sentence for pair in entry.examples for sentence in pair]
+def _counts(answer: Translation) -> list[int]:
+    return [answer.links, answer.source_count, answer.target_count]
+
+
+def _example_cells(answer: Translation) -> list[str]:
+    sentences = [sentence for pair in answer.examples for sentence in pair]
     return sentences + [""] * (2 * EXAMPLES_PER_ENTRY - len(sentences))
 
 
-def _flat(entries: Entries) -> Iterator[tuple[str, Translation]]:
-    return ((term, entry) for term, translations in entries for entry in translations)
+def _tsv_cells(
+    term: str, answer: Translation, settings: DictionarySettings
+) -> Iterator[TableValue]:
+    yield from (term, answer.word, Number(answer.score, ".4f"))
+    if settings.counts:
+        yield from _counts(answer)
+    if settings.examples:
+        yield from _example_cells(answer)
+    if answer.guessed:
+        yield "guessed"
 
 
-def _write_tsv(entries: Entries, layout: Layout, file: TextIO, output: Output) -> None:
-    rows: Iterator[list[TableValue]] = (
-        [
-            *(term, entry.word, Number(entry.score, ".4f")),
-            *_counts(entry) * layout.counts,
-            *_examples(entry) * layout.examples,
-            *["guessed"] * entry.guessed,
+def _spreadsheet(
+    pairs: list[tuple[str, Translation]], langs: tuple[str, str], has_examples: bool
+) -> Sheet:
+    header = [
+        *langs,
+        "confidence",
+        "links",
+        *(f"occurrences in {lang}" for lang in langs),
+        "guessed",
+    ]
+    if has_examples:
+        header += [
+            f"example {n + 1} in {lang}" for n in range(EXAMPLES_PER_ENTRY) for lang in langs
         ]
-        for term, entry in _flat(entries)
-    )
-    write_tsv(file, rows, output)
-
-
-def _write_csv(entries: Entries, layout: Layout, file: TextIO) -> None:
-    langs = layout.langs
-    shown = [f"example {n + 1} in {lang}" for n in range(EXAMPLES_PER_ENTRY) for lang in langs]
-    counted = ["links", *(f"occurrences in {lang}" for lang in langs)]
-    rows: Iterator[list[TableValue]] = (
+    rows: list[list[TableValue]] = [
         [
-            *(term, entry.word, Number(entry.score, ".4f")),
-            *_counts(entry),
-            "yes" * entry.guessed,
-            *_examples(entry) * layout.examples,
+            *(term, answer.word, Number(answer.score, ".4f")),
+            *_counts(answer),
+            "yes" if answer.guessed else "",
+            *(_example_cells(answer) if has_examples else ()),
         ]
-        for term, entry in _flat(entries)
-    )
-    write_csv(
-        file, [*langs, "confidence", *counted, "guessed", *shown * layout.examples], rows, langs
-    )
+        for term, answer in pairs
+    ]
+    return Sheet(header, rows)
 
 
-def _write_tbx(entries: Entries, langs: tuple[str, str], output: Output) -> None:
-    """TBX of 2008 (ISO 30042), with a concept for each translation, since senses may differ."""
-    from isogloss.formats.xml_output import add, write_xml
-    from isogloss.terminology.glossaries.tbx import tbx_root
+def _write_tbx(
+    pairs: list[tuple[str, Translation]], langs: tuple[str, str], output: Output, form: str
+) -> None:
+    """Write a concept for each translation, since their senses may differ."""
+    # Imported here, so that printing a dictionary loads no XML library.
+    from isogloss.formats.glossary_entries import GlossaryEntry, Term
+    from isogloss.formats.tbx import TbxFile
 
-    root, body = tbx_root(langs[0])
-    for number, (term, entry) in enumerate(_flat(entries), 1):
-        concept = add(body, "termEntry", id=f"t{number}")
-        facts = "confidence {:.4f}; {} links; {} and {} occurrences".format(
-            entry.score, *_counts(entry)
+    file = TbxFile.new(form, langs)
+    for number, (term, answer) in enumerate(pairs, 1):
+        note = "confidence {:.4f}; {} links; {} and {} occurrences".format(
+            answer.score, *_counts(answer)
         )
-        add(concept, "note", facts + "; guessed" * entry.guessed)
-        for side, (lang, text) in enumerate(zip(langs, (term, entry.word), strict=True)):
-            group = add(add(concept, "langSet", lang=lang), "tig")
-            add(group, "term", text)
-            for pair in entry.examples:
-                add(group, "descrip", pair[side], type="context")
-    write_xml(root, output)
-
-
-def write_dictionary(entries: Entries, layout: Layout, output: Output, form: str | None) -> None:
-    """Without a `form`, as the output's name ends, or else as TSV."""
-    form = form or ending_of(output)
-    if form in ("xls", "xlsx", "ods"):
-        raise IsoglossError(f"cannot write {output}: for a spreadsheet, name the file .csv")
-    entries = [entry for entry in entries if entry[1]]
-    if form == "tbx" and not entries:
-        raise IsoglossError("no entry is left, and a TBX file needs one; nothing was written")
-    if form == "tbx":
-        _write_tbx(entries, layout.langs, output)
-        return
-    with writing(output) as file:
-        if form == "csv":
-            _write_csv(entries, layout, file)
-        else:
-            _write_tsv(entries, layout, file, output)
+        contexts = {
+            f"context in {lang}": "\n".join(
+                " ".join(pair[side].split()) for pair in answer.examples
+            )
+            for side, lang in enumerate(langs)
+        }
+        entry = GlossaryEntry(
+            (Term(term),),
+            (Term(answer.word),),
+            note=f"{note}; guessed" if answer.guessed else note,
+            id=f"t{number}",
+            extra=contexts,
+        )
+        file.terms.added.append(entry)
+    file.write(output)

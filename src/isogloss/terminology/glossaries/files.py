@@ -1,72 +1,225 @@
-"""Reads and writes a glossary in the format that its name tells."""
+"""Loads and saves a glossary in the format that its name tells, or takes one from memory."""
 
 import os
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, cast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log, option
 from isogloss.core.settings import StrPath
 from isogloss.formats.files import InputFile
-from isogloss.formats.output import Output, ending_of
-from isogloss.formats.spreadsheets import from_text_cell
-from isogloss.formats.tables import NumberedRow, csv_rows
-from isogloss.formats.word_table import unquoted
-from isogloss.formats.workbooks import TABLES, Sheet, read_sheets, write_sheets, write_table
-from isogloss.formats.xml_output import write_xml
-from isogloss.terminology.glossaries.entries import GlossaryEntry
-from isogloss.terminology.glossaries.tables import as_sheet, table_entries
-from isogloss.terminology.glossaries.tbx import as_tbx, tbx_entries
+from isogloss.formats.glossary_entries import (
+    REJECTED,
+    RIVAL,
+    EntryList,
+    GlossaryEntry,
+    GlossaryFile,
+    key_of_term,
+    turned_round,
+    with_verdict,
+)
+from isogloss.formats.glossary_tables import NewTable, TableFile, languages_of_table
+from isogloss.formats.output import Output, checked_format, ending_of
+from isogloss.formats.paths import is_url
+from isogloss.formats.table_output import TABLES
+from isogloss.formats.tbx import TbxFile
+from isogloss.lexicon.settings import GlossarySettings
+from isogloss.store.atomic import editing, file_digest, writable_file
+from isogloss.store.guard import file_id, unguarded
+from isogloss.text.languages import matching_codes
 
-FORMATS = (*TABLES, "tbx")
-_GLOSSARY, _NAMES, _OFFERED = "Glossary", "Do not translate", "Offered"
+ENDINGS = (*TABLES, "tbx")
+
+GlossaryLike = (
+    StrPath | Iterable[GlossaryEntry] | Iterable[Sequence[str]] | Mapping[str, str | Sequence[str]]
+)
+"""A file, entries, rows as a table has them, each term's translations, or a DataFrame."""
 
 
-class GlossaryFile(NamedTuple):
-    entries: list[GlossaryEntry]
-    offered: Sequence[str] = ()
-    """Keys of the terms that were ever extracted into it, so that deleted ones stay away."""
-    names: Sequence[GlossaryEntry] = ()
-    other_sheets: Mapping[str, list[NumberedRow]] = {}
-    format: str | None = None
+class Origin(NamedTuple):
+    """The file that a glossary came from, which may hold more than its entries."""
+
+    path: Path
+    encoding: str | None
+    digest: str
+
+    @classmethod
+    def of(cls, name: Output, encoding: str | None) -> "Origin | None":
+        if not isinstance(name, str | os.PathLike) or is_url(str(name)) or not Path(name).is_file():
+            return None
+        return cls(Path(name).absolute(), encoding, file_digest(Path(name)))
 
 
-def read_glossary(file: InputFile, langs: tuple[str, str]) -> GlossaryFile:
+class LoadedGlossary(list[GlossaryEntry]):
+    """Entries in memory, with what is needed to save them again."""
+
+    def __init__(
+        self,
+        entries: Iterable[GlossaryEntry],
+        langs: tuple[str, str],
+        names: Iterable[GlossaryEntry] = (),
+        offered: Iterable[str] = (),
+        origin: Origin | None = None,
+    ) -> None:
+        super().__init__(entries)
+        self.langs = langs
+        self.names = list(names)
+        """Names that the memory leaves untranslated."""
+        self._offered, self._origin = list(offered), origin
+
+
+def output_format(output: Output, named: str | None) -> str:
+    """Return the format that was named, or else that of the output. Refuse a bad output early."""
+    if not GlossarySettings(format=named).format:
+        return checked_format(output, ENDINGS)
+    if named == "xlsx" and (ending_of(output) != named or not checked_format(output, ENDINGS)):
+        raise IsoglossError("a workbook needs an output file whose name ends with .xlsx")
+    if isinstance(output, str | os.PathLike):
+        writable_file(output)
+    return str(named)
+
+
+def new_glossary(form: str, langs: tuple[str, str]) -> GlossaryFile:
+    return TbxFile.new(form, langs) if form.startswith("tbx") else NewTable(form, langs)
+
+
+def read_glossary(file: InputFile, langs: tuple[str, str] | None) -> GlossaryFile:
+    """Read a file. Without `langs`, its first two languages are the pair."""
     if file.ending in (".tbx", ".xml"):
-        entries, offered, is_basic = tbx_entries(file, langs)
-        return GlossaryFile(entries, offered, format="tbx-basic" if is_basic else None)
-    if file.ending == ".xlsx":
-        sheets = read_sheets(file, hidden=[_OFFERED])
-        offered = [cells[0] for _, cells in sheets.pop(_OFFERED, [])[1:] if cells]
-        names = table_entries(file, sheets.pop(_NAMES, []), langs)
-        rows = sheets.pop(_GLOSSARY if _GLOSSARY in sheets else next(iter(sheets), ""), [])
-        return GlossaryFile(table_entries(file, rows, langs), offered, names, sheets)
-    if file.ending == ".csv":
-        rows = [
-            (line, [from_text_cell(own, langs) for own in cells]) for line, cells in csv_rows(file)
-        ]
-    else:
-        rows = [
-            (line, ["" if own == '""' else unquoted(own) for own in text.split("\t")])
-            for line, text in enumerate(file.lines(), 1)
-        ]
-    return GlossaryFile(table_entries(file, rows, langs))
+        return TbxFile.read(file, langs)
+    return TableFile(file, langs or languages_of_table(file))
 
 
-def write_glossary(glossary: GlossaryFile, langs: tuple[str, str], output: Output) -> None:
-    form, sheet = glossary.format or ending_of(output), as_sheet(glossary.entries, langs)
-    if form.startswith("tbx"):
-        if not glossary.entries:
-            raise IsoglossError("no entry is left, and a TBX file needs one; nothing was written")
-        write_xml(as_tbx(glossary.entries, langs, glossary.offered, basic=form != "tbx"), output)
-    elif form == "xlsx":
-        sheets = {_GLOSSARY: sheet, _NAMES: as_sheet(glossary.names, langs)}
-        for title, rows in glossary.other_sheets.items():
-            width = max((len(cells) for _, cells in rows), default=0)
-            header, *body = [cells + [""] * (width - len(cells)) for _, cells in rows] or [[]]
-            sheets[title] = Sheet(header, body)
-        sheets[_OFFERED] = Sheet(["key"], [[own] for own in glossary.offered], is_hidden=True)
-        write_sheets(cast(StrPath, output), sheets)
-    else:
-        write_table(
-            sheet, _GLOSSARY, langs, output, form, has_header=isinstance(output, str | os.PathLike)
-        )
+def can_rewrite(glossary: GlossaryFile, output: Output, named_format: str | None) -> bool:
+    """Tell whether a file that was read can be changed in place, and then written to `output`."""
+    form = named_format or ending_of(output) or "tsv"
+    # The ending .tbx stands for both forms of TBX.
+    is_same = form == glossary.format or (not named_format and glossary.format == f"{form}-basic")
+    return is_same and glossary.is_editable and isinstance(output, str | os.PathLike)
+
+
+def open_given(given: GlossaryLike, langs: tuple[str, str], encoding: str | None) -> GlossaryFile:
+    """Read a glossary that is given beside a corpus, whose encoding is another option."""
+    if isinstance(given, str | os.PathLike):
+        try:
+            return read_glossary(InputFile(given, encoding), langs)
+        except IsoglossError as error:
+            names = option("encoding", ...), option("glossary_encoding", ...)
+            raise IsoglossError(error.message.replace(*names)) from error
+    if isinstance(given, LoadedGlossary):
+        return _from_loaded(given, langs)
+    data: Any = list(given) if isinstance(given, Iterator) else given
+    if isinstance(data, Sequence) and all(isinstance(item, GlossaryEntry) for item in data):
+        return _in_memory(data, langs)
+    return _in_memory(TableFile(data, langs).terms.entries, langs)
+
+
+def _in_memory(entries: Iterable[GlossaryEntry], langs: tuple[str, str]) -> GlossaryFile:
+    glossary = NewTable("xlsx", langs)
+    glossary.terms.entries, glossary.is_editable = list(map(with_verdict, entries)), False
+    return glossary
+
+
+def _from_loaded(given: LoadedGlossary, langs: tuple[str, str]) -> GlossaryFile:
+    if not (codes := matching_codes(given.langs, langs)):
+        raise IsoglossError("the glossary is of {} and {}".format(*given.langs))
+    oriented = with_verdict if codes == given.langs else turned_round
+    glossary = _in_memory(map(oriented, given), langs)
+    glossary.names.entries, glossary.offered = list(map(oriented, given.names)), given._offered
+    return glossary
+
+
+def given_entries(
+    given: GlossaryLike, langs: tuple[str, str], encoding: str | None = None
+) -> list[GlossaryEntry]:
+    """Return the terms and names that are in force, and count the entries that are not."""
+    glossary = open_given(given, langs, encoding)
+    entries = [*glossary.terms.entries, *glossary.names.entries]
+    in_force = [_without_unjudged(entry) for entry in entries if not entry.is_rejected]
+    usable = [entry for entry in in_force if entry.sources and entry.targets]
+    rejected, incomplete = len(entries) - len(in_force), len(in_force) - len(usable)
+    if not usable and not rejected:
+        raise IsoglossError("the glossary holds no term with a translation")
+    if rejected:
+        log.info("glossary entries skipped as rejected: %s", f"{rejected:,}")
+    if incomplete:
+        log.info("glossary entries skipped for want of a term or a translation: %s", incomplete)
+    return usable
+
+
+def _without_unjudged(entry: GlossaryEntry) -> GlossaryEntry:
+    sources, targets = (
+        tuple(term for term in terms if term.status not in (RIVAL, REJECTED))
+        for terms in (entry.sources, entry.targets)
+    )
+    return replace(entry, sources=sources, targets=targets)
+
+
+def load_glossary(path: StrPath, langs: tuple[str, str], encoding: str | None) -> LoadedGlossary:
+    source = InputFile(path, encoding)
+    origin, file = Origin.of(path, encoding), read_glossary(source, langs)
+    return LoadedGlossary(file.terms.entries, langs, file.names.entries, file.offered, origin)
+
+
+def write_anew(glossary: LoadedGlossary, output: Output, form: str) -> None:
+    """Write a file that holds the glossary's entries and nothing else."""
+    file = new_glossary(form, glossary.langs)
+    file.terms.added, file.names.added = list(glossary), glossary.names
+    # A name that the format cannot hold must not pass for one that was deleted.
+    lost = set() if form == "xlsx" else {key_of_term(name.term) for name in glossary.names}
+    file.offered = [key for key in glossary._offered if key not in lost]
+    file.write(output)
+
+
+def save_glossary(glossary: LoadedGlossary, output: Output, named_format: str | None) -> None:
+    """Write a glossary. In the format that it came in, all else that its file held is kept."""
+    form, origin = output_format(output, named_format), glossary._origin
+    if origin is None or not isinstance(output, str | os.PathLike):
+        write_anew(glossary, output, form)
+        return
+    with editing(output), unguarded():
+        is_intact = Origin.of(origin.path, origin.encoding) == origin
+        is_same_file = origin.path.exists() and file_id(origin.path) == file_id(output)
+        if is_same_file and not is_intact:
+            raise IsoglossError(f"{output} was changed since it was read, so it is left as it is")
+        file = None
+        if is_intact:
+            file = read_glossary(InputFile(origin.path, origin.encoding), glossary.langs)
+        if file and can_rewrite(file, output, named_format):
+            is_in_order = _match(file.terms, glossary) & _match(file.names, glossary.names)
+            form = file.format
+            # Rows are not moved, so a new order needs a new file, if that loses nothing.
+            file = file if is_in_order or _holds_more(file) else None
+        elif file and is_same_file and _holds_more(file):
+            raise IsoglossError(f"{output} would lose what it holds besides its entries")
+        else:
+            file = None
+        if file:
+            file.write(output)
+        else:
+            write_anew(glossary, output, form)
+    if is_same_file:
+        glossary._origin = Origin.of(output, origin.encoding if file else None)
+
+
+def _holds_more(file: GlossaryFile) -> bool:
+    return bool(file.unread()) or any(map(file.terms.is_annotated, range(len(file.terms.entries))))
+
+
+def _match(stored: EntryList, entries: Sequence[GlossaryEntry]) -> bool:
+    """Note the changes that turn `stored` into `entries`. Tell whether the order will be theirs."""
+    places = defaultdict(list)
+    for index, entry in enumerate(stored.entries):
+        places[entry.id or entry.term].append(index)
+        stored.replaced[index] = None
+    for entry in entries:
+        if indices := places[entry.id or entry.term]:
+            index = next((index for index in indices if stored.entries[index] == entry), indices[0])
+            indices.remove(index)
+            stored.replaced[index] = entry
+        else:
+            stored.added.append(entry)
+    return stored.revised() == list(entries)

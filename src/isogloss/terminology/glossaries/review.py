@@ -1,82 +1,314 @@
-"""Keeps a reviewer's work when terms are extracted again.
+"""Extracts terms into glossaries that people have edited, and keeps their work.
 
-An extracted entry's id is a key of its term and a digest of all that a reviewer may change.
+An entry that is still as it was extracted is renewed or removed where it stands. Any other is left
+alone, and is copied to the outputs that lack it. A term that was deleted stays away.
 """
 
-import hashlib
-import re
-from collections.abc import Sequence
+import os
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
 
-from isogloss.terminology.glossaries.entries import RIVAL, GlossaryEntry
-from isogloss.terminology.glossaries.files import GlossaryFile
+from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import log, option
+from isogloss.core.progress import Listener
+from isogloss.core.settings import StrPath
+from isogloss.formats.glossary_entries import (
+    DEPRECATED,
+    OUR_ID,
+    RIVAL,
+    EntryList,
+    GlossaryEntry,
+    GlossaryFile,
+    digest,
+    is_untouched,
+    key_of,
+    key_of_term,
+    keys_of,
+    meaning_of_status,
+    squeezed,
+    with_extraction_id,
+)
+from isogloss.formats.output import Output
+from isogloss.lexicon.occurrences.linked_text import LinkedText
+from isogloss.lexicon.settings import GlossarySettings
+from isogloss.store.atomic import editing, replacing_together
+from isogloss.store.guard import file_id, unguarded
+from isogloss.terminology.extraction import extract
+from isogloss.terminology.glossaries.conversion import describe_losses
+from isogloss.terminology.glossaries.files import (
+    GlossaryLike,
+    LoadedGlossary,
+    Origin,
+    can_rewrite,
+    new_glossary,
+    open_given,
+    output_format,
+)
 
 
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:10]
+class Destinations(NamedTuple):
+    output: Output | None
+    names: StrPath | None
+    reviewed: GlossaryLike | None
 
 
-def key_of_term(text: str) -> str:
-    return "t" + _digest("".join(filter(str.isalnum, text.casefold())))
+class _Part:
+    """A list of terms or of names in one file, sorted into reviewed and untouched entries."""
+
+    def __init__(self, name: object, entries: EntryList) -> None:
+        self.name, self.list = name, entries
+        self.reviewed: defaultdict[str, list[int]] = defaultdict(list)
+        self.untouched: defaultdict[str, list[int]] = defaultdict(list)
+        for index, entry in enumerate(entries.entries):
+            is_free = is_untouched(entry) and not entries.is_annotated(index)
+            (self.untouched if is_free else self.reviewed)[key_of(entry)].append(index)
+            if is_free:
+                entries.replaced[index] = None
+
+    def version_of(self, key: str) -> list[GlossaryEntry]:
+        return [self.list.entries[index] for index in self.reviewed.get(key, ())]
+
+    def is_annotated(self, key: str) -> bool:
+        return any(map(self.list.is_annotated, self.reviewed.get(key, ())))
+
+    def put(self, entry: GlossaryEntry) -> None:
+        """Put an entry in the place of its term's untouched one, or else at the end."""
+        if places := self.untouched[key_of(entry)]:
+            self.list.replaced[places.pop(0)] = entry
+        else:
+            self.list.added.append(entry)
+
+    def adopt(self, key: str, entries: list[GlossaryEntry]) -> None:
+        """Take the entries of a term that was reviewed in another file."""
+        if _digests(self.version_of(key)) == _digests(entries):
+            return
+        places = self.reviewed.get(key, [])
+        self.list.replaced |= dict.fromkeys(places)
+        self.untouched[key][:0] = places
+        for entry in entries:
+            self.put(_as_copy(entry))
 
 
-def _content(entry: GlossaryEntry) -> str:
+@contextmanager
+def holding_outputs(to: Destinations, named_format: str | None) -> Iterator[None]:
+    """Refuse a bad output now, and later one that somebody saves or extracts into meanwhile."""
+    with ExitStack() as stack:
+        for output, form in ((to.output, named_format), (to.names, None)):
+            if output is not None:
+                output_format(output, form)
+            if isinstance(output, str | os.PathLike):
+                stack.enter_context(editing(output))
+        yield
+
+
+def extract_into(
+    text: LinkedText, to: Destinations, settings: GlossarySettings, listener: Listener | None
+) -> LoadedGlossary:
+    """Extract a text's terms and names, merge them with the reviewed ones, and write the files."""
+    langs = text.source.pipeline.lang, text.target.pipeline.lang
+    main, reviewed = _open_main(to, langs, settings)
+    listing = _open_output(to.names, langs, None, None if reviewed else settings.glossary_encoding)
+    term_parts = [_Part(to.output, main.terms)]
+    name_parts = [_Part(to.output, main.names), _Part(to.names, listing.terms)]
+    outputs = [*term_parts, *name_parts]
+    deleted_terms, deleted_names = main.deleted_keys(), listing.deleted_keys()
+    if main.format == "xlsx":
+        deleted_names |= deleted_terms
+    if reviewed:
+        name = to.reviewed if isinstance(to.reviewed, str | os.PathLike) else option("reviewed")
+        term_parts.insert(0, _Part(name, reviewed.terms))
+        name_parts.insert(0, _Part(name, reviewed.names))
+        deleted_terms |= reviewed.deleted_keys()
+        deleted_names |= reviewed.deleted_keys() if reviewed.format == "xlsx" else set()
+    terms = _merge_reviews(term_parts, outputs, deleted_terms)
+    names = _merge_reviews(name_parts, outputs, deleted_names)
+    taken, kept = set[str]().union(*map(keys_of, terms + names)), len(terms)
+
+    found = extract(text, settings, listener)
+    for entries, parts, deleted in (
+        (terms, outputs[:1], deleted_terms),
+        (names, outputs[1:], deleted_names),
+    ):
+        fresh = [item.entry for item in found if item.is_name == (entries is names)]
+        entries += _add_fresh(fresh[: settings.size], parts, taken | deleted)
+    offered_terms = deleted_terms | {key_of_term(entry.term) for entry in terms}
+    offered_names = deleted_names | {key_of_term(entry.term) for entry in names}
+    main.offered = sorted(offered_terms | offered_names if main.format == "xlsx" else offered_terms)
+    listing.offered = sorted(offered_names)
+
+    with replacing_together(), unguarded():
+        if to.output is not None:
+            main.write(to.output)
+        # TBX cannot be empty.
+        if to.names is not None and (names or listing.terms.entries or listing.format != "tbx"):
+            listing.write(to.names)
+    summary = f"{len(terms):,} entries" + (f", {kept:,} of them as reviewed" if kept else "")
+    log.info("%s; names left untranslated: %s", summary, f"{len(names):,}")
+    origin = None if to.output is None else Origin.of(to.output, settings.glossary_encoding)
+    return LoadedGlossary(terms, langs, names, sorted(offered_terms | offered_names), origin)
+
+
+def _open_main(
+    to: Destinations, langs: tuple[str, str], settings: GlossarySettings
+) -> tuple[GlossaryFile, GlossaryFile | None]:
+    """Return the file that becomes the output, and the reviewed one if that is another."""
+    encoding = settings.glossary_encoding
+    is_same = _has_content(to.output) and _id_of(to.reviewed) == _id_of(to.output)
+    if to.reviewed is None or is_same:
+        return _open_output(to.output, langs, settings.format, encoding), None
+    reviewed = open_given(to.reviewed, langs, encoding)
+    is_new = to.output is not None and not _has_content(to.output)
+    if is_new and not encoding and can_rewrite(reviewed, to.output, settings.format):
+        _mark_as_copies(reviewed)
+        return reviewed, None
+    if to.output is not None and (losses := describe_losses(reviewed.unread())):
+        log.warning("%s: not carried over to the output: %s", to.reviewed, "; ".join(losses))
+    return _open_output(to.output, langs, settings.format, None), reviewed
+
+
+def _id_of(given: object) -> object:
+    return file_id(given) if isinstance(given, str | os.PathLike) else None
+
+
+def _has_content(output: Output | None) -> bool:
+    is_file = isinstance(output, str | os.PathLike) and Path(output).is_file()
+    return is_file and Path(str(output)).stat().st_size > 0
+
+
+def _open_output(
+    output: Output | None, langs: tuple[str, str], named_format: str | None, encoding: str | None
+) -> GlossaryFile:
+    """Read an output that exists, so as to change it in place, or else begin a new one."""
+    if output is None:
+        return new_glossary("xlsx", langs)
+    if not _has_content(output):
+        return new_glossary(output_format(output, named_format), langs)
+    with unguarded():
+        file = open_given(str(output), langs, encoding)
+    advice = f"choose another output, and give it as {option('reviewed')}"
+    if not file.is_editable or not _was_extracted(file):
+        cause = "{} is not a glossary that was extracted from {} to {}".format(output, *langs)
+        raise IsoglossError(f"{cause}; {advice}")
+    if not can_rewrite(file, output, named_format):
+        raise IsoglossError(f"{output} is {file.format}, not {named_format}; {advice}")
+    return file
+
+
+def _was_extracted(file: GlossaryFile) -> bool:
+    """Tell whether a glossary began as ours, in this direction. Another may be a corpus."""
+    entries = [*file.terms.entries, *file.names.entries]
+    ours = [(entry, found) for entry in entries if (found := OUR_ID.match(entry.id))]
+    keyed = [(entry, found["key"]) for entry, found in ours if not found["copied"]]
+    forward = sum(key == key_of_term(entry.term) for entry, key in keyed)
+    backward = sum(key == key_of_term(entry.translation) for entry, key in keyed)
+    return bool(ours or file.offered or not entries) and forward >= backward
+
+
+def _add_fresh(
+    fresh: Sequence[GlossaryEntry], parts: Sequence[_Part], taken: set[str]
+) -> list[GlossaryEntry]:
+    """Put into each part those entries of which no form is taken, and return them."""
+    entries = [
+        with_extraction_id(entry)
+        for entry in fresh
+        if taken.isdisjoint(map(key_of_term, (entry.term, *entry.sources[0].variants)))
+    ]
+    for part in parts:
+        for entry in entries:
+            part.put(entry)
+    return entries
+
+
+def _merge_reviews(
+    parts: Sequence[_Part], outputs: Sequence[_Part], deleted: set[str]
+) -> list[GlossaryEntry]:
+    """Bring the latest version of each reviewed term to those parts that are outputs."""
+    merged = []
+    for key in dict.fromkeys(key for part in parts for key in part.reviewed):
+        latest = _latest_version(key, parts)
+        is_annotated = any(part.is_annotated(key) for part in parts)
+        if key in deleted and all(map(_is_unchanged_copy, latest)) and not is_annotated:
+            latest = []
+        for part in outputs:
+            if part in parts:
+                part.adopt(key, latest)
+        merged += latest
+    return merged
+
+
+def _latest_version(key: str, parts: Sequence[_Part]) -> list[GlossaryEntry]:
+    """Choose among the files' entries for a term. Two different edits of it are refused."""
+    versions = {part: part.version_of(key) for part in parts if part.reviewed.get(key)}
+    changed = {
+        part: entries for part, entries in versions.items() if not all(map(is_untouched, entries))
+    }
+    edited = {
+        part: entries
+        for part, entries in changed.items()
+        if not all(map(_is_unchanged_copy, entries))
+    }
+    # An edited copy supersedes the version that it was copied from.
+    newest = {
+        part: entries
+        for part, entries in edited.items()
+        if not any(
+            _copied_digests(other) == _digests(entries) != _digests(other)
+            for other in edited.values()
+        )
+    }
+    (first, latest), *others = (newest or changed or versions).items()
+    for part, entries in others if newest else ():
+        if _digests(entries) != _digests(latest):
+            raise IsoglossError(
+                f"the entry {latest[0].term!r} was edited in one way in {first.name} and in "
+                f"another in {part.name}; make them agree, or choose another output"
+            )
+    return latest
+
+
+def _review_digest(entry: GlossaryEntry) -> str:
+    """Digest what a reviewer decided, in such a way that it is the same in every format."""
     terms = [
-        [(own.text, own.status, own.variants * (own.status != RIVAL)) for own in side]
+        sorted((term.text, term.status == DEPRECATED) for term in side if term.status != RIVAL)
         for side in (entry.sources, entry.targets)
     ]
-    return _digest(
-        terms,
-        [" ".join(own.split()) for own in entry.example],
-        entry.status,
-        entry.note,
-        dict(entry.extra),
-    )
+    fields = sorted((squeezed(name), text.split()) for name, text in entry.extra.items())
+    texts = [text.split() for text in (entry.note, *entry.example)]
+    return digest(terms, meaning_of_status(entry.status) or entry.status, texts, fields)
 
 
-def stamped(entry: GlossaryEntry) -> GlossaryEntry:
-    return replace(entry, id=f"{key_of_term(entry.term)}-{_content(entry)}")
+def _digests(entries: Sequence[GlossaryEntry]) -> list[str]:
+    return sorted(map(_review_digest, entries))
 
 
-def is_extracted(entries: Sequence[GlossaryEntry]) -> bool:
-    """Whether these began as our own, in this direction."""
-    ours = [own for own in entries if re.fullmatch(r"t[\da-f]{10}-[\da-f]{10}", own.id)]
-    forward = sum(own.id.startswith(key_of_term(own.term)) for own in ours)
-    backward = sum(own.id.startswith(key_of_term(own.translation)) for own in ours)
-    return not entries or (bool(ours) and forward >= backward)
+def _copied_digests(entries: Sequence[GlossaryEntry]) -> list[str]:
+    """Return the digests that those entries which are copies had when they were copied."""
+    ids = (OUR_ID.match(entry.id) for entry in entries)
+    return sorted(found["digest"] for found in ids if found and found["copied"])
 
 
-def is_untouched(entry: GlossaryEntry) -> bool:
-    return entry.id == stamped(entry).id
+def _is_unchanged_copy(entry: GlossaryEntry) -> bool:
+    return _copied_digests([entry]) == _digests([entry])
 
 
-def renewed(
-    earlier: Sequence[GlossaryFile], terms: Sequence[GlossaryEntry], names: Sequence[GlossaryEntry]
-) -> GlossaryFile:
-    """What a person changed or added, and then the fresh entries of other terms.
-
-    Where two files have edits of one term, the first prevails.
-    """
-    entries: list[GlossaryEntry] = []
-    kept_names: list[GlossaryEntry] = []
-    deleted, taken = set[str](), set[str]()
-    for file in earlier:
-        deleted |= set(file.offered).difference(*map(_keys, (*file.entries, *file.names)))
-        for kept, own in ((entries, file.entries), (kept_names, file.names)):
-            kept += [
-                each for each in own if not is_untouched(each) and taken.isdisjoint(_keys(each))
-            ]
-        taken.update(*map(_keys, entries + kept_names))
-    taken |= deleted
-    for kept, fresh in ((entries, terms), (kept_names, names)):
-        for entry in fresh:
-            if taken.isdisjoint(map(key_of_term, (entry.term, *entry.sources[0].variants))):
-                kept.append(stamped(entry))
-    offered = sorted(deleted | {key_of_term(own.term) for own in entries + kept_names})
-    last = earlier[-1] if earlier else GlossaryFile([])
-    return last._replace(entries=entries, names=kept_names, offered=offered)
+def _as_copy(entry: GlossaryEntry) -> GlossaryEntry:
+    """Give an entry the id of a copy. An id from another program follows ours."""
+    found = OUR_ID.match(entry.id)
+    rest = entry.id[found.end() :] if found else entry.id and f"-{entry.id}"
+    return replace(entry, id=f"{key_of(entry)}-r{_review_digest(entry)}{rest}")
 
 
-def _keys(entry: GlossaryEntry) -> set[str]:
-    """Of the term that it was extracted as, and of those that it has now."""
-    return {entry.id.partition("-")[0], *(key_of_term(own.text) for own in entry.sources)} - {""}
+def _mark_as_copies(file: GlossaryFile) -> None:
+    """Mark the edits in a reviewed file that becomes a new output, so that later ones follow."""
+    for part in (file.terms, file.names):
+        for index, entry in enumerate(part.entries):
+            is_ours = not entry.id or OUR_ID.match(entry.id)
+            is_fixed = file.format.startswith("tbx") and (
+                entry.is_rejected or part.is_annotated(index)
+            )
+            if is_ours and not is_untouched(entry) and not is_fixed:
+                part.replaced[index] = _as_copy(entry)

@@ -1,0 +1,311 @@
+"""Extracting into a glossary that somebody has edited loses nothing."""
+
+import csv
+import random
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
+import openpyxl
+import pytest
+from lxml import etree
+from openpyxl.comments import Comment
+from openpyxl.styles import PatternFill
+
+import isogloss
+from isogloss import Glossary, GlossaryEntry, IsoglossError, Term
+from isogloss.formats.files import InputFile
+from isogloss.formats.glossary_entries import OUR_ID
+from isogloss.terminology.glossaries import review
+from isogloss.terminology.glossaries.conversion import convert_glossary
+from tests.terminology.memory import MEMORY, by_term, count_of
+
+ENDINGS = ["xlsx", "csv", "tsv", "tbx"]
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+SEEDS = range(6)
+
+
+@pytest.fixture(scope="module")
+def space(model):
+    return isogloss.load(model)
+
+
+def load(path):
+    return Glossary.load(path, langs="en,de")
+
+
+def edit(path, term, **changes):
+    glossary = load(path)
+    place = [entry.term for entry in glossary].index(term)
+    glossary[place] = replace(glossary[place], **changes)
+    glossary.save(path)
+
+
+def rewrites(space, path, tmp_path):
+    """Run each command that rewrites a glossary, and yield the file that it wrote."""
+    # The first run has no room for most entries, and the second brings them back.
+    for size in (1, 5000):
+        isogloss.glossary(space, output=path, size=size)
+        yield path
+    isogloss.glossary(space, reviewed=path, output=(new := tmp_path / f"new{path.suffix}"), size=2)
+    yield new
+    glossary = load(path)
+    glossary.append(GlossaryEntry((Term("lid"),), (Term("Deckel"),)))
+    glossary.save(path)
+    yield path
+    convert_glossary(InputFile(path), copy := tmp_path / f"copy{path.suffix}", None)
+    yield copy
+
+
+def add_foreign_xml(chance, element, mark):
+    namespace = etree.QName(element).namespace
+    kind = chance.choice(["attribute", "comment", "instruction", "element", "category", "language"])
+    if kind == "attribute":
+        element.set(f"{{urn:other}}{mark}", mark)
+        return
+    if kind == "comment":
+        node = etree.Comment(mark)
+    elif kind == "instruction":
+        node = etree.ProcessingInstruction("tool", mark)
+    elif kind == "language" and element.get("id"):
+        node = etree.Element(etree.QName(namespace, "langSet"), {XML_LANG: "fr"})
+        etree.SubElement(etree.SubElement(node, "tig"), "term").text = mark
+    elif kind == "category":
+        node = etree.Element(etree.QName(namespace, chance.choice(["descrip", "termNote", "note"])))
+        node.set("type", chance.choice(["definition", "partOfSpeech", "context", "status"]))
+        node.text = mark
+    else:
+        node = etree.Element("{urn:other}thing", by=mark)
+    element.insert(chance.randint(0, len(element)), node)
+
+
+def concepts_by_term(root):
+    concepts = root.iter("{*}termEntry", "{*}conceptEntry")
+    english = "string(*[@xml:lang='en']/*/*[local-name()='term']/text())"
+    return {concept.xpath(english): concept for concept in concepts}
+
+
+def serialised(element):
+    return etree.tostring(element, method="c14n").decode()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_foreign_xml_stays_with_its_entry(space, tmp_path, seed):
+    chance, path = random.Random(seed), tmp_path / "g.tbx"
+    isogloss.glossary(space, output=path, format="tbx-basic" if seed % 2 else "tbx")
+    tree, marks = etree.parse(path), [f"mark{number}x" for number in range(8)]
+    elements = list(tree.iter(etree.Element))
+    for mark in marks:
+        add_foreign_xml(chance, chance.choice(elements), mark)
+    tree.write(path, encoding=chance.choice(["utf-8", "utf-16"]), xml_declaration=True)
+    concepts = {term: serialised(node) for term, node in concepts_by_term(tree.getroot()).items()}
+    marked = {term: text for term, text in concepts.items() if "mark" in text}
+    assert marked
+    for written in rewrites(space, path, tmp_path):
+        root = etree.parse(written).getroot()
+        assert [mark for mark in marks if mark not in serialised(root)] == []
+        assert {term: serialised(concepts_by_term(root)[term]) for term in marked} == marked
+
+
+def annotations(sheet):
+    """List what the rows have besides our own values, each with its term and column."""
+    found = set()
+    for row in sheet.iter_rows(min_row=2):
+        for cell in row:
+            marks = [
+                cell.comment and cell.comment.text,
+                cell.hyperlink and cell.hyperlink.target,
+                cell.fill.fill_type and cell.fill.fgColor.rgb,
+                cell.column == 1 and sheet.row_dimensions[cell.row].hidden,
+                cell.column > 16 and (cell.value or "").replace(f"A{cell.row})", "this row"),
+            ]
+            found |= {(row[0].value, cell.column, mark) for mark in marks if mark}
+    return found
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_what_a_reviewer_adds_to_a_workbook_stays_with_its_entry(space, tmp_path, seed):
+    chance, path = random.Random(seed), tmp_path / "g.xlsx"
+    isogloss.glossary(space, output=path)
+    book = openpyxl.load_workbook(path)
+    sheet, hidden = book["Glossary"], book.create_sheet("Prices", chance.randint(0, 3))
+    hidden["B2"], hidden.sheet_state = "private", "hidden"
+    headings = chance.sample(["note", "Comment", "Owner", "Owner", "=2+2", "status", "fr"], 3)
+    for column, heading in enumerate(headings, 17):
+        sheet.cell(1, column, heading).data_type = "s"
+    kinds = ["comment", "link", "fill", "hide", "formula", "value"]
+    for kind in chance.sample(kinds, 4):
+        row = chance.randint(2, sheet.max_row)
+        cell = sheet.cell(row, chance.randint(1, 3))
+        if kind == "comment":
+            cell.comment = Comment(f"On row {row}", "Reviewer")
+        elif kind == "link":
+            cell.hyperlink = f"https://example.org/{row}"
+        elif kind == "fill":
+            cell.fill = PatternFill("solid", fgColor="FFFF0000")
+        elif kind == "hide":
+            sheet.row_dimensions[row].hidden = True
+        else:
+            sheet.cell(
+                row, chance.randint(17, 20), f"=LEN(A{row})" if kind == "formula" else "mine"
+            )
+    book.active = sheet
+    book.save(path)
+    before = annotations(sheet)
+    for written in rewrites(space, path, tmp_path):
+        book = openpyxl.load_workbook(written)
+        assert annotations(book["Glossary"]) == before
+        assert [cell.value for cell in book["Glossary"][1][16:19]] == headings
+        assert (book["Prices"]["B2"].value, book["Prices"].sheet_state) == ("private", "hidden")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_reviewer_s_columns_and_title_stay_in_a_text_table(space, tmp_path, seed):
+    chance, path = random.Random(seed), tmp_path / ("g.tsv" if seed % 2 else "g.csv")
+    delimiter = "\t" if seed % 2 else chance.choice(",;")
+
+    def read(file, delimiter):
+        return list(csv.reader(file.read_text("utf-8-sig").splitlines(), delimiter=delimiter))
+
+    isogloss.glossary(space, output=path)
+    header, *rows = read(path, "\t" if seed % 2 else ",")
+    for heading in chance.sample(["note", "Comment", "Owner", "Owner", "", "id", "count", "fr"], 4):
+        column, marked = chance.randint(len(header) - 1, len(header)), chance.choice(rows)
+        header.insert(column, heading)
+        for row in rows:
+            row.insert(column, f"mine {column}" if row is marked else "")
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=delimiter).writerows([["Our terms"], header, *rows])
+    marked_rows = [row for row in rows if any("mine" in cell for cell in row)]
+
+    def without_ids(row):
+        return [cell for cell in row if not OUR_ID.fullmatch(cell)]
+
+    for written in rewrites(space, path, tmp_path):
+        title, new_header, *new_rows = read(written, delimiter)
+        assert (title, new_header) == (["Our terms"], header)
+        assert all(without_ids(row) in map(without_ids, new_rows) for row in marked_rows)
+
+
+def test_edits_in_a_sheet_survive(space, tmp_path):
+    isogloss.glossary(space, output=(path := tmp_path / "g.xlsx"))
+    sheet = (book := openpyxl.load_workbook(path)).active
+    rows = {row[0].value: row[0].row for row in sheet.iter_rows()}
+    sheet.cell(rows["slide"], 2, "Dia")
+    sheet.cell(rows["line"], 1, "straight line")
+    sheet.cell(1, 30, "Owner"), sheet.cell(rows["table"], 30, "Sales")
+    sheet.append(["lid", "Deckel"])
+    sheet.delete_rows(rows["footnote"])
+    book.save(path)
+    for _ in range(2):
+        entries = by_term(isogloss.glossary(space, output=path))
+        assert set(list(entries)[:4]) == {"slide", "straight line", "table", "lid"}
+        assert (entries["slide"].translation, entries["table"].extra) == ("Dia", {"Owner": "Sales"})
+        assert {"line", "footnote", "heading"} & entries.keys() == {"heading"}
+        assert by_term(load(path)).keys() == entries.keys()
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_only_untouched_entries_are_renewed(space, tmp_path, ending):
+    isogloss.glossary(MEMORY[:300], langs="en,de", output=(path := tmp_path / f"g.{ending}"))
+    edit(path, "trend line", targets=(Term("Trendgerade"),))
+    isogloss.glossary(space, output=path)
+    entries = by_term(load(path))
+    assert entries["trend line"].translation == "Trendgerade"
+    assert entries["footnote"].targets[0].count == count_of("Fußnoten?", 1)
+    isogloss.glossary(space, output=path, size=1)
+    assert len(load(path)) <= 2
+
+
+@pytest.mark.parametrize(("main", "listing"), list(zip(ENDINGS, ENDINGS[::-1], strict=True)))
+def test_the_list_of_names_is_kept_too(space, tmp_path, main, listing):
+    outputs = {"output": tmp_path / f"g.{main}", "names": tmp_path / f"n.{listing}"}
+    for _ in range(2):
+        isogloss.glossary(space, **outputs)
+        assert [name.term for name in load(outputs["names"])] == ["PumpWriter"]
+    names = load(outputs["names"])
+    names.append(GlossaryEntry((Term("Acme"),), (Term("Acme"),)))
+    names.save(outputs["names"])
+    for _ in range(2):
+        isogloss.glossary(space, **outputs)
+        assert [name.term for name in load(outputs["names"])] == ["PumpWriter", "Acme"]
+
+
+def test_two_outputs_may_not_be_one_file(cli, model, tmp_path):
+    path = tmp_path / "g.xlsx"
+    assert "a file each" in cli("glossary", model, "-o", path, "--names", path, status=2).stderr
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_later_edits_follow_from_a_reviewed_file_but_overwrite_none(space, tmp_path, ending):
+    reviewed, output = tmp_path / "reviewed.xlsx", tmp_path / f"g.{ending}"
+
+    def translation_after_a_run():
+        isogloss.glossary(space, reviewed=reviewed, output=output)
+        return [entry.translation for entry in load(output) if entry.term == "slide"]
+
+    isogloss.glossary(space, output=reviewed)
+    for translation in ("Dia", "Bild"):
+        edit(reviewed, "slide", targets=(Term(translation),), extra={"Owner": "Sales"})
+        assert translation_after_a_run() == [translation]
+    edit(output, "slide", targets=(Term("Seite"),))
+    assert translation_after_a_run() == ["Seite"]
+    edit(reviewed, "slide", targets=(Term("Blatt"),))
+    before = output.read_bytes()
+    with pytest.raises(IsoglossError, match=r"'slide' was edited in one way in .* another in"):
+        translation_after_a_run()
+    assert output.read_bytes() == before
+
+
+def test_reviewed_entries_may_be_given_directly(space):
+    for reviewed in (
+        {"slide": "Dia"},
+        Glossary([GlossaryEntry((Term("Dia"),), (Term("slide"),))], "de,en"),
+    ):
+        first, *others = isogloss.glossary(space, reviewed=reviewed)
+        assert (first.term, first.translation) == ("slide", "Dia")
+        assert "slide" not in by_term(others)
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_a_save_or_a_second_run_meanwhile_is_refused(space, tmp_path, monkeypatch, ending):
+    path, names, extract = tmp_path / f"g.{ending}", tmp_path / "n.tsv", review.extract
+    isogloss.glossary(space, output=path)
+    isogloss.glossary(space, output=(saved := tmp_path / f"saved.{ending}"), size=1)
+
+    def extract_and_be_disturbed(*arguments):
+        with ThreadPoolExecutor(1) as pool, pytest.raises(IsoglossError, match="another run"):
+            pool.submit(isogloss.glossary, space, output=path).result()
+        path.write_bytes(saved.read_bytes())
+        return extract(*arguments)
+
+    monkeypatch.setattr(review, "extract", extract_and_be_disturbed)
+    with pytest.raises(IsoglossError, match="was changed during this run"):
+        isogloss.glossary(space, output=path, names=names)
+    assert path.read_bytes() == saved.read_bytes()
+    assert not names.exists()
+
+
+def test_saving_refuses_a_file_that_was_changed_since_it_was_loaded(write):
+    glossary = load(path := write("g.csv", "en,de\nslide,Folie\n"))
+    path.write_text("en,de\nslide,Dia\n")
+    with pytest.raises(IsoglossError, match="was changed since it was read"):
+        glossary.save(path)
+
+
+def test_another_program_s_glossary_is_not_replaced(cli, model, write, tmp_path):
+    path, new = write("theirs.csv", "slide,Dia\n"), tmp_path / "new.csv"
+    assert "--reviewed" in cli("glossary", model, "-o", path, status=2).stderr
+    cli("glossary", model, "--reviewed", path, "-o", new)
+    assert [entry.translation for entry in load(new) if entry.term == "slide"] == ["Dia"]
+    assert path.read_text() == "slide,Dia\n"
+    assert "from de to en" in cli("glossary", model, "--from", "de", "-o", new, status=2).stderr
+
+
+def test_a_heading_that_looks_like_a_formula_stays_text(space, write, tmp_path):
+    isogloss.glossary(space, output=(path := tmp_path / "g.csv"))
+    path.write_text(path.read_text("utf-8").replace(",id\n", ",id,=2+2\n"), "utf-8")
+    reviewed = write("r.tsv", "en\tde\t=2+2\nslide\tDia\tmine\n")
+    for output in (path, tmp_path / "new.csv"):
+        isogloss.glossary(space, reviewed=reviewed, output=output)
+        assert ",'=2+2" in output.read_text("utf-8").splitlines()[0]
+        assert by_term(load(output))["slide"].extra == {"=2+2": "mine"}
