@@ -46,6 +46,7 @@ nav:
       - reference/api.md
       - reference/python.md
       - reference/inputs.md
+      - reference/memories.md
       - reference/outputs.md
       - reference/models.md
       - reference/pairing.md

@@ -118,7 +118,7 @@ def clean(
         are_kept = ~np.isin(units, units[~are_good])
         verdicts = Verdicts(encoded, judgement, are_good, are_kept)
         headers = {row for row, reason in ledger.skipped.items() if reason == HEADER.reason}
-        sorter.write(units, are_kept, headers, verdicts._sides)
+        sorter.write(units, are_kept, headers, verdicts._sides, verdicts._reasons)
     if scores is not None:
         with writing(scores) as file:
             for row, chance in enumerate(judgement.chances.tolist()):

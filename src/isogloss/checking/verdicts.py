@@ -11,8 +11,7 @@ from isogloss.checking.rivals import best_of_source, digest_of, originals
 from isogloss.checking.settings import CHECKS
 from isogloss.core.arrays import Bools, Floats, Ints
 from isogloss.corpus.encoded import Places
-from isogloss.corpus.memories.segments import UNTRANSLATED
-from isogloss.corpus.pairs import BLANK, Row, Skipped
+from isogloss.corpus.pairs import BLANK, UNTRANSLATED, Row, Skipped
 from isogloss.corpus.verses import NO_PARTNER
 from isogloss.mining.measures import Measures
 from isogloss.text.offsets import as_given

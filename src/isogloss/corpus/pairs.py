@@ -10,11 +10,9 @@ from typing import Any, NamedTuple
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import Settings
 from isogloss.formats.files import InputFile, content_key
+from isogloss.formats.units import UNTRANSLATED as UNTRANSLATED
 
-UNTRANSLATED = "untranslated"
 FUZZY = "fuzzy"
-OTHER_LANGUAGES = "in other languages"
-NOT_FOR_TRANSLATION = "not to be translated"
 
 NOTE_PREFIX = "isogloss: "
 """Begins each note that is added to a user's file."""
@@ -92,6 +90,8 @@ class ParallelSource:
     """Opens it afresh in any process that can reach its files."""
     is_for_review: bool = False
     """Whether a memory's drafts are among the rows."""
+    columns: str | None = None
+    """Those of a table that the user picked."""
 
     def __str__(self) -> str:
         return " and ".join(map(str, self.files)) or "the corpus"
@@ -142,12 +142,6 @@ def line_aligned(
             )
         # Blank lines at the end of one file put nothing out of step.
         yield from repeat(BLANK, len(have_text))
-
-
-def without_drafts(rows: Iterable[Row]) -> Iterator[Row]:
-    for row in rows:
-        is_draft = isinstance(row, Segment) and row.origin.is_draft
-        yield Skipped(FUZZY, getattr(row, "origin", None)) if is_draft else row
 
 
 def without_repeats(rows: Iterable[Row], langs: tuple[str, str], seen: set[int]) -> Iterator[Row]:

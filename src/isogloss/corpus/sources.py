@@ -2,23 +2,23 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice, zip_longest
 from typing import Any
 
-from isogloss.core.catalogue import imported
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, option
 from isogloss.core.settings import StrPath
 from isogloss.corpus import verses
-from isogloss.corpus.delimited import csv_pairs, delimited, xlsx_pairs
-from isogloss.corpus.memories.variants import warning_of_variants
-from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_drafts, without_repeats
+from isogloss.corpus.delimited import table_pairs
+from isogloss.corpus.memories import memory_rows, warning_of_variants
+from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_repeats
 from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.formats.files import InputFile, plain_name
+from isogloss.formats.memories import MEMORY_FORMATS
 from isogloss.formats.paths import absolute, paths_in, split_label
 from isogloss.text.languages import base_language, is_code, language_pair, matching_codes
 
@@ -27,17 +27,9 @@ Langs = str | Sequence[str]
 Pair = tuple[str, str]
 
 JSON_LINES = ".jsonl", ".ndjson", ".json"
-_TABLES: dict[str, Callable[[InputFile, Pair, str | None], Iterator[Row]]] = {
-    ".tsv": delimited,
-    ".csv": csv_pairs,
-    ".xlsx": xlsx_pairs,
+_READERS = {
+    **dict.fromkeys((".tsv", ".csv", ".xlsx"), table_pairs),
     **dict.fromkeys(JSON_LINES, json_pairs),
-}
-# Imported on first use, so that a query loads none of their libraries.
-_MEMORIES = {
-    ".tmx": "tmx:tmx_pairs",
-    ".po": "po:po_pairs",
-    **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff:xliff_pairs"),
 }
 _ADVICE_ON_UNREADABLE = {
     ".mo": "turn it into a .po file with msgunfmt",
@@ -70,11 +62,13 @@ def open_sources(
 
 def format_of(ending: str) -> object:
     """Return a value that is equal for the endings that are read alike."""
-    return _MEMORIES.get(ending) or _TABLES.get(ending, delimited)
+    if ending in JSON_LINES:
+        return JSON_LINES
+    return MEMORY_FORMATS.get(ending) or (ending if ending in (".csv", ".xlsx") else ".tsv")
 
 
 def is_memory(file: InputFile) -> bool:
-    return file.ending in _MEMORIES
+    return file.ending in MEMORY_FORMATS
 
 
 @dataclass(frozen=True)
@@ -138,13 +132,17 @@ class _Opener:
         return [ParallelSource(langs, given_pairs(rows_of(corpus), langs, self.settings.columns))]
 
     def _in_mapping(self, corpus: Mapping[Any, Any]) -> list[ParallelSource]:
-        """Open a corpus under each pair of languages, or one side under each of two languages."""
-        if len(corpus) != 2 or not all(isinstance(key, str) and is_code(key) for key in corpus):
+        """Open a corpus under each pair of languages, or one side under each language."""
+        if len(corpus) < 2 or not all(isinstance(key, str) and is_code(key) for key in corpus):
             return [
                 source
                 for langs, part in corpus.items()
                 for source in self._sources(part, language_pair(langs))
             ]
+        if len(corpus) > 2:
+            first, *others = corpus
+            parts = ({first: corpus[first], other: corpus[other]} for other in others)
+            return [source for part in parts for source in self._in_mapping(part)]
         sides: CorpusLike
         if all(isinstance(side, str | os.PathLike) for side in corpus.values()):
             sides = [f"{lang}={os.fspath(path)}" for lang, path in corpus.items()]
@@ -178,15 +176,13 @@ class _Opener:
             return self._in_archive(file, langs)
         if advice := _ADVICE_ON_UNREADABLE.get(file.ending):
             raise IsoglossError(f"cannot read {file}: {advice}")
+        columns = self.settings.columns
         langs = self._required(langs)
         if is_memory(file):
-            read = imported(f"isogloss.corpus.memories.{_MEMORIES[file.ending]}")
-            rows = read(file, langs, self.for_review)
-            if not self.for_review:
-                rows = without_drafts(rows)
+            rows = memory_rows(file, langs, for_review=self.for_review)
             return [ParallelSource(langs, rows, [file], is_for_review=self.for_review)]
-        rows = _TABLES.get(file.ending, delimited)(file, langs, self.settings.columns)
-        return [ParallelSource(langs, rows, [file])]
+        rows = _READERS.get(file.ending, table_pairs)(file, langs, columns)
+        return [ParallelSource(langs, rows, [file], columns=columns)]
 
     def _in_archive(self, archive: InputFile, langs: Pair | None) -> list[ParallelSource]:
         """Open OPUS's NAME.de-en.de and NAME.de-en.en, or else each file that holds pairs."""
@@ -195,7 +191,7 @@ class _Opener:
         files = members(archive)
         if source := _sides_among(files, langs):
             return [source]
-        if tables := [file for file in files if file.ending in _TABLES or is_memory(file)]:
+        if tables := [file for file in files if file.ending in _READERS or is_memory(file)]:
             return [source for file in tables for source in self._in_file(file, langs)]
         wanted = "*.{} and *.{}".format(*langs) if langs else "for each of two languages"
         names = listed(file.name for file in files)
@@ -204,7 +200,7 @@ class _Opener:
 
 def _are_two_sides(files: list[InputFile], settings: CorpusSettings) -> bool:
     """Tell the two sides of one corpus from two files that each hold pairs."""
-    known_endings = *_TABLES, *_MEMORIES, *_ADVICE_ON_UNREADABLE, _ARCHIVE
+    known_endings = *_READERS, *MEMORY_FORMATS, *_ADVICE_ON_UNREADABLE, _ARCHIVE
     if not all(file.ending in known_endings for file in files):
         return True
     if settings.columns or not all(file.ending == ".tsv" and file.size for file in files):

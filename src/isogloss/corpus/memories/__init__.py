@@ -1,1 +1,0 @@
-"""Translation memories and catalogues: TMX, XLIFF and gettext PO."""
