@@ -21,11 +21,11 @@ def gathered(run, monkeypatch):
     random, pairs, links = np.random.default_rng(0), [], []
     for line in range(200):
         english, german = ([f"{mark}{n}" for n in random.integers(30, size=4)] for mark in "ed")
-        own = [(i, j) for i in range(4) for j in range(4) if random.random() < 0.2]
+        linked = [(i, j) for i in range(4) for j in range(4) if random.random() < 0.2]
         if line % 10 == 0:
-            english, german, own = english + TERM, [*german, "Fluxer"], [*own, (4, 4), (5, 4)]
+            english, german, linked = english + TERM, [*german, "Fluxer"], [*linked, (4, 4), (5, 4)]
         pairs.append((english, german))
-        links.append(own)
+        links.append(linked)
     rows = [(" ".join(english), " ".join(german)) for english, german in pairs]
     corpus = encode([ParallelSource(("en", "de"), rows)], TextSettings(), run, keep=str)
     (evidence,) = gathering.gather_evidence(
@@ -44,8 +44,8 @@ def test_links_and_a_phrase_are_counted_as_by_hand(gathered):
     pairs, links, evidence, entries = gathered
     expected = Counter(
         (english[i], german[j])
-        for (english, german), own in zip(pairs, links, strict=True)
-        for i, j in own
+        for (english, german), linked in zip(pairs, links, strict=True)
+        for i, j in linked
     )
     expected["Flux Capacitor", "Fluxer"] = 20
     assert dict(zip(entries, evidence.counts.tolist(), strict=True)) == expected

@@ -10,7 +10,7 @@ from isogloss.cli.console import progress_display
 _CREDIT = "Sentences by the contributors of Tatoeba (tatoeba.org), CC BY 2.0."
 _WORDS = {
     "en": ("computer", "river", "teacher", "beautiful", "eat", "tomorrow"),
-    "zh": ("電腦", "音乐", "朋友", "医生", "下雨", "便宜"),
+    "zh": ("电脑", "音乐", "朋友", "医生", "下雨", "便宜"),
 }
 
 

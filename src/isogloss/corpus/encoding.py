@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import accumulate, chain
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,11 +31,13 @@ from isogloss.text.settings import TextSettings
 _DISK_PER_TEXT_BYTE = 2
 
 Keep = Callable[[str], str] | None
-"""If the text is to be kept as well, gives what is stored of each side."""
+"""If the raw text is to be kept as well, the function that gives what is stored of a sentence."""
 
 
 @dataclass(frozen=True)
 class TokenizedSide:
+    """One language of a shard. Its tokens number its `forms`, which no other shard shares."""
+
     forms: list[str]
     counts: Ints
     tokens: Ints
@@ -51,17 +53,18 @@ class TokenizedSide:
 
 class TokenizedShard(NamedTuple):
     sides: list[TokenizedSide]
-    """Each in a numbering of its own."""
     raw: list[Sentences]
     """If the text is kept: each side, and then the pairs' ids."""
     remarks: list[Remark]
     position: int
+    """How many bytes of its source had been read."""
 
 
 def tokenize_shard(
     batch: Batch, pipelines: Sequence[TextPipeline], pretokenized: bool, keep: Keep
 ) -> TokenizedShard:
     first, second = pipelines
+    # Monolingual text has one pipeline twice, and nothing on its second side.
     needed_sides = len(set(pipelines))
     texts: list[tuple[str, str]] = []
     pairs: list[tuple[list[str], list[str]]] = []
@@ -89,9 +92,8 @@ def tokenize_shard(
     raw = []
     if keep:
         ids = (origin.id if (origin := getattr(row, "origin", None)) else "" for row in batch.rows)
-        raw = list(
-            map(Sentences.of_texts, [*(map(keep, own) for own in zip(*texts, strict=True)), ids])
-        )
+        raw = [Sentences.of_texts(map(keep, side)) for side in zip(*texts, strict=True)]
+        raw.append(Sentences.of_texts(ids))
     sides = map(TokenizedSide.of, zip(*pairs, strict=True))
     return TokenizedShard(
         [replace(side, tokens=staying(side.tokens)) for side in sides],
@@ -101,12 +103,12 @@ def tokenize_shard(
     )
 
 
-def _in_numbering(tokens: Ints, numbers: Ints) -> Ints:
+def _renumber(tokens: Ints, numbers: Ints) -> Ints:
     return staying(numbers[tokens[:]])
 
 
 class SentenceFile:
-    """Sentences that grow on disk."""
+    """Collects sentences in files on disk."""
 
     def __init__(self, folder: Path, dtype: DTypeLike) -> None:
         self._tokens, self._starts = ArrayFile(folder, dtype), ArrayFile(folder, np.int64)
@@ -131,7 +133,7 @@ class SideWriter:
     def append(self, side: TokenizedSide) -> None:
         numbers = self._counter.add(side.forms, side.counts)
         executor = self._executor if is_held(side.tokens) else self._executor.local
-        tokens = executor.apply(_in_numbering, side.tokens, numbers)
+        tokens = executor.apply(_renumber, side.tokens, numbers)
         self._written.append(Sentences(tokens, starts_of(side.lengths)))
 
     def written(self) -> Sentences:
@@ -142,10 +144,39 @@ class SideWriter:
         return Sentences(renumbered(written.tokens, word_of_form, self._scratch), written.starts)
 
 
+class _BitextWriter:
+    """Collects the shards of one language pair, which may come from several sources."""
+
+    def __init__(self, counters: Sequence[FormCounter], run: Run) -> None:
+        self.sides = [SideWriter(counter, run) for counter in counters]
+        self._ids = SentenceFile(run.scratch, np.uint8)
+        self._source_starts: list[int] = []
+        self._pair_count = 0
+
+    def start_source(self) -> None:
+        self._source_starts.append(self._pair_count)
+
+    def append(self, shard: TokenizedShard) -> None:
+        for writer, side in zip(self.sides, shard.sides, strict=True):
+            writer.append(side)
+        raw_files = [*(writer.raw for writer in self.sides), self._ids]
+        for file, texts in zip(raw_files, shard.raw, strict=False):
+            file.append(texts)
+        self._pair_count += len(shard.sides[0].lengths)
+
+    def places(self) -> Places:
+        return Places([], np.array(self._source_starts, np.int64), self._ids.mapped())
+
+
 def reading_stage(files: Sequence[InputFile], run: Run) -> Stage:
+    """Check that the disk has room for the encoded text, and start to report progress."""
     needed = _DISK_PER_TEXT_BYTE * sum(file.likely_text_size for file in files)
     run.require_scratch(needed, "reading this corpus")
-    return run.stage("Reading", sum(file.size or 0 for file in files) or None)
+    return run.stage("Reading", _total_size(files) or None)
+
+
+def _total_size(files: Sequence[InputFile]) -> int:
+    return sum(file.size or 0 for file in files)
 
 
 def encode(
@@ -156,7 +187,7 @@ def encode(
     *,
     keep: Keep = None,
 ) -> Corpus:
-    """Sources with the same two languages become one bitext, in the order given.
+    """Tokenise and number the text. Sources with the same two languages become one bitext.
 
     `pipelines` are those of a saved model, to use in place of each language's usual one.
     """
@@ -173,46 +204,34 @@ def encode(
     }
     check_tokenizers(run.tokenizers, counters)
     writers = {
-        langs: [SideWriter(counters[lang], run) for lang in langs]
+        langs: _BitextWriter([counters[lang] for lang in langs], run)
         for langs in dict.fromkeys(source.langs for source in sources)
     }
-    ids = {langs: SentenceFile(run.scratch, np.uint8) for langs in writers}
-    sizes: dict[tuple[str, str], list[int]] = {langs: [] for langs in writers}
-    remarks = Remarks(names_sources=len(sources) > 1)
-    files = [file for source in sources for file in source.files]
-    limit = VocabularyLimit(run.memory)
-    with reading_stage(files, run) as stage:
-        for source, before in zip(
-            sources, accumulate(map(_size, sources), initial=0), strict=False
-        ):
-            own = [counters[lang].pipeline for lang in source.langs]
-            shared = own, settings.pretokenized, keep
-            sizes[source.langs].append(0)
+    remarks, limit = Remarks(names_sources=len(sources) > 1), VocabularyLimit(run.memory)
+    with reading_stage([file for source in sources for file in source.files], run) as stage:
+        bytes_read = 0
+        for source in sources:
+            writers[source.langs].start_source()
+            shared = [counters[lang].pipeline for lang in source.langs], settings.pretokenized, keep
             for shard in run.executor.map(tokenize_shard, read_batches(source, run), *shared):
-                for writer, side in zip(writers[source.langs], shard.sides, strict=True):
-                    writer.append(side)
-                kept = [*(writer.raw for writer in writers[source.langs]), ids[source.langs]]
-                for file, text in zip(kept, shard.raw, strict=False):
-                    file.append(text)
-                sizes[source.langs][-1] += len(shard.sides[0].lengths)
+                writers[source.langs].append(shard)
                 remarks.add(shard.remarks, source, len(shard.sides[0].lengths))
                 limit.enforce(counters.values())
-                stage.reach(before + shard.position)
+                stage.reach(bytes_read + shard.position)
+            bytes_read += _total_size(source.files)
         corpus = _assemble(counters, writers, remarks.skipped, run)
     if keep:
-        raw = [Bitext(langs, *(side.raw.mapped() for side in writers[langs])) for langs in writers]
-        places = [Places([], starts_of(sizes[own])[:-1], ids[own].mapped()) for own in writers]
-        corpus = replace(corpus, raw=raw, places=places)
+        raw = [
+            Bitext(langs, *(side.raw.mapped() for side in writer.sides))
+            for langs, writer in writers.items()
+        ]
+        corpus = replace(corpus, raw=raw, places=[writer.places() for writer in writers.values()])
 
     log.info("read %s pairs, %s tokens", f"{corpus.pair_count:,}", f"{corpus.token_count:,}")
     remarks.report()
     limit.report()
-    run.executor.apply(
-        check_corpus,
-        run.executor.hand_out(corpus.bitexts),
-        corpus.vocabularies,
-        settings.pretokenized,
-    )
+    bitexts = run.executor.hand_out(corpus.bitexts)
+    run.executor.apply(check_corpus, bitexts, corpus.vocabularies, settings.pretokenized)
     return corpus
 
 
@@ -222,9 +241,9 @@ def encoded_with_text(
     run: Run,
     pipelines: Mapping[str, TextPipeline] | None = None,
 ) -> Corpus:
-    """From the cache, if it is there."""
+    """Encode the sources and keep their raw text, or take the result from the cache."""
     key = run.cache and key_of(sources, settings)
-    key = key and [key, {lang: own.as_dict() for lang, own in (pipelines or {}).items()}]
+    key = key and [key, {lang: pipeline.as_dict() for lang, pipeline in (pipelines or {}).items()}]
     corpus = run.cached(
         "corpus", key, lambda run: encode(sources, settings, run, pipelines, keep=str)
     )
@@ -233,45 +252,50 @@ def encoded_with_text(
 
 
 def with_names(corpus: Corpus, sources: Sequence[ParallelSource]) -> Corpus:
-    """Without their folders, which are no business of those who get a model."""
+    """Record the files' names, without the folder above them, which a model should not reveal."""
 
-    def names(langs: tuple[str, str]) -> list[str]:
-        own = [source for source in sources if {*source.langs} == {*langs}]
-        paths = [Path(source.files[0].name if source.files else "") for source in own]
-        common = os.path.commonpath([path.absolute().parent for path in paths])
+    def file_names(bitext: Bitext) -> list[str]:
+        files = (source.files for source in _sources_of(bitext, sources))
+        paths = [Path(source_files[0].name if source_files else "") for source_files in files]
+        folder = os.path.commonpath([path.absolute().parent for path in paths])
         return [
-            path.absolute().relative_to(common).as_posix() if path.name else "" for path in paths
+            path.absolute().relative_to(folder).as_posix() if path.name else "" for path in paths
         ]
 
-    pairs = zip(corpus.places, corpus.bitexts, strict=True)
-    return replace(corpus, places=[own._replace(files=names(text.langs)) for own, text in pairs])
+    named = [
+        places._replace(files=file_names(bitext))
+        for places, bitext in zip(corpus.places, corpus.bitexts, strict=True)
+    ]
+    return replace(corpus, places=named)
 
 
 def require_pairs(corpus: Corpus, sources: Sequence[ParallelSource]) -> None:
+    """Refuse a corpus in which some language pair has no words."""
     for bitext in corpus.bitexts:
         if not bitext.token_count:
-            names = listed(str(source) for source in sources if {*source.langs} == {*bitext.langs})
             cause = "no pair has words on both sides" if bitext.is_paired else "it has no words"
-            raise IsoglossError(f"{names}: {cause}")
+            raise IsoglossError(f"{listed(map(str, _sources_of(bitext, sources)))}: {cause}")
 
 
-def _size(source: ParallelSource) -> int:
-    return sum(file.size or 0 for file in source.files)
+def _sources_of(bitext: Bitext, sources: Sequence[ParallelSource]) -> list[ParallelSource]:
+    return [source for source in sources if {*source.langs} == {*bitext.langs}]
 
 
 def _assemble(
     counters: dict[str, FormCounter],
-    writers: dict[tuple[str, str], list[SideWriter]],
+    writers: dict[tuple[str, str], _BitextWriter],
     skipped: dict[str, int],
     run: Run,
 ) -> Corpus:
+    """Renumber the tokens from written forms to words, and work out the corpus's fingerprint."""
     digest = hashlib.sha256()
     vocabularies, word_of_form = {}, {}
     for lang, counter in counters.items():
         vocabularies[lang], word_of_form[lang] = counter.vocabulary()
         digest.update(" ".join([lang, *vocabularies[lang].keys, "\n"]).encode())
     bitexts, written = [], []
-    for langs, (first, second) in writers.items():
+    for langs, writer in writers.items():
+        first, second = writer.sides
         sides = first.renumbered(word_of_form[langs[0]]), second.renumbered(word_of_form[langs[1]])
         bitexts.append(Bitext(langs, *sides))
         written.append(Bitext(langs, first.written(), second.written()))

@@ -22,9 +22,12 @@ from isogloss.text.word_breaks import ELIDING, joiners, word_pattern
 Tokenizer = Callable[[str], Iterable[str]]
 Tokenizers = Mapping[str, Tokenizer]
 
+USER_TOKENIZER = "own"
+"""What a saved pipeline has as its segmenter if the user gave a tokeniser."""
+
 
 class TokenList(str):
-    """Text that the user gave as a list of tokens, which are joined here by spaces."""
+    """Text that the user gave as a list of tokens. As a string, they are joined by spaces."""
 
     tokens: list[str]
 
@@ -39,17 +42,17 @@ class TokenList(str):
 
 
 def split_at_spaces(text: str) -> list[str]:
-    """Tokens as other tools count them: a no-break or ideographic space is part of its token."""
+    """Split as other tools do: a no-break or ideographic space is part of its token."""
     return list(filter(None, text.replace("\t", " ").replace("\n", " ").split(" ")))
 
 
 @dataclass(frozen=True)
 class TextPipeline:
-    """Saved with a model, so that queries are read just as its corpus was."""
+    """Tokenises and folds a language. It is saved, so queries are read just as the corpus was."""
 
     lang: str
     segmenter: str = "words"
-    """`words`; one of SEGMENTERS; `own` for a user's; `none` if the language needs one in vain."""
+    """`words`; one of SEGMENTERS; USER_TOKENIZER; or `none` if a needed one does not exist."""
     simplify: bool = False
     """Fold traditional Chinese characters to simplified ones."""
     turkic_case: bool = False
@@ -61,8 +64,10 @@ class TextPipeline:
     rules: int = 1
     """Models of format 1 have rules 1: few marks join a word, few spellings are folded together,
     and markup counts as words."""
+    han_script: str | None = None
+    """The Chinese script in which words are shown. With None, each is shown as it was written."""
     tokenizer: Tokenizer | None = field(default=None, compare=False)
-    """The user's own. It is code, so it is not saved."""
+    """A user's tokeniser is code, so it is not saved."""
 
     @classmethod
     def for_language(
@@ -72,19 +77,21 @@ class TextPipeline:
         segmenter = BY_SCRIPT.get(script, "words")
         return cls(
             lang,
-            segmenter="own" if tokenizer else segmenter,
+            segmenter=USER_TOKENIZER if tokenizer else segmenter,
             simplify=segmenter == "jieba",
             turkic_case=base in ("tr", "az"),
             inner_apostrophes=base not in ELIDING,
             word_characters=word_characters,
             drops_vowel_marks=script in ("Arab", "Hebr"),
             rules=2,
+            han_script=chinese.requested_script(lang) if segmenter == "jieba" else None,
             tokenizer=tokenizer,
         )
 
     def as_dict(self) -> dict[str, Any]:
-        names = (own.name for own in dataclasses.fields(self) if own.compare)
-        return {name: getattr(self, name) for name in names}
+        """Return the fields that are saved."""
+        names = (declared.name for declared in dataclasses.fields(self) if declared.compare)
+        return {name: value for name in names if (value := getattr(self, name)) is not None}
 
     @functools.cached_property
     def is_spaced(self) -> bool:
@@ -92,17 +99,17 @@ class TextPipeline:
         return self.segmenter == "words" or script_of(self.lang) not in BY_SCRIPT
 
     def tokenize(self, text: str, pretokenized: bool = False) -> list[str]:
-        """The words of a text as they were written, without punctuation. `offsets` places them."""
+        """Split a text into its words as they were written, without markup or punctuation."""
         return self.split(self.unmarked(text, pretokenized), pretokenized)
 
     def unmarked(self, text: str, pretokenized: bool = False, other: str = "") -> str:
-        """Without markup, which the text's translation `other` helps to tell from words."""
+        """Remove markup. The text's translation, `other`, helps to tell markup from words."""
         if self.rules < 2 or self.tokenizer or isinstance(text, TokenList | Message):
             return text
         return decoded(text, keep_tokens=True) if pretokenized else without_markup(text, other)
 
     def split(self, text: str, pretokenized: bool = False) -> list[str]:
-        """The words of a text that has no markup."""
+        """Split a text that has no markup into its words."""
         if isinstance(text, TokenList):
             return text.tokens
         if pretokenized:
@@ -110,29 +117,40 @@ class TextPipeline:
         if self.tokenizer:
             return _checked_tokens(self.tokenizer(text), self.lang)
         if self.segmenter != "words" and self.segmenter not in SEGMENTERS:
-            cause = (
-                f"{self.lang} was split by a tokeniser of your own, which is not saved"
-                if self.segmenter == "own"
-                else f"{self.lang} is written without spaces and isogloss has no segmenter for it"
-            )
-            raise IsoglossError(
-                f"{cause}; split the text into words and pass {option('pretokenized', True)}, or "
-                "in Python pass tokenizers="
-            )
+            raise self._missing_segmenter_error()
         if not text.isascii():
             text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
         # Handing over the interpreter lock at every match would cost more than the matching.
         runs: list[str] = self._word_pattern.findall(text, concurrent=False)
         if self.segmenter == "words":
             return runs
-        found = SEGMENTERS[self.segmenter].words(runs)
+        words = SEGMENTERS[self.segmenter].words(runs)
         # A segmenter may split off the marks that joined a run.
         if self.rules > 1 and self.segmenter != "jieba":
-            return [word for word in found if self._word_pattern.search(word)]
-        return found
+            return [word for word in words if self._word_pattern.search(word)]
+        return words
+
+    def _missing_segmenter_error(self) -> IsoglossError:
+        if self.segmenter == USER_TOKENIZER:
+            cause = "was split by a tokeniser of your own, which is not saved"
+        else:
+            cause = "is written without spaces and isogloss has no segmenter for it"
+        return IsoglossError(
+            f"{self.lang} {cause}; split the text into words and pass "
+            f"{option('pretokenized', True)}, or in Python pass tokenizers="
+        )
+
+    def in_model_script(self, text: str, sentence: str = "") -> str:
+        """Write Chinese in the model's script. Its `sentence` may show which it is in now."""
+        if self.han_script == chinese.SIMPLIFIED:
+            return chinese.simplify(text)
+        if self.han_script is None:
+            return text
+        script = chinese.evident_script(text) or chinese.evident_script(sentence)
+        return chinese.to_traditional(text, self.lang) if script == chinese.SIMPLIFIED else text
 
     def fold(self, word: str) -> str:
-        """The key under which a written word is matched. It never holds an ASCII space."""
+        """Return the key under which a written word is matched. It never holds an ASCII space."""
         if self.turkic_case:
             word = unicodedata.normalize("NFC", word).replace("I", "ı").replace("İ", "i")
         key = word.lower() if word.isascii() else self._fold_unicode(word)
@@ -142,7 +160,7 @@ class TextPipeline:
         return [self.fold(word) for word in self.tokenize(text, pretokenized)]
 
     def term_words(self, term: str) -> list[str]:
-        """The keys of a term that a user typed, which may be several words."""
+        """Return the keys of a term that a user typed, which may be several words."""
         try:
             return self.keys(term)
         except IsoglossError:
@@ -150,7 +168,7 @@ class TextPipeline:
             return self.keys(term, pretokenized=True)
 
     def phrase_key(self, term: str) -> str:
-        """The key of a term of several words, whatever its hyphens, spaces or segmentation."""
+        """Return one key for a term, whatever its hyphens, spaces or segmentation."""
         return (" " if self.is_spaced else "").join(self.term_words(term))
 
     def _fold_unicode(self, word: str) -> str:
@@ -174,7 +192,7 @@ class TextPipeline:
     def joiners(self) -> str:
         """A pattern for the marks that do not end a word."""
         if self.rules < 2:
-            return "['’]" * self.inner_apostrophes
+            return "['’]" if self.inner_apostrophes else ""
         return joiners(base_language(self.lang), apostrophes=self.inner_apostrophes)
 
     @functools.cached_property
@@ -183,11 +201,10 @@ class TextPipeline:
         return word_pattern(self.word_characters, self.joiners, han_apart=han_apart, uax=uax)
 
 
-def _checked_tokens(tokens: object, lang: str) -> list[str]:
-    listed = (
-        list(tokens) if isinstance(tokens, Iterable) and not isinstance(tokens, str) else [None]
-    )
-    if not all(isinstance(token, str) for token in listed):
+def _checked_tokens(tokens: Any, lang: str) -> list[str]:
+    is_collection = isinstance(tokens, Iterable) and not isinstance(tokens, str)
+    listed = list(tokens) if is_collection else []
+    if not (is_collection and all(isinstance(token, str) for token in listed)):
         raise IsoglossError(
             f"the {lang} tokeniser must return a list of strings, not {tokens!r:.80}"
         )
@@ -195,7 +212,7 @@ def _checked_tokens(tokens: object, lang: str) -> list[str]:
 
 
 def with_tokenizer(pipeline: TextPipeline, tokenizers: Tokenizers | None) -> TextPipeline:
-    """A saved pipeline, with the user's tokeniser for its language if there is one."""
+    """Give a saved pipeline the user's tokeniser for its language, if there is one."""
     return dataclasses.replace(pipeline, tokenizer=(tokenizers or {}).get(pipeline.lang))
 
 

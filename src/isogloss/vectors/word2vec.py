@@ -80,6 +80,7 @@ def read_vectors(file: InputFile, pipeline: TextPipeline, *, binary: bool = Fals
         log.warning("%s: rows left out (%s): %s", file, cause, f"{left_out:,}")
     counts = np.zeros(len(words), np.int64)
     vocabulary = Vocabulary(pipeline, list(words), list(words.values()), counts)
+    vocabulary = vocabulary.in_one_script((word, 1) for word in words.values())
     return Embedding(vocabulary, np.frombuffer(values, np.float32).reshape(len(words), -1))
 
 

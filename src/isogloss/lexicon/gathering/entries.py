@@ -1,4 +1,4 @@
-"""Finds the dictionary entries that a shard bears out: its linked words and linked phrases."""
+"""Finds a shard's linked words and linked phrases, from which dictionary entries are counted."""
 
 from typing import NamedTuple
 
@@ -9,13 +9,13 @@ from isogloss.corpus.encoded import Sentences
 from isogloss.lexicon.gathering.phrases import (
     PACKABLE_WORDS,
     LinkedShard,
+    PhraseRuns,
     Roles,
-    Runs,
     last_words,
     members_of,
     phrases_in,
     places_in,
-    translated,
+    project_runs,
 )
 
 
@@ -31,49 +31,50 @@ class PhraseFinder:
         firsts, lasts = members_of(keys)[:, 0], last_words(keys)
         self._roles = Roles(np.isin(numbers, firsts), anywhere, np.isin(numbers, lasts))
 
-    def find(self, sentences: Sentences) -> tuple[Runs, Ints]:
-        """The occurrences of the phrases, and the place of each in `keys`."""
+    def find(self, sentences: Sentences) -> tuple[PhraseRuns, Ints]:
+        """Find the occurrences of the phrases, and the place of each in `keys`."""
         runs = phrases_in(sentences, self._roles)
         places = places_in(self.keys, runs.keys)
         return runs.only(places >= 0), places[places >= 0]
 
-    def terms_of(self, runs: Runs) -> Ints:
-        """Each run's number as a term, or -1."""
+    def terms_of(self, runs: PhraseRuns) -> Ints:
+        """Return each run's number as a term, or -1."""
         places = places_in(self.keys, runs.keys)
         phrases = np.where(places >= 0, self.words + places, -1)
         return np.where(runs.sizes == 1, members_of(runs.keys)[:, 0], phrases)
 
 
-class EntrySightings(NamedTuple):
+class TermLinks(NamedTuple):
     cells: Ints
     """The first term's number times the count of second terms, plus the second's number."""
-    weights: Floats
+    probabilities: Floats
     pairs: Ints
+    """The sentence pair of each link."""
 
 
-def sightings(
+def find_term_links(
     shard: LinkedShard, finders: tuple[PhraseFinder, PhraseFinder]
-) -> tuple[EntrySightings, list[Ints]]:
-    """The shard's linked terms, and for each side how often every term occurs."""
+) -> tuple[TermLinks, list[Ints]]:
+    """Find the shard's links between terms, and for each side how often every term occurs."""
     ends, links = shard.link_ends(), shard.links
     first, second = (side.tokens[end] for side, end in zip(shard.sides, ends, strict=True))
     known = (first < finders[0].words) & (second < finders[1].words)
     found = [
         (first[known], second[known], links.probabilities[known], owners_of(links.starts)[known])
     ]
-    occurrences: list[Ints] = []
+    term_counts: list[Ints] = []
     for side, (finder, sentences) in enumerate(zip(finders, shard.sides, strict=True)):
         runs, places = finder.find(sentences)
         terms = np.append(sentences.tokens[sentences.tokens < finder.words], finder.words + places)
-        occurrences.append(np.bincount(terms, minlength=finder.term_count))
+        term_counts.append(np.bincount(terms, minlength=finder.term_count))
 
-        which, facing = translated(shard, side, runs, finders[1 - side].any_run)
-        others = finders[1 - side].terms_of(facing)
-        # A phrase that faces a phrase is found from both sides.
-        kept = (others >= 0) & ((facing.sizes == 1) | (side == 0))
-        both = finder.words + places[which[kept]], others[kept]
-        pairs = np.searchsorted(sentences.starts, runs.starts[which[kept]], "right") - 1
+        linked, projected = project_runs(shard, side, runs, finders[1 - side].any_run)
+        translations = finders[1 - side].terms_of(projected)
+        # A phrase that is linked with a phrase is found from both sides, and must count once.
+        kept = (translations >= 0) & ((projected.sizes == 1) | (side == 0))
+        both = finder.words + places[linked[kept]], translations[kept]
+        pairs = np.searchsorted(sentences.starts, runs.starts[linked[kept]], "right") - 1
         found.append((both[side], both[1 - side], np.ones(len(pairs), np.float32), pairs))
-    first, second, weights, pairs = map(np.concatenate, zip(*found, strict=True))
+    first, second, probabilities, pairs = map(np.concatenate, zip(*found, strict=True))
     cells = first.astype(np.int64) * finders[1].term_count + second
-    return EntrySightings(cells, weights, pairs), occurrences
+    return TermLinks(cells, probabilities, pairs), term_counts

@@ -1,15 +1,16 @@
 """Adds the evidence of a new batch of text to that of a model."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.core.arrays import Bools, Ints, owners_of, starts_of
+from isogloss.core.arrays import Array, Bools, Ints, owners_of, starts_of
 from isogloss.corpus.encoded import Places, Sentences
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.lexicon.evidence import NO_ROW, Evidence, Examples, Terms
+from isogloss.lexicon.gathering.indexing import word_dtype
 from isogloss.lexicon.occurrences.linked_text import (
     LinkedText,
     Side,
@@ -23,6 +24,8 @@ _USUAL_PROBABILITY = 0.8
 
 
 class Renumbered(NamedTuple):
+    """Evidence whose words have other numbers in the merged model."""
+
     evidence: Evidence
     words: Sequence[Ints]
     """For each side, the new number of each word, or NO_ROW."""
@@ -31,96 +34,93 @@ class Renumbered(NamedTuple):
 def merged_evidence(
     parts: Sequence[Renumbered], sizes: Sequence[int], index: TextIndex | None
 ) -> Evidence:
-    """There are examples only if the first part has some."""
-    (first, rows), (second, columns) = (_merged_terms(parts, side, sizes[side]) for side in (0, 1))
+    """Add up the parts, over vocabularies of these `sizes`. Examples need some in the first."""
+    first, new_rows = _merge_terms(parts, 0, sizes[0])
+    second, new_columns = _merge_terms(parts, 1, sizes[1])
+    shape = len(first.counts), len(second.counts)
+    evidence = [part.evidence for part in parts]
     cells = []
-    for (own, _), row, column in zip(parts, rows, columns, strict=True):
-        ends = row[owners_of(own.weights.indptr)], column[own.weights.indices]
-        cells.append(
-            np.where(np.minimum(*ends) < 0, NO_ROW, ends[0] * len(second.counts) + ends[1])
-        )
-    distinct, places = np.unique(np.concatenate([[NO_ROW], *cells]), return_inverse=True)
-    weights, counts = (
-        np.bincount(places[1:], np.concatenate(values), len(distinct))[1:]
-        for values in zip(*((own.weights.data, own.counts) for own, _ in parts), strict=True)
-    )
-    row, column = np.divmod(distinct[1:], len(second.counts))
-    arrays = (
-        weights.astype(np.float32),
-        column.astype(np.int32),
-        starts_of(np.bincount(row, minlength=len(first.counts))),
-    )
-    table = csr_array(arrays, (len(first.counts), len(second.counts)))
-    entries = np.split(places[1:] - 1, starts_of(list(map(len, cells)))[1:-1])
-    shown = [
-        (own.examples, new) for (own, _), new in zip(parts, entries, strict=True) if own.examples
-    ]
-    examples = _merged_examples(shown) if parts[0].evidence.examples else None
-    return Evidence(
-        parts[0].evidence.langs, (first, second), table, counts.astype(np.int64), examples, index
-    )
+    for part, row_of, column_of in zip(evidence, new_rows, new_columns, strict=True):
+        rows, columns = row_of[owners_of(part.weights.indptr)], column_of[part.weights.indices]
+        cells.append(np.where(np.minimum(rows, columns) < 0, NO_ROW, rows * shape[1] + columns))
+    # The entries of terms that the merged model lacks all fall into a first bin, which is dropped.
+    distinct, bins = np.unique(np.concatenate([[NO_ROW], *cells]), return_inverse=True)
+
+    def add_up(values: list[Array]) -> Array:
+        return np.bincount(bins[1:], np.concatenate(values), len(distinct))[1:]
+
+    weights = add_up([part.weights.data for part in evidence]).astype(np.float32)
+    counts = add_up([part.counts for part in evidence]).astype(np.int64)
+    rows, columns = np.divmod(distinct[1:], shape[1])
+    starts = starts_of(np.bincount(rows, minlength=shape[0]))
+    table = csr_array((weights, columns.astype(np.int32), starts), shape)
+    new_entries = np.split(bins[1:] - 1, starts_of(list(map(len, cells)))[1:-1])
+    examples = _merge_examples(evidence, new_entries) if evidence[0].examples else None
+    return Evidence(evidence[0].langs, (first, second), table, counts, examples, index)
 
 
-def _merged_terms(parts: Sequence[Renumbered], side: int, words: int) -> tuple[Terms, list[Ints]]:
-    """And for each part, the new number of each term."""
-    phrases: dict[str, tuple[int, str, Ints]] = {}
-    numbers: list[Ints] = []
-    for own, maps in parts:
-        terms = own.terms[side]
-        members = np.where(terms.members == NO_ROW, NO_ROW, maps[side][terms.members])
-        is_whole = ((members == NO_ROW) == (terms.members == NO_ROW)).all(axis=1)
-        rows = [
-            phrases.setdefault(key, (words + len(phrases), text, row))[0] if whole else NO_ROW
-            for key, text, row, whole in zip(
-                terms.keys, terms.phrases, members, is_whole, strict=True
-            )
-        ]
-        numbers.append(np.append(maps[side], rows).astype(np.int64))
-    counts = np.zeros(words + len(phrases) + 1, np.int64)
-    for (own, _), new in zip(parts, numbers, strict=True):
-        np.add.at(counts, new, own.terms[side].counts)
-    members = np.array([row for _, _, row in phrases.values()] or np.zeros((0, 1)), np.int32)
-    return Terms(
-        counts[:-1], [text for _, text, _ in phrases.values()], list(phrases), members
-    ), numbers
+def _merge_terms(parts: Sequence[Renumbered], side: int, words: int) -> tuple[Terms, list[Ints]]:
+    """Merge one side's terms, and also return the new number of each term of each part."""
+    rows: dict[str, int] = {}
+    phrases, members, new_numbers = [], [], []
+    for evidence, word_numbers in parts:
+        terms = evidence.terms[side]
+        is_padding = terms.members == NO_ROW
+        renumbered = np.where(is_padding, NO_ROW, word_numbers[side][terms.members])
+        is_complete = ((renumbered == NO_ROW) == is_padding).all(axis=1)
+        phrase_numbers = np.full(len(terms.keys), NO_ROW, np.int64)
+        for phrase in np.flatnonzero(is_complete).tolist():
+            if terms.keys[phrase] not in rows:
+                rows[terms.keys[phrase]] = words + len(rows)
+                phrases.append(terms.phrases[phrase])
+                members.append(renumbered[phrase])
+            phrase_numbers[phrase] = rows[terms.keys[phrase]]
+        new_numbers.append(np.append(word_numbers[side], phrase_numbers))
+    # NO_ROW counts into a spare last place.
+    counts = np.zeros(words + len(rows) + 1, np.int64)
+    for part, numbers in zip(parts, new_numbers, strict=True):
+        np.add.at(counts, numbers, part.evidence.terms[side].counts)
+    table = np.array(members or np.zeros((0, 1)), np.int32)
+    return Terms(counts[:-1], phrases, list(rows), table), new_numbers
 
 
-def _merged_examples(parts: Sequence[tuple[Examples, Ints]]) -> Examples:
-    offsets = starts_of([len(own.texts[0].starts) - 1 for own, _ in parts])
-    picks = [
-        np.where(own.picks == NO_ROW, NO_ROW, own.picks + at)
-        for (own, _), at in zip(parts, offsets, strict=False)
-    ]
-    entries, first = np.unique(
-        np.concatenate([new[own.entries] for own, new in parts]), return_index=True
-    )
-    ones, others = (_joined([own.texts[side] for own, _ in parts]) for side in (0, 1))
-    return Examples(
-        entries[entries >= 0],
-        np.concatenate(picks)[first[entries >= 0]].astype(np.int32),
-        (ones, others),
-    )
+def _merge_examples(parts: Sequence[Evidence], new_entries: Sequence[Ints]) -> Examples:
+    """Join the parts' texts. An entry keeps the examples of the first part that has some."""
+    entries, picks, texts, offset = [], [], [], 0
+    for part, numbers in zip(parts, new_entries, strict=True):
+        if examples := part.examples:
+            entries.append(numbers[examples.entries])
+            picks.append(np.where(examples.picks == NO_ROW, NO_ROW, examples.picks + offset))
+            texts.append(examples.texts)
+            offset += len(examples.texts[0].starts) - 1
+    distinct, earliest = np.unique(np.concatenate(entries), return_index=True)
+    kept = distinct != NO_ROW
+    first, second = map(_concatenate, zip(*texts, strict=True))
+    kept_picks = np.concatenate(picks)[earliest[kept]].astype(np.int32)
+    return Examples(distinct[kept], kept_picks, (first, second))
 
 
-def _joined(parts: Sequence[Sentences]) -> Sentences:
-    lengths = np.concatenate([own.lengths() for own in parts])
-    return Sentences(np.concatenate([own.tokens for own in parts]), starts_of(lengths))
+def _concatenate(parts: Sequence[Sentences]) -> Sentences:
+    lengths = np.concatenate([part.lengths() for part in parts])
+    return Sentences(np.concatenate([part.tokens for part in parts]), starts_of(lengths))
 
 
 def joined_index(old: LinkedText, new: LinkedText) -> TextIndex:
-    sides = _joined_side(old.source, new.source), _joined_side(old.target, new.target)
+    """Index the new text after the old."""
+    sides = _join_sides(old.source, new.source), _join_sides(old.target, new.target)
     starts = np.append(old.places.starts, new.places.starts + len(old.places.ids.starts) - 1)
-    ids = _joined([old.places.ids, new.places.ids])
+    ids = _concatenate([old.places.ids, new.places.ids])
     return TextIndex(sides, Places(old.places.files + new.places.files, starts, ids))
 
 
-def _joined_side(old: Side, new: Side) -> SideArrays:
+def _join_sides(old: Side, new: Side) -> SideArrays:
     keys, stems = numbering(), numbering()
-    numbered(keys, old.keys), numbered(stems, old.stems)
+    numbered(keys, old.keys)
+    numbered(stems, old.stems)
     words, families = numbered(keys, new.keys), numbered(stems, new.stems)[new.arrays.families]
     added = np.flatnonzero(words >= len(old.keys))
-    tokens: Any = words[new.arrays.words].astype(np.uint16 if len(keys) <= 1 << 16 else np.int32)
-    text = _joined(
+    tokens = words[new.arrays.words].astype(word_dtype(len(keys)))
+    text = _concatenate(
         [Sentences(old.arrays.words, old.arrays.starts), Sentences(tokens, new.arrays.starts)]
     )
     return SideArrays(
@@ -138,20 +138,21 @@ def _joined_side(old: Side, new: Side) -> SideArrays:
 
 
 def recovered(text: LinkedText, langs: tuple[str, str], are_new: Sequence[Bools]) -> Evidence:
-    """From the index, the counts and links of the words that were too rare to be kept until now."""
-    found, terms = [], []
-    for side, (own, other) in enumerate((text[:2], text[1::-1])):
-        tokens = np.flatnonzero(are_new[side][own.arrays.words])
-        terms.append(Terms.of_words(np.bincount(own.arrays.words[tokens], minlength=len(own.keys))))
-        tokens = tokens[own.arrays.partners[tokens] >= 0]
-        partners = other.arrays.starts[own.segments_of(tokens)] + own.arrays.partners[tokens]
-        found.append(np.array([tokens, partners][:: -1 if side else 1]))
-    first, second = np.unique(np.hstack(found), axis=1)
-    cells = (
-        text.source.arrays.words[first].astype(int),
-        text.target.arrays.words[second].astype(int),
-    )
-    counts = csr_array(
-        (np.ones(len(first), np.int64), cells), (len(text.source.keys), len(text.target.keys))
-    )
-    return Evidence(langs, (terms[0], terms[1]), counts * _USUAL_PROBABILITY, counts.data)
+    """Recover from the index the counts and links of words that were too rare to keep until now."""
+    source_terms, forward = _links_of_words(text.source, text.target, are_new[0])
+    target_terms, backward = _links_of_words(text.target, text.source, are_new[1])
+    source_tokens, target_tokens = np.unique(np.hstack([forward, backward[::-1]]), axis=1)
+    rows = text.source.arrays.words[source_tokens].astype(int)
+    columns = text.target.arrays.words[target_tokens].astype(int)
+    shape = len(text.source.keys), len(text.target.keys)
+    counts = csr_array((np.ones(len(rows), np.int64), (rows, columns)), shape)
+    return Evidence(langs, (source_terms, target_terms), counts * _USUAL_PROBABILITY, counts.data)
+
+
+def _links_of_words(side: Side, other: Side, is_wanted: Bools) -> tuple[Terms, Ints]:
+    """Count the wanted words, and list their linked tokens above the other side's."""
+    tokens = np.flatnonzero(is_wanted[side.arrays.words])
+    terms = Terms.of_words(np.bincount(side.arrays.words[tokens], minlength=len(side.keys)))
+    tokens = tokens[side.arrays.partners[tokens] >= 0]
+    partners = other.arrays.starts[side.segments_of(tokens)] + side.arrays.partners[tokens]
+    return terms, np.array([tokens, partners])

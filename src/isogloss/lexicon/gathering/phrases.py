@@ -15,9 +15,9 @@ from isogloss.core.executor import Result
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.run import Run
 
-MOST_WORDS = 4
-BITS = 16
-PACKABLE_WORDS = (1 << BITS) - 1
+MAX_PHRASE_WORDS = 4
+WORD_BITS = 16
+PACKABLE_WORDS = (1 << WORD_BITS) - 1
 
 
 class LinkedShard(NamedTuple):
@@ -31,14 +31,15 @@ class LinkedShard(NamedTuple):
         return self.pairs.first, self.pairs.second
 
     def link_ends(self) -> tuple[Ints, Ints]:
-        """The token at either end of each link."""
-        first, second, owners = *self.sides, owners_of(self.links.starts)
-        return first.starts[owners] + self.links.first, second.starts[owners] + self.links.second
+        """Return the token at either end of each link, counted through the shard."""
+        first, second = self.sides
+        pairs = owners_of(self.links.starts)
+        return first.starts[pairs] + self.links.first, second.starts[pairs] + self.links.second
 
 
 @dataclass(frozen=True)
 class LinkedShards:
-    """Cut out one at a time, since a list of them would grow with the corpus."""
+    """Cuts a linked text into shards on demand, since a list of them would grow with it."""
 
     bitext: Bitext
     links: Links
@@ -52,24 +53,26 @@ class LinkedShards:
         return LinkedShard(self.bitext.part(span), self.links.part(span), span.start)
 
     def map(self, function: Callable[..., Result], run: Run, *shared: Any) -> Iterator[Result]:
-        """`function(shard, *shared)` for each shard."""
+        """Call `function(shard, *shared)` for each shard, on the run's workers."""
         held = run.executor.hand_out(self)
-        return run.executor.map(_of_shard, range(len(self)), held, function, *shared)
+        return run.executor.map(_call_on_shard, range(len(self)), held, function, *shared)
 
 
-def _of_shard(
+def _call_on_shard(
     number: int, shards: LinkedShards, function: Callable[..., Result], *shared: Any
 ) -> Result:
     return function(shards[number], *shared)
 
 
-class Runs(NamedTuple):
+class PhraseRuns(NamedTuple):
+    """Runs of tokens: where each starts in its shard, its length, and its packed words."""
+
     starts: Ints
     sizes: Ints
     keys: Ints
 
-    def only(self, kept: Bools | Ints) -> "Runs":
-        return Runs(self.starts[kept], self.sizes[kept], self.keys[kept])
+    def only(self, kept: Bools | Ints) -> "PhraseRuns":
+        return PhraseRuns(self.starts[kept], self.sizes[kept], self.keys[kept])
 
 
 class Roles(NamedTuple):
@@ -81,8 +84,8 @@ class Roles(NamedTuple):
 
 
 def members_of(keys: Ints) -> Ints:
-    """Each run's word numbers, padded with -1."""
-    shifts = np.arange(MOST_WORDS, dtype=np.uint64) * np.uint64(BITS)
+    """Unpack each key into its word numbers, padded with -1."""
+    shifts = np.arange(MAX_PHRASE_WORDS, dtype=np.uint64) * np.uint64(WORD_BITS)
     return (keys[:, None] >> shifts & np.uint64(PACKABLE_WORDS)).astype(np.int32) - 1
 
 
@@ -95,66 +98,68 @@ def last_words(keys: Ints) -> Ints:
 
 
 def places_in(known: Ints, keys: Ints) -> Ints:
-    """Where each key is in the sorted `known`, or -1."""
+    """Find each key in the sorted `known`; -1 if it is not there."""
     if not len(known):
         return np.full(len(keys), -1)
     places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
     return np.where(known[places] == keys, places, -1)
 
 
-def _covered(starts: Ints, sizes: Ints) -> Ints:
-    """The tokens of each run as a column, with the last repeated to fill it."""
-    return starts + np.minimum(np.arange(MOST_WORDS)[:, None], sizes - 1)
+def _token_columns(starts: Ints, sizes: Ints) -> Ints:
+    """List the tokens of each run as a column, with the last repeated to fill it."""
+    return starts + np.minimum(np.arange(MAX_PHRASE_WORDS)[:, None], sizes - 1)
 
 
-def _runs(tokens: Ints, starts: Ints, sizes: Ints, roles: Roles) -> tuple[Runs, Bools]:
-    """The runs with their keys, and whether their words may stand where they do."""
-    words = tokens[_covered(starts, sizes)]
+def _pack_runs(tokens: Ints, starts: Ints, sizes: Ints, roles: Roles) -> tuple[PhraseRuns, Bools]:
+    """Give the runs their keys, and tell whether their words may stand where they do."""
+    words = tokens[_token_columns(starts, sizes)]
     allowed = roles.first.take(words[0], mode="clip") & roles.last.take(words[-1], mode="clip")
     allowed &= roles.inner.take(words, mode="clip").all(axis=0)
     keys = np.zeros(len(starts), np.uint64)
     for place, row in enumerate(words):
-        keys |= ((row + 1) * (place < sizes)).astype(np.uint64) << np.uint64(place * BITS)
-    return Runs(starts, sizes, keys), allowed
+        keys |= ((row + 1) * (place < sizes)).astype(np.uint64) << np.uint64(place * WORD_BITS)
+    return PhraseRuns(starts, sizes, keys), allowed
 
 
-def phrases_in(side: Sentences, roles: Roles) -> Runs:
-    """Every run of two words or more that `roles` allow."""
+def phrases_in(side: Sentences, roles: Roles) -> PhraseRuns:
+    """Find every run of two words or more that `roles` allow."""
     firsts = np.flatnonzero(roles.first.take(side.tokens, mode="clip"))
     room = side.starts[owners_of(side.starts)[firsts] + 1] - firsts
     may_end = roles.last.take(side.tokens, mode="clip")
-    lengths = np.arange(2, MOST_WORDS + 1)[:, None]
+    lengths = np.arange(2, MAX_PHRASE_WORDS + 1)[:, None]
     fits = (lengths <= room) & may_end.take(firsts + lengths - 1, mode="clip")
     size, first = np.nonzero(fits)
-    runs, allowed = _runs(side.tokens, firsts[first], size + 2, roles)
+    runs, allowed = _pack_runs(side.tokens, firsts[first], size + 2, roles)
     return runs.only(allowed)
 
 
-def _reach(own_ends: Ints, other_ends: Ints, tokens: int) -> tuple[Ints, Ints]:
-    """The lowest and highest token that each is linked to; they cross where there is none."""
+def _linked_range(origins: Ints, ends: Ints, tokens: int) -> tuple[Ints, Ints]:
+    """Find the lowest and highest token that each is linked to. They cross if there is none."""
     lowest, highest = np.full(tokens, np.iinfo(np.int64).max), np.full(tokens, -1)
-    np.minimum.at(lowest, own_ends, other_ends)
-    np.maximum.at(highest, own_ends, other_ends)
+    np.minimum.at(lowest, origins, ends)
+    np.maximum.at(highest, origins, ends)
     return lowest, highest
 
 
-def translated(shard: LinkedShard, side: int, runs: Runs, roles: Roles) -> tuple[Ints, Runs]:
-    """Which of one side's runs are linked with a run of the other alone; and those.
+def project_runs(
+    shard: LinkedShard, side: int, runs: PhraseRuns, roles: Roles
+) -> tuple[Ints, PhraseRuns]:
+    """Find which of one side's runs are linked with just one run of the other, and those runs.
 
     Some of a run's words may have no link: aligners tend to give a compound just one of the words
     that it translates. `roles` are the other side's.
     """
-    own, other = shard.sides[side], shard.sides[1 - side]
+    source, target = shard.sides[side], shard.sides[1 - side]
     ends = shard.link_ends()
-    lowest, highest = _reach(ends[side], ends[1 - side], len(own.tokens))
-    covered = _covered(runs.starts, runs.sizes)
+    lowest, highest = _linked_range(ends[side], ends[1 - side], len(source.tokens))
+    covered = _token_columns(runs.starts, runs.sizes)
     starts = lowest[covered].min(axis=0)
     sizes = highest[covered].max(axis=0) - starts + 1
-    which = np.flatnonzero((sizes > 0) & (sizes <= MOST_WORDS))
+    which = np.flatnonzero((sizes > 0) & (sizes <= MAX_PHRASE_WORDS))
 
-    facing, allowed = _runs(other.tokens, starts[which], sizes[which], roles)
-    lowest, highest = _reach(ends[1 - side], ends[side], len(other.tokens))
-    inside = _covered(facing.starts, facing.sizes)
+    facing, allowed = _pack_runs(target.tokens, starts[which], sizes[which], roles)
+    lowest, highest = _linked_range(ends[1 - side], ends[side], len(target.tokens))
+    inside = _token_columns(facing.starts, facing.sizes)
     allowed &= lowest[inside].min(axis=0) >= covered[0, which]
     allowed &= highest[inside].max(axis=0) <= covered[-1, which]
     return which[allowed], facing.only(allowed)

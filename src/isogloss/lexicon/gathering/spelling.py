@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,53 +13,58 @@ from isogloss.corpus.encoded import Corpus, Sentences
 from isogloss.lexicon.gathering.entries import PhraseFinder
 from isogloss.lexicon.gathering.phrases import LinkedShards
 from isogloss.run import Run
+from isogloss.text.pipeline import TextPipeline
 
-_VOTES = 7
-# A sentence's first letter is a capital whatever the phrase.
-_VOTE_AT_START, _VOTE_ELSEWHERE = 1, 10
+_VOTERS = 7
+"""A phrase's first so many occurrences vote on its spelling."""
+_VOTE_WEIGHT = 10
+"""Against 1 at the start of a sentence, whose first letter is a capital whatever the phrase."""
 _WITHIN_A_TERM = re.compile(r"[\s'’‐‑·-]{0,3}")
 _SPACE_BESIDE_SCRIPT = re.compile(r"(?<=[^ -~]) | (?=[^ -~])")
 
 
-def written_phrases(
+def spell_phrases(
     corpus: Corpus, number: int, side: int, shards: LinkedShards, finder: PhraseFinder, run: Run
 ) -> list[str | None]:
-    """Each phrase's usual form in one bitext; None if punctuation usually splits it."""
+    """Find each phrase's usual form in one bitext; None if punctuation usually splits it."""
     lang = corpus.bitexts[number].langs[side]
-    texts = [(own[number].first, own[number].second)[side] for own in (corpus.written, corpus.raw)]
+    texts = [
+        (text.first, text.second)[side] for text in (corpus.written[number], corpus.raw[number])
+    ]
     held = run.executor.hand_out(shards), run.executor.hand_out(texts)
-    is_spaced = corpus.vocabularies[lang].pipeline.is_spaced
-    return run.executor.apply(_voted, *held, side, finder, corpus.forms[lang], is_spaced)
+    pipeline = replace(corpus.vocabularies[lang].pipeline, tokenizer=None)
+    return run.executor.apply(_vote, *held, side, finder, corpus.forms[lang], pipeline)
 
 
-def _voted(
+def _vote(
     shards: LinkedShards,
     texts: Sequence[Sentences],
     side: int,
     finder: PhraseFinder,
     forms: Sequence[str],
-    is_spaced: bool,
+    pipeline: TextPipeline,
 ) -> list[str | None]:
     votes: list[Counter[str | None]] = [Counter() for _ in finder.keys]
-    cast = np.zeros(len(votes), int)
+    voters = np.zeros(len(votes), int)
     for number, span in enumerate(shards.spans):
-        sentences, (written, raw) = shards[number].sides[side], (own.part(span) for own in texts)
+        sentences = shards[number].sides[side]
+        written, raw = (text.part(span) for text in texts)
         runs, phrases = finder.find(sentences)
-        for at in np.flatnonzero(ranks_within(phrases, runs.starts) + cast[phrases] < _VOTES):
-            pair = int(np.searchsorted(sentences.starts, runs.starts[at], "right")) - 1
-            place = runs.starts[at] - sentences.starts[pair]
-            tokens = written.sentence(pair)[place : place + runs.sizes[at]]
-            form = _as_written([forms[token] for token in tokens.tolist()], raw.text(pair))
-            if form and not is_spaced:
-                form = _SPACE_BESIDE_SCRIPT.sub("", form)
-            votes[phrases[at]][form] += _VOTE_ELSEWHERE if place else _VOTE_AT_START
-            cast[phrases[at]] += 1
+        for run in np.flatnonzero(ranks_within(phrases, runs.starts) + voters[phrases] < _VOTERS):
+            pair = int(np.searchsorted(sentences.starts, runs.starts[run], "right")) - 1
+            start, sentence = runs.starts[run] - sentences.starts[pair], raw.text(pair)
+            tokens = written.sentence(pair)[start : start + runs.sizes[run]]
+            form = _as_written([forms[token] for token in tokens.tolist()], sentence)
+            if form and not pipeline.is_spaced:
+                form = pipeline.in_model_script(_SPACE_BESIDE_SCRIPT.sub("", form), sentence)
+            votes[phrases[run]][form] += _VOTE_WEIGHT if start else 1
+            voters[phrases[run]] += 1
         release_pages()
-    return [own.most_common(1)[0][0] if own else None for own in votes]
+    return [tally.most_common(1)[0][0] if tally else None for tally in votes]
 
 
 def _as_written(words: list[str], text: str) -> str | None:
-    """The first stretch of `text` that is these words, with only joining marks between."""
+    """Find the first stretch of `text` that is these words, with only joining marks between."""
     start = text.find(words[0])
     while start >= 0:
         stop = start + len(words[0])

@@ -8,8 +8,8 @@ import numpy as np
 from isogloss.core.arrays import Bools, Ints
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.lexicon.gathering.phrases import (
-    BITS,
     PACKABLE_WORDS,
+    WORD_BITS,
     LinkedShard,
     LinkedShards,
     Roles,
@@ -17,91 +17,99 @@ from isogloss.lexicon.gathering.phrases import (
     members_of,
     phrases_in,
     places_in,
+    project_runs,
     sizes_of,
-    translated,
 )
 from isogloss.run import Run
 from isogloss.text.commonness import FUNCTION_SHARE, commonness
 
-LEAST_OCCURRENCES, LEAST_TRANSLATIONS = 5, 3
-LEAST_COHESION, LEAST_COHESION_WITH_STOP_WORD = 0.3, 0.5
-"""In normalised mutual information, between a phrase's first word and its last."""
+MIN_OCCURRENCES = 5
+MIN_TRANSLATIONS = 3
+"""A phrase is linked with one and the same translation at least this often."""
+MIN_COHESION = 0.3
+"""The normalised pointwise mutual information between a phrase's first word and its last."""
+MIN_COHESION_WITH_STOP_WORD = 0.5
 
-_LEAST_SHARE_TRANSLATED = 0.1
+_MIN_SHARE_TRANSLATED = 0.1
 _NESTED_SHARE = 0.8
+"""A phrase is no term if this share of its uses lie within one longer phrase."""
 
 
-class _Words(NamedTuple):
+class _WordClasses(NamedTuple):
     roles: Roles
     is_stop: Bools
 
 
 def find_terms(shards: LinkedShards, vocabularies: Sequence[Vocabulary], run: Run) -> list[Ints]:
-    """For each side, the sorted keys of its own terms and of the other's translations."""
-    words = list(map(_classified, vocabularies))
-    roles = [own.roles for own in words]
+    """Find the sorted keys of each side's terms, and of the translations of the other's terms."""
+    classes = list(map(_classify_words, vocabularies))
+    roles = [side.roles for side in classes]
     found: list[list[Ints]] = [[], []]
     for side in (0, 1):
-        keys, counts = _candidates(shards, side, words[side], run)
-        seen = shards.map(_translations, run, side, keys, roles)
+        keys, counts = _find_candidates(shards, side, classes[side], run)
+        seen = shards.map(_link_candidates, run, side, keys, roles)
         pairs, times = np.unique(np.concatenate(list(seen)), axis=0, return_counts=True)
         occurrences = counts[places_in(keys, pairs[:, 0])]
-        kept = times >= np.maximum(LEAST_TRANSLATIONS, _LEAST_SHARE_TRANSLATED * occurrences)
+        kept = times >= np.maximum(MIN_TRANSLATIONS, _MIN_SHARE_TRANSLATED * occurrences)
         found[side].append(pairs[kept, 0])
         found[1 - side].append(pairs[kept, 1])
     distinct = (np.unique(np.concatenate(keys)) for keys in found)
+    # A key of just one word is no phrase.
     return [keys[keys > PACKABLE_WORDS] for keys in distinct]
 
 
-def _classified(vocabulary: Vocabulary) -> _Words:
+def _classify_words(vocabulary: Vocabulary) -> _WordClasses:
     keys = vocabulary.keys[:PACKABLE_WORDS]
     shares, is_stop = commonness(vocabulary.pipeline, keys, vocabulary.counts[: len(keys)])
     inner = np.array([any(map(str.isalpha, key)) for key in keys] + [False])
     at_edge = inner & np.append(~is_stop | (shares < FUNCTION_SHARE), False)
-    return _Words(Roles(at_edge, inner, at_edge), is_stop)
+    return _WordClasses(Roles(at_edge, inner, at_edge), is_stop)
 
 
 def _phrase_keys(shard: LinkedShard, side: int, roles: Roles) -> tuple[Ints, Ints]:
-    """And how often each word occurs."""
+    """List the key of every possible phrase in the shard, and count its words."""
     sentences, words = shard.sides[side], len(roles.inner)
     counts = np.bincount(np.minimum(sentences.tokens, words - 1), minlength=words)
     return phrases_in(sentences, roles).keys, counts
 
 
-def _candidates(shards: LinkedShards, side: int, words: _Words, run: Run) -> tuple[Ints, Ints]:
-    seen, word_counts = [], np.zeros(len(words.roles.inner))
-    for keys, counts in shards.map(_phrase_keys, run, side, words.roles):
+def _find_candidates(
+    shards: LinkedShards, side: int, classes: _WordClasses, run: Run
+) -> tuple[Ints, Ints]:
+    """Find the keys and counts of the frequent and cohesive phrases."""
+    seen, word_counts = [], np.zeros(len(classes.roles.inner))
+    for keys, counts in shards.map(_phrase_keys, run, side, classes.roles):
         seen.append(keys)
         word_counts += counts
     keys, counts = np.unique(np.concatenate(seen), return_counts=True)
-    keys, counts = keys[counts >= LEAST_OCCURRENCES], counts[counts >= LEAST_OCCURRENCES]
+    keys, counts = keys[counts >= MIN_OCCURRENCES], counts[counts >= MIN_OCCURRENCES]
 
     first, last, total = members_of(keys)[:, 0], last_words(keys), word_counts.sum()
-    information = np.log(counts * total / (word_counts[first] * word_counts[last]))
-    stop_ends = words.is_stop[first].astype(int) + words.is_stop[last]
-    needed = np.array([LEAST_COHESION, LEAST_COHESION_WITH_STOP_WORD, np.inf])[stop_ends]
-    kept = (information >= needed * np.log(total / counts)) & (first != last)
+    pmi = np.log(counts * total / (word_counts[first] * word_counts[last]))
+    stop_ends = classes.is_stop[first].astype(int) + classes.is_stop[last]
+    needed = np.array([MIN_COHESION, MIN_COHESION_WITH_STOP_WORD, np.inf])[stop_ends]
+    kept = (pmi >= needed * np.log(total / counts)) & (first != last)
     keys, counts = keys[kept], counts[kept]
     kept = ~_is_nested(keys, counts)
     return keys[kept], counts[kept]
 
 
 def _is_nested(keys: Ints, counts: Ints) -> Bools:
-    """Whether a phrase is mostly the start or the end of one longer phrase, as `york times` is."""
+    """Tell the phrases that are mostly the start or end of a longer one, as `york times` is."""
     nested, sizes = np.zeros(len(keys), bool), sizes_of(keys)
     for cut in (1, 2):
         longer = np.flatnonzero(sizes >= cut + 2)
-        kept_bits = ((sizes[longer] - cut) * BITS).astype(np.uint64)
-        heads = keys[longer] & (np.uint64(1) << kept_bits) - np.uint64(1)
-        for parts in (heads, keys[longer] >> np.uint64(cut * BITS)):
+        kept_bits = ((sizes[longer] - cut) * WORD_BITS).astype(np.uint64)
+        heads = keys[longer] % (np.uint64(1) << kept_bits)
+        for parts in (heads, keys[longer] >> np.uint64(cut * WORD_BITS)):
             places = places_in(keys, parts)
             nested[places[(places >= 0) & (counts[longer] >= _NESTED_SHARE * counts[places])]] = 1
     return nested
 
 
-def _translations(shard: LinkedShard, side: int, keys: Ints, roles: Sequence[Roles]) -> Ints:
-    """A row of both keys for each translated occurrence."""
+def _link_candidates(shard: LinkedShard, side: int, keys: Ints, roles: Sequence[Roles]) -> Ints:
+    """List the key of each candidate's occurrence beside that of its translation."""
     runs = phrases_in(shard.sides[side], roles[side])
     runs = runs.only(places_in(keys, runs.keys) >= 0)
-    which, facing = translated(shard, side, runs, roles[1 - side])
-    return np.column_stack([runs.keys[which], facing.keys])
+    linked, projected = project_runs(shard, side, runs, roles[1 - side])
+    return np.column_stack([runs.keys[linked], projected.keys])
