@@ -50,10 +50,14 @@ def test_search(follow):
     assert "[[Schnee]]" in found[1]
 
 
-def test_project(follow, tmp_path):
+def test_project(follow, write, tmp_path):
+    memory = (tmp_path / "memory.tmx").read_text("utf-8")
+    write("memory.tmx", memory.replace(" dog ", " <hi>dog</hi> "))
     _, record, *_ = follow("docs/how-to/project.md")
     assert json.loads(record)["spans"][0]["text"] == "brauner Hund"
-    assert (tmp_path / "tagged.tmx").read_bytes() == (tmp_path / "memory.tmx").read_bytes()
+    tagged = (tmp_path / "tagged.tmx").read_text("utf-8")
+    assert re.sub("</?hi>", "", tagged) == memory
+    assert tagged.count("<hi>Hund</hi>") > 0.8 * memory.count(" dog ") > 0
 
 
 def test_classifier(follow):

@@ -47,9 +47,21 @@ def test_records_keep_their_fields_and_count_characters_of_the_raw_text(project)
     source = json.dumps({"text": "e1, e2 e3 e50", "spans": spans})
     result = project(source, json.dumps({"id": 7, "text": "😀  d2 d3, d1"}), "jsonl")
     record = json.loads(result.stdout)
-    found = [(own["start"], own["end"], own["label"], own["text"]) for own in record["spans"]]
+    found = [(span["start"], span["end"], span["label"], span["text"]) for span in record["spans"]]
     assert (record["id"], found) == (7, [(3, 8, "A", "d2 d3"), (6, 8, "B", "d3")])
     assert "found no place: 1 ('e50' in text 1)" in result.stderr
+
+
+@pytest.mark.parametrize(("width", "is_named"), [(1, False), (2, True)])
+def test_offsets_in_utf16_are_named_and_read_so_throughout_the_file(project, width, is_named):
+    # The second record's offsets fit a word either way, and the third's run past its characters.
+    texts = {"😀 e1 e2": 1, "😀😀😀 e1 e2": 3, "e2 😀😀 e1": 2}
+    starts = {text: text.index("e1") + emoji * (width - 1) for text, emoji in texts.items()}
+    records = [{"text": text, "label": [[start, start + 2, "A"]]} for text, start in starts.items()]
+    result = project("\n".join(map(json.dumps, records)), "😀 d2 d1\n" * 3)
+    spans = [span for line in result.stdout.splitlines() for span in json.loads(line)["spans"]]
+    assert [(span["start"], span["text"]) for span in spans] == [(5, "d1")] * 3
+    assert ("UTF-16" in result.stderr) == is_named
 
 
 @pytest.mark.parametrize(
@@ -77,7 +89,7 @@ def test_python_takes_lists_and_learns_from_a_corpus():
 def test_a_stray_link_does_not_stretch_a_span():
     links = np.eye(6, dtype=np.float32)
     links[1, 5] = 0.6
-    placed = Placer(links, "abcdef", "abcdef").best((0, 2), np.ones(6, bool))
+    placed = Placer(links, "abcdef", "abcdef").place((0, 2), np.ones(6, bool))
     assert placed[:2] == (0, 2)
 
 
@@ -85,12 +97,12 @@ def test_a_stray_link_does_not_stretch_a_span():
 def test_spans_never_cross(seed, runs):
     links = np.random.default_rng(seed).random((12, 9), np.float32) ** 5
     spans = [(start, start + length) for start, length in runs]
-    found = filter(None, Placer(links, "a" * 12, "b" * 9).nested(spans, 0))
+    found = filter(None, Placer(links, "a" * 12, "b" * 9).place_nested(spans, 0))
     for (a, b, _), (c, d, _) in combinations(found, 2):
         assert not (a < c < b < d or c < a < d < b)
 
 
 def test_entities_reach_real_translations_with_no_other_text(cli, data):
-    source, target = (data / f"spans/europarl.{own}.conll" for own in ("en", "es"))
+    source, target = (data / f"spans/europarl.{lang}.conll" for lang in ("en", "es"))
     found = cli("project", source, target, "--langs", "en,es").stdout.splitlines()
     assert f1(entities_of(found), entities_of(target.read_text("utf-8").splitlines())) > 0.85

@@ -51,11 +51,29 @@ def test_tags_follow_their_words(tagged, source, expected):
     assert tagged(source, re.sub(r'<[\w/!](?:"[^"]*"|[^>])*>', "", expected)) == expected
 
 
-WORD = st.integers(0, 9).map("e{} ".format)
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("e1 H<sub>2</sub>O e2.", "d2 d1 H<sub>2</sub>O."),
+        ("CO<sub>2</sub>", "d1 CO<sub>2</sub>-d2"),
+        ("C<i>6</i>H<i>12</i>O<i>6</i> e1", "d1 C<i>6</i>H<i>12</i>O<i>6</i>"),
+        ("<b>e1 H<i>2</i>O</b> e2", "d2 <b>H<i>2</i>O d1</b>"),
+        ("e1 km<sup>2</sup> e2 m<sup>3</sup>", "m<sup>³</sup> d2 KM<sup>2</sup> d1"),
+        ("x<sub>1</sub> e1 x<sup>1</sup>", "x<sub>1</sub> d1 x<sup>1</sup>"),
+        ("e1 <u>C</u>afé", "<u>C</u>af&#233; d1"),
+        ("e1 e2 e3 CO<x/>2<y/>", "CO<x/>2<y/> d3 d2 d1"),
+        ("<u>e</u>1 e2", "d2 <u>d1</u>"),
+    ],
+)
+def test_tags_keep_their_place_in_a_word_that_both_sides_have(tagged, source, expected):
+    assert tagged(source, re.sub("<[^>]*>", "", expected)) == expected
+
+
+WORD = st.integers(0, 9).map("e{} ".format) | st.sampled_from(["d", "1"])
 SEGMENT = st.recursive(
     WORD | st.just("<x/>"),
     lambda inner: st.tuples(st.sampled_from("abc"), st.lists(inner, max_size=3).map("".join)).map(
-        lambda own: "<{0}>{1}</{0}>".format(*own)
+        lambda element: "<{0}>{1}</{0}>".format(*element)
     ),
     max_leaves=8,
 )
@@ -65,7 +83,7 @@ SEGMENT = st.recursive(
 def test_every_tag_is_put_back_well_nested_and_no_character_changes(tagged, parts, pieces):
     def parents(segment):
         tree = ElementTree.fromstring(f"<s>{segment}</s>")
-        return sorted((own.tag, child.tag) for own in tree.iter() for child in own)
+        return sorted((node.tag, child.tag) for node in tree.iter() for child in node)
 
     source, target = "".join(parts) + "e1", "d3 " + "".join(pieces)
     found = tagged(source, target)

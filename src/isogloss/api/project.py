@@ -1,32 +1,29 @@
 """Labelled spans and inline tags, carried from a text into its translation."""
 
 import os
-from collections.abc import Iterable, Iterator
-from itertools import compress
+from collections.abc import Iterable
+from functools import partial
 from typing import Any, Unpack
-
-import numpy as np
 
 from isogloss.aligners.catalogue import DEFAULT_ALIGNER
 from isogloss.aligners.settings import POSSIBLE
 from isogloss.api.align import Aligner
 from isogloss.api.options import ProjectOptions
 from isogloss.api.public import public
-from isogloss.core.arrays import Floats
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import Sightings, log, option
+from isogloss.core.messages import option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, is_memory, open_sources
 from isogloss.formats.files import InputFile
 from isogloss.formats.output import Output, writing
-from isogloss.projection.jobs import Job, Reader, Task, job_of
-from isogloss.projection.markup import MarkupTask
+from isogloss.projection.jobs import Job, Reader, read_job
 from isogloss.projection.memories import memory_job
 from isogloss.projection.results import Projection
 from isogloss.projection.settings import ProjectSettings
+from isogloss.projection.solving import solve_tasks, token_pairs
 from isogloss.store.atomic import writable_file
 from isogloss.text.languages import UNNAMED, language_pair
 from isogloss.text.pipeline import TextPipeline
@@ -63,32 +60,36 @@ def project(
     reading = CorpusSettings.pick(options)
     more = [] if corpus is None else open_sources(corpus, pair, reading)
     pipelines = [TextPipeline.for_language(lang, settings.word_characters) for lang in pair]
-    job = _job(source, target, pair, Reader(pipelines, settings.pretokenized), reading)
-    if not (pairs := list(filter(all, map(_pair_of, job.tasks)))):
+    job = _open_job(source, target, pair, Reader(pipelines, settings.pretokenized), reading)
+    if not (pairs := token_pairs(job.tasks)):
         raise IsoglossError("no text has words and a translation")
     if load is None:
-        if any({*own.langs} != {*pair} for own in more):
+        if any({*extra.langs} != {*pair} for extra in more):
             raise IsoglossError(f"{option('corpus')} has other languages than {option('langs')}")
-        text: Any = [*open_sources(pairs, pair, reading), *(own.in_order(pair) for own in more)]
-        learning: Any = {name: own for name, own in options.items() if name != "min_confidence"}
-        aligner = Aligner.train(
-            text, dictionary=dictionary, encoder=encoder, progress=progress, **learning
+        text: Any = [*open_sources(pairs, pair, reading), *(extra.in_order(pair) for extra in more)]
+        training: Any = {name: value for name, value in options.items() if name != "min_confidence"}
+        load = Aligner.train(
+            text, dictionary=dictionary, encoder=encoder, progress=progress, **training
         )
-    else:
-        aligner = load if isinstance(load, Aligner) else Aligner.load(load)
-    tables = _link_tables(job.tasks, aligner, pair, encoder, progress, options.get("threads"))
-    found = Results(
-        task.solved(links, settings.min_confidence)
-        for task, links in zip(job.tasks, tables, strict=True)
+    aligner = load if isinstance(load, Aligner) else Aligner.load(load)
+    if aligner.langs not in (pair, pair[::-1], UNNAMED):
+        raise IsoglossError("the aligner is of {} and {}".format(*aligner.langs))
+    align = partial(
+        aligner.align,
+        direction=POSSIBLE if aligner._trained.name == DEFAULT_ALIGNER else "union",
+        encoder=encoder,
+        progress=progress,
+        threads=options.get("threads"),
     )
-    _report(job.tasks, found)
+    reverse = aligner.langs == pair[::-1]
+    results = Results(solve_tasks(job.tasks, align, settings.min_confidence, reverse=reverse))
     if output is not None:
         with writing(output, job.encoding) as file:
-            file.writelines(job.written(found))
-    return found
+            file.writelines(job.render(results))
+    return results
 
 
-def _job(
+def _open_job(
     source: Any, target: Any, langs: tuple[str, str], reader: Reader, reading: CorpusSettings
 ) -> Job:
     file = InputFile(source) if isinstance(source, str | os.PathLike) else None
@@ -97,54 +98,4 @@ def _job(
         raise IsoglossError("give SOURCE and its translation TARGET, or one TMX or XLIFF file")
     if holds_both:
         return memory_job(open_sources(source, langs, reading)[0], reader)
-    return job_of(source, target, reader, reading.encoding)
-
-
-def _pair_of(task: Task) -> tuple[list[str], list[str]]:
-    return task.source.words, task.target.words
-
-
-def _link_tables(
-    tasks: list[Task],
-    aligner: Aligner,
-    langs: tuple[str, str],
-    encoder: StrPath | None,
-    listener: Listener | None,
-    threads: int | None,
-) -> Iterator[Floats]:
-    """An encoder is costly, so only the pairs that have something to carry are linked."""
-    if aligner.langs not in (langs, langs[::-1], UNNAMED):
-        raise IsoglossError("the aligner is of {} and {}".format(*aligner.langs))
-    step = -1 if aligner.langs == langs[::-1] else 1
-    are_linked = [own.has_work and all(_pair_of(own)) for own in tasks]
-    pairs = [_pair_of(own)[::step] for own in compress(tasks, are_linked)]
-    direction = POSSIBLE if aligner._trained.name == DEFAULT_ALIGNER else "union"
-    aligned = iter(
-        aligner.align(
-            pairs, direction=direction, encoder=encoder, progress=listener, threads=threads
-        )
-        if pairs
-        else ()
-    )
-    for task, is_linked in zip(tasks, are_linked, strict=True):
-        links = np.zeros((len(task.source.words), len(task.target.words)), np.float32)
-        if is_linked and (pair := next(aligned)).links:
-            links[tuple(np.transpose(pair.links)[::step])] = pair.probabilities
-        yield links
-
-
-def _report(tasks: list[Task], found: list[Projection]) -> None:
-    log.info("spans placed: %s", f"{sum(len(own.spans) for own in found):,}")
-    unplaced = Sightings()
-    for number, own in enumerate(found, 1):
-        for span in own.unplaced:
-            unplaced.add(f"{span.text!r} in text {number}")
-    if unplaced:
-        is_markup = any(isinstance(own, MarkupTask) for own in tasks)
-        log.warning(
-            "spans that found no place%s: %s",
-            ", and whose tags are left empty" * is_markup,
-            unplaced,
-        )
-    if tagged := sum(isinstance(own, MarkupTask) and own.was_tagged for own in tasks):
-        log.info("translations left alone because they have tags: %s", f"{tagged:,}")
+    return read_job(source, target, reader, reading.encoding)

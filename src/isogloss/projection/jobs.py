@@ -1,4 +1,4 @@
-"""From each kind of input to the pairs that are to be aligned, and back to the same kind."""
+"""Reads each kind of input into tasks, and writes their results in the same kind of output."""
 
 import json
 import os
@@ -9,72 +9,155 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import Sightings, log
 from isogloss.corpus.record_pairs import as_text
 from isogloss.formats.files import InputFile
 from isogloss.formats.json_lines import json_records
 from isogloss.projection.markup import MarkupTask
 from isogloss.projection.results import Projection
-from isogloss.projection.spans import TAG, SpanTask, recorded_spans, tagged_spans
+from isogloss.projection.spans import (
+    BEYOND_16_BITS,
+    TAG,
+    SpanTask,
+    fits_words,
+    recorded_spans,
+    tagged_spans,
+)
 from isogloss.projection.tags import inlines_of, plain_text
 from isogloss.projection.tokens import Tokens
 from isogloss.text.pipeline import TextPipeline, split_at_spaces
 
 Task = SpanTask | MarkupTask
-_JSON_LINES, _COLUMNS = (".jsonl", ".ndjson", ".json"), (".conll", ".bio", ".iob", ".iob2")
+
+_JSON_ENDINGS = ".jsonl", ".ndjson", ".json"
+_COLUMN_ENDINGS = ".conll", ".bio", ".iob", ".iob2"
+_SNIFFED_LINES = 200
 
 
 class Job(NamedTuple):
     tasks: list[Task]
-    written: Callable[[Sequence[Projection]], Iterable[str]]
+    render: Callable[[Sequence[Projection]], Iterable[str]]
+    """Gives the text of the output for the tasks' results."""
     encoding: str = "utf-8"
 
 
-class _Items(NamedTuple):
+class _Texts(NamedTuple):
     name: str
     items: list[Any]
     places: list[str]
+    """Where each item is, for messages."""
     token_lines: Sequence[str] = ()
     """The file, if it has a token on each line."""
 
 
 @dataclass(frozen=True)
 class Reader:
+    """Makes a task of a source text and its translation."""
+
     pipelines: Sequence[TextPipeline]
     pretokenized: bool
 
-    def _tokens(self, text: str, side: int) -> Tokens:
+    def tokens(self, text: str, side: int) -> Tokens:
         return Tokens.of(text, self.pipelines[side], self.pretokenized)
 
     def markup(self, source: str, target: str) -> MarkupTask:
-        """A translation that has tags already is only learnt from."""
-        inlines = inlines_of(source), inlines_of(target)
-        first, second = map(self._tokens, map(plain_text, (source, target), inlines), (0, 1))
+        inlines, target_inlines = inlines_of(source), inlines_of(target)
         return MarkupTask(
-            first, second, [] if inlines[1] else inlines[0], was_tagged=bool(inlines[1])
+            self.tokens(plain_text(source, inlines), 0),
+            self.tokens(plain_text(target, target_inlines), 1),
+            [] if target_inlines else inlines,
+            was_tagged=bool(target_inlines),
         )
 
-    def task(self, source: Any, target: Any) -> Task:
+    def task(self, source: Any, target: Any, *, utf16: bool) -> Task:
         if (text := as_text(target.get("text") if isinstance(target, Mapping) else target)) is None:
             raise IsoglossError(f"expected a translation as text or tokens, not {target!r:.80}")
         if isinstance(source, str):
             return self.markup(source, text)
-        if isinstance(source, Mapping) and isinstance(source.get("text"), str):
-            spans = recorded_spans(source, source["text"])
-            return SpanTask(self._tokens(source["text"], 0), self._tokens(text, 1), spans)
+        if _is_record(source):
+            spans = recorded_spans(source, utf16=utf16)
+            return SpanTask(self.tokens(source["text"], 0), self.tokens(text, 1), spans)
         if not isinstance(source, list | tuple) or any(
-            isinstance(own, str) or len(own) != 2 for own in source
+            isinstance(pair, str) or len(pair) != 2 for pair in source
         ):
             kinds = 'markup, a record with a "text", or pairs of token and tag'
             raise IsoglossError(f"expected {kinds}, not {source!r:.80}")
         tokens = Tokens.of_words([token for token, _ in source])
         spans = tagged_spans(tokens, [tag for _, tag in source])
-        return SpanTask(tokens, self._tokens(text, 1), spans, has_tags=True)
+        return SpanTask(tokens, self.tokens(text, 1), spans, has_tags=True)
 
 
-def _cells(line: str) -> list[str]:
-    """Empty for a line that holds no token. `# O` is a token and its tag, not a comment."""
+def read_job(source: Any, target: Any, reader: Reader, encoding: str | None) -> Job:
+    """Read the texts and their translations. Each side is a path or a list."""
+    sources = _read_sources(source, encoding)
+    has_tokens = any(isinstance(item, list | tuple) for item in sources.items)
+    targets = _read_targets(target, encoding, beside_tokens=has_tokens)
+    _check_counts(sources, targets)
+    utf16, tasks = _counts_in_utf16(sources, reader), []
+    for first, second, place in zip(sources.items, targets.items, sources.places, strict=False):
+        try:
+            tasks.append(reader.task(first, second, utf16=utf16))
+        except IsoglossError as error:
+            raise IsoglossError(f"{sources.name}, {place}: {error.message}") from None
+    if targets.token_lines:
+        return Job(tasks, partial(_render_token_lines, targets.token_lines))
+    return Job(tasks, partial(map, _render_item, tasks, targets.items))
+
+
+def _is_record(item: Any) -> bool:
+    return isinstance(item, Mapping) and isinstance(item.get("text"), str)
+
+
+def _counts_in_utf16(sources: _Texts, reader: Reader) -> bool:
+    """Tell whether more records fit their words as UTF-16 than as characters, and name them."""
+    only_utf16, only_characters = Sightings(), 0
+    for record, place in zip(sources.items, sources.places, strict=True):
+        if _is_record(record) and BEYOND_16_BITS.search(record["text"]):
+            tokens = reader.tokens(record["text"], 0)
+            as_utf16 = fits_words(record, tokens, utf16=True)
+            as_characters = fits_words(record, tokens, utf16=False)
+            only_characters += as_characters and not as_utf16
+            if as_utf16 and not as_characters:
+                only_utf16.add(place)
+    utf16 = only_utf16.count > only_characters
+    if only_utf16:
+        log.warning(
+            "%s: texts whose offsets fit their words only as UTF-16, in which an emoji counts as "
+            "two (as in doccano): %s; all offsets are read as %s, and written as characters",
+            sources.name,
+            only_utf16,
+            "UTF-16" if utf16 else "characters",
+        )
+    return utf16
+
+
+def _read_sources(source: Any, encoding: str | None) -> _Texts:
+    if not isinstance(source, str | os.PathLike):
+        return _from_list(source, "the source")
+    file = InputFile(source, encoding)
+    lines = list(file.lines())
+    if _is_tagged(file, lines):
+        return _from_token_lines(file, lines, lambda cells: (cells[0], cells[-1]))
+    return _from_lines(file, lines)
+
+
+def _read_targets(target: Any, encoding: str | None, *, beside_tokens: bool) -> _Texts:
+    """Beside tagged tokens, a file may have either a token or a sentence on each line."""
+    if not isinstance(target, str | os.PathLike):
+        return _from_list(target, "the target")
+    file = InputFile(target, encoding)
+    lines = list(file.lines())
+    long_lines = sum(" " in line.strip() for line in lines)
+    has_sentences = long_lines > sum(map(bool, lines)) / 2 and "\t" not in "".join(lines)
+    if beside_tokens and (_is_tagged(file, lines) or not has_sentences):
+        return _from_token_lines(file, lines, lambda cells: cells[0])
+    return _from_lines(file, lines)
+
+
+def _split_cells(line: str) -> list[str]:
+    """Split a token's line; one with no token has no cells. `# O` is a token, not a comment."""
     if "\t" in line:
-        cells = [own.strip(" ") for own in line.rstrip().split("\t")]
+        cells = [cell.strip(" ") for cell in line.rstrip().split("\t")]
     else:
         cells = split_at_spaces(line)
         if line.startswith("# ") and len(cells) > 2 and not TAG.fullmatch(cells[-1]):
@@ -83,89 +166,55 @@ def _cells(line: str) -> list[str]:
 
 
 def _is_tagged(file: InputFile, lines: list[str]) -> bool:
-    rows = [cells for line in lines[:200] if (cells := _cells(line))]
-    tagged = sum(len(own) > 1 and bool(TAG.fullmatch(own[-1])) for own in rows)
-    return file.ending in _COLUMNS or tagged > len(rows) / 2
+    rows = list(filter(None, map(_split_cells, lines[:_SNIFFED_LINES])))
+    tagged = sum(len(cells) > 1 and bool(TAG.fullmatch(cells[-1])) for cells in rows)
+    return file.ending in _COLUMN_ENDINGS or tagged > len(rows) / 2
 
 
-def _sentences(file: InputFile, lines: list[str], item: Callable[[list[str]], Any]) -> _Items:
-    runs = groupby(enumerate(map(_cells, lines), 1), lambda row: bool(row[1]))
+def _from_token_lines(
+    file: InputFile, lines: list[str], read: Callable[[list[str]], Any]
+) -> _Texts:
+    runs = groupby(enumerate(map(_split_cells, lines), 1), lambda row: bool(row[1]))
     sentences = [list(rows) for has_tokens, rows in runs if has_tokens]
-    items = [[item(cells) for _, cells in rows] for rows in sentences]
-    return _Items(str(file), items, [f"line {rows[0][0]}" for rows in sentences], lines)
+    items = [[read(cells) for _, cells in rows] for rows in sentences]
+    return _Texts(str(file), items, [f"line {rows[0][0]}" for rows in sentences], lines)
 
 
-def _lines(file: InputFile, lines: list[str]) -> _Items:
-    numbered: list[tuple[int, Any]] = list(enumerate(lines, 1))
-    if file.ending in _JSON_LINES or "".join(lines[:1]).startswith('{"'):
-        numbered = [row for row in json_records(file, lines) if row[1] is not None]
-    return _Items(str(file), [item for _, item in numbered], [f"line {at}" for at, _ in numbered])
+def _from_lines(file: InputFile, lines: list[str]) -> _Texts:
+    rows: list[tuple[int, Any]] = list(enumerate(lines, 1))
+    if file.ending in _JSON_ENDINGS or (lines and lines[0].startswith('{"')):
+        rows = [row for row in json_records(file, lines) if row[1] is not None]
+    return _Texts(str(file), [item for _, item in rows], [f"line {number}" for number, _ in rows])
 
 
-def _given(items: Any, name: str) -> _Items:
+def _from_list(items: Any, name: str) -> _Texts:
     if isinstance(items, Mapping) or not isinstance(items, Iterable):
         raise IsoglossError(f"give {name} as a path or a list, not {items!r:.80}")
     items = list(items)
-    return _Items(name, items, [f"item {at}" for at in range(1, len(items) + 1)])
+    return _Texts(name, items, [f"item {number}" for number in range(1, len(items) + 1)])
 
 
-def _sources(source: Any, encoding: str | None) -> _Items:
-    if not isinstance(source, str | os.PathLike):
-        return _given(source, "the source")
-    lines = list((file := InputFile(source, encoding)).lines())
-    if _is_tagged(file, lines):
-        return _sentences(file, lines, lambda cells: (cells[0], cells[-1]))
-    return _lines(file, lines)
-
-
-def _targets(target: Any, encoding: str | None, *, beside_tokens: bool) -> _Items:
-    """Beside tagged tokens, a file has either a token or a sentence on each line."""
-    if not isinstance(target, str | os.PathLike):
-        return _given(target, "the target")
-    lines = list((file := InputFile(target, encoding)).lines())
-    long_lines = sum(" " in own.strip() for own in lines)
-    has_sentences = long_lines > sum(map(bool, lines)) / 2 and "\t" not in "".join(lines)
-    if beside_tokens and (_is_tagged(file, lines) or not has_sentences):
-        return _sentences(file, lines, lambda cells: cells[0])
-    return _lines(file, lines)
-
-
-def _match(sources: _Items, targets: _Items) -> None:
-    """Blank lines at the end of one file put nothing out of step."""
+def _check_counts(sources: _Texts, targets: _Texts) -> None:
+    """Refuse sides of unequal length, unless the longer merely ends in blank lines."""
     shorter, longer = sorted((sources.items, targets.items), key=len)
-    if any(not isinstance(own, str) or own.strip() for own in longer[len(shorter) :]):
-        counts = (f"{own.name} has {len(own.items)} texts" for own in (sources, targets))
+    if any(not isinstance(item, str) or item.strip() for item in longer[len(shorter) :]):
+        counts = (f"{side.name} has {len(side.items)} texts" for side in (sources, targets))
         raise IsoglossError(f"{' but '.join(counts)}; they must match one by one")
 
 
-def job_of(source: Any, target: Any, reader: Reader, encoding: str | None) -> Job:
-    sources = _sources(source, encoding)
-    has_tokens = any(isinstance(own, list | tuple) for own in sources.items)
-    targets, tasks = _targets(target, encoding, beside_tokens=has_tokens), []
-    _match(sources, targets)
-    for first, second, place in zip(sources.items, targets.items, sources.places, strict=False):
-        try:
-            tasks.append(reader.task(first, second))
-        except IsoglossError as error:
-            raise IsoglossError(f"{sources.name}, {place}: {error.message}") from None
-    if targets.token_lines:
-        return Job(tasks, partial(_retagged, targets.token_lines))
-    return Job(tasks, partial(map, _line, tasks, targets.items))
-
-
-def _retagged(lines: Sequence[str], found: Sequence[Projection]) -> Iterator[str]:
-    tags = (tag for own in found for tag in own.tags)
+def _render_token_lines(lines: Sequence[str], results: Sequence[Projection]) -> Iterator[str]:
+    tags = (tag for result in results for tag in result.tags)
     for line in lines:
-        yield f"{cells[0]}\t{next(tags)}\n" if (cells := _cells(line)) else f"{line}\n"
+        yield f"{cells[0]}\t{next(tags)}\n" if (cells := _split_cells(line)) else f"{line}\n"
 
 
-def _line(task: Task, target: Any, found: Projection) -> str:
+def _render_item(task: Task, target: Any, result: Projection) -> str:
     if isinstance(task, MarkupTask):
-        return f"{found.text}\n"
+        return f"{result.text}\n"
     if task.has_tags:
-        return "".join(map("{}\t{}\n".format, task.target.words, found.tags)) + "\n"
-    record = dict(target) if isinstance(target, Mapping) else {"text": found.text}
+        return "".join(map("{}\t{}\n".format, task.target.words, result.tags)) + "\n"
+    record = dict(target) if isinstance(target, Mapping) else {"text": result.text}
     record["spans"] = [
-        asdict(own) | {"confidence": round(own.confidence, 4)} for own in found.spans
+        asdict(span) | {"confidence": round(span.confidence, 4)} for span in result.spans
     ]
     return json.dumps(record, ensure_ascii=False) + "\n"

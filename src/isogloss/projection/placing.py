@@ -1,4 +1,4 @@
-"""The run of a translation's tokens that answers to a run of the source's, chosen as a whole."""
+"""Finds the run of a translation's tokens that translates a run of the source's, as a whole."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,17 +8,27 @@ import numpy as np
 from isogloss.core.arrays import Bools, Floats
 from isogloss.text.offsets import Span
 
-STRAY, UNLINKED = 0.55, 0.3
-"""What a token costs within a run if it is linked to a word beyond the span, or to none."""
-OTHER_MARK, SMALL_EDGE = 0.8, 0.5
-"""What it costs to begin or end with a mark, or with a small word where the source has a name."""
-LOST_CAPITAL, UNLINKED_EDGE = 0.55, 0.4
-"""What an edge costs if it is in lower case where the source's is not, or has no link inside."""
-LEAST_MASS = 0.15
-_SMALL_WORD = 3
+# A run scores its tokens' links to the span, less these costs for each of its tokens...
+_LINKED_ELSEWHERE_COST = 0.55
+_UNLINKED_COST = 0.3
+# ...and these for its first and its last token.
+_PUNCTUATION_COST = 0.8
+"""The token is punctuation and the span's edge is a word, or the reverse."""
+_LOST_CAPITAL_COST = 0.55
+_SHORT_WORD_FOR_NAME_COST = 0.5
+_UNLINKED_EDGE_COST = 0.4
+
+_MIN_LINK_MASS = 0.15
+"""A span whose links add up to less has no place."""
+_SHORT_WORD_LETTERS = 3
+_BARRED = -1e6
+_NEIGHBOUR_WEIGHT = 1.5
+"""What a gap gains by touching the translation of the word that the source's gap touches."""
+_DISTANCE_COST = 0.01
+"""For each token between a gap and its proportional place. It only breaks ties."""
 
 
-class Placed(NamedTuple):
+class Placement(NamedTuple):
     first: int
     stop: int
     confidence: float
@@ -30,92 +40,108 @@ class Placer:
     def __init__(self, links: Floats, source: Sequence[str], target: Sequence[str]) -> None:
         self._links, self._source = links, source
         self._totals = links.sum(axis=0)
-        self._are_marks = np.array(list(map(_is_mark, target)), bool)
-        are_short = np.array(list(map(len, target))) <= _SMALL_WORD
-        self._are_lower = np.array(list(map(str.islower, target)), bool)
+        self._is_punctuation = np.array(list(map(_is_punctuation, target)), bool)
+        is_short = np.array(list(map(len, target))) <= _SHORT_WORD_LETTERS
+        self._is_lower = np.array(list(map(str.islower, target)), bool)
         # A sentence's first word has a capital even if it is an article.
-        self._are_lower[:1] |= are_short[:1]
-        self._are_small = self._are_lower & are_short
+        self._is_lower[:1] |= is_short[:1]
+        self._is_short_word = self._is_lower & is_short
 
-    def _edge_costs(self, place: int, held: Floats) -> Floats:
-        word = self._source[place]
-        is_name = word[0].isupper() and (len(word) > _SMALL_WORD or word[1:].isupper())
-        loses_capital = self._are_lower & (word[0].isupper() and place > 0)
-        costs = OTHER_MARK * (self._are_marks != _is_mark(word)) + LOST_CAPITAL * loses_capital
-        return costs + SMALL_EDGE * (self._are_small & is_name) + UNLINKED_EDGE * (1 - held)
-
-    def best(self, span: Span, is_free: Bools) -> Placed | None:
-        own = self._links[slice(*span)]
-        inside = own.sum(axis=0)
-        if inside @ is_free < LEAST_MASS:
-            return None
-        held = inside.clip(0, 1)
-        gains = held - STRAY * (self._totals - inside).clip(0, 1 - held / 2)
-        gains -= UNLINKED * (1 - self._totals).clip(0)
-        sums = np.append(0, np.cumsum(np.where(is_free, gains, -1e6)))
-        opening = sums[:-1] + self._edge_costs(span[0], held)
-        closing = sums[1:] - self._edge_costs(span[1] - 1, held)
-        last = int(np.argmax(closing - np.minimum.accumulate(opening)))
-        first = int(np.argmin(opening[: last + 1]))
-        shared, whole = inside[first : last + 1].sum(), self._totals[first : last + 1].sum()
-        confidence = (
-            2 * shared / (own.sum() + whole) * min(own[:, first : last + 1].max(), 1) ** 0.5
+    def _edge_costs(self, edge: int, linked: Floats) -> Floats:
+        """Work out what each target token costs as the counterpart of this edge of a span."""
+        word = self._source[edge]
+        is_name = word[0].isupper() and (len(word) > _SHORT_WORD_LETTERS or word[1:].isupper())
+        return (
+            _PUNCTUATION_COST * (self._is_punctuation != _is_punctuation(word))
+            + _LOST_CAPITAL_COST * (self._is_lower & (word[0].isupper() and edge > 0))
+            + _SHORT_WORD_FOR_NAME_COST * (self._is_short_word & is_name)
+            + _UNLINKED_EDGE_COST * (1 - linked)
         )
-        return Placed(first, last + 1, float(confidence))
 
-    def apart(self, spans: Sequence[Span], room: Span, least: float = 0) -> list[Placed | None]:
-        """Within `room`, and none on another. The surest chooses first."""
+    def place(self, span: Span, is_free: Bools) -> Placement | None:
+        """Find the run of free tokens with the highest score."""
+        span_links = self._links[slice(*span)]
+        mass = span_links.sum(axis=0)
+        if mass @ is_free < _MIN_LINK_MASS:
+            return None
+        linked = mass.clip(0, 1)
+        gains = linked - _LINKED_ELSEWHERE_COST * (self._totals - mass).clip(0, 1 - linked / 2)
+        gains -= _UNLINKED_COST * (1 - self._totals).clip(0)
+        # A run's score is closing[last] - opening[first].
+        sums = np.append(0, np.cumsum(np.where(is_free, gains, _BARRED)))
+        opening = sums[:-1] + self._edge_costs(span[0], linked)
+        closing = sums[1:] - self._edge_costs(span[1] - 1, linked)
+        stop = int(np.argmax(closing - np.minimum.accumulate(opening))) + 1
+        first = int(np.argmin(opening[:stop]))
+        dice = 2 * mass[first:stop].sum() / (span_links.sum() + self._totals[first:stop].sum())
+        strongest_link = min(span_links[:, first:stop].max(), 1)
+        return Placement(first, stop, float(dice * strongest_link**0.5))
+
+    def place_disjoint(
+        self, spans: Sequence[Span], within: Span, min_confidence: float = 0
+    ) -> list[Placement | None]:
+        """Place the spans so that none overlaps another. The most confident chooses first."""
         is_free = np.zeros(len(self._totals), bool)
-        is_free[slice(*room)] = True
-        found: list[Placed | None] = [None] * len(spans)
-        waiting = set(range(len(spans)))
+        is_free[slice(*within)] = True
+        placements: list[Placement | None] = [None] * len(spans)
+        waiting = list(range(len(spans)))
         while waiting:
-            choices = ((self.best(spans[at], is_free), at) for at in sorted(waiting))
-            likely = [(own, at) for own, at in choices if own and own.confidence >= least]
-            waiting = set()
-            for choice, at in sorted(likely, key=lambda own: -own[0].confidence):
+            choices = [
+                (choice, number)
+                for number in sorted(waiting)
+                if (choice := self.place(spans[number], is_free))
+                and choice.confidence >= min_confidence
+            ]
+            waiting = []
+            for choice, number in sorted(choices, key=lambda pair: -pair[0].confidence):
                 if is_free[choice.first : choice.stop].all():
-                    found[at], is_free[choice.first : choice.stop] = choice, False
+                    placements[number] = choice
+                    is_free[choice.first : choice.stop] = False
                 else:
-                    waiting.add(at)
-        return found
+                    waiting.append(number)
+        return placements
 
-    def nested(self, spans: Sequence[Span], least: float) -> list[Placed | None]:
-        """A span within another stays so, and finds no place if that one has none."""
-        found: list[Placed | None] = [None] * len(spans)
-        order = sorted(range(len(spans)), key=lambda at: (spans[at][0], -spans[at][1]))
-        tasks = [(order, (0, len(self._totals)))]
-        for members, room in tasks:
-            families = _families(members, spans)
-            choices = self.apart([spans[head] for head in families], room, least)
-            for (head, within), choice in zip(families.items(), choices, strict=True):
-                found[head] = choice
-                tasks += [(within, choice[:2])] if choice and within else []
-        return found
+    def place_nested(self, spans: Sequence[Span], min_confidence: float) -> list[Placement | None]:
+        """Place the spans so that one within another stays so, or has no place if that has none."""
+        placements: list[Placement | None] = [None] * len(spans)
+        order = sorted(range(len(spans)), key=lambda number: (spans[number][0], -spans[number][1]))
+        levels = [(order, (0, len(self._totals)))]
+        for numbers, within in levels:
+            groups = _group_by_outermost(numbers, spans)
+            choices = self.place_disjoint(
+                [spans[outer] for outer in groups], within, min_confidence
+            )
+            for (outer, inner), choice in zip(groups.items(), choices, strict=True):
+                placements[outer] = choice
+                if choice and inner:
+                    levels.append((inner, (choice.first, choice.stop)))
+        return placements
 
-    def gap(self, place: int, is_allowed: Bools, *, leans_on: int) -> int:
-        """Of the gaps before, between and after the target's tokens, that which parts the links as
-        the source's gap `place` does. The token `leans_on` should keep its side of it."""
-        before = self._links[:place].sum(axis=0)
+    def place_gap(self, gap: int, is_allowed: Bools, *, neighbour: int) -> int:
+        """Find the gap before, between or after the target's tokens that parts the links as the
+        source's `gap` does. The source token `neighbour` should stay next to it."""
+        before = self._links[:gap].sum(axis=0)
         fit = np.append(0, np.cumsum(2 * before - self._totals))
-        neighbour = self._links[leans_on]
-        fit += 1.5 * (np.append(neighbour, 0) if leans_on >= place else np.append(0, neighbour))
-        proportional = place * len(before) / len(self._source)
-        fit -= 0.01 * np.abs(np.arange(len(fit)) - proportional)
+        fit += _NEIGHBOUR_WEIGHT * np.pad(
+            self._links[neighbour], (0, 1) if neighbour >= gap else (1, 0)
+        )
+        proportional = gap * len(before) / len(self._source)
+        fit -= _DISTANCE_COST * np.abs(np.arange(len(fit)) - proportional)
         return int(np.argmax(np.where(is_allowed, fit, -np.inf)))
 
 
-def _is_mark(word: str) -> bool:
+def _is_punctuation(word: str) -> bool:
     return not any(map(str.isalnum, word))
 
 
-def _families(members: Sequence[int], spans: Sequence[Span]) -> dict[int, list[int]]:
-    """Each outermost span with those within it. `members` are in order, the longer first."""
-    families: dict[int, list[int]] = {}
-    head = None
-    for member in members:
-        if head is not None and spans[member][1] <= spans[head][1]:
-            families[head].append(member)
+def _group_by_outermost(numbers: Sequence[int], spans: Sequence[Span]) -> dict[int, list[int]]:
+    """List the spans within each outermost one. `numbers` are in order, the longer first."""
+    groups: dict[int, list[int]] = {}
+    outer = None
+    for number in numbers:
+        if outer is not None and spans[number][1] <= spans[outer][1]:
+            groups[outer].append(number)
         else:
-            families[head := member] = []
-    return families
+            outer = number
+            groups[outer] = []
+    return groups

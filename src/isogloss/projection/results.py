@@ -1,4 +1,4 @@
-"""What projection gives."""
+"""The results of projection."""
 
 from dataclasses import dataclass, field
 from typing import Any

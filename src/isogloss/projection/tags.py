@@ -18,8 +18,9 @@ _TAG = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _OPENING = {"ept": "bpt", "ex": "bx", "ec": "sc", "em": "sm"}
-_REFERENCE = [
-    re.compile(rf"""\s{own}\s*=\s*["']([^"']*)""") for own in ("i", "rid", "startRef", "id")
+"""The empty elements that close a pair, and those that open it."""
+_REFERENCES = [
+    re.compile(rf"""\s{name}\s*=\s*["']([^"']*)""") for name in ("i", "rid", "startRef", "id")
 ]
 
 
@@ -36,22 +37,27 @@ class Inline:
     opening: Tag
     closing: Tag | None = None
 
+    @property
+    def tags(self) -> tuple[Tag, ...]:
+        return (self.opening, self.closing) if self.closing else (self.opening,)
 
-def _role(found: re.Match[str]) -> tuple[tuple[str, ...], bool]:
-    """What a tag shares with its partner, and whether it is the closing one."""
+
+def _pairing_key(found: re.Match[str]) -> tuple[tuple[str, ...], bool]:
+    """Return what a tag shares with its partner, and whether it is the closing one."""
     name = (found["code"] or found["name"] or "").rpartition(":")[2].lower()
     if (kind := _OPENING.get(name, name)) in _OPENING.values():
-        references = (own.search(found[0].partition(">")[0]) for own in _REFERENCE)
-        return (kind, next((own[1] for own in references if own), "")), name in _OPENING
+        references = (pattern.search(found[0].partition(">")[0]) for pattern in _REFERENCES)
+        return (kind, next((match[1] for match in references if match), "")), name in _OPENING
     return ((name,) if found["name"] and not found["empty"] else ()), bool(found["end"])
 
 
 def inlines_of(segment: str) -> list[Inline]:
-    """In the order of their first tags."""
+    """Find a segment's tags and pair them up, in the order of their first tags."""
     inlines: list[Inline] = []
     unclosed: dict[tuple[str, ...], list[Inline]] = {}
     for found in _TAG.finditer(segment):
-        (key, is_closing), tag = _role(found), Tag(*found.span(), found[0])
+        key, is_closing = _pairing_key(found)
+        tag = Tag(*found.span(), found[0])
         if is_closing and unclosed.get(key):
             unclosed[key].pop().closing = tag
             continue
@@ -62,8 +68,10 @@ def inlines_of(segment: str) -> list[Inline]:
 
 
 def plain_text(segment: str, inlines: list[Inline]) -> str:
-    """It remembers where its characters stood. A tag that stands alone parts words."""
-    tags = ((tag, own) for own in inlines for tag in (own.opening, own.closing) if tag)
-    return decoded(
-        edited(segment, sorted((tag.start, tag.end, " " * (not own.closing)) for tag, own in tags))
+    """Remove the tags, remembering where each character stood. An unpaired tag parts words."""
+    edits = (
+        (tag.start, tag.end, "" if inline.closing else " ")
+        for inline in inlines
+        for tag in inline.tags
     )
+    return decoded(edited(segment, sorted(edits)))

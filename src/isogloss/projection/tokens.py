@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 import regex
@@ -9,14 +10,15 @@ import regex
 from isogloss.text.offsets import Span, as_given, offsets
 from isogloss.text.pipeline import TextPipeline, TokenList
 
-_MARK = regex.compile(r"(?!\s)\X")
+GRAPHEME = regex.compile(r"(?!\s)\X")
 
 
 class Tokens(NamedTuple):
-    text: str
-    """As it was given."""
+    plain: str
+    """Without tags. It remembers the text as it was given."""
     words: list[str]
     spans: list[Span]
+    """In the text as it was given."""
 
     @classmethod
     def of_words(cls, words: Sequence[str]) -> "Tokens":
@@ -25,20 +27,36 @@ class Tokens(NamedTuple):
 
     @classmethod
     def of(cls, text: str, pipeline: TextPipeline, pretokenized: bool) -> "Tokens":
-        """If `text` has been edited, the places are those in the text as it was given."""
+        """Split a text into its words, and what lies between them into single marks."""
         if isinstance(text, TokenList):
             return cls.of_words(text.tokens)
         plain, words, end = str(text), [], 0
         for start, stop in offsets(pipeline.split(plain, pretokenized), plain):
-            words += [*_MARK.findall(plain, end, start), *[plain[start:stop]] * (stop > start)]
+            words += GRAPHEME.findall(plain, end, start)
+            if stop > start:
+                words.append(plain[start:stop])
             end = stop
-        words += _MARK.findall(plain, end)
-        return cls(as_given(text), words, offsets(words, text))
+        words += GRAPHEME.findall(plain, end)
+        return cls(text, words, offsets(words, text))
+
+    @property
+    def text(self) -> str:
+        return as_given(self.plain)
+
+    def split_into(self, pieces: Sequence[Sequence[str]]) -> "Tokens":
+        """Replace each token with its pieces."""
+        words = [piece for word in pieces for piece in word]
+        return Tokens(self.plain, words, offsets(words, self.plain))
 
     def covering(self, start: int, end: int) -> Span:
-        """The tokens that these characters touch."""
-        first = bisect_right(self.spans, start, key=lambda own: own[1])
-        return first, max(bisect_left(self.spans, end, key=lambda own: own[0]), first)
+        """Find the tokens that these characters touch."""
+        first = bisect_right(self.spans, start, key=itemgetter(1))
+        return first, max(bisect_left(self.spans, end, key=itemgetter(0)), first)
 
     def characters(self, first: int, stop: int) -> Span:
+        """Find the characters of these tokens."""
         return self.spans[first][0], self.spans[stop - 1][1]
+
+    def is_within_word(self, offset: int) -> bool:
+        first, stop = self.covering(offset, offset)
+        return first < stop
