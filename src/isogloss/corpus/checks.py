@@ -38,11 +38,8 @@ def check_corpus(
         if cause := _swapped_scripts(bitext.langs, samples) or _swapped_words(
             bitext.langs, samples
         ):
-            log.warning(
-                f"the sides look swapped: %s; try {option('langs', '%s,%s')}",
-                cause,
-                *bitext.langs[::-1],
-            )
+            swapped = option("langs", ",".join(bitext.langs[::-1]))
+            log.warning("the sides look swapped: %s; try %s", cause, swapped)
         elif not sum(map(_check_split, bitext.langs, samples, [pretokenized] * 2)):
             _check_long_tokens(bitext, samples)
         if _share_identical(bitext, first, second) > 0.5:
