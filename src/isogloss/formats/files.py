@@ -25,8 +25,9 @@ STANDARD_INPUT = "-"
 MAX_LINE_CHARACTERS = 16_000_000
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 
+# Text is about this many times the size of its compressed file.
 _USUAL_COMPRESSION = 3
-_MARKS = {
+_BOMS = {
     **dict.fromkeys((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
     **dict.fromkeys((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
 }
@@ -34,13 +35,13 @@ _CR_ONLY = "its lines end with CR alone; save it with LF or CRLF line ends"
 
 
 def plain_name(path: StrPath) -> Path:
-    """The file's name without its compression ending."""
+    """Return the file's name without its compression ending."""
     name = Path(Path(urlsplit(str(path)).path if is_url(str(path)) else path).name)
     return Path(name.stem) if name.suffix.lower() in COMPRESSIONS else name
 
 
 def opened(path: str) -> IO[bytes]:
-    """A file, or what a URL names, as it is stored."""
+    """Open a file or a URL, without decompressing it."""
     return open_url(path) if is_url(path) else Path(path).open("rb")
 
 
@@ -50,7 +51,7 @@ def _stamp(file: IO[bytes]) -> tuple[int, int]:
 
 
 def content_key(files: Sequence["InputFile"]) -> list[tuple[str, str | None]] | None:
-    """All of the files that decides how they are read; None unless each can be read twice."""
+    """Return a cache key for the files' formats and content; None unless each can be read twice."""
     key = [(file.name if file.name != file.path else file.ending, file.digest) for file in files]
     return key if key and all(digest for _, digest in key) else None
 
@@ -67,6 +68,8 @@ class NamedStream(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             data = self._stream.read(len(buffer))
+        except MemoryError:
+            raise
         except Exception as error:
             raise IsoglossError(f"{self._name} is cut short or damaged: {error}") from error
         buffer[: len(data)] = data
@@ -74,14 +77,21 @@ class NamedStream(io.RawIOBase):
 
 
 class InputFile:
-    """A file or standard input, plain or compressed, read once from start to end."""
+    """A file or standard input, plain or compressed, read once from start to end.
 
-    def __init__(self, path: StrPath, encoding: str | None = None) -> None:
+    `encoding_option` is the option that messages advise for naming its encoding.
+    """
+
+    def __init__(
+        self, path: StrPath, encoding: str | None = None, *, encoding_option: str = "encoding"
+    ) -> None:
         checked_path(path)
         self.path = self.name = os.fspath(path)
-        self.named_encoding, self.encoding = encoding, encoding or "utf-8"
+        self.named_encoding = encoding
+        self.encoding = encoding or "utf-8"
+        self.encoding_option = encoding_option
         self._raw: IO[bytes] | None = None
-        self._digested: tuple[int, int] | None = None
+        self._stamp_at_digest: tuple[int, int] | None = None
         self.size: int | None = None
         """Bytes on disk; None for a pipe."""
         self.stamp: object = None
@@ -100,16 +110,16 @@ class InputFile:
 
     @property
     def ending(self) -> str:
-        """That which tells its format."""
+        """The ending that tells its format, such as `.tsv` for `a.TSV.gz`."""
         return plain_name(self.name).suffix.lower()
 
     @functools.cached_property
     def digest(self) -> str | None:
-        """Of the bytes on disk; None for a pipe or a URL, which are not to be read twice."""
+        """The digest of the bytes on disk; None for a pipe or a URL, which are read only once."""
         if self.size is None or is_url(self.path):
             return None
         with os_errors("read", self), Path(self.path).open("rb") as file:
-            self._digested = _stamp(file)
+            self._stamp_at_digest = _stamp(file)
             return hashlib.file_digest(file, "sha256").hexdigest()
 
     @property
@@ -122,16 +132,17 @@ class InputFile:
         if self.size is None:
             return False
         with self.binary() as stream:
-            return stream.peek(4).startswith(tuple(_MARKS))
+            return stream.peek(4).startswith(tuple(_BOMS))
 
     def position(self) -> int:
-        """How much of `size` has been read."""
+        """Return how much of `size` has been read."""
         if self._raw is None or self.size is None:
             return 0
         return self.size if self._raw.closed else self._raw.tell()
 
     @contextmanager
     def binary(self) -> Iterator[io.BufferedReader]:
+        """Open the decompressed bytes. Refuse a file that has changed since its digest."""
         with os_errors("read", self), ExitStack() as stack:
             if self.path == STANDARD_INPUT:
                 self._raw = sys.stdin.buffer
@@ -139,30 +150,32 @@ class InputFile:
                 self._raw = stack.enter_context(opened(self.path))
             stream = stack.enter_context(xopen(self._raw, "rb", threads=0))
             yield io.BufferedReader(NamedStream(stream, str(self)), 1 << 16)
-            if self._digested and self._digested != _stamp(self._raw):
+            if self._stamp_at_digest and self._stamp_at_digest != _stamp(self._raw):
                 raise IsoglossError(f"{self} changed while it was being read")
 
     def check_mark(self, head: bytes) -> None:
         """Refuse a file whose byte-order mark shows that it is in another encoding."""
-        marked = next((name for mark, name in _MARKS.items() if head.startswith(mark)), None)
+        marked = next((name for mark, name in _BOMS.items() if head.startswith(mark)), None)
         try:
             chosen = codecs.lookup(self.encoding).name
         except LookupError:
-            raise IsoglossError(f"unknown {option('encoding')} {self.encoding!r}") from None
+            raise self._unknown_encoding() from None
         if marked and not chosen.startswith(marked):
             cause = f"its byte-order mark shows that it is {marked.upper()}"
-            raise IsoglossError(
-                f"{self}: {cause}; pass {option('encoding', marked)}, or save it as UTF-8"
-            )
+            advice = option(self.encoding_option, marked)
+            raise IsoglossError(f"{self}: {cause}; pass {advice}, or save it as UTF-8")
+
+    def _unknown_encoding(self) -> IsoglossError:
+        return IsoglossError(f"unknown {option(self.encoding_option)} {self.encoding!r}")
 
     def lines(self, errors: str = "strict") -> Iterator[str]:
-        """Lines without their ends. Only LF, with an optional CR before it, ends a line."""
+        """Yield lines without their ends. Only LF, with an optional CR before it, ends a line."""
         with self.binary() as stream:
             self.check_mark(stream.peek(4))
             try:
                 text = io.TextIOWrapper(stream, self.encoding, errors, newline="\n")
             except LookupError:
-                raise IsoglossError(f"unknown {option('encoding')} {self.encoding!r}") from None
+                raise self._unknown_encoding() from None
             count = 0
             try:
                 while line := text.readline(MAX_LINE_CHARACTERS + 1):
@@ -179,6 +192,6 @@ class InputFile:
                     count += error.object[: error.start].count(b"\n")
                 cause = (
                     f"not valid {self.encoding}; name the file's encoding with "
-                    f"{option('encoding', ...)}"
+                    f"{option(self.encoding_option, ...)}"
                 )
                 raise line_error(self, count + 1, cause) from error

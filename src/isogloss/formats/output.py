@@ -8,7 +8,7 @@ from typing import TextIO, cast
 
 from xopen import xopen
 
-from isogloss.core.errors import IsoglossError, import_extra
+from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
 from isogloss.formats.files import plain_name
 from isogloss.store.atomic import replacing, writable_file
@@ -17,7 +17,7 @@ Output = StrPath | TextIO
 
 
 def ending_of(output: Output) -> str:
-    """That which tells its format, without the dot; none for an open file."""
+    """Return the ending that tells the format, without its dot. An open file has none."""
     return plain_name(output).suffix.lower()[1:] if isinstance(output, str | os.PathLike) else ""
 
 
@@ -25,7 +25,7 @@ def ending_of(output: Output) -> str:
 def writing(
     output: Output, encoding: str = "utf-8", errors: str = "backslashreplace"
 ) -> Iterator[TextIO]:
-    """Compressed as its name says. An old file stays until the new one is whole."""
+    """Open a text output, compressed as its name says. An old file stays until this is whole."""
     if not isinstance(output, str | os.PathLike):
         # XML and PO files state their own encoding, which standard output must then use too.
         if codecs.lookup(encoding).name != "utf-8" and hasattr(output, "buffer"):
@@ -41,14 +41,12 @@ def writing(
 
 
 def checked_format(output: Output, formats: Sequence[str]) -> str:
-    """An open file, or a name with no ending, takes TSV."""
+    """Return an output's format, or refuse the output. Without an ending, the format is TSV."""
     if isinstance(output, str | os.PathLike):
         writable_file(output)
     form = ending_of(output) or "tsv"
     if form not in formats:
         raise IsoglossError(f"cannot write {output}: end its name with .{', .'.join(formats)}")
-    if form == "xlsx":
-        import_extra("openpyxl", "documents")
-        if not str(output).lower().endswith(form):
-            raise IsoglossError(f"cannot write {output}: a workbook is compressed already")
+    if form == "xlsx" and not str(output).lower().endswith(form):
+        raise IsoglossError(f"cannot write {output}: a workbook is compressed already")
     return form

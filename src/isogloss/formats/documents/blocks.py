@@ -6,12 +6,15 @@ from collections.abc import Sequence
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-HEADING, PARAGRAPH, ITEM, CELL = "heading", "paragraph", "item", "cell"
+HEADING = "heading"
+PARAGRAPH = "paragraph"
+ITEM = "item"
+CELL = "cell"
 LINE = "line"
 """A line or subtitle, whose end need not be that of a sentence."""
 
 _SPACES = re.compile("[\x00-\x20\x7f\x85\u2028\u2029]+")
-_UNSEEN = re.compile("[\xad\ufeff\ufffe\uffff]")
+_INVISIBLE = re.compile("[\xad\ufeff\ufffe\uffff]")
 
 
 class Block(NamedTuple):
@@ -24,11 +27,11 @@ class Block(NamedTuple):
 
 
 def single_spaced(text: str) -> str:
-    """No-break spaces are a part of the wording, and stay."""
-    return _SPACES.sub(" ", _UNSEEN.sub("", text)).strip()
+    """Collapse white space and drop invisible marks. No-break spaces are wording, and stay."""
+    return _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip()
 
 
 def shared_time(times: tuple[float, float], parts: Sequence[str]) -> list[tuple[float, float]]:
-    """When each part of a text is spoken, by its length."""
+    """Share a span of time among the parts of a text, by their lengths."""
     ends = list(accumulate(map(len, parts), initial=0))
-    return list(pairwise(times[0] + (times[1] - times[0]) * own / (ends[-1] or 1) for own in ends))
+    return list(pairwise(times[0] + (times[1] - times[0]) * end / (ends[-1] or 1) for end in ends))

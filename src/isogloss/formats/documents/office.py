@@ -5,15 +5,15 @@ from typing import Any
 
 from isogloss.core.errors import import_extra
 from isogloss.formats.documents.blocks import CELL, HEADING, ITEM, PARAGRAPH, Block
-from isogloss.formats.documents.whole_files import encrypted, zipped
+from isogloss.formats.documents.whole_files import check_zipped_tags, encrypted, zipped
 from isogloss.formats.files import InputFile
 
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _WORD_MARKS = {"tab": " ", "ptab": " ", "br": " ", "cr": " ", "noBreakHyphen": "-"}
 # A text box is stored twice, the second time as a fallback for old readers.
-_WORD_UNSEEN = f"{_WORD}del", f"{_WORD}moveFrom", f"{_WORD}rt", "{*}Fallback"
+_WORD_HIDDEN = f"{_WORD}del", f"{_WORD}moveFrom", f"{_WORD}rt", "{*}Fallback"
 _ODT_KINDS = {"table:table-cell": CELL, "text:list-item": ITEM}
-_ODT_UNSEEN = [
+_ODT_HIDDEN = [
     "text:tracked-changes",
     "text:note-citation",
     "text:ruby-text",
@@ -25,7 +25,8 @@ _ODT_UNSEEN = [
 
 def docx_blocks(file: InputFile) -> Iterator[Block]:
     docx = import_extra("docx", "documents")
-    with zipped(file) as (stream, _):
+    with zipped(file) as (stream, archive):
+        check_zipped_tags(file, archive)
         document = docx.Document(stream)
         # A style's id is in the author's language, but its name is always English.
         names = {style.style_id: (style.name or "").lower() for style in document.styles}
@@ -35,8 +36,8 @@ def docx_blocks(file: InputFile) -> Iterator[Block]:
             if link.reltype.endswith(("/footnotes", "/endnotes"))
         ]
         for root in (document.element.body, *notes):
-            for unseen in list(root.iter(*_WORD_UNSEEN)):
-                unseen.getparent().remove(unseen)
+            for hidden in list(root.iter(*_WORD_HIDDEN)):
+                hidden.getparent().remove(hidden)
             for paragraph in root.iter(f"{_WORD}p"):
                 yield Block(_word_text(paragraph), _word_kind(paragraph, names))
 
@@ -68,20 +69,21 @@ def odt_blocks(file: InputFile) -> Iterator[Block]:
     with zipped(file) as (stream, archive):
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise encrypted(file)
+        check_zipped_tags(file, archive)
         body = odfdo.Document(stream).body
-        for unseen in body.get_elements("|".join(f"descendant::{own}" for own in _ODT_UNSEEN)):
-            unseen.delete()
+        for hidden in body.get_elements("|".join(f"descendant::{tag}" for tag in _ODT_HIDDEN)):
+            hidden.delete()
         notes = body.get_elements("descendant::text:note-body")
         for note in notes:
             note.delete()
         for root in (body, *notes):
-            for own in root.get_elements("descendant::text:p|descendant::text:h"):
-                kind = HEADING if own.tag == "text:h" else _ODT_KINDS.get(own.parent.tag, PARAGRAPH)
-                yield Block(_odt_text(own), kind)
+            for element in root.get_elements("descendant::text:p|descendant::text:h"):
+                kind = _ODT_KINDS.get(element.parent.tag, PARAGRAPH)
+                yield Block(_odt_text(element), HEADING if element.tag == "text:h" else kind)
 
 
 def _odt_text(element: Any) -> str:
-    """A frame's paragraphs are read on their own."""
+    """Return a paragraph's text, without the paragraphs of its frames, which are read apart."""
     parts = [element.text or ""]
     for child in element.children:
         is_space = child.tag in ("text:s", "text:tab", "text:line-break", "text:p", "text:h")

@@ -3,7 +3,10 @@
 import ctypes
 import math
 import statistics
+import subprocess
+import sys
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -15,8 +18,9 @@ import regex
 
 from isogloss.core.errors import IsoglossError, import_extra
 from isogloss.core.messages import listed, log
+from isogloss.formats.documents import pdf_probe
 from isogloss.formats.documents.blocks import Block
-from isogloss.formats.documents.whole_files import content_of, encrypted, format_errors
+from isogloss.formats.documents.whole_files import content_of, encrypted, format_errors, over_limit
 from isogloss.formats.documents.wrapping import Line, is_finished, paragraphs, without_running_heads
 from isogloss.formats.files import InputFile
 
@@ -28,8 +32,19 @@ _LEADER = regex.compile(r"(?: ?\.){5,} ?(?:\d+|[ivxl]+)?$")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _COLUMN_LINES = 8
 """Text that goes on this far up the page is in the next column, not the next cell."""
-_CELL_GAP, _SIZE_STEP, _LINE_GAP = 1.15, 1.12, 1.2
-"""Of the font's size, the size of the text around, and the usual distance between lines."""
+_CELL_GAP = 1.15
+"""A gap between words of this many times the font's size begins another cell."""
+_SIZE_STEP = 1.12
+"""A font this many times larger or smaller belongs to another kind of block."""
+_LINE_GAP = 1.2
+"""A step down of this many times the usual one begins another paragraph."""
+_SAME_MARGIN = 2
+"""Lines that begin within this many points of each other are in one column."""
+_LIMITS = {
+    pdf_probe.PAGE_TOO_LONG: (f"{pdf_probe.MAX_PAGE_CHARACTERS:,} characters", "page"),
+    pdf_probe.TOO_LONG: (f"{pdf_probe.MAX_CHARACTERS:,} characters", "document"),
+    pdf_probe.TOO_MUCH_MEMORY: (f"{pdf_probe.MAX_MEMORY_BYTES >> 20} MB of memory", "page"),
+}
 
 
 @dataclass
@@ -46,9 +61,11 @@ class _Run:
 
 def pdf_blocks(file: InputFile) -> Iterator[Block]:
     pdfium = import_extra("pypdfium2", "documents")
+    content = content_of(file)
+    _check_limits(file, content)
     with format_errors(file):
         try:
-            document = pdfium.PdfDocument(content_of(file))
+            document = pdfium.PdfDocument(content)
         except pdfium.PdfiumError as error:
             if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
                 raise encrypted(file) from None
@@ -77,7 +94,18 @@ def pdf_blocks(file: InputFile) -> Iterator[Block]:
     return paragraphs(without_running_heads(lines))
 
 
+def _check_limits(file: InputFile, content: bytes) -> None:
+    """Refuse a PDF that expands too far. Status 1 means damage, which the reader reports."""
+    command = [sys.executable, "-P", pdf_probe.__file__]
+    status = subprocess.run(command, input=content, capture_output=True, check=False).returncode
+    if status in _LIMITS:
+        raise over_limit(file, *_LIMITS[status])
+    if status not in (0, 1):
+        raise IsoglossError(f"cannot read {file}: PDFium stopped, perhaps for lack of memory")
+
+
 def _runs(page: Any, raw: Any) -> list[_Run]:
+    """Join a page's words into runs, in the order in which they are drawn."""
     runs: list[_Run] = []
     x, y, matrix = ctypes.c_double(), ctypes.c_double(), raw.FS_MATRIX()
     with closing(page), closing(page.get_textpage()) as layer:
@@ -110,7 +138,24 @@ def _runs(page: Any, raw: Any) -> list[_Run]:
     return runs
 
 
+def _column_edges(page: list[_Run]) -> dict[float, float]:
+    """For each place where a run begins, find how far the runs that begin about there reach."""
+    reach: dict[float, float] = {}
+    for run in page:
+        reach[run.left] = max(run.right, reach.get(run.left, -math.inf))
+    lefts = sorted(reach)
+    rights = [reach[left] for left in lefts]
+    edges = {}
+    for left in lefts:
+        start = bisect_right(lefts, left - _SAME_MARGIN)
+        stop = bisect_left(lefts, left + _SAME_MARGIN)
+        edges[left] = max(rights[start:stop], default=reach[left])
+    return edges
+
+
 def _lines(page: list[_Run], number: int, body: float, spacing: float) -> Iterator[Line]:
+    """Tell of each run whether it fills its column, ends a paragraph or is a heading."""
+    edges = _column_edges(page)
     for run, after in zip_longest(page, page[1:]):
         step = (run.baseline - after.baseline) / run.size if after else math.inf
         is_below = (
@@ -118,7 +163,7 @@ def _lines(page: list[_Run], number: int, body: float, spacing: float) -> Iterat
         )
         # The column's edge is known only from the lines that begin where these do.
         lefts = (run.left, after.left) if is_below else (run.left,)
-        edge = max(own.right for own in page if any(abs(own.left - at) < 2 for at in lefts))
+        edge = max(edges[left] for left in lefts)
         room = edge - run.right - (after.first_width if after else 0)
         is_full = room < run.size + 0.05 * (edge - run.left)
         is_last = not is_below or max(run.size / after.size, after.size / run.size) > _SIZE_STEP

@@ -7,16 +7,19 @@ import regex
 from rich.cells import cell_len
 
 from isogloss.formats.documents.blocks import Block
+from isogloss.formats.documents.whole_files import lines_of
 from isogloss.formats.documents.wrapping import Line, is_finished, paragraphs, without_running_heads
 from isogloss.formats.files import InputFile
 
 _RULE = regex.compile(r"[-=~^*_#+|─═ ]{3,}")
 _FIRST_WORD = regex.compile(r"[^\s\p{Han}\p{Hiragana}\p{Katakana}]*")
-_NARROWEST, _WIDEST = 25, 135
+# The widths, in columns, between which people wrap text.
+_NARROWEST = 25
+_WIDEST = 135
 
 
 def plain_blocks(file: InputFile) -> Iterator[Block]:
-    return text_blocks(file.lines())
+    return text_blocks(lines_of(file))
 
 
 def text_blocks(text: Iterable[str]) -> Iterator[Block]:
@@ -24,19 +27,19 @@ def text_blocks(text: Iterable[str]) -> Iterator[Block]:
     for number, line in enumerate(text, 1):
         first, *others = line.expandtabs().split("\f")
         pages[-1].append((first.rstrip(), number))
-        pages += [[(own.rstrip(), number)] for own in others]
+        pages += [[(part.rstrip(), number)] for part in others]
     width = _wrapping_width([line for page in pages for line, _ in page])
     lines = [list(_lines(page, width)) for page in pages]
     return paragraphs(without_running_heads(lines) if len(pages) > 1 else lines[0])
 
 
 def _wrapping_width(lines: list[str]) -> float:
-    """Infinite unless the longest lines are of one width, and mostly stop within a sentence."""
+    """Find the width of the longest lines; infinity unless they mostly stop within a sentence."""
     followed = [(cell_len(line), line) for line, after in pairwise(lines) if line and after]
     widths = sorted(width for width, line in followed if not _RULE.fullmatch(line))
     if not widths or not _NARROWEST <= (width := widths[len(widths) * 9 // 10]) <= _WIDEST:
         return float("inf")
-    ends = [is_finished(line) for own, line in followed if own > 0.8 * width]
+    ends = [is_finished(line) for used, line in followed if used > 0.8 * width]
     return width if 2 * sum(ends) < len(ends) else float("inf")
 
 

@@ -21,14 +21,14 @@ _TO_CONVERT = (".doc", ".rtf", ".pages", ".pptx", ".ppt", ".odp", ".mobi", ".azw
 
 
 def read_blocks(file: InputFile) -> list[Block]:
-    """A file of any other ending is plain text."""
+    """Read a document by its ending. A file of any other ending is plain text."""
     if file.ending in _TO_CONVERT:
         raise IsoglossError(f"cannot read {file}: save it as DOCX, ODT, EPUB or PDF")
     reader = imported(
         f"isogloss.formats.documents.{READERS.get(file.ending, 'plain:plain_blocks')}"
     )
-    blocks = (own._replace(text=text) for own in reader(file) if (text := single_spaced(own.text)))
+    spaced = (block._replace(text=single_spaced(block.text)) for block in reader(file))
     return [
-        own if own.place else own._replace(place=f"paragraph {number}")
-        for number, own in enumerate(blocks, 1)
+        block if block.place else block._replace(place=f"paragraph {number}")
+        for number, block in enumerate((block for block in spaced if block.text), 1)
     ]

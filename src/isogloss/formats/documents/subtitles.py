@@ -9,31 +9,33 @@ import pysubs2
 import webvtt
 
 from isogloss.formats.documents.blocks import LINE, Block, shared_time
-from isogloss.formats.documents.whole_files import format_errors
+from isogloss.formats.documents.whole_files import format_errors, lines_of
 from isogloss.formats.documents.wrapping import is_finished, unbroken
 from isogloss.formats.files import InputFile
 
 _SPEAKER = re.compile(r"(?:^|\n)\s*[-–—](?!\d)\s*")
 _TRAILING_OFF = re.compile(r"(?:\.\.\.|…)$")
 _LEADING_IN = re.compile(r"^(?:\.\.\.|…)\s*")
-_LONGEST_PAUSE, _LONGEST_TEXT = 2.0, 400
+# A sentence does not go on after a longer pause, or once it has more characters.
+_MAX_PAUSE_SECONDS = 2.0
+_MAX_CHARACTERS = 400
 
 Cue = tuple[float, float, str]
 
 
 def srt_blocks(file: InputFile) -> Iterator[Block]:
-    text = "\n".join(file.lines())
+    text = "\n".join(lines_of(file))
     with format_errors(file):
         events = pysubs2.SSAFile.from_string(text, format_="srt")
-    return _blocks((own.start / 1000, own.end / 1000, own.plaintext) for own in events)
+    return _blocks((event.start / 1000, event.end / 1000, event.plaintext) for event in events)
 
 
 def vtt_blocks(file: InputFile) -> Iterator[Block]:
-    text = "\n".join(file.lines())
+    text = "\n".join(lines_of(file))
     with format_errors(file):
         cues = [
-            (_seconds(own.start), _seconds(own.end), own.text)
-            for own in webvtt.from_string(text).captions
+            (_seconds(cue.start), _seconds(cue.end), cue.text)
+            for cue in webvtt.from_string(text).captions
         ]
     return _blocks(cues)
 
@@ -46,8 +48,8 @@ def _seconds(clock: str) -> float:
 def _blocks(cues: Iterable[Cue]) -> Iterator[Block]:
     blocks: list[Block] = []
     for start, end, text in cues:
-        first, *speeches = (own.strip() for own in _SPEAKER.split(unbroken(html.unescape(text))))
-        if first and blocks and _goes_on(blocks[-1], start, _LEADING_IN.sub("", first)):
+        first, *speeches = map(str.strip, _SPEAKER.split(unbroken(html.unescape(text))))
+        if first and blocks and _continues(blocks[-1], start, _LEADING_IN.sub("", first)):
             before = blocks.pop()
             first = f"{_TRAILING_OFF.sub('', before.text)} {_LEADING_IN.sub('', first)}"
             start = before.times[0]
@@ -58,8 +60,8 @@ def _blocks(cues: Iterable[Cue]) -> Iterator[Block]:
     return iter(blocks)
 
 
-def _goes_on(before: Block, start: float, text: str) -> bool:
-    if start - before.times[1] > _LONGEST_PAUSE or len(before.text) > _LONGEST_TEXT:
+def _continues(before: Block, start: float, text: str) -> bool:
+    if start - before.times[1] > _MAX_PAUSE_SECONDS or len(before.text) > _MAX_CHARACTERS:
         return False
     is_open = not is_finished(_TRAILING_OFF.sub("", before.text))
     return is_open and (text[:1].islower() or before.text.endswith(","))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, starmap
 from typing import NamedTuple
 
 import regex
@@ -18,6 +18,7 @@ _WORD = regex.compile(r"\w+(?:-\w+)*")
 _BROKEN = regex.compile(r"(\w+)[-‐]$")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}\u3000-\u303f\uff00-\uff65]"
 _NEEDLESS_BREAK = regex.compile(rf"(?<={_UNSPACED})\s*\n\s*(?={_UNSPACED})|(?<=\xad)\n")
+# A shorter line at the foot of a page is more likely a label than half a sentence.
 _LONG_LINE = 20
 _CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "en", "of", "och", "og", "eller", "ja", "és"}
 
@@ -41,25 +42,25 @@ def is_finished(text: str) -> bool:
 
 
 def unbroken(text: str) -> str:
-    """A line break between two Chinese characters, or after a soft hyphen, is no space."""
+    """Remove the line breaks that are no space: between Chinese characters, after a soft hyphen."""
     return _NEEDLESS_BREAK.sub("", text) if "\n" in text and not text.isascii() else text
 
 
 def without_running_heads(pages: Sequence[Sequence[Line]]) -> list[Line]:
-    """A page's top or bottom row goes if it recurs there, whatever its numbers."""
+    """Join pages, without the top and bottom rows that recur there, whatever their numbers."""
     kept = [list(page) for page in pages if page]
     least = 2 if len(kept) < 6 else 3
     # A second row must be on many pages, lest a common subheading be taken for one.
     for needed in (least, max(least, 0.6 * len(kept))):
         seen: defaultdict[tuple[str, int], set[int]] = defaultdict(set)
-        rims = list(map(_rim, kept))
-        for number, rim in enumerate(rims):
-            for key in rim.values():
+        margins = list(map(_outer_rows, kept))
+        for number, margin in enumerate(margins):
+            for key in margin.values():
                 seen[key].add(number)
-        for page, rim in zip(kept, rims, strict=True):
+        for page, margin in zip(kept, margins, strict=True):
             rows = {
                 line.height
-                for line, key in rim.items()
+                for line, key in margin.items()
                 if len(seen[key]) >= needed or (needed == least and _PAGE_NUMBER.fullmatch(key[0]))
             }
             if any(line.height not in rows for line in page):
@@ -69,7 +70,7 @@ def without_running_heads(pages: Sequence[Sequence[Line]]) -> list[Line]:
     return [line for page in kept for line in page]
 
 
-def _rim(page: Sequence[Line]) -> dict[Line, tuple[str, int]]:
+def _outer_rows(page: Sequence[Line]) -> dict[Line, tuple[str, int]]:
     heights = [line.height for line in page]
     return {
         line: (_NUMBER.sub("#", " ".join(line.text.split())), side)
@@ -94,7 +95,7 @@ class _Hyphens:
         return self._counts[f"{start[1]}-{end[0]}"] - self._counts[start[1] + end[0]]
 
     def joinable(self, text: str, following: str) -> str:
-        """`text` with what should stand between it and the next line."""
+        """Return `text` with what should stand between it and the next line."""
         end = _WORD.match(following)
         if not (end and _BROKEN.search(text[-60:])):
             return text + "\n"
@@ -108,10 +109,10 @@ class _Hyphens:
 def paragraphs(lines: Sequence[Line]) -> Iterator[Block]:
     hyphens, start = _Hyphens(lines), 0
     for stop, line in enumerate(lines, 1):
-        if stop < len(lines) and _goes_on(line, lines[stop].text):
+        if stop < len(lines) and _continues(line, lines[stop].text):
             continue
-        texts = [own.text for own in lines[start:stop]]
-        text = unbroken("".join([*(hyphens.joinable(*own) for own in pairwise(texts)), line.text]))
+        texts = [part.text for part in lines[start:stop]]
+        text = unbroken("".join([*starmap(hyphens.joinable, pairwise(texts)), line.text]))
         bullet = _BULLET.match(text)
         kind = (
             HEADING if line.is_heading else ITEM if bullet else PARAGRAPH if line.is_last else LINE
@@ -120,7 +121,7 @@ def paragraphs(lines: Sequence[Line]) -> Iterator[Block]:
         start = stop
 
 
-def _goes_on(line: Line, following: str) -> bool:
+def _continues(line: Line, following: str) -> bool:
     if line.is_at_foot and not (line.is_heading or is_finished(line.text)):
         signs = line.is_full + following[0].islower() + (len(line.text) > _LONG_LINE)
         return signs > 1 and not _BULLET.match(following)
