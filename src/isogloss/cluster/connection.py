@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from types import ModuleType
 
 from isogloss.cluster.coordinator import Coordinator
 from isogloss.cluster.executor import DaskExecutor
-from isogloss.core.errors import IsoglossError, import_extra
+from isogloss.core.errors import IsoglossError, import_extra, os_errors
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.messages import log
 from isogloss.core.sizes import shown_size
@@ -29,6 +30,11 @@ def connected(address: str, local: ThreadExecutor) -> Iterator[DaskExecutor]:
                 silence_logs=logging.CRITICAL,
             )
             address = stack.enter_context(cluster).scheduler_address
+        if address.startswith(("tls://", "ssl://")) and not _has_certificate(distributed):
+            raise IsoglossError(
+                f"{address} needs a certificate; set distributed.comm.tls.ca-file and "
+                "distributed.comm.tls.client.cert in Dask's configuration"
+            )
         try:
             client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -41,3 +47,8 @@ def connected(address: str, local: ThreadExecutor) -> Iterator[DaskExecutor]:
         if node.sent:
             sizes = map(shown_size, (node.sent, node.received))
             log.info("sent %s to the cluster, and received %s", *sizes)
+
+
+def _has_certificate(distributed: ModuleType) -> bool:
+    with os_errors("read", "the TLS certificates in Dask's configuration"):
+        return distributed.Security().get_connection_args("client")["ssl_context"] is not None
