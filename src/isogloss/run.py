@@ -31,7 +31,7 @@ class Run:
     cache: "Cache | None" = None
     checkpoint: "Checkpoint | None" = None
     tokenizers: Mapping[str, Callable[[str], Iterable[str]]] = field(default_factory=dict)
-    """A user's own, by language. With any, nothing is cached, since code has no digest."""
+    """The user's tokenisers, by language. With any, nothing is cached: code has no digest."""
     learnt: dict[Hashable, Any] | None = None
     """If set, keeps the task models of one Space, for further test sets."""
 
@@ -39,23 +39,26 @@ class Run:
         return Stage(name, total, self.listener)
 
     def require_scratch(self, size: int, purpose: str) -> None:
-        """For text or links, which a cluster keeps on its workers' disks instead."""
+        """Refuse work whose files would fill the disk. A cluster keeps them on its workers."""
         if self.executor is self.executor.local:
             require_disk(self.scratch, size, purpose, MOVE_THE_CACHE)
 
     def learn_once(self, key: Hashable, learn: Callable[[], Result]) -> Result:
-        kept = {} if self.learnt is None else self.learnt
-        if key not in kept:
-            kept[key] = learn()
-        return kept[key]
+        """Return the task model that `learnt` keeps under `key`, or learn it now."""
+        learnt = {} if self.learnt is None else self.learnt
+        if key not in learnt:
+            learnt[key] = learn()
+        return learnt[key]
 
-    def cached(self, what: str, key: Any, build: Callable[["Run"], Result]) -> Result:
-        """`build(run)`, or its result from an earlier run. With None for a key, nothing is kept."""
+    def cached(self, stage: str, key: Any, build: Callable[["Run"], Result]) -> Result:
+        """Return `build(run)`, or its result from an earlier run. A key of None keeps nothing."""
         if self.cache is None or key is None or self.tokenizers:
             return build(self)
-        return self.cache.result(
-            what, [key, self.memory], lambda folder: build(replace(self, scratch=folder))
-        )
+        # A repeatable run may take the result from the cache later.
+        with _serial_blas():
+            return self.cache.result(
+                stage, [key, self.memory], lambda folder: build(replace(self, scratch=folder))
+            )
 
 
 @contextmanager
@@ -64,11 +67,16 @@ def start_run(
     listener: Listener | None = None,
     *,
     caching: bool = False,
+    repeatable: bool = False,
     tokenizers: Mapping[str, Callable[[str], Iterable[str]]] | None = None,
 ) -> Iterator[Run]:
+    """Set up a run, and remove its working files afterwards.
+
+    A `repeatable` run gives the same bytes on any number of threads.
+    """
     scale = settings if isinstance(settings, ScaleSettings) else ScaleSettings()
-    executor: Executor
-    executor = local = ThreadExecutor(settings.threads or available_cores())
+    local = ThreadExecutor(settings.threads or available_cores())
+    executor: Executor = local
     remove_abandoned()
     with ExitStack() as stack:
         if scale.cluster:
@@ -76,22 +84,35 @@ def start_run(
 
             executor = stack.enter_context(connected(scale.cluster, local))
         stack.enter_context(threadpool_limits(local.threads))
+        if repeatable:
+            stack.enter_context(_serial_blas())
         cache, scratch = _cache_and_scratch(stack) if caching else (None, temporary_folder(stack))
-        # A cluster's results stay on its workers, out of the cache's reach.
-        cache = None if scale.cluster else cache
+        if scale.cluster:
+            # Its results stay on its workers, out of the cache's reach.
+            cache = None
         yield Run(
             executor, scratch, listener, scale.memory_bytes, cache, tokenizers=tokenizers or {}
         )
+
+
+def _serial_blas() -> Any:
+    """Keep BLAS to one thread, since its rounding depends on how it shares out a product.
+
+    This reaches only the libraries that are loaded, so code that imports `scipy.linalg` later sets
+    the limit again.
+    """
+    return threadpool_limits(1, user_api="blas")
 
 
 def _cache_and_scratch(stack: ExitStack) -> "tuple[Cache | None, Path]":
     from isogloss.store.cache import configured_cache
 
     cache = configured_cache()
-    # A run that failed keeps its stages, whatever their size, for --resume.
-    stack.push(lambda failure, *_: cache.close(trim=failure is None))
+    stack.callback(cache.close)
     try:
         return cache, cache.new_folder()
     except IsoglossError as error:
-        log.warning("%s; nothing is cached unless ISOGLOSS_CACHE names another folder", error)
+        log.warning(
+            "%s; nothing is cached unless ISOGLOSS_CACHE names another folder", error.message
+        )
         return None, temporary_folder(stack)

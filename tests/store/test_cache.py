@@ -23,7 +23,7 @@ def numbers(root, key, built, limit=10**9):
 
     cache = Cache(root, limit)
     result = cache.result("numbers", key, build)
-    cache.close(trim=True)
+    cache.close()
     return result.tolist()
 
 
@@ -37,8 +37,8 @@ def test_a_result_is_built_once_and_its_warnings_come_again(tmp_path, caplog):
 def test_records_come_back_as_they_were(tmp_path):
     table = csr_array(np.eye(2, 3, dtype=np.float32))
     value = {"a": [Sentences(np.zeros((0, 2)), np.eye(2).T)], "b": (None, ["\ud800"], table)}
-    Cache(tmp_path, 0).result("tree", 1, lambda _: value)
-    found = Cache(tmp_path, 0).result("tree", 1, pytest.fail)
+    Cache(tmp_path, 10**9).result("tree", 1, lambda _: value)
+    found = Cache(tmp_path, 10**9).result("tree", 1, pytest.fail)
     assert repr(found) == repr(value)
     assert (found["b"][2] != table).nnz == 0
 
@@ -73,7 +73,7 @@ def test_only_what_dead_runs_left_is_swept(tmp_path):
     for folder in folders:
         folder.mkdir(exist_ok=True)
         os.utime(folder, (0, 0))
-    Cache(tmp_path, 0).close(trim=True)
+    Cache(tmp_path, 0).close()
     assert [folder.exists() for folder in folders] == [True, True, False]
 
 

@@ -14,7 +14,7 @@ from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log, option
 from isogloss.core.progress import Listener
-from isogloss.core.settings import RunSettings, StrPath
+from isogloss.core.settings import OutputPath, RunSettings, StrPath
 from isogloss.corpus.keyed import KeyedText
 from isogloss.corpus.record_pairs import as_text, strings
 from isogloss.formats.collections import Document, read_documents
@@ -69,7 +69,7 @@ class Index:
         documents: Mapping[Any, Any] | StrPath | Iterable[Any],
         *,
         lang: str | None = None,
-        output: StrPath | None = None,
+        output: OutputPath | None = None,
         progress: Listener | None = None,
         **options: Unpack[IndexOptions],
     ) -> Self:
@@ -95,11 +95,13 @@ class Index:
                 if output is None:
                     return cls(empty.adding(stream, run))
                 empty.save(output, empty.new_blocks(stream, run))
+                log.info("the index holds the documents' text")
             else:
                 built = build_index(space, stream, lang, settings, run)
                 if output is None:
                     return cls(replace(built, blocks=list(built.blocks)))
                 built.save(output)
+                log.info("the index holds the opening words of each document")
         with guarding((), inherit=False):
             return cls.load(output, space)
 

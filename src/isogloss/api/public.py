@@ -4,12 +4,14 @@ import functools
 import inspect
 import os
 import typing
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
 
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.messages import with_keywords
+from isogloss.core.progress import progress_bars
 from isogloss.core.settings import (
     Settings,
     StrPath,
@@ -41,16 +43,21 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 def public(*settings: type[Settings]) -> Callable[[Function], Function]:
     """Spell a function's `**options` out as the fields of `settings`, and refuse any other.
 
-    While it runs, none of its outputs may be one of its inputs.
+    No output of the call may be one of its inputs, be another output, or be more readable than an
+    input. `progress=True` reaches the function as a listener that draws bars.
     """
 
     def decorate(function: Function) -> Function:
         signature, fields = inspect.signature(function), fields_by_name(settings)
-        named = [own for own in signature.parameters.values() if own.kind is not own.VAR_KEYWORD]
+        named = [
+            parameter
+            for parameter in signature.parameters.values()
+            if parameter.kind is not parameter.VAR_KEYWORD
+        ]
         keyword = functools.partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
         options = [
-            keyword(name, default=None, annotation=value_type(own[0]) | None)
-            for name, own in fields.items()
+            keyword(name, default=None, annotation=value_type(namesakes[0]) | None)
+            for name, namesakes in fields.items()
         ]
         signature = signature.replace(parameters=[*named, *options])
 
@@ -62,18 +69,18 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
             given = signature.bind(*arguments, **keywords).arguments
             for name, value in given.items():
                 _check_path(name, value, signature.parameters[name].annotation)
-            outputs = {
-                own: given[own] for own in _OUTPUTS if isinstance(given.get(own), str | os.PathLike)
-            }
-            check_distinct(outputs.values())
-            for path in outputs.values():
-                _check_not_stored(path, outputs.values())
-            with guarding(outputs.values()):
+            with guarding(_checked_outputs(given)), ExitStack() as stack:
+                if (progress := keywords.get("progress")) is True:
+                    keywords["progress"] = stack.enter_context(progress_bars())
+                elif progress and not callable(progress):
+                    raise IsoglossError(f"progress must be True or a function, not {progress!r}")
                 return function(*arguments, **keywords)
 
-        lines = (f"  {name}: {with_keywords(described(own))}" for name, own in fields.items())
-        heading = ["", "Options, for which None means the default:"] * bool(fields)
-        checked.__doc__ = "\n".join([inspect.getdoc(function) or "", *heading, *lines])
+        lines = [inspect.getdoc(function) or ""]
+        if fields:
+            lines += ["", "Options, for which None means the default:"]
+            lines += [f"  {name}: {with_keywords(described(fields[name]))}" for name in fields]
+        checked.__doc__ = "\n".join(lines)
         vars(checked)["__signature__"] = signature
         return typing.cast(Function, checked)
 
@@ -81,21 +88,31 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
 
 
 def _check_path(name: str, value: Any, annotation: Any) -> None:
-    """Where a parameter takes a path, a value must be that or one of its other types."""
-    kinds = [typing.get_origin(own) or own for own in typing.get_args(annotation)]
+    """Refuse a value for a parameter that takes a path, unless it has one of the allowed types."""
+    kinds = [typing.get_origin(kind) or kind for kind in typing.get_args(annotation)]
     if os.PathLike not in kinds or (typing.TextIO in kinds and hasattr(value, "write")):
         return
-    others = (own for own in kinds if isinstance(own, type) and own not in (str, os.PathLike))
+    others = (kind for kind in kinds if isinstance(kind, type) and kind not in (str, os.PathLike))
     # A data frame or a dataset may stand for any collection.
-    if not any(isinstance(value, own) or own.__module__ == "collections.abc" for own in others):
+    if not any(isinstance(value, kind) or kind.__module__ == "collections.abc" for kind in others):
         checked_path(
             value, "the folder that save= writes" if name == "load" else f"a path for {name}"
         )
 
 
-def _check_not_stored(output: StrPath, outputs: Iterable[StrPath]) -> None:
+def _checked_outputs(arguments: Mapping[str, Any]) -> list[StrPath]:
+    """Return the paths that a call will write, or refuse them if one would destroy something."""
+    outputs = [arguments[name] for name in _OUTPUTS if name in arguments]
+    paths = [output for output in outputs if isinstance(output, str | os.PathLike)]
+    check_distinct(paths, streams=[output for output in outputs if hasattr(output, "fileno")])
+    for path in paths:
+        _check_not_stored(path, paths)
+    return paths
+
+
+def _check_not_stored(output: StrPath, outputs: Collection[StrPath]) -> None:
     """Refuse a file that belongs to a stored folder, or will once the call has saved that."""
     path = Path(os.path.realpath(output))
-    is_stored = path.is_file() or path.parent in map(Path.resolve, map(Path, outputs))
+    is_stored = path.is_file() or str(path.parent) in map(os.path.realpath, outputs)
     if is_stored and (path.name.lower() == MANIFEST or PART_FILE.fullmatch(path.name)):
         raise IsoglossError(f"cannot write {output}: it is a part of the folder {path.parent}")

@@ -1,7 +1,14 @@
-"""Progress events. The library reports them; only the command line draws them."""
+"""Progress events, and two ways to show them."""
 
-from collections.abc import Callable
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+_SECONDS_BETWEEN_LINES = 30
+# Before this share of a stage is done, its pace says too little of the rest.
+_SHARE_FOR_AN_ESTIMATE = 0.02
 
 
 @dataclass(frozen=True)
@@ -13,7 +20,8 @@ class Progress:
     total: float | None
 
 
-Listener = Callable[[Progress], None]
+Listener = Callable[[Progress], None] | bool
+"""A function that receives the events. A public call turns True into `progress_bars`."""
 
 
 class Stage:
@@ -37,5 +45,52 @@ class Stage:
 
     def reach(self, done: float) -> None:
         self._done = done
-        if self._listener:
+        if callable(self._listener):
             self._listener(Progress(self._name, done, self._total))
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[Progress], None]]:
+    """Yield a listener that draws a bar for each stage, on standard error or in a notebook."""
+    from rich import console, progress
+
+    bars = progress.Progress(
+        progress.TextColumn("{task.description:14}"),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(elapsed_when_finished=True),
+        console=console.Console(stderr=True),
+        redirect_stdout=False,
+    )
+    tasks: dict[str, progress.TaskID] = {}
+
+    def draw(event: Progress) -> None:
+        # A stage that starts again gets a new bar.
+        if event.stage not in tasks or bars.tasks[tasks[event.stage]].completed > event.done:
+            tasks[event.stage] = bars.add_task(event.stage, total=event.total)
+        bars.update(tasks[event.stage], completed=event.done, total=event.total)
+
+    with bars:
+        yield draw
+
+
+class ProgressLines:
+    """A listener for log files, which prints an occasional line with the time left."""
+
+    def __init__(self) -> None:
+        self._printed_at = time.monotonic()
+        self._first_step: tuple[float, float] | None = None
+
+    def __call__(self, event: Progress) -> None:
+        now = time.monotonic()
+        # The first step may include compiling, so the pace is measured from its end.
+        if not event.done or self._first_step is None:
+            self._first_step = (now, event.done) if event.done else None
+            return
+        started_at, done_at_start = self._first_step
+        total = event.total or 0
+        is_due = now - self._printed_at >= _SECONDS_BETWEEN_LINES
+        if is_due and done_at_start + _SHARE_FOR_AN_ESTIMATE * total <= event.done < total:
+            left = (now - started_at) * (total - event.done) / (event.done - done_at_start)
+            self._printed_at = now
+            sys.stderr.write(f"{event.stage}: {event.done / total:.0%}, about {left:.0f} s left\n")

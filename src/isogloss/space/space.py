@@ -3,7 +3,6 @@
 import functools
 import hashlib
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -27,8 +26,9 @@ from isogloss.lexicon.routes import find_route
 from isogloss.lexicon.settings import TranslateSettings
 from isogloss.lexicon.translation import Translation
 from isogloss.space.storage import load_model, save_model
-from isogloss.store.atomic import replacing
+from isogloss.store.atomic import replacing, replacing_together
 from isogloss.store.parts import StoredParts, damage_errors
+from isogloss.store.privacy import keeps_privacy
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import Tokenizers
 from isogloss.vectors.embedding import Embedding
@@ -235,25 +235,29 @@ class Space:
         vectors.add_vectors(self[lang].keys, self[lang].vectors)
         return vectors
 
+    @keeps_privacy
     def save(self, path: StrPath) -> None:
         """Write a model folder. A model already there stays whole until the new one is."""
         self._check_whole()
         facts = {"guesses": self.guesses, "origin": self.origin}
         save_model(path, list(self._embeddings.values()), facts, self.parts)
 
+    @keeps_privacy
     def export(self, folder: StrPath, *, binary: bool = False) -> list[Path]:
         """Write LANG.vec, or LANG.bin, for each language in word2vec's format."""
         self._check_whole()
         paths = [
             checked_path(folder) / f"{lang}.{'bin' if binary else 'vec'}" for lang in self.languages
         ]
-        with os_errors("write", folder), ExitStack() as drafts:
+        with os_errors("write", folder), replacing_together():
             Path(folder).mkdir(parents=True, exist_ok=True)
             for path, embedding in zip(paths, self._embeddings.values(), strict=True):
-                write_vectors(embedding, drafts.enter_context(replacing(path)), binary=binary)
+                with replacing(path) as draft:
+                    write_vectors(embedding, draft, binary=binary)
         return paths
 
 
+@keeps_privacy
 def load(path: StrPath, *, tokenizers: Tokenizers | None = None) -> Space:
     """Open a model folder. Its vectors are mapped, not read.
 

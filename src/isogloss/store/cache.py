@@ -61,11 +61,12 @@ class Cache:
         folder = self.new_folder(name)
         with overheard() as messages:
             result = build(folder)
-        write_record((result, messages), folder)
+        if self._limit:
+            write_record((result, messages), folder)
         return result
 
-    def close(self, *, trim: bool) -> None:
-        """Remove what killed runs left and, with `trim`, the entries least recently used."""
+    def close(self) -> None:
+        """Remove what killed runs left, and the least recently used entries beyond the limit."""
         self._locks.close()
         entries = []
         for folder in self._root.glob("*-*"):
@@ -80,7 +81,7 @@ class Cache:
                 ):
                     _remove(folder)
         room = self._limit
-        for _, size, folder in sorted(entries, reverse=True) if trim else ():
+        for _, size, folder in sorted(entries, reverse=True):
             if size <= room:
                 room -= size
             else:

@@ -2,13 +2,15 @@
 
 import os
 import stat
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import permutations
 from pathlib import Path
+from typing import IO
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
@@ -80,16 +82,30 @@ def _overwrite_error(output: StrPath, name: object) -> IsoglossError:
     return IsoglossError(f"cannot write {output}: it is the input {name}; choose another output")
 
 
-def check_distinct(outputs: Iterable[StrPath]) -> None:
-    """Refuse outputs of which two are one file, or of which one would become another's folder."""
+def check_distinct(outputs: Iterable[StrPath], streams: Iterable[IO[str]] = ()) -> None:
+    """Refuse outputs of which two are one file, or of which one would become another's folder.
+
+    The open files `streams`, and standard output, count as outputs too.
+    """
+    outputs = list(outputs)
+    for stream in (sys.stdout, *streams):
+        # A stream in memory has no descriptor.
+        with suppress(AttributeError, OSError, ValueError):
+            identity = file_id(stream.fileno())
+            for output in outputs:
+                if identity and identity == file_id(output):
+                    name = "standard output" if stream is sys.stdout else "an open file"
+                    raise _same_file_error(output, name)
     for first, second in permutations(outputs, 2):
         is_linked = file_id(first) is not None and file_id(first) == file_id(second)
         if is_linked or _comparable(first) == _comparable(second):
-            raise IsoglossError(
-                f"cannot write both {first} and {second}: two outputs need a file each"
-            )
+            raise _same_file_error(first, second)
         if _comparable(first) in _comparable(second).parents and not Path(first).is_dir():
             raise IsoglossError(f"cannot write {second}: it lies within the output {first}")
+
+
+def _same_file_error(first: StrPath, second: StrPath) -> IsoglossError:
+    return IsoglossError(f"cannot write both {first} and {second}: two outputs need a file each")
 
 
 def _comparable(path: StrPath) -> Path:
