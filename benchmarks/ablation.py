@@ -65,7 +65,7 @@ def stages(data: LinkedCorpus, run: Run) -> Iterator[tuple[str, Space]]:
 
 def main() -> None:
     print(f"  {'':32}MRR en-fr  MRR fr-en  relatedness  NTREX")
-    with linked_corpus(corpus("fr"), "fr", TandemSettings()) as (data, run):
+    with linked_corpus(corpus("fr"), "fr", TandemSettings(min_count=5)) as (data, run):
         for name, space in stages(data, run):
             scores = vector_scores(space, "fr")
             figures = [scores[key] for key in ("mrr_forward", "mrr_backward", "relatedness")]

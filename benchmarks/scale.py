@@ -70,7 +70,7 @@ def kills() -> None:
 
 
 def repeatability() -> None:
-    for method, settings in ((bicin, BICIN), (tandem, TandemSettings())):
+    for method, settings in ((bicin, BICIN), (tandem, TandemSettings(min_count=5, epochs=5))):
         with linked_corpus(corpus("zh"), "zh", settings) as (data, run):
             on_two, seconds = Run(ThreadExecutor(2), run.scratch), Counter()
             # The first of each may compile.

@@ -9,7 +9,8 @@ from isogloss.corpus.settings import CorpusSettings
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import LinkedSkipGramSettings
 from isogloss.run import Run, start_run
-from isogloss.training.inputs import Inputs, prepare
+from isogloss.training.encoding import encode_corpus
+from isogloss.training.inputs import open_corpus
 from isogloss.training.links import with_links
 
 BICIN = LinkedSkipGramSettings(aligner="fast-align", examples=False)
@@ -18,8 +19,8 @@ BICIN = LinkedSkipGramSettings(aligner="fast-align", examples=False)
 def linked_corpus_of(
     path: Path, lang: str, settings: LinkedSkipGramSettings, run: Run
 ) -> LinkedCorpus:
-    inputs = Inputs(path, ("en", lang), None, CorpusSettings(pretokenized=True), {"min_count": 5})
-    return with_links(prepare(inputs, settings, run).data, settings, None, run)
+    corpus = open_corpus(path, ("en", lang), CorpusSettings(pretokenized=True))
+    return with_links(encode_corpus(corpus, settings, run).data.corpus, settings, None, run)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from isogloss.api.public import public
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import OutputPath, StrPath
 from isogloss.corpus.document_sources import DocumentSource, language_list
 from isogloss.corpus.documents import encode_documents
 from isogloss.corpus.sources import CorpusLike, Langs
@@ -23,7 +23,8 @@ from isogloss.store.guard import guarding
 from isogloss.store.parts import damage_errors
 from isogloss.text.pipeline import Tokenizers
 from isogloss.text.settings import TextSettings
-from isogloss.training.inputs import document_facts, recognised
+from isogloss.training.encoding import document_facts
+from isogloss.training.inputs import opened_if_linked
 
 
 @public(FoldSettings)
@@ -32,7 +33,7 @@ def fold_in(
     corpus: CorpusLike,
     *,
     langs: Langs | None = None,
-    output: StrPath | None = None,
+    output: OutputPath | None = None,
     tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
     **options: Unpack[FoldOptions],
@@ -51,7 +52,7 @@ def fold_in(
     chosen = language_list(langs) if langs else None
     if present := [lang for lang in chosen or () if lang in space.languages]:
         raise IsoglossError(f"the model has {present[0]} already")
-    source = recognised(corpus, reading.encoding)
+    source = opened_if_linked(corpus, reading.encoding)
     if not isinstance(source, DocumentSource):
         raise IsoglossError(
             "folding in needs linked documents: JSON Lines of concept, lang and text, or LANG=DIR"

@@ -5,7 +5,7 @@ Each mirrors some settings classes, which hold the defaults, checks and descript
 
 from typing import TypedDict
 
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import FileOrData, StrPath
 
 
 class ThreadOptions(TypedDict, total=False):
@@ -56,7 +56,7 @@ class TrainOptions(ResumedAlignOptions, FoldOptions, total=False):
     rate: float | None
     deterministic: bool | None
     parts: int | None
-    dictionary: StrPath | None
+    dictionary: FileOrData | None
     aligner: str | None
     direction: str | None
     links: StrPath | None

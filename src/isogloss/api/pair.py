@@ -9,13 +9,12 @@ from isogloss.api.options import PairOptions
 from isogloss.api.public import public
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed, log
 from isogloss.core.progress import Listener
 from isogloss.core.settings import StrPath
-from isogloss.corpus.pairs import ParallelSource, Skipped
+from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.sources import Langs
 from isogloss.formats.output import Output, checked_format
-from isogloss.formats.workbooks import TABLES
+from isogloss.formats.table_output import TABLES
 from isogloss.pairing.documents import Paired, paired_documents
 from isogloss.pairing.hints import known_to
 from isogloss.pairing.pair_files import (
@@ -25,9 +24,10 @@ from isogloss.pairing.pair_files import (
     write_pairs,
     write_rows,
 )
-from isogloss.pairing.results import SentencePair
+from isogloss.pairing.results import SentencePair, as_source, report, summarise
 from isogloss.pairing.settings import PairSettings
 from isogloss.space.space import Space, opened
+from isogloss.store.atomic import replacing_together
 from isogloss.text.languages import language_pair
 
 _FORMATS = (*MEMORIES, *TABLES, "html")
@@ -46,12 +46,7 @@ class SentencePairs(Results[SentencePair]):
         self._rows = paired.rows
 
     def __str__(self) -> str:
-        doubtful = sum(own.is_doubtful for own in self)
-        left = (
-            f"{sum(len(own.numbers[side]) for own in self.unpaired):,} in {lang}"
-            for side, lang in enumerate(self.langs)
-        )
-        return f"{len(self):,} pairs ({doubtful:,} doubtful); unpaired sentences: {listed(left)}"
+        return summarise([*self, *self.unpaired], self.langs)
 
     @public()
     def save(self, output: Output) -> None:
@@ -67,9 +62,8 @@ class SentencePairs(Results[SentencePair]):
         write_page("isogloss.pairing", "review.html", output, documents=by_document(rows), **shown)
 
     def as_corpus(self) -> ParallelSource:
-        """Without the doubtful pairs."""
-        rows = [Skipped("doubtful") if own.is_doubtful else (own.first, own.second) for own in self]
-        return ParallelSource(self.langs, rows)
+        """Return the pairs as a corpus, without the doubtful ones."""
+        return as_source(self, self.langs)
 
 
 @public(PairSettings)
@@ -104,15 +98,13 @@ def pair(
     paths = os.fspath(first), os.fspath(second)
     paired = paired_documents(paths, pair_of_langs, settings, known, progress)
     bitext = SentencePairs(paired, pair_of_langs)
-    for lang, names in zip(pair_of_langs, paired.unmatched, strict=True):
-        if names:
-            log.warning("documents in %s with no partner: %s", lang, listed(names, len(names)))
-    log.info("%s", bitext)
-    for target in (output, page):
-        if target is not None:
-            bitext.save(target)
-    if unpaired is not None:
-        write_rows(bitext.unpaired, pair_of_langs, unpaired)
-    if beads is not None:
-        write_beads(paired.rows, Path(beads))
+    report(paired.rows, paired.unmatched, pair_of_langs)
+    with replacing_together():
+        for target in (output, page):
+            if target is not None:
+                bitext.save(target)
+        if unpaired is not None:
+            write_rows(bitext.unpaired, pair_of_langs, unpaired)
+        if beads is not None:
+            write_beads(paired.rows, Path(beads))
     return bitext

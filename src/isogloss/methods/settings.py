@@ -5,7 +5,7 @@ from typing import ClassVar
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DIRECTIONS
 from isogloss.core.messages import option
-from isogloss.core.settings import Settings, setting
+from isogloss.core.settings import FileOrData, Settings, StrPath, setting
 
 MOST_PARTS = 1024
 
@@ -32,7 +32,7 @@ class LinkSettings(Settings):
     direction: str = setting(
         "intersect", "Which of the aligner's links to keep.", choices=DIRECTIONS
     )
-    links: str | None = setting(
+    links: StrPath | None = setting(
         None, f"Take the links from this file; needs {option('pretokenized', True)}."
     )
     links_base: int | None = setting(
@@ -66,7 +66,7 @@ class SkipGramSettings(MethodSettings):
         minimum=1,
         maximum=MOST_PARTS,
     )
-    dictionary: str | None = setting(None, "File of word pairs to learn from as well.")
+    dictionary: FileOrData | None = setting(None, "File of word pairs to learn from as well.")
 
 
 class LinkedSkipGramSettings(LinkSettings, SkipGramSettings):
@@ -75,6 +75,12 @@ class LinkedSkipGramSettings(LinkSettings, SkipGramSettings):
 
 class TandemSettings(LinkedSkipGramSettings):
     direction: str = "union"
+    min_count: int = setting(
+        2, "Leave out words seen fewer times; tandem raises it for millions of words.", minimum=1
+    )
+    epochs: int = setting(
+        40, "Passes over the corpus; tandem makes fewer as the corpus grows.", minimum=1
+    )
     window: int = 5
     rate: float = 0.035
     sentences: bool | None = True

@@ -7,11 +7,15 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log, option
 from isogloss.core.progress import Listener
 from isogloss.corpus.document_sources import language_list
+from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import Langs
 from isogloss.formats.documents.reading import READERS
 from isogloss.formats.files import plain_name
 from isogloss.formats.paths import files_under, paths_in, split_label
+from isogloss.pairing.results import as_source, report
+from isogloss.pairing.settings import PairSettings
+from isogloss.text.languages import language_pair
 
 _NEVER_TEXT = (".pdf", ".docx", ".odt", ".epub")
 
@@ -24,8 +28,8 @@ def paired_if_documents(
     *,
     is_asked: bool,
 ) -> Any:
-    """Any other corpus is given back as it is."""
-    labelled = [split_label(own) for own in paths_in(corpus) or ()]
+    """Pair two documents or folders, and return their pairs. Any other corpus stays as it is."""
+    labelled = [split_label(path) for path in paths_in(corpus) or ()]
     if len(labelled) != 2:
         if is_asked:
             raise IsoglossError(f"{option('pair', True)} takes two documents or two folders")
@@ -33,15 +37,27 @@ def paired_if_documents(
     labels, paths = zip(*labelled, strict=True)
     if not is_asked and (reading.pretokenized or not _are_documents(labels, paths, langs)):
         return corpus
-    from isogloss.api.pair import pair
-
     langs = labels if all(labels) else langs
     if not langs:
         raise IsoglossError(
             f"name the documents' two languages with {option('langs', ...)}, such as "
             f"{option('langs', 'en,de')}"
         )
-    return pair(*paths, langs=langs, encoding=reading.encoding, progress=listener)
+    return [_pair_documents((paths[0], paths[1]), language_pair(langs), reading, listener)]
+
+
+def _pair_documents(
+    paths: tuple[str, str],
+    langs: tuple[str, str],
+    reading: CorpusSettings,
+    listener: Listener | None,
+) -> ParallelSource:
+    # Imported here, so that other corpora load no compiler.
+    from isogloss.pairing.documents import paired_documents
+
+    paired = paired_documents(paths, langs, PairSettings(encoding=reading.encoding), None, listener)
+    report(paired.rows, paired.unmatched, langs)
+    return as_source(paired.rows, langs)
 
 
 def _are_documents(labels: tuple[str, ...], paths: tuple[str, ...], langs: Langs | None) -> bool:
@@ -52,7 +68,8 @@ def _are_documents(labels: tuple[str, ...], paths: tuple[str, ...], langs: Langs
     names = [label or folder.resolve().name for label, folder in zip(labels, folders, strict=True)]
     if langs and (len(set(names)) < 2 or not set(language_list(langs)) <= set(names)):
         return True
-    if any(path.suffix.lower() in _NEVER_TEXT for own in folders for path in files_under(own)):
+    files = (path for folder in folders for path in files_under(folder))
+    if any(path.suffix.lower() in _NEVER_TEXT for path in files):
         return True
     log.info(
         "reading the folders as linked documents; if they are translations, add "

@@ -1,18 +1,18 @@
-"""The linking stage: a bitext's links, from an aligner or from a file."""
+"""The linking stage: a bitext's links, from an aligner or from a file, and their counts."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from isogloss.aligners.catalogue import ALIGNERS
+from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.link_files import read_links
 from isogloss.aligners.link_formats import link_file
-from isogloss.aligners.link_model import link_shards
+from isogloss.aligners.link_model import train_and_link
 from isogloss.aligners.links import Links, listed_links, stored_links
-from isogloss.aligners.shards import Shards
+from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.symmetrise import symmetrise
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import option
+from isogloss.core.messages import log, option
 from isogloss.core.settings import Settings
 from isogloss.corpus.encoded import Bitext, Corpus, Places
 from isogloss.corpus.settings import CorpusSettings
@@ -22,14 +22,15 @@ from isogloss.lexicon.gathering.gather import gather_evidence
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import LinkSettings, MethodSettings
 from isogloss.run import Run
+from isogloss.space.space import Space
 
 _SHARD_TOKENS = 400_000
 # Most tokens have a link of 12 bytes in one direction, and a third of them in the result.
 _DISK_PER_TOKEN = 15
 
 
-def links_file(settings: Settings, reading: CorpusSettings) -> InputFile | None:
-    """The file that `--links` names, checked before any long work."""
+def open_links_file(settings: Settings, reading: CorpusSettings) -> InputFile | None:
+    """Open the file that `--links` names, if any, so that a bad one fails before long work."""
     if not isinstance(settings, LinkSettings) or settings.links is None:
         return None
     if not reading.pretokenized:
@@ -41,62 +42,85 @@ def links_file(settings: Settings, reading: CorpusSettings) -> InputFile | None:
 
 
 def with_links(
-    data: LinkedCorpus, settings: Settings, file: InputFile | None, run: Run
+    corpus: Corpus, settings: Settings, file: InputFile | None, run: Run
 ) -> LinkedCorpus:
-    """The corpus with its links, and what they add up to."""
+    """Link each bitext of a corpus, or read its links from `file`, and count the links."""
     assert isinstance(settings, LinkSettings) and isinstance(settings, MethodSettings)
-    corpus = data.corpus
     if file and sum(bitext.is_paired for bitext in corpus.bitexts) > 1:
         raise IsoglossError(f"{option('links')} serves a corpus of one language pair only")
+    linking = LinkSettings.pick(settings.as_dict())
+    aligning = ALIGNERS[settings.aligner].settings.pick(settings.as_dict())
 
-    def links_of(bitext: Bitext) -> Links:
+    def link(bitext: Bitext) -> Links:
         if not bitext.is_paired:
             return listed_links([])._replace(starts=np.zeros(len(bitext) + 1, np.int64))
         if file:
-            return stored_links(read_links(file, bitext, settings.links_base), run.scratch)
-        return aligned(corpus, bitext, settings, run)
+            return stored_links(read_links(file, bitext, linking.links_base), run.scratch)
+        return link_words(corpus, bitext, run, linking.aligner, linking.direction, aligning)
 
-    links = list(map(links_of, corpus.bitexts))
+    links = list(map(link, corpus.bitexts))
     words = frequent_words(corpus.vocabularies, settings.min_count)
-    origin = [settings.aligner, settings.seed, settings.direction]
+    key = None
+    if run.cache and not file:
+        key = [corpus.content, corpus.places_digest, settings.min_count]
+        key += [linking.as_dict(), aligning.as_dict()]
     evidence = run.cached(
         "link counts",
-        None
-        if file or not run.cache
-        else [corpus.content, corpus.places_digest, *origin, settings.min_count, settings.examples],
-        lambda run: gather_evidence(corpus, links, words, run, examples=settings.examples),
+        key,
+        lambda run: gather_evidence(corpus, links, words, run, examples=linking.examples),
     )
     places = (
-        own for own, text in zip(corpus.places, corpus.bitexts, strict=False) if text.is_paired
+        place
+        for place, bitext in zip(corpus.places, corpus.bitexts, strict=False)
+        if bitext.is_paired
     )
-    return LinkedCorpus(corpus, links, [_named(own, next(places, None)) for own in evidence])
+    named = [_with_file_names(pair, next(places, None)) for pair in evidence]
+    return LinkedCorpus(corpus, links, named)
 
 
-def _named(evidence: Evidence, places: Places | None) -> Evidence:
-    """The cache has no names. A lone file's is left out, so that its text alone decides."""
+def _with_file_names(evidence: Evidence, places: Places | None) -> Evidence:
+    """Restore the names that the cache lacks. A lone file has none, so its text alone decides."""
     if not (evidence.index and places):
         return evidence
     named = evidence.index.places._replace(files=places.files if len(places.files) > 1 else [""])
     return replace(evidence, index=evidence.index._replace(places=named))
 
 
-def aligned(corpus: Corpus, bitext: Bitext, settings: LinkSettings, run: Run) -> Links:
-    entry = ALIGNERS[settings.aligner]
-    own_settings = entry.settings.pick(settings.as_dict())
+def link_words(
+    corpus: Corpus,
+    bitext: Bitext,
+    run: Run,
+    aligner: str = DEFAULT_ALIGNER,
+    direction: str = "union",
+    settings: Settings | None = None,
+) -> Links:
+    """Link one of a corpus's bitexts, from the cache or by an aligner that is trained on it."""
+    entry = ALIGNERS[aligner]
+    aligning = settings or entry.settings()
+    assert isinstance(aligning, AlignerSettings)
 
-    def both_directions(run: Run) -> list[Links]:
+    def link_both_ways(run: Run) -> list[Links]:
         run.require_scratch(_DISK_PER_TOKEN * bitext.token_count, "aligning")
-        vocabularies = tuple(corpus.vocabularies[lang] for lang in bitext.langs)
-        shards = Shards(bitext)
-        aligner = entry.load()(shards, vocabularies, own_settings, run)
-        return link_shards(aligner, shards, ["forward", "reverse"], run)
+        return train_and_link(corpus, bitext, ["forward", "reverse"], run, entry.load(), aligning)
 
-    key = run.cache and [corpus.content, bitext.langs, entry.name, own_settings.as_dict()]
-    both = run.cached("-".join(bitext.langs) + " links", key, both_directions)
-    spans, held = bitext.spans(_SHARD_TOKENS), run.executor.hand_out(both)
-    return stored_links(run.executor.map(_combined, spans, held, settings.direction), run.scratch)
+    key = run.cache and [corpus.content, bitext.langs, aligner, aligning.as_dict()]
+    both = run.executor.hand_out(run.cached("-".join(bitext.langs) + " links", key, link_both_ways))
+    shards = run.executor.map(_symmetrise_span, bitext.spans(_SHARD_TOKENS), both, direction)
+    return stored_links(shards, run.scratch)
 
 
-def _combined(span: slice, both: list[Links], direction: str) -> Links:
+def aligned(corpus: Corpus, bitext: Bitext, settings: LinkSettings, run: Run) -> Links:
+    return link_words(corpus, bitext, run, settings.aligner, settings.direction)
+
+
+def _symmetrise_span(span: slice, both: list[Links], direction: str) -> Links:
     forward, reverse = both
     return symmetrise(forward.part(span), reverse.part(span), direction).staying()
+
+
+def report_kept_sentences(space: Space) -> None:
+    """Say so if a model holds its corpus's sentences, before the user hands it to somebody."""
+    if any(name.startswith("examples-") for name in space.parts):
+        log.info(
+            f"the model holds the corpus's sentences; {option('examples', False)} leaves them out"
+        )

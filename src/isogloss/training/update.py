@@ -1,22 +1,25 @@
 """`train --update`: a model with a further batch of text, in time that follows the batch."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.aligners.joint import model as joint
-from isogloss.aligners.link_model import link_shards
+from isogloss.aligners.link_model import train_and_link
 from isogloss.aligners.links import Links
-from isogloss.aligners.settings import AlignerSettings
-from isogloss.aligners.shards import Shards
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import brought_here
 from isogloss.core.messages import listed, log, option
+from isogloss.core.progress import Listener
+from isogloss.core.settings import ScaleSettings, StrPath, warn_of_unused
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encoded_with_text
+from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
 from isogloss.corpus.vocabulary import Vocabulary
@@ -34,111 +37,177 @@ from isogloss.lexicon.gathering.merging import (
     merged_evidence,
     recovered,
 )
-from isogloss.lexicon.occurrences.linked_text import Side
+from isogloss.lexicon.occurrences.linked_text import LinkedText, Side
 from isogloss.methods.updating import updated_vectors
-from isogloss.run import Run
+from isogloss.run import Run, start_run
 from isogloss.space.space import Space
+from isogloss.space.storage import MODEL
+from isogloss.text.pipeline import Tokenizers
+from isogloss.training.links import report_kept_sentences
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.sentence_vectors import SENTENCES, SentenceVectors
 
+Pair = tuple[str, str]
 
-def updated(
-    space: Space, batch: CorpusLike, langs: Langs | None, reading: CorpusSettings, run: Run
+
+def update_model(
+    space: Space,
+    corpus: CorpusLike,
+    langs: Langs | None,
+    options: Mapping[str, Any],
+    output: StrPath | None,
+    tokenizers: Tokenizers | None,
+    listener: Listener | None,
 ) -> Space:
+    """Return a Space that has learnt from `corpus` too, and save it if `output` names a folder."""
+    keeps_text = options.get("examples") is not False
+    # An update is always deterministic, and keeps sentences only if the model has kept its own.
+    others = {**options, "deterministic": None, "examples": None}
+    warn_of_unused(others, option("update"), CorpusSettings, ScaleSettings)
+    reading = CorpusSettings.pick(options)
+    # Text that the model was given already split must not be split otherwise now.
+    if space.origin.get("settings", {}).get("pretokenized"):
+        reading = replace(reading, pretokenized=True)
     space._check_whole()
-    olds = {
-        own: stored_evidence(space.parts, own, (len(space[own[0]]), len(space[own[1]])))
-        for own in linked_pairs(space.parts)
-    }
-    if not olds:
+    sources = _open_batch(space, corpus, langs, reading)
+    pipelines = {lang: space[lang].vocabulary.pipeline for lang in sources[0].langs}
+    known = {lang: pipeline.tokenizer for lang, pipeline in pipelines.items() if pipeline.tokenizer}
+    with (
+        MODEL.claimed(output),
+        start_run(
+            ScaleSettings.pick(options),
+            listener,
+            caching=True,
+            repeatable=True,
+            tokenizers={**known, **(tokenizers or {})},
+        ) as run,
+    ):
+        batch = encoded_with_text(sources, reading, run, pipelines)
+        larger = _add_batch(space, batch, keeps_text, run)
+        if output is not None:
+            larger.save(output)
+            report_kept_sentences(larger)
+    return larger
+
+
+def _open_batch(
+    space: Space, corpus: CorpusLike, langs: Langs | None, reading: CorpusSettings
+) -> list[ParallelSource]:
+    """Open text of one of the model's language pairs, with the model's codes and in its order."""
+    pairs = linked_pairs(space.parts)
+    if not pairs:
         raise IsoglossError(
             f"{option('update')} needs a model of a method that links words, as the default does"
         )
-    sources = open_sources(batch, langs, reading, next(iter(olds)) if len(olds) == 1 else None)
     sources = [
-        replace(own, langs=(space[own.langs[0]].lang, space[own.langs[1]].lang)) for own in sources
+        replace(source, langs=(space[source.langs[0]].lang, space[source.langs[1]].lang))
+        for source in open_sources(corpus, langs, reading, pairs[0] if len(pairs) == 1 else None)
     ]
-    pairs = [own for own in olds if all({*source.langs} == {*own} for source in sources)]
-    if not pairs:
-        raise IsoglossError(
-            f"{option('update')} takes text of one of the model's pairs: "
-            f"{listed(map('-'.join, olds))}"
-        )
-    pair, settings = pairs[0], space.origin.get("settings", {})
-    pipelines = {lang: space[lang].vocabulary.pipeline for lang in pair}
-    run = replace(
-        run,
-        tokenizers={lang: own.tokenizer for lang, own in pipelines.items() if own.tokenizer}
-        | dict(run.tokenizers),
+    for pair in pairs:
+        if all({*source.langs} == {*pair} for source in sources):
+            return [source.in_order(pair) for source in sources]
+    raise IsoglossError(
+        f"{option('update')} takes text of one of the model's pairs: {listed(map('-'.join, pairs))}"
     )
-    corpus = encoded_with_text([own.in_order(pair) for own in sources], reading, run, pipelines)
-    earlier = [space.origin.get("corpus", {}), *space.origin.get("updates", [])]
-    if any(own.get("fingerprint") == corpus.fingerprint for own in earlier):
-        raise IsoglossError("the model has learnt from just this text already")
 
-    old, text = olds[pair], space.lexicon(*pair).linked_text
+
+def _add_batch(space: Space, batch: Corpus, keeps_text: bool, run: Run) -> Space:
+    """Link the batch, add its words and counts to the model's, and move the vectors."""
+    origin = _origin_with_batch(space.origin, batch, keeps_text)
+    settings = space.origin.get("settings", {})
+    (bitext,) = batch.bitexts
+    pair = bitext.langs
+    old = _read_evidence(space, keeps_text)
+    old_text = space.lexicon(*pair).linked_text
+
     words = {lang: space[lang].vocabulary for lang in space}
-    for lang, side in zip(pair, text[:2] if text else (None, None), strict=True):
-        words[lang] = _enlarged(
-            words[lang], corpus.vocabularies[lang], side, settings.get("min_count", 1)
-        )
+    for lang, side in zip(pair, old_text[:2] if old_text else (None, None), strict=True):
+        min_count = settings.get("min_count", 1)
+        words[lang] = _enlarge_vocabulary(words[lang], batch.vocabularies[lang], side, min_count)
 
-    def renumbered(evidence: Evidence, *keys: list[str]) -> Renumbered:
-        return Renumbered(
-            evidence,
-            [words[lang].rows_of(own) for lang, own in zip(evidence.langs, keys, strict=True)],
-        )
-
-    links = _links(corpus, space, old, settings.get("direction", "union"), run)
-    (new,) = gather_evidence(
-        corpus, [links], corpus.vocabularies, run, examples=old.examples is not None
-    )
-    parts = {own: [renumbered(olds[own], *(space[lang].keys for lang in own))] for own in olds}
-    parts[pair].append(fresh := renumbered(new, *(corpus.vocabularies[lang].keys for lang in pair)))
-    indexes = {own: olds[own].index for own in olds}
-    if text and new.index and new.examples:
-        indexes[pair] = joined_index(
-            text, new.index.with_text(list(pipelines.values()), new.examples.texts)
-        )
-        are_new = [
-            space[lang].vocabulary.rows_of(side.keys) == NO_ROW
-            for lang, side in zip(pair, text[:2], strict=True)
-        ]
-        parts[pair].append(
-            renumbered(recovered(text, pair, are_new), text.source.keys, text.target.keys)
-        )
+    links = _link_batch(batch, space, old[pair], settings.get("direction", "union"), run)
+    has_examples = old[pair].examples is not None
+    (new,) = gather_evidence(batch, [links], batch.vocabularies, run, examples=has_examples)
+    added = _renumber(new, [batch.vocabularies[lang].keys for lang in pair], words)
     evidence = [
-        merged_evidence(parts[own], [len(words[lang]) for lang in own], indexes[own])
-        for own in olds
+        _merge_evidence(space, earlier, [added] if langs == pair else [], words)
+        for langs, earlier in old.items()
     ]
 
-    sides = updated_vectors(
-        space,
-        words,
-        brought_here(corpus.bitexts[0], run.scratch),
-        dict(zip(pair, fresh.words, strict=True)),
-        evidence,
-    )
-    facts = {
-        "pairs": corpus.pair_count,
-        "tokens": corpus.token_count,
-        "fingerprint": corpus.fingerprint,
-    }
-    log.info(
-        "new words: %s",
-        listed(f"{len(words[lang]) - len(space[lang]):,} in {lang}" for lang in pair),
-    )
-    origin = space.origin | {"updates": [*earlier[1:], facts]}
-    further = evidence_parts(evidence)
+    new_rows = dict(zip(pair, added.words, strict=True))
+    sides = updated_vectors(space, words, brought_here(bitext, run.scratch), new_rows, evidence)
+    counts = (f"{len(words[lang]) - len(space[lang]):,} in {lang}" for lang in pair)
+    log.info("new words: %s", listed(counts))
+    parts = evidence_parts(evidence)
     if trained := space._sentence_vectors:
-        further[SENTENCES] = _with_new_words(trained, space, sides).as_part()
-    return Space(sides, origin, further, guesses=space.guesses)
+        parts[SENTENCES] = _with_new_words(trained, space, sides).as_part()
+    return Space(sides, origin, parts, guesses=space.guesses)
+
+
+def _origin_with_batch(origin: dict[str, Any], batch: Corpus, keeps_text: bool) -> dict[str, Any]:
+    """Record the batch in the model's origin, or refuse it if it is there already."""
+    updates = origin.get("updates", [])
+    for earlier in (origin.get("corpus", {}), *updates):
+        if earlier.get("fingerprint") == batch.fingerprint:
+            raise IsoglossError("the model has learnt from just this text already")
+    facts = {
+        "pairs": batch.pair_count,
+        "tokens": batch.token_count,
+        "fingerprint": batch.fingerprint,
+    }
+    origin = origin | {"updates": [*updates, facts]}
+    if not keeps_text:
+        origin["settings"] = origin.get("settings", {}) | {"examples": False}
+    return origin
+
+
+def _read_evidence(space: Space, keeps_text: bool) -> dict[Pair, Evidence]:
+    evidence = {}
+    for pair in linked_pairs(space.parts):
+        stored = stored_evidence(space.parts, pair, (len(space[pair[0]]), len(space[pair[1]])))
+        evidence[pair] = stored if keeps_text else replace(stored, examples=None, index=None)
+    return evidence
+
+
+def _renumber(
+    evidence: Evidence, keys: Sequence[list[str]], words: dict[str, Vocabulary]
+) -> Renumbered:
+    """Find the rows in `words` of the evidence's own words, whose `keys` are given by side."""
+    sides = zip(evidence.langs, keys, strict=True)
+    return Renumbered(evidence, [words[lang].rows_of(side) for lang, side in sides])
+
+
+def _merge_evidence(
+    space: Space, old: Evidence, added: list[Renumbered], words: dict[str, Vocabulary]
+) -> Evidence:
+    """Renumber one language pair's evidence, and add the batch's if it is of this pair."""
+    parts = [_renumber(old, [space[lang].keys for lang in old.langs], words), *added]
+    index = old.index
+    if added and (old_text := space.lexicon(*old.langs).linked_text):
+        parts.append(_recover_rare_words(space, old_text, old.langs, words))
+        new = added[0].evidence
+        if new.index and new.examples:
+            pipelines = [words[lang].pipeline for lang in old.langs]
+            index = joined_index(old_text, new.index.with_text(pipelines, new.examples.texts))
+    return merged_evidence(parts, [len(words[lang]) for lang in old.langs], index)
+
+
+def _recover_rare_words(
+    space: Space, text: LinkedText, pair: Pair, words: dict[str, Vocabulary]
+) -> Renumbered:
+    """Count the old text's links for the words that were too rare to be kept until now."""
+    keys = text.source.keys, text.target.keys
+    are_new = [
+        space[lang].vocabulary.rows_of(side) == NO_ROW
+        for lang, side in zip(pair, keys, strict=True)
+    ]
+    return _renumber(recovered(text, pair, are_new), keys, words)
 
 
 def _with_new_words(
     trained: SentenceVectors, old: Space, sides: Sequence[Embedding]
 ) -> SentenceVectors:
-    """A new word gets its word vector, since the two kinds stay close to each other."""
+    """Give each new word its word vector as its sentence vector, since the two stay close."""
     words = {}
     for side in sides:
         rows = old[side.lang].vocabulary.rows_of(side.keys)
@@ -147,15 +216,15 @@ def _with_new_words(
     return replace(trained, words=words)
 
 
-def _enlarged(
-    known: Vocabulary, batch: Vocabulary, indexed: Side | None, min_count: int
+def _enlarge_vocabulary(
+    known: Vocabulary, batch: Vocabulary, old_text: Side | None, min_count: int
 ) -> Vocabulary:
-    """A word's earlier uses count too, if the model has kept its text."""
+    """Add the batch's frequent words. A word's earlier uses count too, if the text was kept."""
     counts = Counter(dict(zip(known.keys, known.counts.tolist(), strict=True)))
-    before = np.bincount(indexed.arrays.words, minlength=len(indexed.keys)) if indexed else ()
+    before = np.bincount(old_text.arrays.words, minlength=len(old_text.keys)) if old_text else ()
     for key, count in zip(batch.keys, batch.counts.tolist(), strict=True):
-        if key not in known.ids and indexed and key in indexed.ids:
-            count += int(before[indexed.ids[key]])
+        if key not in known.ids and old_text and key in old_text.ids:
+            count += int(before[old_text.ids[key]])
         if key in known.ids or count >= min_count:
             counts[key] += count
     written = dict(zip(batch.keys + known.keys, batch.words + known.words, strict=True))
@@ -168,17 +237,19 @@ def _enlarged(
     )
 
 
-def _links(corpus: Corpus, space: Space, old: Evidence, direction: str, run: Run) -> Links:
-    (bitext,) = corpus.bitexts
-    first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
-    picks = []
-    for lang, words in zip(bitext.langs, (first, second), strict=True):
-        rows = space[lang].vocabulary.rows_of(words.keys)
-        cells = np.flatnonzero(rows != NO_ROW), rows[rows != NO_ROW]
-        picks.append(
-            csr_array((np.ones(len(cells[0]), np.float32), cells), (len(words), len(space[lang])))
-        )
-    earlier = csr_array(picks[0] @ old.word_weights() @ picks[1].T).sorted_indices()
-    shards = Shards(bitext)
-    aligner = joint.train(shards, (first, second), AlignerSettings(), run, earlier)
-    return link_shards(aligner, shards, [direction], run)[0]
+def _link_batch(batch: Corpus, space: Space, old: Evidence, direction: str, run: Run) -> Links:
+    """Link the batch by an aligner that starts from the model's link counts."""
+    (bitext,) = batch.bitexts
+    first, second = (
+        _selection_matrix(batch.vocabularies[lang], space[lang].vocabulary) for lang in bitext.langs
+    )
+    earlier = csr_array(first @ old.word_weights() @ second.T).sorted_indices()
+    return train_and_link(batch, bitext, [direction], run, partial(joint.train, earlier=earlier))[0]
+
+
+def _selection_matrix(words: Vocabulary, known: Vocabulary) -> csr_array:
+    """Return a matrix with a 1 where a row's word in `words` is a column's word in `known`."""
+    columns = known.rows_of(words.keys)
+    rows = np.flatnonzero(columns != NO_ROW)
+    ones = np.ones(len(rows), np.float32)
+    return csr_array((ones, (rows, columns[rows])), (len(words), len(known)))
