@@ -23,11 +23,11 @@ PLACES = {"in": "in", "before": "vor", "with": "mit", "under": "unter"}
 
 
 def sentences(count, seed=0, nouns=NOUNS):
-    chance = random.Random(seed)
+    rng = random.Random(seed)
     for _ in range(count):
-        verb, place = (chance.choice(list(own.items())) for own in (VERBS, PLACES))
-        first, second = chance.sample(nouns, 2)
-        number = chance.random() < 0.4
+        verb, place = (rng.choice(list(words.items())) for words in (VERBS, PLACES))
+        first, second = rng.sample(nouns, 2)
+        number = rng.random() < 0.4
         yield (
             f"{verb[0]} the {first[number]} {place[0]} the {second[0]}.",
             f"{verb[1]} die {first[2 + number]} {place[1]} der {second[2]}.",

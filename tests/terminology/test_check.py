@@ -7,6 +7,8 @@ import isogloss
 from isogloss import Glossary, GlossaryEntry, IsoglossError, Term
 from tests.terminology.memory import MEMORY
 
+pytestmark = pytest.mark.slow
+
 # For each language pair: a glossary, in which a third item is a forbidden translation, and
 # segments. A faulty segment is followed by its problem and, if that is certain, by what is found.
 CASES = {
@@ -43,6 +45,7 @@ CASES = {
             ("install", "installieren"),
             ("linear", "linear"),
             ("load", "laden"),
+            ("menu", "Menü"),
         ],
         [
             ("The layer is visible.", "Die Ebene ist unsichtbar.", "missing", "unsichtbar"),
@@ -53,6 +56,8 @@ CASES = {
             ("Load the file.", "Laden Sie die Datei hoch.", "missing", "Laden … hoch"),
             ("It is not visible.", "Es ist nicht unsichtbar.", "missing", "unsichtbar"),
             ("It is not visible.", "Es ist unsichtbar."),
+            ("Load the file from %s.", "Laden Sie die Datei aus %s."),
+            ("The plug-in menu", "Das Plug-in-Menü"),
             ("A non-linear curve", "Eine nichtlineare Kurve"),
             ("Load it from the disk.", "Laden Sie es aus dem Speicher."),
         ],
@@ -72,6 +77,15 @@ CASES = {
         [
             ("A visible layer", "Viditelná vrstva"),
             ("A visible layer", "Neviditelná vrstva", "missing", "Neviditelná"),
+        ],
+    ),
+    "Turkish, which negates by a suffix": (
+        "en,tr",
+        [("valid", "geçerli")],
+        [
+            ("The file is valid.", "Dosya geçerlidir."),
+            ("The file is not valid.", "Dosya geçersiz."),
+            ("The file is valid.", "Dosya geçersiz.", "missing", "geçersiz"),
         ],
     ),
     "French": (
@@ -165,6 +179,7 @@ CASES = {
             ("drag & drop", "Ziehen und Ablegen"),
             ("support", "Unterstützung"),
             ("percent", "%"),
+            ("example.com", "example.com"),
         ],
         [
             ("Take vitamin C daily.", "Nehmen Sie täglich Ascorbinsäure."),
@@ -179,6 +194,8 @@ CASES = {
             ("See https://example.org/support/start.", "Siehe https://example.org/hilfe."),
             ("Write to support@example.org.", "Schreiben Sie uns."),
             ("Get support.", "Siehe https://example.org/Unterstützung", "missing"),
+            ("Visit support-centre.example.org now.", "Besuchen Sie uns."),
+            ("Visit example.com now.", "Besuchen Sie beispiel.de.", "missing"),
             ("Ten percent", "Zehn %"),
         ],
     ),

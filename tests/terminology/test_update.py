@@ -29,8 +29,8 @@ def test_update_agrees_with_training_on_everything(cli, model, write, tmp_path):
         ("slide sorter", None),
     ):
         ours, theirs = (
-            own.translate(term, source="en", rank=rank, examples=True)[0]
-            for own in (updated, whole)
+            space.translate(term, source="en", rank=rank, examples=True)[0]
+            for space in (updated, whole)
         )
         assert (ours.word, ours.source_count) == (theirs.word, theirs.source_count)
         assert all(term in source and ours.word in target for source, target in ours.examples)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, Ints
-from isogloss.lexicon.occurrences.linked_text import BREAK, HYPHEN, Side
+from isogloss.lexicon.occurrences.linked_text import BREAK, HYPHEN, IndexedSide
 from isogloss.text import english
 from isogloss.text.commonness import commonness
 
@@ -43,7 +43,7 @@ class TermCandidate(NamedTuple):
 class _TokenFeatures:
     """What is known of each token and of its neighbours. Parts of speech are known in English."""
 
-    def __init__(self, side: Side) -> None:
+    def __init__(self, side: IndexedSide) -> None:
         self._keys = side.keys
         self.is_english = side.lang == "en"
         self.words = side.arrays.words[:_MOST_TOKENS].astype(np.int64)
@@ -93,7 +93,7 @@ class _TokenFeatures:
         return np.append(marked[1:], False) & (self.gaps[1:] != BREAK)
 
 
-def find_candidates(side: Side) -> list[TermCandidate]:
+def find_candidates(side: IndexedSide) -> list[TermCandidate]:
     """List the phrases that may be terms, the most term-like first."""
     tokens, candidates = _TokenFeatures(side), []
     starts = np.flatnonzero(tokens.is_content & (tokens.gaps[:-1] != HYPHEN))

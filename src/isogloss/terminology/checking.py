@@ -13,16 +13,16 @@ from isogloss.lexicon.occurrences.linked_text import (
     BREAK,
     HYPHEN,
     NO_LINK,
+    IndexedSide,
     LinkedText,
     Mention,
-    Side,
 )
 from isogloss.lexicon.occurrences.linked_words import follow_links
 from isogloss.lexicon.occurrences.renderings import rank_renderings
 from isogloss.lexicon.settings import GlossarySettings
 from isogloss.terminology.extraction import extract, rival_renderings
 from isogloss.terminology.matching import SentenceText, TermMatch, TermMatcher, are_adjacent
-from isogloss.text.prefixes import prefixes_of
+from isogloss.text.affixes import affixes_of
 
 MISSING = "missing"
 FORBIDDEN = "forbidden"
@@ -81,8 +81,8 @@ def check_glossary(text: LinkedText, entries: Sequence[GlossaryEntry]) -> Iterat
     hits: defaultdict[int, defaultdict[Places, list[_TermRule]]]
     hits = defaultdict(lambda: defaultdict(list))
     for rule in _term_rules(text, entries):
-        for source, places in rule.source.find_all():
-            hits[source.sentence.segment][places].append(rule)
+        for segment, places in rule.source.find_all():
+            hits[segment][places].append(rule)
     if not hits:
         log.warning("no term of the glossary occurs in the %s text", text.langs[0])
     log.info("segments with a term of the glossary: %s", f"{len(hits):,}")
@@ -129,7 +129,7 @@ def _require_direction(text: LinkedText, entries: Sequence[GlossaryEntry]) -> No
     terms = {entry.term for entry in translated}
     translations = {entry.translation for entry in translated}
 
-    def count_found(side: Side, wordings: set[str]) -> int:
+    def count_found(side: IndexedSide, wordings: set[str]) -> int:
         return sum(len(side.find(wording, inflected=True).starts) > 0 for wording in wordings)
 
     by_chance = int(len(translated) > _LONGEST_CHANCE_GLOSSARY)
@@ -162,7 +162,7 @@ def _check_segment(
         (matcher, match)
         for matcher, found in matches.items()
         for match in found
-        if not match.prefix or _translates_negation(source, target, match)
+        if not match.affix or _translates_negation(source, target, match)
     ]
     for places, rules in terms:
         term = rules[0].source.term
@@ -185,9 +185,13 @@ def _terms_to_check(hits: dict[Places, list[_TermRule]]) -> list[tuple[Places, l
 
     Several rules hold at one place if the singular and the plural are entries of their own.
     """
+    covering = defaultdict(list)
+    for places in hits:
+        for place in places:
+            covering[place].append(set(places))
     terms: dict[_TermRule, tuple[Places, list[_TermRule]]] = {}
     for places, rules in sorted(hits.items()):
-        if not any(set(places) < set(other) for other in hits):
+        if not any(set(places) < other for other in covering[places[0]]):
             # Beside `ON`, the entry `on` does not hold for the word in capitals.
             strict = [rule for rule in rules if rule.source.has_capitals] or rules
             terms.setdefault(strict[0], (places, strict))
@@ -195,8 +199,9 @@ def _terms_to_check(hits: dict[Places, list[_TermRule]]) -> list[tuple[Places, l
 
 
 def _translates_negation(source: SentenceText, target: SentenceText, match: TermMatch) -> bool:
-    """Tell whether a prefix stands for a word of the source, as in `not visible`, `unsichtbar`."""
-    is_negating = match.prefix in prefixes_of(target.side.lang).negating
+    """Tell whether an affix stands for a word of the source, as in `not visible`, `unsichtbar`."""
+    affixes = affixes_of(target.side.lang)
+    is_negating = match.affix in affixes.negating | affixes.negating_suffixes
     return is_negating and source.count_negations() > target.count_negations(match.places)
 
 
@@ -211,7 +216,7 @@ def _is_used(
             for approved, other in allowed
         )
         for match in forbidden.find_in(target)
-        if not match.prefix
+        if not match.affix
     )
 
 
@@ -225,9 +230,8 @@ def _stand_in(
     sentence, gaps = target.sentence, target.sentence.gaps
     # Of a verb and its separated particle, the first word's links are followed.
     last = places[-1] if are_adjacent(places) else places[0]
-    linked = follow_links(
-        Mention(source.sentence, range(places[0], last + 1)), sentence
-    ).target.places
+    term = Mention(source.sentence, range(places[0], last + 1))
+    linked = follow_links(term, target.side).target.places
     unclaimed = [
         place
         for place, partner in enumerate(sentence.partners)

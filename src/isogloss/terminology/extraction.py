@@ -11,7 +11,7 @@ from isogloss.lexicon.occurrences.citation import (
     is_plural,
     usual_spelling,
 )
-from isogloss.lexicon.occurrences.linked_text import LinkedText, Mention, Side
+from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, Mention
 from isogloss.lexicon.occurrences.renderings import Rendering, rank_renderings
 from isogloss.lexicon.rivals import Usage, find_rivals
 from isogloss.lexicon.settings import GlossarySettings
@@ -54,7 +54,7 @@ def extract(
     return sorted(terms.values(), key=lambda term: -term.merit)
 
 
-def rival_renderings(side: Side, ranked: list[Rendering]) -> list[Rendering]:
+def rival_renderings(side: IndexedSide, ranked: list[Rendering]) -> list[Rendering]:
     """Find the rivals of a term's first rendering."""
 
     def usage_of(rendering: Rendering) -> Usage:
@@ -117,14 +117,14 @@ def _translate_candidate(text: LinkedText, candidate: TermCandidate) -> Extracte
     return ExtractedTerm(entry, candidate.words, merit, is_name)
 
 
-def _variants(side: Side, cited: str, mentions: list[Mention]) -> tuple[str, ...]:
+def _variants(side: IndexedSide, cited: str, mentions: list[Mention]) -> tuple[str, ...]:
     """List a term's commonest other forms."""
     groups = group_by_form(side, mentions, singular=False)[:_VARIANTS_SHOWN]
     spellings = (usual_spelling(side, group[:_READ_FOR_VARIANT]) for group in groups)
     return tuple(spelling for spelling in spellings if spelling.lower() != cited.lower())
 
 
-def _has_capitals(side: Side, mentions: list[Mention]) -> bool:
+def _has_capitals(side: IndexedSide, mentions: list[Mention]) -> bool:
     """Tell a name from a loan word, which is written in lower case within a sentence."""
     inner = [mention for mention in mentions if not mention.follows_break] or mentions
     read = inner[:_READ_FOR_CAPITALS]

@@ -92,8 +92,7 @@ def _align_and_index(
     # Imported here, so that an answer from the cache or from a model loads no compiler.
     from isogloss.corpus.encoding import encode, encoded_with_text, require_pairs, with_names
     from isogloss.lexicon.gathering.indexing import index_text
-    from isogloss.methods.settings import TandemSettings
-    from isogloss.training.links import aligned
+    from isogloss.training.links import link_words
 
     written: Sequence[Sentences | None] = None, None
     if for_review:
@@ -105,7 +104,7 @@ def _align_and_index(
     else:
         corpus = encoded_with_text(sources, reading, run)
     (bitext,) = corpus.bitexts
-    links = aligned(corpus, bitext, TandemSettings(), run)
+    links = link_words(corpus, bitext, run)
     pipelines = [corpus.vocabularies[lang].pipeline.as_dict() for lang in bitext.langs]
     return pipelines, *index_text(corpus, 0, links, len(bitext), run), written
 

@@ -6,22 +6,30 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate, dropwhile
+from itertools import accumulate, dropwhile, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.lexicon.occurrences.linked_text import BREAK, HYPHEN, LinkedSentence, Mention, Side
+from isogloss.lexicon.occurrences.linked_text import (
+    BREAK,
+    HYPHEN,
+    IndexedSide,
+    LinkedSentence,
+    Mention,
+)
 from isogloss.text import korean
+from isogloss.text.affixes import affixes_of, compound_stems, may_open_compound
 from isogloss.text.commonness import function_words
 from isogloss.text.offsets import Span
-from isogloss.text.prefixes import compound_stems, may_open_compound, prefixes_of
 from isogloss.text.separable_verbs import REFLEXIVES, SEPARABLE_VERBS
 from isogloss.text.symbols import Symbols, address_spans, name_span
 from isogloss.text.word_forms import differ_by_an_ending, shared_letters
 
 _SHORTEST_IN_COMPOUND = 4
 """A term of fewer letters may be in a longer word by chance, unless a word is left on each side."""
+_CLAUSE_END = re.compile(r"[.!?;,](?!\S)")
 _SENTENCE_END = re.compile(r"[.!?;]\s")
 
 
@@ -29,8 +37,8 @@ class TermMatch(NamedTuple):
     """The tokens that hold a term."""
 
     places: tuple[int, ...]
-    prefix: str = ""
-    """If there is one, it makes another word of the term. It is among the tokens."""
+    affix: str = ""
+    """If there is one, it makes another word of the term. It is within the tokens."""
 
 
 def are_adjacent(places: Sequence[int]) -> bool:
@@ -40,7 +48,7 @@ def are_adjacent(places: Sequence[int]) -> bool:
 class SentenceText:
     """A sentence with its keys and its characters."""
 
-    def __init__(self, side: Side, sentence: LinkedSentence) -> None:
+    def __init__(self, side: IndexedSide, sentence: LinkedSentence) -> None:
         self.side = side
         self.sentence = sentence
         self.keys = [side.keys[word] for word in sentence.words]
@@ -59,18 +67,19 @@ class SentenceText:
         return any(start <= self.span([place])[0] < stop for start, stop in self._addresses)
 
     def count_negations(self, apart_from: Sequence[int] = ()) -> int:
-        negations = prefixes_of(self.side.lang).negations
+        negations = affixes_of(self.side.lang).negations
         return sum(key in negations for at, key in enumerate(self.keys) if at not in apart_from)
 
     def with_prefix(self, places: tuple[int, ...]) -> TermMatch:
         """Take in a token before the places that turns their sense round, as in `non-linear`."""
-        gap = self.sentence.gaps[places[0]]
-        is_attached = gap == HYPHEN or (gap != BREAK and not self.side.pipeline.is_spaced)
-        if (
-            is_attached
-            and (key := self.keys[places[0] - 1]) in prefixes_of(self.side.lang).opposing
-        ):
-            return TermMatch((places[0] - 1, *places), key)
+        gaps, before = self.sentence.gaps, places[0] - 1
+        if self.side.pipeline.is_spaced:
+            # The `in` of `plug-in-menu` belongs to the word before it.
+            is_attached = gaps[places[0]] == HYPHEN and gaps[before] != HYPHEN
+        else:
+            is_attached = gaps[places[0]] != BREAK
+        if is_attached and self.keys[before] in affixes_of(self.side.lang).opposing:
+            return TermMatch((before, *places), self.keys[before])
         return TermMatch(places)
 
     def particles_of(self, verb: int) -> Iterator[int]:
@@ -90,6 +99,14 @@ class SentenceText:
             ):
                 yield place
 
+    def closing_particle(self, verb: int) -> int | None:
+        """Find a particle that can be nothing else, since punctuation follows it directly."""
+        last = self.sentence.gaps.index(BREAK, verb + 1) - 1
+        is_particle = self.keys[last] in SEPARABLE_VERBS[self.side.lang].particles
+        if is_particle and last > verb + 1 and _CLAUSE_END.match(self.text, self.span([last])[1]):
+            return last
+        return None
+
     @functools.cached_property
     def _addresses(self) -> list[Span]:
         return address_spans(self.text)
@@ -98,12 +115,13 @@ class SentenceText:
 class TermMatcher:
     """Finds one term in one language's text."""
 
-    def __init__(self, side: Side, term: str, *, is_name: bool = False) -> None:
+    def __init__(self, side: IndexedSide, term: str, *, is_name: bool = False) -> None:
         """The first capital counts only in a name. Other capitals and symbols always do."""
         self.term = term
         self._side = side
-        self._prefixes = prefixes_of(side.lang)
+        self._affixes = affixes_of(side.lang)
         self._symbols = Symbols.of(term)
+        self._is_address = bool(address_spans(term))
         self._capitals = _significant_capitals(term, is_name)
         keys = side.pipeline.term_words(term)
         self.keys = keys[1:] if len(keys) > 1 and keys[0] in REFLEXIVES else keys
@@ -121,30 +139,28 @@ class TermMatcher:
         """What is equal for two spellings of one term."""
         return self._side.pipeline.phrase_key(self.term), self._symbols, self._capitals
 
-    def find_all(self) -> Iterator[tuple[SentenceText, tuple[int, ...]]]:
-        """Find the term throughout the text, in any form, but not within a compound."""
-        side = self._side
-        for sentence, places in side.mentions(side.find(self.term, inflected=True)):
-            text = SentenceText(side, sentence)
+    def find_all(self) -> Iterator[tuple[int, tuple[int, ...]]]:
+        """Give each segment and places that hold the term in any form, outside compounds."""
+        for text, places in self._find_forms(self.term):
             match = self._with_any_prefix(text, tuple(places))
-            if not match.prefix and self._is_written_alike(text, match):
-                yield text, match.places
+            if not match.affix and self._is_written_alike(text, match):
+                yield text.sentence.segment, match.places
         for verb, particle in self._verb_parts:
-            for sentence, places in side.mentions(side.find(verb, inflected=True)):
-                text = SentenceText(side, sentence)
+            for text, places in self._find_forms(verb):
                 for match in self._join_particle(text, places.start, particle):
-                    yield text, match.places
+                    yield text.sentence.segment, match.places
 
     def find_in(self, text: SentenceText) -> list[TermMatch]:
-        """Find the term in a sentence, and also the words that a prefix makes of it."""
+        """Find the term in a sentence, and also the words that an affix makes of it."""
         if not self.keys:
             return [TermMatch(())] if self.term.strip() in text.text else []
         matches: list[TermMatch] = []
         if self._side.pipeline.is_spaced:
             matches += *self._find_word_by_word(text), *self._find_separated(text)
-        if all(match.prefix for match in matches):
+        if all(match.affix for match in matches):
             matches += self._find_in_compounds(text)
-        return [match for match in matches if self._is_written_alike(text, match)]
+        matches = [match for match in matches if self._is_written_alike(text, match)]
+        return [match if match.affix else self._with_any_suffix(text, match) for match in matches]
 
     def likeness(self, text: SentenceText, match: TermMatch) -> tuple[int, int]:
         """Measure how much of the term a match spells out: in any case, and then in its own."""
@@ -157,6 +173,12 @@ class TermMatcher:
         in_any_case = common_less_missing(self.term.lower(), written.lower())
         return in_any_case, common_less_missing(self.term, written)
 
+    def _find_forms(self, phrase: str) -> Iterator[tuple[SentenceText, range]]:
+        mentions = self._side.mentions(self._side.find(phrase, inflected=True))
+        for sentence, group in groupby(mentions, key=attrgetter("sentence")):
+            text = SentenceText(self._side, sentence)
+            yield from ((text, mention.places) for mention in group)
+
     def _is_written_alike(self, text: SentenceText, match: TermMatch) -> bool:
         """Check the term's symbols and capitals, and that the match is in no address."""
         start, stop = span = text.span(match.places)
@@ -167,7 +189,7 @@ class TermMatcher:
         return (
             (written.isupper() or all(letters in written for letters in self._capitals))
             and self._symbols.stand_at(text.text, span)
-            and not text.is_in_address(match.places[0])
+            and (self._is_address or not text.is_in_address(match.places[0]))
         )
 
     def _is_form(self, key: str, form: str) -> bool:
@@ -208,17 +230,22 @@ class TermMatcher:
             return text.with_prefix(places)
         key, form = self.keys[0], text.keys[places[0]]
         # A lemmatiser may file a negated word under the plain one.
-        for prefix in self._prefixes.negating:
+        for prefix in self._affixes.negating:
             rest = form.removeprefix(prefix)
             if shared_letters(key, rest) > max(1, shared_letters(key, form)):
                 return TermMatch(places, prefix)
         if self._infixes and len(places) == 1 and self.term.islower():
-            for place in text.particles_of(places[0]):
-                is_in_clause = BREAK not in text.sentence.gaps[places[0] + 1 : place + 1]
-                ends_clause = text.sentence.gaps[place + 1] == BREAK
-                if is_in_clause and ends_clause and self._side.has_word(text.keys[place] + key):
-                    return TermMatch((*places, place), text.keys[place])
+            place = text.closing_particle(places[0])
+            if place and self._side.has_word(text.keys[place] + key):
+                return TermMatch((*places, place), text.keys[place])
         return text.with_prefix(places)
+
+    def _with_any_suffix(self, text: SentenceText, match: TermMatch) -> TermMatch:
+        key, form = self.keys[-1], text.keys[match.places[-1]]
+        suffixes = tuple(self._affixes.negating_suffixes)
+        if form.endswith(suffixes) and not form.endswith(key) and not key.endswith(suffixes):
+            return match._replace(affix=next(filter(form.endswith, suffixes)))
+        return match
 
     def _find_separated(self, text: SentenceText) -> Iterator[TermMatch]:
         """Find a verb whose particle stands apart, or before an infix as in `herunterzuladen`."""
@@ -272,11 +299,11 @@ class TermMatcher:
                 start = joined.find(form, start + 1)
 
     def _is_prefix(self, before: str) -> bool:
-        if not before or self._prefixes.is_inflection(before, self.keys[0]):
+        if not before or self._affixes.is_inflection(before, self.keys[0]):
             return False
         if self._side.lang == "ko" or not self._side.pipeline.is_spaced:
-            return before in self._prefixes.opposing
-        return self._prefixes.ends_in_prefix(before, self._side.has_word)
+            return before in self._affixes.opposing
+        return self._affixes.ends_in_prefix(before, self._side.has_word)
 
     def _may_start_with(self, before: str, form: str) -> bool:
         if not before or not self._side.pipeline.is_spaced:
@@ -285,7 +312,7 @@ class TermMatcher:
             return len(form) > 1
         if len(form) < _SHORTEST_IN_COMPOUND - 1:
             return False
-        if self._prefixes.is_inflection(before, self.keys[0]):
+        if self._affixes.is_inflection(before, self.keys[0]):
             return True
         return may_open_compound(before, self._side.has_word)
 

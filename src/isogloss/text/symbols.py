@@ -8,7 +8,8 @@ import regex
 from isogloss.text.offsets import Span
 
 _SYMBOL = r"[\p{S}#%&@*/\\§]"
-_INNER_PUNCTUATION = regex.compile(r"\w.*?(?:[^\w\s'’‐‑-]|\s[‐‑-]|[‐‑-]\s).*?\w")
+_WORD = regex.compile(r"\w+")
+_JOINING = regex.compile(r"\s+|['’‐‑-]")
 _ANY_SYMBOL = regex.compile(_SYMBOL)
 _LEADING = regex.compile(rf"(?:{_SYMBOL}\s?)+|\.(?=\w)")
 _TRAILING = regex.compile(rf"(?:\s?{_SYMBOL})+$")
@@ -23,6 +24,7 @@ _ADDRESS = regex.compile(
         (?:[A-Za-z][A-Za-z0-9+.-]{{1,20}}://|www\.|mailto:){_IN_ADDRESS}++
         | [A-Za-z0-9_.+-]++@[A-Za-z0-9-]++\.[A-Za-z0-9.-]++        # mail
         | (?:[a-z0-9-]++\.)++[a-z]{{2,}}+/{_IN_ADDRESS}*+           # a host and a path
+        | (?:[a-z0-9-]++\.)+(?:com|org|net|edu|gov|info|io)\b
         | (?<!\w)(?:[A-Za-z]:\\|\\\\|~/|\.\.?/|/[\w.-]++/){_IN_ADDRESS}*+  # a path
     )""",
     regex.VERBOSE,
@@ -61,7 +63,7 @@ class Symbols(NamedTuple):
 
 def has_inner_punctuation(term: str) -> bool:
     """Tell whether more than a space or a hyphen parts two words of a term, as in `TCP/IP`."""
-    return bool(_INNER_PUNCTUATION.search(term))
+    return not all(map(_JOINING.fullmatch, _WORD.split(term)[1:-1]))
 
 
 def _compact(text: str) -> str:
@@ -80,6 +82,4 @@ def name_span(text: str, span: Span) -> Span:
 
 def address_spans(text: str) -> list[Span]:
     """Locate a text's web addresses, mail addresses and file paths."""
-    if "/" not in text and "@" not in text and "\\" not in text and "www." not in text:
-        return []
     return [match.span() for match in _ADDRESS.finditer(text)]

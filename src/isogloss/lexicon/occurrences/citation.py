@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
-from isogloss.lexicon.occurrences.linked_text import SPACE, Mention, Side
+from isogloss.lexicon.occurrences.linked_text import SPACE, IndexedSide, Mention
 from isogloss.text import english, german
 from isogloss.text.word_forms import shared_letters
 
@@ -21,21 +21,29 @@ _MOST_READ = 60
 _LEAST_SPELLING_SHARE = 0.1
 
 
-def citation_form(side: Side, mentions: Sequence[Mention], *, singular: bool = True) -> str:
+def citation_form(side: IndexedSide, mentions: Sequence[Mention], *, singular: bool = True) -> str:
     """Give the dictionary form of a term, or without `singular` one that keeps its number.
 
     A form that the text has comes first. Any other is made of words that exist.
     """
     best = group_by_form(side, mentions, singular=singular)[0]
+    if side.written(best[0]).isupper():
+        # A heading in capitals does not show how a word is spelt.
+        ordinary = [mention for mention in mentions if not side.written(mention).isupper()]
+        if 2 * len(ordinary) > len(mentions):
+            best = group_by_form(side, ordinary, singular=singular)[0]
     forms = _cited_forms(side, best, singular)
     return _respell(usual_spelling(side, best), _keys(side, best[0].words), forms)
 
 
-def _cited_forms(side: Side, group: list[Mention], singular: bool) -> list[str]:
+def _cited_forms(side: IndexedSide, group: list[Mention], singular: bool) -> list[str]:
     """Find what takes the place of a form's first words, if anything does."""
     words = group[0].words
     if singular and side.lang == "de" and (forms := _german_forms(side, group[0])):
         return forms
+    if side.lang == "ko":
+        # The particles of a phrase stand on its last word.
+        return [*_keys(side, words[:-1]), side.lemmas[words[-1]]]
     if not _count_inflected(side, words) or _is_ungoverned(side, group, singular):
         return []
     if singular and len(words) > 1 and (attested := _ungoverned_elsewhere(side, words)):
@@ -45,7 +53,7 @@ def _cited_forms(side: Side, group: list[Mention], singular: bool) -> list[str]:
 
 
 def group_by_form(
-    side: Side, mentions: Iterable[Mention], *, singular: bool
+    side: IndexedSide, mentions: Iterable[Mention], *, singular: bool
 ) -> list[list[Mention]]:
     """Group mentions by their words, with the likeliest citation form first."""
     groups: defaultdict[tuple[int, ...], list[Mention]] = defaultdict(list)
@@ -62,9 +70,13 @@ def group_by_form(
     return sorted(groups.values(), key=merit, reverse=True)
 
 
-def usual_spelling(side: Side, mentions: Sequence[Mention]) -> str:
+def usual_spelling(side: IndexedSide, mentions: Sequence[Mention]) -> str:
     """Spell one form as it is most often written, with as few capitals as the text allows."""
-    votes = Counter(map(side.written, mentions[:: len(mentions) // _MOST_READ + 1]))
+    in_model_script = side.pipeline.in_model_script
+    votes = Counter(
+        in_model_script(side.written(mention), side.text.text(mention.segment))
+        for mention in mentions[:: len(mentions) // _MOST_READ + 1]
+    )
     usual = votes.most_common(1)[0][0].lower()
     spellings = [
         spelling
@@ -73,34 +85,34 @@ def usual_spelling(side: Side, mentions: Sequence[Mention]) -> str:
     ]
     best = min(spellings, key=lambda spelling: sum(map(str.isupper, spelling)), default=usual)
     # Tokens that a user's tokeniser changed have no place in the text.
-    return best or " ".join(_keys(side, mentions[0].words))
+    return best or in_model_script(" ".join(_keys(side, mentions[0].words)))
 
 
-def is_plural(side: Side, words: Sequence[int]) -> bool:
+def is_plural(side: IndexedSide, words: Sequence[int]) -> bool:
     """Tell an English plural by its last word. Elsewhere an ending may as well be a case."""
     if side.lang != "en" or not words:
         return False
     return side.keys[words[-1]] in english.PLURALS or _count_inflected(side, words[-1:]) > 0
 
 
-def _keys(side: Side, words: Iterable[int]) -> list[str]:
+def _keys(side: IndexedSide, words: Iterable[int]) -> list[str]:
     return [side.keys[word] for word in words]
 
 
-def _count_inflected(side: Side, words: Iterable[int]) -> int:
+def _count_inflected(side: IndexedSide, words: Iterable[int]) -> int:
     """Count the words that are not lemmas. What follows a preposition keeps its case anyway."""
     head = takewhile(lambda word: not side.arrays.is_stop[word], words)
     return sum(side.keys[word] != side.lemmas[word] for word in head)
 
 
-def _is_ungoverned(side: Side, group: list[Mention], singular: bool) -> bool:
+def _is_ungoverned(side: IndexedSide, group: list[Mention], singular: bool) -> bool:
     """Tell whether a form follows a break somewhere, and is not merely a plural there."""
     words = group[0].words
     may_be_plural = singular and _count_inflected(side, words) == len(words)
     return not may_be_plural and any(mention.follows_break for mention in group)
 
 
-def _ungoverned_elsewhere(side: Side, words: Sequence[int]) -> tuple[int, ...] | None:
+def _ungoverned_elsewhere(side: IndexedSide, words: Sequence[int]) -> tuple[int, ...] | None:
     """Find a better form of a phrase where it translates other terms, or none."""
     lemmas = [side.lemmas[word] for word in words]
     mentions = [
@@ -117,7 +129,7 @@ def _ungoverned_elsewhere(side: Side, words: Sequence[int]) -> tuple[int, ...] |
     return None
 
 
-def _german_forms(side: Side, mention: Mention) -> list[str]:
+def _german_forms(side: IndexedSide, mention: Mention) -> list[str]:
     """Decline a phrase of adjectives and a singular noun as a dictionary does: `weißes Hemd`."""
     *adjectives, last = _keys(side, mention.words)
     stems = [stem for stem in map(german.adjective_stem, adjectives) if stem]
@@ -136,7 +148,7 @@ def _german_forms(side: Side, mention: Mention) -> list[str]:
     return [*forms, noun] if forms == adjectives or all(map(side.has_word, required)) else []
 
 
-def _two_words_before(side: Side, mention: Mention) -> tuple[str, str]:
+def _two_words_before(side: IndexedSide, mention: Mention) -> tuple[str, str]:
     """Give their keys. A word beyond a break or a hyphen is empty."""
     (sentence, places), keys = mention, ["", ""]
     for distance in (1, 2):

@@ -3,7 +3,8 @@
 import functools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -133,7 +134,7 @@ class Mention(NamedTuple):
 
 
 @dataclass(eq=False)
-class Side:
+class IndexedSide:
     """One language's text and index, in which phrases can be found."""
 
     pipeline: TextPipeline
@@ -145,7 +146,7 @@ class Side:
     _scans: int = 0
     _known_stems: dict[str, str] = field(default_factory=dict)
 
-    @property
+    @functools.cached_property
     def lang(self) -> str:
         """The language without its script or region."""
         return base_language(self.pipeline.lang)
@@ -200,10 +201,11 @@ class Side:
         )
 
     def mentions(self, runs: TokenRuns) -> Iterator[Mention]:
-        segments = self.segments_of(runs.starts)
-        for segment, start, stop in np.column_stack([segments, *runs]).tolist():
+        rows = np.column_stack([self.segments_of(runs.starts), *runs]).tolist()
+        for segment, group in groupby(rows, key=itemgetter(0)):
             sentence = self.sentence(segment)
-            yield Mention(sentence, range(start - sentence.start, stop - sentence.start))
+            for _, start, stop in group:
+                yield Mention(sentence, range(start - sentence.start, stop - sentence.start))
 
     def span(self, mention: Mention) -> Span:
         """Locate a mention's characters within its segment."""
@@ -318,6 +320,9 @@ class Side:
         return _invert(self.arrays.words, len(self.keys))
 
 
+Side = IndexedSide
+
+
 def _invert(values: Ints, size: int) -> tuple[Ints, Ints]:
     """Sort the places of an array by their values, and say where each value's places start."""
     return np.argsort(values, kind="stable"), starts_of(np.bincount(values, minlength=size))
@@ -326,12 +331,12 @@ def _invert(values: Ints, size: int) -> tuple[Ints, Ints]:
 class LinkedText(NamedTuple):
     """Both languages of a text, in the direction in which terms are translated."""
 
-    source: Side
-    target: Side
+    source: IndexedSide
+    target: IndexedSide
     places: Places
 
     @property
-    def sides(self) -> tuple[Side, Side]:
+    def sides(self) -> tuple[IndexedSide, IndexedSide]:
         return self.source, self.target
 
     @property
@@ -397,5 +402,5 @@ class TextIndex(NamedTuple):
         texts: Sequence[Sentences],
         given: Sequence[Sentences | None] = (None, None),
     ) -> LinkedText:
-        first, second = map(Side, pipelines, self.sides, texts, given)
+        first, second = map(IndexedSide, pipelines, self.sides, texts, given)
         return LinkedText(first, second, self.places)

@@ -7,11 +7,13 @@ from isogloss.lexicon.occurrences.linked_text import (
     BREAK,
     HYPHEN,
     NO_LINK,
+    IndexedSide,
     LinkedSentence,
     LinkedText,
     Mention,
     TokenRuns,
 )
+from isogloss.text.affixes import affixes_of
 
 # The factors by which an occurrence counts for less.
 _SHARED = 0.25
@@ -42,12 +44,13 @@ class Occurrence(NamedTuple):
 def find_occurrences(text: LinkedText, runs: TokenRuns) -> Iterator[Occurrence]:
     """Follow the links of each run of source tokens."""
     for source in text.source.mentions(runs):
-        yield follow_links(source, text.target.sentence(source.segment))
+        yield follow_links(source, text.target)
 
 
-def follow_links(phrase: Mention, target: LinkedSentence) -> Occurrence:
-    """Find the words of the target that translate a phrase, and weigh them as evidence."""
-    source, places = phrase.sentence, phrase.places
+def follow_links(phrase: Mention, other: IndexedSide) -> Occurrence:
+    """Find the words of the other language that translate a phrase, and weigh them as evidence."""
+    source, places = phrase
+    target = other.sentence(phrase.segment)
     links = {(place, source.partners[place]) for place in places}
     links |= {(partner, place) for place, partner in enumerate(target.partners)}
     links = {(start, end) for start, end in links if start in places and end != NO_LINK}
@@ -59,7 +62,8 @@ def follow_links(phrase: Mention, target: LinkedSentence) -> Occurrence:
     # A stray link far from the others is the aligner's mistake.
     groups = _group_neighbours(target, linked)
     kept = max(groups, key=len)
-    translation = range(_hyphenated_start(target, kept[0]), kept[-1] + 1)
+    first = kept[0] - 1 if _continues_word(other, target, kept[0], places) else kept[0]
+    translation = range(first, kept[-1] + 1)
     weight = exclusiveness = _exclusiveness(phrase, target, kept)
     if len(groups) > 1 or content - {start for start, end in links if end in translation}:
         weight *= _PARTIAL
@@ -83,12 +87,15 @@ def _group_neighbours(sentence: LinkedSentence, places: list[int]) -> list[list[
     return groups
 
 
-def _hyphenated_start(sentence: LinkedSentence, start: int) -> int:
-    """Step back over a hyphen, unless the word before it translates something else."""
-    if sentence.gaps[start] != HYPHEN:
-        return start
-    before = start - 1
-    return before if sentence.is_stop[before] or sentence.partners[before] == NO_LINK else start
+def _continues_word(side: IndexedSide, sentence: LinkedSentence, place: int, phrase: range) -> bool:
+    """Tell whether the token before `place` is part of its word, as in `E-Mail` or `不透明`."""
+    gap, before = sentence.gaps[place], place - 1
+    if gap == HYPHEN:
+        return sentence.is_stop[before] or sentence.partners[before] == NO_LINK
+    if gap == BREAK or side.pipeline.is_spaced:
+        return False
+    is_negating = side.keys[sentence.words[before]] in affixes_of(side.lang).negating
+    return is_negating and sentence.partners[before] in (NO_LINK, *phrase)
 
 
 def _exclusiveness(phrase: Mention, target: LinkedSentence, linked: list[int]) -> float:

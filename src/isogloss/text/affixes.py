@@ -1,4 +1,4 @@
-"""What may stand before a word within one token: a prefix, an inflection or part of a compound.
+"""What may join a word within one token: an affix, an inflection or part of a compound.
 
 A prefix makes another word: `unsichtbar` is not `sichtbar`. A compound still holds its members.
 """
@@ -29,6 +29,16 @@ _NEGATING = {
     "ko": "비 불 부 미 무",
     "th": "ไม่",
 }
+_NEGATING_SUFFIXES = {
+    "en": "less",
+    "de": "los lose losem losen loser loses",
+    "nl af": "loos loze",
+    "sv da no nb nn": "lös löst lösa løs løst løse",
+    "fi": "ton tön ttomat ttömät ttoman ttömän",
+    "et": "matu matud",
+    "hu": "tlan tlen talan telen",
+    "tr az": "siz sız suz süz mez maz",
+}
 _REVERSING = {
     "en de lb nl af sv da no nb nn is fi et hu tr id ms": "de des dez dis anti mis miss re",
     "fr es pt it ca gl ro": "de dé des dés dez dis anti re ré ri",
@@ -55,7 +65,7 @@ _DERIVING = {
 }
 _NEGATIONS = {
     "en": "not no non never none nothing neither nor without cannot can't don't doesn't didn't "
-    "isn't aren't wasn't weren't won't hasn't haven't",
+    "isn't aren't wasn't weren't won't hasn't haven't unable failed",
     "de": "nicht kein keine keinen keinem keiner keines nie niemals ohne",
     "nl af": "niet nie geen nooit zonder",
     "sv da no nb nn": "inte ej ikke ikkje ingen inget inga intet aldrig aldri utan uden uten",
@@ -88,17 +98,18 @@ def _listed_for(lang: str, table: Mapping[str, str]) -> frozenset[str]:
 
 
 @dataclass(frozen=True)
-class Prefixes:
-    """The prefixes of one language, as keys."""
+class Affixes:
+    """The affixes that make other words in one language, as keys."""
 
     lang: str
     negating: frozenset[str]
+    negating_suffixes: frozenset[str]
     opposing: frozenset[str]
-    """Those that negate or reverse. They count after a hyphen too."""
+    """The prefixes that negate or reverse. They count after a hyphen too."""
     deriving: frozenset[str]
-    """All that make another word."""
+    """All the prefixes that make another word."""
     negations: frozenset[str]
-    """The words that a negating prefix may translate."""
+    """The words that a negating affix may translate."""
 
     def is_inflection(self, start: str, word: str) -> bool:
         """Tell whether `start + word` is a form of `word`."""
@@ -121,12 +132,13 @@ class Prefixes:
 
 
 @functools.cache
-def prefixes_of(lang: str) -> Prefixes:
+def affixes_of(lang: str) -> Affixes:
     base = base_language(lang)
     negating = _listed_for(base, _NEGATING)
+    suffixes = _listed_for(base, _NEGATING_SUFFIXES)
     opposing = negating | _listed_for(base, _REVERSING)
     deriving = opposing | _listed_for(base, _DERIVING)
-    return Prefixes(base, negating, opposing, deriving, _listed_for(base, _NEGATIONS))
+    return Affixes(base, negating, suffixes, opposing, deriving, _listed_for(base, _NEGATIONS))
 
 
 def may_open_compound(start: str, is_word: Callable[[str], bool]) -> bool:
