@@ -29,6 +29,7 @@ CEDICT = (
         "My animals\n\ndog\tHund\ndog\tKöter\ncat\tKatze\n",
         "Word,Translation\ndog,Hund\ndog,Köter\ncat,Katze\n",
         "Lesson 1;;\nNote;Deutsch;English\n;Hund;dog\nrude;Köter;dog\n;Katze;cat\n",
+        "note\tde\ten\n\tHund\tdog\nrude\tKöter\tdog\n\tKatze\tcat\n",
         "dog\tHund; Köter\ncat\tKatze\n",
         'dog,"Hund, Köter"\ncat,Katze\n',
         "dog\tHund\t0.91\ndog\tKöter\t0.5\ncat\tKatze\t0.8\n",
@@ -36,6 +37,11 @@ CEDICT = (
 )
 def test_lists_as_users_save_them(write, text):
     assert read_word_list(InputFile(write("words.txt", text)), ("en", "de")) == PAIRS
+
+
+def test_a_note_in_csv_may_have_tabs_and_several_lines(write):
+    text = '# animals\nen,de,note\ndog,Hund,a\tb\ndog,Köter,"rude\nword"\ncat,Katze,\n'
+    assert read_word_list(write("words.csv", text), ("en", "de")) == PAIRS
 
 
 def test_the_name_gives_the_order_of_the_columns(write):

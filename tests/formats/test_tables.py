@@ -9,6 +9,7 @@ import pandas
 import pytest
 import xlsxwriter
 
+import isogloss
 from isogloss import IsoglossError
 from isogloss.corpus.delimited import copy_rows, table_pairs
 from isogloss.corpus.pairs import BLANK, HEADER, NOTE_PREFIX
@@ -75,6 +76,26 @@ def test_users_text_is_no_formula_in_a_header_or_a_cell(tmp_path):
     assert [cell.data_type for cell in written["A"]] == ["s"] * 3
     assert [cell.font.bold for cell in written["A"]] == [True, False, False]
     assert [cell.fill.patternType for cell in written["A"]] == [None, None, "solid"]
+
+
+@pytest.mark.parametrize(
+    ("text", "last"),
+    [
+        ("en,de\nup,auf\n deep, tief\n", [" deep", " tief"]),
+        ("en, de\ndeep, tief\n", ["deep", "tief"]),
+        ('en,de\nup,auf\ndeep, "tief, weit"\n', ["deep", "tief, weit"]),
+    ],
+)
+def test_a_space_after_a_comma_is_text_unless_the_file_is_typed_so(write, text, last):
+    assert rows_in(write("a.csv", text))[-1] == last
+
+
+@pytest.mark.slow
+def test_an_aligners_table_can_be_a_workbook(write, tmp_path):
+    corpus, path = write("a.tsv", "=1+1\tMARCH1\n"), tmp_path / "table.xlsx"
+    isogloss.align(corpus, langs=LANGS, pretokenized=True, table=path)
+    header, row = openpyxl.load_workbook(path, data_only=True).active.values
+    assert (header, row[:2]) == ((*LANGS, "p(de|en)", "p(en|de)"), ("=1+1", "MARCH1"))
 
 
 def test_tsv_stays_as_it_is_with_one_warning(tmp_path, caplog):

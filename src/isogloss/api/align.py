@@ -18,8 +18,7 @@ from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, 
 from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
-from isogloss.formats.output import ending_of, writing
-from isogloss.formats.spreadsheets import Number, write_csv, write_tsv
+from isogloss.formats.table_output import Number, Sheet, write_table
 from isogloss.run import start_run
 from isogloss.store.atomic import writable_file
 from isogloss.text.languages import UNNAMED
@@ -176,12 +175,8 @@ def _check_direction(direction: str | None, entry: Entry) -> None:
 
 def _write_table(alignment: Alignment, langs: tuple[str, str], path: StrPath) -> None:
     rows = ((a, b, Number(p, ".4g"), Number(q, ".4g")) for a, b, p, q in alignment.table())
-    with writing(path) as file:
-        if ending_of(path) == "csv":
-            chances = (f"p({target}|{source})" for source, target in (langs, langs[::-1]))
-            write_csv(file, [*langs, *chances], rows, langs)
-        else:
-            write_tsv(file, rows, path)
+    header = [*langs, f"p({langs[1]}|{langs[0]})", f"p({langs[0]}|{langs[1]})"]
+    write_table(Sheet(header, rows), "Translations", langs, path, has_header=False)
 
 
 def _sources(

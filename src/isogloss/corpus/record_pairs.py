@@ -6,10 +6,10 @@ from typing import Any
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import option
-from isogloss.corpus.delimited import header_columns, named_columns
 from isogloss.corpus.pairs import BLANK, Row
 from isogloss.formats.files import InputFile
 from isogloss.formats.json_lines import json_records
+from isogloss.formats.tables import header_columns, named_columns
 from isogloss.text.pipeline import TokenList
 
 

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from isogloss.core.errors import IsoglossError, line_error, os_errors
 from isogloss.core.messages import listed, log
 from isogloss.formats import sgml
+from isogloss.formats.delimited_text import unquoted
 from isogloss.formats.documents.reading import PLAIN, READERS, read_blocks
 from isogloss.formats.files import STANDARD_INPUT, InputFile, plain_name
 from isogloss.formats.json_lines import json_records
-from isogloss.formats.word_table import unquoted
 from isogloss.store.folders import MANIFEST
 
 _JSON_LINES = (".jsonl", ".ndjson")

@@ -58,6 +58,8 @@ class _Dialect(NamedTuple):
     """None for spaces."""
     is_csv: bool
     layout: Layout
+    is_spaced: bool = False
+    """Whether it was typed with spaces after its commas, or with several tabs to line it up."""
 
 
 def text_rows(
@@ -68,7 +70,7 @@ def text_rows(
     head = list(islice(lines, _LINES_SAMPLED))
     dialect, suspects = _dialect_of(file, head, layout), Sightings()
     rows = _split_rows(file, chain(head, lines), dialect, suspects)
-    if file.ending != ".csv":
+    if file.ending != ".csv" and not dialect.is_csv:
         yield from rows
         return
     for number, cells in rows:
@@ -83,20 +85,25 @@ def text_rows(
 
 
 def _dialect_of(file: InputFile, head: list[str], layout: Layout) -> _Dialect:
-    is_csv = file.ending == ".csv" and layout != Layout.WORDS
+    is_csv = file.ending == ".csv"
     if head and (is_csv or layout == Layout.WORDS) and (hint := _EXCEL_HINT.fullmatch(head[0])):
-        return _Dialect(hint[1], is_csv, layout)
+        return _Dialect(hint[1], True, layout, is_spaced=True)
     lines = [line for line in head if line.strip() and not _is_comment(line, layout, is_csv)]
-    without_quotes = _QUOTED.sub("", "\n".join(lines)).split("\n")
-    if is_csv:
-        delimiter = _steadiest(without_quotes, "\t;,") or ","
-    elif layout == Layout.WORDS:
+    bare = _QUOTED.sub('"', "\n".join(lines)).split("\n")
+    if layout == Layout.WORDS:
         # A comma or semicolon in only a few lines belongs to the words.
-        found = _steadiest(lines, ("\t", "|||"), 0.5) or _steadiest(without_quotes, ";,", 0.5)
-        return _Dialect(found, is_csv, layout)
+        mark = _steadiest(lines, ("\t", "|||"), 0.5) or _steadiest(bare, ";,", 0.5)
+        if not (is_csv and mark in (";", ",")):
+            widths = {line.count("\t") for line in lines}
+            is_saved = len(widths) == 1 and all(lines[0].split("\t"))
+            return _Dialect(mark, False, layout, is_spaced=not is_saved)
+    elif is_csv:
+        mark = _steadiest(bare, "\t;,") or ","
     else:
-        delimiter = _steadiest(lines, ("\t", "|||")) or "\t"
-    return _Dialect(delimiter, is_csv, layout)
+        return _Dialect(_steadiest(lines, ("\t", "|||")) or "\t", False, layout)
+    spaced = [line for line in bare if f"{mark} " in line]
+    is_spaced = 2 * len(spaced) > len(bare) or any(f'{mark} "' in line for line in spaced)
+    return _Dialect(mark, True, layout, is_spaced)
 
 
 def _steadiest(lines: Sequence[str], marks: Sequence[str], share: float = 0) -> str | None:
@@ -120,7 +127,7 @@ def _split_rows(
     file: InputFile, lines: Iterable[str], dialect: _Dialect, suspects: Sightings
 ) -> Iterator[NumberedRow]:
     """Split lines into rows. Note in `suspects` where a stray quote may have joined several."""
-    delimiter, is_csv, layout = dialect
+    delimiter, is_csv, layout, _ = dialect
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     if is_csv:
         return _csv_rows(file, lines, dialect, suspects)
@@ -128,7 +135,7 @@ def _split_rows(
         return enumerate((line.split(delimiter) for line in lines), 1)
     if layout == Layout.TERMS:
         return _term_rows(lines, delimiter)
-    return enumerate((_split_words(line, delimiter) for line in lines), 1)
+    return enumerate((_split_words(line, dialect) for line in lines), 1)
 
 
 def _term_rows(lines: Iterable[str], delimiter: str | None) -> Iterator[NumberedRow]:
@@ -139,12 +146,13 @@ def _term_rows(lines: Iterable[str], delimiter: str | None) -> Iterator[Numbered
         number += 1 + row.count("\n")
 
 
-def _split_words(line: str, delimiter: str | None) -> list[str]:
-    if _COMMENT_AMONG_WORDS.match(line) or _EXCEL_HINT.fullmatch(line):
+def _split_words(line: str, dialect: _Dialect) -> list[str]:
+    delimiter = dialect.delimiter
+    if _COMMENT_AMONG_WORDS.match(line):
         return []
     if "\t" in line.strip() or delimiter == "\t":
-        # People type several tabs to line the columns up.
-        return [unquoted(cell.strip()) for cell in line.split("\t") if cell.strip()]
+        cells = map(str.strip, line.split("\t"))
+        return [unquoted(cell) for cell in cells if cell or not dialect.is_spaced]
     if delimiter == "|||":
         return line.split(delimiter)
     if delimiter:
@@ -163,21 +171,26 @@ def unquoted(cell: str) -> str:
 def _csv_rows(
     file: InputFile, lines: Iterable[str], dialect: _Dialect, suspects: Sightings
 ) -> Iterator[NumberedRow]:
-    delimiter, has_comments, number = dialect.delimiter or ",", dialect.layout == Layout.TERMS, 1
+    delimiter, has_comments, number = (
+        dialect.delimiter or ",",
+        dialect.layout != Layout.SENTENCES,
+        1,
+    )
     row_lines: list[str] = []
 
     def feed() -> Iterator[str]:
         for line in lines:
             is_aside = (number == 1 and _EXCEL_HINT.fullmatch(line)) or (
-                has_comments and not row_lines and _is_comment(line, Layout.TERMS, True)
+                has_comments and not row_lines and _is_comment(line, dialect.layout, True)
             )
             row_lines.append(line)
             yield "\n" if is_aside else line.replace("\r", " ") + "\n"
 
     # In prose, a space follows a comma.
     between_cells = re.compile(rf"{re.escape(delimiter)}(?=\S)")
+    rows = csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=dialect.is_spaced)
     try:
-        for cells in csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=True):
+        for cells in rows:
             if len(row_lines) > 1 and all(
                 len(between_cells.findall(line)) >= max(len(cells) - 1, 1) for line in row_lines
             ):
@@ -193,10 +206,11 @@ def write_csv(file: TextIO, rows: Iterable[Sequence[TableValue]], langs: tuple[s
     """Write CSV for a spreadsheet, in which every word stays text."""
     # Without the mark, Excel reads the system's legacy encoding.
     file.write(_BYTE_ORDER_MARK)
-    csv.writer(file).writerows(
-        [as_text_cell(cell, langs) if isinstance(cell, str) else cell for cell in row]
-        for row in rows
-    )
+    plain, quoting = csv.writer(file), csv.writer(file, quoting=csv.QUOTE_ALL)
+    for row in rows:
+        cells = [as_text_cell(cell, langs) if isinstance(cell, str) else str(cell) for cell in row]
+        # Outside quotes, readers may skip a cell's first spaces.
+        (quoting if any(cell.startswith(" ") for cell in cells) else plain).writerow(cells)
 
 
 def write_tsv(file: TextIO, rows: Iterable[Sequence[TableValue]], output: Output) -> None:
@@ -282,8 +296,8 @@ class _RowEditor:
         self.dialect, self._langs = dialect, langs
         self.newline = "\r\n" if head and head[0].endswith("\r\n") else "\n"
         self._delimiter = dialect.delimiter or "\t"
-        mark = re.escape(self._delimiter)
-        self._raw_cell = re.compile(rf'{mark}( *"(?:[^"]|"")*+"|[^{mark}]*)')
+        mark, spaces = re.escape(self._delimiter), " *" if dialect.is_spaced else ""
+        self._raw_cell = re.compile(rf'{mark}({spaces}"(?:[^"]|"")*+"|[^{mark}]*)')
         rows = [cells for line in head if len(cells := self._raw_cells(_bare(line))) > 1]
         self._quotes_all = dialect.is_csv and bool(rows) and all(c[:1] == '"' for c in rows[0])
         self._has_decimal_comma = self._delimiter != "," and any(

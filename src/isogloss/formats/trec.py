@@ -10,8 +10,8 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import log, option
 from isogloss.formats import sgml
 from isogloss.formats.collections import ID_KEYS, peeked
+from isogloss.formats.delimited_text import unquoted
 from isogloss.formats.files import InputFile
-from isogloss.formats.word_table import unquoted
 
 Judgements = dict[str, set[str]]
 """The relevant documents of each judged topic."""

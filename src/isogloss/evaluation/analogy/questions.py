@@ -9,7 +9,7 @@ from typing import NamedTuple
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import listed, log, option
 from isogloss.formats.files import InputFile, plain_name
-from isogloss.formats.word_table import table_rows
+from isogloss.formats.tables import WORDS, find_table, text_table, word_rows
 from isogloss.text.languages import base_language
 from isogloss.text.pipeline import TextPipeline
 
@@ -35,7 +35,8 @@ def read_sections(file: InputFile) -> Sections:
     """`: section` lines over questions of four words, or over pairs that share one relation."""
     lines = list(file.lines())
     headings = {n: line for n, line in enumerate(lines, 1) if line.lstrip().startswith(":")}
-    rows = table_rows(file, ["" if n in headings else line for n, line in enumerate(lines, 1)])
+    others = ("" if n in headings else line for n, line in enumerate(lines, 1))
+    rows = word_rows(find_table([text_table(file, others, WORDS)]))
     if not rows:
         raise IsoglossError(f"{file} holds no analogy questions")
     width, cells_of = 2 if len(rows[0][1]) == 2 else 4, dict(rows)

@@ -5,8 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.errors import IsoglossError, line_error
+from isogloss.core.messages import log
 from isogloss.formats.files import InputFile
-from isogloss.formats.word_table import TITLE_ROWS, number_in, table_rows, without_head
+from isogloss.formats.tables import TITLE_ROWS, WORDS, find_table, number_in, read_tables, word_rows
 
 _LEAST_AGREEMENT = 0.5
 
@@ -19,10 +20,11 @@ class RatedPair(NamedTuple):
 
 def read_pairs(file: InputFile) -> dict[str, RatedPair]:
     """The pairs under their ids, or else under their places from 0."""
-    rows = table_rows(file, list(file.lines()))
+    rows = word_rows(find_table(read_tables(file, layout=WORDS), width=3))
     rated = (at for at, (_, cells) in enumerate(rows[:TITLE_ROWS]) if _rating_column(cells, 2))
-    top = next(rated, 0)
-    rows = without_head(file, rows, top)
+    if top := next(rated, 0):
+        log.info("%s: title or header rows skipped: %s", file, top)
+        rows = rows[top:]
     if not rows:
         raise IsoglossError(f"{file} holds no rated pairs")
     has_ids = all(len(cells) > 3 and cells[0].isdecimal() for _, cells in rows[:TITLE_ROWS])

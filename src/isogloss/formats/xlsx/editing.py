@@ -75,8 +75,8 @@ class _SheetEditor:
         if edit.new_rows:
             self._extend_down(bottom + len(edit.new_rows))
         for column in sorted({column for _, column in cells if column >= self.width}):
-            values = {row: value for (row, at), value in cells.items() if at == column}
-            self._extend_right(column, values)
+            by_row = {row: value for (row, at), value in cells.items() if at == column}
+            self._extend_right(column, by_row)
         self._update_filter_name()
         # It is optional, and readers that trust it would miss the new cells.
         for dimension in self._root.findall("{*}dimension"):

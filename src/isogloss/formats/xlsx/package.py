@@ -126,11 +126,12 @@ class Package:
         ]
 
     def add(self, kind: str, content: bytes) -> Relationship:
-        """Add a part of the workbook, such as a "worksheet", under a name that is free."""
+        """Add a "worksheet" to the workbook, or the "styles" if it has none."""
         folder = posixpath.dirname(self.workbook)
-        # Some readers look for these two kinds by their usual names alone.
-        pattern = "worksheets/sheet{}.xml" if kind == "worksheet" else f"{kind}.xml"
-        part = _first_free(posixpath.join(folder, pattern), self.parts)
+        # Some readers know the styles by their usual name alone.
+        part = posixpath.join(folder, f"{kind}.xml")
+        if kind == "worksheet":
+            part = _first_free(posixpath.join(folder, "worksheets/sheet{}.xml"), self.parts)
         self.parts[part], self._names[part.lower()] = content, part
         media_type = _MEDIA_TYPE.format(kind)
         add_child(
@@ -138,9 +139,9 @@ class Package:
         )
         listing = self.tree(_relationships_part(self.workbook))
         key = _first_free("rId{}", (element.get("Id", "") for element in listing))
-        element = add_child(listing, "Relationship", Id=key)
-        element.set("Type", f"{self._relationship_namespace}/{kind}")
-        element.set("Target", posixpath.relpath(f"/{part}", f"/{folder}"))
+        full_kind = f"{self._relationship_namespace}/{kind}"
+        target = posixpath.relpath(f"/{part}", f"/{folder}")
+        element = add_child(listing, "Relationship", Id=key, Type=full_kind, Target=target)
         return Relationship(key, kind, part, element)
 
     def remove(self, links: Sequence[Relationship]) -> None:
@@ -187,5 +188,4 @@ def _relationships_part(source: str) -> str:
 def _first_free(pattern: str, taken: Iterable[str]) -> str:
     """Fill the pattern with the first number that gives a new name."""
     names = {name.lower() for name in taken}
-    candidates = map(pattern.format, count(1)) if "{}" in pattern else iter([pattern])
-    return next(name for name in candidates if name.lower() not in names)
+    return next(name for name in map(pattern.format, count(1)) if name.lower() not in names)

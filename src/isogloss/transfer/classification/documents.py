@@ -53,7 +53,7 @@ def _file(path: str, settings: DocumentSettings) -> Iterator[Document]:
             if not label:
                 raise line_error(file, line, "the document has no class")
             yield Document(str(line), text, " ".join(label.split()))
-    elif ending in (".csv", ".tsv"):
+    elif ending in (".csv", ".tsv", ".xlsx"):
         rows = named_cells(file, {option("text_column", ...): [settings.text_column]})
         yield from (Document(str(line), text) for line, (text,) in rows)
     else:
