@@ -18,8 +18,6 @@ from isogloss.formats.tables import (
     read_tables,
     tables_of_pairs,
 )
-from isogloss.formats.tables import header_columns as header_columns
-from isogloss.formats.tables import named_columns as named_columns
 
 # The headings of the columns by which a program looks a text up.
 _KEYS = ("id", "key", "string id", "name", "resname", "msgctxt", "context", "identifier")
@@ -131,22 +129,3 @@ def copy_rows(
 
 def _is_outside(numbers: set[int]) -> Callable[[int], bool]:
     return lambda number: number not in numbers
-
-
-def delimited(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
-    return table_pairs(file, langs, columns)
-
-
-def csv_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
-    return table_pairs(file, langs, columns)
-
-
-def xlsx_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
-    return table_pairs(file, langs, columns)
-
-
-def sheets_of_pairs(
-    file: InputFile, langs: tuple[str, str]
-) -> tuple[dict[str, list[NumberedRow]], list[str]]:
-    chosen = tables_of_pairs(read_tables(file), langs, None)
-    return {found.table.name: list(_all_rows(found.table)) for found in chosen}, []

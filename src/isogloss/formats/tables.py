@@ -335,7 +335,3 @@ def number_in(cell: str) -> float | None:
     except ValueError:
         return None
     return value if math.isfinite(value) else None
-
-
-def csv_rows(file: InputFile) -> Iterator[NumberedRow]:
-    return text_rows(file, file.lines(), SENTENCES)
