@@ -52,6 +52,7 @@ nav:
       - reference/pairing.md
       - reference/mining.md
       - reference/cleaning.md
+      - reference/convert.md
       - reference/dictionaries.md
       - reference/glossaries.md
       - reference/alignment.md

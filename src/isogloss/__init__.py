@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from isogloss.api.classifier import Classifier, Prediction
     from isogloss.api.clean import Verdicts, clean
     from isogloss.api.concordance import concordance
+    from isogloss.api.convert import Conversion, convert
     from isogloss.api.demo import demo
     from isogloss.api.dictionary import Dictionary, dictionary
     from isogloss.api.evaluate import evaluate, score_run
@@ -36,6 +37,7 @@ if TYPE_CHECKING:
     from isogloss.checking.verdicts import Verdict
     from isogloss.core.progress import Progress
     from isogloss.evaluation.score import Score
+    from isogloss.formats.glossary_entries import GlossaryEntry, Term
     from isogloss.lexicon.occurrences.concordance import ConcordanceLine
     from isogloss.lexicon.translation import Translation
     from isogloss.methods.inverted.stored import Concept
@@ -45,7 +47,6 @@ if TYPE_CHECKING:
     from isogloss.space.space import Space, load
     from isogloss.study.running import run_study
     from isogloss.terminology.checking import Finding
-    from isogloss.terminology.glossaries.entries import GlossaryEntry, Term
     from isogloss.vectors.embedding import Embedding
 
 __all__ = [
@@ -56,6 +57,7 @@ __all__ = [
     "Classifier",
     "Concept",
     "ConcordanceLine",
+    "Conversion",
     "Dictionary",
     "Embedding",
     "Finding",
@@ -89,6 +91,7 @@ __all__ = [
     "clean",
     "concepts",
     "concordance",
+    "convert",
     "demo",
     "dictionary",
     "evaluate",
@@ -120,6 +123,7 @@ _HOMES = {
     "api.classifier": "Classifier Prediction",
     "api.clean": "Verdicts clean",
     "api.concordance": "concordance",
+    "api.convert": "Conversion convert",
     "api.demo": "demo",
     "api.dictionary": "Dictionary dictionary",
     "api.evaluate": "evaluate score_run",
@@ -147,7 +151,7 @@ _HOMES = {
     "space.space": "Space load",
     "study.running": "run_study",
     "terminology.checking": "Finding",
-    "terminology.glossaries.entries": "GlossaryEntry Term",
+    "formats.glossary_entries": "GlossaryEntry Term",
     "lexicon.occurrences.concordance": "ConcordanceLine",
     "lexicon.translation": "Translation",
     "vectors.embedding": "Embedding",

@@ -12,6 +12,8 @@ from translate.storage import tmx
 import isogloss
 from tests.corpus.test_formats import rows
 
+pytestmark = pytest.mark.slow
+
 EN, SV, WRONG = "I have 25 books.", "Jag har 25 böcker.", "Jag har 52 böcker."
 TU = (
     '<tu tuid="{}" changeid="a&amp;b"><prop type="x-job">7</prop>\r\n'

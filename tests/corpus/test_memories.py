@@ -5,31 +5,34 @@ import subprocess
 import tracemalloc
 from contextlib import suppress
 
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from isogloss import IsoglossError
 from isogloss.corpus.pairs import Skipped
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import open_sources
 from isogloss.text.markup import message_words, without_markup
 from isogloss.text.offsets import as_given, offsets
 from tests.corpus.test_formats import pairs, rows
 from tests.installed import need
 
-NOTHING = "", ""
 SPACES = 'xmlns:sdl="http://sdl.com/FileTypes/SdlXliff/1.0" xmlns:mq="MQXliff" xmlns:m="memsource"'
 
 
 def xliff(*units, head="", target="de"):
     body = "".join(
-        own if own.startswith("<trans-unit") else f"<trans-unit>{own}</trans-unit>" for own in units
+        unit if unit.startswith("<trans-unit") else f"<trans-unit>{unit}</trans-unit>"
+        for unit in units
     )
     file = f'<file source-language="en" target-language="{target}">{head}<body>{body}</body></file>'
     return f'<xliff version="1.2" {SPACES}>{file}</xliff>'
 
 
 def xliff_2(*units):
-    body = "".join(f'<unit id="u{number}">{own}</unit>' for number, own in enumerate(units))
+    body = "".join(f'<unit id="u{number}">{unit}</unit>' for number, unit in enumerate(units))
     space = "urn:oasis:names:tc:xliff:document:2.0"
     return f'<xliff xmlns="{space}" srcLang="en" trgLang="de"><file>{body}</file></xliff>'
 
@@ -40,10 +43,10 @@ def sides(source, target):
 
 def tmx(*units):
     variants = (
-        "".join(f'<tuv xml:lang="{lang}"><seg>{text}</seg></tuv>' for lang, text in own.items())
-        for own in units
+        "".join(f'<tuv xml:lang="{lang}"><seg>{text}</seg></tuv>' for lang, text in unit.items())
+        for unit in units
     )
-    return f"<tmx><body>{''.join(f'<tu>{own}</tu>' for own in variants)}</body></tmx>"
+    return f"<tmx><body>{''.join(f'<tu>{unit}</tu>' for unit in variants)}</body></tmx>"
 
 
 def mark(mid, text):
@@ -51,7 +54,10 @@ def mark(mid, text):
 
 
 def header(*lines):
-    return 'msgid ""\nmsgstr ""\n' + "".join(f'"{own}\\n"\n' for own in lines) + "\n"
+    return 'msgid ""\nmsgstr ""\n' + "".join(f'"{line}\\n"\n' for line in lines) + "\n"
+
+
+TWICE = tmx(*[{"en": "a", "de": "b"}] * 2).replace("<tu>", "<tu {}")
 
 
 def test_each_marked_segment_is_a_pair_with_its_id_file_and_state(write):
@@ -99,7 +105,7 @@ def test_only_confirmed_translations_are_read(write, attribute, confirmed, uncon
         return f"<trans-unit {said}><source>a</source><target {said}>{status}</target></trans-unit>"
 
     found = rows(write("a.xlf", xliff(*map(unit, f"{confirmed} {unconfirmed}".split()))))
-    assert found == [("a", own) for own in confirmed.split()] + [Skipped("fuzzy")] * len(
+    assert found == [("a", status) for status in confirmed.split()] + [Skipped("fuzzy")] * len(
         unconfirmed.split()
     )
 
@@ -108,7 +114,8 @@ def test_no_state_is_the_initial_state_unless_a_file_gives_none(write):
     def states(*said):
         return rows(
             write(
-                "a.xlf", xliff_2(*(f"<segment {own}>{sides('a', 'b')}</segment>" for own in said))
+                "a.xlf",
+                xliff_2(*(f"<segment {state}>{sides('a', 'b')}</segment>" for state in said)),
             )
         )
 
@@ -138,6 +145,8 @@ def test_a_variant_that_was_named_is_the_only_one_read(write, ending):
         ("sr-Latn", "sr-Latn", "sr-Cyrl"),
         ("sr-Latn", "sr_latn_RS", "sr-Cyrl-RS"),
         ("zh-TW", "zh-Hant", "zh-Hans"),
+        ("zh-tw", "zh-Hant", "zh-Hans"),
+        ("PT_br", "pt-BR", "pt-PT"),
         ("he", "iw", "yi"),
         ("in", "id-ID", "ms"),
     ],
@@ -249,6 +258,57 @@ def test_what_msgfmt_takes_is_read(write, name, warnings_of):
     assert warnings_of() == []
     need("gettext", shutil.which("msgfmt"))
     subprocess.run(["msgfmt", path.name], cwd=path.parent, check=True)
+
+
+def for_review(path):
+    (source,) = open_sources(path, "en,de", CorpusSettings(), for_review=True)
+    return list(source.rows)
+
+
+def test_a_review_reads_drafts_as_they_were_written(write):
+    target = '<target state="needs-review-l10n"><ph id="1">%s</ph> <g id="2">Hunde</g></target>'
+    (row,) = for_review(write("a.xlf", xliff(f"<source>%s dogs</source>{target}")))
+    assert (row, row.origin.is_draft) == (("dogs", "Hunde"), True)
+    assert list(map(as_given, row)) == ["%s dogs", "%s <2>Hunde</2>"]
+    assert offsets(["Hunde"], row[1]) == [(6, 11)]
+
+
+def test_each_plural_form_is_described(write):
+    path = write("a.po", header(f"Plural-Forms: {ARABIC}") + "#, fuzzy, c-format\n" + BOOKS)
+    assert rows(path) == [Skipped("fuzzy")]
+    origins = [row.origin for row in for_review(path)]
+    assert [origin.other_source for origin in origins] == ["one book", "books", "one book"]
+    assert all(origin.is_for_one_number and origin.flags == ("c-format",) for origin in origins)
+    path = write("b.po", BOOKS)
+    assert [row.origin.is_for_one_number for row in rows(path)][:2] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "keys"),
+    [
+        ("a.po", 'msgctxt "x" msgid "a" msgstr "b" msgctxt "y" msgid "a" msgstr "b"', 2),
+        ("a.xlf", xliff(sides("a", "b"), sides("a", "b")), 2),
+        ("a.tmx", TWICE.format('tuid="1">', 'tuid="2">'), 0),
+        ("a.tmx", TWICE.format('tuid="menu">', '><prop type="x-Context">7</prop>'), 2),
+    ],
+)
+def test_what_a_program_looks_up_has_a_key(write, name, text, keys):
+    assert len({row.origin.key for row in rows(write(name, text))} - {""}) == keys
+
+
+@pytest.mark.parametrize("kind", [pd.DataFrame, dict])
+def test_columns_of_three_languages_are_two_corpora(kind):
+    columns = kind({"en": ["dog"], "de": ["Hund"], "fr": ["chien"]})
+    sources = open_sources(columns, None, CorpusSettings())
+    assert {source.langs: list(source.rows) for source in sources} == {
+        ("en", "de"): [("dog", "Hund")],
+        ("en", "fr"): [("dog", "chien")],
+    }
+
+
+def test_a_language_is_one_in_either_case():
+    corpus = {"en,de": [("a", "b")], "EN,fr": [("a", "c")]}
+    assert {source.langs[0] for source in open_sources(corpus, None, CorpusSettings())} == {"en"}
 
 
 def test_a_named_encoding_overrules_the_header(write, warnings_of):

@@ -13,6 +13,7 @@ from isogloss.cli import (
     analogy,
     bitext,
     completion,
+    convert,
     demo,
     dictionary,
     evaluate,
@@ -31,7 +32,7 @@ from isogloss.cli.console import showing_messages
 
 JOBS: dict[str, list[click.Command]] = {
     "Start here": [demo.demo, train.train, translate.translate, study.explore],
-    "Make and clean sentence pairs": [bitext.pair, bitext.mine, bitext.clean],
+    "Make and clean sentence pairs": [bitext.pair, bitext.mine, bitext.clean, convert.convert],
     "Work with terms": [
         terminology.glossary,
         terminology.check,
@@ -65,9 +66,8 @@ class _Commands(click.Group):
         width = max(map(len, self.commands))
         for job, members in JOBS.items():
             with formatter.section(job):
-                formatter.write_dl(
-                    [(f"{own.name:{width}}", own.short_help or "") for own in members]
-                )
+                rows = [(f"{member.name:{width}}", member.short_help or "") for member in members]
+                formatter.write_dl(rows)
 
     def invoke(self, context: click.Context) -> Any:
         try:
@@ -89,7 +89,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[own for commands in JOBS.values() for own in commands],
+    commands=[command for members in JOBS.values() for command in members],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, prog_name="isogloss")
@@ -98,7 +98,7 @@ def commands() -> None:
 
 
 def _summarise(group: click.Group) -> None:
-    """By its whole first paragraph. click would cut that to fit one line."""
+    """Make each command's whole first paragraph its summary. click would cut that to one line."""
     for command in group.commands.values():
         command.short_help = " ".join((command.help or "").split("\n\n")[0].split())
         if isinstance(command, click.Group):

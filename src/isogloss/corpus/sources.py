@@ -18,6 +18,8 @@ from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_rep
 from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.formats.files import InputFile, plain_name
+from isogloss.formats.glossary_entries import language_named
+from isogloss.formats.glossary_tables import is_glossary
 from isogloss.formats.memories import MEMORY_FORMATS
 from isogloss.formats.paths import absolute, paths_in, split_label
 from isogloss.text.languages import base_language, is_code, language_pair, matching_codes
@@ -57,7 +59,19 @@ def open_sources(
     a memory's drafts are read too, and its inline codes stay in each side's text as given.
     """
     opener = _Opener(settings, default_langs, for_review)
+    is_frame = hasattr(corpus, "itertuples") and (langs or not default_langs)
+    if is_frame and (pairs := _pairs_in_frame(corpus, langs)):
+        return opener.open(dict.fromkeys(pairs, corpus), None)
     return opener.open(corpus, language_pair(langs) if langs else None)
+
+
+def _pairs_in_frame(frame: Any, langs: Langs | None) -> list[Pair]:
+    """Pair the first of `langs`, or of a DataFrame's languages, with each of the others."""
+    if langs:
+        codes = langs.split(",") if isinstance(langs, str) else list(langs)
+    else:
+        codes = list(filter(None, map(language_named, map(str, frame.columns))))
+    return [language_pair([codes[0], other]) for other in codes[1:]]
 
 
 def format_of(ending: str) -> object:
@@ -97,7 +111,11 @@ class _Opener:
     def _filter_rows(self, sources: list[ParallelSource]) -> Iterator[ParallelSource]:
         variants: dict[str, dict[str, str]] = {}
         digests: set[int] = set()
+        spellings: dict[str, str] = {}
         for source in sources:
+            # Codes ignore case, so each language is spelt as it was first.
+            first, second = (spellings.setdefault(lang.lower(), lang) for lang in source.langs)
+            source = replace(source, langs=(first, second))
             if any(map(is_memory, source.files)):
                 rows = warning_of_variants(source, variants)
             else:
@@ -119,9 +137,9 @@ class _Opener:
             return corpus
         if hasattr(corpus, "as_corpus"):
             source = corpus.as_corpus()
-            if langs and set(langs) != set(source.langs):
+            if not (order := matching_codes(source.langs, langs or source.langs)):
                 raise IsoglossError("these pairs are of {} and {}".format(*source.langs))
-            return [source.in_order(langs or source.langs)]
+            return [source.in_order(order)]
         if isinstance(corpus, Mapping):
             return self._in_mapping(corpus)
         if (paths := paths_in(corpus)) is not None:
@@ -177,6 +195,10 @@ class _Opener:
         if advice := _ADVICE_ON_UNREADABLE.get(file.ending):
             raise IsoglossError(f"cannot read {file}: {advice}")
         columns = self.settings.columns
+        if not columns and is_glossary(file):
+            raise IsoglossError(
+                f"{file} is a glossary, not a corpus; `isogloss convert` changes its format"
+            )
         langs = self._required(langs)
         if is_memory(file):
             rows = memory_rows(file, langs, for_review=self.for_review)

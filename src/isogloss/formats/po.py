@@ -135,7 +135,7 @@ def _parse(file: InputFile, text: str, encoding: str, losses: Losses) -> Iterato
             entry.end = boundary = token.end()
             continue
         if kind == "comment":
-            comments.append(token["comment"].rstrip("\r\n"))
+            comments.append(token["comment"].rstrip())
             # An obsolete entry is no part of the next one, and neither are its comments.
             if comments[-1].startswith("#~"):
                 losses["obsolete entries"] += comments[-1][2:].split()[:1] == ["msgid"]

@@ -154,7 +154,7 @@ def write_units(
         for note in unit.notes:
             add_child(element, "note", note.text)
             losses["the authors of notes"] += bool(note.author)
-        losses["drafts that other tools will take for finished"] += unit.is_draft
+        losses["the states of drafts, which other tools will not see"] += unit.is_draft
         properties = unit.properties | {_STATE: unit.portable_state}
         by_side = [_pop_side(properties, side) for side in SIDES]
         _write_properties(element, properties)

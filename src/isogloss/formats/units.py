@@ -111,6 +111,10 @@ class Unit:
         return replace(self, source=self.target, target=self.source, properties=properties)
 
 
+def describe_losses(losses: Losses) -> list[str]:
+    return [f"{what}: {number:,}" for what, number in losses.items() if number]
+
+
 def means_draft(state: str) -> bool:
     """Tell whether a state is anything but empty or a known word for a finished translation."""
     return not (_TRANSLATED.fullmatch(state) or _APPROVED.fullmatch(state))

@@ -257,7 +257,7 @@ def _write_unit(element: xml_tree.Element, unit: Unit) -> list[tuple[xml_tree.El
         segments.append((add_child(element, "target", state=state), target))
         # Without this, translate-toolkit and the tools built on it take the unit for a draft.
         element.set("approved", "no" if unit.is_draft else "yes")
-        if unit.state not in ("", "fuzzy", state):
+        if unit.state not in ("", "fuzzy", "draft", "approved", state):
             contexts["original-state"] = unit.state
     for name in sorted(_ATTRIBUTES & contexts.keys()):
         element.set(name, xml_tree.xml_safe(contexts.pop(name)))
