@@ -22,7 +22,7 @@ def test_the_tutorial(follow, tmp_path):
 
 def test_the_readme(follow, tmp_path):
     """Its installation is tested in test_installing.py, and its demo in the tutorial."""
-    follow("README.md", skipping=("pip install", "isogloss demo\n"))
+    follow("README.md", skipping=("pip install", "make "))
     entries = isogloss.Glossary.load(tmp_path / "glossary.xlsx", langs="en,de")
     assert ("dog", "Hund") in {(own.term, own.translation) for own in entries}
     assert len((tmp_path / "links.txt").read_text().splitlines()) > 550

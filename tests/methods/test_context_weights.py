@@ -110,16 +110,18 @@ def test_biskip_in_reverse_borrows_for_the_second_language():
 
 
 def test_links_are_not_borrowed_from_another_sentence():
-    borrowers, lent = biskip.borrowed_links(np.array([0, 2, 4]), np.array([1]), np.array([5]))
-    assert (borrowers.tolist(), lent.tolist()) == ([0], [5])
+    unaligned, targets = biskip.neighbour_links(np.array([0, 2, 4]), np.array([1]), np.array([5]))
+    assert (unaligned.tolist(), targets.tolist()) == ([0], [5])
 
 
 def test_negatives_come_from_the_predicted_language_in_proportion_to_its_weight():
     for _, row in blocks(interleave.contexts, window=2):
         for language in (ENGLISH, CHINESE):
-            own = np.array([weight for word, weight in row if word in language])
-            assert (own < 0).sum() == SHARED_NEGATIVES / 2
-            assert -own[own < 0].sum() == pytest.approx(NEGATIVE * own[own > 0].sum())
+            weights = np.array([weight for word, weight in row if word in language])
+            assert (weights < 0).sum() == SHARED_NEGATIVES / 2
+            assert -weights[weights < 0].sum() == pytest.approx(
+                NEGATIVE * weights[weights > 0].sum()
+            )
 
 
 @pytest.mark.parametrize("rule", [concat.contexts, shuffle.contexts])

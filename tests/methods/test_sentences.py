@@ -7,9 +7,9 @@ import isogloss
 from isogloss.aligners.links import listed_links
 from isogloss.core.arrays import unit_rows
 from isogloss.corpus.encoded import Bitext
-from isogloss.methods.sentences.pieces import pieces
+from isogloss.methods.sentences.pieces import cut_pairs
 from isogloss.methods.sentences.products import descend, product, rows_of
-from isogloss.methods.sentences.training import MARGIN, SCALE, contrastive_slopes
+from isogloss.methods.sentences.training import MARGIN, SCALE, contrastive_gradients
 from tests.toy import rewrite_part, sentences, toy_pairs
 
 
@@ -22,7 +22,7 @@ def test_the_slopes_are_those_of_the_loss():
     sums = 10 * np.random.default_rng(0).normal(size=(8, 5))
     steps = 1e-5 * np.eye(sums.size).reshape(-1, *sums.shape)
     numeric = [(loss(sums + step) - loss(sums - step)) / 2e-5 for step in steps]
-    assert contrastive_slopes(sums).ravel() == pytest.approx(numeric, abs=1e-4)
+    assert contrastive_gradients(sums).ravel() == pytest.approx(numeric, abs=1e-4)
 
 
 def test_the_kernels_equal_scipy_and_plain_adagrad():
@@ -40,8 +40,8 @@ def test_a_long_pair_is_cut_along_its_links():
     words = list(range(48))
     bitext = Bitext(("en", "de"), sentences([7], [], words), sentences([7, 8], [], words[::-1]))
     links = listed_links([[], [], [(at, 47 - at) for at in words]])
-    count, sides = pieces(bitext, links, np.random.default_rng(0))
-    first, second = ([sorted(own[at == piece]) for piece in range(count)] for at, own in sides)
+    count, sides = cut_pairs(bitext, links, np.random.default_rng(0))
+    first, second = ([sorted(ids[at == piece]) for piece in range(count)] for at, ids in sides)
     assert (first[:2], second[:2]) == ([[7], []], [[7, 8], []])
     assert first[2:] == second[2:]
     assert len(first[2:]) == 4
@@ -75,8 +75,8 @@ def test_they_leave_the_word_vectors_alone_and_survive_an_update(tmp_path):
         plain.encode(["e1"], "en", sentences=True)
 
     larger = isogloss.train([("e1 new", "d1 neu")] * 9, update=space)
-    before, after = (own.encode(["e1 e59"], "en", sentences=True) for own in (space, larger))
+    before, after = (model.encode(["e1 e59"], "en", sentences=True) for model in (space, larger))
     assert after == pytest.approx(before)
-    rewrite_part(tmp_path, "sentences", lambda own: own | {"words_en": own["words_en"][1:]})
+    rewrite_part(tmp_path, "sentences", lambda part: part | {"words_en": part["words_en"][1:]})
     with pytest.raises(isogloss.IsoglossError, match="sentence vectors is damaged"):
         isogloss.load(tmp_path).encode(["e1"], "en", sentences=True)

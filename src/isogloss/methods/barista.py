@@ -21,7 +21,7 @@ def learn(data: SeededInput, settings: BaristaSettings, run: Run) -> Space:
 
 
 def swapping(pairs: Ints, word_count: int, random: np.random.Generator) -> Rewrite:
-    """Swaps listed words at random, each for any of its equivalents alike."""
+    """Make a function that swaps listed words at random, for any of their equivalents alike."""
     words, equivalents = np.concatenate([pairs, pairs[:, ::-1]]).T
     choices = np.bincount(words, minlength=word_count)
     equivalents = equivalents[np.argsort(words, kind="stable")]

@@ -11,9 +11,9 @@ from isogloss.methods.skipgram.trainer import method_of
 def contexts(pairs: SampledPairs) -> list[Contexts]:
     ends = link_ends(pairs)
 
-    def centres(own: Sample, other: Sample) -> tuple[Ints, Floats]:
-        aligned, links = linked(own, other, ends)
-        tokens, places = unlinked(own, other, aligned)
+    def centres(source: Sample, target: Sample) -> tuple[Ints, Floats]:
+        aligned, links = linked(source, target, ends)
+        tokens, places = unlinked(source, target, aligned)
         return np.append(aligned, tokens), np.append(links, places)
 
     return [paired(pairs, centres)]

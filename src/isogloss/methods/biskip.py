@@ -14,8 +14,8 @@ from isogloss.run import Run
 from isogloss.space.space import Space
 
 
-def borrowed_links(starts: Ints, sources: Ints, targets: Ints) -> tuple[Ints, Ints]:
-    """bivec's links for unaligned source words: a neighbour's, or the floored mean of both."""
+def neighbour_links(starts: Ints, sources: Ints, targets: Ints) -> tuple[Ints, Ints]:
+    """Link unaligned source words as bivec does: as a neighbour, or by the mean of both."""
     target_of = np.full(starts[-1], -1)
     np.maximum.at(target_of, sources, targets)
     sentence = owners_of(starts)
@@ -27,16 +27,16 @@ def borrowed_links(starts: Ints, sources: Ints, targets: Ints) -> tuple[Ints, In
     )
     # In a shard of one sentence, rolling would make neighbours of its two ends.
     neighbours[0, :1] = neighbours[1, -1:] = -1
-    lenders = (neighbours >= 0).sum(axis=0)
-    borrowers = np.flatnonzero((target_of < 0) & (lenders > 0))
-    return borrowers, neighbours.clip(0).sum(axis=0)[borrowers] // lenders[borrowers]
+    linked_neighbours = (neighbours >= 0).sum(axis=0)
+    unaligned = np.flatnonzero((target_of < 0) & (linked_neighbours > 0))
+    return unaligned, neighbours.clip(0).sum(axis=0)[unaligned] // linked_neighbours[unaligned]
 
 
 def contexts(pairs: SampledPairs, direction: str) -> list[Contexts]:
     source, target = (pairs.first, pairs.second)[:: -1 if direction == "reverse" else 1]
     ends = link_ends(pairs)
-    borrowed = borrowed_links(source.original.starts, ends[source.lang], ends[target.lang])
-    for side, tokens in zip((source, target), borrowed, strict=True):
+    added = neighbour_links(source.original.starts, ends[source.lang], ends[target.lang])
+    for side, tokens in zip((source, target), added, strict=True):
         ends[side.lang] = np.concatenate([ends[side.lang], tokens])
     return [paired(pairs, partial(linked, ends=ends), skips_centre=True)]
 

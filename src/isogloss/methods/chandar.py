@@ -57,14 +57,14 @@ def learn(data: LinkedCorpus, settings: ChandarSettings, run: Run) -> Space:
 
 
 def merged(bitext: Bitext, pairs: int) -> Bitext:
-    """Every run of so many pairs as one. Skipped lines do not count."""
+    """Join every run of so many pairs into one. Skipped lines do not count."""
     bounds = np.append(np.flatnonzero(bitext.first.lengths())[::pairs], len(bitext))
     sides = (Sentences(side.tokens, side.starts[bounds]) for side in (bitext.first, bitext.second))
     return Bitext(bitext.langs, *sides)
 
 
 def _epoch(texts: list[Bitext], random: np.random.Generator) -> list[tuple[Bitext, Ints]]:
-    """Batches in random order, each from one language pair."""
+    """Draw batches in random order, each from one language pair."""
     batches = [
         (text, numbers)
         for text in texts
@@ -77,7 +77,7 @@ def _epoch(texts: list[Bitext], random: np.random.Generator) -> list[tuple[Bitex
 def sampled_bags(
     side: Sentences, numbers: Ints, size: int, random: np.random.Generator
 ) -> WordSets:
-    """The sentences' words among the `size` commonest, and a weighted sample of the others."""
+    """Take the sentences' words among the `size` commonest, and a weighted sample of the others."""
     sentences = [side.sentence(number) for number in numbers.tolist()]
     tokens = np.concatenate(sentences)
     owners = np.repeat(np.arange(len(sentences)), list(map(len, sentences)))

@@ -37,7 +37,7 @@ class SeededInput:
 
 
 def frequent_words(vocabularies: dict[str, Vocabulary], min_count: int) -> dict[str, Vocabulary]:
-    """The words that get a vector."""
+    """Pick the words that get a vector."""
     frequent = {lang: words.frequent(min_count) for lang, words in vocabularies.items()}
     for lang, words in frequent.items():
         if not len(words):

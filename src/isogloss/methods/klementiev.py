@@ -9,7 +9,7 @@ from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.neural.adagrad import Adagrad
-from isogloss.methods.neural.interaction import add_shared, link_counts, shares
+from isogloss.methods.neural.interaction import add_shared, interaction_matrix, link_counts
 from isogloss.methods.neural.language_model import Network, Ngrams, gradients
 from isogloss.methods.neural.layers import random_weights
 from isogloss.methods.neural.settings import KlementievSettings
@@ -19,7 +19,8 @@ from isogloss.vectors.embedding import Embedding
 
 BATCH_TOKENS = 512
 HIDDEN_UNITS = 64
-RIVALS = 64
+NEGATIVES = 64
+"""The words of the sampled softmax."""
 _INITIAL_SPREAD = 0.01
 _EXTRA_ROWS = 2
 """After a language's words come a row for all rarer words and one for the start of a sentence."""
@@ -53,8 +54,8 @@ class _LanguageModel:
     def train(self, text: Sentences) -> tuple[Ints, Floats]:
         """Learn from a random batch; the steps of the word vectors are left to the caller."""
         places = np.sort(self._random.integers(len(text.tokens), size=BATCH_TOKENS))
-        rivals = np.searchsorted(self._bounds, self._random.random(RIVALS))
-        examples = Ngrams(*ngrams(text, places, self._window, self._size), rivals)
+        negatives = np.searchsorted(self._bounds, self._random.random(NEGATIVES))
+        examples = Ngrams(*ngrams(text, places, self._window, self._size), negatives)
         by_vectors, by_hidden, by_outputs = gradients(self._network, examples, self._log_chances)
         self._hidden.descend(by_hidden)
         self._outputs.descend(by_outputs)
@@ -66,12 +67,12 @@ def learn(data: LinkedCorpus, settings: KlementievSettings, run: Run) -> Space:
     vocabularies = frequent_words(corpus.vocabularies, settings.min_count)
     starts = starts_of([len(words) + _EXTRA_ROWS for words in vocabularies.values()])
     offsets = dict(zip(vocabularies, starts.tolist(), strict=False))
-    sharing = shares(_joint_counts(data, vocabularies, offsets, starts[-1]))
+    interaction = interaction_matrix(_joint_counts(data, vocabularies, offsets, starts[-1]))
     vectors = random_weights(random, starts[-1], settings.dim, _INITIAL_SPREAD)
-    own_vectors = dict(zip(vocabularies, np.split(vectors, starts[1:-1]), strict=True))
+    by_language = dict(zip(vocabularies, np.split(vectors, starts[1:-1]), strict=True))
     models = {
-        lang: _LanguageModel(corpus.vocabularies[lang].counts, own, settings, random)
-        for lang, own in own_vectors.items()
+        lang: _LanguageModel(corpus.vocabularies[lang].counts, rows, settings, random)
+        for lang, rows in by_language.items()
     }
 
     texts = [
@@ -80,20 +81,20 @@ def learn(data: LinkedCorpus, settings: KlementievSettings, run: Run) -> Space:
         for lang, side in zip(bitext.langs, (bitext.first, bitext.second), strict=True)
     ]
     batch_counts = [-(-settings.epochs * len(side.tokens) // BATCH_TOKENS) for _, side in texts]
-    turns = random.permutation(np.repeat(np.arange(len(texts)), batch_counts))
-    with run.stage("training", len(turns)) as stage, threadpool_limits(1):
-        for turn in turns:
-            lang, side = texts[turn]
+    schedule = random.permutation(np.repeat(np.arange(len(texts)), batch_counts))
+    with run.stage("training", len(schedule)) as stage, threadpool_limits(1):
+        for text_number in schedule:
+            lang, side = texts[text_number]
             rows, steps = models[lang].train(side)
-            add_shared(vectors, sharing, rows + offsets[lang], steps)
+            add_shared(vectors, interaction, rows + offsets[lang], steps)
             stage.advance()
     return Space(
-        Embedding(words, own_vectors[lang][: len(words)]) for lang, words in vocabularies.items()
+        Embedding(words, by_language[lang][: len(words)]) for lang, words in vocabularies.items()
     )
 
 
 def ngrams(text: Sentences, places: Ints, window: int, size: int) -> tuple[Ints, Ints]:
-    """The contexts and the words at `places`, with rare words and sentence starts as extra rows."""
+    """Give the contexts and words at `places`. Rare words and sentence starts have extra rows."""
     firsts = text.starts[np.searchsorted(text.starts, places, side="right") - 1]
     spans = places[:, None] + np.arange(-window, 1)
     words = np.minimum(text.tokens.take(spans, mode="clip"), size, dtype=np.int64)
@@ -104,7 +105,7 @@ def ngrams(text: Sentences, places: Ints, window: int, size: int) -> tuple[Ints,
 def _joint_counts(
     data: LinkedCorpus, vocabularies: dict[str, Vocabulary], offsets: dict[str, int], rows: int
 ) -> sparse.csr_array:
-    """Symmetric link counts over the rows of all languages."""
+    """Count the links, symmetrically, over the rows of all languages."""
     assert data.links is not None
     joint = sparse.csr_array((rows, rows))
     for bitext, links in zip(data.corpus.bitexts, data.links, strict=True):

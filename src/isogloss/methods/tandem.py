@@ -24,35 +24,45 @@ from isogloss.vectors.whitening import second_moments, whitening
 LINK_WEIGHT = 20
 """What a sure link adds to its word's weight as a context, beside at most 1 for a neighbour."""
 WHITENING = 0.5
-PULL, PULL_GROWTH = 0.95, 0.25
-"""Beside its own vector, a word's translations weigh the first times its count to the second."""
-SHARPNESS, COMMON_WORD_DISCOUNT = 1.5, 0.25
-"""A translation weighs its links to the first power, over its occurrences to the second."""
-FAMILY_PULL, FAMILY_DECAY = 0.7, 0.15
-"""The words that are spelt like a word weigh the first, over its count to the second."""
+"""From 0, which changes nothing, to 1, which gives every direction the same variance."""
+
+# vector += PULL_WEIGHT × count ** PULL_EXPONENT × the weighted mean of its translations
+PULL_WEIGHT = 0.95
+PULL_EXPONENT = 0.25
+# A translation's weight in that mean = links ** LINKS_EXPONENT / its count ** COUNT_EXPONENT
+LINKS_EXPONENT = 1.5
+COUNT_EXPONENT = 0.25
+# vector += FAMILY_WEIGHT / count ** FAMILY_EXPONENT × the mean of the words that are spelt like it
+FAMILY_WEIGHT = 0.7
+FAMILY_EXPONENT = 0.15
+
 HALF_LENGTH_SHARE = 3e-3
 """A word that makes up this share of its text gets a vector of half the full length."""
 COMMON_DIRECTION_REMOVED = 0.8
 """Removing all of it would leave nothing of a very small vocabulary."""
 
 
-Sides = dict[str, Floats]
+VectorsByLanguage = dict[str, Floats]
 
 
 def contexts(pairs: SampledPairs) -> list[Contexts]:
     assert pairs.links
     ends, weights = link_ends(pairs), LINK_WEIGHT * pairs.links.probabilities
 
-    def centres(own: Sample, other: Sample) -> tuple[Ints, Floats, Floats]:
-        aligned, links = linked(own, other, ends)
-        tokens, places = unlinked(own, other, aligned)
-        peaks = (weights * other.is_kept[ends[other.lang]])[own.is_kept[ends[own.lang]]]
-        return np.append(aligned, tokens), np.append(links, places), np.append(peaks, 0 * places)
+    def centres(source: Sample, target: Sample) -> tuple[Ints, Floats, Floats]:
+        aligned, links = linked(source, target, ends)
+        tokens, places = unlinked(source, target, aligned)
+        peaks = (weights * target.is_kept[ends[target.lang]])[source.is_kept[ends[source.lang]]]
+        return (
+            np.append(aligned, tokens),
+            np.append(links, places),
+            np.append(peaks, np.zeros_like(places)),
+        )
 
     return [paired(pairs, centres)]
 
 
-def whiten(sides: Sides) -> None:
+def whiten(sides: VectorsByLanguage) -> None:
     """Remove each language's mean, and shrink the directions that most words share."""
     for side in sides.values():
         unit_rows(side, out=side)
@@ -64,34 +74,38 @@ def whiten(sides: Sides) -> None:
             unit_rows(side[block] @ matrix, out=side[block])
 
 
-def pull(sides: Sides, vocabularies: dict[str, Vocabulary], evidence: Sequence[Evidence]) -> None:
+def pull(
+    sides: VectorsByLanguage, vocabularies: dict[str, Vocabulary], evidence: Sequence[Evidence]
+) -> None:
     """Add to each word the weighted mean of its translations, in all its other languages."""
     sums = {lang: np.zeros_like(side) for lang, side in sides.items()}
     totals = {lang: np.full(len(side), 1e-20, np.float32) for lang, side in sides.items()}
     for pair in evidence:
-        sharpened = pair.word_weights().power(SHARPNESS)
-        for own, table in enumerate((sharpened, sharpened.T)):
-            counts = np.maximum(pair.terms[1 - own].counts[: table.shape[1]], 1).astype(np.float32)
-            weights = table @ diags_array(counts**-COMMON_WORD_DISCOUNT)
-            sums[pair.langs[own]] += weights @ sides[pair.langs[1 - own]]
-            totals[pair.langs[own]] += weights.sum(axis=1)
+        sharpened = pair.word_weights().power(LINKS_EXPONENT)
+        for source, table in enumerate((sharpened, sharpened.T)):
+            target = 1 - source
+            counts = np.maximum(pair.terms[target].counts[: table.shape[1]], 1).astype(np.float32)
+            weights = table @ diags_array(counts**-COUNT_EXPONENT)
+            sums[pair.langs[source]] += weights @ sides[pair.langs[target]]
+            totals[pair.langs[source]] += weights.sum(axis=1)
     for lang, side in sides.items():
-        sums[lang] *= (PULL * vocabularies[lang].counts ** PULL_GROWTH / totals[lang])[:, None]
+        pulls = PULL_WEIGHT * vocabularies[lang].counts ** PULL_EXPONENT
+        sums[lang] *= (pulls / totals[lang])[:, None]
         side += sums[lang]
 
 
-def pull_to_families(sides: Sides, vocabularies: dict[str, Vocabulary]) -> None:
-    """A rare form of a word borrows from its other forms."""
+def pull_to_families(sides: VectorsByLanguage, vocabularies: dict[str, Vocabulary]) -> None:
+    """Add to each word the mean of its other forms, from which a rare form gains most."""
     for lang, side in sides.items():
         words = vocabularies[lang]
         rows = np.arange(min(len(side), WORDS_PER_LANGUAGE))
         families = Families(Embedding(words, side)).vectors(rows)
-        families *= (FAMILY_PULL / words.counts[rows] ** FAMILY_DECAY)[:, None]
+        families *= (FAMILY_WEIGHT / words.counts[rows] ** FAMILY_EXPONENT)[:, None]
         side[: len(rows)] += families
         unit_rows(side, out=side)
 
 
-def prepare_for_sums(sides: Sides, vocabularies: dict[str, Vocabulary]) -> None:
+def prepare_for_sums(sides: VectorsByLanguage, vocabularies: dict[str, Vocabulary]) -> None:
     """Shorten common words, and remove the direction of every text (Arora, Liang and Ma 2017)."""
     for lang, side in sides.items():
         shares = vocabularies[lang].counts / vocabularies[lang].counts.sum()
@@ -103,8 +117,8 @@ def prepare_for_sums(sides: Sides, vocabularies: dict[str, Vocabulary]) -> None:
         side *= lengths[:, None]
 
 
-def summed_vectors(trainer: Trainer) -> Sides:
-    """Input plus output vectors, in the place of the former."""
+def summed_vectors(trainer: Trainer) -> VectorsByLanguage:
+    """Add the output vectors to the input vectors, in place."""
     np.add(*trainer.tables, out=trainer.tables.inputs)
     space = trainer.space()
     return {lang: space[lang].vectors for lang in space.languages}

@@ -1,6 +1,7 @@
 """Vectors for a model that is given more text, without training on its old text again."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,8 +14,21 @@ from isogloss.methods.tandem import pull
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 
-CONTEXT, DRIFT = 0.7, 1.0
-"""How much a new word's sentences count beside its spelling, and how far an old word may move."""
+CONTEXT_WEIGHT = 0.7
+"""Of a new word's sentences, beside its spelling."""
+HALF_WEIGHT_SHARE = 1e-3
+"""In a sentence's vector, a word weighs this / (this + its share of the tokens)."""
+_RAREST_WORDS = 1000
+"""A new word's vector is as long as the median of these."""
+
+
+class _Start(NamedTuple):
+    """One language's words before they move."""
+
+    directions: Floats
+    lengths: Floats
+    novelty: Floats
+    """The share of each word's uses that are in the new text."""
 
 
 def updated_vectors(
@@ -24,49 +38,52 @@ def updated_vectors(
     numbers: Mapping[str, Ints],
     evidence: list[Evidence],
 ) -> list[Embedding]:
-    """A new word starts from its spelling and its sentences. Then each word is drawn to its
-    translations, by the share of its uses that are new. `numbers` are those of the batch's words.
+    """Start each new word from its spelling and sentences, and draw words to their translations.
+
+    A word moves by the share of its uses that are new. `numbers` are those of the batch's words.
     """
-    guessing, sides, lengths, novelty = space.guessing(True), {}, {}, {}
-    for lang, words in vocabularies.items():
-        old, rows = space[lang], space[lang].vocabulary.rows_of(words.keys)
-        sides[lang], is_new = old.vectors[rows], rows == NO_ROW
-        lengths[lang] = np.linalg.norm(sides[lang], axis=1, keepdims=True)
-        lengths[lang][is_new] = np.median(np.linalg.norm(old.vectors[-1000:], axis=1))
-        sides[lang][is_new] = guessing[lang].guess_terms(
-            [words.words[at] for at in np.flatnonzero(is_new)]
-        )
-        unit_rows(sides[lang], out=sides[lang])
-        novelty[lang] = np.where(
-            is_new, 1, 1 - old.counts[rows] / np.maximum(words.counts, 1)
-        ).astype(np.float32)[:, None]
-
-    bags = {}
-    for lang, text in zip(batch.langs, (batch.first, batch.second), strict=True):
-        rows = numbers[lang][text.tokens]
-        cells = owners_of(text.starts)[rows >= 0], rows[rows >= 0]
-        bags[lang] = csr_array(
-            (np.ones(len(cells[0]), np.float32), cells), (len(batch), len(sides[lang]))
-        )
-    first, second = (
-        bag @ (sides[lang] * _rarities(vocabularies[lang])) for lang, bag in bags.items()
-    )
-    topics = unit_rows(first + second)
-    for lang, bag in bags.items():
-        new = np.flatnonzero(novelty[lang][:, 0] == 1)
-        sides[lang][new] = unit_rows(sides[lang][new] + CONTEXT * unit_rows(bag[:, new].T @ topics))
-
-    drawn = {lang: side.copy() for lang, side in sides.items()}
+    guessing = space.guessing(True)
+    starts = {lang: _start(guessing[lang], words) for lang, words in vocabularies.items()}
+    _add_contexts(starts, vocabularies, batch, numbers)
+    drawn = {lang: start.directions.copy() for lang, start in starts.items()}
     pull(drawn, vocabularies, evidence)
     return [
         Embedding(
-            words,
-            unit_rows(sides[lang] + DRIFT * novelty[lang] * (drawn[lang] - sides[lang]))
-            * lengths[lang],
+            vocabularies[lang],
+            unit_rows(directions + novelty * (drawn[lang] - directions)) * lengths,
         )
-        for lang, words in vocabularies.items()
+        for lang, (directions, lengths, novelty) in starts.items()
     ]
 
 
-def _rarities(words: Vocabulary) -> Floats:
-    return (1 / (1 + 1e3 * words.counts / words.counts.sum())).astype(np.float32)[:, None]
+def _start(old: Embedding, words: Vocabulary) -> _Start:
+    rows = old.vocabulary.rows_of(words.keys)
+    vectors, is_new = old.vectors[rows], rows == NO_ROW
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    lengths[is_new] = np.median(np.linalg.norm(old.vectors[-_RAREST_WORDS:], axis=1))
+    vectors[is_new] = old.guess_terms([words.words[row] for row in np.flatnonzero(is_new)])
+    novelty = np.where(is_new, 1, 1 - old.counts[rows] / np.maximum(words.counts, 1))
+    return _Start(unit_rows(vectors), lengths, novelty.astype(np.float32)[:, None])
+
+
+def _add_contexts(
+    starts: dict[str, _Start],
+    vocabularies: dict[str, Vocabulary],
+    batch: Bitext,
+    numbers: Mapping[str, Ints],
+) -> None:
+    """Add to each new word the vectors of the pairs that it is in."""
+    bags, sums = {}, []
+    for lang, text in zip(batch.langs, (batch.first, batch.second), strict=True):
+        rows, counts = numbers[lang][text.tokens], vocabularies[lang].counts
+        cells = owners_of(text.starts)[rows >= 0], rows[rows >= 0]
+        bags[lang] = csr_array(
+            (np.ones(len(cells[0]), np.float32), cells), (len(batch), len(counts))
+        )
+        weights = HALF_WEIGHT_SHARE / (HALF_WEIGHT_SHARE + counts / counts.sum())
+        sums.append(bags[lang] @ (starts[lang].directions * weights.astype(np.float32)[:, None]))
+    pairs = unit_rows(np.add(*sums))
+    for lang, bag in bags.items():
+        directions, new = starts[lang].directions, np.flatnonzero(starts[lang].novelty == 1)
+        contexts = unit_rows(bag[:, new].T @ pairs)
+        directions[new] = unit_rows(directions[new] + CONTEXT_WEIGHT * contexts)

@@ -12,8 +12,8 @@ def plain_loss(tables, code_bias, sides, cross_weight):
     codes = [expit(sides[side].present @ rows[side][:, :-1] + code_bias) for side in (0, 1)]
     total = 0
     for code in codes:
-        for own, bags in zip(rows, sides, strict=True):
-            chances = expit(code @ own[:, :-1].T + own[:, -1])
+        for weights, bags in zip(rows, sides, strict=True):
+            chances = expit(code @ weights[:, :-1].T + weights[:, -1])
             right = np.where(bags.present, chances, 1 - chances)
             total -= (bags.weights * np.log(right)).sum() / BAGS
     correlations = [np.corrcoef(codes[0][:, unit], codes[1][:, unit])[0, 1] for unit in range(DIM)]

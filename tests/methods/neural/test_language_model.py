@@ -12,7 +12,7 @@ def plain_loss(network, examples, log_chances):
         inputs = np.concatenate([network.vectors[word] for word in context])
         units = np.tanh(network.hidden[:, :-1] @ inputs + network.hidden[:, -1])
         scores = network.outputs[:, :-1] @ units + network.outputs[:, -1] - log_chances
-        total += logsumexp(scores[[target, *examples.rivals]]) - scores[target]
+        total += logsumexp(scores[[target, *examples.negatives]]) - scores[target]
     return total
 
 
@@ -20,9 +20,9 @@ def test_gradients_match_finite_differences(assert_gradient):
     random = np.random.default_rng(0)
     shapes = (WORDS, DIM), (UNITS, WINDOW * DIM + 1), (WORDS, UNITS + 1)
     network = Network(*(random.normal(size=shape) for shape in shapes))
-    # Words repeat within a context, among the targets and among the rivals.
+    # Words repeat within a context, among the targets and among the negatives.
     contexts = np.array([[0, 0], [1, 2], [2, 6], [5, 1]])
-    examples = Ngrams(contexts, targets=np.array([3, 3, 0, 6]), rivals=np.array([1, 1, 3, 4]))
+    examples = Ngrams(contexts, targets=np.array([3, 3, 0, 6]), negatives=np.array([1, 1, 3, 4]))
     log_chances = np.log(random.dirichlet(np.ones(WORDS)))
 
     for gradient, weights in zip(gradients(network, examples, log_chances), network, strict=True):

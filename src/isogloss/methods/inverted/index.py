@@ -30,7 +30,7 @@ class InvertedIndex:
         return dict(zip(self.vocabularies, map(slice, starts, starts[1:]), strict=True))
 
     def languages(self) -> Iterator[tuple[str, csr_array]]:
-        """Each language's rows. They share their values with `matrix`."""
+        """Yield each language's rows. They share their values with `matrix`."""
         for lang, rows in self.rows().items():
             starts = self.matrix.indptr[rows.start : rows.stop + 1]
             cells = slice(starts[0], starts[-1])
@@ -72,7 +72,7 @@ def _counts(
 
 
 def _bags(shard: tuple[Sentences, Ints], size: int) -> csr_array:
-    """The word counts of each wanted document."""
+    """Count the words of each wanted document."""
     (tokens, starts), wanted = shard
     cells = np.ones(len(tokens), np.float32), tokens, starts.astype(np.int32)
     bags = csr_array(cells, shape=(len(wanted), size))[np.flatnonzero(wanted)]
@@ -83,7 +83,7 @@ def _bags(shard: tuple[Sentences, Ints], size: int) -> csr_array:
 def _kept_words(
     counts: csr_array, words: Vocabulary, settings: InvertedSettings
 ) -> tuple[Ints, Vocabulary]:
-    """The rows that get a vector, commonest first, and their words."""
+    """Pick the rows that get a vector, commonest first, and their words."""
     lang = words.pipeline.lang
     totals = np.rint(counts.sum(axis=1)).astype(np.int64)
     rare = np.minimum(totals, words.counts) < settings.min_count
@@ -91,9 +91,9 @@ def _kept_words(
     rows = np.flatnonzero(~rare & ~widespread)
     if not len(rows):
         advice = (
-            (f"raise {option('max_df')}")
+            f"raise {option('max_df')}"
             if widespread.any()
-            else (f"add text or lower {option('min_count')}")
+            else f"add text or lower {option('min_count')}"
         )
         raise IsoglossError(f"no {lang} word is left to index; {advice}")
     left_out = f"{np.count_nonzero(rare):,} seen under {settings.min_count} times"

@@ -32,7 +32,7 @@ def learn(documents: LinkedDocuments, settings: InvertedSettings, run: Run) -> S
 def index_documents(
     documents: LinkedDocuments, settings: InvertedSettings, run: Run
 ) -> tuple[InvertedIndex, list[str] | None]:
-    """The index over the concepts that the method can use, and their names."""
+    """Build the index over the concepts that the method can use, and give their names."""
     kept = _usable_concepts(documents, settings)
     columns = np.where(kept, np.cumsum(kept) - 1, -1)
     index = inverted_index(documents, columns, int(kept.sum()), settings, run)
@@ -43,7 +43,7 @@ def index_documents(
 def factorise(
     index: InvertedIndex, names: list[str] | None, settings: InvertedSettings, run: Run
 ) -> Space:
-    """The words' vectors are the left singular vectors. The index is weighted in place."""
+    """Take the left singular vectors as the words' vectors. The index is weighted in place."""
     iterations = POWER_ITERATIONS
     if isinstance(settings, WeightedInvertedSettings):
         iterations = WEIGHTED_POWER_ITERATIONS
@@ -65,7 +65,7 @@ def factorise(
 def fold_in(
     space: Space, documents: LinkedDocuments, settings: InvertedSettings, run: Run
 ) -> Space:
-    """`space` with the documents' languages added, under the settings that it was trained with."""
+    """Add the documents' languages to a space, under the settings that it was trained with."""
     table = ConceptTable.of(space)
     known = {name: column for column, name in enumerate(table.names)}
     columns = np.array([known.get(name, -1) for name in documents.names or ()])

@@ -15,7 +15,9 @@ from isogloss.core.jit import kernel, uint64
 from isogloss.core.progress import Stage
 from isogloss.run import Run
 
-_BAND_ROWS, _PANEL_COLUMNS = 4096, 32
+# A band's rows of one panel take half a megabyte, which stays in the cache.
+_BAND_ROWS = 4096
+_PANEL_COLUMNS = 32
 
 
 class _Band(NamedTuple):
@@ -54,7 +56,7 @@ class BandedMatrix:
 def by_panels(
     multiply: Callable[[Floats], Floats], dense: Floats, run: Run, stage: Stage | None = None
 ) -> Floats:
-    """Panels of columns are the shards. They need no merging, so threads never reorder a sum."""
+    """Multiply by panels of columns, which need no merging, so threads never reorder a sum."""
     spans = [slice(at, at + _PANEL_COLUMNS) for at in range(0, dense.shape[1], _PANEL_COLUMNS)]
     panels = (dense[:, span].copy() for span in spans)
     result = np.empty((0, 0), np.float32)

@@ -16,7 +16,7 @@ _NOISE = 1e-3
 def truncated_svd(
     matrix: BandedMatrix, rank: int, *, iterations: int, seed: int, run: Run
 ) -> tuple[Floats, Floats]:
-    """The leading singular values, and the right singular vectors as columns.
+    """Find the leading singular values, and the right singular vectors as columns.
 
     The first pass finds a basis of the matrix's range by power iteration; the second decomposes
     the matrix within that basis. Past the matrix's own rank, values and vectors are zero.
@@ -45,7 +45,7 @@ def _orthonormal(columns: Floats) -> Floats:
 
 
 def _nystrom(basis: Floats, image: Floats, rank: int) -> tuple[Floats, Floats]:
-    """The square root of a Gram matrix G, from a basis Q and GQ alone.
+    """Factorise the square root of a Gram matrix G, from a basis Q and GQ alone.
 
     G is close to GQ (Q'GQ)^-1 Q'G, which is half an iteration better than G projected onto Q.
     """
@@ -59,7 +59,7 @@ def _nystrom(basis: Floats, image: Floats, rank: int) -> tuple[Floats, Floats]:
 
 
 def _inner_products(left: Floats, right: Floats, rows: int = 8192) -> Floats:
-    """Of the columns, in double precision but without a double copy of either matrix."""
+    """Multiply the columns in double precision, without a double copy of either matrix."""
     total = np.zeros((left.shape[1], right.shape[1]))
     for start in range(0, len(left), rows):
         total += left[start : start + rows].T.astype(np.float64) @ right[start : start + rows]

@@ -5,7 +5,9 @@ from scipy.sparse import csr_array
 
 from isogloss.methods.inverted.index import InvertedIndex
 
-# Chosen on French and Swedish word translation. Folding in relies on their staying as they are.
+# A cell's weight is its count ** _COUNT_POWER. It is then divided by its document's total
+# ** _DOCUMENT_POWER, and by the length of its word's row ** _WORD_POWER. They were chosen on French
+# and Swedish word translation. Folding into a stored model needs them to stay as they are.
 _COUNT_POWER = 0.4
 _DOCUMENT_POWER = 0.35
 _WORD_POWER = 0.25
@@ -20,7 +22,7 @@ def weigh(index: InvertedIndex) -> None:
 
 
 def _even_out_documents(rows: csr_array) -> None:
-    """A word says less about a long document, and one language's may be far longer."""
+    """Scale long documents down, since one language's may be far longer than another's."""
     sizes = rows.sum(axis=0)
     scales = np.where(sizes > 0, sizes, 1) ** -_DOCUMENT_POWER
     rows.data *= scales[rows.indices]

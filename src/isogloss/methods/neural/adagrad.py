@@ -19,7 +19,7 @@ class Gradient(NamedTuple):
 
 
 def whole(values: Floats) -> Gradient:
-    """A gradient for every row of its matrix."""
+    """Make a gradient for every row of its matrix."""
     return Gradient(np.arange(len(values)), values)
 
 
@@ -30,7 +30,7 @@ class Adagrad:
         self._slots = np.full(len(weights), -1)
 
     def steps(self, gradient: Gradient) -> tuple[Ints, Floats]:
-        """The distinct rows and how far each should move. The weights stay as they are."""
+        """Give the distinct rows and how far each should move. The weights stay as they are."""
         rows, sums = _sum_repeats(gradient.rows, gradient.values, self._slots)
         _scale_to_steps(rows, sums, self._squares, np.float32(self._rate))
         return rows, sums
@@ -42,7 +42,7 @@ class Adagrad:
 
 @kernel
 def _sum_repeats(rows: Ints, values: Floats, slots: Ints) -> tuple[Ints, Floats]:
-    """`slots` is scratch space, one for each row of the matrix, and -1 before and after."""
+    """Add up the values of each row. `slots` is scratch space, which is -1 before and after."""
     distinct, count = np.empty_like(rows), 0
     for row in rows:
         if slots[row] < 0:

@@ -26,7 +26,7 @@ class WordSets(NamedTuple):
 def gradients(
     tables: Sequence[Floats], code_bias: Floats, sides: Sequence[WordSets], cross_weight: float
 ) -> tuple[list[Gradient], Gradient]:
-    """Of a batch's loss, for each of the two languages' tables and for the shared bias.
+    """Differentiate a batch's loss by the two languages' tables and by the shared bias.
 
     A table's row is a word's vector, which both encodes and decodes it, and its decoding bias.
     The loss is the mean cross-entropy of both bags as rebuilt from each side's code,
@@ -34,30 +34,30 @@ def gradients(
     """
     size = len(sides[0].present)
     rows = [table.take(bags.words, axis=0) for table, bags in zip(tables, sides, strict=True)]
-    sums = [bags.present @ own[:, :-1] for own, bags in zip(rows, sides, strict=True)]
+    sums = [bags.present @ weights[:, :-1] for weights, bags in zip(rows, sides, strict=True)]
     codes = sigmoid(np.vstack(sums) + code_bias)
     features = with_ones(codes)
 
     by_codes = -cross_weight * _correlation_gradient(codes.reshape(2, size, -1))
     by_rows = []
-    for own, bags in zip(rows, sides, strict=True):
-        errors = sigmoid(features @ own.T)
+    for weights, bags in zip(rows, sides, strict=True):
+        errors = sigmoid(features @ weights.T)
         errors[:size] -= bags.present
         errors[size:] -= bags.present
         errors *= bags.weights / size
         by_rows.append(errors.T @ features)
-        by_codes += errors @ own[:, :-1]
+        by_codes += errors @ weights[:, :-1]
 
     by_sums = by_codes * codes * (1 - codes)
     by_tables = []
-    for by_own, bags, by_sum in zip(by_rows, sides, np.split(by_sums, 2), strict=True):
-        by_own += bags.present.T @ np.pad(by_sum, ((0, 0), (0, 1)))
-        by_tables.append(Gradient(bags.words, by_own))
+    for gradient, bags, by_sum in zip(by_rows, sides, np.split(by_sums, 2), strict=True):
+        gradient += bags.present.T @ np.pad(by_sum, ((0, 0), (0, 1)))
+        by_tables.append(Gradient(bags.words, gradient))
     return by_tables, whole(by_sums.sum(axis=0, keepdims=True))
 
 
 def _correlation_gradient(codes: Floats) -> Floats:
-    """Of the units' summed Pearson correlations between `codes[0]` and `codes[1]`, stacked."""
+    """Differentiate the units' summed Pearson correlations between `codes[0]` and `codes[1]`."""
     centred = codes - codes.mean(axis=1, keepdims=True)
     lengths = np.sqrt((centred * centred).sum(axis=1, keepdims=True) + _VARIANCE_FLOOR)
     unit = centred / lengths

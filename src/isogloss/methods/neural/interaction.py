@@ -12,29 +12,29 @@ _SHARD_TOKENS = 2_000_000
 
 
 def link_counts(bitext: Bitext, links: Links, sizes: tuple[int, int]) -> sparse.csr_array:
-    """How often each two words are linked, for the `sizes` commonest words of each side."""
+    """Count the links of each two words, for the `sizes` commonest words of each side."""
     counts = sparse.csr_array(sizes, dtype=np.float64)
     for span in bitext.spans(_SHARD_TOKENS):
-        text, own = bitext.part(span), links.part(span)
-        pairs = owners_of(own.starts)
-        firsts = text.first.tokens[text.first.starts[pairs] + own.first]
-        seconds = text.second.tokens[text.second.starts[pairs] + own.second]
+        text, shard_links = bitext.part(span), links.part(span)
+        pairs = owners_of(shard_links.starts)
+        firsts = text.first.tokens[text.first.starts[pairs] + shard_links.first]
+        seconds = text.second.tokens[text.second.starts[pairs] + shard_links.second]
         kept = (firsts < sizes[0]) & (seconds < sizes[1])
         counts += sparse.csr_array((np.ones(kept.sum()), (firsts[kept], seconds[kept])), sizes)
     return counts
 
 
-def shares(counts: sparse.csr_array) -> sparse.csr_array:
-    """Row w divides w's step among w and its partners, given symmetric link counts.
+def interaction_matrix(counts: sparse.csr_array) -> sparse.csr_array:
+    """Make the matrix whose row w divides w's step among w and its linked words.
 
-    It approximates the inverse of I + L, where L is the Laplacian of the counts.
+    It approximates the inverse of I + L, where L is the Laplacian of the symmetric counts.
     """
     weights = counts + sparse.diags_array(counts.max(axis=1).toarray().ravel() + 1)
     return (sparse.diags_array(1 / weights.sum(axis=1)) @ weights).tocsr().astype(np.float32)
 
 
-def add_shared(vectors: Floats, sharing: sparse.csr_array, rows: Ints, steps: Floats) -> None:
-    _add_shared(vectors, sharing.indptr, sharing.indices, sharing.data, rows, steps)
+def add_shared(vectors: Floats, interaction: sparse.csr_array, rows: Ints, steps: Floats) -> None:
+    _add_shared(vectors, interaction.indptr, interaction.indices, interaction.data, rows, steps)
 
 
 @kernel

@@ -22,37 +22,37 @@ class Ngrams(NamedTuple):
     contexts: Ints
     """A row of earlier words for each target."""
     targets: Ints
-    rivals: Ints
+    negatives: Ints
     """Words drawn at random, which stand for the whole vocabulary in every target's softmax."""
 
 
 def gradients(
     network: Network, examples: Ngrams, log_chances: Floats
 ) -> tuple[Gradient, Gradient, Gradient]:
-    """Of the targets' summed negative log-probability, in the order of the network's fields.
+    """Differentiate the targets' negative log-probability by each of the network's fields.
 
-    `log_chances` gives each word's chance to be drawn as a rival, for which its score is corrected.
+    `log_chances` gives each word's chance to be a negative, for which its score is corrected.
     """
-    contexts, targets, rivals = examples
+    contexts, targets, negatives = examples
     inputs = with_ones(network.vectors.take(contexts, axis=0).reshape(len(contexts), -1))
     units = np.tanh(inputs @ network.hidden.T)
     features = with_ones(units)
-    target_rows, rival_rows = network.outputs[targets], network.outputs[rivals]
+    target_rows, negative_rows = network.outputs[targets], network.outputs[negatives]
 
-    errors = np.empty((1 + len(rivals), len(targets)), units.dtype)
+    errors = np.empty((1 + len(negatives), len(targets)), units.dtype)
     errors[0] = np.einsum("ij,ij->i", features, target_rows) - log_chances[targets]
-    errors[1:] = rival_rows @ features.T - log_chances[rivals, None]
+    errors[1:] = negative_rows @ features.T - log_chances[negatives, None]
     errors -= errors.max(axis=0)
     np.exp(errors, out=errors)
     errors /= errors.sum(axis=0)
-    target_errors, rival_errors = errors[0, :, None] - 1, errors[1:]
+    target_errors, negative_errors = errors[0, :, None] - 1, errors[1:]
 
-    by_features = target_errors * target_rows + rival_errors.T @ rival_rows
+    by_features = target_errors * target_rows + negative_errors.T @ negative_rows
     by_sums = by_features[:, :-1] * (1 - units * units)
     by_inputs = by_sums @ network.hidden[:, :-1]
-    by_outputs = np.vstack((target_errors * features, rival_errors @ features))
+    by_outputs = np.vstack((target_errors * features, negative_errors @ features))
     return (
         Gradient(contexts.ravel(), by_inputs.reshape(contexts.size, -1)),
         whole(by_sums.T @ inputs),
-        Gradient(np.concatenate((targets, rivals)), by_outputs),
+        Gradient(np.concatenate((targets, negatives)), by_outputs),
     )

@@ -10,7 +10,7 @@ def random_weights(random: np.random.Generator, rows: int, columns: int, spread:
 
 
 def with_ones(inputs: Floats) -> Floats:
-    """The inputs and a last column of ones, to meet the biases."""
+    """Append a column of ones, to meet the biases."""
     extended = np.ones((len(inputs), inputs.shape[1] + 1), inputs.dtype)
     extended[:, :-1] = inputs
     return extended

@@ -37,7 +37,7 @@ class Mixer:
         self.pairs = known_pairs(data.dictionary, (first, second)) + np.array([0, len(first)])
 
     def train(self, rewrite: Rewrite, run: Run) -> Floats:
-        """A vector for each word of the joint numbering."""
+        """Learn a vector for each word of the joint numbering."""
         corpus = self.mixed(rewrite, run)
         settings = replace(self._settings, min_count=1)
         space = train_skip_gram(LinkedCorpus(corpus), settings, run, mono.contexts, cbow_update)
@@ -56,8 +56,9 @@ class Mixer:
         for lang, words in self._vocabularies.items():
             side = self._texts.sentences[lang]
             starts.append(side.starts[1:] + tokens.size)
-            for own in pieces(side.tokens):
-                written = rewrite(np.where(own < len(words), own + self._offsets[lang], self.rare))
+            for block in pieces(side.tokens):
+                numbers = np.where(block < len(words), block + self._offsets[lang], self.rare)
+                written = rewrite(numbers)
                 counts += np.bincount(written, minlength=len(counts))
                 tokens.append(written)
         first, second = self._vocabularies.values()

@@ -11,15 +11,18 @@ from isogloss.corpus.encoded import Bitext
 from isogloss.methods.sentences.products import product
 
 PIECE_TOKENS = 12
-"""A long sentence is told from others at a glance, and so teaches little."""
-BATCH, CLUSTER = 512, 64
+"""A long sentence is too easy to tell from others, and so gives little gradient."""
+BATCH = 512
+CLUSTER = 64
+"""The mean number of like pieces that go into a batch together."""
 _POOL = 32_768
+"""The pieces that are clustered at a time."""
 
 
-def pieces(
+def cut_pairs(
     bitext: Bitext, links: Links, random: np.random.Generator
 ) -> tuple[int, list[tuple[Ints, Ints]]]:
-    """How many there are, and for each side the piece and the word of each token."""
+    """Cut the pairs up. Give the number of pieces, and each side's piece and word by token."""
     first, second = bitext.first, bitext.second
     lengths, pairs = first.lengths(), owners_of(first.starts)
     sizes = np.maximum(lengths // PIECE_TOKENS, 1)
@@ -31,14 +34,14 @@ def pieces(
     linked, of_second = owners_of(links.starts), np.full(len(second.tokens), -1)
     of_second[second.starts[:-1][lengths > 0]] = starts[:-1][lengths > 0]
     of_second[second.starts[linked] + links.second] = of_first[first.starts[linked] + links.first]
-    leaders = np.maximum.accumulate(np.arange(len(of_second)) * (of_second >= 0))
-    return int(starts[-1]), [(of_first, first.tokens), (of_second[leaders], second.tokens)]
+    last_linked = np.maximum.accumulate(np.arange(len(of_second)) * (of_second >= 0))
+    return int(starts[-1]), [(of_first, first.tokens), (of_second[last_linked], second.tokens)]
 
 
 def batches(
     first: csr_array, second: csr_array, vectors: Floats, random: np.random.Generator
 ) -> Iterator[Ints]:
-    """Rows of the two tables of counts. Pieces on one subject are each other's hard negatives."""
+    """Group the rows of the counts by subject, so that a batch holds hard negatives."""
     whole = np.flatnonzero((np.diff(first.indptr) > 0) & (np.diff(second.indptr) > 0))
     for pool in np.array_split(random.permutation(whole), len(whole) // _POOL + 1):
         sums = unit_rows(product(first[pool], vectors))

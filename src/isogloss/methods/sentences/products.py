@@ -35,14 +35,16 @@ def _product(weights: Rows, table: Floats) -> Floats:
 
 
 @kernel
-def descend(weights: Rows, slopes: Floats, table: Floats, rates: Floats, squares: Floats) -> None:
-    """A step of AdaGrad for each row of the table that has a gradient in `weights @ slopes`."""
+def descend(
+    weights: Rows, gradients: Floats, table: Floats, rates: Floats, squares: Floats
+) -> None:
+    """Take a step of AdaGrad for each row with a gradient in `weights @ gradients`."""
     gradient = np.empty(table.shape[1], np.float32)
     for row in range(len(table)):
         if weights[0][row] == weights[0][row + 1] or not rates[row]:
             continue
         gradient[:] = 0
-        _add_row(weights, row, slopes, gradient)
+        _add_row(weights, row, gradients, gradient)
         square = np.float32(0)
         for at in range(len(gradient)):
             square += gradient[at] * gradient[at]

@@ -9,18 +9,31 @@ from threadpoolctl import threadpool_limits
 from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inputs import LinkedCorpus
-from isogloss.methods.sentences.pieces import batches, pieces
+from isogloss.methods.sentences.pieces import batches, cut_pairs
 from isogloss.methods.sentences.products import descend, product, rows_of
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.vectors.sentence_vectors import SentenceVectors, Spelt
 
-MOST_TOKENS, RARE_WORDS = 8_000_000, 100_000
-"""Of a larger corpus, a sample is used. So many words of a language without a vector take part."""
-FEWEST_HOLDERS, MOST_NGRAMS = 4, 100_000
-SCALE, MARGIN, RATE = 16.0, 0.2, 0.2
-SPELT_SHARE, SIGNED_SHARE, HALF_RATE_SHARE = 1e-4, 1e-5, 3e-3
-"""Of its language's tokens. A commoner word has no n-grams, little signature, or a lower rate."""
+MOST_TOKENS = 8_000_000
+"""Of a larger corpus, a sample is used."""
+RARE_WORDS = 100_000
+"""So many of a language's words without a vector take part, through their spelling."""
+FEWEST_WORDS_OF_NGRAM = 4
+MOST_NGRAMS = 100_000
+
+# logit = SCALE × (cosine - MARGIN for the right pair)
+SCALE = 16.0
+MARGIN = 0.2
+RATE = 0.2
+
+# Each of these is a word's share of its language's tokens.
+SPELT_SHARE = 1e-4
+"""A commoner word has no n-grams."""
+SIGNED_SHARE = 1e-5
+"""A word's signature weighs this / (this + its share)."""
+HALF_RATE_SHARE = 3e-3
+"""A word's learning rate is RATE × this / (this + its share)."""
 
 _SHARD_TOKENS = 100_000
 
@@ -32,7 +45,7 @@ class Features:
         self.sizes = {lang: len(space[lang]) + RARE_WORDS for lang in space}
         keys = {lang: vocabularies[lang].keys[:size] for lang, size in self.sizes.items()}
         self.offsets = dict(zip(space, starts_of(list(map(len, keys.values()))), strict=False))
-        spelt = Spelt.of([key for own in keys.values() for key in own])
+        spelt = Spelt.of([key for words in keys.values() for key in words])
         self.word_count = spelt.count
         shares, vectors = np.zeros(spelt.count), np.zeros((spelt.count, space.dim), np.float32)
         for lang, start in self.offsets.items():
@@ -42,55 +55,55 @@ class Features:
         vectors /= np.linalg.norm(vectors, axis=1).max()
         is_known = vectors.any(axis=1)
 
-        self.hashes = _common(spelt.hashes)
+        self.hashes = _common_ngrams(spelt.hashes)
         is_spelt = sparse.diags_array((shares < SPELT_SHARE).astype(np.float32))
         spellings = sparse.csr_array(is_spelt @ spelt.weights(self.hashes))
-        ngrams, vectors[is_known] = _fitted(spellings[is_known], vectors[is_known])
+        ngrams, vectors[is_known] = _fit_ngrams(spellings[is_known], vectors[is_known])
         vectors += spelt.signatures(space.dim) * (SIGNED_SHARE / (SIGNED_SHARE + shares))[:, None]
         self.table = np.vstack([vectors, ngrams])
         self.of_words = sparse.hstack([sparse.eye_array(spelt.count), spellings], "csr", np.float32)
-        slowing = is_known * HALF_RATE_SHARE / (HALF_RATE_SHARE + shares)
-        self._rates = RATE * np.append(slowing, np.ones(len(ngrams))).astype(np.float32)
+        rate_factors = is_known * HALF_RATE_SHARE / (HALF_RATE_SHARE + shares)
+        self._rates = RATE * np.append(rate_factors, np.ones(len(ngrams))).astype(np.float32)
         self._squares = np.full(len(self.table), 0.05, np.float32)
 
     def word_vectors(self) -> Floats:
         return product(self.of_words, self.table)
 
     def step(self, counts: sparse.csr_array) -> None:
-        """The upper half of the rows are pieces, and the lower half their translations."""
+        """Train on a batch, whose upper rows are pieces and whose lower rows translate them."""
         used, columns = np.unique(counts.indices, return_inverse=True)
         bags = sparse.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(used)))
         features = self.of_words[used]
-        slopes = contrastive_slopes(product(bags, product(features, self.table)))
-        by_word = product(bags.T.tocsr(), slopes)
+        gradients = contrastive_gradients(product(bags, product(features, self.table)))
+        by_word = product(bags.T.tocsr(), gradients)
         descend(rows_of(features.T.tocsr()), by_word, self.table, self._rates, self._squares)
 
 
-def contrastive_slopes(sums: Floats) -> Floats:
-    """The gradient of the softmax loss over cosines in both directions, divided by SCALE."""
+def contrastive_gradients(sums: Floats) -> Floats:
+    """Find the gradient of the softmax loss over cosines in both directions, divided by SCALE."""
     lengths = np.linalg.norm(sums, axis=1, keepdims=True) + 1e-3
     units = sums / lengths
     first, second = np.split(units, 2)
     right = np.eye(len(first), dtype=np.float32)
     odds = np.exp(SCALE * (first @ second.T - MARGIN * right))
     errors = odds / odds.sum(axis=1, keepdims=True) + odds / odds.sum(axis=0) - 2 * right
-    slopes = np.vstack([errors @ second, errors.T @ first])
-    return (slopes - units * np.einsum("ij,ij->i", slopes, units)[:, None]) / lengths
+    gradients = np.vstack([errors @ second, errors.T @ first])
+    return (gradients - units * np.einsum("ij,ij->i", gradients, units)[:, None]) / lengths
 
 
-def _common(hashes: Ints) -> Ints:
-    distinct, holders = np.unique(hashes, return_counts=True)
-    chosen = np.argsort(-holders, kind="stable")[:MOST_NGRAMS]
-    return np.sort(distinct[chosen[holders[chosen] >= FEWEST_HOLDERS]])
+def _common_ngrams(hashes: Ints) -> Ints:
+    distinct, counts = np.unique(hashes, return_counts=True)
+    chosen = np.argsort(-counts, kind="stable")[:MOST_NGRAMS]
+    return np.sort(distinct[chosen[counts[chosen] >= FEWEST_WORDS_OF_NGRAM]])
 
 
-def _fitted(spellings: sparse.csr_array, vectors: Floats) -> tuple[Floats, Floats]:
-    """N-gram vectors that roughly sum to the words', and what is left of those."""
-    holders, rest = spellings.T.tocsr(), vectors
-    steps = 1 / (holders @ spellings.sum(axis=1) + 1)[:, None]
+def _fit_ngrams(spellings: sparse.csr_array, vectors: Floats) -> tuple[Floats, Floats]:
+    """Find n-gram vectors that roughly sum to the words', and what is left of those."""
+    transposed, rest = spellings.T.tocsr(), vectors
+    steps = 1 / (transposed @ spellings.sum(axis=1) + 1)[:, None]
     ngrams = np.zeros((spellings.shape[1], vectors.shape[1]), np.float32)
     for _ in range(3):
-        ngrams += steps * product(holders, rest)
+        ngrams += steps * product(transposed, rest)
         rest = vectors - product(spellings, ngrams)
     return ngrams, rest
 
@@ -98,7 +111,7 @@ def _fitted(spellings: sparse.csr_array, vectors: Floats) -> tuple[Floats, Float
 def _counts(
     data: LinkedCorpus, features: Features, random: np.random.Generator
 ) -> Iterator[list[sparse.csr_array]]:
-    """For each language pair, both sides' pieces by word."""
+    """Count, for each language pair, both sides' pieces by word."""
     assert data.links is not None
     stride = -(-data.corpus.token_count // MOST_TOKENS)
     for bitext, links in zip(data.corpus.bitexts, data.links, strict=True):
@@ -106,7 +119,7 @@ def _counts(
             continue
         sides: list[list[sparse.csr_array]] = [[], []]
         for span in bitext.spans(_SHARD_TOKENS)[::stride]:
-            count, tokens = pieces(bitext.part(span), links.part(span), random)
+            count, tokens = cut_pairs(bitext.part(span), links.part(span), random)
             for side, lang, (owners, words) in zip(sides, bitext.langs, tokens, strict=True):
                 kept = words < features.sizes[lang]
                 cells = owners[kept], words[kept] + features.offsets[lang]

@@ -49,14 +49,14 @@ Rule = Callable[[SampledPairs], list[Contexts]]
 def windows_at(
     token_count: int, tokens: Ints, centres: Floats, peaks: Floats | None = None
 ) -> Windows:
-    """A window for each of `tokens`; a token with several shares one window's weight among them."""
+    """Give each of `tokens` a window. A token with several shares one window's weight out."""
     counts, order = np.bincount(tokens, minlength=token_count), np.argsort(tokens, kind="stable")
     columns = centres, 1 / counts[tokens], np.zeros(len(tokens)) if peaks is None else peaks
     return Windows(starts_of(counts), *(column[order].astype(np.float32) for column in columns))
 
 
 def alone(sentences: Sentences, noise: str | None) -> Contexts:
-    """Ordinary skip-gram: each sentence is a text with no other half."""
+    """Make the contexts of ordinary skip-gram, where a text has no second sentence."""
     empty = Sentences(sentences.tokens[:0], np.zeros_like(sentences.starts))
     first, second = (
         Half(half, windows_at(len(half.tokens), empty.tokens, np.empty(0)), noise)
@@ -66,26 +66,28 @@ def alone(sentences: Sentences, noise: str | None) -> Contexts:
 
 
 Centres = Callable[[Sample, Sample], tuple[Ints, Floats] | tuple[Ints, Floats, Floats]]
-"""Given one side and the other: kept tokens of the one, their windows' centres, and any peaks."""
+"""From the source and target side: kept source tokens, their windows' centres, and any peaks."""
 
 
 def paired(pairs: SampledPairs, centres: Centres, *, skips_centre: bool = False) -> Contexts:
     first, second = (
-        Half(own.kept, windows_at(len(own.kept.tokens), *centres(own, other)), own.lang)
-        for own, other in ((pairs.first, pairs.second), (pairs.second, pairs.first))
+        Half(
+            source.kept, windows_at(len(source.kept.tokens), *centres(source, target)), source.lang
+        )
+        for source, target in ((pairs.first, pairs.second), (pairs.second, pairs.first))
     )
     return Contexts(first, second, skips_centre)
 
 
-def proportional(own: Sample, other: Sample) -> tuple[Ints, Floats]:
-    """The i-th of m words faces position i × n/m of the other n, both counted from 1."""
-    pairs, tokens = owners_of(own.kept.starts), np.arange(len(own.kept.tokens))
-    ordinals = tokens - own.kept.starts[pairs] + 1
-    return tokens, ordinals * other.kept.lengths()[pairs] / own.kept.lengths()[pairs] - 1
+def proportional(source: Sample, target: Sample) -> tuple[Ints, Floats]:
+    """Centre the i-th of m source words on position i × n/m of n, both counted from 1."""
+    pairs, tokens = owners_of(source.kept.starts), np.arange(len(source.kept.tokens))
+    ordinals = tokens - source.kept.starts[pairs] + 1
+    return tokens, ordinals * target.kept.lengths()[pairs] / source.kept.lengths()[pairs] - 1
 
 
 def link_ends(pairs: SampledPairs) -> dict[str, Ints]:
-    """By language, the original token at that end of each link."""
+    """Find, by language, the original token at that end of each link."""
     links = pairs.links
     assert links, "a rule that reads links needs LinkSettings"
     owners = owners_of(links.starts)
@@ -95,21 +97,21 @@ def link_ends(pairs: SampledPairs) -> dict[str, Ints]:
     }
 
 
-def linked(own: Sample, other: Sample, ends: dict[str, Ints]) -> tuple[Ints, Floats]:
-    """Each kept word faces the places of the words that it is linked to."""
-    alive = own.is_kept[ends[own.lang]]
-    tokens = starts_of(own.is_kept)[ends[own.lang][alive]]
-    return tokens, other.places()[ends[other.lang][alive]]
+def linked(source: Sample, target: Sample, ends: dict[str, Ints]) -> tuple[Ints, Floats]:
+    """Centre each kept source word on the places of the words that it is linked to."""
+    alive = source.is_kept[ends[source.lang]]
+    tokens = starts_of(source.is_kept)[ends[source.lang][alive]]
+    return tokens, target.places()[ends[target.lang][alive]]
 
 
-def unlinked(own: Sample, other: Sample, aligned: Ints) -> tuple[Ints, Floats]:
-    """The kept words that are not `aligned`, each facing its proportional position."""
-    tokens, places = proportional(own, other)
+def unlinked(source: Sample, target: Sample, aligned: Ints) -> tuple[Ints, Floats]:
+    """Centre the kept words that are not `aligned` on their proportional positions."""
+    tokens, places = proportional(source, target)
     return np.delete(tokens, aligned), np.delete(places, aligned)
 
 
 def joined(first: Sentences, second: Sentences) -> Sentences:
-    """Each first sentence followed by its second."""
+    """Put each second sentence after its first."""
     owners = np.concatenate([owners_of(first.starts), owners_of(second.starts)])
     tokens = np.concatenate([first.tokens, second.tokens])[np.argsort(owners, kind="stable")]
     return Sentences(tokens, first.starts + second.starts)
