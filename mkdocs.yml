@@ -46,6 +46,7 @@ nav:
       - reference/api.md
       - reference/python.md
       - reference/inputs.md
+      - reference/tables.md
       - reference/memories.md
       - reference/outputs.md
       - reference/models.md
@@ -55,6 +56,7 @@ nav:
       - reference/convert.md
       - reference/dictionaries.md
       - reference/glossaries.md
+      - reference/checking.md
       - reference/alignment.md
       - reference/link-files.md
       - reference/projection.md

@@ -25,6 +25,7 @@ from isogloss.formats.output import Output, checked_format, ending_of, writing
 from isogloss.formats.paths import paths_in, split_label
 from isogloss.formats.table_output import TABLES, Sheet, write_table
 from isogloss.store.atomic import replacing_together, writable_file
+from isogloss.store.guard import check_distinct
 from isogloss.text.offsets import as_given
 
 _BYTE_ORDER_MARK = "\ufeff"
@@ -76,9 +77,7 @@ class Sorter:
             *(file for output in outputs for file in self._files_of(output)),
             scores,
         ]
-        paths = list(filter(_is_path, files))
-        if len(set(map(writable_file, paths))) < len(paths):
-            raise IsoglossError("the kept and the rejected pairs need a file each")
+        check_distinct(map(writable_file, filter(_is_path, files)))
 
     def _is_new_table(self, output: Output) -> bool:
         """Two files, or pairs from Python, have no one format to keep."""
@@ -112,7 +111,7 @@ class Sorter:
         are_kept: Bools,
         headers: Collection[int],
         sides: Callable[[int], tuple[str, str]],
-        reasons: Callable[[int], Sequence[str]] = lambda row: (),
+        reasons: Callable[[int], Sequence[str]],
     ) -> None:
         """Write all the files or none.
 
@@ -162,8 +161,7 @@ class Sorter:
             for file, path in zip(files, self._files_of(output), strict=True):
                 _copy_lines(file, _rows_of_lines(file, files[0]), wanted, None, path)
         elif is_memory(files[0]):
-            copy_units = memory_format(files[0].ending).copy_units
-            copy_units(files[0], wanted, notes or (lambda _: ""), output)
+            memory_format(files[0].ending).copy_units(files[0], wanted, output, notes)
         elif files[0].ending in JSON_LINES:
             _copy_lines(files[0], count(1), wanted, notes, output)
         else:

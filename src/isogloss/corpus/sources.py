@@ -29,10 +29,7 @@ Langs = str | Sequence[str]
 Pair = tuple[str, str]
 
 JSON_LINES = ".jsonl", ".ndjson", ".json"
-_READERS = {
-    **dict.fromkeys((".tsv", ".csv", ".xlsx"), table_pairs),
-    **dict.fromkeys(JSON_LINES, json_pairs),
-}
+_TABLES = ".tsv", ".csv", ".xlsx", *JSON_LINES
 _ADVICE_ON_UNREADABLE = {
     ".mo": "turn it into a .po file with msgunfmt",
     ".pot": "it is a template; give the translated .po file",
@@ -74,11 +71,11 @@ def _pairs_in_frame(frame: Any, langs: Langs | None) -> list[Pair]:
     return [language_pair([codes[0], other]) for other in codes[1:]]
 
 
-def format_of(ending: str) -> object:
-    """Return a value that is equal for the endings that are read alike."""
+def format_of(ending: str) -> str:
+    """Return a name that is the same for the endings that are read alike."""
     if ending in JSON_LINES:
-        return JSON_LINES
-    return MEMORY_FORMATS.get(ending) or (ending if ending in (".csv", ".xlsx") else ".tsv")
+        return JSON_LINES[0]
+    return MEMORY_FORMATS.get(ending) or (ending if ending in _TABLES else ".tsv")
 
 
 def is_memory(file: InputFile) -> bool:
@@ -203,7 +200,7 @@ class _Opener:
         if is_memory(file):
             rows = memory_rows(file, langs, for_review=self.for_review)
             return [ParallelSource(langs, rows, [file], is_for_review=self.for_review)]
-        rows = _READERS.get(file.ending, table_pairs)(file, langs, columns)
+        rows = (json_pairs if file.ending in JSON_LINES else table_pairs)(file, langs, columns)
         return [ParallelSource(langs, rows, [file], columns=columns)]
 
     def _in_archive(self, archive: InputFile, langs: Pair | None) -> list[ParallelSource]:
@@ -213,7 +210,7 @@ class _Opener:
         files = members(archive)
         if source := _sides_among(files, langs):
             return [source]
-        if tables := [file for file in files if file.ending in _READERS or is_memory(file)]:
+        if tables := [file for file in files if file.ending in _TABLES or is_memory(file)]:
             return [source for file in tables for source in self._in_file(file, langs)]
         wanted = "*.{} and *.{}".format(*langs) if langs else "for each of two languages"
         names = listed(file.name for file in files)
@@ -222,7 +219,7 @@ class _Opener:
 
 def _are_two_sides(files: list[InputFile], settings: CorpusSettings) -> bool:
     """Tell the two sides of one corpus from two files that each hold pairs."""
-    known_endings = *_READERS, *MEMORY_FORMATS, *_ADVICE_ON_UNREADABLE, _ARCHIVE
+    known_endings = *_TABLES, *MEMORY_FORMATS, *_ADVICE_ON_UNREADABLE, _ARCHIVE
     if not all(file.ending in known_endings for file in files):
         return True
     if settings.columns or not all(file.ending == ".tsv" and file.size for file in files):

@@ -83,9 +83,7 @@ def _copy(
 ) -> tuple[int, list[str]]:
     """Copy a file within its format, which loses nothing. A unit is never split."""
     dropped = {unit.number for unit in units if approved and not _is_finished(unit)}
-    memory_format(file.ending).copy_units(
-        file, lambda number: number not in dropped, lambda _: "", output
-    )
+    memory_format(file.ending).copy_units(file, lambda number: number not in dropped, output)
     count = sum(unit.number not in dropped for unit in units)
     return count, describe_losses(Losses({_NOT_APPROVED: len(units) - count}))
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import product
 from typing import Protocol, cast
 
-from isogloss.core.errors import IsoglossError
+from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import listed, option
 from isogloss.formats.files import InputFile
 from isogloss.formats.output import Output
@@ -36,13 +36,25 @@ class MemoryFormat(Protocol):
     ) -> None:
         """Write a new file, and count in `losses` what the format has no place for."""
 
-    def copy_units(self, file: InputFile, wanted: Wanted, notes: Notes, output: Output) -> None:
+    def copy_units(
+        self, file: InputFile, wanted: Wanted, output: Output, notes: Notes | None = None
+    ) -> None:
         """Copy a file with only the wanted units, and otherwise byte for byte."""
 
 
 def memory_format(ending: str) -> MemoryFormat:
     # Imported on first use, so that a query loads no XML library.
     return cast(MemoryFormat, importlib.import_module(f"{__package__}.{MEMORY_FORMATS[ending]}"))
+
+
+def encoding_error(
+    file: InputFile, encoding: str, error: Exception, line: int = 1
+) -> IsoglossError:
+    """Describe a failure to decode some bytes, which began on `line`."""
+    if isinstance(error, UnicodeDecodeError):
+        line += error.object.count(b"\n", 0, error.start)
+    advice = f"name the file's encoding with {option('encoding', ...)}"
+    return line_error(file, line, f"not valid {encoding}; {advice}")
 
 
 def choose_code(file: InputFile, codes: Iterable[str], lang: str) -> str | None:

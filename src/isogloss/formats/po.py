@@ -14,7 +14,7 @@ from dataclasses import dataclass, field, replace
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import log, option
 from isogloss.formats.files import InputFile
-from isogloss.formats.memories import Notes, Wanted, choose_directions
+from isogloss.formats.memories import Notes, Wanted, choose_directions, encoding_error
 from isogloss.formats.output import Output, writing
 from isogloss.formats.units import (
     DEVELOPER,
@@ -99,9 +99,7 @@ def _decode(file: InputFile) -> tuple[str, str]:
     try:
         text = content.decode(encoding)
     except (UnicodeError, LookupError) as error:
-        cause = f"not valid {encoding}; name the file's encoding with {option('encoding', ...)}"
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise line_error(file, line, cause) from None
+        raise encoding_error(file, encoding, error) from None
     if "\n" not in text and "\r" in text.rstrip("\r"):
         raise IsoglossError(f"{file}: its lines end with CR alone; save it with LF or CRLF")
     return text, encoding
@@ -382,7 +380,7 @@ def _format_string(keyword: str, text: str) -> str:
     return f"{keyword} {lines[0]}" if len(lines) == 1 else f'{keyword} ""\n{"".join(lines)}'
 
 
-def copy_units(file: InputFile, wanted: Wanted, notes: Notes, output: Output) -> None:
+def copy_units(file: InputFile, wanted: Wanted, output: Output, notes: Notes | None = None) -> None:
     text, encoding = _decode(file)
     newline, copied = "\r\n" if "\r\n" in text else "\n", 0
     with writing(output, encoding) as copy:
@@ -392,7 +390,9 @@ def copy_units(file: InputFile, wanted: Wanted, notes: Notes, output: Output) ->
             if not wanted(number):
                 copy.write(text[copied : entry.start])
                 copied = entry.end
-            elif (note := " ".join(notes(number).split())) and f"# {note}" not in entry.comments:
+                continue
+            note = " ".join(notes(number).split()) if notes else ""
+            if note and f"# {note}" not in entry.comments:
                 first_word = entry.end - len(text[entry.start : entry.end].lstrip())
                 copy.write(f"{text[copied:first_word]}# {note}{newline}")
                 copied = first_word

@@ -196,11 +196,11 @@ def _fill_segment(segment: xml_tree.Element, text: TaggedText) -> None:
             inline.append_code(segment, "ept", part.code, i=part.id)
 
 
-def copy_units(file: InputFile, wanted: Wanted, notes: Notes, output: Output) -> None:
+def copy_units(file: InputFile, wanted: Wanted, output: Output, notes: Notes | None = None) -> None:
     def edit(unit: XmlUnit) -> str:
         if not wanted(unit.number):
             return ""
-        note = notes(unit.number)
+        note = notes and notes(unit.number)
         if not note or note in (older.text for older in unit.element.findall("note")):
             return unit.text
         markup = unit.markup_of("note", xml_units.escape(note))

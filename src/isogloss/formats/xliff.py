@@ -47,7 +47,6 @@ _READ_ELEMENTS = (*_TEXT_ELEMENTS, "note", "notes", "context-group", "segment", 
 _READ_ATTRIBUTES = word_set("id approved translate state status confirmed space")
 _ATTRIBUTES = word_set("resname restype extradata maxwidth minwidth maxbytes minbytes size-unit")
 """The properties that a trans-unit has attributes for."""
-_CONTEXT_TYPES = word_set("database element elementtitle linenumber record recordtitle sourcefile")
 _PAIR_KINDS = "bold", "italic", "underlined", "link"
 _LONE_KINDS = "image", "pb", "lb"
 
@@ -264,8 +263,7 @@ def _write_unit(element: xml_tree.Element, unit: Unit) -> list[tuple[xml_tree.El
     if contexts:
         group = add_child(element, "context-group", purpose="information")
         for name, value in contexts.items():
-            kind = name if name in _CONTEXT_TYPES else "x-" + "-".join(name.split() or "-")
-            add_child(group, "context", value, context_type=kind)
+            add_child(group, "context", value, context_type="x-" + "-".join(name.split()))
     for note in unit.notes:
         add_child(element, "note", note.text, **({"from": note.author} if note.author else {}))
     return segments
@@ -315,14 +313,14 @@ def _group_ids(text: TaggedText) -> set[str]:
     return set() if unclosed else ids
 
 
-def copy_units(file: InputFile, wanted: Wanted, notes: Notes, output: Output) -> None:
+def copy_units(file: InputFile, wanted: Wanted, output: Output, notes: Notes | None = None) -> None:
     has_units: set[Element] = set()
 
     def edit(unit: XmlUnit) -> str:
         parent = unit.ancestors[-1]
         if wanted(unit.number):
             has_units.add(parent)
-            return _with_note(unit, notes(unit.number))
+            return _with_note(unit, notes(unit.number)) if notes else unit.text
         # The schema of version 2 wants a unit or a group in every file.
         is_left_empty = parent not in has_units and parent not in unit.next_ancestors
         if is_left_empty and unit.element.tag == "unit" and parent.tag == "file":

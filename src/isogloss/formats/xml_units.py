@@ -15,8 +15,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from isogloss.core.errors import IsoglossError, line_error
-from isogloss.core.messages import option
 from isogloss.formats.files import MAX_LINE_CHARACTERS, InputFile
+from isogloss.formats.memories import encoding_error
 from isogloss.formats.output import Output, writing
 from isogloss.formats.units import Losses
 from isogloss.formats.xml_tree import xml_encoding, xml_safe
@@ -233,10 +233,7 @@ def _parse(file: InputFile, parser: _UnitParser) -> Iterator[tuple[bytes, list[X
                 yield chunk, parser.feed(chunk, is_last=is_last)
                 line += chunk.count(b"\n")
         except (ValueError, LookupError, TypeError) as error:
-            if isinstance(error, UnicodeDecodeError):
-                line += error.object[: error.start].count(b"\n")
-            cause = f"not valid {encoding}; name the file's encoding with {option('encoding', ...)}"
-            raise line_error(file, line, cause) from None
+            raise encoding_error(file, encoding, error, line) from None
 
 
 def _stream_units(file: InputFile, dialect: XmlDialect, losses: Losses) -> Iterator[XmlUnit]:
