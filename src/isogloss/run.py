@@ -1,7 +1,7 @@
 """What every stage of one run shares: the executor, scratch space, the cache and its limits."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -95,7 +95,7 @@ def start_run(
         )
 
 
-def _serial_blas() -> Any:
+def _serial_blas() -> AbstractContextManager[Any]:
     """Keep BLAS to one thread, since its rounding depends on how it shares out a product.
 
     This reaches only the libraries that are loaded, so code that imports `scipy.linalg` later sets

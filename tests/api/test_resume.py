@@ -92,7 +92,7 @@ def test_an_aligner_resumes_from_its_last_iteration(
 
 def test_a_damaged_iteration_is_done_again(corpus, tmp_path):
     interrupted(corpus, tmp_path / "broken", "Aligning", 0.7)
-    max(tmp_path.glob("broken/**/*.bin"), key=lambda own: own.stat().st_size).write_bytes(b"1234")
+    max(tmp_path.glob("broken/**/*.bin"), key=lambda path: path.stat().st_size).write_bytes(b"1234")
     stages_of(corpus, output=tmp_path / "broken", resume=True)
     stages_of(PAIRS, output=tmp_path / "whole")
     assert files_in(tmp_path / "broken") == files_in(tmp_path / "whole")
@@ -185,7 +185,7 @@ def test_a_second_method_reads_and_aligns_nothing_unless_the_content_changes(cor
 
 def test_a_blank_line_shifts_the_cached_links_with_it(corpus, write):
     spaced = write("spaced.tsv", "\n" + as_tsv(PAIRS))
-    first, second = (isogloss.train(own, **OPTIONS).fingerprint for own in (corpus, spaced))
+    first, second = (isogloss.train(text, **OPTIONS).fingerprint for text in (corpus, spaced))
     assert first == second
 
 

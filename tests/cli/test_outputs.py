@@ -42,7 +42,7 @@ def folder(tmp_path, monkeypatch, write):
 
 
 def contents(path):
-    return {own: own.read_bytes() for own in (path, *path.rglob("*")) if own.is_file()}
+    return {file: file.read_bytes() for file in (path, *path.rglob("*")) if file.is_file()}
 
 
 @pytest.mark.parametrize("spelling", ["same", "dotted", "link"])
@@ -59,7 +59,7 @@ def contents(path):
         ("train model --method mapping --dictionary words.en-zh.txt -o", "model"),
         ("import en=en.vec -o", "en.vec"),
         ("wikipedia svwiki.json -o", "svwiki.json"),
-        *((RETRIEVAL, own) for own in ("topics.tsv", "qrels", "docs.tsv")),
+        *((RETRIEVAL, name) for name in ("topics.tsv", "qrels", "docs.tsv")),
         ("search index model docs.tsv -o", "model"),
         ("classify train model en=labels.csv -o", "labels.csv"),
         ("tag train model en.conllu -o", "model"),
@@ -123,7 +123,7 @@ def test_a_replaced_file_keeps_its_mode_and_links_and_a_pipe_is_refused(cli, fol
 def test_a_replaced_model_stays_private(folder):
     Path("model/isogloss.json").chmod(0o600)
     isogloss.load("imported").save("model")
-    assert {stat.S_IMODE(own.stat().st_mode) for own in Path("model").iterdir()} == {0o600}
+    assert {stat.S_IMODE(file.stat().st_mode) for file in Path("model").iterdir()} == {0o600}
 
 
 def test_working_files_do_not_outlive_their_run_for_long(write, tmp_path):
@@ -134,14 +134,14 @@ def test_working_files_do_not_outlive_their_run_for_long(write, tmp_path):
     folders, runs = [], []
     for _ in range(3):
         runs.append(subprocess.Popen([*command, "-"], **options))
-        while not (new := {own.parent for own in scratch.glob("*/*.bin")} - set(folders)):
+        while not (new := {file.parent for file in scratch.glob("*/*.bin")} - set(folders)):
             assert runs[-1].poll() is None
             time.sleep(0.05)
         folders += new
     for process, number in zip(runs, (signal.SIGTERM, signal.SIGKILL), strict=False):
         process.send_signal(number)
         process.wait()
-    assert [own.exists() for own in folders] == [False, True, True]
+    assert [folder.exists() for folder in folders] == [False, True, True]
     subprocess.run([*command, write("a.tsv", "a\tb\n")], check=True, **options)
     assert set(scratch.iterdir()) == {scratch / "isogloss-demo", folders[2]}
     runs[2].communicate(b"a\tb\n")

@@ -37,7 +37,7 @@ BODY = (
 
 
 def blocks(path, encoding=None):
-    return [(own.kind, own.text) for own in read_blocks(InputFile(path, encoding))]
+    return [(block.kind, block.text) for block in read_blocks(InputFile(path, encoding))]
 
 
 def texts(path):
@@ -58,7 +58,7 @@ def epub(**more):
     files = {
         "META-INF/container.xml": '<container><rootfile full-path="text/book.opf"/></container>',
         "text/book.opf": '<package xmlns="http://www.idpf.org/2007/opf"><manifest>'
-        + "".join(item.format(*own) for own in items)
+        + "".join(item.format(*values) for values in items)
         + '</manifest><spine><itemref idref="n"/><itemref idref="b"/><itemref idref="a"/></spine>'
         + "</package>",
         "text/z z.xhtml": page.format(BODY.partition("<ul>")[0]),
@@ -167,7 +167,7 @@ def test_pdf(browser, tmp_path, style):
     paragraphs = [
         f"Part {'ABCDEFGHIJKLMNOPQRSTUVWXYZ'[n]} is simple. {LONG} {LONG}" for n in range(26)
     ]
-    shown = "".join(f"<p>{own}</p>" for own in paragraphs).replace("filters", "fil&shy;ters")
+    shown = "".join(f"<p>{text}</p>" for text in paragraphs).replace("filters", "fil&shy;ters")
     page = browser.new_page()
     page.set_content(
         f"<style>td {{ padding: 1em }}</style><div style='{style}'>{BODY}{shown}</div>"
@@ -182,7 +182,7 @@ def test_pdf(browser, tmp_path, style):
     )
 
     def sentences(found):
-        return [own for text in found for own in split_sentences(text, "en")]
+        return [sentence for text in found for sentence in split_sentences(text, "en")]
 
     found = texts(tmp_path / "a.pdf")
     assert sentences(found) == sentences([text for _, text in EXPECTED] + paragraphs)
@@ -209,7 +209,7 @@ water...</i>
 def test_subtitles(write, ending):
     text = SRT if ending == "srt" else "WEBVTT\n\nNOTE a remark\n\n" + SRT.replace(",", ".")
     found = read_blocks(InputFile(write(f"a.{ending}", "\ufeff" + text.replace("\n", "\r\n"))))
-    assert [own.text for own in found] == [
+    assert [block.text for block in found] == [
         "The pump draws water from the tank.",
         "Why?",
         "Who & how?",
@@ -237,8 +237,8 @@ LOCK = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%b)/U(%b)>>/Root" % (b"o" * 3
         ("a.epub", epub(encryption='<e><CipherReference URI="text/a.xhtml"/></e>'), "is encrypted"),
         ("a.doc", b"", "save it as DOCX"),
         *(
-            (f"a.{own}", b"plain words", "is damaged or is not")
-            for own in ("pdf", "docx", "odt", "epub", "vtt")
+            (f"a.{ending}", b"plain words", "is damaged or is not")
+            for ending in ("pdf", "docx", "odt", "epub", "vtt")
         ),
         ("a.docx", epub(), "is damaged or is not DOCX"),
     ],
@@ -265,7 +265,7 @@ def test_search_reads_the_same_formats(write, tmp_path, warnings_of):
     write("a.epub", epub()), write("b.html", BODY)
     whole = "\n".join(text for _, text in EXPECTED)
     found = read_documents([str(tmp_path)], None)
-    assert [own[:2] for own in found] == [("a.epub", whole), ("b.html", whole)]
+    assert [document[:2] for document in found] == [("a.epub", whole), ("b.html", whole)]
     assert "scan.pdf (has no text layer" in warnings_of()[0]
 
 
@@ -282,7 +282,7 @@ def test_search_reads_the_same_formats(write, tmp_path, warnings_of):
     ],
 )
 def test_sentences(lang, marked):
-    expected = [own.strip() for own in marked.split("|")]
+    expected = [part.strip() for part in marked.split("|")]
     assert split_sentences(marked.replace("|", ""), lang) == expected
 
 

@@ -32,7 +32,7 @@ from isogloss.search.vector_index import VectorIndex
 from isogloss.space.languages import likeliest_language
 from isogloss.space.space import Space, opened
 from isogloss.store.folders import MANIFEST
-from isogloss.store.guard import guarding
+from isogloss.store.guard import unguarded
 from isogloss.store.parts import StoredParts, damage_errors
 from isogloss.text.settings import FileSettings
 from isogloss.vectors.embedding import Embedding
@@ -102,7 +102,7 @@ class Index:
                     return cls(replace(built, blocks=list(built.blocks)))
                 built.save(output)
                 log.info("the index holds the opening words of each document")
-        with guarding((), inherit=False):
+        with unguarded():
             return cls.load(output, space)
 
     @classmethod

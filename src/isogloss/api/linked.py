@@ -19,7 +19,7 @@ from isogloss.methods.inverted.stored import Concept, ConceptTable
 from isogloss.run import start_run
 from isogloss.space.space import Space, opened
 from isogloss.space.storage import MODEL
-from isogloss.store.guard import guarding
+from isogloss.store.guard import unguarded
 from isogloss.store.parts import damage_errors
 from isogloss.text.pipeline import Tokenizers
 from isogloss.text.settings import TextSettings
@@ -44,7 +44,7 @@ def fold_in(
     model lacks is added.
     """
     # The larger model holds all of this one, so it may take its place.
-    with guarding((), inherit=False):
+    with unguarded():
         space, reading = opened(model), TextSettings.pick(options)
     ConceptTable.of(space)
     space._check_whole()
@@ -60,7 +60,9 @@ def fold_in(
 
     with (
         MODEL.claimed(output),
-        start_run(FoldSettings.pick(options), progress, tokenizers=tokenizers) as run,
+        start_run(
+            FoldSettings.pick(options), progress, repeatable=True, tokenizers=tokenizers
+        ) as run,
     ):
         documents = encode_documents(source, chosen, reading, run, without=space.languages)
         larger = learning.fold_in(space, documents, settings, run)

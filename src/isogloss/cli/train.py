@@ -52,7 +52,7 @@ def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:
       en=DIR de=DIR                 linked documents with matching file names
       en=a.vec de=b.vec, or MODEL   finished vectors, for --method mapping
     """
-    started = time.monotonic()
+    started_at = time.monotonic()
     with progress_display() as progress:
         isogloss.train(corpus or None, output=output, progress=progress, **options)
-    click.echo(f"saved {output} after {time.monotonic() - started:.0f} s", err=True)
+    click.echo(f"saved {output} after {time.monotonic() - started_at:.0f} s", err=True)

@@ -18,35 +18,35 @@ def arrays_under(prefix: str, arrays: dict[str, Array]) -> dict[str, Array]:
 
 
 def starts_of(lengths: ArrayLike) -> Ints:
-    """Where each of a series of runs begins, followed by their total length."""
+    """Return where each of a series of runs begins, followed by their total length."""
     return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
 
 
 def owners_of(starts: Ints) -> Ints:
-    """For each element of a series of runs, the number of its run."""
+    """Return, for each element of a series of runs, the number of its run."""
     return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
 
 
 def runs_at(starts: Ints, numbers: Ints) -> tuple[Ints, Ints]:
-    """The places of the elements of some runs, and where each run begins among those."""
+    """Return the indices of the elements of some runs, and where each run begins among those."""
     lengths = starts[numbers + 1] - starts[numbers]
     new = starts_of(lengths)
     return np.arange(new[-1]) + np.repeat(starts[numbers] - new[:-1], lengths), new
 
 
 def unit_rows(matrix: Floats, out: Floats | None = None) -> Floats:
-    """Rows scaled to length 1; a zero row stays zero."""
+    """Scale each row to length 1; a zero row stays zero."""
     lengths = np.sqrt(np.einsum("ij,ij->i", matrix, matrix))[:, None]
     return np.divide(matrix, np.where(lengths > 0, lengths, 1), out=out)
 
 
 def filled_rows(matrix: Floats) -> Bools:
-    """Which rows are not all zeros."""
+    """Mark the rows that are not all zeros."""
     return np.asarray(matrix.any(axis=1))
 
 
 def ranks_within(groups: Ints, costs: Array) -> Ints:
-    """Each element's place in its group, from 0 for the lowest cost. Ties keep their order."""
+    """Rank the elements of each group, from 0 for the lowest cost. Ties keep their order."""
     order = np.lexsort((costs, groups))
     ranks = np.empty(len(order), np.int64)
     ranks[order] = np.arange(len(order)) - np.searchsorted(groups[order], groups[order])

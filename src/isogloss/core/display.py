@@ -11,17 +11,22 @@ Result = TypeVar("Result")
 
 
 def html_table(rows: Iterable[Mapping[str, Any]], total: int) -> str:
-    """The first of `total` rows, under the keys of the very first."""
+    """Show the first of `total` rows, with the first row's keys as the header."""
     shown = list(islice(rows, SHOWN_ROWS))
-    head = "".join(_cell("th", name) for row in shown[:1] for name in row)
-    body = "".join(f"<tr>{''.join(_cell('td', own) for own in row.values())}</tr>" for row in shown)
-    rest = f"<p>{len(shown)} of {total:,} rows</p>" * (total > len(shown))
+    head = _cells("th", shown[0] if shown else ())
+    body = "".join(f"<tr>{_cells('td', row.values())}</tr>" for row in shown)
+    rest = f"<p>{len(shown)} of {total:,} rows</p>" if total > len(shown) else ""
     return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{rest}"
 
 
-def _cell(tag: str, value: Any) -> str:
-    text = f"{value:.4f}" if isinstance(value, float) else "" if value in (None, ()) else value
-    return f'<{tag} dir="auto">{html.escape(str(text))}</{tag}>'
+def _cells(tag: str, values: Iterable[Any]) -> str:
+    return "".join(f'<{tag} dir="auto">{html.escape(_text(value))}</{tag}>' for value in values)
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    return "" if value in (None, ()) else str(value)
 
 
 class Results(list[Result]):

@@ -25,13 +25,13 @@ class Executor(Protocol):
 
     @property
     def local(self) -> "ThreadExecutor":
-        """For work on this process's own memory."""
+        """The threads of this process, for work on its memory."""
         ...
 
     def map(
         self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
     ) -> Iterator[Result]:
-        """`function(shard, *shared)` for each shard, in the shards' order."""
+        """Yield `function(shard, *shared)` for each shard, in the shards' order."""
         ...
 
     def apply(self, function: Callable[..., Result], *arguments: Any) -> Result: ...
@@ -39,13 +39,13 @@ class Executor(Protocol):
     def sum(
         self, kind: type[Summation[Any]], count: int, stage: Stage | None, *arguments: Any
     ) -> Any:
-        """The result of `kind(*arguments)` over `count` shards, each a unit of the stage."""
+        """Run the summation `kind(*arguments)` over `count` shards, each a unit of the stage."""
         ...
 
     def keep(self, value: Item) -> Item: ...
 
     def hand_out(self, text: Item) -> Item:
-        """`keep` for records of long flat arrays, which the workers will only slice."""
+        """Keep a record of long flat arrays, which the workers will only slice."""
         ...
 
     def fetch(self, stand_in: Item) -> Item: ...
@@ -116,7 +116,7 @@ def batches(
     size: Callable[[Item], float] = lambda _: 1,
     most: float = math.inf,
 ) -> Iterator[list[Item]]:
-    """Each batch is closed once its sizes reach `limit`, or it has `most` items."""
+    """Group items into batches, each closed once its sizes reach `limit` or it has `most` items."""
     batch, total = [], 0.0
     for item in items:
         batch.append(item)

@@ -26,8 +26,9 @@ if TYPE_CHECKING:
 
 Record = TypeVar("Record")
 
-_PIECE = 1 << 22
-_WORTH_RELEASING = 1 << 23
+_PIECE_LENGTH = 1 << 22
+# The pages of a smaller mapping are not worth a system call.
+_RELEASED_FROM_BYTES = 1 << 23
 
 
 class _Mapping(mmap.mmap):
@@ -42,20 +43,20 @@ shelving: ContextVar[Callable[[Array], Any] | None] = ContextVar("shelving", def
 
 
 def mapped(path: Path, dtype: DTypeLike) -> Array:
-    """The file as an array, which must not be written to."""
+    """Map a file as an array, which must not be written to."""
     with path.open("rb+") as file:
         # Numba would compile each kernel again for a read-only array, and the system refuses a
         # copy-on-write mapping that is larger than its memory.
         mapping = _Mapping(file.fileno(), 0, access=mmap.ACCESS_WRITE)
     mapping.path = path
-    if len(mapping) >= _WORTH_RELEASING and hasattr(mmap, "MADV_DONTNEED"):
+    if len(mapping) >= _RELEASED_FROM_BYTES and hasattr(mmap, "MADV_DONTNEED"):
         with _large_lock:
             _large.add(mapping)
     return np.ndarray(len(mapping) // np.dtype(dtype).itemsize, dtype, mapping)
 
 
 def file_of(array: Array) -> Path | None:
-    """The file that an array maps, if it maps the whole of one."""
+    """Return the file that an array maps, if it maps the whole of one."""
     return array.base.path if isinstance(array.base, _Mapping) else None
 
 
@@ -77,12 +78,12 @@ def staying(array: Array) -> Any:
 
 
 def pieces(array: Array) -> Iterator[Array]:
-    """A flat array in order, with only a bounded part of it in memory."""
+    """Yield a flat array in pieces, with only a bounded part of it in memory."""
     if is_held(array):
         yield from array.pieces()
         return
-    for start in range(0, len(array), _PIECE):
-        yield array[start : start + _PIECE]
+    for start in range(0, len(array), _PIECE_LENGTH):
+        yield array[start : start + _PIECE_LENGTH]
         release_pages()
 
 
@@ -122,7 +123,7 @@ class ArrayFile:
 
 
 def renumbered(tokens: Array, numbers: Array, folder: Path) -> Any:
-    """`numbers[tokens]`, on disk."""
+    """Compute `numbers[tokens]` into a file, and map that."""
     if is_held(tokens):
         return tokens.renumbered(numbers.astype(np.int32))
     result = ArrayFile(folder, np.int32)

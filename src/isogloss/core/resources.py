@@ -16,6 +16,7 @@ MOVE_THE_CACHE = "free some space, or point ISOGLOSS_CACHE (for align, TMPDIR) a
 
 
 def machine_memory() -> int:
+    """Return the bytes that this process may use, within any container's or shell's limit."""
     limits = [psutil.virtual_memory().total]
     for path in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):

@@ -9,13 +9,12 @@ _UNITS = "kmgt"
 
 
 def parse_size(text: str, name: str) -> int:
-    """Bytes. A number alone counts gigabytes."""
+    """Return the bytes of a size such as `500M`. A number alone counts gigabytes."""
     if not (match := _SIZE.fullmatch(text)):
         raise IsoglossError(f"{name} must be a size such as 4G or 500M, not {text!r}")
     number, unit, binary = match.groups()
-    return int(
-        float(number) * (1024 if binary else 1000) ** (_UNITS.index((unit or "g").lower()) + 1)
-    )
+    power = _UNITS.index((unit or "g").lower()) + 1
+    return int(float(number) * (1024 if binary else 1000) ** power)
 
 
 def shown_size(size: float) -> str:

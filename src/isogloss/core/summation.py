@@ -12,7 +12,7 @@ from isogloss.core.arrays import Ints
 Total = TypeVar("Total")
 
 UNITS = float(1 << 26)
-"""In one. Sums of whole units are exact in any order, and 64 bits hold those up to 10¹¹."""
+"""The fixed-point scale. Integer sums are exact in any order, and 64 bits hold totals to 10¹¹."""
 
 
 class Summation(ABC, Generic[Total]):
@@ -23,14 +23,14 @@ class Summation(ABC, Generic[Total]):
 
     @abstractmethod
     def term(self, number: int) -> Any:
-        """Of one shard. Several threads call this at once."""
+        """Compute the term of one shard. Several threads call this at once."""
 
     @abstractmethod
     def merged(self, first: Total, second: Total) -> Total:
-        """It may use both up."""
+        """Add two totals. Either may be overwritten."""
 
     def total(self, terms: Iterator[Any], count: int) -> Total:
-        """Of the next `count` terms, which are at least one."""
+        """Add the next `count` terms, which are at least one, as a tree of halves."""
         if count == 1:
             return next(terms)
         return self.merged(self.total(terms, count // 2), self.total(terms, count - count // 2))
@@ -40,4 +40,5 @@ class Summation(ABC, Generic[Total]):
 
 
 def in_units(values: ArrayLike) -> Ints:
+    """Convert numbers to fixed point."""
     return np.rint(np.multiply(values, UNITS)).astype(np.int64)

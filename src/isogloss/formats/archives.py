@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import PurePosixPath
 
 from isogloss.core.errors import IsoglossError
-from isogloss.formats.files import InputFile, NamedStream, opened
+from isogloss.formats.files import InputFile, NamedStream, open_stored
 
 _ZIP_FAULTS = zipfile.BadZipFile, RuntimeError, ValueError, OSError, EOFError
 
@@ -43,7 +43,7 @@ class Member(InputFile):
 def _opened(path: str) -> Iterator[zipfile.ZipFile]:
     with ExitStack() as stack:
         try:
-            archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(opened(path))))
+            archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(open_stored(path))))
         except _ZIP_FAULTS as error:
             raise IsoglossError(f"{path} is cut short or is no zip archive: {error}") from None
         yield archive

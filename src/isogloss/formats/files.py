@@ -40,7 +40,7 @@ def plain_name(path: StrPath) -> Path:
     return Path(name.stem) if name.suffix.lower() in COMPRESSIONS else name
 
 
-def opened(path: str) -> IO[bytes]:
+def open_stored(path: str) -> IO[bytes]:
     """Open a file or a URL, without decompressing it."""
     return open_url(path) if is_url(path) else Path(path).open("rb")
 
@@ -147,7 +147,7 @@ class InputFile:
             if self.path == STANDARD_INPUT:
                 self._raw = sys.stdin.buffer
             else:
-                self._raw = stack.enter_context(opened(self.path))
+                self._raw = stack.enter_context(open_stored(self.path))
             stream = stack.enter_context(xopen(self._raw, "rb", threads=0))
             yield io.BufferedReader(NamedStream(stream, str(self)), 1 << 16)
             if self._stamp_at_digest and self._stamp_at_digest != _stamp(self._raw):

@@ -23,10 +23,9 @@ Result = TypeVar("Result")
 
 DEFAULT_SIZE = "20 GB"
 
-_SCRATCH = "0" * 32
+# An entry's name is its key's digest and a random suffix. Working files have a key of zeros.
 _ENTRY = re.compile(r"[0-9a-f]{32}-\w+")
-
-
+_SCRATCH = "0" * 32
 # Another run may have made a folder, and not yet locked it.
 _SECONDS_TO_LOCK = 10
 
@@ -35,7 +34,8 @@ class Cache:
     """An entry is a folder, which counts once it has its record. None is ever moved or changed."""
 
     def __init__(self, root: Path, limit: int) -> None:
-        self._root, self._limit = root, limit
+        self._root = root
+        self._limit = limit
         self._locks = ExitStack()
 
     def new_folder(self, name: str = _SCRATCH) -> Path:
@@ -43,9 +43,9 @@ class Cache:
             self._root.mkdir(parents=True, exist_ok=True)
         return locked_folder(self._root, f"{name}-", self._locks, _remove_unfinished)
 
-    def result(self, what: str, key: Any, build: Callable[[Path], Result]) -> Result:
-        """What `build` gives, which writes to the folder it is given. `key` is JSON."""
-        name = hashlib.sha256(json.dumps([what, key, code_digest()]).encode()).hexdigest()[:32]
+    def result(self, stage: str, key: Any, build: Callable[[Path], Result]) -> Result:
+        """Return the result kept under the JSON value `key`, or `build` it in a new folder."""
+        name = hashlib.sha256(json.dumps([stage, key, code_digest()]).encode()).hexdigest()[:32]
         for record in self._root.glob(f"{name}-*/{RECORD}"):
             try:
                 result, messages = read_record(record.parent)
@@ -53,7 +53,7 @@ class Cache:
             except DAMAGE:
                 _remove(record.parent)
                 continue
-            log.info("%s: from the cache", what)
+            log.info("%s: from the cache", stage)
             for level, text in messages:
                 log.log(level, "%s", text)
             return result
@@ -76,9 +76,9 @@ class Cache:
                 if (folder / RECORD).exists():
                     size = sum(file.stat().st_size for file in folder.iterdir())
                     entries.append(((folder / RECORD).stat().st_mtime, size, folder))
-                elif is_abandoned(
-                    folder, is_ours=time.time() - folder.stat().st_mtime > _SECONDS_TO_LOCK
-                ):
+                    continue
+                is_old = time.time() - folder.stat().st_mtime > _SECONDS_TO_LOCK
+                if is_abandoned(folder, needs_mark=not is_old):
                     _remove(folder)
         room = self._limit
         for _, size, folder in sorted(entries, reverse=True):

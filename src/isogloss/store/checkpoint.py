@@ -18,29 +18,41 @@ from isogloss.store.scratch import remove_folder
 
 CHECKPOINT = FolderFormat("checkpoint", 1, is_input=False)
 
-LEAST_SECONDS, MOST_SECONDS = 0.5, 600
-"""Between saves. Within these, a kill loses a tenth of the training so far."""
-LEAST_SECONDS_ON_A_CLUSTER, _RARER_ON_A_CLUSTER = 60, 5
-"""There a save must first fetch the state, and only the coordinator's death calls for one."""
+# Between saves lies this share of the training so far, but within the two bounds.
+_SHARE_AT_RISK = 0.1
+LEAST_SECONDS = 0.5
+MOST_SECONDS = 600
+# Training goes on for this many times as long as a save takes, so that saves cost about 3%.
 _TIMES_THE_COST = 30
+# For the cost of the first save, which is not yet measured.
 _ASSUMED_BYTES_PER_SECOND = 2e8
+# On a cluster a save must first fetch the state, and only the coordinator's death calls for one.
+LEAST_SECONDS_ON_A_CLUSTER = 60
+_TIMES_RARER_ON_A_CLUSTER = 5
 
 
 class Checkpoint:
+    """Saves skip-gram's tables and each aligner's last iteration, and gives them back."""
+
     def __init__(self, output: Path, settings: TrainingRunSettings) -> None:
         self._output, self._folder = output, output / CHECKPOINT_FOLDER
         self._resume = settings.resume
         self._least_seconds = LEAST_SECONDS_ON_A_CLUSTER if settings.cluster else 0
-        self._times_the_cost = _TIMES_THE_COST * (_RARER_ON_A_CLUSTER if settings.cluster else 1)
+        rarity = _TIMES_RARER_ON_A_CLUSTER if settings.cluster else 1
+        self._times_the_cost = _TIMES_THE_COST * rarity
         self._plan: Mapping[str, Any] = {}
         self._stored: tuple[dict[str, Any], Arrays] | None = None
         self._started = self._saved = time.monotonic()
         self._cost: float | None = None
 
     def begin(self, plan: Mapping[str, Any]) -> None:
-        """`plan` holds all that decides the result, under the names by which users know it."""
+        """Load the unfinished run if it is to be resumed, or else start a new checkpoint.
+
+        `plan` holds all that decides the result, under the names by which users know it.
+        """
         plan = {**plan, "isogloss": f"{__version__} ({code_digest()})"}
-        self._plan, exists = plan, (self._folder / MANIFEST).exists()
+        self._plan = plan
+        exists = (self._folder / MANIFEST).exists()
         if exists and self._resume:
             manifest, parts = CHECKPOINT.open(self._folder)
             with damage_errors(self._folder):
@@ -73,19 +85,19 @@ class Checkpoint:
     def save_if_due(
         self, state: dict[str, Any], arrays: Arrays, refresh: Callable[[], None]
     ) -> None:
-        """`refresh` brings `arrays` up to date."""
+        """Save if enough time has passed. `refresh` first brings `arrays` up to date."""
         now = time.monotonic()
         size = sum(array.nbytes for array in arrays.values())
         cost = self._cost or size / _ASSUMED_BYTES_PER_SECOND
-        patience = min(max((now - self._started) / 10, LEAST_SECONDS), MOST_SECONDS)
-        if now - self._saved >= max(patience, self._least_seconds, self._times_the_cost * cost):
+        interval = min(max((now - self._started) * _SHARE_AT_RISK, LEAST_SECONDS), MOST_SECONDS)
+        if now - self._saved >= max(interval, self._least_seconds, self._times_the_cost * cost):
             refresh()
             CHECKPOINT.save(self._folder, {"plan": self._plan, "state": state}, {"arrays": arrays})
             self._saved = time.monotonic()
             self._cost = self._saved - now
 
     def last_iteration(self, name: str) -> tuple[int, Any] | None:
-        """The number of iterations that a stage had done, and its state then."""
+        """Return the number of iterations that a stage had done, and its state then."""
         for folder in self._iterations(name).glob("*"):
             with suppress(*DAMAGE):
                 return int(folder.name), read_record(folder)
@@ -113,6 +125,7 @@ class Checkpoint:
 
 
 def require_same(earlier: Mapping[str, Any], plan: Mapping[str, Any], what: str) -> None:
+    """Refuse to resume a run whose plan differs from the `earlier` one."""
     differences = [
         f"{name} was {_shown(earlier.get(name))} and is now {_shown(value)}"
         for name, value in plan.items()
@@ -126,4 +139,4 @@ def require_same(earlier: Mapping[str, Any], plan: Mapping[str, Any], what: str)
 
 
 def _shown(value: Any) -> str:
-    return {None: "not given", "": "not given"}.get(value) or str(value)
+    return "not given" if value in (None, "") else str(value)

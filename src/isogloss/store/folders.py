@@ -34,18 +34,14 @@ class FolderFormat:
     """False for what a run writes for itself, and so may read and then replace."""
 
     def open(self, path: StrPath, *, whole: bool = True) -> tuple[dict[str, Any], StoredParts]:
-        """The manifest and the parts. Unless they are read `whole`, large ones are only sampled."""
+        """Return the manifest and the parts. Unless `whole`, large parts are barely checked."""
         folder = self._folder(path)
-        manifest = self._manifest(folder)
+        manifest = self._read_manifest(folder)
         with damage_errors(folder):
             parts = StoredParts(folder, manifest["parts"])
         if self.is_input:
-            for place in (
-                folder,
-                folder / MANIFEST,
-                *map(folder.joinpath, manifest["parts"].values()),
-            ):
-                note_input(place, folder)
+            for name in (".", MANIFEST, *manifest["parts"].values()):
+                note_input(folder / name, folder)
         if whole:
             parts.check_whole()
         return manifest, parts
@@ -63,7 +59,7 @@ class FolderFormat:
             if not os.access(existing, os.W_OK):
                 raise IsoglossError(f"cannot write {folder}: {existing} is read-only")
             if (folder / MANIFEST).exists():
-                self._manifest(folder)
+                self._read_manifest(folder)
             elif existing == folder and not all(map(_is_leftover, folder.iterdir())):
                 raise IsoglossError(
                     f"{folder} is not empty and is not an isogloss {self.kind}; "
@@ -109,9 +105,11 @@ class FolderFormat:
         if not (folder / MANIFEST).exists():
             return set()
         with damage_errors(folder):
-            return set(filter(PART_FILE.fullmatch, dict(self._manifest(folder)["parts"]).values()))
+            return set(
+                filter(PART_FILE.fullmatch, dict(self._read_manifest(folder)["parts"]).values())
+            )
 
-    def _manifest(self, folder: Path) -> dict[str, Any]:
+    def _read_manifest(self, folder: Path) -> dict[str, Any]:
         path = folder / MANIFEST
         if not path.is_file():
             cause = f"it has no {MANIFEST}" if folder.exists() else "there is no such folder"

@@ -42,9 +42,9 @@ def file_id(file: StrPath | int) -> FileId | None:
 
 
 @contextmanager
-def guarding(outputs: Iterable[StrPath], *, inherit: bool = True) -> Iterator[None]:
+def guarding(outputs: Iterable[StrPath]) -> Iterator[None]:
     """Refuse to read `outputs` within the block, or the outputs of a call that encloses it."""
-    outer = (inherit and _current.get()) or _Files()
+    outer = _current.get() or _Files()
     existing = {identity: path for path in outputs if (identity := file_id(path))}
     token = _current.set(_Files(outer.outputs | existing, outer.inputs))
     try:
@@ -55,7 +55,7 @@ def guarding(outputs: Iterable[StrPath], *, inherit: bool = True) -> Iterator[No
 
 @contextmanager
 def unguarded() -> Iterator[None]:
-    """Let the block read an output, for a call whose new output holds all of the old one."""
+    """Let the block read an output, for a call that loses nothing by replacing it."""
     token = _current.set(None)
     try:
         yield

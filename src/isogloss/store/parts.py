@@ -21,10 +21,12 @@ from isogloss.store.privacy import PRIVATE_FILE
 
 PART_FILE = re.compile(r"[\w-]+\.[0-9a-f]{12}\.(json|safetensors)")
 
-
 ALWAYS_CHECKED = 8_000_000
 """Bytes. A larger part is checked if it has a stretch of zeros, or is about to be read whole."""
-_DIGEST_LENGTH, _STRETCHES, _STRETCH = 12, 32, 4096
+_DIGEST_LENGTH = 12
+# A large part is searched for zeros at this many places, for one disk block at each.
+_SAMPLES = 32
+_BLOCK_BYTES = 4096
 _DTYPES = {
     "F32": "<f4", "F64": "<f8", "F16": "<f2", "BOOL": "?", "I8": "i1", "U8": "u1",
     "I16": "<i2", "U16": "<u2", "I32": "<i4", "U32": "<u4", "I64": "<i8", "U64": "<u8",
@@ -57,24 +59,24 @@ class StoredParts(Mapping[str, Any]):
     def __init__(self, folder: Path, files: Mapping[str, str]) -> None:
         self._folder = folder
         self._unchecked: dict[str, mmap.mmap] = {}
-        self._parts: dict[str, Any] = {name: self._mapped(files[name]) for name in files}
+        self._parts: dict[str, Any] = {name: self._map_file(files[name]) for name in files}
 
-    def _mapped(self, name: str) -> Arrays | mmap.mmap:
+    def _map_file(self, name: str) -> Arrays | mmap.mmap:
         path = self._folder / name
         if not PART_FILE.fullmatch(name):
             raise ValueError(f"{name!r} is not the name of a part")
         with os_errors("read", path), path.open("rb") as file:
             data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         if len(data) <= ALWAYS_CHECKED or _has_zeros(data):
-            _check(name, data)
+            _check_digest(name, data)
         else:
             self._unchecked[name] = data
-        return data if path.suffix == ".json" else _arrays(path, data)
+        return data if path.suffix == ".json" else _view_arrays(path, data)
 
     def check_whole(self) -> None:
         with damage_errors(self._folder):
             for name, data in self._unchecked.items():
-                _check(name, data)
+                _check_digest(name, data)
         self._unchecked.clear()
 
     def __getitem__(self, name: str) -> Any:
@@ -90,7 +92,7 @@ class StoredParts(Mapping[str, Any]):
         return rest
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A mapping cannot be pickled, but what it holds can."""
+        """Pickle the parts as a plain dictionary, since a memory map cannot be pickled."""
         return dict, (dict(self),)
 
     def __contains__(self, name: object) -> bool:
@@ -104,17 +106,17 @@ class StoredParts(Mapping[str, Any]):
 
 
 def _has_zeros(data: mmap.mmap) -> bool:
-    """As a failed copy or disk leaves them. A few stretches are sampled."""
-    starts = np.linspace(0, len(data) - _STRETCH, _STRETCHES, dtype=np.int64).tolist()
-    return any(data[start : start + _STRETCH] == bytes(_STRETCH) for start in starts)
+    """Whether a sampled block is all zeros, as a failed copy or disk leaves it."""
+    starts = np.linspace(0, len(data) - _BLOCK_BYTES, _SAMPLES, dtype=np.int64).tolist()
+    return any(data[start : start + _BLOCK_BYTES] == bytes(_BLOCK_BYTES) for start in starts)
 
 
-def _check(name: str, data: mmap.mmap) -> None:
+def _check_digest(name: str, data: mmap.mmap) -> None:
     if hashlib.sha256(data).hexdigest()[:_DIGEST_LENGTH] != name.split(".")[1]:
         raise ValueError(f"the content of {name} has changed since it was saved")
 
 
-def _arrays(path: Path, data: mmap.mmap) -> Arrays:
+def _view_arrays(path: Path, data: mmap.mmap) -> Arrays:
     # The library checks the layout, but would copy each tensor that it returned.
     with safe_open(path, "numpy") as checked:
         names = checked.keys()

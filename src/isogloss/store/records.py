@@ -1,4 +1,8 @@
-"""Writes a stage's result as JSON beside raw arrays, and maps it back. No code is stored."""
+"""Writes a stage's result as JSON beside raw arrays, and maps it back. No code is stored.
+
+Unlike the parts of a stored folder, a record adopts the files that a stage has written piece by
+piece. Safetensors would copy each of them, and they are several times the size of the corpus.
+"""
 
 import dataclasses
 import hashlib
@@ -21,8 +25,8 @@ DAMAGE = OSError, ValueError, LookupError, TypeError, AttributeError
 
 
 def write_record(value: Any, folder: Path) -> None:
-    """The folder counts only once it has its RECORD, which is written last."""
-    tree = packed(value, folder)
+    """Write a value into a folder, which counts only once RECORD, the last file, is there."""
+    tree = encode(value, folder)
     with replacing(folder / RECORD, at_once=True) as draft:
         draft.write_text(json.dumps({"result": tree, "digest": _digest(tree, folder)}))
 
@@ -31,35 +35,35 @@ def read_record(folder: Path) -> Any:
     stored = json.loads((folder / RECORD).read_bytes())
     if stored["digest"] != _digest(stored["result"], folder):
         raise ValueError("damaged")
-    return unpacked(stored["result"], folder)
+    return decode(stored["result"], folder)
 
 
 def _digest(tree: Any, folder: Path) -> str:
-    """Of a result and the arrays that it names."""
+    """Digest an encoded value and the arrays that it names."""
     text = json.dumps(tree)
-    files = (own for own in sorted(folder.glob("*.bin")) if own.name in text)
+    files = (path for path in sorted(folder.glob("*.bin")) if path.name in text)
     return hashlib.sha256(" ".join([text, *map(file_digest, files)]).encode()).hexdigest()
 
 
-def packed(value: Any, folder: Path) -> Any:
-    """Plain values for JSON. Arrays become files of `folder`, unless they are already."""
+def encode(value: Any, folder: Path) -> Any:
+    """Turn a value into a tree for JSON. Arrays become files of `folder`, unless they are so."""
     if isinstance(value, np.ndarray):
-        return {"array": [_file_name(value, folder), value.dtype.str, value.shape]}
+        return {"array": [_array_file_name(value, folder), value.dtype.str, value.shape]}
     if isinstance(value, csr_array):
-        return {"sparse": packed(((value.data, value.indices, value.indptr), value.shape), folder)}
+        return {"sparse": encode(((value.data, value.indices, value.indptr), value.shape), folder)}
     if (names := _field_names(type(value))) is not None:
-        fields = {name: packed(getattr(value, name), folder) for name in names}
+        fields = {name: encode(getattr(value, name), folder) for name in names}
         return {"record": [type(value).__module__, type(value).__name__, fields]}
     if isinstance(value, dict):
-        return {"dict": {key: packed(item, folder) for key, item in value.items()}}
+        return {"dict": {key: encode(item, folder) for key, item in value.items()}}
     if isinstance(value, list) and value and isinstance(value[0], str):
         return {"plain": value}
     if isinstance(value, list | tuple):
-        return {type(value).__name__: [packed(item, folder) for item in value]}
+        return {type(value).__name__: [encode(item, folder) for item in value]}
     return {"plain": value}
 
 
-def unpacked(tree: Any, folder: Path) -> Any:
+def decode(tree: Any, folder: Path) -> Any:
     ((kind, content),) = tree.items()
     match kind:
         case "plain":
@@ -69,15 +73,15 @@ def unpacked(tree: Any, folder: Path) -> Any:
             flat = mapped(folder / Path(name).name, dtype) if name else np.empty(0, dtype)
             return flat.reshape(shape)
         case "sparse":
-            arrays, shape = unpacked(content, folder)
+            arrays, shape = decode(content, folder)
             return csr_array(arrays, shape, copy=True)
         case "record":
             module, name, fields = content
-            fields = {field: unpacked(item, folder) for field, item in fields.items()}
+            fields = {field: decode(item, folder) for field, item in fields.items()}
             return _record_class(module, name)(**fields)
         case "dict":
-            return {key: unpacked(item, folder) for key, item in content.items()}
-    return {"list": list, "tuple": tuple}[kind](unpacked(item, folder) for item in content)
+            return {key: decode(item, folder) for key, item in content.items()}
+    return {"list": list, "tuple": tuple}[kind](decode(item, folder) for item in content)
 
 
 def _field_names(kind: type) -> Sequence[str] | None:
@@ -94,7 +98,7 @@ def _record_class(module: str, name: str) -> Any:
     raise ValueError(f"{name} is not a record")
 
 
-def _file_name(array: Array, folder: Path) -> str | None:
+def _array_file_name(array: Array, folder: Path) -> str | None:
     if not array.size:
         return None
     path = file_of(array)

@@ -18,7 +18,7 @@ _PREFIX = "isogloss-"
 def locked_folder(
     root: Path, prefix: str, stack: ExitStack, remove: Callable[[Path], None]
 ) -> Path:
-    """A new folder, which is in use until `stack` closes. Then it is passed to `remove`."""
+    """Make a private folder, lock it until `stack` closes, and then pass it to `remove`."""
     with os_errors("write to", root):
         folder = Path(tempfile.mkdtemp(prefix=prefix, dir=root))
         stack.callback(remove, folder)
@@ -28,10 +28,10 @@ def locked_folder(
     return folder
 
 
-def is_abandoned(folder: Path, *, is_ours: bool = False) -> bool:
+def is_abandoned(folder: Path, *, needs_mark: bool = True) -> bool:
     """Whether a run made this folder and has ended. The system frees a killed run's lock."""
     try:
-        if folder.is_symlink() or not (is_ours or (folder / SCRATCH_MARK).exists()):
+        if folder.is_symlink() or (needs_mark and not (folder / SCRATCH_MARK).exists()):
             return False
         with FileLock(folder / _LOCK, timeout=0):
             return True

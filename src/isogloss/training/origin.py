@@ -13,7 +13,7 @@ from isogloss.methods.inputs import SeededInput
 from isogloss.space.space import Space, load
 from isogloss.store.checkpoint import require_same
 from isogloss.store.folders import CHECKPOINT_FOLDER, MANIFEST
-from isogloss.store.guard import guarding
+from isogloss.store.guard import unguarded
 from isogloss.text.pipeline import Tokenizers
 from isogloss.training.encoding import EncodedCorpus
 from isogloss.training.inputs import OpenCorpus
@@ -62,7 +62,7 @@ def load_finished(folder: Path, origin: Origin, tokenizers: Tokenizers | None) -
     """Load the model in `folder`, unless there is none or an unfinished run is replacing it."""
     if not (folder / MANIFEST).exists() or (folder / CHECKPOINT_FOLDER / MANIFEST).exists():
         return None
-    with guarding((), inherit=False):
+    with unguarded():
         space = load(folder, tokenizers=tokenizers)
     plan = plan_of(origin)
     # An older release had fewer settings.

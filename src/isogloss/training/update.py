@@ -37,7 +37,7 @@ from isogloss.lexicon.gathering.merging import (
     merged_evidence,
     recovered,
 )
-from isogloss.lexicon.occurrences.linked_text import LinkedText, Side
+from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText
 from isogloss.methods.updating import updated_vectors
 from isogloss.run import Run, start_run
 from isogloss.space.space import Space
@@ -217,7 +217,7 @@ def _with_new_words(
 
 
 def _enlarge_vocabulary(
-    known: Vocabulary, batch: Vocabulary, old_text: Side | None, min_count: int
+    known: Vocabulary, batch: Vocabulary, old_text: IndexedSide | None, min_count: int
 ) -> Vocabulary:
     """Add the batch's frequent words. A word's earlier uses count too, if the text was kept."""
     counts = Counter(dict(zip(known.keys, known.counts.tolist(), strict=True)))
