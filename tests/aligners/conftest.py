@@ -11,12 +11,12 @@ from isogloss.corpus.sources import open_sources
 
 @pytest.fixture(scope="session")
 def split_pairs(demo_pairs):
-    """A few hundred real sentence pairs, with spaces between their tokens."""
+    """Short real sentence pairs, with spaces between their tokens."""
     return [
         (" ".join(re.findall(r"\w+|\S", english.lower())), " ".join(rjieba.cut(chinese)))
         for english, chinese in demo_pairs
-        if re.search("dog|cat", english) and not re.search("[ -~]", chinese)
-    ][:400]
+        if len(english) < 30 and not re.search("[ -~]", chinese)
+    ][:1500]
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from isogloss.core.executor import ThreadExecutor
 @pytest.mark.parametrize("name", ALIGNERS)
 def test_links_do_not_depend_on_the_thread_count(name, split_pairs, sharded, run, monkeypatch):
     monkeypatch.setattr("isogloss.aligners.shards._SHARD_CELLS", 3000)
-    shards, vocabularies = sharded(split_pairs)
+    shards, vocabularies = sharded(split_pairs[:700])
     assert len(shards) > 8
 
     def links_on(threads):

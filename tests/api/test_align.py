@@ -63,6 +63,11 @@ def test_a_loaded_aligner_takes_text_without_words(saved):
     assert len(isogloss.align([], load=saved[0])) == 0
 
 
+def test_a_saved_aligner_ignores_the_case_of_language_codes(tmp_path):
+    trained = isogloss.align([("a b", "c d")], langs="en,pt-BR", save=tmp_path)
+    assert list(isogloss.align([("a b", "c d")], langs="EN,pt-br", load=tmp_path)) == list(trained)
+
+
 def test_new_text_is_read_with_the_saved_pipeline(tmp_path):
     isogloss.align([("a-b c", "d")], word_characters="-", save=tmp_path)
     assert isogloss.align([("x-y z", "d")], load=tmp_path)[0].first == ["x-y", "z"]

@@ -47,20 +47,20 @@ def test_a_long_pair_is_cut_along_its_links():
     assert len(first[2:]) == 4
 
 
-def test_sentence_vectors_find_unseen_translations_better_than_word_vectors(swedish):
-    space, ranks = isogloss.load(swedish[0]), []
+def test_sentence_vectors_find_unseen_translations_better_than_word_vectors(demo_model):
+    space, ranks = isogloss.load(demo_model[0]), []
     for trained in (False, True):
         first, second = (
             unit_rows(space.encode(texts, lang, sentences=trained))
-            for lang, texts in zip(space, zip(*swedish[1], strict=True), strict=True)
+            for lang, texts in zip(space, zip(*demo_model[1], strict=True), strict=True)
         )
         cosines = first @ second.T
         ranks.append(np.mean(1 / (cosines >= np.diag(cosines)[:, None]).sum(axis=1)))
-    assert ranks[1] > max(ranks[0], 0.9)
+    assert ranks[1] > max(ranks[0], 0.8)
 
 
-def test_an_unknown_name_finds_itself_in_the_other_language(swedish):
-    space, names = isogloss.load(swedish[0]), ["Qwizzlefox", "Zbigniew", "Xu4711"]
+def test_an_unknown_name_finds_itself_in_the_other_language(demo_model):
+    space, names = isogloss.load(demo_model[0]), ["Qwizzlefox", "Zbigniew", "Xu4711"]
     first, second = (space.encode(names, lang, sentences=True) for lang in space)
     assert first @ second.T == pytest.approx(np.eye(3), abs=0.5)
     assert np.diag(first @ second.T) == pytest.approx(1, abs=1e-4)

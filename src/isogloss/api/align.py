@@ -1,6 +1,7 @@
 """Word alignment of a corpus, with no vectors."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, Self, Unpack
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
@@ -14,14 +15,21 @@ from isogloss.core.catalogue import Entry
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.messages import log, option
 from isogloss.core.progress import Listener
-from isogloss.core.settings import ScaleSettings, StrPath, TrainingRunSettings, warn_of_unused
+from isogloss.core.settings import (
+    FileOrData,
+    OutputPath,
+    ScaleSettings,
+    StrPath,
+    TrainingRunSettings,
+    warn_of_unused,
+)
 from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
 from isogloss.formats.table_output import Number, Sheet, write_table
 from isogloss.run import start_run
 from isogloss.store.atomic import writable_file
-from isogloss.text.languages import UNNAMED
+from isogloss.text.languages import UNNAMED, normal_code
 from isogloss.text.pipeline import Tokenizers
 from isogloss.training.aligning import Aligning
 
@@ -59,7 +67,7 @@ class Aligner:
         *,
         langs: Langs | None = None,
         aligner: str | None = None,
-        dictionary: StrPath | None = None,
+        dictionary: FileOrData | None = None,
         encoder: StrPath | None = None,
         tokenizers: Tokenizers | None = None,
         progress: Listener | None = None,
@@ -73,7 +81,9 @@ class Aligner:
         job = Aligning(
             _sources(corpus, langs, options), options, _encoder(encoder, entry), dictionary
         )
-        with start_run(ScaleSettings.pick(options), progress, tokenizers=tokenizers) as run:
+        with start_run(
+            ScaleSettings.pick(options), progress, repeatable=True, tokenizers=tokenizers
+        ) as run:
             return cls(job.train(entry, run), tokenizers, job.encoder)
 
     @classmethod
@@ -110,11 +120,11 @@ def align(
     langs: Langs | None = None,
     aligner: str | None = None,
     direction: str | None = None,
-    dictionary: StrPath | None = None,
+    dictionary: FileOrData | None = None,
     encoder: StrPath | None = None,
-    save: StrPath | None = None,
+    save: OutputPath | None = None,
     load: Aligner | StrPath | None = None,
-    table: StrPath | None = None,
+    table: OutputPath | None = None,
     tokenizers: Tokenizers | None = None,
     progress: Listener | None = None,
     **options: Unpack[ResumedAlignOptions],
@@ -123,7 +133,7 @@ def align(
 
     The aligner is trained on `corpus` and kept in the folder `save`, if one is named; or it is
     read from the folder `load`. Its translation table is written to the file `table`.
-    `dictionary` is a file of known word pairs. `encoder` is a multilingual encoder's name at
+    `dictionary` holds known word pairs. `encoder` is a multilingual encoder's name at
     Hugging Face, or its folder; `"none"` does without the one that a saved aligner records.
     """
     running = TrainingRunSettings.pick(options)
@@ -136,10 +146,14 @@ def align(
         load = load if isinstance(load, Aligner) else Aligner.load(load)
         entry, sources = ALIGNERS[load._trained.name], _sources(corpus, langs, options, load.langs)
         _check_use(load._trained, aligner, sources[0].langs, options)
+        sources = [replace(source, langs=load.langs) for source in sources]
         encoder, tokenizers = encoder or load.encoder, tokenizers or load._tokenizers
     _check_direction(direction, entry)
     job = Aligning(sources, options, _encoder(encoder, entry, load), dictionary, direction)
-    with ALIGNER_FOLDER.claimed(save), start_run(running, progress, tokenizers=tokenizers) as run:
+    with (
+        ALIGNER_FOLDER.claimed(save),
+        start_run(running, progress, repeatable=True, tokenizers=tokenizers) as run,
+    ):
         alignment = Alignment(
             job.link(load._trained, run) if load else job.train_and_link(entry, save, run)
         )
@@ -213,7 +227,7 @@ def _check_use(
     warn_of_unused(options, option("load"), CorpusSettings, ScaleSettings)
     if name not in (None, trained.name):
         raise IsoglossError(f"{trained.place} holds a {trained.name} aligner, not {name}")
-    if trained.langs != langs:
+    if list(map(normal_code, trained.langs)) != list(map(normal_code, langs)):
         order = ",".join(trained.langs)
         raise IsoglossError(f"{trained.place} aligns {order}, in that order, not {','.join(langs)}")
     if options.get("word_characters"):

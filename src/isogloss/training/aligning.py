@@ -1,6 +1,5 @@
 """From parallel text to its word links, by an aligner that is trained on it or was saved."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -16,7 +15,7 @@ from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.catalogue import Entry
 from isogloss.core.mapped import brought_here
 from isogloss.core.messages import log, option
-from isogloss.core.settings import StrPath, TrainingRunSettings
+from isogloss.core.settings import FileOrData, StrPath, TrainingRunSettings
 from isogloss.corpus.encoded import Bitext, Corpus
 from isogloss.corpus.encoding import encode, require_pairs
 from isogloss.corpus.pairs import ParallelSource
@@ -42,7 +41,7 @@ class Aligning(NamedTuple):
     sources: list[ParallelSource]
     options: Mapping[str, Any]
     encoder: Encoder | None
-    dictionary: StrPath | None = None
+    dictionary: FileOrData | None = None
     direction: str | None = None
 
     def train(self, entry: Entry, run: Run) -> TrainedAligner:
@@ -75,8 +74,7 @@ class Aligning(NamedTuple):
 
     def _encode(self, run: Run, **keeping: Any) -> Corpus:
         reading = CorpusSettings.pick(self.options)
-        dictionary = None if self.dictionary is None else os.fspath(self.dictionary)
-        sources = with_extra_text(self.sources, None, dictionary, None, reading.encoding)
+        sources = with_extra_text(self.sources, None, self.dictionary, None, reading.encoding)
         corpus = encode(sources, reading, run, **keeping)
         require_pairs(corpus, sources)
         return corpus

@@ -8,6 +8,7 @@ from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.translation_table import FORWARD
 from isogloss.core.arrays import owners_of
 
+pytestmark = pytest.mark.slow
 thot = pytest.importorskip("thot.alignment")
 
 
