@@ -21,6 +21,7 @@ from isogloss.formats.collections import read_documents
 from isogloss.formats.files import InputFile
 from isogloss.formats.trec import read_topics
 from isogloss.text.pipeline import TextPipeline
+from isogloss.transfer.inputs import Dataset
 from isogloss.transfer.treebanks.treebank import read_treebank
 from isogloss.vectors.word2vec import read_vectors
 from tests.toy import embedding, sentences
@@ -73,7 +74,7 @@ SAMPLES = {
     "a.conllu": (
         "# text\n1-2\tab\t_\t_\t_\t_\t_\t_\t_\t_\n1\ta\t_\tDET\t_\t_\t2\tdet\t_\t_\n"
         "2\tb\t_\tNOUN\t_\t_\t0\troot\t_\t_\n\n",
-        lambda file: read_treebank(file, "en").tags("ud"),
+        lambda file: read_treebank(Dataset("en", str(file.path))).tags("ud"),
     ),
     "wikitext": (
         "{{a|[[b|c]]}} <ref>d</ref> -{zh-cn:e}- [[f]]\n{|\n|}\n",

@@ -60,11 +60,10 @@ def test_lengths_and_repeats(space_of, write):
     assert np.array(marks, int).tolist() == [[1, 0, 0], [1, 1, 0], [1, 0, 1]]
 
 
-def test_the_order_of_unnamed_sides_is_read_from_their_words(noisy_space, data):
-    paths = [data / f"alignment/awesome-align/zhen.{ending}" for ending in ("src-tgt", "gold")]
-    score = isogloss.evaluate("alignment", noisy_space, paths, source="en")
-    assert (score.source, score.target) == ("en", "zh")
-    assert score.score > 0.2
+def test_the_order_of_unnamed_sides_is_read_from_their_words(noisy_space, write):
+    paths = [write("pairs", "d1 d2 d3 ||| e3 e1\n"), write("links", "0-1 2-0\n")]
+    score = isogloss.evaluate("alignment", noisy_space, paths, source="en", normalize=True)
+    assert (score.source, score.target, score.score, score.total) == ("en", "de", 1, 2)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import numpy as np
 import pytest
 
@@ -51,14 +53,15 @@ def test_the_solver_equals_brute_force(formula):
         assert values == pytest.approx(expected[found], rel=1e-4)
 
 
-def test_3cosadd_equals_gensim(space_of, google, write):
-    questions = google["capital-common-countries"] + google["family"]
+def test_3cosadd_equals_gensim(space_of, write):
+    pairs = [(f"city{number}", f"land{number}") for number in range(25)]
+    questions = [pair + other for pair, other in permutations(pairs, 2)]
     random, vectors = np.random.default_rng(0), {}
     relation = random.normal(size=10)
     for a, a_star, _, _ in questions:
         vectors[a] = random.normal(size=10)
         vectors[a_star] = vectors[a] + relation + 0.7 * random.normal(size=10)
-    del vectors["Paris"]
+    del vectors["city7"]
     space = space_of(en=vectors)
     path = write("set.txt", ": all\n" + "".join(" ".join(four) + "\n" for four in questions))
     expected, (*_, total) = space.to_gensim("en").evaluate_word_analogies(str(path))
@@ -142,11 +145,14 @@ def test_the_table_agrees_with_the_published_capitals(google, data):
     assert set(zip(*words, strict=True)) <= table
 
 
-def test_only_sections_of_equal_size_are_matched(noisy_space, data, caplog):
-    paths = [data / GOOGLE, data / "analogy/ca_translated.txt"]
-    score = isogloss.evaluate("analogy", noisy_space, paths, pattern="EECC")
-    assert (score.source, score.target, score.total) == ("en", "zh", 506)
-    assert "city-in-state" in caplog.text
+def test_only_sections_of_equal_size_are_matched(family, caplog):
+    english, chinese = (
+        {"royal": [words[:4]], "young": [words[2:]] * count}
+        for words, count in ((ENGLISH, 1), (CHINESE, 2))
+    )
+    score = isogloss.evaluate("analogy", family, {"en": english, "zh": chinese}, pattern="EECC")
+    assert (score.source, score.target, score.total) == ("en", "zh", 1)
+    assert "without a match of their size: young" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -12,13 +12,23 @@ def pets(space_of):
     )
 
 
-@pytest.mark.parametrize(("pair", "way"), [("en-zh", "forward"), ("zh-en", "backward")])
-def test_equals_the_yardstick(noisy_space, yardstick_scores, data, pair, way):
-    path = data / f"dictionaries/{pair}.txt.xz"
-    score = isogloss.evaluate("dictionary", noisy_space, path, skip_identical=True)
+@pytest.mark.parametrize("way", [1, -1])
+def test_the_score_equals_a_full_sort_of_cosines(noisy_space, way):
+    (source, target), (mark, other_mark) = ["en", "de"][::way], "ed"[::way]
+    right = {row: [row, row + 300] for row in range(300)}
+    pairs = [(f"{mark}{row}", f"{other_mark}{other}") for row in right for other in right[row]]
+    cosines = noisy_space[source].unit_vectors @ noisy_space[target].unit_vectors.T
+    ranks = np.array([np.sum(cosines[row] >= cosines[row, right[row]].max()) for row in right])
+    score = isogloss.evaluate("dictionary", noisy_space, pairs, source=source)
     assert 0.2 < score.score < 0.9
-    assert score.scored == yardstick_scores[f"queries_{way}"]
-    assert score.score == pytest.approx(yardstick_scores[f"mrr_{way}"], abs=1e-6)
+    assert score.score == pytest.approx(np.mean((ranks <= 10) / ranks))
+    assert score.figures["P@5"] == np.mean(ranks <= 5)
+
+
+def test_identical_entries_can_be_skipped(pets):
+    pairs = [("dog", "狗"), ("Taxi", "taxi")]
+    assert isogloss.evaluate("dictionary", pets, pairs).total == 2
+    assert isogloss.evaluate("dictionary", pets, pairs, skip_identical=True).total == 1
 
 
 def test_any_translation_counts_and_unknown_words_lower_coverage(pets, write):
@@ -37,8 +47,9 @@ def test_a_file_can_be_read_backwards(pets, write):
         assert score.as_dict()["outcomes"] == {"犬": 1 / 2}
 
 
-def test_bands_split_the_queries_by_frequency(noisy_space, data):
-    score = isogloss.evaluate("dictionary", noisy_space, data / "dictionaries/en-zh.0-5000.txt")
+def test_bands_split_the_queries_by_frequency(noisy_space):
+    pairs = zip(noisy_space["en"].words, noisy_space["de"].words, strict=True)
+    score = isogloss.evaluate("dictionary", noisy_space, pairs)
     rows = np.array([noisy_space["en"].index(word) for word in score.outcomes.items])
     assert score.figures["queries, words 1-1000"] == 1000
     assert score.figures["queries, words 1001-5000"] == score.scored - 1000

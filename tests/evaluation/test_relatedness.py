@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 from scipy import stats
+from scipy.spatial import distance
 
 import isogloss
 from isogloss.evaluation.relatedness.pairs import RatedPair, read_pairs
 from isogloss.evaluation.relatedness.task import spearman
 from isogloss.formats.files import InputFile
 
-WORDPAIRS = "similarity/multilingual-wordpairs"
 SIZES = {
     "wordsim353.tsv": 353, "simlex999.txt": 999, "wordsim-240.txt": 240, "wordsim-297.txt": 297,
     "bivec/rare.txt": 2034, "bivec/de.txt": 353, "bivec/zh.txt": 347,
@@ -22,8 +22,16 @@ def test_spearman_equals_scipys_with_ties():
     assert spearman(values) == pytest.approx(stats.spearmanr(values).statistic)
 
 
-def test_one_language_equals_gensim(noisy_space, data):
-    path = data / "similarity/simlex999.txt"
+def rated_pairs(mark):
+    random = np.random.default_rng(0)
+    rows, ratings = random.integers(1600, size=(200, 2)), random.integers(10, size=200)
+    return [
+        (f"{mark}{a}", f"{mark}{b}", rating) for (a, b), rating in zip(rows, ratings, strict=True)
+    ]
+
+
+def test_one_language_equals_gensim(noisy_space, write):
+    path = write("set.tsv", "".join("{}\t{}\t{}\n".format(*pair) for pair in rated_pairs("e")))
     pearson, expected, unknown = noisy_space.to_gensim("en").evaluate_word_pairs(str(path))
     score = isogloss.evaluate("relatedness", noisy_space, path)
     assert (score.source, score.target) == ("en", "en")
@@ -32,11 +40,16 @@ def test_one_language_equals_gensim(noisy_space, data):
     assert score.coverage == pytest.approx(1 - unknown / 100)
 
 
-def test_two_languages_equal_the_yardstick(noisy_space, yardstick_scores, data):
-    paths = [data / WORDPAIRS / f"{lang}-ws353.dataset" for lang in ("zh", "en")]
-    score = isogloss.evaluate("relatedness", noisy_space, paths, source="en")
-    expected = yardstick_scores["relatedness"]
-    assert score.figures["Spearman, en-zh"] == pytest.approx(expected, abs=1e-4)
+def test_two_languages_equal_scipy_on_the_cosines(noisy_space):
+    english, german = noisy_space["en"], noisy_space["de"]
+    rows = [
+        (1 - distance.cosine(english[word], german[other]), rating)
+        for (word, _, rating), (_, other, _) in zip(rated_pairs("e"), rated_pairs("d"), strict=True)
+        if word in english and other in german
+    ]
+    sets = {"de": rated_pairs("d"), "en": rated_pairs("e")}
+    score = isogloss.evaluate("relatedness", noisy_space, sets, source="en")
+    assert score.figures["Spearman, en-de"] == pytest.approx(stats.spearmanr(rows).statistic)
 
 
 def test_bilingual_pairs_go_both_ways_without_repeats(space_of, write):
@@ -84,10 +97,10 @@ def test_layouts(write, text):
     ]
 
 
-def test_sets_that_do_not_match_are_refused(noisy_space, data):
-    paths = [data / "similarity/wordsim353.tsv", data / WORDPAIRS / "zh-ws353.dataset"]
+def test_sets_that_do_not_match_are_refused(noisy_space):
+    sets = {"en": rated_pairs("e"), "de": rated_pairs("d")[::-1]}
     with pytest.raises(isogloss.IsoglossError, match="their ratings disagree"):
-        isogloss.evaluate("relatedness", noisy_space, paths)
+        isogloss.evaluate("relatedness", noisy_space, sets)
 
 
 @pytest.mark.parametrize(

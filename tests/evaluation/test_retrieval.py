@@ -63,12 +63,26 @@ def test_scores_equal_trec_evals(data, cli_json, expected, run, qrels, flags):
         assert f"{result['outcomes'][topic]:.4f}" == printed["map", topic]
 
 
-def test_xquad_equals_the_yardstick(noisy_space, yardstick_scores, data):
-    paths = [data / f"retrieval/xquad/xquad.{lang}.json.xz" for lang in ("en", "zh")]
-    score = isogloss.evaluate("retrieval", noisy_space, paths)
-    assert score.total == 1190
-    # The two split Latin letters and digits in Chinese text a little differently.
-    assert score.score == pytest.approx(yardstick_scores["retrieval"], abs=0.002)
+def test_squad_questions_rank_paragraphs_by_the_cosine_of_their_sums(noisy_space, write):
+    paragraphs = np.random.default_rng(0).integers(1500, size=(60, 12))
+
+    def squad(lang, mark):
+        def text(rows):
+            return " ".join(f"{mark}{row}" for row in rows)
+
+        entries = [
+            {"context": text(rows), "qas": [{"id": number, "question": text(rows[:3]) + " what?"}]}
+            for number, rows in enumerate(paragraphs)
+        ]
+        return write(f"squad.{lang}.json", json.dumps({"data": [{"paragraphs": entries}]}))
+
+    queries = noisy_space["en"].vectors[paragraphs[:, :3]].sum(axis=1)
+    documents = noisy_space["de"].vectors[paragraphs].sum(axis=1)
+    cosines = queries @ documents.T / np.linalg.norm(documents, axis=1)
+    ranks = np.sum(cosines >= cosines.diagonal()[:, None], axis=1)
+    score = isogloss.evaluate("retrieval", noisy_space, [squad("en", "e"), squad("de", "d")])
+    assert 0.2 < score.score < 0.9
+    assert score.outcomes.values == pytest.approx(1 / ranks)
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,15 @@ name = "words_&_{HOSTILE}"
 task = "dictionary"
 data = "test.en-de.txt"
 """
+CLAIM = f"""
+[[claims]]
+text = "Perfect."
+subject = {{ methods = "shuffle", tasks = "words_&_{HOSTILE}" }}
+other = 1.0
+[[published]]
+tasks = "words_&_{HOSTILE}"
+rows = {{ shuffle = 0.123 }}
+"""
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import pytest
 
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.study import plan
-from isogloss.study.cells import NOT_RUN, Cell, Result
+from isogloss.study.cells import NOT_RUN, Cell, CellResult
 from isogloss.study.claims import judge
 from isogloss.study.findings import Findings
 from isogloss.study.tables import make_table, winners_table
@@ -23,7 +23,7 @@ def cell(row, right, covered=100, seed=1, test="test"):
     score = outcomes.score
     facts = {"measure": "P@1", "score": score, "interval": [score - 0.1, score + 0.1]}
     facts |= {"coverage": covered / 100, "figures": {**outcomes.means(), "bare": score}}
-    return Cell(**vars(blank) | {"result": Result(facts, outcomes)})
+    return Cell(**vars(blank) | {"result": CellResult(facts, outcomes)})
 
 
 def findings_of(**rows):
@@ -37,8 +37,8 @@ def table_of(kind, figure="score", **rows):
 
 
 def verdict_of(findings, subject, relation, other, margin=0, figure="score", tests=("test",)):
-    other = plan.Side(other, tests, figure) if isinstance(other, list) else other
-    subject = plan.Side([subject], tests, figure)
+    other = plan.ClaimSide(other, tests, figure) if isinstance(other, list) else other
+    subject = plan.ClaimSide([subject], tests, figure)
     return judge(plan.Claim("", subject, relation, other, margin), findings)
 
 

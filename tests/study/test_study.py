@@ -1,24 +1,18 @@
 import json
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
 
 import isogloss
-from isogloss import IsoglossError
+from tests.study.conftest import CLAIM
 from tests.toy import HOSTILE
 
+pytestmark = pytest.mark.slow
+
 STUDIES = Path(__file__).parents[2] / "studies"
-FITS = "own => own.scrollWidth <= own.clientWidth"
-CLAIM = f"""
-[[claims]]
-text = "Perfect."
-subject = {{ methods = "shuffle", tasks = "words_&_{HOSTILE}" }}
-other = 1.0
-[[published]]
-tasks = "words_&_{HOSTILE}"
-rows = {{ shuffle = 0.123 }}
-"""
+FITS = "box => box.scrollWidth <= box.clientWidth"
 
 
 def run(file, **options):
@@ -38,7 +32,7 @@ def test_cells_equal_separate_runs_with_the_window_that_won_on_dev(study, tmp_pa
         space = isogloss.train(tmp_path / "pairs.tsv", **options, **more)
         return isogloss.evaluate("dictionary", space, tmp_path / f"{part}.en-de.txt").score
 
-    window = max((1, 3), key=lambda own: score("dev", window=own, direction="forward"))
+    window = max((1, 3), key=lambda size: score("dev", window=size, direction="forward"))
     assert [(cell["method"], cell["aligner"], cell["task"]) for cell in cells] == [
         ("shuffle", None, "dictionary"),
         *[("bicin", "fast-align", "dictionary")] * 2,
@@ -174,35 +168,10 @@ def test_a_cluster_gives_the_scores_of_rounds_on_one_machine(study, tmp_path):
     assert [cell["score"] for cell in there] == [cell["score"] for cell in here]
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        ("direction =", "directon =", r"methods\[2\].directon: unknown key; .* is 'direction'"),
-        ("method =", "metod =", r"methods\[1\].metod: unknown key; .* is 'method'"),
-        ("[[tasks]]", "[[task]]", r"task: unknown key; .* is 'tasks'"),
-        ('"bicin"', '"bicim"', r"methods\[2\].method: unknown name 'bicim'; .* is 'bicin'"),
-        ('"reverse"', '"revers"', r"methods\[2\].direction: .* did you mean 'reverse'"),
-        ("dim = 4", "dim = 0", "settings.dim: dim must be at least 1"),
-        ("window = [", "windw = [", r"tunings.window.choose.windw: .* is 'window'"),
-        ('"dev.en', '"test.en', "tunings.window.data: this is the test set of"),
-        ('"pairs.tsv"', '"$DATA/a"', "corpora.toy.files: unknown variable 'DATA'"),
-        ('"pairs.tsv"', "7", "corpora.toy.files: must be text"),
-        ("[[tasks]]", '[[tasks]]\neach = "l"', r"tasks\[1\].each: unknown name 'l'; none is"),
-        ("[settings]", "[settings", "is not TOML"),
-        ('s = "shuffle", t', 's = "shufle", t', r"claims\[1\].subject.methods: .* is 'shuffle'"),
-        ("other = 1.0", "other = 1", r"claims\[1\].other: must be a number with a decimal"),
-        ("= 0.123", "= [0.1, 0.2]", r"published\[1\].rows.shuffle: give 1 figures"),
-    ],
-)
-def test_a_fault_in_the_file_is_named_before_any_work(study, tmp_path, old, new, message):
-    with pytest.raises(IsoglossError, match=message):
-        run(study(old, new, CLAIM))
-    assert not (tmp_path / "out").exists()
-
-
-def test_a_folder_of_other_files_is_refused(study, tmp_path):
-    with pytest.raises(IsoglossError, match="is not empty and holds no study"):
-        run(study(), output=tmp_path)
+def test_a_study_may_be_given_as_its_tables(study, tmp_path, monkeypatch):
+    cells, _ = run(study())
+    monkeypatch.chdir(tmp_path)
+    assert isogloss.run_study(tomllib.loads(study().read_text()), output="out") == cells
 
 
 def test_the_report_is_offline_and_keeps_names_as_text(study, tmp_path, visit):
@@ -236,6 +205,6 @@ def test_the_papers_studies_run_in_their_quick_form(cli, data, tmp_path, monkeyp
     report = (tmp_path / "report.html").read_text("utf-8")
     titles = re.findall("<(?:h1|caption|figcaption)>([^<]*)", report)
     assert re.search(r"paper: 0\.(480|530)", report)
-    assert sum("(quick run)" in own for own in titles) > 10
+    assert sum("(quick run)" in title for title in titles) > 10
     assert "Items scored: " in (tmp_path / "tables.md").read_text("utf-8")
     assert not re.search("Tsinghua|help pages|Dependency Treebank", " ".join(titles))

@@ -1,4 +1,4 @@
-"""Two made-up languages whose words share no spelling, so that only vectors can carry a lesson."""
+"""Two made-up languages that share no spelling, so that only vectors can connect them."""
 
 import numpy as np
 import pytest

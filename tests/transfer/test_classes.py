@@ -1,6 +1,7 @@
 """Classifier, Tagger and Parser on data in memory."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import isogloss
@@ -20,24 +21,35 @@ def reloaded(space, tmp_path):
 
 def columns(sentences):
     rows = list(sentences)
-    return [[word[0] for word in own] for own in rows], [[word[1:] for word in own] for own in rows]
+    return [[word[0] for word in row] for row in rows], [[word[1:] for word in row] for row in rows]
 
 
 @pytest.mark.parametrize("labels", [["thing", "act"], np.array([5, 2])])
 def test_a_classifier_gives_back_labels_of_the_kind_that_it_was_given(space, reloaded, labels):
-    for own in reloaded(Classifier.train(space, ["cat dog", ["saw"]], labels, lang="en")):
-        assert own.predict(["gab", "Kuh!", "yak"], lang="de") == [labels[1], labels[0], None]
-        assert own.classes[own.probabilities(["gab"], lang="de").argmax()] == labels[1]
+    for classifier in reloaded(Classifier.train(space, ["cat dog", ["saw"]], labels, lang="en")):
+        assert classifier.predict(["gab", "Kuh!", "yak"], lang="de") == [labels[1], labels[0], None]
+        assert (
+            classifier.classes[classifier.probabilities(["gab"], lang="de").argmax()] == labels[1]
+        )
+
+
+def test_a_classifier_takes_data_in_place_of_its_files(space):
+    frame = pd.DataFrame({"id": [1, 2], "Text": ["cat dog", "saw"], "label": [5, 2]})
+    for data in (frame, zip(frame.Text, frame.label, strict=True), frame.to_dict("records")):
+        classifier = Classifier.train(space, data, lang="en")
+        for texts in (["gab", ["Kuh"]], pd.DataFrame({"text": ["gab", "Kuh"]})):
+            found = classifier.apply(texts, lang="de")
+            assert [(each.document, each.label) for each in found] == [("1", 2), ("2", 5)]
 
 
 def test_a_tagger_learns_from_lists_what_it_learns_from_a_file(space, clauses, treebank, reloaded):
     tokens, trees = columns(clauses("en", 60))
     tagger = Tagger.train(
-        space, tokens, [[own[0] for own in tree] for tree in trees], lang="en", sigma=1
+        space, tokens, [[word[0] for word in tree] for tree in trees], lang="en", sigma=1
     )
     german, right = columns(clauses("de", 9))
-    for own in (*reloaded(tagger), Tagger.train(space, treebank("en.conllu", "en"), sigma=1)):
-        assert own.predict(german, lang="de") == [[word[0] for word in tree] for tree in right]
+    for each in (*reloaded(tagger), Tagger.train(space, treebank("en.conllu", "en"), sigma=1)):
+        assert each.predict(german, lang="de") == [[word[0] for word in tree] for tree in right]
     found = tagger.predict(["Kuh sah. Eul", [], ["kuh", " "]], lang="de")
     assert list(map(len, found)) == [4, 0, 2]
 
@@ -67,7 +79,7 @@ def test_each_given_token_gets_one_answer(space):
 def test_a_parser_gives_trees_and_the_places_of_their_words(space, clauses, treebank, reloaded):
     tagger = Tagger.train(space, treebank("en.conllu", "en"), sigma=1)
     german, right = columns(clauses("de", 9))
-    expected = [[(tag, head, label.split(":")[0]) for tag, head, label in own] for own in right]
+    expected = [[(tag, head, label.split(":")[0]) for tag, head, label in tree] for tree in right]
     for parser in reloaded(Parser.train(space, *columns(clauses("en", 60)), lang="en")):
         assert parser.predict(german, lang="de", tagger=tagger) == expected
     text = " kuh  sah eul. Ziu gab kuh."

@@ -8,8 +8,8 @@ from sklearn.metrics import f1_score
 
 import isogloss
 from isogloss.evaluation.classification import language_folder, macro_f1
-from isogloss.transfer.classification.documents import document_set
-from isogloss.transfer.inputs import LanguagePath
+from isogloss.transfer.classification.documents import read_dataset
+from isogloss.transfer.inputs import Dataset
 from isogloss.transfer.settings import ClassifierSettings
 from tests.toy import embedding
 
@@ -17,7 +17,7 @@ TRAINING = 'Label;Text\nthing;"cat; ""dog""\ncow"\nact;saw bit\nthing;Dog\nact;f
 
 
 def documents(path, split="test"):
-    return list(document_set(LanguagePath("en", str(path)), ClassifierSettings(), split).documents)
+    return list(read_dataset(Dataset("en", str(path)), ClassifierSettings(), split))
 
 
 def test_macro_f1_equals_scikit_learns():
@@ -102,12 +102,13 @@ def test_each_folder_is_a_class(tmp_path, write):
     write("C/1.txt", "one\ntwo")
     write("C/.DS_Store", b"\xff")
     write("E/2.xml", "<n><headline>Up</headline><text><p>far</p></text><code>ECAT</code></n>")
-    assert [own[:3] for own in documents(tmp_path)] == [
+    assert [document[:3] for document in documents(tmp_path)] == [
         ("C/1.txt", "one\ntwo", "C"),
         ("E/2.xml", "Up far", "E"),
     ]
 
 
+@pytest.mark.slow
 def test_published_sets_are_read_as_they_are(data):
     reviews = documents(data / "classification/webis-cls-10/fr/dvd/test.review.xz")
     assert Counter(review.label for review in reviews) == {"dvd": 2000}

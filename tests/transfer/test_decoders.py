@@ -108,7 +108,7 @@ def test_one_update_makes_the_gold_tree_beat_the_guess_by_its_errors(combination
     margins[gold, words] = -1
     guess = best_tree(margins)
     weights = arcs.train(graphs, gold, TreebankSettings(passes=1))
-    scores = arcs._scores(arcs._sentence(graphs, 0), weights)
+    scores = arcs._scores(arcs._sentence_features(graphs, 0), weights)
     lead = scores[gold, words].sum() - scores[guess, words].sum()
     assert lead == pytest.approx(np.sum(guess != gold), rel=1e-3)
     assert lead > 0

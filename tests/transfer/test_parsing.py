@@ -8,6 +8,7 @@ from safetensors.numpy import load_file, save_file
 import isogloss
 from isogloss.evaluation.settings import ParsingSettings
 from isogloss.formats.files import InputFile
+from isogloss.transfer.inputs import Dataset
 from isogloss.transfer.parsing.parser import ParseModel
 from isogloss.transfer.treebanks.treebank import read_treebank
 
@@ -55,12 +56,12 @@ def test_vectors_decide_what_tags_cannot(space, write):
 
 
 def test_an_unknown_word_gets_the_mean_vector_of_its_tag(space, treebank, write):
-    train = read_treebank(InputFile(treebank("en.conllu", "en")), "en")
-    reading = ParseModel.fit(space, [train], "ud", ParsingSettings(sigma=1)).reading
-    test = read_treebank(InputFile(write("a.conllu", "1\tyak\t_\tVERB" + "\t_" * 6)), "de")
-    table, (row,) = reading.graphs([test]).vectors
+    train = read_treebank(Dataset("en", treebank("en.conllu", "en")))
+    features = ParseModel.fit(space, [train], "ud", ParsingSettings(sigma=1)).features
+    test = read_treebank(Dataset("de", write("a.conllu", "1\tyak\t_\tVERB" + "\t_" * 6)))
+    table, (row,) = features.graphs([test]).vectors
     verbs = np.mean([space["en"][verb] for verb in ("saw", "bit", "fed")], axis=0)
-    np.testing.assert_allclose(table[row], verbs @ reading.vectors.projection, atol=1e-5)
+    np.testing.assert_allclose(table[row], verbs @ features.vectors.projection, atol=1e-5)
 
 
 def test_raw_text_is_tagged_and_parsed(cli, model, parser):
@@ -71,6 +72,7 @@ def test_raw_text_is_tagged_and_parsed(cli, model, parser):
     assert [(word["head"], word["deprel"]) for word in second] == [(0, "root")]
 
 
+@pytest.mark.slow
 def test_a_treebank_keeps_its_tags_and_tokens_and_gets_whole_trees(cli, model, parser, data):
     path = data / "treebanks/ud/en_ewt-ud-test.conllu.xz"
     parsed = conllu.parse(cli("parse", "apply", model, parser, path).stdout)

@@ -40,8 +40,26 @@ def test_a_dictionary_constrains_the_tags(space, files, clauses, write):
         isogloss.evaluate("tagging", space, files, tag_dictionary=write("bad.dic", "a\tX\nb\tNN\n"))
 
 
+def test_treebanks_and_dictionaries_may_be_given_as_data(space, clauses):
+    english, german = (list(clauses(lang, 20)) for lang in ("en", "de"))
+    tagged = [[word[:2] for word in sentence] for sentence in german]
+    entries = {form: tag for sentence in tagged for form, tag in sentence}
+    data = {"en": english, "de": tagged}
+    assert isogloss.evaluate("tagging", space, data, sigma=0).score < 0.9
+    for dictionary in (entries, iter(entries.items())):
+        assert (
+            isogloss.evaluate("tagging", space, data, sigma=0, tag_dictionary=dictionary).score == 1
+        )
+    tuned = isogloss.evaluate("tagging", space, data, sigma=1e-6, dev={"fr": german})
+    assert tuned.settings["sigma"] == 1
+    with pytest.raises(isogloss.IsoglossError, match="is the test set"):
+        isogloss.evaluate("tagging", space, data, dev={"de": tagged})
+    with pytest.raises(isogloss.IsoglossError, match=r"as in \{'en': data\}"):
+        isogloss.evaluate("tagging", space, data, dev=german)
+
+
 def test_a_coarse_entry_allows_its_ud_tags_and_a_first_capital_is_ambiguous():
-    sentence = conll.Sentence.of_forms(["Essen", "Essen", "ESSEN", "neu"], 1)
+    sentence = conll.ConllSentence.of_forms(["Essen", "Essen", "ESSEN", "neu"], 1)
     dictionary = {"Essen": ["NOUN"], "essen": ["VERB"]}
     allowed = allowed_tags(dictionary, Treebank("", "de", [sentence]), "ud")
     nouns, verbs = {"NOUN", "PROPN"}, {"VERB", "AUX"}
@@ -74,6 +92,7 @@ def test_a_tagger_refuses_other_vectors(cli, other_model, tagger):
     assert "trained with other vectors" in result.stderr
 
 
+@pytest.mark.slow
 def test_projection_teaches_a_language_without_vectors(cli, model, files, clauses, write, tmp_path):
     sides = (
         [" ".join(row[0] for row in each) for each in clauses(lang, 200)] for lang in ["en", "de"]
@@ -85,3 +104,17 @@ def test_projection_teaches_a_language_without_vectors(cli, model, files, clause
     assert tags_in(cli("tag", "apply", model, folder, files[1]).stdout) == gold
     refused = cli("tag", "apply", model, folder, "--to", "fr", stdin="kuh", status=2)
     assert "trained for de, not fr" in refused.stderr
+
+
+@pytest.mark.slow
+def test_parallel_text_may_be_given_as_token_lists(space, clauses):
+    def tokens(lang):
+        return [[f"{form} x" for form, *_ in sentence] for sentence in clauses(lang, 200)]
+
+    english = [[(f"{form} x", tag) for form, tag, *_ in words] for words in clauses("en", 60)]
+    parallel = zip(tokens("en"), tokens("de"), strict=True)
+    tagger = isogloss.Tagger.train(
+        space, english, lang="en", parallel=parallel, target="de", sigma=0
+    )
+    expected = [[word[1] for word in sentence] for sentence in clauses("de", 200)]
+    assert tagger.predict(tokens("de"), lang="de") == expected

@@ -7,10 +7,10 @@ import pytest
 from isogloss import IsoglossError
 from isogloss.formats.files import InputFile
 from isogloss.text.pipeline import TextPipeline
-from isogloss.transfer.inputs import LanguagePath, language_path
+from isogloss.transfer.inputs import Dataset, with_language
 from isogloss.transfer.settings import TreebankSettings
 from isogloss.transfer.treebanks import conll
-from isogloss.transfer.treebanks.new_text import file_sentences, raw_sentences
+from isogloss.transfer.treebanks.annotation import file_sentences, raw_sentences
 from isogloss.transfer.treebanks.tagsets import TAGSETS
 from isogloss.transfer.treebanks.training import read_sources
 from isogloss.transfer.treebanks.treebank import read_treebank
@@ -21,12 +21,13 @@ def rows(*lines):
     return "".join(line.replace(" ", "\t") + "\n" for line in lines)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["en_ewt-ud-test", "zh_gsdsimp-ud-dev"])
 def test_reading_agrees_with_the_conllu_package_and_writing_restores_the_file(data, name):
     path = data / "treebanks" / "ud" / f"{name}.conllu.xz"
     text, treebank = (
         lzma.decompress(path.read_bytes()).decode(),
-        read_treebank(InputFile(path), "x"),
+        read_treebank(Dataset("x", path)),
     )
     words = [word for tree in conllu.parse(text) for word in tree if isinstance(word["id"], int)]
     assert treebank.column(conll.FORM) == [word["form"] for word in words]
@@ -36,7 +37,7 @@ def test_reading_agrees_with_the_conllu_package_and_writing_restores_the_file(da
 
 
 def test_conll_x_is_read_with_its_twelve_tags(data):
-    treebank = read_treebank(InputFile(data / "treebanks/udt-v2/es-universal-test.conll"), "es")
+    treebank = read_treebank(Dataset("es", data / "treebanks/udt-v2/es-universal-test.conll"))
     assert (treebank.tagset, len(treebank.sentences)) == ("coarse", 300)
     assert treebank.labels().count("root") == np.sum(treebank.heads == 0)
     assert TAGSETS["ud"][treebank.tags("ud")[-1]] == "PUNCT"
@@ -56,7 +57,7 @@ def test_conll_x_is_read_with_its_twelve_tags(data):
 def test_a_bad_row_is_named_by_its_line(write, line, cause):
     path = write("bad.conllu", "\n# text = a b\n" + rows("1 a _ VERB _ _ 0 root _ _", line))
     with pytest.raises(IsoglossError, match=f"bad.conllu, line 4: .*{cause}"):
-        treebank = read_treebank(InputFile(path), "en")
+        treebank = read_treebank(Dataset("en", path))
         _ = treebank.tags("ud"), treebank.heads
 
 
@@ -85,14 +86,14 @@ def test_lines_are_split_into_sentences(write):
 
 def test_several_sources_give_equal_amounts_and_keep_to_one_scheme(treebank):
     parts = [
-        LanguagePath("en", treebank("a.conllu", "en", 90)),
-        LanguagePath("de", treebank("b.conllu", "de", 20)),
+        Dataset("en", treebank("a.conllu", "en", 90)),
+        Dataset("de", treebank("b.conllu", "de", 20)),
     ]
     assert [len(each.sentences) for each in read_sources(parts, TreebankSettings())] == [20, 20]
     assert len(read_sources(parts, TreebankSettings(unbalanced=True))[0].sentences) == 90
     with pytest.raises(IsoglossError, match="cannot mix UD with UDT"):
         read_sources(
-            [*parts, LanguagePath("fr", treebank("c.conll", "de", stop="."))], TreebankSettings()
+            [*parts, Dataset("fr", treebank("c.conll", "de", stop="."))], TreebankSettings()
         )
 
 
@@ -101,7 +102,7 @@ def test_several_sources_give_equal_amounts_and_keep_to_one_scheme(treebank):
     ["de=en.conll", "en/de_gsd-ud-dev.conllu", "a.de.csv", "deu_Latn/dev.tsv", "de/dvd/a.xz"],
 )
 def test_a_file_names_its_language(space, path):
-    assert language_path(space, path).lang == "de"
+    assert with_language(space, Dataset.parse(path)).lang == "de"
 
 
 def test_vectors_are_reduced_and_scaled_and_unknown_words_get_the_mean(space, write):
@@ -113,5 +114,5 @@ def test_vectors_are_reduced_and_scaled_and_unknown_words_get_the_mean(space, wr
     np.testing.assert_allclose(strengths, strengths[0], rtol=1e-4)
 
     path = write("a.conllu", rows("1 Cat _ X _ _ 0 root _ _", "2 yak _ X _ _ 1 dep _ _"))
-    table, found = features.of(read_treebank(InputFile(path), "en"))
+    table, found = features.encode(read_treebank(Dataset("en", path)))
     np.testing.assert_allclose(table[found], [reduced[0], reduced[:8].mean(axis=0)], atol=1e-6)

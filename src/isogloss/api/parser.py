@@ -1,65 +1,54 @@
 """Dependency trees, learnt in one language and given to text in any."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from typing import Any, Self, Unpack
 
-from isogloss.api.annotation import AnnotatedSentence, Annotator, training_treebanks
+from isogloss.api.annotation import AnnotatedSentence, wrap_sentences
 from isogloss.api.options import AnnotationOptions, ParserOptions
 from isogloss.api.public import public
 from isogloss.api.tagger import Tagger
+from isogloss.api.task_model import TaskModel
 from isogloss.core.progress import Listener
-from isogloss.core.settings import RunSettings, StrPath
-from isogloss.run import start_run
-from isogloss.space.space import Space, opened
+from isogloss.core.settings import FileOrData, OutputPath, RunSettings, StrPath
+from isogloss.space.space import Space
 from isogloss.store.folders import FolderFormat
-from isogloss.transfer.parsing.parser import ParseModel
-from isogloss.transfer.parsing.tuning import resolved_settings
-from isogloss.transfer.settings import AnnotationSettings, ParserSettings, TaggerSettings
-from isogloss.transfer.tagging.tagger import TaggedText, TagModel
-from isogloss.transfer.treebanks.conll import HEAD, LABEL, NONE, TAG
-from isogloss.transfer.treebanks.treebank import Treebank
+from isogloss.transfer.parsing.pipeline import ParsePipeline, train_parser
+from isogloss.transfer.settings import AnnotationSettings, ParserSettings
+from isogloss.transfer.treebanks.annotation import Annotator
+from isogloss.transfer.treebanks.conll import HEAD, LABEL, TAG
 
 Tree = Iterable[tuple[str, int, str]]
 """Each token's tag, head and relation. Heads count from 1, with 0 for the root."""
 
 
-class Parser(Annotator):
-    """Get one from `Parser.train` or `Parser.load`. It has a tagger of its own."""
+class Parser(TaskModel):
+    """Get one from `Parser.train` or `Parser.load`. It comes with a tagger."""
 
     _FOLDER = FolderFormat("parser", version=1)
-
-    def _restore(self) -> None:
-        self._model = ParseModel.restore(self._space, self._parts)
-        self._tagger = Tagger(self._space, self._facts, self._parts)
+    _SETTINGS = ParserSettings
+    _LEARNER = ParsePipeline
+    _ANSWERS = "trees"
 
     @classmethod
     @public(ParserSettings, RunSettings)
     def train(
         cls,
         model: Space | StrPath,
-        sentences: Iterable[Any] | StrPath,
+        sentences: FileOrData,
         trees: Iterable[Tree] | None = None,
         *,
         lang: str | None = None,
-        output: StrPath | None = None,
+        output: OutputPath | None = None,
         progress: Listener | None = None,
         **options: Unpack[ParserOptions],
     ) -> Self:
         """Learn from lists of tokens, and from the (tag, head, relation) of each token.
 
-        Without `trees`, `sentences` names CoNLL files, each perhaps as LANG=FILE.
+        Without `trees`, `sentences` names CoNLL files, each perhaps as LANG=FILE, or holds lists
+        of (token, tag, head, relation).
         """
-        space, settings = opened(model), ParserSettings.pick(options)
-        columns = {"tag": TAG, "head": HEAD, "relation": LABEL}
-        with cls._FOLDER.claimed(output), start_run(RunSettings.pick(options), progress) as run:
-            sources = training_treebanks(space, sentences, trees, lang, settings, columns)
-            tagset = sources[0].tagset
-            settings = resolved_settings(space, sources, tagset, settings, run)
-            parser = ParseModel.fit(space, sources, tagset, settings)
-            tagging = TaggerSettings(normalize=settings.normalize, seed=settings.seed)
-            tagger = TagModel.fit(space, TaggedText.gold(sources, tagset), tagging)
-            return cls._finished(space, sources, settings, parser.parts() | tagger.parts(), output)
+        return cls._train(train_parser, model, sentences, trees, lang, output, progress, options)
 
     @public(AnnotationSettings)
     def predict(
@@ -70,42 +59,27 @@ class Parser(Annotator):
         tagger: Tagger | StrPath | None = None,
         **options: Unpack[AnnotationOptions],
     ) -> list[list[tuple[str, int, str]]]:
-        """The (tag, head, relation) of each token of each sentence: a token list or raw text."""
-        settings = AnnotationSettings.pick(options)
-        found = self._words(sentences, lang, settings, self._parsing(tagger, settings))
-        return [[(own.tag, own.head or 0, own.relation or "") for own in words] for words in found]
+        """Give the (tag, head, relation) of each token of each token list or raw sentence."""
+        parsed = self._annotator(tagger, options).each(sentences, lang)
+        return [[(word[TAG], int(word[HEAD]), word[LABEL]) for word in words] for words in parsed]
 
     @public(AnnotationSettings)
     def apply(
         self,
-        text: StrPath | Iterable[Any],
+        text: FileOrData,
         *,
         lang: str | None = None,
         tagger: Tagger | StrPath | None = None,
         **options: Unpack[AnnotationOptions],
     ) -> Iterator[AnnotatedSentence]:
-        """The parsed sentences of a raw or CoNLL file, or of a list of texts, one by one.
+        """Yield the parsed sentences of a raw or CoNLL file, or of a list of texts.
 
         Sentences that lack a tag are tagged first; with `tagger`, all are, and by that one.
         """
-        settings = AnnotationSettings.pick(options)
-        return self._sentences(text, lang, settings, self._parsing(tagger, settings))
+        return wrap_sentences(self._annotator(tagger, options).stream(text, lang))
 
-    def _parsing(
-        self, tagger: Tagger | StrPath | None, settings: AnnotationSettings
-    ) -> Callable[[Treebank], None]:
-        if tagger and not isinstance(tagger, Tagger):
+    def _annotator(self, tagger: Tagger | StrPath | None, options: Mapping[str, Any]) -> Annotator:
+        if tagger is not None and not isinstance(tagger, Tagger):
             tagger = Tagger.load(tagger, self._space)
-        tag = (tagger if isinstance(tagger, Tagger) else self._tagger)._tagging(settings)
-
-        def annotate(batch: Treebank) -> None:
-            untagged = [
-                sentence
-                for sentence in batch.sentences
-                if tagger or any(word[TAG] == NONE for word in sentence.words)
-            ]
-            if untagged:
-                tag(replace(batch, sentences=untagged))
-            self._model.annotate(batch)
-
-        return annotate
+        annotate = partial(self._model.annotate, tagger=tagger and tagger._model)
+        return Annotator(self._space, annotate, AnnotationSettings.pick(options))

@@ -1,66 +1,60 @@
 """Parts of speech, learnt in one language and given to text in any."""
 
-import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, Self, Unpack
 
-from isogloss.api.annotation import AnnotatedSentence, Annotator, training_treebanks
+from isogloss.api.annotation import AnnotatedSentence, wrap_sentences
 from isogloss.api.options import AnnotationOptions, TaggerOptions
 from isogloss.api.public import public
+from isogloss.api.task_model import TaskModel
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import option
 from isogloss.core.progress import Listener
-from isogloss.core.settings import RunSettings, StrPath
-from isogloss.run import start_run
-from isogloss.space.space import Space, opened
+from isogloss.core.settings import FileOrData, OutputPath, RunSettings, StrPath
+from isogloss.space.space import Space
 from isogloss.store.folders import FolderFormat
 from isogloss.transfer.settings import AnnotationSettings, TaggerSettings
-from isogloss.transfer.tagging.dictionary import read_tag_dictionary
 from isogloss.transfer.tagging.tagger import TagModel
-from isogloss.transfer.tagging.training import prepare_tagging
+from isogloss.transfer.tagging.training import train_tagger
+from isogloss.transfer.treebanks.annotation import Annotator
 from isogloss.transfer.treebanks.conll import TAG
-from isogloss.transfer.treebanks.treebank import Treebank
 
 
-class Tagger(Annotator):
+class Tagger(TaskModel):
     """Get one from `Tagger.train` or `Tagger.load`."""
 
     _FOLDER = FolderFormat("tagger", version=1)
-
-    def _restore(self) -> None:
-        self._model = TagModel.restore(self._space, self._parts)
+    _SETTINGS = TaggerSettings
+    _LEARNER = TagModel
+    _ANSWERS = "tags"
 
     @classmethod
     @public(TaggerSettings, RunSettings)
     def train(
         cls,
         model: Space | StrPath,
-        sentences: Iterable[Any] | StrPath,
+        sentences: FileOrData,
         tags: Iterable[Iterable[str]] | None = None,
         *,
         lang: str | None = None,
         target: str | None = None,
-        output: StrPath | None = None,
+        output: OutputPath | None = None,
         progress: Listener | None = None,
         **options: Unpack[TaggerOptions],
     ) -> Self:
         """Learn from lists of tokens and their tags, which are UD's or the 12 universal ones.
 
-        Without `tags`, `sentences` names CoNLL files, each perhaps as LANG=FILE. `target` is the
-        language that `parallel` leads to.
+        Without `tags`, `sentences` names CoNLL files, each perhaps as LANG=FILE, or holds lists
+        of (token, tag). `target` is the language that `parallel` leads to.
         """
-        space, settings = opened(model), TaggerSettings.pick(options)
-        if bool(settings.parallel) != bool(target):
+        if (options.get("parallel") is None) != (target is None):
             raise IsoglossError(
                 f"{option('parallel')} and {option('target')} go together: the text, and its "
                 "other language"
             )
-        with cls._FOLDER.claimed(output), start_run(RunSettings.pick(options), progress) as run:
-            sources = training_treebanks(space, sentences, tags, lang, settings, {"tag": TAG})
-            target, tagset = space[target or sources[0].lang].lang, sources[0].tagset
-            tagged, settings = prepare_tagging(space, sources, tagset, target, settings, run)
-            parts = TagModel.fit(space, tagged, settings).parts()
-            return cls._finished(space, sources, settings, parts, output)
+        train = partial(train_tagger, target=target)
+        return cls._train(train, model, sentences, tags, lang, output, progress, options)
 
     @public(AnnotationSettings)
     def predict(
@@ -70,23 +64,18 @@ class Tagger(Annotator):
         lang: str | None = None,
         **options: Unpack[AnnotationOptions],
     ) -> list[list[str]]:
-        """The tags of each sentence, which is a list of tokens or raw text."""
-        settings = AnnotationSettings.pick(options)
-        found = self._words(sentences, lang, settings, self._tagging(settings))
-        return [[word.tag for word in words] for words in found]
+        """Give the tags of each sentence, which is a list of tokens or raw text."""
+        annotator = Annotator(self._space, self._model.annotate, AnnotationSettings.pick(options))
+        return [[word[TAG] for word in words] for words in annotator.each(sentences, lang)]
 
     @public(AnnotationSettings)
     def apply(
         self,
-        text: StrPath | Iterable[Any],
+        text: FileOrData,
         *,
         lang: str | None = None,
         **options: Unpack[AnnotationOptions],
     ) -> Iterator[AnnotatedSentence]:
-        """The tagged sentences of a raw or CoNLL file, or of a list of texts, one by one."""
-        settings = AnnotationSettings.pick(options)
-        return self._sentences(text, lang, settings, self._tagging(settings))
-
-    def _tagging(self, settings: AnnotationSettings) -> Callable[[Treebank], None]:
-        dictionary = read_tag_dictionary(settings.tag_dictionary, settings.encoding)
-        return functools.partial(self._model.annotate, dictionary=dictionary)
+        """Yield the tagged sentences of a raw or CoNLL file, or of a list of texts."""
+        annotator = Annotator(self._space, self._model.annotate, AnnotationSettings.pick(options))
+        return wrap_sentences(annotator.stream(text, lang))

@@ -1,31 +1,41 @@
-"""What classifiers, taggers and parsers share: each serves one Space, and is kept in a folder."""
+"""The base of Classifier, Tagger and Parser: each serves one Space, and is kept in a folder."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, ClassVar, Self
 
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed, log, option
-from isogloss.core.settings import Settings, StrPath
+from isogloss.core.messages import log
+from isogloss.core.progress import Listener
+from isogloss.core.settings import OutputPath, RunSettings, Settings, StrPath
 from isogloss.corpus.record_pairs import strings
-from isogloss.formats.paths import are_texts, paths_in
+from isogloss.formats.paths import are_texts
+from isogloss.run import start_run
 from isogloss.space.space import Space, opened
 from isogloss.store.folders import FolderFormat
 from isogloss.store.parts import damage_errors
-from isogloss.transfer.inputs import LanguagePath, language_path, languages_of
+from isogloss.transfer.inputs import (
+    AnnotatedText,
+    Dataset,
+    languages_of,
+    list_datasets,
+    text_language,
+    with_language,
+)
 
 
-class TaskModel(ABC):
+class TaskModel:
     _FOLDER: ClassVar[FolderFormat]
+    _SETTINGS: ClassVar[type[Settings]]
+    _LEARNER: ClassVar[Any]
+    """The class of `_model`, which `parts` takes apart and `restore` puts together."""
+    _ANSWERS: ClassVar[str]
+    """What it learns to give, for messages."""
 
     def __init__(self, space: Space, facts: Mapping[str, Any], parts: Mapping[str, Any]) -> None:
         self._space, self._parts = space, parts
         self._facts = {name: facts[name] for name in ("space", "sources", "settings")}
-        self._restore()
-
-    @abstractmethod
-    def _restore(self) -> None: ...
+        self._model = self._LEARNER.restore(space, parts)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} trained on {self._facts['sources']}>"
@@ -33,7 +43,7 @@ class TaskModel(ABC):
     @classmethod
     @public()
     def load(cls, path: StrPath, model: Space | StrPath) -> Self:
-        """`model` is the one that it was trained with."""
+        """Open a folder that `save` wrote. `model` is the one that it was trained with."""
         space, (manifest, parts) = opened(model), cls._FOLDER.open(path)
         with damage_errors(path):
             if manifest["space"] != space.fingerprint:
@@ -44,43 +54,46 @@ class TaskModel(ABC):
             return cls(space, manifest, parts)
 
     @public()
-    def save(self, path: StrPath) -> None:
+    def save(self, path: OutputPath) -> None:
         """Write it to a folder."""
         self._FOLDER.save(path, self._facts, self._parts)
         log.info("saved a %s trained on %s in %s", self._FOLDER.kind, self._facts["sources"], path)
 
     @classmethod
-    def _finished(
+    def _train(
         cls,
-        space: Space,
-        sources: Sequence[Any],
-        settings: Settings,
-        parts: Mapping[str, Any],
+        train: Callable[..., tuple[Any, Settings]],
+        model: Space | StrPath,
+        texts: Any,
+        answers: Iterable[Any] | None,
+        lang: str | None,
         output: StrPath | None,
+        progress: Listener | None,
+        options: Mapping[str, Any],
     ) -> Self:
-        facts = {"space": space.fingerprint, "sources": languages_of(sources)}
-        trained = cls(space, {**facts, "settings": settings.as_dict()}, parts)
-        if output is not None:
-            trained.save(output)
+        """Call `train(space, datasets, settings, run)`, and wrap and perhaps save its result."""
+        space, settings = opened(model), cls._SETTINGS.pick(options)
+        datasets = cls._training_data(space, texts, answers, lang)
+        with cls._FOLDER.claimed(output), start_run(RunSettings.pick(options), progress) as run:
+            learner, settings = train(space, datasets, settings, run)
+            facts = {"space": space.fingerprint, "sources": languages_of(datasets)}
+            trained = cls(space, {**facts, "settings": settings.as_dict()}, learner.parts())
+            if output is not None:
+                trained.save(output)
         return trained
 
-
-def text_language(space: Space, lang: str | None) -> str:
-    if not lang and len(space) > 1:
-        raise IsoglossError(
-            f"name the texts' language with {option('lang', ...)}; the model has {listed(space)}"
-        )
-    return space[lang or space.languages[0]].lang
-
-
-def training_paths(space: Space, data: Any, lang: str | None, answers: str) -> list[LanguagePath]:
-    if (paths := paths_in(data)) is None or are_texts(data):
-        raise IsoglossError(f"give the texts and their {answers}, or the paths of files with both")
-    return [language_path(space, path, lang, "source") for path in paths]
-
-
-def with_answers(texts: Any, answers: Iterable[Any], lang: str, name: str) -> list[tuple[str, Any]]:
-    listed, answers = list(strings(texts, lang)), list(answers)
-    if not listed or len(listed) != len(answers):
-        raise IsoglossError(f"there are {len(listed):,} texts, and {name} for {len(answers):,}")
-    return list(zip(listed, answers, strict=True))
+    @classmethod
+    def _training_data(
+        cls, space: Space, texts: Any, answers: Iterable[Any] | None, lang: str | None
+    ) -> list[Dataset]:
+        name = cls._ANSWERS
+        if answers is None:
+            if are_texts(texts):
+                raise IsoglossError(f"give the texts and their {name}, or files that hold both")
+            datasets = list_datasets(space, texts)
+            return [with_language(space, dataset, lang, "source") for dataset in datasets]
+        lang = text_language(space, lang)
+        texts, answers = list(strings(texts, lang)), list(answers)
+        if not texts or len(texts) != len(answers):
+            raise IsoglossError(f"there are {len(texts):,} texts, and {name} for {len(answers):,}")
+        return [Dataset(lang, data=list(map(AnnotatedText, texts, answers)))]

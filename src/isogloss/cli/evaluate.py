@@ -37,7 +37,6 @@ def _task_command(task: Entry) -> click.Command:
 @json_option
 def _run_command(run_file: str, qrels: str, as_json: bool, **options: Any) -> None:
     """Score a TREC run file against judgements, as trec_eval does."""
-
     _print(isogloss.score_run(run_file, qrels, **options), run_file, as_json)
 
 

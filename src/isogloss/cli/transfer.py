@@ -73,13 +73,13 @@ def apply_classifier(model: str, folder: str, text: str, as_json: bool, **option
     """
     with progress_display() as progress:
         found = isogloss.Classifier.load(folder, model).apply(text, progress=progress, **options)
-    for own in found:
+    for prediction in found:
         if as_json:
-            echo_json(dataclasses.asdict(own))
-        elif own.label is None:
-            click.echo(f"{own.document}\t\t")
+            echo_json(dataclasses.asdict(prediction))
+        elif prediction.label is None:
+            click.echo(f"{prediction.document}\t\t")
         else:
-            click.echo(f"{own.document}\t{own.label}\t{own.probability:.4f}")
+            click.echo(f"{prediction.document}\t{prediction.label}\t{prediction.probability:.4f}")
 
 
 @tag.command("train")
@@ -109,7 +109,9 @@ def train_parser(model: str, data: tuple[str, ...], **options: Any) -> None:
 
 @parse.command("apply")
 @_applying_options("parser", AnnotationSettings)
-@click.option("--tagger", help="Tag the text with this tagger, not with the parser's own.")
+@click.option(
+    "--tagger", help="Tag the text with this tagger, not with the one saved with the parser."
+)
 def apply_parser(model: str, folder: str, text: str, **options: Any) -> None:
     """Parse raw text or a CoNLL file, by default standard input, and print CoNLL-U.
 

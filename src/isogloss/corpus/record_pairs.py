@@ -28,6 +28,7 @@ def as_text(value: Any) -> str | None:
 
 
 def strings(lines: Iterable[Any], lang: str) -> Iterator[str]:
+    """Yield each of a list's texts or token lists as text, and refuse anything else."""
     if isinstance(lines, str) or not isinstance(lines, Iterable) or getattr(lines, "ndim", 1) != 1:
         raise IsoglossError(f"expected a list of {lang} texts, not one string or a table")
     for line in lines:
@@ -36,18 +37,18 @@ def strings(lines: Iterable[Any], lang: str) -> Iterator[str]:
         yield text
 
 
-class _Fields:
+class _LanguageKeys:
     """Finds the two languages among a record's keys, as among a table's headings."""
 
     def __init__(self, langs: tuple[str, str], columns: str | None) -> None:
         self._langs, self._columns = langs, columns
         self._keys: list[Any] = []
 
-    def of(self, record: Mapping[Any, Any]) -> list[Any]:
+    def sides(self, record: Mapping[Any, Any]) -> list[Any]:
         if isinstance(inner := record.get("translation"), Mapping):
             record = inner
         if not (self._keys and all(key in record for key in self._keys)):
-            self._keys = self.keys_among(list(record)) or self._keys
+            self._keys = self._find_keys(list(record)) or self._keys
         if not any(key in record for key in self._keys):
             keys, wanted = ", ".join(map(str, record)), " and ".join(self._langs)
             raise IsoglossError(
@@ -55,7 +56,7 @@ class _Fields:
             )
         return [record.get(key) for key in self._keys]
 
-    def keys_among(self, keys: list[Any]) -> list[Any]:
+    def _find_keys(self, keys: list[Any]) -> list[Any]:
         names = list(map(str, keys))
         places = (
             named_columns(self._columns, names)
@@ -71,10 +72,10 @@ def _row(sides: list[Any]) -> Row | None:
 
 
 def json_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> Iterator[Row]:
-    fields = _Fields(langs, columns)
+    keys = _LanguageKeys(langs, columns)
     for number, record in json_records(file):
         try:
-            row = _row(fields.of(record)) if isinstance(record, dict) else None
+            row = _row(keys.sides(record)) if isinstance(record, dict) else None
         except IsoglossError as error:
             raise line_error(file, number, error.message) from None
         if row is None and record is not None:
@@ -87,15 +88,15 @@ def json_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) -> 
 def given_pairs(
     pairs: Iterable[Any], langs: tuple[str, str], columns: str | None = None
 ) -> Iterator[Row]:
-    """Two strings or token lists each, or a mapping from language to text."""
-    fields = _Fields(langs, columns)
+    """Yield pairs that are given as two strings or token lists, or by their languages."""
+    keys = _LanguageKeys(langs, columns)
     for number, pair in enumerate(pairs, 1):
         if isinstance(pair, Mapping):
-            sides = fields.of(pair)
+            sides = keys.sides(pair)
         else:
             sides = list(pair) if isinstance(pair, Iterable) and not isinstance(pair, str) else []
         if (row := _row(sides)) is None:
-            hint = "; zip two columns into pairs" * (len(sides) > 2)
+            hint = "; zip two columns into pairs" if len(sides) > 2 else ""
             raise IsoglossError(
                 f"pair {number} is not two strings: {' '.join(repr(pair).split()):.80}{hint}"
             )
@@ -103,7 +104,7 @@ def given_pairs(
 
 
 def rows_of(corpus: Any) -> Any:
-    """A pandas DataFrame, which iterates over its column names, as records; else the corpus."""
+    """Turn a DataFrame, which would yield its column names, into records. Pass on all else."""
     if not hasattr(corpus, "itertuples"):
         return corpus
     rows = corpus.itertuples(index=False, name=None)

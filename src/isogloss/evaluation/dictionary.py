@@ -11,9 +11,9 @@ from isogloss.evaluation import sides
 from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import DictionaryTaskSettings
-from isogloss.formats.files import InputFile
 from isogloss.run import Run
 from isogloss.space.space import Space
+from isogloss.transfer.inputs import Dataset
 
 CUTOFFS = (1, 5, 10)
 MEASURE = f"MRR@{CUTOFFS[-1]}"
@@ -22,9 +22,10 @@ FREQUENCY_BANDS = (0, 1_000, 5_000, 20_000)
 
 
 def evaluate(space: Space, data: TaskData, settings: DictionaryTaskSettings, run: Run) -> Score:
-    source, target = sides.direction(space, data, sides.stated_languages(space, data.paths[0]))
+    source, target = sides.direction(space, data, sides.stated_languages(space, data.datasets[0]))
     translations = _known_translations(space, data, (source, target), settings)
-    lexicon, asked = space.lexicon(source, target), [k for k in translations if translations[k]]
+    lexicon = space.lexicon(source, target)
+    asked = [key for key, rows in translations.items() if rows]
     queries = lexicon.queries(asked)
     # A phrase of the model's is not one of its words, on which the papers score.
     usable = queries.answerable & (space.guesses | (queries.rows < len(space[source])))
@@ -46,14 +47,12 @@ def evaluate(space: Space, data: TaskData, settings: DictionaryTaskSettings, run
     return Score(
         task="dictionary",
         measure=MEASURE,
-        score=mean(best),
         figures={
             **outcomes.means(),
             f"{MEASURE} by entry": float(reciprocals.sum() / sum(map(len, gold.values()))),
             **_by_frequency(queries.rows, best, len(space[source])),
         },
         outcomes=outcomes,
-        coverage=len(gold) / len(translations),
         scored=len(gold),
         total=len(translations),
         unknown_words="entries with an unknown word are left out",
@@ -66,11 +65,11 @@ def evaluate(space: Space, data: TaskData, settings: DictionaryTaskSettings, run
 def _known_translations(
     space: Space, data: TaskData, langs: tuple[str, str], settings: DictionaryTaskSettings
 ) -> dict[str, set[int]]:
-    """For each source key, the rows of those of its translations that the model has."""
+    """Map each source key to the rows of those of its translations that the model has."""
     source, target = (space[lang].vocabulary for lang in langs)
     translations: defaultdict[str, set[int]] = defaultdict(set)
-    for argument in data.paths:
-        for word, other in _pairs(space, argument, langs, settings.encoding):
+    for dataset in data.datasets:
+        for word, other in _read_pairs(space, dataset, langs, settings.encoding):
             key, other_key = source.pipeline.fold(word), target.pipeline.fold(other)
             if settings.skip_identical and (
                 key == source.pipeline.fold(other) or other_key == target.pipeline.fold(word)
@@ -82,17 +81,18 @@ def _known_translations(
     return translations
 
 
-def _pairs(
-    space: Space, argument: str, langs: tuple[str, str], encoding: str | None
+def _read_pairs(
+    space: Space, dataset: Dataset, langs: tuple[str, str], encoding: str | None
 ) -> list[tuple[str, str]]:
-    file, backward = InputFile(sides.path_of(argument), encoding), (langs[1], langs[0])
-    if tuple(sides.stated_languages(space, argument)) == backward != langs:
-        return [(word, other) for other, word in read_word_list(file, backward)]
-    return read_word_list(file, langs)
+    """Read a word list, and turn it round if its label or name states the other direction."""
+    source, backward = dataset.open(encoding), (langs[1], langs[0])
+    if tuple(sides.stated_languages(space, dataset)) == backward != langs:
+        return [(word, other) for other, word in read_word_list(source, backward)]
+    return read_word_list(source, langs)
 
 
 def _by_frequency(rows: Ints, reciprocals: Floats, words: int) -> dict[str, float]:
-    """Rows stand for frequency, since imported words have no counts but keep their order."""
+    """Score each band of rows. Imported words have no counts, but they keep their order."""
     figures: dict[str, float] = {}
     for start, stop in pairwise([*FREQUENCY_BANDS, words]):
         if (inside := (start <= rows) & (rows < stop)).any():

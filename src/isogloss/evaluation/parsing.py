@@ -14,7 +14,7 @@ from isogloss.evaluation.treebanks import (
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.transfer.parsing.parser import ParseModel
-from isogloss.transfer.parsing.tuning import resolved_settings
+from isogloss.transfer.parsing.pipeline import tune_parser
 from isogloss.transfer.settings import ParserSettings
 from isogloss.transfer.treebanks.tagsets import common_tagset, tag_numbers
 
@@ -24,21 +24,22 @@ def evaluate(space: Space, data: TaskData, settings: ParserSettings, run: Run) -
     if sources[0].tagset != test.tagset:
         log.warning("UD and UDT choose heads and name relations differently, so scores will be low")
     tagset = common_tagset([sources[0].tagset, test.tagset])
-    words = test.tags(tagset) != tag_numbers(tagset)["PUNCT"]
-    settings = resolved_settings(space, sources, tagset, settings, run)
+    is_word = test.tags(tagset) != tag_numbers(tagset)["PUNCT"]
+    settings = tune_parser(space, sources, tagset, settings, run)
 
-    def marks(trial: ParserSettings) -> tuple[Bools, Bools]:
+    def train_and_test(trial: ParserSettings) -> tuple[Bools, Bools]:
         key = training_key(space, sources, tagset, trial)
-        return run.learn_once(key, lambda: ParseModel.fit(space, sources, tagset, trial)).correct(
-            test
-        )
+        parser = run.learn_once(key, lambda: ParseModel.fit(space, sources, tagset, trial))
+        return parser.correct(test)
 
-    (attached, labelled), (plain_attached, plain_labelled) = with_baseline(marks, settings, run)
-    shares = {
+    (attached, labelled), (plain_attached, plain_labelled) = with_baseline(
+        train_and_test, settings, run
+    )
+    figures = {
         "LAS": labelled,
         "UAS without vectors": plain_attached,
         "LAS without vectors": plain_labelled,
-        "UAS without punctuation": np.where(words, attached, np.nan),
+        "UAS without punctuation": np.where(is_word, attached, np.nan),
     }
     return treebank_score(
         space,
@@ -47,7 +48,7 @@ def evaluate(space: Space, data: TaskData, settings: ParserSettings, run: Run) -
         attached,
         task="parsing",
         measure="UAS",
-        figures=shares,
+        figures=figures,
         unknown_words="an unknown word gets its tag's mean vector",
         settings=settings.as_dict() | {"tags": tagset},
     )

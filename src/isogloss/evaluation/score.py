@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from isogloss.core.display import html_table
+from isogloss.core.messages import listed
 from isogloss.core.version import __version__
 from isogloss.evaluation.outcomes import (
     INTERVAL_RESAMPLES,
@@ -16,20 +17,23 @@ from isogloss.evaluation.outcomes import (
     Outcomes,
 )
 from isogloss.space.space import Space
+from isogloss.transfer.inputs import Dataset
 
 
 @dataclass(frozen=True)
 class TaskData:
-    """A test set's files, and its languages as far as the user named them."""
+    """The parts of a test set, and its languages as far as the user named them."""
 
-    paths: list[str]
-    """As given, so perhaps with a label: `en=FILE`."""
+    datasets: list[Dataset]
     source: str | None
     target: str | None
     rivals: tuple[Space, ...] = ()
     """The spaces that this one is compared with."""
     is_rival: bool = False
     """Whether this space is scored only for comparison, and so writes no files."""
+
+    def __str__(self) -> str:
+        return listed(dict.fromkeys(map(str, self.datasets)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,11 +43,11 @@ class Score:
     task: str
     measure: str
     """The name of the main figure."""
-    score: float
+    score: float = dataclasses.field(init=False)
     figures: dict[str, float]
     """Further figures by name."""
     outcomes: Outcomes
-    coverage: float
+    coverage: float = dataclasses.field(init=False)
     """The share of the test set that the model's words cover: `scored` of `total`."""
     scored: int
     total: int
@@ -55,6 +59,10 @@ class Score:
     target: str
     settings: dict[str, Any]
     against: Comparison | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "score", self.outcomes.score)
+        object.__setattr__(self, "coverage", self.scored / self.total)
 
     @functools.cached_property
     def interval(self) -> tuple[float, float]:
@@ -77,7 +85,7 @@ class Score:
         )
 
     def summary(self) -> dict[str, str]:
-        """The figures in words, as `isogloss eval` prints them."""
+        """Put the figures in words, as `isogloss eval` prints them."""
         return dict(_rows(self))
 
     def _repr_html_(self) -> str:
@@ -85,7 +93,7 @@ class Score:
         return html_table(rows, len(rows))
 
     def as_dict(self) -> dict[str, Any]:
-        """Plain values, ready for JSON."""
+        """Give plain values, ready for JSON."""
         facts = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
         del facts["outcomes"]
         return facts | {
@@ -111,7 +119,6 @@ def _rows(score: Score) -> Iterator[tuple[str, str]]:
 
 
 def _comparison_rows(against: Comparison) -> Iterator[tuple[str, str]]:
-
     low, high = against.interval
     shared = f"on the {against.items:,} items that both cover"
     yield "against", f"{against.score:.4f} to the other's {against.other_score:.4f}, {shared}"

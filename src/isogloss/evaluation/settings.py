@@ -1,6 +1,6 @@
 """The settings of each task, with the paper's defaults where a tool has others."""
 
-from isogloss.core.settings import setting
+from isogloss.core.settings import FileOrData, OutputPath, setting
 from isogloss.lexicon.settings import GUESS, RANK, RANKS
 from isogloss.search.settings import IndexSettings, SolverSettings, TopicSettings
 from isogloss.text.settings import FileSettings
@@ -29,7 +29,7 @@ class RelatednessSettings(WordTaskSettings):
 
 
 class AnalogyTaskSettings(SolverSettings, WordTaskSettings):
-    dictionary: str | None = setting(None, "Word list that translates the questions.")
+    dictionary: FileOrData | None = setting(None, "Word list that translates the questions.")
     pattern: str | None = setting(None, "Ask in one pattern only.", choices=PATTERNS)
 
 
@@ -50,7 +50,7 @@ class RetrievalSettings(JudgementSettings, TopicSettings, IndexSettings):
     weighting: str | None = "none"
     guess: bool | None = setting(None, GUESS)
     depth: int = setting(1000, "Documents to rank for each query.", minimum=1)
-    write_run: str | None = setting(None, "File to write the rankings to, as a TREC run.")
+    write_run: OutputPath | None = setting(None, "File to write the rankings to, as a TREC run.")
 
 
 class AlignmentSettings(WordTaskSettings):
@@ -75,7 +75,7 @@ class ClassificationSettings(ClassifierSettings):
 class TaggingSettings(TaggerSettings):
     sigma: float = 0.01
     normalize: bool = False
-    tag_dictionary: str | None = setting(None, TAG_DICTIONARY)
+    tag_dictionary: FileOrData | None = setting(None, TAG_DICTIONARY)
     guess: bool | None = setting(None, GUESS)
 
 

@@ -27,7 +27,7 @@ _SNIFFED_BYTES = 1000
 
 class Document(NamedTuple):
     id: Any
-    """Its own name, or else its line or path. Linked documents have that of their concept.
+    """Its name, or else its line or path. Linked documents have that of their concept.
 
     It is text, unless a Python user gave a whole number.
     """
@@ -40,11 +40,11 @@ class Document(NamedTuple):
 
 
 def read_documents(paths: Iterable[str], encoding: str | None) -> Iterator[Document]:
-    """The documents of files and folders, one by one. No two may share an id."""
+    """Yield the documents of files and folders. No two may share an id."""
     seen = set()
     paths, unread = list(paths), list[str]()
-    for name, file in _files(paths, encoding):
-        documents = _documents(name, file)
+    for name, file in _find_files(paths, encoding):
+        documents = _read_file(name, file)
         # One scan must not keep a whole folder from being searched.
         if file.path not in paths and file.ending in READERS:
             try:
@@ -60,7 +60,7 @@ def read_documents(paths: Iterable[str], encoding: str | None) -> Iterator[Docum
         log.warning("files left out because they cannot be read: %s", listed(unread))
 
 
-def _tabbed_lines(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, Document]]:
+def _read_tabbed(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, Document]]:
     """Read lines of `id<TAB>text`. Any further columns are part of the text."""
     for number, line in enumerate(lines, 1):
         name, tab, text = (part.strip(" ") for part in line.partition("\t"))
@@ -71,8 +71,8 @@ def _tabbed_lines(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, 
         yield number, Document(unquoted(name), unquoted(text.strip()))
 
 
-def peeked(file: InputFile) -> tuple[str, Iterator[str]]:
-    """The first line that is not blank, and all the lines."""
+def peek_lines(file: InputFile) -> tuple[str, Iterator[str]]:
+    """Return the first line that is not blank, and all the lines."""
     lines, head = file.lines(), []
     for line in lines:
         head.append(line)
@@ -81,8 +81,8 @@ def peeked(file: InputFile) -> tuple[str, Iterator[str]]:
     return "".join(head).lstrip(), chain(head, lines)
 
 
-def _files(paths: list[str], encoding: str | None) -> Iterator[tuple[str, InputFile]]:
-    """Each file with its name: within its folder, if that is the only path."""
+def _find_files(paths: list[str], encoding: str | None) -> Iterator[tuple[str, InputFile]]:
+    """Yield each file with its name, which counts from its folder if that is the only path."""
     skipped: Counter[str] = Counter()
     for path in paths:
         if not Path(path).is_dir():
@@ -108,21 +108,21 @@ def _files(paths: list[str], encoding: str | None) -> Iterator[tuple[str, InputF
 
 
 def _is_collection(file: InputFile) -> bool:
-    """TREC names its files by date or number, with any ending."""
+    """Tell a TREC collection by its content, since its name is a date or a number."""
     with file.binary() as stream:
         return b"<DOCNO>" in stream.read(_SNIFFED_BYTES).upper()
 
 
-def _documents(name: str, file: InputFile) -> Iterator[tuple[int, Document]]:
+def _read_file(name: str, file: InputFile) -> Iterator[tuple[int, Document]]:
     if (suffix := file.ending) in READERS:
         yield 1, Document(name, "\n".join(block.text for block in read_blocks(file)))
         return
-    first, lines = peeked(file)
+    first, lines = peek_lines(file)
     is_unnamed = file.path == STANDARD_INPUT or file.size is None
     if suffix in (*_JSON_LINES, ".json") or (is_unnamed and first.startswith("{")):
-        yield from _json_lines(name, file, lines)
+        yield from _read_json_lines(name, file, lines)
     elif suffix == ".tsv":
-        yield from _tabbed_lines(file, lines)
+        yield from _read_tabbed(file, lines)
     elif _OPENS_DOCUMENT.match(first) or (first.startswith("<") and _is_marked_up(file)):
         for number, fields in sgml.records(file, lines, ("doc",), _NOT_TEXT):
             if not fields.get("docno"):
@@ -138,15 +138,17 @@ def _is_marked_up(file: InputFile) -> bool:
     return file.size is not None and _is_collection(InputFile(file.path))
 
 
-def _json_lines(name: str, file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, Document]]:
+def _read_json_lines(
+    name: str, file: InputFile, lines: Iterable[str]
+) -> Iterator[tuple[int, Document]]:
     for number, record in json_records(file, lines):
         if record is None:
             continue
         text = _first_of(record, _TEXT_KEYS) if isinstance(record, dict) else None
         if not isinstance(text, str):
             raise line_error(file, number, 'expected an object with a "text"')
-        own_id, title = _first_of(record, ID_KEYS), record.get("title")
-        document_id = f"{name}:{number}" if own_id is None else str(own_id)
+        given_id, title = _first_of(record, ID_KEYS), record.get("title")
+        document_id = f"{name}:{number}" if given_id is None else str(given_id)
         text = f"{title}\n{text}" if title else text
         # JSON can spell half of a surrogate pair, which no encoding can hold.
         parts = (part.encode(errors="replace").decode() for part in (document_id, text))

@@ -3,13 +3,15 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from numbers import Real
+from typing import Any
 from urllib.parse import quote
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import log, option
 from isogloss.formats import sgml
-from isogloss.formats.collections import ID_KEYS, peeked
+from isogloss.formats.collections import ID_KEYS, peek_lines
 from isogloss.formats.delimited_text import unquoted
 from isogloss.formats.files import InputFile
 
@@ -29,16 +31,16 @@ _LEAST_GRADE = {"rigid": 2, "relaxed": 1, None: 1}
 
 
 def topic_key(name: str) -> str:
-    """Topic files and judgements write one number in different ways: 041, 0041, C041, 41."""
+    """Make one key of the ways in which files write a topic's number: 041, 0041, C041, 41."""
     return _PADDED_NUMBER.sub("", name)
 
 
 def read_topics(file: InputFile, field: str) -> dict[str, str]:
-    """Each topic's query, from tagged topics or from lines of `id<TAB>title`."""
-    first, lines = peeked(file)
+    """Read each topic's query, from tagged topics or from lines of `id<TAB>title`."""
+    first, lines = peek_lines(file)
     if first[:1] not in ("", "<") and field != "title":
         raise IsoglossError(f"{file} holds titles only, so {option('field')} cannot be {field}")
-    found = _tagged(file, lines, field) if first.startswith("<") else _tabbed(file, lines)
+    found = _read_tagged(file, lines, field) if first.startswith("<") else _read_tabbed(file, lines)
     topics = {}
     for number, name, query in found:
         if name in topics:
@@ -49,7 +51,7 @@ def read_topics(file: InputFile, field: str) -> dict[str, str]:
     return topics
 
 
-def _tabbed(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
+def _read_tabbed(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
     """Yield each topic's line, id and query. The query is in column 2, unless a header moves it."""
     column, has_more = 1, False
     rows = ((number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip())
@@ -69,7 +71,9 @@ def _tabbed(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, str, s
         log.warning("%s: the queries are in column %s; other columns are ignored", file, column + 1)
 
 
-def _tagged(file: InputFile, lines: Iterable[str], field: str) -> Iterator[tuple[int, str, str]]:
+def _read_tagged(
+    file: InputFile, lines: Iterable[str], field: str
+) -> Iterator[tuple[int, str, str]]:
     for number, texts in sgml.records(file, lines, ("top", "topic"), _TOPIC_TAGS):
         if missing := [tag for tag in ("num", *_FIELDS[field]) if not texts.get(tag)]:
             raise line_error(file, number, f"this topic has no <{missing[0]}>")
@@ -77,45 +81,75 @@ def _tagged(file: InputFile, lines: Iterable[str], field: str) -> Iterator[tuple
         yield number, name, " ".join(query)
 
 
-def read_judgements(file: InputFile, relevance: str | None) -> Judgements:
-    """TREC's `topic 0 document grade`, or NTCIR's `topic letter document 0|1`."""
+def read_judgements(source: InputFile | Any, relevance: str | None) -> Judgements:
+    """Read a qrels file, or a mapping from each topic to its documents' grades."""
+    is_file = isinstance(source, InputFile)
     judgements: Judgements = {}
-    for number, cells in _rows(file):
-        if len(cells) < 4 or not re.fullmatch(r"-?\d{1,9}", cells[3]):
-            raise line_error(file, number, "expected `topic 0 document grade`")
-        topic, letter, document, marked = cells[:4]
-        grade = _NTCIR_GRADES.get(letter, int(marked)) if relevance else int(marked)
+    grades = _grades(source, relevance) if is_file else _given_values(source, listed=1)
+    for topic, document, grade in grades:
         relevant = judgements.setdefault(topic, set())
         if grade >= _LEAST_GRADE[relevance]:
             relevant.add(document)
     if not any(judgements.values()):
-        hint = (
-            (f" under {option('relevance', 'rigid')}, which needs grades")
-            if relevance == "rigid"
-            else ""
-        )
-        raise IsoglossError(f"{file} marks no document as relevant{hint}")
+        cause = f"{source if is_file else 'the mapping'} marks no document as relevant"
+        if relevance == "rigid":
+            cause += f" under {option('relevance', 'rigid')}, which needs grades"
+        raise IsoglossError(cause)
     return judgements
 
 
-def read_run(file: InputFile) -> dict[str, Ranking]:
-    scores: defaultdict[str, dict[str, float]] = defaultdict(dict)
+def _grades(file: InputFile, relevance: str | None) -> Iterator[tuple[str, str, float]]:
+    """Read TREC's `topic 0 document grade`, or NTCIR's `topic letter document 0|1`."""
+    for number, cells in _rows(file):
+        if len(cells) < 4 or not re.fullmatch(r"-?\d{1,9}", cells[3]):
+            raise line_error(file, number, "expected `topic 0 document grade`")
+        topic, letter, document, marked = cells[:4]
+        yield topic, document, _NTCIR_GRADES.get(letter, int(marked)) if relevance else int(marked)
+
+
+def _given_values(topics: Any, *, listed: float | None = None) -> Iterator[tuple[str, str, float]]:
+    """Flatten `{topic: {document: number}}`. Documents that are only listed get `listed`."""
+    wanted = "expected a mapping from each topic to its documents and their numbers"
+    if not isinstance(topics, Mapping):
+        raise IsoglossError(f"{wanted}, not {topics!r:.80}")
+    for topic, documents in topics.items():
+        if isinstance(documents, list | tuple | set):
+            documents = dict.fromkeys(documents, listed)
+        if not isinstance(documents, Mapping) or not all(map(_is_number, documents.values())):
+            raise IsoglossError(f"{wanted}, but topic {topic} has {documents!r:.80}")
+        yield from ((str(topic), str(name), float(value)) for name, value in documents.items())
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, Real) and not math.isnan(value)
+
+
+def read_run(source: InputFile | Any) -> dict[str, Ranking]:
+    """Read a run file, or a mapping from each topic to its documents' scores."""
+    rankings = defaultdict(list)
+    rows = _scores(source) if isinstance(source, InputFile) else _given_values(source)
+    for topic, document, score in rows:
+        rankings[topic].append((document, score))
+    return {topic: in_rank_order(ranking) for topic, ranking in rankings.items()}
+
+
+def _scores(file: InputFile) -> Iterator[tuple[str, str, float]]:
+    seen = defaultdict[str, set[str]](set)
     for number, cells in _rows(file):
         try:
-            topic, _, document, _, score = cells[:5]
-            is_number = not math.isnan(float(score))
-        except ValueError:
-            is_number = False
-        if not is_number:
+            topic, document, score = cells[0], cells[2], float(cells[4])
+        except (IndexError, ValueError):
+            score = math.nan
+        if math.isnan(score):
             raise line_error(file, number, "expected `topic Q0 document rank score name`")
-        if document in scores[topic]:
+        if document in seen[topic]:
             raise line_error(file, number, f"topic {topic} lists {document} twice")
-        scores[topic][document] = float(score)
-    return {topic: in_rank_order(found.items()) for topic, found in scores.items()}
+        seen[topic].add(document)
+        yield topic, document, score
 
 
 def in_rank_order(scored: Iterable[tuple[str, float]]) -> Ranking:
-    """As trec_eval orders a run: by score, and equal scores by id, both falling."""
+    """Order a ranking as trec_eval does: by score, and equal scores by id, both falling."""
     return sorted(scored, key=lambda found: (found[1], found[0]), reverse=True)
 
 

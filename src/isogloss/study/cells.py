@@ -33,13 +33,13 @@ _COVERAGE_FACTS = ("coverage", "scored", "total")
 
 
 @dataclass(frozen=True)
-class Result:
+class CellResult:
     facts: dict[str, Any]
     """Plain values: the score, its interval and figures, the settings, and the time taken."""
     outcomes: Outcomes
 
     @classmethod
-    def from_score(cls, score: Score, settings: Options, seconds: dict[str, Any]) -> "Result":
+    def from_score(cls, score: Score, settings: Options, seconds: dict[str, Any]) -> "CellResult":
         names = ("measure", MAIN_FIGURE, "figures", *_COVERAGE_FACTS)
         facts = {name: getattr(score, name) for name in names} | {
             "interval": list(score.interval),
@@ -54,18 +54,18 @@ class Result:
             return self.facts[name]
         return self.facts["figures"].get(name)
 
-    def select(self, items: list[str]) -> "Result | None":
+    def select(self, items: list[str]) -> "CellResult | None":
         """Score only some of the items, which drops each figure that is not kept item by item.
 
         The result is None if they are too few for a score.
         """
         outcomes = self.outcomes.select(items)
         if len(items) == len(self.outcomes):
-            return Result(self.facts, outcomes)
+            return CellResult(self.facts, outcomes)
         if not items or math.isnan(outcomes.score):
             return None
         scores = {MAIN_FIGURE: outcomes.score, "interval": list(outcomes.interval())}
-        return Result(self.facts | scores | {"figures": outcomes.means()}, outcomes)
+        return CellResult(self.facts | scores | {"figures": outcomes.means()}, outcomes)
 
     def save(self, folder: Path) -> None:
         arrays = {name: getattr(self.outcomes, name) for name in _OUTCOME_ARRAYS}
@@ -78,7 +78,7 @@ class Result:
         CELL.save(folder, metadata, parts)
 
     @classmethod
-    def load(cls, folder: Path) -> "Result | None":
+    def load(cls, folder: Path) -> "CellResult | None":
         """Read the result of an earlier run, if the folder holds a whole one."""
         if not (folder / MANIFEST).exists():
             return None
@@ -108,10 +108,10 @@ class Cell:
     test: str
     task: str
     settings: Options
-    result: Result | None = None
+    result: CellResult | None = None
     """On all the items that the model covers."""
     error: str | None = None
-    shared: Result | None = None
+    shared: CellResult | None = None
     """On the items that all the compared models cover."""
     against: dict[str, Any] = field(default_factory=dict)
     """The comparison with the best baseline."""
@@ -158,7 +158,7 @@ def on_shared_items(cells: Sequence[Cell]) -> list[Cell]:
     ]
 
 
-class Keys:
+class CacheKeys:
     """Names for results, which change with the content of any file that they depend on."""
 
     def __init__(self) -> None:

@@ -1,10 +1,18 @@
-"""Reads the claims that a study is to judge, and the published figures to show beside its own."""
+"""Reads the claims that a study is to judge, and the published figures that it is to show."""
 
 import math
 from collections.abc import Collection
 from dataclasses import replace
 
-from isogloss.study.plan import BEATS, DOES_NOT_BEAT, VARIES_LESS, Claim, Row, Side
+from isogloss.study.plan import (
+    BEATS,
+    DOES_NOT_BEAT,
+    MAIN_FIGURE,
+    VARIES_LESS,
+    Claim,
+    ClaimSide,
+    Row,
+)
 from isogloss.study.sections import Section
 
 RELATIONS = (BEATS, DOES_NOT_BEAT, VARIES_LESS)
@@ -13,11 +21,11 @@ RELATIONS = (BEATS, DOES_NOT_BEAT, VARIES_LESS)
 def read_claim(section: Section, rows: list[Row], tests: list[str]) -> Claim:
     section.allow(["text", "subject", "relation", "other", "margin"])
     names = {name for row in rows for name in (row.method, row.name)}
-    subject = _side(section.child("subject"), names, tests, None)
+    subject = _read_side(section.child("subject"), names, tests, None)
     relation, other = section.chosen("relation", RELATIONS, BEATS)[0], section.values.get("other")
     if isinstance(other, dict) or relation == VARIES_LESS:
         section.get("other", dict)
-        other = _side(section.child("other"), names, tests, subject)
+        other = _read_side(section.child("other"), names, tests, subject)
         if len(other.tests) != len(subject.tests):
             raise section.error("other", "it needs as many tasks as the subject has")
     else:
@@ -26,32 +34,36 @@ def read_claim(section: Section, rows: list[Row], tests: list[str]) -> Claim:
     return Claim(text, subject, relation, other, margin)
 
 
-def _side(section: Section, names: Collection[str], tests: list[str], like: Side | None) -> Side:
-    """What the other side leaves out is as in the subject."""
-    copies = [own for _, own in section.copies()]
-    if like:
-        given = {"methods": like.methods, "figure": like.figure}
-        copies = [replace(own, values=given | dict(own.values)) for own in copies]
-    copies[0].allow(["methods", "tasks", "figure"])
-    if like and "tasks" not in section.values:
-        chosen = like.tests
+def _read_side(
+    section: Section, names: Collection[str], tests: list[str], subject: ClaimSide | None
+) -> ClaimSide:
+    """Read one side of a claim. What the other side leaves out is as in the `subject`."""
+    copies = [copy for _, copy in section.copies()]
+    first = copies[0]
+    first.allow(["methods", "tasks", "figure"])
+    if subject:
+        defaults = {"methods": subject.methods, "figure": subject.figure}
+        first = replace(first, values={**defaults, **first.values})
+    if subject and "tasks" not in section.values:
+        chosen = subject.tests
     else:
-        chosen = [name for own in copies for name in own.chosen("tasks", tests)]
-    return Side(copies[0].chosen("methods", names), chosen, copies[0].get("figure", str, "score"))
+        chosen = [name for copy in copies for name in copy.chosen("tasks", tests)]
+    return ClaimSide(first.chosen("methods", names), chosen, first.get("figure", str, MAIN_FIGURE))
 
 
 def read_published(
     sections: list[Section], rows: list[Row], tests: list[str]
 ) -> dict[tuple[str, str, str], float]:
-    """A row has a figure for each task, or `nan` where the paper gives none."""
+    """Read each row's figure for each task, which is `nan` where the paper gives none."""
     published: dict[tuple[str, str, str], float] = {}
     for section in sections:
         section.allow(["tasks", "figure", "rows"])
-        names, figure = section.chosen("tasks", tests), section.get("figure", str, "score")
+        names, figure = section.chosen("tasks", tests), section.get("figure", str, MAIN_FIGURE)
         (table := section.child("rows")).allow(row.name for row in rows)
         for row in table.values:
             if len(values := table.several(row, float)) != len(names):
                 raise table.error(row, f"give {len(names)} figures, one for each task")
-            cells = zip(names, values, strict=True)
-            published |= {(row, test, figure): own for test, own in cells if not math.isnan(own)}
+            for test, value in zip(names, values, strict=True):
+                if not math.isnan(value):
+                    published[row, test, figure] = value
     return published

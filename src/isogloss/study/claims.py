@@ -11,12 +11,12 @@ import numpy as np
 from isogloss.core.arrays import Ints
 from isogloss.evaluation.outcomes import LeadTest, Outcomes, bootstrap_test, paired_test
 from isogloss.study.findings import Entrant, Findings, common_sign
-from isogloss.study.plan import DOES_NOT_BEAT, MAIN_FIGURE, VARIES_LESS, Claim, Side
+from isogloss.study.plan import DOES_NOT_BEAT, MAIN_FIGURE, VARIES_LESS, Claim, ClaimSide
 
 _CONCLUSIONS = {1: "agrees", 0: "decides nothing", -1: "disagrees"}
 
 
-class Judgement(NamedTuple):
+class Verdict(NamedTuple):
     text: str
     verdict: str
     summary: str
@@ -25,7 +25,7 @@ class Judgement(NamedTuple):
     """What the claim speaks of, but could not be tested."""
 
 
-class _Comparison(NamedTuple):
+class _Evidence(NamedTuple):
     text: str
     sign: int | None = None
     """1 if it agrees with the claim, -1 if it disagrees, 0 if chance could explain it, and None
@@ -56,7 +56,7 @@ class _Contender(NamedTuple):
         return f"{best.row} has {figure} {self.values()[0]:.3f}"
 
 
-def judge(claim: Claim, findings: Findings) -> Judgement:
+def judge(claim: Claim, findings: Findings) -> Verdict:
     comparisons = list(_compare_sides(claim, findings))
     signs = Counter(sign for _, sign in comparisons)
     if signs[1] > signs[-1]:
@@ -65,7 +65,7 @@ def judge(claim: Claim, findings: Findings) -> Judgement:
         verdict = "Does not hold"
     else:
         verdict = "Undecided" if signs[0] else "Not tested"
-    return Judgement(
+    return Verdict(
         claim.text,
         verdict,
         f"Comparisons: {signs[1]} for, {signs[-1]} against and {signs[0]} not significant",
@@ -74,20 +74,20 @@ def judge(claim: Claim, findings: Findings) -> Judgement:
     )
 
 
-def _compare_sides(claim: Claim, findings: Findings) -> Iterator[_Comparison]:
+def _compare_sides(claim: Claim, findings: Findings) -> Iterator[_Evidence]:
     subject, other = claim.subject, claim.other
     compare = _compare_spreads if claim.relation == VARIES_LESS else _compare_scores
     for (place, test), name in product(enumerate(subject.tests), subject.methods):
         ours = _find_contender(name, test, subject.figure, findings)
-        yield from map(_Comparison, ours.gaps)
-        if not isinstance(other, Side):
+        yield from map(_Evidence, ours.gaps)
+        if not isinstance(other, ClaimSide):
             if ours.rows:
                 yield _compare_with_number(claim, ours, other)
             continue
         # A method is compared with itself only if the other side names no others.
         for rival in [name] if other.methods == subject.methods else other.methods:
             theirs = _find_contender(rival, other.tests[place], other.figure, findings)
-            yield from map(_Comparison, theirs.gaps)
+            yield from map(_Evidence, theirs.gaps)
             if ours.rows and theirs.rows:
                 yield compare(claim, ours, theirs)
 
@@ -114,27 +114,27 @@ def _why_unranked(entrant: Entrant, figure: str) -> str:
     return f"has no {figure} on items that all the models cover"
 
 
-def _compare_with_number(claim: Claim, ours: _Contender, number: float) -> _Comparison:
+def _compare_with_number(claim: Claim, ours: _Contender, number: float) -> _Evidence:
     bar = number + claim.margin
     tests = [bootstrap_test(seed.score_of, seed, bar) for seed in ours.outcomes()]
     return _conclude(claim, f"On {ours.test}, {ours}, beside {number:g}", tests)
 
 
-def _compare_scores(claim: Claim, ours: _Contender, theirs: _Contender) -> _Comparison:
+def _compare_scores(claim: Claim, ours: _Contender, theirs: _Contender) -> _Evidence:
     text = f"On {ours.test}, {ours} and {theirs}"
     if theirs.test != ours.test:
         text += f" on {theirs.test}"
     pairs = list(zip(ours.outcomes(), theirs.outcomes(), strict=False))
     if not all(map(_have_same_items, pairs)):
-        return _Comparison(f"{text}, but on different items")
+        return _Evidence(f"{text}, but on different items")
     return _conclude(claim, text, [paired_test(*pair, claim.margin) for pair in pairs])
 
 
-def _compare_spreads(claim: Claim, ours: _Contender, theirs: _Contender) -> _Comparison:
+def _compare_spreads(claim: Claim, ours: _Contender, theirs: _Contender) -> _Evidence:
     """Test whether the other side's rows lie further apart than the subject's."""
     for side in (ours, theirs):
         if len(side.rows) < 2:
-            return _Comparison(f"On {side.test}, {side.name} has only one row, and so no spread")
+            return _Evidence(f"On {side.test}, {side.name} has only one row, and so no spread")
     text = (
         f"On {ours.test}, {ours.name} varies by {np.ptp(ours.values()):.3f} "
         f"and {theirs.name} by {np.ptp(theirs.values()):.3f}"
@@ -142,7 +142,7 @@ def _compare_spreads(claim: Claim, ours: _Contender, theirs: _Contender) -> _Com
     by_row = [row.outcomes(side.figure) for side in (ours, theirs) for row in side.rows]
     by_seed = list(zip(*by_row, strict=False))
     if not all(map(_have_same_items, by_seed)):
-        return _Comparison(f"{text}, but on different items")
+        return _Evidence(f"{text}, but on different items")
 
     def extra_spread(outcomes: Sequence[Outcomes], rows: Ints) -> float:
         scores = [row.score_of(rows) for row in outcomes]
@@ -156,9 +156,9 @@ def _have_same_items(outcomes: Sequence[Outcomes]) -> bool:
     return all(other.items == outcomes[0].items for other in outcomes)
 
 
-def _conclude(claim: Claim, text: str, tests: list[LeadTest]) -> _Comparison:
+def _conclude(claim: Claim, text: str, tests: list[LeadTest]) -> _Evidence:
     """Read each seed's test of whether the subject leads by more than the margin."""
     if not tests:
-        return _Comparison(f"{text}, but that figure has no test of significance")
+        return _Evidence(f"{text}, but that figure has no test of significance")
     sign = common_sign(tests)
-    return _Comparison(text, -sign if claim.relation == DOES_NOT_BEAT else sign)
+    return _Evidence(text, -sign if claim.relation == DOES_NOT_BEAT else sign)

@@ -4,7 +4,8 @@ from isogloss.pictures.settings import WordPlotSettings
 from isogloss.study.plan import Column, Display, Row
 from isogloss.study.sections import Section
 
-_OF_SCORES, _OF_WORDS = ("columns",), ("words", "from", "to")
+_OF_SCORES = ("columns",)
+_OF_WORDS = ("words", "from", "to")
 _TABLE_KEYS = {
     "scores": _OF_SCORES,
     "ranking": _OF_SCORES,
@@ -15,17 +16,17 @@ _FIGURE_KEYS = {"bars": _OF_SCORES, "words": (*_OF_WORDS, *WordPlotSettings.name
 
 
 def read_table(section: Section, rows: list[Row], tests: list[str]) -> Display:
-    table = _display(section, _TABLE_KEYS, rows, tests)
+    table = _read_display(section, _TABLE_KEYS, rows, tests)
     if table.kind == "analogies" and any(len(words.split()) != 3 for words in table.words):
         raise section.error("words", "each question is three words with spaces between")
     return table
 
 
 def read_figure(section: Section, rows: list[Row], tests: list[str]) -> Display:
-    return _display(section, _FIGURE_KEYS, rows, tests)
+    return _read_display(section, _FIGURE_KEYS, rows, tests)
 
 
-def _display(
+def _read_display(
     section: Section, keys: dict[str, tuple[str, ...]], rows: list[Row], tests: list[str]
 ) -> Display:
     kind = section.chosen("kind", keys, next(iter(keys)))[0]
@@ -35,15 +36,15 @@ def _display(
     shown = list(dict.fromkeys(row.name for row in rows if {row.method, row.name} & {*wanted}))
     title, note = section.get("title", str), section.get("note", str, "")
     if "columns" in keys[kind]:
-        return Display(title, kind, shown, _columns(section, tests), note=note)
+        return Display(title, kind, shown, _read_columns(section, tests), note=note)
     with section.blaming("kind"):
         options = WordPlotSettings.pick(section.values).as_dict()
     langs = section.get("from", str, None), section.get("to", str, None)
     return Display(title, kind, shown, [], section.several("words", str), *langs, options, note)
 
 
-def _columns(table: Section, tests: list[str]) -> list[Column]:
-    """Each heading has a task's name, or a list of that and the name of one of its figures."""
+def _read_columns(table: Section, tests: list[str]) -> list[Column]:
+    """Read each heading's task, or a list of the task and one of its figures."""
     columns: dict[str, Column] = {}
     for _, section in table.child("columns").copies():
         for heading in section.values:

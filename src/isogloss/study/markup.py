@@ -2,7 +2,7 @@
 
 import re
 
-from isogloss.study.tables import BETTER, WORSE, Table, TableEntry
+from isogloss.study.tables import BETTER, WORSE, ReportTable, TableEntry
 
 _LATEX = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -23,13 +23,17 @@ def _markdown_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$]", r"\\\g<0>", " ".join(text.split()))
 
 
-def markdown(table: Table) -> str:
-    def shown(entry: TableEntry) -> str:
+def markdown(table: ReportTable) -> str:
+    def format_entry(entry: TableEntry) -> str:
         text = _markdown_text(entry.text)
         return f"{f'**{text}**' if entry.is_best else text} {entry.mark}".rstrip()
 
     rule = ["---", *["---:" if table.is_numeric else "---"] * (len(table.headings) - 1)]
-    rows = [map(_markdown_text, table.headings), rule, *(map(shown, row) for row in table.rows)]
+    rows = [
+        map(_markdown_text, table.headings),
+        rule,
+        *(map(format_entry, row) for row in table.rows),
+    ]
     lines = (f"| {' | '.join(row)} |\n" for row in rows)
     note = f"\n{_markdown_text(table.note)}\n" if table.note else ""
     return f"### {_markdown_text(table.title)}\n\n{''.join(lines)}{note}"
@@ -39,10 +43,10 @@ def _latex_text(text: str) -> str:
     return " ".join(text.split()).translate(str.maketrans(_LATEX))
 
 
-def latex(table: Table) -> str:
-    """For the booktabs package."""
+def latex(table: ReportTable) -> str:
+    """Write a table for the booktabs package."""
 
-    def shown(entry: TableEntry) -> str:
+    def format_entry(entry: TableEntry) -> str:
         text = _latex_text(entry.text)
         return (rf"\textbf{{{text}}}" if entry.is_best else text) + _latex_text(entry.mark)
 
@@ -53,7 +57,7 @@ def latex(table: Table) -> str:
         rf"\caption{{{_latex_text(caption)}}}",
         rf"\begin{{tabular}}{{{columns}}}\toprule",
         " & ".join(map(_latex_text, table.headings)) + r" \\ \midrule",
-        *(" & ".join(map(shown, row)) + r" \\" for row in table.rows),
+        *(" & ".join(map(format_entry, row)) + r" \\" for row in table.rows),
         r"\bottomrule\end{tabular}",
         r"\end{table}",
     ]

@@ -20,18 +20,18 @@ from isogloss.corpus.vocabulary import numbering
 from isogloss.space.space import Space, load
 from isogloss.store.atomic import replacing
 from isogloss.store.folders import CHECKPOINT_FOLDER, MANIFEST
-from isogloss.study.cells import Keys
+from isogloss.study.cells import CacheKeys
 from isogloss.study.plan import CorpusEntry, Options, Row
 
 
-class Models:
-    def __init__(self, folder: Path, keys: Keys, running: Options) -> None:
-        """`running` holds the options of `train` that are the same for every model."""
-        self._folder, self._keys, self._running = folder, keys, running
+class ModelStore:
+    def __init__(self, folder: Path, keys: CacheKeys, run_options: Options) -> None:
+        """`run_options` holds the options of `train` that are the same for every model."""
+        self._folder, self._keys, self._run_options = folder, keys, run_options
         self._failures: dict[str, Exception] = {}
 
     def key(self, row: Row) -> str:
-        corpus, memory = row.corpus, self._running.get("memory")
+        corpus, memory = row.corpus, self._run_options.get("memory")
         options = row.options | corpus.options
         return f"{row.method}-" + self._keys.make(
             corpus.files, options, corpus.langs, corpus.limit, memory
@@ -50,7 +50,7 @@ class Models:
         return load(self._folder / key)
 
     def trained(self, rows: Iterable[Row]) -> list[Space]:
-        """Without those that cannot be trained, whose cells say why."""
+        """Load the models of these rows, but for any that cannot be trained. Its cells say why."""
         spaces = []
         for row in rows:
             with suppress(Exception):
@@ -63,10 +63,10 @@ class Models:
 
     def _train(self, row: Row, output: Path) -> None:
         log.info("training %s: %s", row.name, output.name)
-        started, options = time.monotonic(), row.options | row.corpus.options | self._running
+        started, options = time.monotonic(), row.options | row.corpus.options | self._run_options
 
         def attempt(*, resume: bool) -> None:
-            corpus = _text(row.corpus)
+            corpus = _read_corpus(row.corpus)
             langs = None if isinstance(corpus, dict) else row.corpus.langs
             train(corpus, langs=langs, method=row.method, output=output, resume=resume, **options)
 
@@ -84,8 +84,8 @@ class Models:
             draft.write_text(json.dumps({"seconds": time.monotonic() - started}))
 
 
-def _text(corpus: CorpusEntry) -> Any:
-    """The corpus as `train` takes it."""
+def _read_corpus(corpus: CorpusEntry) -> Any:
+    """Give the corpus as `train` takes it: its files, or else its first pairs or concepts."""
     if corpus.limit is None:
         return corpus.files
     reading = CorpusSettings.pick(corpus.options)

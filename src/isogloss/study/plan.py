@@ -87,7 +87,7 @@ class Display:
 
 
 @dataclass(frozen=True)
-class Side:
+class ClaimSide:
     """One side of a claim. Of a method with several rows, the best counts."""
 
     methods: list[str]
@@ -99,9 +99,9 @@ class Side:
 @dataclass(frozen=True)
 class Claim:
     text: str
-    subject: Side
+    subject: ClaimSide
     relation: str
-    other: Side | float
+    other: ClaimSide | float
     margin: float
     """A smaller difference counts as none."""
 

@@ -21,7 +21,7 @@ from isogloss.study.claims import judge
 from isogloss.study.findings import Findings
 from isogloss.study.grid import Choices
 from isogloss.study.plan import Display, Plan
-from isogloss.study.tables import SpacesOf, Table, TableEntry
+from isogloss.study.tables import ReportTable, SpacesOf, TableEntry
 
 _MEANINGS = {
     "MRR": "Mean reciprocal rank. A right answer earns 1 in first place, ½ in second, and so on.",
@@ -118,9 +118,9 @@ def _explain_terms(plan: Plan, findings: Findings) -> dict[str, str]:
     }
 
 
-def _tuning_table(choices: Choices) -> Table:
+def _tuning_table(choices: Choices) -> ReportTable:
     rows = []
     for (row, tuning), (settings, figure) in choices.items():
         chosen = ", ".join(f"{key} {value}" for key, value in settings.items())
         rows.append(list(map(TableEntry, (row, tuning, chosen, f"{figure:.3f}"))))
-    return Table("Chosen on development data", ["Method", "Tuning", "Chosen", "Score"], rows)
+    return ReportTable("Chosen on development data", ["Method", "Tuning", "Chosen", "Score"], rows)

@@ -1,5 +1,6 @@
 """A whole study, from its file to its report."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
@@ -9,41 +10,47 @@ from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import OutputPath, StrPath
 from isogloss.run import start_run
 from isogloss.store.locks import locked
-from isogloss.study.cells import Keys
+from isogloss.study.cells import CacheKeys
 from isogloss.study.findings import Findings
-from isogloss.study.grid import Grid
-from isogloss.study.models import Models
+from isogloss.study.grid import StudyGrid
+from isogloss.study.models import ModelStore
 from isogloss.study.plan_file import read_plan
 from isogloss.study.report import write_report, write_results
 from isogloss.study.settings import StudySettings
 
-_CELLS, _LOCK = "cells", ".lock"
+_CELLS = "cells"
+_LOCK = ".lock"
 
 
 @public(StudySettings)
 def run_study(
-    file: StrPath,
+    file: StrPath | Mapping[str, Any],
     *,
-    output: StrPath,
+    output: OutputPath,
     progress: Listener | None = None,
     **options: Unpack[StudyOptions],
 ) -> list[dict[str, Any]]:
     """Run the study that a TOML file describes, and return the cells of `results.json`.
 
-    What `output` holds from an earlier run is used again.
+    `file` may be the tables themselves, whose paths then count from the working folder. What
+    `output` holds from an earlier run is used again.
     """
     settings, folder = StudySettings.pick(options), Path(output)
     plan = read_plan(file, quick=settings.quick)
     with locked(folder, _LOCK), start_run(settings, progress) as run:
-        _require_own(folder)
+        _require_study_folder(folder)
         # A local cluster is started once, and serves every model.
         cluster = getattr(run.executor, "address", None)
-        running = {"threads": settings.threads, "memory": settings.memory, "cluster": cluster}
-        models = Models(folder / "models", keys := Keys(), running | {"progress": progress})
-        grid = Grid(plan, folder / _CELLS, models, keys, replace(run, executor=run.executor.local))
+        run_options = {"threads": settings.threads, "memory": settings.memory}
+        run_options |= {"cluster": cluster, "progress": progress}
+        keys = CacheKeys()
+        models = ModelStore(folder / "models", keys, run_options)
+        grid = StudyGrid(
+            plan, folder / _CELLS, models, keys, replace(run, executor=run.executor.local)
+        )
         cells = []
         for cell in grid.cells():
             cells.append(cell)
@@ -63,7 +70,7 @@ def run_study(
     return [cell.as_dict() for cell in findings.cells]
 
 
-def _require_own(folder: Path) -> None:
+def _require_study_folder(folder: Path) -> None:
     with os_errors("write", folder):
         names = {path.name for path in folder.iterdir()} - {_LOCK}
         if names and _CELLS not in names:

@@ -34,7 +34,7 @@ class TableEntry:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     title: str
     headings: list[str]
     rows: list[list[TableEntry]]
@@ -42,7 +42,9 @@ class Table:
     note: str = ""
 
 
-def make_table(display: Display, plan: Plan, findings: Findings, spaces_of: SpacesOf) -> Table:
+def make_table(
+    display: Display, plan: Plan, findings: Findings, spaces_of: SpacesOf
+) -> ReportTable:
     if display.kind == "scores":
         return _score_table(display, plan, findings)
     if display.kind == "ranking":
@@ -51,7 +53,7 @@ def make_table(display: Display, plan: Plan, findings: Findings, spaces_of: Spac
         [TableEntry(words), *(_ask(spaces_of(row), words, display) for row in display.rows)]
         for words in display.words
     ]
-    return Table(display.title, ["Words", *display.rows], rows, note=display.note)
+    return ReportTable(display.title, ["Words", *display.rows], rows, note=display.note)
 
 
 def note_with_counts(display: Display, findings: Findings) -> str:
@@ -65,7 +67,7 @@ def note_with_counts(display: Display, findings: Findings) -> str:
     return f"{display.note} Items scored: {', '.join(counts)}.".strip() if counts else display.note
 
 
-def _score_table(display: Display, plan: Plan, findings: Findings) -> Table:
+def _score_table(display: Display, plan: Plan, findings: Findings) -> ReportTable:
     names = list(map(TableEntry, display.rows))
     columns = [_score_column(column, display.rows, plan, findings) for column in display.columns]
     rows = [
@@ -77,7 +79,7 @@ def _score_table(display: Display, plan: Plan, findings: Findings) -> Table:
     note = note_with_counts(display, findings)
     if any(findings.coverage_differs(column.test) for column in display.columns):
         note += " After a score is the share of the whole test set that the model covers."
-    return Table(display.title, headings, rows, is_numeric=True, note=note)
+    return ReportTable(display.title, headings, rows, is_numeric=True, note=note)
 
 
 def _score_column(
@@ -122,7 +124,7 @@ def _published_notes(plan: Plan, row: str, test: str, figure: str) -> list[str]:
     return [] if published is None else [f"(paper: {published:.3f})"]
 
 
-def _ranking_table(display: Display, findings: Findings) -> Table:
+def _ranking_table(display: Display, findings: Findings) -> ReportTable:
     """Rank the methods. Equal scores share a place, and a single place is no ranking."""
     rows = []
     for column in display.columns:
@@ -134,12 +136,14 @@ def _ranking_table(display: Display, findings: Findings) -> Table:
         shown = [*places[:2], places[-1]] if len(places) > 1 else [NOTHING] * 3
         rows.append(list(map(TableEntry, (column.heading, *shown))))
     headings = ["Task", "Highest", "Next", "Lowest"]
-    return Table(display.title, headings, rows, note=note_with_counts(display, findings))
+    return ReportTable(display.title, headings, rows, note=note_with_counts(display, findings))
 
 
-def winners_table(plan: Plan, findings: Findings) -> Table:
+def winners_table(plan: Plan, findings: Findings) -> ReportTable:
     rows = [_winner_row(test, plan, findings) for test in plan.tests]
-    return Table("Which method won each task", ["Task", "Result", "Highest", "Next", "Items"], rows)
+    return ReportTable(
+        "Which method won each task", ["Task", "Result", "Highest", "Next", "Items"], rows
+    )
 
 
 def _winner_row(test: Test, plan: Plan, findings: Findings) -> list[TableEntry]:
@@ -199,7 +203,7 @@ def _ask(spaces: list[Space], words: str, display: Display) -> TableEntry:
     return TableEntry(NOTHING)
 
 
-def times_table(plan: Plan, findings: Findings) -> Table:
+def times_table(plan: Plan, findings: Findings) -> ReportTable:
     """Sum each row's times, with its first seed."""
     seconds = defaultdict(list)
     for cell in findings.cells:
@@ -211,10 +215,10 @@ def times_table(plan: Plan, findings: Findings) -> Table:
         training = sum({time["training"] or 0 for time in times})
         scoring = sum(time["scoring"] for time in times)
         rows.append(list(map(TableEntry, (row, f"{training:.0f}", f"{scoring:.0f}"))))
-    return Table("Seconds", ["Method", "Training", "Scoring"], rows, is_numeric=True)
+    return ReportTable("Seconds", ["Method", "Training", "Scoring"], rows, is_numeric=True)
 
 
-def disagreement_table(test: str, findings: Findings, spaces_of: SpacesOf) -> Table | None:
+def disagreement_table(test: str, findings: Findings, spaces_of: SpacesOf) -> ReportTable | None:
     """List the words of a dictionary task that one of the two best methods ranks far better."""
     leaders = findings.rank_methods(test)[:2]
     if len(leaders) < 2:
@@ -232,4 +236,4 @@ def disagreement_table(test: str, findings: Findings, spaces_of: SpacesOf) -> Ta
             for leader, has_won in zip(leaders, wins, strict=True)
         )
         rows.append([TableEntry(word), *answers])
-    return Table(test, ["Word", *(leader.row for leader in leaders)], rows)
+    return ReportTable(test, ["Word", *(leader.row for leader in leaders)], rows)

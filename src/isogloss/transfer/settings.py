@@ -1,7 +1,7 @@
 """How classifiers, taggers and parsers are trained and applied."""
 
 from isogloss.core.messages import option
-from isogloss.core.settings import setting
+from isogloss.core.settings import FileOrData, setting
 from isogloss.text.settings import FileSettings, SplitSettings
 
 COMBINATIONS = ("difference", "sum", "product", "apart")
@@ -36,7 +36,7 @@ class TreebankSettings(FileSettings):
     delta: int = setting(160, "Dimensions that the vectors are reduced to.", minimum=1)
     passes: int = setting(10, "Passes over the training sentences.", minimum=1)
     normalize: bool = setting(True, "Use unit-length word vectors.")
-    dev: str | None = setting(
+    dev: FileOrData | None = setting(
         None, f"Choose {option('sigma')} and {option('delta')} on this treebank: LANG=FILE."
     )
     unbalanced: bool = setting(False, "Use all of each source language, not equal amounts.")
@@ -44,10 +44,10 @@ class TreebankSettings(FileSettings):
 
 
 class TaggerSettings(TreebankSettings):
-    dev_dictionary: str | None = setting(
+    dev_dictionary: FileOrData | None = setting(
         None, f"The tag dictionary to use with {option('dev', ...)}."
     )
-    parallel: str | None = setting(
+    parallel: FileOrData | None = setting(
         None, "Train on tags projected over this parallel text: FILE or A,B, source first."
     )
 
@@ -66,4 +66,4 @@ class ParserSettings(TreebankSettings):
 
 class AnnotationSettings(FileSettings):
     pretokenized: bool = setting(False, "Each line is one sentence, already split at spaces.")
-    tag_dictionary: str | None = setting(None, TAG_DICTIONARY)
+    tag_dictionary: FileOrData | None = setting(None, TAG_DICTIONARY)

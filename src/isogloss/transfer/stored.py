@@ -6,7 +6,7 @@ from isogloss.core.arrays import Array, Floats
 
 
 def stored_weights(array: Array, *shape: int) -> Floats:
-    """A checked copy: kernels trust the shapes that they are given."""
+    """Check and copy an array, since kernels trust the shapes that they are given."""
     if array.shape != shape or not np.isfinite(array).all():
         raise ValueError(f"expected finite weights of shape {shape}, found {array.shape}")
     return np.array(array, np.float32)

@@ -10,12 +10,16 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from isogloss.core.arrays import Floats, unit_rows
+from isogloss.core.errors import IsoglossError
 from isogloss.evaluation import sides
-from isogloss.evaluation.alignment.gold_text import LinkedPair, read_linked_pairs
+from isogloss.evaluation.alignment.gold_text import (
+    LinkedPair,
+    given_linked_pairs,
+    read_linked_pairs,
+)
 from isogloss.evaluation.outcomes import Outcomes, mean
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import AlignmentSettings
-from isogloss.formats.files import InputFile
 from isogloss.run import Run
 from isogloss.space.languages import likeliest_language
 from isogloss.space.space import Space
@@ -32,8 +36,13 @@ class _Pick(NamedTuple):
 
 
 def evaluate(space: Space, data: TaskData, settings: AlignmentSettings, run: Run) -> Score:
-    files = [InputFile(sides.path_of(argument), settings.encoding) for argument in data.paths]
-    pairs = read_linked_pairs(files, settings.gold_base)
+    sources = [dataset.open(settings.encoding) for dataset in data.datasets]
+    if all(dataset.data is None for dataset in data.datasets):
+        pairs = read_linked_pairs(sources, settings.gold_base)
+    elif len(sources) == 1:
+        pairs = given_linked_pairs(sources[0], settings.gold_base)
+    else:
+        raise IsoglossError("give alignment's data as rows of two texts and their links")
     langs = _languages(space, data, pairs)
     source, target = sides.direction(space, data, langs)
     if [target, source] == langs:
@@ -51,7 +60,6 @@ def evaluate(space: Space, data: TaskData, settings: AlignmentSettings, run: Run
     return Score(
         task="alignment",
         measure="P@1, sure links",
-        score=mean(correct),
         figures=figures,
         outcomes=Outcomes(
             [f"{pick.pair + 1}:{pick.token + 1}" for pick in sure],
@@ -59,7 +67,6 @@ def evaluate(space: Space, data: TaskData, settings: AlignmentSettings, run: Run
             correct=correct,
             groups=np.array([pick.pair for pick in sure]),
         ),
-        coverage=len(sure) / total,
         scored=len(sure),
         total=total,
         unknown_words="words unknown to any compared model neither pick nor are picked",
@@ -70,11 +77,11 @@ def evaluate(space: Space, data: TaskData, settings: AlignmentSettings, run: Run
 
 
 def _languages(space: Space, data: TaskData, pairs: list[LinkedPair]) -> list[str]:
-    """Those of the first and the second sentences."""
+    """Settle the languages of the first and the second sentences."""
     texts = [" ".join(pair.first) for pair in pairs], [" ".join(pair.second) for pair in pairs]
-    if len(data.paths) == 3:
-        return [sides.language_of(space, data, data.paths[at], texts[at]) for at in (0, 1)]
-    stated = sides.stated_languages(space, data.paths[0])
+    if len(data.datasets) == 3:
+        return [sides.language_of(space, data, data.datasets[at], texts[at]) for at in (0, 1)]
+    stated = sides.stated_languages(space, data.datasets[0])
     if len(stated) == 2:
         return stated
     named = data.source and data.target
@@ -85,16 +92,17 @@ def _languages(space: Space, data: TaskData, pairs: list[LinkedPair]) -> list[st
 def _picks(
     pair: LinkedPair, spaces: list[Space], source: str, target: str, settings: AlignmentSettings
 ) -> Iterator[_Pick]:
-    tokens, vectors = _shared(pair.first, spaces, source, settings.normalize)
-    others, other_vectors = _shared(pair.second, spaces, target, settings.normalize)
+    """Let each linked word of the first sentence pick its nearest word of the second."""
+    tokens, vectors = _shared_words(pair.first, spaces, source, settings.normalize)
+    others, other_vectors = _shared_words(pair.second, spaces, target, settings.normalize)
     linked = {token for token, _ in pair.gold.possible}
     for token, distances in zip(tokens, cdist(vectors, other_vectors), strict=True):
         if token not in linked:
             continue
         nearest = [others[at] for at in np.flatnonzero(distances == distances.min(initial=np.inf))]
-        opposite = (token + 0.5) * len(pair.second) / len(pair.first) - 0.5
-        link = token, _closest(nearest, opposite if settings.ties == "diagonal" else 0)
-        partners = {other for own, other in pair.gold.sure if own == token}
+        diagonal = (token + 0.5) * len(pair.second) / len(pair.first) - 0.5
+        link = token, _closest(nearest, diagonal if settings.ties == "diagonal" else 0)
+        partners = {second for first, second in pair.gold.sure if first == token}
         yield _Pick(
             pair.number,
             token,
@@ -109,11 +117,11 @@ def _closest(places: list[int], aim: float) -> int | None:
     return min(places, key=lambda place: abs(place - aim), default=None)
 
 
-def _shared(
+def _shared_words(
     words: list[str], spaces: list[Space], lang: str, normalize: bool
 ) -> tuple[list[int], Floats]:
-    """The places of the words that every space has, and their vectors in the first."""
+    """Find the places of the words that every space has, and their vectors in the first."""
     found = [[space[lang].vector_of(word) for space in spaces] for word in words]
-    places = [at for at, own in enumerate(found) if all(vector is not None for vector in own)]
+    places = [at for at, row in enumerate(found) if all(vector is not None for vector in row)]
     matrix = np.array([found[at][0] for at in places]).reshape(len(places), spaces[0].dim)
     return places, unit_rows(matrix) if normalize else matrix

@@ -19,7 +19,7 @@ TOP = 5
 _SHARD_QUESTIONS = 5000
 
 
-class Answer(NamedTuple):
+class AnalogyOutcome(NamedTuple):
     pattern: str
     question: Question
     is_right: bool
@@ -28,7 +28,7 @@ class Answer(NamedTuple):
     """Whether the first answer is only b's translation; None if b is in the answer's language."""
 
 
-class _Posed(NamedTuple):
+class _QuestionRows(NamedTuple):
     """A question as rows of the model."""
 
     question: Question
@@ -38,8 +38,8 @@ class _Posed(NamedTuple):
     translations_of_b: list[int]
 
 
-class _Finder:
-    """Numbers words: the model's own, and after them those that it guesses."""
+class _WordRows:
+    """Numbers words: those of the model, and after them those that it guesses."""
 
     def __init__(self, embedding: Embedding) -> None:
         self.embedding, self.row = embedding, functools.cache(self._row)
@@ -66,48 +66,53 @@ def ask(
     embeddings: Mapping[str, Embedding],
     settings: SolverSettings,
     run: Run,
-) -> list[Answer]:
-    """The answers to those questions whose four words the model has. Languages go by letter."""
-    finders = {letter: _Finder(side) for letter, side in embeddings.items()}
+) -> list[AnalogyOutcome]:
+    """Answer the questions whose four words the model has. `embeddings` are keyed by letter."""
+    word_rows = {letter: _WordRows(side) for letter, side in embeddings.items()}
     posed = [
         rows
         for question in askable(questions, pattern)
-        if (rows := _pose(question, pattern, finders, settings.exclude_translation))
+        if (rows := _find_rows(question, pattern, word_rows, settings.exclude_translation))
     ]
     shards = batches(posed, _SHARD_QUESTIONS)
-    matrices = [finders[letter].unit_vectors() for letter in pattern[:3]]
+    matrices = [word_rows[letter].unit_vectors() for letter in pattern[:3]]
     matrices.append(embeddings[pattern[3]].unit_vectors)
-    answered = run.executor.map(_answer, shards, pattern, matrices, settings.formula)
+    answered = run.executor.map(_answer_shard, shards, pattern, matrices, settings.formula)
     return [answer for shard in answered for answer in shard]
 
 
-def _pose(
+def _find_rows(
     question: Question,
     pattern: str,
-    finders: Mapping[str, _Finder],
+    word_rows: Mapping[str, _WordRows],
     exclude_translation: bool,
-) -> _Posed | None:
+) -> _QuestionRows | None:
+    """Find a question's words in the languages of the pattern, or None if one is unknown."""
+
     def rows(place: int, letter: str) -> list[int]:
         translations = question.translations[place] if question.translations else ()
         words = (question.words[place],) if letter == "E" else translations
-        return [row for row in map(finders[letter].row, words) if row is not None]
+        return [row for row in map(word_rows[letter].row, words) if row is not None]
 
     *known, right = (rows(place, letter) for place, letter in enumerate(pattern))
     # A guessed word can be asked about, but is not among the answers.
-    answers = len(finders[pattern[3]].embedding)
+    answers = len(word_rows[pattern[3]].embedding)
     right = [row for row in right if row < answers]
     if not (all(known) and right):
         return None
     given = [alternatives[0] for alternatives in known]
     barred = [row for row, letter in zip(given, pattern[:3], strict=True) if letter == pattern[3]]
     of_b = [row for row in rows(2, pattern[3]) if row not in right and pattern[2] != pattern[3]]
-    barred = [row for row in barred + of_b * exclude_translation if row < answers]
-    return _Posed(question, given, barred, right, of_b)
+    if exclude_translation:
+        barred += of_b
+    barred = [row for row in barred if row < answers]
+    return _QuestionRows(question, given, barred, right, of_b)
 
 
-def _answer(
-    shard: list[_Posed], pattern: str, matrices: list[Floats], formula: str
-) -> list[Answer]:
+def _answer_shard(
+    shard: list[_QuestionRows], pattern: str, matrices: list[Floats], formula: str
+) -> list[AnalogyOutcome]:
+    """Solve a shard of questions, with each of their distinct words' vectors held once."""
     given = np.array([posed.given for posed in shard])
     vectors: list[Floats] = []
     places = np.empty_like(given)
@@ -121,7 +126,7 @@ def _answer(
         row[: len(posed.barred)] = posed.barred
     found, _ = best_answers(np.array(vectors), places, matrices[3], barred, k=TOP, formula=formula)
     return [
-        Answer(
+        AnalogyOutcome(
             pattern,
             posed.question,
             is_right=best[0] in posed.right,

@@ -13,12 +13,12 @@ from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.relatedness.pairs import RatedPair, read_matching, read_pairs
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import RelatednessSettings
-from isogloss.formats.files import InputFile
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 
 _FEWEST_PAIRS = 3
+"""Two pairs always correlate perfectly."""
 
 
 class PairSet(NamedTuple):
@@ -28,7 +28,7 @@ class PairSet(NamedTuple):
 
 
 def pearson(values: Floats) -> float:
-    """The correlation of two columns; NaN if either is constant."""
+    """Correlate two columns. The result is NaN if either is constant."""
     if not np.ptp(values, axis=0).all():
         return math.nan
     first, second = (values - values.mean(axis=0)).T
@@ -40,18 +40,18 @@ def spearman(values: Floats) -> float:
 
 
 def _ranks(values: Floats) -> Floats:
-    """Equal values share the mean of their ranks."""
+    """Rank values. Equal ones share the mean of their ranks."""
     _, places, counts = np.unique(values, return_inverse=True, return_counts=True)
     return (np.cumsum(counts) - (counts - 1) / 2)[places]
 
 
 def evaluate(space: Space, data: TaskData, settings: RelatednessSettings, run: Run) -> Score:
-    if len(data.paths) > 2:
+    if len(data.datasets) > 2:
         raise IsoglossError("relatedness takes one set of rated pairs, or two that match")
-    read = _one_set if len(data.paths) == 1 else _bilingual_set
+    read = _one_set if len(data.datasets) == 1 else _bilingual_set
     main, parts = read(space, data, settings.encoding)
     outcomes = _outcomes(space, main, settings)
-    if math.isnan(score := _correlation(outcomes)):
+    if math.isnan(_correlation(outcomes)):
         cause = f"fewer than {_FEWEST_PAIRS} pairs are in the model, or all score alike,"
         raise sides.nothing_to_score(data, cause, *main.langs)
     figures = {"Pearson": pearson(outcomes.values)}
@@ -61,10 +61,8 @@ def evaluate(space: Space, data: TaskData, settings: RelatednessSettings, run: R
     return Score(
         task="relatedness",
         measure="Spearman",
-        score=score,
         figures=figures,
         outcomes=outcomes,
-        coverage=len(outcomes) / len(main.pairs),
         scored=len(outcomes),
         total=len(main.pairs),
         unknown_words="pairs with an unknown word are left out",
@@ -77,30 +75,30 @@ def evaluate(space: Space, data: TaskData, settings: RelatednessSettings, run: R
 def _one_set(
     space: Space, data: TaskData, encoding: str | None
 ) -> tuple[PairSet, dict[str, PairSet]]:
-    (argument,) = data.paths
-    pairs = read_pairs(InputFile(sides.path_of(argument), encoding))
-    stated = sides.stated_languages(space, argument)
+    (dataset,) = data.datasets
+    pairs = read_pairs(dataset.open(encoding))
+    stated = sides.stated_languages(space, dataset)
     if len(stated) == 2 or (data.source and data.target):
         source, target = sides.direction(space, data, stated)
-        # A cosine has no direction, so the file's own order of columns decides.
+        # A cosine has no direction, so the file's order of columns decides.
         columns = (target, source) if stated == [target, source] else (source, target)
         return PairSet(columns, pairs), {}
-    lang = sides.language_of(space, data, argument, (pair.first for pair in pairs.values()))
+    lang = sides.language_of(space, data, dataset, (pair.first for pair in pairs.values()))
     return PairSet((lang, lang), pairs), {}
 
 
 def _bilingual_set(
     space: Space, data: TaskData, encoding: str | None
 ) -> tuple[PairSet, dict[str, PairSet]]:
-    """Each pair twice, with either word translated, and without repeats; then its four parts.
+    """Take each pair twice, with either word translated, and also give the four parts of that.
 
     As in the paper, the ratings are those of the source language.
     """
-    (source, target), paths = sides.matching_files(space, data)
-    matched = read_matching(*(InputFile(path, encoding) for path in paths))
-    own, translated, forward, backward = {}, {}, {}, {}
+    (source, target), datasets = sides.matching_sets(space, data)
+    matched = read_matching(*datasets, encoding)
+    original, translated, forward, backward = {}, {}, {}, {}
     for name, (pair, other) in matched.items():
-        own[name], translated[name] = pair, other
+        original[name], translated[name] = pair, other
         forward[f"{name}a"] = RatedPair(pair.first, other.second, pair.rating)
         backward[f"{name}b"] = RatedPair(pair.second, other.first, pair.rating)
     distinct: dict[tuple[str, str], tuple[str, RatedPair]] = {}
@@ -109,13 +107,13 @@ def _bilingual_set(
     return PairSet((source, target), dict(distinct.values())), {
         f"{source}-{target}": PairSet((source, target), forward),
         f"{target}-{source}": PairSet((source, target), backward),
-        source: PairSet((source, source), own),
+        source: PairSet((source, source), original),
         target: PairSet((target, target), translated),
     }
 
 
 def _outcomes(space: Space, rated: PairSet, settings: RelatednessSettings) -> Outcomes:
-    """The cosine and the rating of each pair that the model covers."""
+    """List the cosine and the rating of each pair that the model covers."""
     embeddings, rows = [space[lang] for lang in rated.langs], {}
     for name, pair in rated.pairs.items():
         first = _vector(embeddings[0], pair.first, settings.phrases)

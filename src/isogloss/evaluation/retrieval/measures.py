@@ -1,7 +1,6 @@
 """Scores of rankings, as trec_eval defines them."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
 
 import numpy as np
 
@@ -10,26 +9,14 @@ from isogloss.core.messages import log
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.score import Score
 from isogloss.evaluation.settings import JudgementSettings, RunFileSettings
-from isogloss.formats.files import InputFile
-from isogloss.formats.trec import (
-    Judgements,
-    Ranking,
-    read_judgements,
-    read_run,
-    topic_key,
-)
+from isogloss.formats.trec import Judgements, Ranking, read_judgements, read_run, topic_key
+from isogloss.transfer.inputs import Dataset
 
 MEASURE = "MAP"
 
 
-class Measured(NamedTuple):
-    score: float
-    figures: dict[str, float]
-    outcomes: Outcomes
-
-
 def topic_measures(ranking: Ranking, relevant: set[str]) -> dict[str, float]:
-    """Each measure of one topic, under the name of its mean."""
+    """Measure one topic. Each measure has the name of its mean."""
     ranks = np.flatnonzero([document in relevant for document, _ in ranking]) + 1
     wanted = max(len(relevant), 1)
     return {
@@ -41,25 +28,25 @@ def topic_measures(ranking: Ranking, relevant: set[str]) -> dict[str, float]:
     }
 
 
-def measure(rankings: Iterable[tuple[str, Ranking]], judgements: Judgements) -> Measured:
+def ranking_outcomes(rankings: Iterable[tuple[str, Ranking]], judgements: Judgements) -> Outcomes:
     topics = {name: topic_measures(ranking, judgements[name]) for name, ranking in rankings}
     rows = list(topics.values())
     columns = {name: np.array([row[name] for row in rows]) for name in rows[0]}
     precisions = columns.pop(MEASURE)
-    outcomes = Outcomes(list(topics), precisions, correct=columns["MRR"] == 1, figures=columns)
-    return Measured(outcomes.score, outcomes.means(), outcomes)
+    return Outcomes(list(topics), precisions, correct=columns["MRR"] == 1, figures=columns)
 
 
-def judged_topics(path: str, settings: JudgementSettings) -> Judgements:
-    read = read_judgements(InputFile(path, settings.encoding), settings.relevance)
+def read_judged_topics(qrels: Dataset, settings: JudgementSettings) -> Judgements:
+    """Read the judgements of the topics that have enough relevant documents."""
+    read = read_judgements(qrels.open(settings.encoding), settings.relevance)
     kept = {topic: found for topic, found in read.items() if len(found) >= settings.min_relevant}
     if len(kept) < len(read):
-        log.info("%s: topics with too few relevant documents: %s", path, len(read) - len(kept))
+        log.info("%s: topics with too few relevant documents: %s", qrels, len(read) - len(kept))
     return kept
 
 
-def judged_names(names: Mapping[str, object], judgements: Judgements, path: str) -> dict[str, str]:
-    """For each judged topic among `names`, its name there."""
+def match_topics(names: Mapping[str, object], judgements: Judgements, path: str) -> dict[str, str]:
+    """Map each judged topic among `names` to its name there."""
     by_key = {topic_key(name): name for name in names}
     shared = {
         topic: topic if topic in names else by_key[topic_key(topic)]
@@ -73,18 +60,20 @@ def judged_names(names: Mapping[str, object], judgements: Judgements, path: str)
     return shared
 
 
-def run_file_score(run_path: str, judgements_path: str, settings: RunFileSettings) -> Score:
-    """Score a TREC run file, whatever made it."""
-    judgements = judged_topics(judgements_path, settings)
-    run = read_run(InputFile(run_path, settings.encoding))
-    found = {topic: run[name] for topic, name in judged_names(run, judgements, run_path).items()}
+def score_rankings(run: Dataset, qrels: Dataset, settings: RunFileSettings) -> Score:
+    """Score a TREC run, whatever made it."""
+    judgements = read_judged_topics(qrels, settings)
+    ranked = read_run(run.open(settings.encoding))
+    names = match_topics(ranked, judgements, str(run))
+    found = {topic: ranked[name] for topic, name in names.items()}
     rankings = {topic: found.get(topic, []) for topic in judgements} if settings.complete else found
+    outcomes = ranking_outcomes(rankings.items(), judgements)
     fate = "score 0" if settings.complete else "are left out"
     return Score(
         task="run",
         measure=MEASURE,
-        **measure(rankings.items(), judgements)._asdict(),
-        coverage=len(found) / len(judgements),
+        figures=outcomes.means(),
+        outcomes=outcomes,
         scored=len(found),
         total=len(judgements),
         unknown_words=f"topics that the run lacks {fate}",

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from isogloss.core.arrays import Floats
 from isogloss.evaluation import sides
 from isogloss.evaluation.retrieval.collection import read_collection
-from isogloss.evaluation.retrieval.measures import MEASURE, measure
+from isogloss.evaluation.retrieval.measures import MEASURE, ranking_outcomes
 from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.settings import RetrievalSettings
 from isogloss.formats.output import Output, writing
@@ -25,14 +25,15 @@ def evaluate(space: Space, data: TaskData, settings: RetrievalSettings, run: Run
     if not (answered := int(vectors.any(axis=1).sum())):
         raise sides.nothing_to_score(data, "no query has a word in the model", source, target)
     rankings: Iterable[tuple[str, Ranking]]
-    rankings = zip(queries, _rankings(index, vectors, settings.depth), strict=True)
+    rankings = zip(queries, _search(index, vectors, settings.depth), strict=True)
     if settings.write_run and not data.is_rival:
-        rankings = _written(rankings, settings.write_run)
+        rankings = _write_run(rankings, settings.write_run)
+    outcomes = ranking_outcomes(rankings, judgements)
     return Score(
         task="retrieval",
         measure=MEASURE,
-        **measure(rankings, judgements)._asdict(),
-        coverage=answered / len(queries),
+        figures=outcomes.means(),
+        outcomes=outcomes,
         scored=answered,
         total=len(queries),
         unknown_words="unknown words are skipped, and a query with no other scores 0",
@@ -42,16 +43,16 @@ def evaluate(space: Space, data: TaskData, settings: RetrievalSettings, run: Run
     )
 
 
-def _rankings(index: VectorIndex, queries: Floats, depth: int) -> Iterator[Ranking]:
+def _search(index: VectorIndex, queries: Floats, depth: int) -> Iterator[Ranking]:
     for start in range(0, len(queries), _QUERIES_AT_ONCE):
         for hits in index.search(queries[start : start + _QUERIES_AT_ONCE], depth):
             yield [(hit.id, hit.score) for hit in hits]
 
 
-def _written(
+def _write_run(
     rankings: Iterable[tuple[str, Ranking]], path: Output
 ) -> Iterator[tuple[str, Ranking]]:
-    """The same rankings, saved as they pass."""
+    """Write the rankings as they pass, so that they need not all be held."""
     with writing(path) as file:
         for topic, ranking in rankings:
             file.writelines(run_lines(topic, ranking))

@@ -15,21 +15,24 @@ from isogloss.core.messages import listed, log
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.store.parts import Arrays
-from isogloss.transfer.classification.features import DocumentFeatures, DocumentSet, DocumentVectors
+from isogloss.transfer.classification.features import DocumentFeatures, DocumentVectors
+from isogloss.transfer.inputs import Dataset
 from isogloss.transfer.settings import ClassifierSettings
 from isogloss.transfer.stored import stored_weights
 
 _TOLERANCE = 1e-4
+"""scikit-learn's default, which suits features with a standard deviation of 1."""
 # A sign belongs to its number, and # to C#.
 _OUTER_PUNCTUATION = regex.compile(r"^[^\P{P}-]+|(?<=\w)[^\P{P}#]+$")
 
 
 def warn_of_lookalikes(labels: Iterable[Any]) -> None:
+    """Warn of labels that are probably one class, typed in several ways."""
     spellings = defaultdict(list)
     for label in dict.fromkeys(labels):
         bare = "".join(unicodedata.normalize("NFKC", str(label)).casefold().split())
         spellings[_OUTER_PUNCTUATION.sub("", bare) or bare].append(repr(label))
-    if alike := [" and ".join(own[:5]) for own in spellings.values() if len(own) > 1]:
+    if alike := [" and ".join(forms[:5]) for forms in spellings.values() if len(forms) > 1]:
         log.warning(
             "labels that differ only in case, spaces or punctuation are different classes: %s; "
             "if they mean the same, spell them alike",
@@ -44,36 +47,13 @@ class LinearClassifier:
     weights: Floats
     biases: Floats
 
-    @classmethod
-    def fit(
-        cls, space: Space, data: Sequence[DocumentSet], settings: ClassifierSettings, run: Run
-    ) -> "LinearClassifier":
-        from sklearn.linear_model import LogisticRegression
-
-        features = DocumentFeatures.fit(space, settings)
-        training = DocumentVectors.concatenate(
-            features.encode(space, documents, settings.pretokenized, run) for documents in data
-        )
-        if len(set(training.labels)) < 2:
-            raise IsoglossError(f"every training document is of class {training.labels[0]!r}")
-        warn_of_lookalikes(training.labels)
-        # The gradient is as small as the features, and an index's are below the usual tolerance.
-        tolerance = _TOLERANCE * min(float(training.vectors.std()), 1)
-        model = LogisticRegression(C=1 / settings.penalty, tol=tolerance, max_iter=1000)
-        model.fit(training.vectors.astype(np.float64), training.labels)
-        weights, biases = model.coef_, model.intercept_
-        if len(model.classes_) == 2:
-            weights, biases = np.vstack([0 * weights, weights]), np.append(0, biases)
-        classes = model.classes_.tolist()
-        return cls(features, classes, weights.astype(np.float32), biases.astype(np.float32))
-
     def probabilities(self, vectors: Floats) -> Floats:
         from scipy.special import softmax
 
         return softmax(vectors.astype(np.float64) @ self.weights.T + self.biases, axis=1)
 
     def best(self, vectors: Floats) -> list[tuple[Any, float | None]]:
-        """Each row's class and its probability; neither for a row of zeros."""
+        """Give each row's class and its probability, or neither for a row of zeros."""
         return [
             (self.classes[shares.argmax()], float(shares.max())) if is_filled else (None, None)
             for is_filled, shares in zip(
@@ -102,3 +82,35 @@ class LinearClassifier:
             stored_weights(arrays["weights"], len(classes), space.dim),
             stored_weights(arrays["biases"], len(classes)),
         )
+
+
+def train_classifier(
+    space: Space, datasets: Sequence[Dataset], settings: ClassifierSettings, run: Run
+) -> tuple[LinearClassifier, ClassifierSettings]:
+    """Train a classifier, and return it with its settings, as the other learners do."""
+    from sklearn.linear_model import LogisticRegression
+
+    features = DocumentFeatures.fit(space, settings)
+    training = DocumentVectors.concatenate(
+        features.encode(space, dataset, settings, "train", run) for dataset in datasets
+    )
+    _check_labels(training.labels)
+    # The gradient is as small as the features, and an index's are below the usual tolerance.
+    tolerance = _TOLERANCE * min(float(training.vectors.std()), 1)
+    model = LogisticRegression(C=1 / settings.penalty, tol=tolerance, max_iter=1000)
+    model.fit(training.vectors.astype(np.float64), training.labels)
+    weights, biases = model.coef_.astype(np.float32), model.intercept_.astype(np.float32)
+    if len(model.classes_) == 2:
+        # scikit-learn then keeps only the second class's row, which is relative to the first.
+        weights, biases = np.vstack([0 * weights, weights]), np.pad(biases, (1, 0))
+    return LinearClassifier(features, model.classes_.tolist(), weights, biases), settings
+
+
+def _check_labels(labels: list[Any]) -> None:
+    for label in labels:
+        if not isinstance(label, str | int) or isinstance(label, str) != isinstance(labels[0], str):
+            cause = f"labels are all strings or all whole numbers, but one is {label!r}"
+            raise IsoglossError(cause)
+    if len(set(labels)) < 2:
+        raise IsoglossError(f"every training document is of class {labels[0]!r}")
+    warn_of_lookalikes(labels)

@@ -1,6 +1,6 @@
 """Documents as the classifier sees them: the mean vector of their words."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, NamedTuple
@@ -11,24 +11,21 @@ from isogloss.core.arrays import Bools, Floats, filled_rows
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
 from isogloss.core.messages import log
+from isogloss.corpus.record_pairs import strings
 from isogloss.formats.collections import Document
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.text.commonness import FUNCTION_SHARE, commonness, function_words
 from isogloss.text.languages import base_language
-from isogloss.transfer.settings import ClassifierSettings
+from isogloss.transfer.classification.documents import read_dataset
+from isogloss.transfer.inputs import Dataset
+from isogloss.transfer.settings import ClassifierSettings, DocumentSettings
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.text_encoder import TextEncoder
 
 _SHARD_DOCUMENTS = 500
 _WORDS_PER_STOP_WORD = 20
 """A small vocabulary has fewer stop words, so that most of it is left."""
-
-
-class DocumentSet(NamedTuple):
-    name: str
-    lang: str
-    documents: Iterator[Document]
 
 
 class DocumentVectors(NamedTuple):
@@ -74,23 +71,30 @@ class DocumentFeatures:
         weights[self.content_words.get(side.lang, [])] = 1
         return replace(side.encoder, weights=weights, unit_words=unit, unit_length=unit)
 
+    def encode_texts(self, side: Embedding, texts: Iterable[Any], pretokenized: bool) -> Floats:
+        vectors = self.encoder(side)(strings(texts, side.lang), pretokenized)
+        if empty := np.count_nonzero(~filled_rows(vectors)):
+            log.warning("texts with no known %s word besides stop words: %s", side.lang, empty)
+        return vectors
+
     def encode(
-        self, space: Space, data: DocumentSet, pretokenized: bool, run: Run
+        self, space: Space, dataset: Dataset, settings: DocumentSettings, split: str, run: Run
     ) -> DocumentVectors:
-        """Encode a set of documents, and report those that have no usable word."""
-        shards, encoder = batches(data.documents, _SHARD_DOCUMENTS), self.encoder(space[data.lang])
+        """Read and encode documents, and report those that have no usable word."""
+        shards = batches(read_dataset(dataset, settings, split), _SHARD_DOCUMENTS)
+        encoder = self.encoder(space[dataset.lang])
         parts = []
         with run.stage("Reading") as stage:
-            for part in run.executor.map(_encode_shard, shards, encoder, pretokenized):
+            for part in run.executor.map(_encode_shard, shards, encoder, settings.pretokenized):
                 parts.append(part)
                 stage.advance(len(part.ids))
         whole = DocumentVectors.concatenate(parts)
         empty, total = int(np.sum(~filled_rows(whole.vectors))), len(whole.ids)
-        lacking = f"known {data.lang} word besides stop words"
+        lacking = f"known {dataset.lang} word besides stop words"
         if empty == total:
-            raise IsoglossError(f"{data.name}: no document has a {lacking}; is that its language?")
+            raise IsoglossError(f"{dataset}: no document has a {lacking}; is that its language?")
         if empty:
-            log.warning("%s: documents with no %s: %s of %s", data.name, lacking, empty, total)
+            log.warning("%s: documents with no %s: %s of %s", dataset, lacking, empty, total)
         return whole
 
 

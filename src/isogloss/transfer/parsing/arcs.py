@@ -27,8 +27,10 @@ _TEMPLATES = (
     ((0, 1), (0, -1)), ((0, -1), (0, -1)), ((0, 1), (0, 1)), ((0, -1), (0, 1)),
 )  # fmt: skip
 _LENGTH_CLASSES = np.array([0, 0, 1, 2, 3, 4, 5, 5, 5, 5, 5, 6])
-_BLOCK = 17
-_OFFSETS = starts_of([_BLOCK * TAG_COUNT ** len(head + own) for head, own in _TEMPLATES])
+"""By an arc's length: 1 to 5 each have a class, and then come 6 to 10, and 11 or more."""
+_BLOCK = 1 + 2 + 2 * 7
+"""The weights of a block: for any arc, for each direction, and for each with each length class."""
+_OFFSETS = starts_of([_BLOCK * TAG_COUNT ** len(head + word) for head, word in _TEMPLATES])
 _BETWEEN = int(_OFFSETS[-1])
 """Where the blocks of (head, dependent, a tag between them) begin."""
 _VECTORS = _BETWEEN + _BLOCK * TAG_COUNT**3
@@ -46,7 +48,7 @@ class Graphs(NamedTuple):
 
 
 def _strides() -> Ints:
-    """[head or dependent, template, offset + 1]: how far one step of a tag moves a block."""
+    """Work out how far one step of a tag moves a block, by end, template and offset + 1."""
     strides = np.zeros((2, len(_TEMPLATES), 3), np.int64)
     for template, sides in enumerate(_TEMPLATES):
         slots = [(side, offset) for side, offsets in enumerate(sides) for offset in offsets]
@@ -58,7 +60,7 @@ def _strides() -> Ints:
 _STRIDES = _strides()
 
 
-class _Sentence(NamedTuple):
+class _SentenceFeatures(NamedTuple):
     """Position 0 is the root."""
 
     tags: Ints
@@ -78,20 +80,20 @@ def weight_count(width: int, combination: int) -> int:
 
 
 @kernel
-def _combine(head: Floats, own: Floats, combination: int, pair: Floats) -> None:
-    for at in range(len(own)):
+def _combine(head: Floats, dependent: Floats, combination: int, pair: Floats) -> None:
+    for at in range(len(dependent)):
         if combination == _DIFFERENCE:
-            pair[at] = abs(head[at] - own[at])
+            pair[at] = abs(head[at] - dependent[at])
         elif combination == _SUM:
-            pair[at] = head[at] + own[at]
+            pair[at] = head[at] + dependent[at]
         elif combination == _PRODUCT:
-            pair[at] = head[at] * own[at]
+            pair[at] = head[at] * dependent[at]
         else:
-            pair[at], pair[len(own) + at] = head[at], own[at]
+            pair[at], pair[len(dependent) + at] = head[at], dependent[at]
 
 
 @kernel
-def _sentence(graphs: Graphs, number: int) -> _Sentence:
+def _sentence_features(graphs: Graphs, number: int) -> _SentenceFeatures:
     start, table = graphs.starts[number], graphs.vectors.table
     size = graphs.starts[number + 1] - start + 1
     tags, vectors = np.full(size, ROOT_TAG), np.zeros((size, table.shape[1]), np.float32)
@@ -106,7 +108,7 @@ def _sentence(graphs: Graphs, number: int) -> _Sentence:
             for side in range(2):
                 for template in range(_STRIDES.shape[1]):
                     addresses[side, word, template] += tag * _STRIDES[side, template, offset + 1]
-    return _Sentence(tags, addresses, vectors, graphs.combination)
+    return _SentenceFeatures(tags, addresses, vectors, graphs.combination)
 
 
 @kernel
@@ -128,7 +130,7 @@ def _blocks(tags: Ints, addresses: Ints, head: int, word: int, blocks: Ints) -> 
 
 @kernel
 def _slots(head: int, word: int) -> tuple[int, int, int]:
-    """An arc's three places in each of its blocks."""
+    """Find an arc's three places in each of its blocks."""
     length = _LENGTH_CLASSES[min(abs(head - word), len(_LENGTH_CLASSES) - 1)]
     return 0, 1 + (head < word), 3 + 2 * length + (head < word)
 
@@ -139,18 +141,19 @@ def _vector_row(tag: int, head: int, word: int, width: int) -> int:
 
 
 @kernel
-def _scores(sentence: _Sentence, weights: Floats) -> Floats:
+def _scores(sentence: _SentenceFeatures, weights: Floats) -> Floats:
+    """Score every arc, by head and dependent."""
     tags, addresses, vectors, combination = sentence
     scores, blocks = np.zeros((len(tags), len(tags)), np.float32), np.empty(_MOST_BLOCKS, np.int64)
     pair = np.empty(pair_width(vectors.shape[1], combination), np.float32)
     for head in range(len(tags)):
         for word in range(1, len(tags)):
             total = np.float32(0)
-            plain, directed, measured = _slots(head, word)
+            any_arc, by_direction, by_length = _slots(head, word)
             for at in range(_blocks(tags, addresses, head, word, blocks)):
                 block = blocks[at]
-                total += weights[block + plain] + weights[block + directed]
-                total += weights[block + measured]
+                total += weights[block + any_arc] + weights[block + by_direction]
+                total += weights[block + by_length]
             if len(pair):
                 _combine(vectors[head], vectors[word], combination, pair)
                 row = weights[_vector_row(tags[word], head, word, len(pair)) :]
@@ -161,8 +164,8 @@ def _scores(sentence: _Sentence, weights: Floats) -> Floats:
 
 
 @kernel
-def _difference(sentence: _Sentence, gold: Ints, guess: Ints) -> list[tuple[int, float]]:
-    """The features of the gold arcs less those of the guessed ones. Addresses may repeat."""
+def _difference(sentence: _SentenceFeatures, gold: Ints, guess: Ints) -> list[tuple[int, float]]:
+    """List the features of the gold arcs less those of the guessed. Addresses may repeat."""
     tags, addresses, vectors, combination = sentence
     blocks = np.empty(_MOST_BLOCKS, np.int64)
     pair = np.empty(pair_width(vectors.shape[1], combination), np.float32)
@@ -182,13 +185,26 @@ def _difference(sentence: _Sentence, gold: Ints, guess: Ints) -> list[tuple[int,
 
 
 @kernel
+def _squared_norm(features: list[tuple[int, float]], summed: Floats) -> float:
+    """Sum the squares of features whose addresses may repeat. `summed` is zero before and after."""
+    total = 0.0
+    for address, value in features:
+        total += value * (2 * summed[address] + value)
+        summed[address] += value
+    for address, _ in features:
+        summed[address] = 0
+    return total
+
+
+@kernel
 def _train_pass(
-    graphs: Graphs, heads: Ints, order: Ints, times: Floats, weights: Floats, timed: Floats
+    graphs: Graphs, heads: Ints, order: Ints, times: Floats, weights: Floats, timed_updates: Floats
 ) -> None:
+    """After each sentence, move the weights just far enough for the gold tree to win."""
     summed = np.zeros(len(weights), np.float32)
     for step in range(len(order)):
         number = order[step]
-        sentence = _sentence(graphs, number)
+        sentence = _sentence_features(graphs, number)
         gold = heads[graphs.starts[number] : graphs.starts[number + 1]]
         scores = _scores(sentence, weights)
         # Each gold arc has to win by a margin of 1.
@@ -199,30 +215,27 @@ def _train_pass(
         for word in range(len(gold)):
             shortfall += scores[guess[word], word + 1] - scores[gold[word], word + 1]
         features = _difference(sentence, gold, guess)
-        squared_norm = 0.0
-        for address, value in features:
-            squared_norm += value * (2 * summed[address] + value)
-            summed[address] += value
+        squared_norm = _squared_norm(features, summed)
+        # Trees that differ in no tag feature are not worth a step, which would be huge.
         rate = shortfall / squared_norm if shortfall > 0 and squared_norm > 0.5 else 0.0
         for address, value in features:
-            summed[address] = 0
             weights[address] += rate * value
-            timed[address] += rate * value * times[step]
+            timed_updates[address] += rate * value * times[step]
 
 
 def train(graphs: Graphs, heads: Ints, settings: TreebankSettings) -> Floats:
     size = weight_count(graphs.vectors.table.shape[1], graphs.combination)
-    weights, timed = np.zeros(size, np.float32), np.zeros(size, np.float32)
+    weights, timed_updates = np.zeros(size, np.float32), np.zeros(size, np.float32)
     for order, times in schedule(len(graphs.starts) - 1, settings):
-        _train_pass(graphs, heads, order, times, weights, timed)
-    return weights - timed
+        _train_pass(graphs, heads, order, times, weights, timed_updates)
+    return weights - timed_updates
 
 
 @kernel
 def decode(graphs: Graphs, weights: Floats) -> Ints:
     heads = np.empty(len(graphs.tags), np.int32)
     for number in range(len(graphs.starts) - 1):
-        tree = best_tree(_scores(_sentence(graphs, number), weights))
+        tree = best_tree(_scores(_sentence_features(graphs, number), weights))
         for word in range(len(tree)):
             heads[graphs.starts[number] + word] = tree[word]
     return heads
@@ -230,12 +243,12 @@ def decode(graphs: Graphs, weights: Floats) -> Ints:
 
 @kernel
 def arc_vectors(graphs: Graphs, heads: Ints) -> Floats:
-    """For each word, its vector combined with its head's."""
+    """Combine each word's vector with its head's."""
     width = pair_width(graphs.vectors.table.shape[1], graphs.combination)
     pairs = np.empty((len(heads), width), np.float32)
     for number in range(len(graphs.starts) - 1):
-        vectors, start = _sentence(graphs, number).vectors, graphs.starts[number]
+        vectors, start = _sentence_features(graphs, number).vectors, graphs.starts[number]
         for word in range(start, graphs.starts[number + 1]):
-            own = vectors[word - start + 1]
-            _combine(vectors[heads[word]], own, graphs.combination, pairs[word])
+            dependent = vectors[word - start + 1]
+            _combine(vectors[heads[word]], dependent, graphs.combination, pairs[word])
     return pairs

@@ -1,4 +1,4 @@
-"""Labelling a tree's arcs: the tagger's perceptron, with each arc as a sequence of its own."""
+"""Labelling a tree's arcs: the tagger's perceptron, with each arc as a sequence of length 1."""
 
 import numpy as np
 
@@ -10,13 +10,16 @@ from isogloss.transfer.treebanks.vectors import WordVectors
 ROOT_LABEL = "root"
 
 _CHILDREN = 5
+"""So many distinct tags of a word's dependents are seen."""
+_LONGEST_ARC = 5
+"""Longer arcs count as this long."""
 # The template of each column of contexts: a word's dependents share one, and so do its siblings.
 _TEMPLATES = np.repeat(np.arange(9), [1] * 7 + [_CHILDREN] * 2)
 FEATURE_COUNT = (int(_TEMPLATES[-1]) + 1) * TAG_COUNT**3
 
 
 def arc_items(graphs: Graphs, heads: Ints, label_count: int) -> Sequences:
-    """Each feature joins the tags of an arc's two ends with one more fact about it."""
+    """Make an item of each arc. A feature joins the tags of its ends with one more fact."""
     words, tags, starts = np.arange(len(heads)), graphs.tags, graphs.starts
     attached = heads > 0
     parents = np.where(attached, starts[owners_of(starts)] + heads - 1, words)
@@ -28,7 +31,7 @@ def arc_items(graphs: Graphs, heads: Ints, label_count: int) -> Sequences:
         [
             np.zeros_like(words),
             words < parents,
-            np.clip(words - parents, -5, 5) + 5,
+            np.clip(words - parents, -_LONGEST_ARC, _LONGEST_ARC) + _LONGEST_ARC,
             before,
             after,
             head_tags[parents],
@@ -47,7 +50,7 @@ def arc_items(graphs: Graphs, heads: Ints, label_count: int) -> Sequences:
 
 
 def _children_tags(tags: Ints, parents: Ints, word_count: int) -> Ints:
-    """For each word, the first few distinct tags of its dependents, padded with -1."""
+    """List the first few distinct tags of each word's dependents, padded with -1."""
     present = np.zeros((word_count, TAG_COUNT), bool)
     present[parents, tags] = True
     order = np.argsort(~present, axis=1, kind="stable")[:, :_CHILDREN]

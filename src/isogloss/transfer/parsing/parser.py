@@ -25,15 +25,17 @@ from isogloss.transfer.treebanks.vectors import (
     UNKNOWN_ROW,
     VectorFeatures,
     WordVectors,
-    joined_vectors,
+    concatenate_vectors,
 )
 
 MAX_PARSED_WORDS = 1000
+"""The time grows with the cube of a sentence's length."""
 _ANY_LABEL = "dep"
+"""UD's relation for an arc of which nothing more is known."""
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _ParserFeatures:
     """How the parser sees a sentence: as tags and vectors, without its words."""
 
     tagset: str
@@ -47,13 +49,13 @@ class _Reading:
         for treebank in treebanks:
             _require_short_sentences(treebank)
             tags.append(treebank.tags(self.tagset))
-            table, rows = self.vectors.of(treebank)
+            table, rows = self.vectors.encode(treebank)
             rows = np.where(rows == UNKNOWN_ROW, len(table) + tags[-1], rows)
             vectors.append(WordVectors(np.vstack([table, self.tag_means]), rows))
         return Graphs(
             starts_of(np.concatenate([np.diff(treebank.starts) for treebank in treebanks])),
             np.concatenate(tags),
-            joined_vectors(vectors),
+            concatenate_vectors(vectors),
             COMBINATIONS.index(self.combination),
         )
 
@@ -65,11 +67,11 @@ def _require_short_sentences(treebank: Treebank) -> None:
         raise line_error(treebank.name, longest.line, cause)
 
 
-def tag_means(treebanks: Sequence[Treebank], tagset: str, vectors: VectorFeatures) -> Floats:
-    """For each tag, the mean vector of the distinct known words that bear it."""
+def _tag_means(treebanks: Sequence[Treebank], tagset: str, vectors: VectorFeatures) -> Floats:
+    """Average the vectors of the distinct known words that bear each tag."""
     sums, counts = np.zeros((TAG_COUNT, vectors.width), np.float32), np.zeros(TAG_COUNT, np.float32)
     for treebank in treebanks:
-        table, rows = vectors.of(treebank)
+        table, rows = vectors.encode(treebank)
         borne = np.zeros((TAG_COUNT, len(table)), np.float32)
         borne[treebank.tags(tagset), rows] = rows != UNKNOWN_ROW
         sums += borne @ table
@@ -79,7 +81,7 @@ def tag_means(treebanks: Sequence[Treebank], tagset: str, vectors: VectorFeature
 
 @dataclass(frozen=True)
 class ParseModel:
-    reading: _Reading
+    features: _ParserFeatures
     labels: list[str]
     arc_weights: Floats
     label_weights: Weights
@@ -89,23 +91,24 @@ class ParseModel:
         cls, space: Space, treebanks: Sequence[Treebank], tagset: str, settings: ParserSettings
     ) -> "ParseModel":
         vectors = VectorFeatures.fit(space, settings)
-        means = tag_means(treebanks, tagset, vectors)
-        reading = _Reading(tagset, combination_for(treebanks, settings), vectors, means)
-        graphs = reading.graphs(treebanks)
+        means = _tag_means(treebanks, tagset, vectors)
+        features = _ParserFeatures(tagset, choose_combination(treebanks, settings), vectors, means)
+        graphs = features.graphs(treebanks)
         heads = np.concatenate([treebank.heads for treebank in treebanks])
 
         numbers = numbering()
         numbered(numbers, [ROOT_LABEL, _ANY_LABEL])
         named = [label for treebank in treebanks for label in treebank.labels()]
         labels = numbered(numbers, [_ANY_LABEL if label == NONE else label for label in named])
+        # Label 0 is for the arc from the root, whatever the treebank calls that.
         right = np.where(heads > 0, np.maximum(labels, 1), 0)[:, None] == np.arange(len(numbers))
         items = arc_items(graphs, heads, len(numbers))
         label_weights = perceptron.train(items, right, FEATURE_COUNT, settings)
-        return cls(reading, list(numbers), arcs.train(graphs, heads, settings), label_weights)
+        return cls(features, list(numbers), arcs.train(graphs, heads, settings), label_weights)
 
     def parse(self, treebank: Treebank) -> tuple[Ints, list[str]]:
-        """Each word's head and relation."""
-        graphs = self.reading.graphs([treebank])
+        """Find each word's head and relation."""
+        graphs = self.features.graphs([treebank])
         heads = arcs.decode(graphs, self.arc_weights)
         labels = perceptron.decode(arc_items(graphs, heads, len(self.labels)), self.label_weights)
         return heads, [self.labels[label] for label in labels]
@@ -118,17 +121,17 @@ class ParseModel:
             sentence.drop_graph()
 
     def correct(self, gold: Treebank) -> tuple[Bools, Bools]:
-        """Whether each word has the right head, and whether it has the right relation too."""
+        """Tell whether each word has the right head, and whether it has the right relation too."""
         heads, labels = self.parse(gold)
         attached = heads == gold.heads
         return attached, attached & (np.array(labels) == np.array(gold.labels()))
 
     def parts(self) -> dict[str, Any]:
-        reading = self.reading
-        arrays = Arrays(self.label_weights._asdict() | reading.vectors.arrays())
-        arrays["tag_means"] = reading.tag_means
-        arrays.update(_packed("arcs", self.arc_weights) | _packed("sparse", arrays["sparse"]))
-        facts = {"tagset": reading.tagset, "combine": reading.combination, "labels": self.labels}
+        features = self.features
+        arrays = Arrays(self.label_weights._asdict() | features.vectors.arrays())
+        arrays["tag_means"] = features.tag_means
+        arrays.update(_pack("arcs", self.arc_weights) | _pack("sparse", arrays["sparse"]))
+        facts = {"tagset": features.tagset, "combine": features.combination, "labels": self.labels}
         return {"parser": facts, "parser-weights": arrays}
 
     @classmethod
@@ -139,26 +142,26 @@ class ParseModel:
         combination = COMBINATIONS.index(facts["combine"])
         if facts["tagset"] not in TAGSETS or len(labels) < 2:
             raise ValueError("its tags or relations are unknown")
-        weights = _unpacked(arrays, "arcs", arcs.weight_count(vectors.width, combination))
-        sparse = _unpacked(arrays, "sparse", FEATURE_COUNT * len(labels)).reshape(-1, len(labels))
+        weights = _unpack(arrays, "arcs", arcs.weight_count(vectors.width, combination))
+        sparse = _unpack(arrays, "sparse", FEATURE_COUNT * len(labels)).reshape(-1, len(labels))
         sizes = FEATURE_COUNT, len(labels), arcs.pair_width(vectors.width, combination)
         label_weights = Weights.restore({**arrays, "sparse": sparse}, *sizes)
-        reading = _Reading(facts["tagset"], facts["combine"], vectors, means)
-        return cls(reading, labels, weights, label_weights)
+        features = _ParserFeatures(facts["tagset"], facts["combine"], vectors, means)
+        return cls(features, labels, weights, label_weights)
 
 
-def _packed(name: str, weights: Floats) -> Arrays:
-    """Most combinations of tags never occur, so only the weights that are not zero are stored."""
+def _pack(name: str, weights: Floats) -> Arrays:
+    """Keep the weights that are not zero, since most combinations of tags never occur."""
     used = np.flatnonzero(weights)
     return Arrays({name: weights.ravel()[used], f"{name}_addresses": used})
 
 
-def _unpacked(arrays: Arrays, name: str, size: int) -> Floats:
+def _unpack(arrays: Arrays, name: str, size: int) -> Floats:
     weights, used = np.zeros(size, np.float32), arrays[f"{name}_addresses"]
     weights[used] = stored_weights(arrays[name], len(used))
     return weights
 
 
-def combination_for(treebanks: Sequence[Treebank], settings: ParserSettings) -> str:
+def choose_combination(treebanks: Sequence[Treebank], settings: ParserSettings) -> str:
     several = len({treebank.lang for treebank in treebanks}) > 1
     return settings.combine or ("sum" if several else "difference")

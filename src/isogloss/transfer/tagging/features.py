@@ -12,10 +12,12 @@ from isogloss.transfer.treebanks.treebank import Treebank
 _REPEATS = re.compile(r"(.)\1+")
 _SHAPES = {"Lu": "A", "Lt": "A", "Ll": "a", "Lm": "a", "Lo": "a", "Mn": "a", "Mc": "a", "Nd": "0"}
 _EDGE = ""
+"""The neighbour of a sentence's first and last words."""
+_SHAPE_COLUMN = 1
 
 
 def _shape(form: str) -> str:
-    """`Aa-0` for `Covid-19`. Other marks stand as their Unicode class, so « is like “."""
+    """Give `Aa-0` for `Covid-19`. Other marks stand as their Unicode class, so « is like “."""
     classes = (
         mark if mark in "-.," else _SHAPES.get(kind := unicodedata.category(mark), kind[0])
         for mark in form
@@ -23,7 +25,7 @@ def _shape(form: str) -> str:
     return _REPEATS.sub(r"\1", "".join(classes))[:4]
 
 
-def _own(form: str, lexical: bool) -> list[str]:
+def _word_names(form: str, lexical: bool) -> list[str]:
     names = ["bias", f"shape {_shape(form)}", f"length {min(len(form), 8)}"]
     if lexical:
         lower = form.lower()
@@ -32,7 +34,7 @@ def _own(form: str, lexical: bool) -> list[str]:
     return names
 
 
-def _as_neighbour(form: str, side: str, lexical: bool) -> list[str]:
+def _neighbour_names(form: str, side: str, lexical: bool) -> list[str]:
     names = [f"{side} shape {_shape(form).replace('Aa', 'a')[:1]}"]
     if lexical:
         names += [f"{side} word {form.lower()}", f"{side} suffix {form[-2:].lower()}"]
@@ -40,7 +42,7 @@ def _as_neighbour(form: str, side: str, lexical: bool) -> list[str]:
 
 
 def word_features(treebank: Treebank, number: Callable[[str], int], *, lexical: bool) -> Ints:
-    """The numbers of each word's features. Only lexical ones are tied to one language."""
+    """Number each word's features. Only lexical ones are tied to one language."""
     forms, tokens = treebank.forms
     firsts, lasts = treebank.starts[:-1], treebank.starts[1:] - 1
 
@@ -49,13 +51,14 @@ def word_features(treebank: Treebank, number: Callable[[str], int], *, lexical: 
 
     before, after = np.roll(tokens, 1), np.roll(tokens, -1)
     before[firsts] = after[lasts] = len(forms)
-    own = table(lambda form: _own(form, lexical))[tokens]
+    spelling = table(lambda form: _word_names(form, lexical))[tokens]
     # A capital says little at the start of a sentence.
-    own[firsts, 1] = [number(f"first shape {_shape(forms[token])}") for token in tokens[firsts]]
+    first_shapes = [f"first shape {_shape(forms[token])}" for token in tokens[firsts]]
+    spelling[firsts, _SHAPE_COLUMN] = list(map(number, first_shapes))
     return np.hstack(
         [
-            own,
-            table(lambda form: _as_neighbour(form, "before", lexical))[before],
-            table(lambda form: _as_neighbour(form, "after", lexical))[after],
+            spelling,
+            table(lambda form: _neighbour_names(form, "before", lexical))[before],
+            table(lambda form: _neighbour_names(form, "after", lexical))[after],
         ]
     )

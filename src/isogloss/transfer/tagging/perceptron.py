@@ -9,7 +9,7 @@ from isogloss.core.arrays import Array, Bools, Floats, Ints, starts_of
 from isogloss.core.jit import kernel
 from isogloss.transfer.settings import TreebankSettings
 from isogloss.transfer.stored import stored_weights
-from isogloss.transfer.treebanks.vectors import WordVectors, joined_vectors
+from isogloss.transfer.treebanks.vectors import WordVectors, concatenate_vectors
 
 NO_FEATURE = -1
 
@@ -42,17 +42,17 @@ class Weights(NamedTuple):
         return cls(*(stored_weights(arrays[name], *blanks[name].shape) for name in blanks))
 
 
-def joined(parts: Sequence[Sequences]) -> Sequences:
+def concatenate(parts: Sequence[Sequences]) -> Sequences:
     return Sequences(
         starts_of(np.concatenate([np.diff(part.starts) for part in parts])),
         np.concatenate([part.features for part in parts]),
-        joined_vectors(part.vectors for part in parts),
+        concatenate_vectors(part.vectors for part in parts),
         np.concatenate([part.allowed for part in parts]),
     )
 
 
 def schedule(count: int, settings: TreebankSettings) -> Iterator[tuple[Ints, Floats]]:
-    """Each pass's order of sentences, and the time of each step, from 0 to 1.
+    """Yield each pass's order of sentences, and the time of each step, from 0 to 1.
 
     An update made at time t is part of 1 - t of the average over all steps.
     """
@@ -62,16 +62,18 @@ def schedule(count: int, settings: TreebankSettings) -> Iterator[tuple[Ints, Flo
 
 
 def train(data: Sequences, right: Bools, feature_count: int, settings: TreebankSettings) -> Weights:
-    """`right` marks each word's right tags. Where there are several, the model picks its own."""
+    """Learn averaged weights. Of several tags that `right` marks, the model picks one."""
     shape = feature_count, right.shape[1], data.vectors.table.shape[1]
-    weights, timed = Weights.zeros(*shape), Weights.zeros(*shape)
+    weights, timed_updates = Weights.zeros(*shape), Weights.zeros(*shape)
     for order, times in schedule(len(data.starts) - 1, settings):
-        _train_pass(data, right, order, times, weights, timed)
-    return Weights(*(last - late for last, late in zip(weights, timed, strict=True)))
+        _train_pass(data, right, order, times, weights, timed_updates)
+    # Taking off each update times its time leaves the average over all steps.
+    return Weights(*(last - timed for last, timed in zip(weights, timed_updates, strict=True)))
 
 
 @kernel
 def decode(data: Sequences, weights: Weights) -> Ints:
+    """Find each word's tag."""
     tags = np.empty(len(data.features), np.int32)
     for sentence in range(len(data.starts) - 1):
         start, stop = data.starts[sentence], data.starts[sentence + 1]
@@ -92,16 +94,17 @@ def viterbi(scores: Floats, allowed: Bools, transitions: Floats, path: Ints) -> 
                 continue
             top = transitions[edge, tag]
             if word:
-                top, back[word, tag] = _best_entry(best[word - 1], transitions, tag)
+                top, back[word, tag] = _best_previous(best[word - 1], transitions, tag)
             best[word, tag] = top + scores[word, tag]
-    last = _best_entry(best[length - 1], transitions, edge)[1]
+    last = _best_previous(best[length - 1], transitions, edge)[1]
     for word in range(length - 1, -1, -1):
         path[word] = last
         last = back[word, last]
 
 
 @kernel
-def _best_entry(before: Floats, transitions: Floats, tag: int) -> tuple[float, int]:
+def _best_previous(before: Floats, transitions: Floats, tag: int) -> tuple[float, int]:
+    """Find the best score on entering `tag`, and the tag that it comes from."""
     top, chosen = before[0] + transitions[0, tag], 0
     for previous in range(1, len(before)):
         score = before[previous] + transitions[previous, tag]
@@ -112,6 +115,7 @@ def _best_entry(before: Floats, transitions: Floats, tag: int) -> tuple[float, i
 
 @kernel
 def _emissions(data: Sequences, start: int, stop: int, weights: Weights) -> Floats:
+    """Score each tag for each word of a sentence."""
     tag_count, width = weights.dense.shape
     scores = np.empty((stop - start, tag_count), np.float32)
     table, sparse, dense = data.vectors.table, weights.sparse, weights.dense
@@ -131,7 +135,7 @@ def _emissions(data: Sequences, start: int, stop: int, weights: Weights) -> Floa
 
 
 @kernel
-def _reward(
+def _update(
     data: Sequences, start: int, path: Ints, rival: Ints, amount: float, weights: Weights
 ) -> None:
     """Add `amount` to the features of `path`, but for those that `rival` has too."""
@@ -159,7 +163,7 @@ def _train_pass(
     order: Ints,
     times: Floats,
     weights: Weights,
-    timed: Weights,
+    timed_updates: Weights,
 ) -> None:
     for step, sentence in enumerate(order):
         start, stop = data.starts[sentence], data.starts[sentence + 1]
@@ -171,6 +175,6 @@ def _train_pass(
             mistakes += not right[start + word, guess[word]]
         if mistakes:
             viterbi(scores, right[start:stop], weights.transitions, gold)
-            for amount, updated in ((1.0, weights), (times[step], timed)):
-                _reward(data, start, gold, guess, amount, updated)
-                _reward(data, start, guess, gold, -amount, updated)
+            for amount, updated in ((1.0, weights), (times[step], timed_updates)):
+                _update(data, start, gold, guess, amount, updated)
+                _update(data, start, guess, gold, -amount, updated)

@@ -56,18 +56,20 @@ class TagModel:
             Sequences(
                 treebank.starts,
                 word_features(treebank, features.__getitem__, lexical=bool(tagged.only_lang)),
-                vectors.of(treebank),
+                vectors.encode(treebank),
                 np.ones((len(treebank), len(TAGSETS[tagged.tagset])), bool),
             )
             for treebank in tagged.treebanks
         ]
-        weights = perceptron.train(perceptron.joined(parts), tagged.right, len(features), settings)
+        weights = perceptron.train(
+            perceptron.concatenate(parts), tagged.right, len(features), settings
+        )
         return cls(
             tagged.tagset, dict(features), weights, vectors, tagged.only_lang, tagged.dictionary
         )
 
     def tags(self, treebank: Treebank, dictionary: TagDictionary) -> Ints:
-        """Each word's tag. Entries of `dictionary` replace the tagger's own."""
+        """Find each word's tag. Entries of `dictionary` replace those that it learnt."""
         if self.only_lang not in (None, treebank.lang):
             raise IsoglossError(
                 f"this tagger was trained for {self.only_lang}, not {treebank.lang}"
@@ -76,14 +78,14 @@ class TagModel:
             treebank, lambda name: self.features.get(name, NO_FEATURE), lexical=bool(self.only_lang)
         )
         allowed = allowed_tags({**self.dictionary, **dictionary}, treebank, self.tagset)
-        data = Sequences(treebank.starts, features, self.vectors.of(treebank), allowed)
+        data = Sequences(treebank.starts, features, self.vectors.encode(treebank), allowed)
         return perceptron.decode(data, self.weights)
 
     def annotate(self, treebank: Treebank, dictionary: TagDictionary) -> None:
         treebank.fill(TAG, [TAGSETS[self.tagset][tag] for tag in self.tags(treebank, dictionary)])
 
     def correct(self, gold: Treebank, dictionary: TagDictionary) -> Bools:
-        """Whether each word is tagged rightly, in the coarser of the two tag sets."""
+        """Tell whether each word is tagged rightly, in the coarser of the two tag sets."""
         tagset = common_tagset([self.tagset, gold.tagset])
         counterparts = np.array([tag_numbers(tagset)[tag] for tag in TAGSETS[self.tagset]])
         return counterparts[self.tags(gold, dictionary)] == gold.tags(tagset)

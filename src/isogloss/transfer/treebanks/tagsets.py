@@ -14,7 +14,10 @@ KNOWN_TAGS = frozenset(TAGSETS["ud"] + TAGSETS["coarse"])
 
 
 def tagset_of(tags: Iterable[str]) -> str | None:
-    """None if every tag belongs to both sets. UD 1 has CONJ, and still counts as UD."""
+    """Name the set that these tags are from, or give None if they belong to both.
+
+    UD 1 has CONJ, and still counts as UD.
+    """
     seen = set(tags)
     if seen - set(TAGSETS["coarse"]):
         return "ud"
@@ -25,10 +28,10 @@ def common_tagset(tagsets: Iterable[str]) -> str:
     return "coarse" if "coarse" in tagsets else "ud"
 
 
-def converted(tag: str, tagset: str) -> str:
+def convert_tag(tag: str, tagset: str) -> str:
     return (_COARSE_TO_UD if tagset == "ud" else UD_TO_COARSE).get(tag, tag)
 
 
 def tag_numbers(tagset: str) -> dict[str, int]:
-    """For each tag of either set, the number of its counterpart in `tagset`."""
-    return {tag: TAGSETS[tagset].index(converted(tag, tagset)) for tag in KNOWN_TAGS}
+    """Map each tag of either set to the number of its counterpart in `tagset`."""
+    return {tag: TAGSETS[tagset].index(convert_tag(tag, tagset)) for tag in KNOWN_TAGS}

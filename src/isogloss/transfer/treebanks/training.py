@@ -1,46 +1,47 @@
 """Choosing the treebanks to train on, and tuning σ and δ."""
 
-import dataclasses
+import math
+from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import TypeVar
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Result
 from isogloss.core.messages import log, option
-from isogloss.formats.files import InputFile
 from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.transfer.inputs import LanguagePath, language_path
+from isogloss.transfer.inputs import Dataset, list_datasets, with_language
 from isogloss.transfer.settings import TreebankSettings
 from isogloss.transfer.treebanks.treebank import Treebank, read_treebank
 
 SIGMAS = (1.0, 0.1, 0.01, 0.001)
+"""The scales that tuning tries."""
 
-Tuned = TypeVar("Tuned", bound=TreebankSettings)
-
-
-def read_source(source: LanguagePath, settings: TreebankSettings) -> Treebank:
-    return read_treebank(InputFile(source.path, settings.encoding), source.lang)
+Trial = TypeVar("Trial", bound=TreebankSettings)
 
 
-def read_sources(paths: Sequence[LanguagePath], settings: TreebankSettings) -> list[Treebank]:
-    """The training treebanks, with an equal number of words for each language."""
-    treebanks = [read_source(source, settings) for source in paths]
+def read_sources(datasets: Sequence[Dataset], settings: TreebankSettings) -> list[Treebank]:
+    """Read the training treebanks, and cut them to an equal number of words for each language."""
+    treebanks = [read_treebank(dataset, settings.encoding) for dataset in datasets]
     require_one_scheme(treebanks)
-    sizes = dict.fromkeys((treebank.lang for treebank in treebanks), 0)
+    sizes: Counter[str] = Counter()
     for treebank in treebanks:
         sizes[treebank.lang] += len(treebank)
     if settings.unbalanced or len(sizes) == 1:
         return treebanks
-    share = min(sizes.values())
+    smallest = min(sizes.values())
     log.info(
-        f"using about %s words of each language, and leaving out %s; {option('unbalanced', True)} "
-        "uses all",
-        f"{share:,}",
-        f"{sum(sizes.values()) - share * len(sizes):,}",
+        "using about %s words of each language, and leaving out %s; %s uses all",
+        f"{smallest:,}",
+        f"{sizes.total() - smallest * len(sizes):,}",
+        option("unbalanced", True),
     )
-    return [bank.first_words(-(-len(bank) * share // sizes[bank.lang])) for bank in treebanks]
+    return [
+        treebank.first_words(math.ceil(len(treebank) * smallest / sizes[treebank.lang]))
+        for treebank in treebanks
+    ]
 
 
 def require_one_scheme(treebanks: Sequence[Treebank]) -> None:
@@ -52,36 +53,40 @@ def require_one_scheme(treebanks: Sequence[Treebank]) -> None:
         )
 
 
-def read_dev(space: Space, settings: TreebankSettings) -> Treebank | None:
-    return read_source(language_path(space, settings.dev), settings) if settings.dev else None
+def dev_dataset(space: Space, settings: TreebankSettings) -> Dataset | None:
+    if settings.dev is None:
+        return None
+    dataset, *more = list_datasets(space, settings.dev)
+    if more:
+        raise IsoglossError(f"{option('dev')} takes one treebank")
+    return with_language(space, dataset)
 
 
-def without_vectors(settings: Tuned) -> Tuned:
-    return dataclasses.replace(settings, sigma=0)
-
-
-def trials(
-    name: str, test: Callable[[Tuned], Result], grid: list[Tuned], settings: Tuned, run: Run
+def run_trials(
+    stage_name: str, test: Callable[[Trial], Result], grid: list[Trial], settings: Trial, run: Run
 ) -> list[Result]:
-    """The result of each of `grid`, and last that of `settings` without vectors."""
+    """Test each point of `grid`, and last `settings` without vectors."""
     results = []
-    with run.stage(name, len(grid) + 1) as stage:
-        for result in run.executor.map(test, [*grid, without_vectors(settings)]):
+    with run.stage(stage_name, len(grid) + 1) as stage:
+        for result in run.executor.map(test, [*grid, replace(settings, sigma=0)]):
             results.append(result)
             stage.advance()
     return results
 
 
-def tuned(
-    settings: Tuned, space: Space, deltas: Sequence[int], score: Callable[[Tuned], float], run: Run
-) -> Tuned:
-    """The settings with the σ and δ that score best."""
+def tune_vectors(
+    settings: Trial, space: Space, deltas: Sequence[int], score: Callable[[Trial], float], run: Run
+) -> Trial:
+    """Return the settings with the σ and δ that score best."""
     widths = dict.fromkeys(min(delta, space.dim) for delta in deltas)
-    grid = [dataclasses.replace(settings, sigma=s, delta=d) for s, d in product(SIGMAS, widths)]
-    *scores, baseline = trials("Tuning", score, grid, settings, run)
+    grid = [replace(settings, sigma=sigma, delta=delta) for sigma, delta in product(SIGMAS, widths)]
+    *scores, baseline = run_trials("Tuning", score, grid, settings, run)
     best = grid[scores.index(max(scores))]
     log.info(
         "chose sigma %g and delta %d: %.4f on the development set, %.4f without vectors",
-        *(best.sigma, best.delta, max(scores), baseline),
+        best.sigma,
+        best.delta,
+        max(scores),
+        baseline,
     )
     return best

@@ -15,6 +15,7 @@ from isogloss.vectors.embedding import Embedding
 
 UNKNOWN_ROW = 0
 _SAMPLED_WORDS = 20_000
+"""Of each language: enough to estimate the axes, the scale and the mean."""
 
 
 class WordVectors(NamedTuple):
@@ -24,26 +25,27 @@ class WordVectors(NamedTuple):
     rows: Ints
 
 
-def joined_vectors(parts: Iterable[WordVectors]) -> WordVectors:
+def concatenate_vectors(parts: Iterable[WordVectors]) -> WordVectors:
     tables, rows = zip(*parts, strict=True)
     offsets = np.cumsum([0, *map(len, tables[:-1])])
-    shifted = [own + offset for own, offset in zip(rows, offsets, strict=True)]
+    shifted = [part + offset for part, offset in zip(rows, offsets, strict=True)]
     return WordVectors(np.concatenate(tables), np.concatenate(shifted).astype(np.int32))
 
 
 def vocabulary_rows(embedding: Embedding, treebank: Treebank) -> Ints:
-    """For each distinct form, its row or -1. Treebanks keep marks that spaces drop: `l'`, `Dr.`"""
+    """Find the row of each distinct form, or -1."""
     vocabulary = embedding.vocabulary
 
     def row_of(form: str) -> int:
         row = vocabulary.find(form)
+        # Treebanks keep marks that a model's words lack, as in `l'` and `Dr.`
         row = vocabulary.find(form.rstrip("'’.")) if row is None else row
         return -1 if row is None else row
 
     return np.array(list(map(row_of, treebank.forms[0])), np.int32)
 
 
-def known_words(space: Space, treebank: Treebank) -> int:
+def count_known_words(space: Space, treebank: Treebank) -> int:
     rows = vocabulary_rows(space[treebank.lang], treebank)
     return int(np.count_nonzero(rows[treebank.forms[1]] >= 0))
 
@@ -56,6 +58,7 @@ class VectorFeatures(NamedTuple):
 
     @classmethod
     def fit(cls, space: Space, settings: TreebankSettings) -> "VectorFeatures":
+        """Find the δ strongest axes, and scale them to a standard deviation of σ."""
         axes = np.eye(space.dim, dtype=np.float32)
         if not settings.sigma:
             return cls(space, axes[:, :0], settings.normalize)
@@ -76,19 +79,19 @@ class VectorFeatures(NamedTuple):
         projection = stored_weights(arrays["projection"], space.dim, arrays["projection"].shape[1])
         return cls(space, projection, bool(arrays["normalize"][0]))
 
-    def _projected(self, vectors: Floats) -> Floats:
+    def _project(self, vectors: Floats) -> Floats:
         return (unit_rows(vectors) if self.normalize else vectors) @ self.projection
 
     def _sample(self, lang: str) -> Floats:
         vectors = self.space[lang].vectors
-        return self._projected(vectors[:: len(vectors) // _SAMPLED_WORDS + 1])
+        return self._project(vectors[:: len(vectors) // _SAMPLED_WORDS + 1])
 
     @property
     def width(self) -> int:
         return self.projection.shape[1]
 
-    def of(self, treebank: Treebank) -> WordVectors:
-        """Words with no guess share UNKNOWN_ROW, which holds the language's mean vector."""
+    def encode(self, treebank: Treebank) -> WordVectors:
+        """Look up or guess each word's vector. The others share the mean, in UNKNOWN_ROW."""
         if not self.width:
             return WordVectors(np.zeros((1, 0), np.float32), np.zeros(len(treebank), np.int32))
         embedding = self.space[treebank.lang]
@@ -98,5 +101,5 @@ class VectorFeatures(NamedTuple):
         vectors[rows < 0] = embedding.guess(lacking)
         known = (rows >= 0) | vectors.any(axis=1)
         mean = self._sample(treebank.lang).mean(axis=0)
-        table = np.vstack([mean, self._projected(vectors[known])])
+        table = np.vstack([mean, self._project(vectors[known])])
         return WordVectors(table, (np.cumsum(known) * known).astype(np.int32)[treebank.forms[1]])
