@@ -13,12 +13,14 @@ import numpy as np
 
 from benchmarks.harness import DATA, WORK, isogloss, report
 from benchmarks.models import kept
-from isogloss import Space, evaluate, load
+from isogloss import Parser, Space, Tagger, evaluate, load
 from isogloss.evaluation.settings import ParsingSettings, TaggingSettings
 from isogloss.formats.files import InputFile
+from isogloss.transfer.inputs import Dataset
 from isogloss.transfer.parsing.parser import ParseModel
 from isogloss.transfer.tagging.dictionary import read_tag_dictionary
 from isogloss.transfer.tagging.tagger import TaggedText, TagModel
+from isogloss.transfer.treebanks.conll import FORM
 from isogloss.transfer.treebanks.treebank import Treebank, read_treebank
 
 FOLDER = WORK / "transfer-tasks"
@@ -59,7 +61,7 @@ def classification(space: Space) -> None:
 
 def read(pattern: str) -> Treebank:
     path = treebank(pattern)
-    return read_treebank(InputFile(path), path.name[:2])
+    return read_treebank(Dataset(path.name[:2], str(path)))
 
 
 def report_languages(name: str, figures: dict, baselines: dict, target: float | None) -> None:
@@ -70,7 +72,7 @@ def report_languages(name: str, figures: dict, baselines: dict, target: float | 
 
 
 def tagging(space: Space, english: Treebank) -> None:
-    """As `eval tagging`, but one training serves every language."""
+    """Score as `eval tagging` does, but with one training for every language."""
     tests = {
         read(f"udt-v2/{lang}-*-test.*"): read_tag_dictionary(
             str(treebank(f"wiktionary/{lang}-*")), "utf-8"
@@ -98,10 +100,22 @@ def projection() -> None:
     score = evaluate("tagging", model, paths, parallel=verses, **TAGGING)
     beside = f"{score.figures['accuracy without vectors']:.4f} without vectors"
     report("tagging sv, projected from verses", score.score, at_least=0.7, beside=beside)
+    predicted_tags(load(model), verses)
+
+
+def predicted_tags(space: Space, verses: Path) -> None:
+    """Parse the tokens of Swedish UD without its tags."""
+    parser, test = Parser.train(space, EWT), read("ud/sv_*-test.*")
+    tokens = [[word[FORM] for word in sentence.words] for sentence in test.sentences]
+    projected = Tagger.train(space, EWT, parallel=verses, target="sv")
+    for name, tagger in (("its tagger", None), ("projected tags", projected)):
+        trees = parser.predict(tokens, lang="sv", tagger=tagger)
+        heads = [head for tree in trees for _, head, _ in tree]
+        report(f"parsing sv with {name}, UAS", float(np.mean(test.heads == heads)))
 
 
 def parsing(space: Space, english: Treebank) -> None:
-    """As `eval parsing`, but one training serves every language."""
+    """Score as `eval parsing` does, but with one training for every language."""
     tests = [read(f"ud/{lang}_*-test.*") for lang in TARGETS]
 
     def attachment(**options: object) -> list[dict[str, float]]:
@@ -136,7 +150,7 @@ def main() -> None:
     space = load(model := europe())
     print(f"  {space}, method {space.origin.get('method')}")
     classification(space)
-    english = read_treebank(InputFile(EWT), "en")
+    english = read_treebank(Dataset("en", str(EWT)))
     tagging(space, english)
     parsing(space, english)
     projection()
