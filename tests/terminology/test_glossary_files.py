@@ -205,3 +205,15 @@ def test_a_dictionary_takes_the_same_endings(cli, model, write, tmp_path, ending
     terms, path = write("terms.txt", "slide\n"), tmp_path / f"d.{ending}"
     cli("dictionary", model, "--terms", terms, "-k", 1, "--examples", "-o", path)
     assert [(entry.term, entry.translation) for entry in load(path)] == [("slide", "Folie")]
+
+
+def test_an_example_in_quotes_keeps_them_in_tsv(tmp_path):
+    entries = [GlossaryEntry((Term("slide"),), (Term("Folie"),), example=('"A "slide""', '""'))]
+    Glossary(entries, "en,de").save(tmp_path / "g.tsv")
+    assert load(tmp_path / "g.tsv") == entries
+
+
+def test_a_table_with_as_many_columns_as_a_sheet_can_have(write):
+    header = ["en", "de", *["Owner"] * 8000, *(f"field {number}" for number in range(8000))]
+    (entry,) = load(write("g.csv", ",".join(header) + "\nslide,Folie" + ",me" * 16000))
+    assert len(entry.extra) == 16000

@@ -10,8 +10,8 @@ from isogloss.core.progress import Listener
 from isogloss.core.settings import OutputPath, RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
+from isogloss.formats.glossary_columns import sheet_of
 from isogloss.formats.glossary_entries import GlossaryEntry
-from isogloss.formats.glossary_tables import sheet_of
 from isogloss.lexicon.settings import GlossarySettings
 from isogloss.space.space import Space
 from isogloss.terminology.glossaries.files import (

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Mapping, MutableMapping, Sequenc
 from dataclasses import dataclass, field, replace
 
 from isogloss.formats.output import Output
-from isogloss.text.languages import base_language, is_code
+from isogloss.text.languages import base_language
 
 PREFERRED = "preferred"
 ADMITTED = "admitted"
@@ -25,7 +25,9 @@ LIST_FIELDS = {
 }
 """The field that lists a language's further terms of each status."""
 LIST_SEPARATOR = re.compile("[;；|\n]")
-OUR_ID = re.compile(r"(?P<key>t[\da-f]{10})-(?P<copied>r?)(?P<digest>[\da-f]{10})")
+COUNT = re.compile(r"\d{1,18}")
+TERM_KEY = re.compile(r"t[\da-f]{10}")
+OUR_ID = re.compile(rf"(?P<key>{TERM_KEY.pattern})-(?P<copied>r?)(?P<digest>[\da-f]{{10}})")
 """The key of the term that an entry was extracted as, and a digest of all that a reviewer may
 change. `r` marks the copy of an entry that was reviewed in another file."""
 
@@ -42,7 +44,9 @@ _STATUS_WORDS = {
 }
 _TRUE = frozenset(("true", "yes", "y", "x", "1", "wahr", "vrai", "verdadero", "истина"))
 _FALSE = frozenset(("false", "no", "n", "0", "falsch", "faux", "falso", "ложь"))
-_COUNTED = re.compile(r"(.*\S) \((\d+)×\)")
+_WITH_REGION = re.compile(r"(?i)[a-z]{2}([-_]([a-z]{2}|\d{3}|Han[st]|Latn|Cyrl))+")
+_BEFORE_A_REMARK = re.compile(r"[,;:(（\n]| [-–—] |\. | by | on ")
+_COUNTED = re.compile(rf"(.*\S) \(({COUNT.pattern})×\)")
 
 
 @dataclass(frozen=True)
@@ -117,6 +121,8 @@ class GlossaryFile(ABC):
         self.offered: list[str] = []
         """Keys of the terms that were extracted into it, so that deleted ones stay away. CSV and
         TSV do not store them."""
+        self.encoding: str | None = None
+        """The one that the user named for it."""
         self.is_editable = True
         """Whether there is a place in it for an entry's id and other fields."""
 
@@ -184,9 +190,9 @@ _MEANINGS = {
 @functools.lru_cache(1024)
 def meaning_of_status(text: str) -> str:
     """Return the status that `Rejected (JS)` or `deprecatedTerm-admn-sts` stands for, or ""."""
-    verdict = squeezed(re.split(r"[,;:(（\n]| [-–—] |\. ", text.strip(" (["))[0])
     if text.rstrip().endswith("?"):
         return ""
+    verdict = squeezed(_BEFORE_A_REMARK.split(text.strip(" (["))[0])
     bare = verdict.removesuffix("admnsts").removesuffix("term")
     return _MEANINGS.get(verdict) or _MEANINGS.get(bare, "")
 
@@ -227,18 +233,22 @@ def turned_round(entry: GlossaryEntry) -> GlossaryEntry:
 
 
 @functools.cache
-def language_named(name: str) -> str | None:
-    """Return the code of a field such as `fr`, `pt-BR` or `French`, or None for any other field."""
+def _codes_by_name() -> dict[str, str]:
+    """Map the codes of two letters, and their languages' English names, to those codes."""
     from babel import Locale
 
-    languages = {code: text for code, text in Locale("en").languages.items() if len(code) == 2}
+    names = {code: name for code, name in Locale("en").languages.items() if len(code) == 2}
+    return {key: code for code, name in names.items() for key in (code, name.lower())}
+
+
+def language_named(name: str) -> str | None:
+    """Return the code of a field such as `fr`, `pt-BR` or `French`, or None for any other field."""
     # These two head an id and a number far more often than Indonesian and Norwegian.
     if name.lower() in ("id", "no"):
         return None
-    is_tag = is_code(name) and re.fullmatch(r"\w\w([-_](\w\w|\d{3}|Han[st]|Latn|Cyrl))*", name)
-    if is_tag and base_language(name) in languages:
-        return name.lower() if len(name) == 2 else name
-    return next((code for code, text in languages.items() if text.lower() == name.lower()), None)
+    if _WITH_REGION.fullmatch(name) and base_language(name) in _codes_by_name():
+        return name
+    return _codes_by_name().get(name.lower())
 
 
 def join_terms(terms: Iterable[Term]) -> str:

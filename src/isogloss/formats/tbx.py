@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import listed
+from isogloss.core.messages import listed, log
 from isogloss.formats.files import InputFile
 from isogloss.formats.glossary_entries import (
     ADMITTED,
@@ -80,7 +80,9 @@ _FIELD = "Field: "
 _OF_CONCEPT = ("subjectField", "definition")
 _OF_TERM = ("partOfSpeech", "grammaticalGender", "termType", "geographicalUsage")
 
-_FACT = re.compile(r"(confidence(?=: [01](?:\.\d+)?$)|uses(?=: \d+$)|status|variants|rivals): (.*)")
+_FACT = re.compile(
+    r"(confidence(?=: [01](?:\.\d+)?$)|uses(?=: \d{1,18}$)|status|variants|rivals): (.*)"
+)
 """A line of a note that holds one of our own fields."""
 _RANKS = (PREFERRED, "", ADMITTED, DEPRECATED, REJECTED)
 """The order of a language's terms, by the status that the file states."""
@@ -186,6 +188,8 @@ class TbxFile(GlossaryFile):
             if entry != old or (has_false_marks and not self._is_annotated(index)):
                 self._replace(index, entry)
         concepts = [self._build_concept(entry) for entry in self.terms.added if is_exported(entry)]
+        if rejected := sum(entry.is_rejected for entry in self.terms.added):
+            log.info("rejected entries left out of TBX: %s", f"{rejected:,}")
         if not concepts and not self._concepts:
             raise IsoglossError("no entry is left, and a TBX file needs one; nothing was written")
         _append_indented(_descend(self._document.root, "text", "body"), concepts)

@@ -21,7 +21,7 @@ from isogloss.terminology.glossaries.files import (
     can_rewrite,
     output_format,
     read_glossary,
-    write_anew,
+    save_glossary,
 )
 
 
@@ -66,7 +66,7 @@ def convert_glossary(
         losses += Counter(file.unread()) + _losses_in(new_format, glossary)
         if new_format in ("csv", "tsv"):
             losses["records of deleted terms"] = len(file.deleted_keys())
-        write_anew(glossary, output, new_format)
+        save_glossary(glossary, output, new_format)
     return len(terms), describe_losses(losses)
 
 

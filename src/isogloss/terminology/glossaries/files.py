@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log, option
+from isogloss.core.messages import log
 from isogloss.core.settings import StrPath
 from isogloss.formats.files import InputFile
 from isogloss.formats.glossary_entries import (
@@ -88,9 +88,13 @@ def new_glossary(form: str, langs: tuple[str, str]) -> GlossaryFile:
 
 def read_glossary(file: InputFile, langs: tuple[str, str] | None) -> GlossaryFile:
     """Read a file. Without `langs`, its first two languages are the pair."""
+    glossary: GlossaryFile
     if file.ending in (".tbx", ".xml"):
-        return TbxFile.read(file, langs)
-    return TableFile(file, langs or languages_of_table(file))
+        glossary = TbxFile.read(file, langs)
+    else:
+        glossary = TableFile(file, langs or languages_of_table(file))
+    glossary.encoding = file.named_encoding
+    return glossary
 
 
 def can_rewrite(glossary: GlossaryFile, output: Output, named_format: str | None) -> bool:
@@ -104,11 +108,7 @@ def can_rewrite(glossary: GlossaryFile, output: Output, named_format: str | None
 def open_given(given: GlossaryLike, langs: tuple[str, str], encoding: str | None) -> GlossaryFile:
     """Read a glossary that is given beside a corpus, whose encoding is another option."""
     if isinstance(given, str | os.PathLike):
-        try:
-            return read_glossary(InputFile(given, encoding), langs)
-        except IsoglossError as error:
-            names = option("encoding", ...), option("glossary_encoding", ...)
-            raise IsoglossError(error.message.replace(*names)) from error
+        return read_glossary(InputFile(given, encoding, encoding_option="glossary_encoding"), langs)
     if isinstance(given, LoadedGlossary):
         return _from_loaded(given, langs)
     data: Any = list(given) if isinstance(given, Iterator) else given
@@ -164,45 +164,47 @@ def load_glossary(path: StrPath, langs: tuple[str, str], encoding: str | None) -
     return LoadedGlossary(file.terms.entries, langs, file.names.entries, file.offered, origin)
 
 
-def write_anew(glossary: LoadedGlossary, output: Output, form: str) -> None:
-    """Write a file that holds the glossary's entries and nothing else."""
+def _filled_anew(glossary: LoadedGlossary, form: str) -> GlossaryFile:
+    """Make a file that holds the glossary's entries and nothing else."""
     file = new_glossary(form, glossary.langs)
     file.terms.added, file.names.added = list(glossary), glossary.names
     # A name that the format cannot hold must not pass for one that was deleted.
     lost = set() if form == "xlsx" else {key_of_term(name.term) for name in glossary.names}
     file.offered = [key for key in glossary._offered if key not in lost]
-    file.write(output)
+    return file
 
 
 def save_glossary(glossary: LoadedGlossary, output: Output, named_format: str | None) -> None:
     """Write a glossary. In the format that it came in, all else that its file held is kept."""
     form, origin = output_format(output, named_format), glossary._origin
     if origin is None or not isinstance(output, str | os.PathLike):
-        write_anew(glossary, output, form)
+        _filled_anew(glossary, form).write(output)
         return
     with editing(output), unguarded():
-        is_intact = Origin.of(origin.path, origin.encoding) == origin
         is_same_file = origin.path.exists() and file_id(origin.path) == file_id(output)
-        if is_same_file and not is_intact:
-            raise IsoglossError(f"{output} was changed since it was read, so it is left as it is")
-        file = None
-        if is_intact:
+        if Origin.of(origin.path, origin.encoding) != origin:
+            if is_same_file:
+                raise IsoglossError(
+                    f"{output} was changed since it was read, so it is left as it is"
+                )
+            file = _filled_anew(glossary, form)
+        else:
             file = read_glossary(InputFile(origin.path, origin.encoding), glossary.langs)
-        if file and can_rewrite(file, output, named_format):
-            is_in_order = _match(file.terms, glossary) & _match(file.names, glossary.names)
-            form = file.format
-            # Rows are not moved, so a new order needs a new file, if that loses nothing.
-            file = file if is_in_order or _holds_more(file) else None
-        elif file and is_same_file and _holds_more(file):
-            raise IsoglossError(f"{output} would lose what it holds besides its entries")
-        else:
-            file = None
-        if file:
-            file.write(output)
-        else:
-            write_anew(glossary, output, form)
+            if can_rewrite(file, output, named_format):
+                file = _with_changes(file, glossary)
+            elif is_same_file and _holds_more(file):
+                raise IsoglossError(f"{output} would lose what it holds besides its entries")
+            else:
+                file = _filled_anew(glossary, form)
+        file.write(output)
     if is_same_file:
-        glossary._origin = Origin.of(output, origin.encoding if file else None)
+        glossary._origin = Origin.of(output, file.encoding)
+
+
+def _with_changes(file: GlossaryFile, glossary: LoadedGlossary) -> GlossaryFile:
+    """Give a file the glossary's entries. Rows do not move, so a new order takes a new file."""
+    in_order = [_match(file.terms, glossary), _match(file.names, glossary.names)]
+    return file if all(in_order) or _holds_more(file) else _filled_anew(glossary, file.format)
 
 
 def _holds_more(file: GlossaryFile) -> bool:

@@ -6,7 +6,7 @@ alone, and is copied to the outputs that lack it. A term that was deleted stays 
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -93,6 +93,38 @@ class _Part:
             self.put(_as_copy(entry))
 
 
+class _Merge:
+    """The terms, or else the names, of all the files in a run."""
+
+    def __init__(self, outputs: list[_Part], reviewed: list[_Part], deleted: set[str]) -> None:
+        """Bring the latest version of each reviewed term to the outputs."""
+        self._outputs, self._deleted = outputs, deleted
+        self.entries: list[GlossaryEntry] = []
+        parts = reviewed + outputs
+        for key in dict.fromkeys(key for part in parts for key in part.reviewed):
+            latest = _latest_version(key, parts)
+            is_mere_copy = all(map(_is_unchanged_copy, latest)) and not any(
+                part.is_annotated(key) for part in parts
+            )
+            if key in deleted and is_mere_copy:
+                latest = []
+            for part in outputs:
+                part.adopt(key, latest)
+            self.entries += latest
+
+    def add_fresh(self, fresh: Iterable[GlossaryEntry], taken: set[str]) -> None:
+        """Add those extracted entries of which no form was reviewed or deleted."""
+        barred = taken | self._deleted
+        for entry in map(with_extraction_id, fresh):
+            if barred.isdisjoint(map(key_of_term, (entry.term, *entry.sources[0].variants))):
+                self.entries.append(entry)
+                for part in self._outputs:
+                    part.put(entry)
+
+    def offered(self) -> set[str]:
+        return self._deleted | {key_of_term(entry.term) for entry in self.entries}
+
+
 @contextmanager
 def holding_outputs(to: Destinations, named_format: str | None) -> Iterator[None]:
     """Refuse a bad output now, and later one that somebody saves or extracts into meanwhile."""
@@ -111,60 +143,59 @@ def extract_into(
     """Extract a text's terms and names, merge them with the reviewed ones, and write the files."""
     langs = text.source.pipeline.lang, text.target.pipeline.lang
     main, reviewed = _open_main(to, langs, settings)
-    listing = _open_output(to.names, langs, None, None if reviewed else settings.glossary_encoding)
-    term_parts = [_Part(to.output, main.terms)]
-    name_parts = [_Part(to.output, main.names), _Part(to.names, listing.terms)]
-    outputs = [*term_parts, *name_parts]
-    deleted_terms, deleted_names = main.deleted_keys(), listing.deleted_keys()
-    if main.format == "xlsx":
-        deleted_names |= deleted_terms
-    if reviewed:
-        name = to.reviewed if isinstance(to.reviewed, str | os.PathLike) else option("reviewed")
-        term_parts.insert(0, _Part(name, reviewed.terms))
-        name_parts.insert(0, _Part(name, reviewed.names))
-        deleted_terms |= reviewed.deleted_keys()
-        deleted_names |= reviewed.deleted_keys() if reviewed.format == "xlsx" else set()
-    terms = _merge_reviews(term_parts, outputs, deleted_terms)
-    names = _merge_reviews(name_parts, outputs, deleted_names)
-    taken, kept = set[str]().union(*map(keys_of, terms + names)), len(terms)
-
+    listing = _open_output(to.names, langs, None, main.encoding)
+    name = to.reviewed if isinstance(to.reviewed, str | os.PathLike) else option("reviewed")
+    terms = _Merge(
+        [_Part(to.output, main.terms)],
+        [_Part(name, reviewed.terms)],
+        main.deleted_keys() | reviewed.deleted_keys(),
+    )
+    # Only a workbook holds both, so only there can a missing name have been deleted.
+    books = [file for file in (main, reviewed) if file.format == "xlsx"]
+    names = _Merge(
+        [_Part(to.output, main.names), _Part(to.names, listing.terms)],
+        [_Part(name, reviewed.names)],
+        listing.deleted_keys().union(*(book.deleted_keys() for book in books)),
+    )
+    kept, taken = len(terms.entries), set[str]().union(*map(keys_of, terms.entries + names.entries))
     found = extract(text, settings, listener)
-    for entries, parts, deleted in (
-        (terms, outputs[:1], deleted_terms),
-        (names, outputs[1:], deleted_names),
-    ):
-        fresh = [item.entry for item in found if item.is_name == (entries is names)]
-        entries += _add_fresh(fresh[: settings.size], parts, taken | deleted)
-    offered_terms = deleted_terms | {key_of_term(entry.term) for entry in terms}
-    offered_names = deleted_names | {key_of_term(entry.term) for entry in names}
-    main.offered = sorted(offered_terms | offered_names if main.format == "xlsx" else offered_terms)
-    listing.offered = sorted(offered_names)
+    terms.add_fresh([item.entry for item in found if not item.is_name][: settings.size], taken)
+    names.add_fresh([item.entry for item in found if item.is_name][: settings.size], taken)
+    offered = sorted(terms.offered() | names.offered())
+    main.offered = offered if main in books else sorted(terms.offered())
+    listing.offered = sorted(names.offered())
+    _write_together(to, main, listing)
+    summary = f"{len(terms.entries):,} entries" + (
+        f", {kept:,} of them as reviewed" if kept else ""
+    )
+    log.info("%s; names left untranslated: %s", summary, f"{len(names.entries):,}")
+    origin = None if to.output is None else Origin.of(to.output, main.encoding)
+    return LoadedGlossary(terms.entries, langs, names.entries, offered, origin)
 
+
+def _write_together(to: Destinations, main: GlossaryFile, listing: GlossaryFile) -> None:
+    # A new TBX file cannot be empty.
+    can_list = listing.format != "tbx" or listing.terms.entries or listing.terms.added
     with replacing_together(), unguarded():
         if to.output is not None:
             main.write(to.output)
-        # TBX cannot be empty.
-        if to.names is not None and (names or listing.terms.entries or listing.format != "tbx"):
+        if to.names is not None and can_list:
             listing.write(to.names)
-    summary = f"{len(terms):,} entries" + (f", {kept:,} of them as reviewed" if kept else "")
-    log.info("%s; names left untranslated: %s", summary, f"{len(names):,}")
-    origin = None if to.output is None else Origin.of(to.output, settings.glossary_encoding)
-    return LoadedGlossary(terms, langs, names, sorted(offered_terms | offered_names), origin)
 
 
 def _open_main(
     to: Destinations, langs: tuple[str, str], settings: GlossarySettings
-) -> tuple[GlossaryFile, GlossaryFile | None]:
-    """Return the file that becomes the output, and the reviewed one if that is another."""
-    encoding = settings.glossary_encoding
+) -> tuple[GlossaryFile, GlossaryFile]:
+    """Return the file that becomes the output, and the reviewed one, or else an empty one."""
+    encoding, empty = settings.glossary_encoding, new_glossary("tsv", langs)
     is_same = _has_content(to.output) and _id_of(to.reviewed) == _id_of(to.output)
     if to.reviewed is None or is_same:
-        return _open_output(to.output, langs, settings.format, encoding), None
+        return _open_output(to.output, langs, settings.format, encoding), empty
     reviewed = open_given(to.reviewed, langs, encoding)
     is_new = to.output is not None and not _has_content(to.output)
     if is_new and not encoding and can_rewrite(reviewed, to.output, settings.format):
         _mark_as_copies(reviewed)
-        return reviewed, None
+        return reviewed, empty
     if to.output is not None and (losses := describe_losses(reviewed.unread())):
         log.warning("%s: not carried over to the output: %s", to.reviewed, "; ".join(losses))
     return _open_output(to.output, langs, settings.format, None), reviewed
@@ -206,38 +237,6 @@ def _was_extracted(file: GlossaryFile) -> bool:
     forward = sum(key == key_of_term(entry.term) for entry, key in keyed)
     backward = sum(key == key_of_term(entry.translation) for entry, key in keyed)
     return bool(ours or file.offered or not entries) and forward >= backward
-
-
-def _add_fresh(
-    fresh: Sequence[GlossaryEntry], parts: Sequence[_Part], taken: set[str]
-) -> list[GlossaryEntry]:
-    """Put into each part those entries of which no form is taken, and return them."""
-    entries = [
-        with_extraction_id(entry)
-        for entry in fresh
-        if taken.isdisjoint(map(key_of_term, (entry.term, *entry.sources[0].variants)))
-    ]
-    for part in parts:
-        for entry in entries:
-            part.put(entry)
-    return entries
-
-
-def _merge_reviews(
-    parts: Sequence[_Part], outputs: Sequence[_Part], deleted: set[str]
-) -> list[GlossaryEntry]:
-    """Bring the latest version of each reviewed term to those parts that are outputs."""
-    merged = []
-    for key in dict.fromkeys(key for part in parts for key in part.reviewed):
-        latest = _latest_version(key, parts)
-        is_annotated = any(part.is_annotated(key) for part in parts)
-        if key in deleted and all(map(_is_unchanged_copy, latest)) and not is_annotated:
-            latest = []
-        for part in outputs:
-            if part in parts:
-                part.adopt(key, latest)
-        merged += latest
-    return merged
 
 
 def _latest_version(key: str, parts: Sequence[_Part]) -> list[GlossaryEntry]:
