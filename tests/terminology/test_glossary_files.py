@@ -150,6 +150,8 @@ def test_a_glossary_on_a_later_sheet(tmp_path, header):
     book.active.append(["How to use this list"])
     sheet = book.create_sheet("Terms")
     sheet.append(header), sheet.append(["slide", "Folie"])
+    book.create_sheet("Do not translate").append(["Acme"])
+    book.create_sheet("Offered").append(["To the client in May"])
     book.save(tmp_path / "g.xlsx")
     assert [(e.term, e.translation) for e in load(tmp_path / "g.xlsx")] == [("slide", "Folie")]
 

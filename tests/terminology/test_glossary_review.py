@@ -13,10 +13,8 @@ from openpyxl.styles import PatternFill
 
 import isogloss
 from isogloss import Glossary, GlossaryEntry, IsoglossError, Term
-from isogloss.formats.files import InputFile
 from isogloss.formats.glossary_entries import OUR_ID
 from isogloss.terminology.glossaries import review
-from isogloss.terminology.glossaries.conversion import convert_glossary
 from tests.terminology.memory import MEMORY, by_term, count_of
 
 ENDINGS = ["xlsx", "csv", "tsv", "tbx"]
@@ -52,7 +50,7 @@ def rewrites(space, path, tmp_path):
     glossary.append(GlossaryEntry((Term("lid"),), (Term("Deckel"),)))
     glossary.save(path)
     yield path
-    convert_glossary(InputFile(path), copy := tmp_path / f"copy{path.suffix}", None)
+    isogloss.convert(path, copy := tmp_path / f"copy{path.suffix}")
     yield copy
 
 

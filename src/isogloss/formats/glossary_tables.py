@@ -97,7 +97,7 @@ class _GlossarySheet:
     def __init__(self, found: HeadedTable, langs: tuple[str, str]) -> None:
         self.header_number = found.header_number
         self.title_rows = sum(number < found.header_number for number, _ in found.table.head())
-        if found.columns is None:
+        if found.columns is None and found.table.name != _NAMES_SHEET:
             _check_lacks_header(found, langs)
         rows, main = _stripped(found.rows), found.columns or (0, 1)
         header = [cell.strip() for cell in found.header] or implied_header(rows, langs)
@@ -215,7 +215,7 @@ class TableFile(GlossaryFile):
             name for name in tables if name != self._title and tables[name].head()
         ]
         self.terms, self.names = self._list_of(self._title), self._list_of(_NAMES_SHEET)
-        self.is_editable = self._sheets[self._title].is_editable
+        self.is_editable = all(sheet.is_editable for sheet in self._sheets.values())
 
     def _list_of(self, title: str) -> EntryList:
         if not (sheet := self._sheets.get(title)):

@@ -1,7 +1,6 @@
 """Writes a glossary in another format, and says what that format cannot hold."""
 
 from collections import Counter
-from collections.abc import Mapping
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import option
@@ -15,6 +14,7 @@ from isogloss.formats.glossary_entries import (
 )
 from isogloss.formats.output import Output, ending_of
 from isogloss.formats.tbx import is_exported
+from isogloss.formats.units import describe_losses
 from isogloss.terminology.glossaries.files import (
     ENDINGS,
     LoadedGlossary,
@@ -92,7 +92,3 @@ def _losses_in(form: str, glossary: LoadedGlossary) -> Counter[str]:
 def _has_breaks(entry: GlossaryEntry) -> bool:
     texts = (entry.note, *entry.example, *entry.extra.values())
     return any("\n" in text or "\t" in text for text in texts)
-
-
-def describe_losses(counts: Mapping[str, int]) -> list[str]:
-    return [f"{kind}: {count:,}" for kind, count in counts.items() if count]

@@ -33,12 +33,12 @@ from isogloss.formats.glossary_entries import (
     with_extraction_id,
 )
 from isogloss.formats.output import Output
+from isogloss.formats.units import describe_losses
 from isogloss.lexicon.occurrences.linked_text import LinkedText
 from isogloss.lexicon.settings import GlossarySettings
 from isogloss.store.atomic import editing, replacing_together
 from isogloss.store.guard import file_id, unguarded
 from isogloss.terminology.extraction import extract
-from isogloss.terminology.glossaries.conversion import describe_losses
 from isogloss.terminology.glossaries.files import (
     GlossaryLike,
     LoadedGlossary,
