@@ -110,7 +110,7 @@ def test_a_model_without_links_is_ranked_by_vectors():
 
 def test_damaged_link_counts_are_named(model, tmp_path):
     isogloss.load(model).save(tmp_path)
-    rewrite_part(tmp_path, "links-0", lambda own: own | {"columns": own["columns"] + 10**6})
+    rewrite_part(tmp_path, "links-0", lambda part: part | {"columns": part["columns"] + 10**6})
     with pytest.raises(IsoglossError, match="link evidence is damaged"):
         isogloss.dictionary(tmp_path)
 

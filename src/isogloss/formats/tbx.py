@@ -81,7 +81,7 @@ _OF_CONCEPT = ("subjectField", "definition")
 _OF_TERM = ("partOfSpeech", "grammaticalGender", "termType", "geographicalUsage")
 
 _FACT = re.compile(
-    r"(confidence(?=: [01](?:\.\d+)?$)|uses(?=: \d{1,18}$)|status|variants|rivals): (.*)"
+    r"(confidence(?=: -?\d+(?:\.\d+)?$)|uses(?=: \d{1,18}$)|status|variants|rivals): (.*)"
 )
 """A line of a note that holds one of our own fields."""
 _RANKS = (PREFERRED, "", ADMITTED, DEPRECATED, REJECTED)
