@@ -57,6 +57,7 @@ _ESCAPED = str.maketrans(
     | dict.fromkeys("\0\4", "\ufffd")
 )
 _CHARSET = re.compile(r'(?:"|\\n)Content-Type:[^"\n]{0,100}?charset=([\w.:-]+)', re.IGNORECASE)
+_HEADER_BYTES = 1 << 16
 _PROPERTY_COMMENT = re.compile(r"x-([^:]+): (.*)")
 # A header that was never filled in says LANGUAGE, or the like.
 _LANGUAGE = re.compile(
@@ -70,7 +71,7 @@ _NUMBERS_TRIED = range(1001)
 _MANY_NUMBERS = 5
 
 
-@dataclass
+@dataclass(slots=True)
 class _Entry:
     start: int = 0
     """Its place in the file's text, with the blank lines and the comments before it."""
@@ -106,7 +107,9 @@ def _decode(file: InputFile) -> tuple[str, str]:
 
 
 def _declared_charset(file: InputFile, content: bytes) -> str:
-    declared = _CHARSET.search(re.sub('"\r?\n"', "", content.decode("latin-1")))
+    start = max(content.find(b"msgid"), 0)
+    header = content[start : start + _HEADER_BYTES].decode("latin-1")
+    declared = _CHARSET.search(re.sub('"\r?\n"', "", header))
     charset = "utf-8"
     # A template says CHARSET, and many a file in UTF-8 says ASCII.
     with suppress(LookupError, UnicodeError):
@@ -142,8 +145,9 @@ def _parse(file: InputFile, text: str, encoding: str, losses: Losses) -> Iterato
         line += text.count("\n", counted, counted := token.start(kind))
         if not token["keyword"]:
             raise line_error(file, line, _describe_fault(token[0].strip()))
+        is_complete = keyword.startswith("msgstr")
         keyword = token["keyword"] + (token["form"] or "")
-        if keyword in ("msgctxt", "msgid", "domain") and entry.translations:
+        if is_complete and keyword in ("msgctxt", "msgid", "domain"):
             yield _unescape_entry(entry, encoding)
             entry = _Entry()
         is_early = keyword.startswith(("msgstr", "msgid_")) and "msgid" not in entry.strings
@@ -151,7 +155,7 @@ def _parse(file: InputFile, text: str, encoding: str, losses: Losses) -> Iterato
             raise line_error(
                 file, line, f"{token[0].strip()} is out of place; each msgid has one msgstr"
             )
-        if entry.strings.keys() <= {"domain"}:
+        if "msgid" not in entry.strings and "msgctxt" not in entry.strings:
             entry.start = boundary
         if keyword == "msgid":
             entry.line, entry.comments, comments = line, comments, []
