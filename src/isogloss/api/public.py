@@ -15,6 +15,7 @@ from isogloss.core.progress import progress_bars
 from isogloss.core.settings import (
     Settings,
     StrPath,
+    accepted_types,
     checked_path,
     described,
     fields_by_name,
@@ -89,7 +90,7 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
 
 def _check_path(name: str, value: Any, annotation: Any) -> None:
     """Refuse a value for a parameter that takes a path, unless it has one of the allowed types."""
-    kinds = [typing.get_origin(kind) or kind for kind in typing.get_args(annotation)]
+    kinds = [typing.get_origin(kind) or kind for kind in accepted_types(annotation)]
     if os.PathLike not in kinds or (typing.TextIO in kinds and hasattr(value, "write")):
         return
     others = (kind for kind in kinds if isinstance(kind, type) and kind not in (str, os.PathLike))
