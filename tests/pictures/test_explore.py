@@ -3,11 +3,30 @@ from playwright.sync_api import expect
 
 import isogloss
 from isogloss.api.demo import demo_pairs
-from isogloss.pictures.explore.answers import place_of
+from isogloss.pictures.explore.answers import locate_term
 from isogloss.text.pipeline import TextPipeline
 from tests.toy import HOSTILE, toy_text
 
-EXTRA = [("e1 ice cream e2", "d1 冰淇淋 d2"), ("e3 ice cream 😀 river", "d3 冰淇淋 😀 河")]
+pytestmark = pytest.mark.slow
+
+EXTRA = [
+    ("e1 ice cream e2", "d1 冰淇淋 d2"),
+    ("e3 ice cream 😀 river", "d3 冰淇淋 😀 河"),
+    ("e4 thank you", "d4 謝謝"),
+    ("e5 you phone phone", "d5 你 電話 電話"),
+]
+# Gives the middle of each label that the next frame draws, from the corner of the map.
+LABELS = """async () => {
+  const canvas = document.getElementById("map"), pen = canvas.getContext("2d"), labels = [];
+  pen.fillText = function (text, x, y) {
+    labels.push([text, x + this.measureText(text).width / 2, y]);
+    CanvasRenderingContext2D.prototype.fillText.call(this, text, x, y);
+  };
+  canvas.dispatchEvent(new Event("blur"));
+  await new Promise(requestAnimationFrame);
+  delete pen.fillText;
+  return labels;
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -40,7 +59,9 @@ def test_a_typed_word_shows_the_models_translations_a_marked_example_and_neighbo
     page.keyboard.type("E12")
     for shown, target in (("#word ol", "zh"), ("#word ul", "en")):
         expected = isogloss.load(model).translate("e12", source="en", target=target, k=6)
-        assert page.locator(f"{shown} bdi").all_inner_texts() == [own.word for own in expected]
+        words = [answer.word for answer in expected if answer.score > 0.005]
+        assert page.locator(f"{shown} bdi").all_inner_texts() == words
+    assert "0.00" not in page.locator("#word").inner_text()
     assert page.locator("blockquote").first.locator("mark").all_inner_texts() == ["e12", "d12"]
 
 
@@ -61,7 +82,13 @@ def test_the_address_holds_the_word_through_back_and_reload(page):
 
 @pytest.mark.parametrize(
     ("typed", "shown"),
-    [("电脑", "電腦"), ("<scr", HOSTILE), ("“River,” ", "river"), ("rivre", "river")],
+    [
+        ("电脑", "電腦"),
+        ("电恼", "電腦"),
+        ("<scr", HOSTILE),
+        ("“River,” ", "river"),
+        ("rivre", "river"),
+    ],
 )
 def test_other_spellings_are_found_and_markup_stays_text(page, typed, shown):
     page.fill("#query", typed)
@@ -87,6 +114,60 @@ def test_a_phrase_has_a_page_of_its_own(page):
     assert page.locator("#word ol bdi").first.inner_text() == "冰淇淋"
     assert page.locator("mark").first.inner_text() == "ice cream"
     assert page.locator("#word ul bdi").all_inner_texts() == ["ice", "cream"]
+
+
+def test_a_common_phrase_with_a_stop_word_is_translated_as_by_the_model(page, model):
+    page.fill("#query", "Thank you")
+    shows(page, "thank you")
+    (expected, *_) = isogloss.load(model).translate("thank you")
+    assert page.locator("#word ol a").first.inner_text().split() == [
+        "謝謝",
+        f"{expected.score:.2f}",
+    ]
+    assert page.locator("mark").all_inner_texts()[:2] == ["thank you", "謝謝"]
+
+
+@pytest.mark.parametrize("clearing", [["ControlOrMeta+a"], ["Backspace"] * 5])
+def test_back_leads_to_the_word_that_was_typed_before(page, clearing):
+    # On the way to each, `e1` or `e2` is shown too.
+    for word in ("e12", "e25", "river"):
+        for key in clearing:
+            page.keyboard.press(key)
+        page.keyboard.type(word)
+    for word in ("e25", "e12"):
+        page.go_back()
+        shows(page, word)
+    page.go_back()
+    expect(page.locator("#status")).to_contain_text("Type one")
+
+
+def labels_on_screen(page):
+    page.locator("#map").scroll_into_view_if_needed()
+    box = page.locator("#map").bounding_box()
+    return [(text, box["x"] + x, box["y"] + y) for text, x, y in page.evaluate(LABELS)]
+
+
+def test_a_tapped_label_opens_its_word_in_view_though_the_finger_slips(page):
+    touch = page.context.new_cdp_session(page)
+    for number, shown in enumerate(("", "", "river")):
+        page.fill("#query", shown)
+        text, x, y = labels_on_screen(page)[-1 - number]
+        for kind, points in ("touchStart", [x]), ("touchMove", [x + 8]), ("touchEnd", []):
+            fingers = [{"x": point, "y": y} for point in points]
+            touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        shows(page, text)
+        expect(page.locator("h2")).to_be_in_viewport(ratio=1)
+        # The next tap must not be the second of a double tap.
+        page.wait_for_timeout(600)
+
+
+def test_a_double_click_on_a_label_opens_its_word(page):
+    for number in range(1, 4):
+        text, x, y = labels_on_screen(page)[-number]
+        page.mouse.dblclick(x, y)
+        shows(page, text)
+        page.go_back()
+        expect(page.locator("#status")).to_contain_text("Type one")
 
 
 def test_the_keyboard_alone_follows_a_link_and_picks_from_the_map(page):
@@ -159,10 +240,10 @@ def test_two_fingers_zoom_and_one_picks(page, centre):
     ],
 )
 def test_a_term_is_marked_as_a_whole_word_in_any_spelling(lang, term, sentence, marked):
-    assert sentence[slice(*place_of(term, sentence, TextPipeline.for_language(lang)))] == marked
+    assert sentence[slice(*locate_term(term, sentence, TextPipeline.for_language(lang)))] == marked
 
 
 def test_the_demos_sentences_are_fit_to_show():
     text = " ".join(map(" ".join, pairs := demo_pairs())).lower()
     assert len(pairs) > 56_000
-    assert [own for own in ("fuck", "shit", " sex", "penis", "他妈的", "做爱") if own in text] == []
+    assert not any(word in text for word in ("fuck", "shit", " sex", "penis", "他妈的", "做爱"))

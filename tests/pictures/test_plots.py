@@ -7,7 +7,7 @@ from matplotlib.image import imread
 from sklearn.decomposition import PCA
 
 import isogloss
-from isogloss.pictures.plots.projection import projected
+from isogloss.pictures.plots.plane import to_plane
 from tests.installed import need
 from tests.toy import HOSTILE, toy_pairs
 
@@ -24,7 +24,7 @@ def texts_of(path):
 def test_pca_is_scikit_learns():
     vectors = np.random.default_rng(0).random((9, 5))
     expected = PCA(2).fit_transform(vectors)
-    np.testing.assert_allclose(np.abs(projected(vectors, "pca", 1)), np.abs(expected))
+    np.testing.assert_allclose(np.abs(to_plane(vectors, "pca", 1)), np.abs(expected))
 
 
 @pytest.mark.parametrize("projection", ["pca", "tsne"])

@@ -10,7 +10,7 @@ from isogloss.api.alignment import AlignedPair
 from isogloss.api.options import ExploreOptions, WordPlotOptions
 from isogloss.api.public import public
 from isogloss.core.progress import Listener
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import OutputPath, StrPath
 from isogloss.corpus.record_pairs import strings
 from isogloss.pictures.explore.content import write_explorer
 from isogloss.pictures.plots.links import draw_links
@@ -30,10 +30,10 @@ def plot_words(
     *,
     source: str | None = None,
     target: str | None = None,
-    output: StrPath | None = None,
+    output: OutputPath | None = None,
     **options: Unpack[WordPlotOptions],
 ) -> "Figure":
-    """Words on a plane, as a Matplotlib figure, which is saved if `output` names a .svg or .png.
+    """Draw words on a plane as a Matplotlib figure, and save it if `output` is a .svg or .png.
 
     `Paris:France` draws an arrow from one word to the other, and `de=Gift` names a word's
     language. With `target`, each word is joined to its translation.
@@ -48,18 +48,20 @@ def plot_links(
     second: str | Sequence[str] = (),
     links: str | Iterable[Link] = (),
     *,
-    output: StrPath | None = None,
+    output: OutputPath | None = None,
     title: str | None = None,
     interleave: bool | None = None,
 ) -> "Figure":
-    """A sentence above its translation, with their links, as a Matplotlib figure.
+    """Draw a sentence above its translation, with their links, as a Matplotlib figure.
 
     It takes an AlignedPair, or two sentences (cut at spaces) or token lists and their links. With
     `interleave`, each unlinked word is joined to its proportional place, as in bicin.
     """
     if isinstance(first, AlignedPair):
         second, links, first = first.second, first.links, first.first
-    above, below = (own.split() if isinstance(own, str) else list(own) for own in (first, second))
+    above, below = (
+        text.split() if isinstance(text, str) else list(text) for text in (first, second)
+    )
     pairs = pharaoh_links(links) if isinstance(links, str) else list(links)
     settings = LinkPlotSettings.pick({"title": title, "interleave": interleave})
     return draw_links(above, below, pairs, output, settings)
@@ -69,7 +71,7 @@ def plot_links(
 def explore(
     model: Space | StrPath,
     *,
-    output: StrPath,
+    output: OutputPath,
     progress: Listener | None = None,
     **options: Unpack[ExploreOptions],
 ) -> Path:

@@ -9,10 +9,9 @@ from isogloss.formats.output import Output, writing
 
 
 def write_page(package: str, template: str, output: Output, **values: Any) -> None:
+    loaders = [jinja2.PackageLoader(name, "pages") for name in (package, "isogloss.pictures")]
     environment = jinja2.Environment(
-        loader=jinja2.ChoiceLoader(
-            [jinja2.PackageLoader(own, "pages") for own in (package, "isogloss.pictures")]
-        ),
+        loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -1,41 +1,119 @@
-"""The translations that the page shows for each term, and their examples."""
+"""The page's terms, their translations, and the examples of those."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Ints
+from isogloss.core.progress import Stage
 from isogloss.corpus.vocabulary import numbering
 from isogloss.lexicon.evidence import NO_ROW
 from isogloss.lexicon.lexicon import Lexicon
 from isogloss.lexicon.routes import Direct
+from isogloss.lexicon.settings import TranslateSettings
+from isogloss.pictures.explore.phrases import common_phrases
+from isogloss.run import Run
+from isogloss.space.space import Space
 from isogloss.text.markup import decoded
 from isogloss.text.offsets import Span, offsets
 from isogloss.text.pipeline import TextPipeline, split_at_spaces
 
-EXEMPLIFIED, LEAST_SCORE = 3, 0.15
-"""After the first, only such likely translations get an example."""
+_TRANSLATIONS = 6
+_TRANSLATIONS_IN_ALL_DIRECTIONS = 40
+"""Directions grow with the square of the languages, so each of many gets fewer translations."""
+_PHRASES_PER_WORD = 0.4
+"""Shared among the directions."""
+_MIN_SCORE = 0.005
+"""A translation must score more than this, which would be shown as 0.00."""
+_LIKELY_SCORE = 0.15
+"""After the first, a translation needs this score to get an example, or to translate a phrase."""
+_TRANSLATIONS_WITH_EXAMPLES = 3
 
 
 class Answer(NamedTuple):
     text: str
     score: float
-    entry: int
+    entry: int = NO_ROW
+    """In the model's evidence, which has its examples."""
+    examples: Sequence[tuple[str, str]] = ()
+    """Of a translation that was looked up in the model's text instead."""
 
 
-def answers_of(lexicon: Lexicon, rows: Ints, k: int) -> list[list[Answer]]:
-    known, texts = np.flatnonzero(rows != NO_ROW), lexicon.target.texts
-    ranked = lexicon.best(lexicon.known(rows[known]), k, lexicon.default_rank)
-    found: list[list[Answer]] = [[] for _ in rows]
-    for at, columns, scores, entries in zip(known, *(own.tolist() for own in ranked), strict=True):
-        found[at] = list(map(Answer, (texts[own] for own in columns), scores, entries))
-    return found
+class PageTerms:
+    """Each language's commonest words and phrases, and then the other terms that translate them.
+
+    Those others have translations only among the page's terms, so that no link leads nowhere.
+    """
+
+    def __init__(self, space: Space, words: int, run: Run) -> None:
+        self._space = space
+        self._rows: dict[str, dict[str, int]] = {lang: {} for lang in space}
+        self.texts: dict[str, list[str]] = {lang: [] for lang in space}
+        self.answers: dict[tuple[str, str], list[list[Answer]]] = {
+            (source, target): [] for source, target in permutations(space, 2)
+        }
+        for lang in space:
+            self.texts[lang] += space[lang].words[:words]
+            self._rows[lang] |= {key: row for row, key in enumerate(space[lang].keys[:words])}
+        for source, target in self.answers:
+            if text := space.lexicon(source, target).linked_text:
+                limit = int(_PHRASES_PER_WORD * words / len(self.answers))
+                self._add(source, common_phrases(text.source, limit))
+        with run.stage("Looking up", 2 * len(self.answers)) as stage:
+            self._translate_new_terms(stage)
+            for (_, target), rows in self.answers.items():
+                self._add(target, (answer.text for row in rows for answer in row))
+            self._translate_new_terms(stage)
+        for (_, target), rows in self.answers.items():
+            rows[:] = [
+                [answer for answer in row if self.row(target, answer.text) != NO_ROW]
+                for row in rows
+            ]
+
+    def row(self, lang: str, text: str) -> int:
+        return self._rows[lang].get(self._space[lang].vocabulary.pipeline.fold(text), NO_ROW)
+
+    def _add(self, lang: str, texts: Iterable[str]) -> None:
+        for text in dict.fromkeys(texts):
+            key = self._space[lang].vocabulary.pipeline.fold(text)
+            if key not in self._rows[lang]:
+                self._rows[lang][key] = len(self.texts[lang])
+                self.texts[lang].append(text)
+
+    def _translate_new_terms(self, stage: Stage) -> None:
+        for (source, target), rows in self.answers.items():
+            k = max(min(_TRANSLATIONS, _TRANSLATIONS_IN_ALL_DIRECTIONS // len(self.answers)), 1)
+            rows += _translate(
+                self._space.lexicon(source, target), self.texts[source][len(rows) :], k
+            )
+            stage.advance()
 
 
-def place_of(term: str, sentence: str, pipeline: TextPipeline) -> Span:
-    """Empty if the term is not there. The model does not record whether its text came tokenised."""
+def _translate(lexicon: Lexicon, terms: Sequence[str], k: int) -> list[list[Answer]]:
+    rows = np.array(list(map(lexicon.source.find, terms)), int)
+    ranked = lexicon.best(lexicon.known(rows[rows != NO_ROW]), k, lexicon.default_rank)
+    best = zip(*(array.tolist() for array in ranked), strict=True)
+    settings, translations = TranslateSettings(k=k, examples=True), []
+    for term, row in zip(terms, rows.tolist(), strict=True):
+        if row != NO_ROW:
+            columns, scores, entries = next(best)
+            texts = (lexicon.target.texts[column] for column in columns)
+            answers: Iterable[Answer] = map(Answer, texts, scores, entries)
+        else:
+            answers = (
+                Answer(found.word, found.score, examples=found.examples)
+                for rank, found in enumerate(lexicon.from_text(term, settings))
+                if rank == 0 or found.score >= _LIKELY_SCORE
+            )
+        translations.append([answer for answer in answers if answer.score > _MIN_SCORE])
+    return translations
+
+
+def locate_term(term: str, sentence: str, pipeline: TextPipeline) -> Span:
+    """Find a term's characters in a sentence, or else an empty span."""
     wanted, text = "".join(map(pipeline.fold, split_at_spaces(term))), decoded(sentence)
+    # The model does not record whether its text came tokenised.
     for pretokenized in (False, True):
         tokens = pipeline.split(text, pretokenized)
         keys = list(map(pipeline.fold, tokens))
@@ -49,28 +127,43 @@ def place_of(term: str, sentence: str, pipeline: TextPipeline) -> Span:
     return 0, 0
 
 
-class Examples:
-    def __init__(self, bytes_per_direction: int) -> None:
-        self.sentences, self._bytes = numbering(), bytes_per_direction
+class ExampleSentences:
+    """Numbers the sentences that the page shows, within a budget of bytes for each direction."""
 
-    def of(
+    def __init__(self, bytes_per_direction: int) -> None:
+        self.numbers = numbering()
+        self._budget = bytes_per_direction
+
+    def pick(
         self, lexicon: Lexicon, terms: Sequence[str], answers: Sequence[list[Answer]]
     ) -> list[list[list[int]]]:
-        """By term and answer, both sides' sentence numbers, each with the place of its term."""
-        shown: list[list[list[int]]] = [[] for _ in terms]
+        """List, by term and answer, both sides' sentence numbers with the span of each term."""
+        picked: list[list[list[int]]] = [[] for _ in terms]
         if not isinstance(route := lexicon.route, Direct):
-            return shown
-        pipelines = [own.embedding.vocabulary.pipeline for own in (lexicon.source, lexicon.target)]
-        room = self._bytes
-        for rank in range(EXEMPLIFIED):
-            for term, row, own in zip(terms, answers, shown, strict=True):
-                if room <= 0 or rank >= len(row) or (rank and row[rank].score < LEAST_SCORE):
+            return picked
+        pipelines = [
+            side.embedding.vocabulary.pipeline for side in (lexicon.source, lexicon.target)
+        ]
+        budget = self._budget
+        for rank in range(_TRANSLATIONS_WITH_EXAMPLES):
+            for term, row, examples in zip(terms, answers, picked, strict=True):
+                if budget <= 0 or rank >= len(row) or (rank and row[rank].score < _LIKELY_SCORE):
                     continue
-                own.append([])
-                pair = next(iter(route.examples(row[rank].entry)), ())
-                for side, text, pipeline in zip(
-                    pair, (term, row[rank].text), pipelines, strict=False
+                answer, example = row[rank], list[int]()
+                pair = _in_model_script(answer.examples or route.examples(answer.entry), pipelines)
+                for sentence, text, pipeline in zip(
+                    pair, (term, answer.text), pipelines, strict=False
                 ):
-                    room -= len(side.encode(errors="replace")) * (side not in self.sentences)
-                    own[-1] += self.sentences[side], *place_of(text, side, pipeline)
-        return shown
+                    if sentence not in self.numbers:
+                        budget -= len(sentence.encode(errors="replace"))
+                    example += self.numbers[sentence], *locate_term(text, sentence, pipeline)
+                examples.append(example)
+        return picked
+
+
+def _in_model_script(
+    pairs: Sequence[tuple[str, str]], pipelines: Sequence[TextPipeline]
+) -> tuple[str, ...]:
+    """Choose the first pair that is in the model's Chinese script, or else convert the first."""
+    converted = [tuple(map(TextPipeline.in_model_script, pipelines, pair)) for pair in pairs]
+    return next((pair for pair in converted if pair in pairs), converted[0] if pairs else ())

@@ -1,14 +1,21 @@
 // What is shown follows the address: `#en=river` is a term, and `#?=rivr` a search that names none.
 // Words reach the page only as text nodes.
 
-const SEARCH = "?", WORD_ZOOM = 8;
+const SEARCH = "?";
+const WORD_ZOOM = 8;
+const MARKED_TRANSLATIONS = 3;
 const MAP_HINT = "Drag to move the map, and scroll or pinch to zoom.";
 const byId = (id) => document.getElementById(id);
 
-const data = await unpacked(byId("data").textContent), terms = new Terms(data);
-const map = new WordMap(byId("map"), terms.all.filter(isMapped), { onChoose: pick, onAim: announce });
-// Typing adds one step to the history, however many letters follow.
-let isTyping = false;
+const query = byId("query");
+const data = await unpack(byId("data").textContent);
+const terms = new Terms(data);
+const map = new WordMap(byId("map"), byId("controls"), terms.all.filter(isMapped), { onChoose: choose, onAim: announce });
+
+// While a word is typed, one step of the history follows it: { isTerm, isShrinking }.
+let draft = null;
+// The search box just before its last edit.
+let previous = { text: "", hasSelection: false };
 
 function element(tag, properties, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -25,82 +32,86 @@ function languageName(lang) {
 }
 
 const address = (name, text) => `#${new URLSearchParams([[name, text]])}`;
-const name = (term) => element("bdi", { lang: term.lang }, term.text);
-const link = (term, ...more) => element("a", { href: address(term.lang, term.text) }, name(term), ...more);
+const addressOf = (term) => address(term.lang, term.text);
+const termText = (term) => element("bdi", { lang: term.lang }, term.text);
+const link = (term, ...more) => element("a", { href: addressOf(term) }, termText(term), ...more);
 const note = (text) => element("small", {}, text);
+const section = (heading, list, items) => (items.length ? [element("h3", {}, heading), element(list, {}, ...items)] : []);
+const chip = (term, remark = term.lang) => element("li", {}, link(term, note(remark)));
 
-function chips(heading, found, noteOf) {
-  const items = found.map((term, at) => element("li", {}, link(term, note(noteOf(term, at)))));
-  return found.length ? [element("h3", {}, heading), element("ul", {}, ...items)] : [];
-}
-
-// Answers come as numbers and percentages by turns.
-function scored(lang, flat = []) {
-  const found = flat.filter((_, at) => at % 2 === 0).map((row) => data.languages[lang].terms[row]);
-  return { found, scores: flat.filter((_, at) => at % 2).map((own) => own / 100) };
+// Answers are stored as rows and percentages by turns.
+function scoredTerms(lang, flat = []) {
+  const rows = flat.filter((_, at) => at % 2 === 0);
+  return rows.map((row, at) => ({ term: data.languages[lang].terms[row], score: flat[2 * at + 1] / 100 }));
 }
 
 function sentence(lang, [number, start, end]) {
-  const letters = [...data.sentences[number]], part = (...ends) => letters.slice(...ends).join("");
+  const letters = [...data.sentences[number]];
+  const part = (...ends) => letters.slice(...ends).join("");
   const marked = start < end ? element("mark", {}, part(start, end)) : "";
   return element("p", { lang, dir: "auto" }, part(0, start), marked, part(end));
 }
 
-function translation(term, answer, score, example = []) {
+function translationItem(sourceLang, { term, score }, example = []) {
   const meter = element("meter", { value: score, ariaHidden: "true" });
-  const item = element("li", {}, link(answer, meter, note(score.toFixed(2))));
+  const item = element("li", {}, link(term, meter, note(score.toFixed(2))));
   if (example.length) {
-    item.append(element("blockquote", {}, sentence(term.lang, example), sentence(answer.lang, example.slice(3))));
+    item.append(element("blockquote", {}, sentence(sourceLang, example), sentence(term.lang, example.slice(3))));
   }
   return item;
 }
 
-function entry(term) {
-  const language = data.languages[term.lang], marked = [term];
+// Gives a term's entry, and the words to mark on the map.
+function entryOf(term) {
+  const language = data.languages[term.lang];
   const facts = languageName(term.lang) + (term.count ? `, seen ${term.count.toLocaleString("en")} times` : "");
-  const parts = [element("h2", {}, name(term), note(facts))];
+  const parts = [element("h2", {}, termText(term), note(facts))];
+  const marked = [term];
   for (const [lang, { measure, answers, examples }] of Object.entries(language.translations)) {
-    const { found, scores } = scored(lang, answers[term.row]);
-    const items = found.map((own, at) => translation(term, own, scores[at], examples[term.row][at]));
-    if (items.length) parts.push(element("h3", {}, `${languageName(lang)}, by ${measure}`), element("ol", {}, ...items));
-    marked.push(...found.slice(0, 3));
+    const translations = scoredTerms(lang, answers[term.row]);
+    const items = translations.map((answer, rank) => translationItem(term.lang, answer, examples[term.row][rank]));
+    parts.push(...section(`${languageName(lang)}, by ${measure}`, "ol", items));
+    marked.push(...translations.slice(0, MARKED_TRANSLATIONS).map((answer) => answer.term));
   }
-  const words = isMapped(term) ? [] : terms.within(term.text).filter((own) => own !== term);
-  const near = scored(term.lang, language.neighbours[term.row]);
-  parts.push(...chips("Its words", words, (own) => own.lang));
-  parts.push(...chips("Neighbours, by cosine", near.found, (_, at) => near.scores[at].toFixed(2)));
-  return { parts, marked: [...marked, ...words, ...near.found].filter(isMapped) };
+  const words = isMapped(term) ? [] : terms.wordsOf(term.text).filter((word) => word !== term);
+  const neighbours = scoredTerms(term.lang, language.neighbours[term.row]);
+  parts.push(...section("Its words", "ul", words.map((word) => chip(word))));
+  parts.push(...section("Neighbours, by cosine", "ul", neighbours.map((near) => chip(near.term, near.score.toFixed(2)))));
+  return { parts, marked: [...marked, ...words, ...neighbours.map((near) => near.term)].filter(isMapped) };
 }
 
 function show(term, typed, others) {
-  const { parts, marked } = term ? entry(term) : { parts: [], marked: [] };
+  const { parts, marked } = term ? entryOf(term) : { parts: [], marked: [] };
   const size = terms.all.length.toLocaleString("en");
-  const missing = typed ? `“${typed}” is not among the terms.` : `${size} terms. Type one, or pick one on the map.`;
-  byId("status").textContent = term ? "" : missing;
+  const status = typed ? `“${typed}” is not among the terms.` : `${size} terms. Type one, or pick one on the map.`;
+  byId("status").textContent = term ? "" : status;
   byId("word").replaceChildren(...parts);
-  byId("matches").replaceChildren(...chips(term ? "Other matches" : "Did you mean", others, (own) => own.lang));
+  byId("matches").replaceChildren(...section(term ? "Other matches" : "Did you mean", "ul", others.map((other) => chip(other))));
   document.title = [term?.text ?? typed, document.querySelector("h1").textContent].filter(Boolean).join(" – ");
   map.show(marked, marked.length ? Math.max(map.zoom, WORD_ZOOM) : 1);
 }
 
-const matching = (text) => (text ? terms.matches(text) : { others: [] });
+const match = (text) => (text ? terms.match(text) : { others: [] });
 
 function followAddress() {
   const [[lang, text] = ["", ""]] = new URLSearchParams(location.hash.slice(1));
-  const { named, others } = matching(text.slice(0, byId("query").maxLength));
+  const { named, others } = match(text.slice(0, query.maxLength));
   const term = (Object.hasOwn(data.languages, lang) && terms.find(text, lang)) || named;
-  isTyping = false;
-  byId("query").value = text;
-  show(term, text, [named, ...others].filter((own) => own && own !== term));
+  draft = null;
+  query.value = text;
+  show(term, text, [named, ...others].filter((other) => other && other !== term));
+  scrollTo({ top: 0 });
 }
 
-function go(to) {
-  if (to !== (location.hash || "#")) history[isTyping ? "replaceState" : "pushState"](null, "", to);
+// Tells whether the address changed.
+function navigate(to, { replace }) {
+  if (to === (location.hash || "#")) return false;
+  history[replace ? "replaceState" : "pushState"](null, "", to);
+  return true;
 }
 
-function pick(term) {
-  isTyping = false;
-  go(address(term.lang, term.text));
+function choose(term) {
+  navigate(addressOf(term), { replace: false });
   followAddress();
 }
 
@@ -108,30 +119,44 @@ function announce(term) {
   byId("aim").textContent = term ? `Enter opens ${term.text}. The arrow keys move, and + and − zoom.` : MAP_HINT;
 }
 
-byId("query").addEventListener("input", () => {
-  const typed = byId("query").value.trim(), { named, others } = matching(typed);
-  go(named ? address(named.lang, named.text) : typed ? address(SEARCH, typed) : "#");
-  isTyping = true;
-  show(named, typed, others);
+// A typed term keeps its step of the history once the user begins to delete it, or types over it.
+// An input method that turns letters into characters does neither.
+function endsDraft(text, isComposing) {
+  if (!draft.isTerm) return false;
+  if (previous.hasSelection) return true;
+  if (draft.isShrinking || text.startsWith(previous.text)) return false;
+  return previous.text.startsWith(text) || !isComposing;
+}
+
+query.addEventListener("beforeinput", () => {
+  previous = { text: query.value.trim(), hasSelection: query.selectionStart < query.selectionEnd };
+});
+query.addEventListener("input", ({ isComposing }) => {
+  const text = query.value.trim();
+  const { named, others } = match(text);
+  const replace = draft !== null && !endsDraft(text, isComposing);
+  const hasMoved = navigate(named ? addressOf(named) : text ? address(SEARCH, text) : "#", { replace });
+  if (hasMoved) draft = { isTerm: Boolean(named), isShrinking: previous.text.startsWith(text) };
+  show(named, text, others);
 });
 byId("search").addEventListener("submit", (event) => {
   event.preventDefault();
-  const { named, others } = matching(byId("query").value.trim()), term = named ?? others[0];
-  if (term) go(address(term.lang, term.text));
+  const { named, others } = match(query.value.trim());
+  const term = named ?? others[0];
+  if (term) navigate(addressOf(term), { replace: draft !== null });
   followAddress();
-  byId("query").select();
+  query.select();
 });
 addEventListener("hashchange", () => {
   followAddress();
   // The link that had the focus has gone.
   if (document.activeElement === document.body) byId("word").focus({ preventScroll: true });
-  scrollTo({ top: 0 });
 });
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === byId("query") || event.ctrlKey || event.metaKey) return;
+  if (event.key !== "/" || event.target === query || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  byId("query").focus();
-  byId("query").select();
+  query.focus();
+  query.select();
 });
 byId("closer").onclick = () => map.zoomBy(2);
 byId("farther").onclick = () => map.zoomBy(0.5);
@@ -144,5 +169,5 @@ for (const [lang, { colour }] of Object.entries(data.languages)) {
 }
 announce();
 followAddress();
-byId("query").disabled = false;
-byId("query").focus();
+query.disabled = false;
+query.focus();

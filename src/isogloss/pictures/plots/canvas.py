@@ -36,12 +36,10 @@ def check_picture_path(path: StrPath | None) -> None:
 def canvas(
     path: StrPath | None, size: tuple[float, float], texts: Iterable[str | None]
 ) -> Iterator[Any]:
-    """A figure of this size in inches, with fonts for `texts`, which is saved to any `path`."""
+    """Open a figure of this size in inches, with fonts for `texts`, and save it to any `path`."""
     matplotlib = import_extra("matplotlib", "plot")
     check_picture_path(path)
-    families, lacking = _fonts_for(
-        {own for text in texts for own in text or "" if own.isprintable()}
-    )
+    families, lacking = _find_fonts(set(filter(str.isprintable, "".join(filter(None, texts)))))
     if lacking and path and Path(path).suffix.lower() == ".png":
         raise IsoglossError(
             f"no installed font has {min(lacking)!r}; install one, such as Noto (for Chinese on "
@@ -58,16 +56,16 @@ def canvas(
             with replacing(Path(path)) as draft:
                 figure.savefig(draft, metadata={"Date": None})
     # A notebook shows a bare figure only once pyplot has been used.
-    figure._repr_png_ = functools.partial(_png, figure)
+    figure._repr_png_ = functools.partial(_render_png, figure)
 
 
-def _png(figure: Any) -> bytes:
+def _render_png(figure: Any) -> bytes:
     figure.savefig(buffer := io.BytesIO(), format="png", dpi=100)
     return buffer.getvalue()
 
 
-def _fonts_for(characters: set[str]) -> tuple[list[str], set[str]]:
-    """Font families that have these characters between them, and those that none has."""
+def _find_fonts(characters: set[str]) -> tuple[list[str], set[str]]:
+    """Find font families that have these characters between them, and those that none has."""
     from matplotlib import font_manager, ft2font
 
     def preference(path: str) -> tuple[bool, bool, str]:
@@ -76,13 +74,11 @@ def _fonts_for(characters: set[str]) -> tuple[list[str], set[str]]:
 
     families: list[str] = []
     # Matplotlib's own list of fonts misses those installed after its first run.
-    for path in [
-        font_manager.findfont(_USUAL_FONT),
-        *sorted(font_manager.findSystemFonts(), key=preference),
-    ]:
+    installed = sorted(font_manager.findSystemFonts(), key=preference)
+    for path in [font_manager.findfont(_USUAL_FONT), *installed]:
         with suppress(OSError, RuntimeError):
             font = ft2font.FT2Font(path)
-            covered = {own for own in characters if font.get_char_index(ord(own))}
+            covered = {letter for letter in characters if font.get_char_index(ord(letter))}
             if font.scalable and (covered or not families):
                 font_manager.fontManager.addfont(path)
                 families.append(font.family_name)

@@ -12,13 +12,14 @@ from isogloss.core.messages import listed, log
 from isogloss.core.settings import StrPath
 from isogloss.formats.paths import split_label
 from isogloss.pictures.plots.canvas import COLOURS, LINE_COLOUR, canvas, check_picture_path
-from isogloss.pictures.plots.projection import projected
+from isogloss.pictures.plots.plane import to_plane
 from isogloss.pictures.settings import WordPlotSettings
 from isogloss.space.space import Space
 
-MOST_WORDS = 500
+MAX_WORDS = 500
 
 _LINES_AVOIDED = 60
+"""Labels keep clear of only so many lines, since each takes time."""
 _MARKERS = "os^Dv<>"
 # Around a point, nearest first, in typographic points.
 _LABEL_OFFSETS = [
@@ -31,7 +32,9 @@ Word = tuple[str, str]
 """A language, and a word as it is shown."""
 
 
-class _Scene:
+class _Graph:
+    """The words to draw, and the lines and arrows between them."""
+
     def __init__(self, space: Space) -> None:
         self._space = space
         self.vectors: dict[Word, Floats] = {}
@@ -39,6 +42,7 @@ class _Scene:
         self.lines: list[tuple[Word, Word]] = []
 
     def add(self, text: str, lang: str | None) -> Word:
+        """Add a word as the model writes it. One that it has to guess gets a star."""
         label, text = split_label(text.strip())
         side = self._space[label or lang or self._space.language_of(text)]
         vector = side[text] if text in side else side.guess_terms([text])[0]
@@ -48,13 +52,12 @@ class _Scene:
         self.vectors[word] = vector
         return word
 
-    def translate(self, word: Word, target: str | None, count: int) -> None:
+    def add_translations(self, word: Word, target: str | None, count: int) -> None:
+        source, text = word[0], word[1].rstrip("*")
         for lang in [self._space[target].lang] if target else self._space.languages:
-            if lang != word[0]:
-                found = self._space.translate(
-                    word[1].rstrip("*"), source=word[0], target=lang, k=count
-                )
-                self.lines += [(word, self.add(own.word, lang)) for own in found]
+            if lang != source:
+                found = self._space.translate(text, source=source, target=lang, k=count)
+                self.lines += [(word, self.add(answer.word, lang)) for answer in found]
 
 
 def draw_words(
@@ -65,53 +68,54 @@ def draw_words(
     source: str | None = None,
     target: str | None = None,
 ) -> Any:
-    """An item is a word, or words joined by colons, which get arrows: `Paris:France`."""
+    """Draw the items: words, or words joined by colons, which get arrows (`Paris:France`)."""
     check_picture_path(path)
-    if len(items) > MOST_WORDS:
-        raise IsoglossError(f"a plot takes up to {MOST_WORDS} words, not {len(items):,}")
-    scene, failures = _Scene(space), []
+    if len(items) > MAX_WORDS:
+        raise IsoglossError(f"a plot takes up to {MAX_WORDS} words, not {len(items):,}")
+    graph, failures = _Graph(space), []
     for item in items:
         try:
-            scene.arrows += pairwise([scene.add(text, source) for text in item.split(":")])
+            graph.arrows += pairwise([graph.add(text, source) for text in item.split(":")])
         except IsoglossError as error:
             failures.append(error.message)
-    for word in list(scene.vectors) if settings.translations or target else ():
-        scene.translate(word, target, settings.translations or 1)
-    if len(scene.vectors) < 2:
+    for word in list(graph.vectors) if settings.translations or target else ():
+        graph.add_translations(word, target, settings.translations or 1)
+    if len(graph.vectors) < 2:
         raise IsoglossError("; ".join([*failures[:3], "a plot needs two words or more"]))
     if failures:
         log.warning("%s", listed(failures))
 
-    vectors = unit_rows(np.array(list(scene.vectors.values())))
-    points = dict(
-        zip(scene.vectors, projected(vectors, settings.projection, settings.seed), strict=True)
-    )
+    vectors = unit_rows(np.array(list(graph.vectors.values())))
+    plane = to_plane(vectors, settings.projection, settings.seed)
+    points = dict(zip(graph.vectors, plane, strict=True))
     with canvas(path, (8, 5.5), [settings.title, *(text for _, text in points)]) as figure:
         axes = figure.subplots()
-        _draw(axes, points, scene, space.languages)
+        _draw_graph(axes, points, graph, space.languages)
         axes.set_title(settings.title or "")
         figure.legend(loc="outside lower center", ncols=len(space.languages))
-        _label(axes, points, scene.lines + scene.arrows, dict(zip(space.languages, cycle(COLOURS))))
+        _draw_labels(
+            axes, points, graph.lines + graph.arrows, dict(zip(space.languages, cycle(COLOURS)))
+        )
     return figure
 
 
-def _draw(axes: Any, points: dict[Word, Floats], scene: _Scene, langs: Sequence[str]) -> None:
-    for start, end in scene.lines:
+def _draw_graph(axes: Any, points: dict[Word, Floats], graph: _Graph, langs: Sequence[str]) -> None:
+    for start, end in graph.lines:
         axes.plot(*zip(points[start], points[end], strict=True), ":", color=LINE_COLOUR, zorder=1)
-    for start, end in scene.arrows:
+    for start, end in graph.arrows:
         arrow = {"arrowstyle": "-|>", "color": LINE_COLOUR, "shrinkA": 4, "shrinkB": 4}
         axes.annotate("", points[end], points[start], arrowprops=arrow, zorder=1)
     for lang, colour, marker in zip(langs, cycle(COLOURS), cycle(_MARKERS)):
-        if own := [point for word, point in points.items() if word[0] == lang]:
-            axes.scatter(*np.transpose(own), s=24, color=colour, marker=marker, label=lang)
+        if members := [point for word, point in points.items() if word[0] == lang]:
+            axes.scatter(*np.transpose(members), s=24, color=colour, marker=marker, label=lang)
     axes.margins(0.1)
     axes.set_axis_off()
 
 
-def _label(
+def _draw_labels(
     axes: Any, points: dict[Word, Floats], lines: list[tuple[Word, Word]], colours: dict[str, str]
 ) -> None:
-    """Each label takes the nearest place where it covers the fewest points, lines and labels."""
+    """Put each label in the nearest place where it covers the fewest points, lines and labels."""
     from matplotlib.transforms import Bbox
 
     axes.figure.draw_without_rendering()
@@ -125,13 +129,16 @@ def _label(
         ]
     for (lang, text), point in points.items():
         label = axes.annotate(text, point, (0, 0), textcoords="offset points", color=colours[lang])
+        overlaps = {}
+        for offset in _LABEL_OFFSETS:
+            overlaps[offset] = _move_label(label, offset).count_overlaps(taken)
+            if not overlaps[offset]:
+                break
+        taken.append(_move_label(label, min(overlaps, key=overlaps.__getitem__)))
 
-        def overlaps(offset: tuple[float, float], label: Any = label) -> int:
-            x, y = np.sign(offset).astype(int)
-            label.set(position=offset, ha=("center", "left", "right")[x])
-            label.set(va=("center", "bottom", "top")[y])
-            return label.get_window_extent().count_overlaps(taken)
 
-        free = next((offset for offset in _LABEL_OFFSETS if not overlaps(offset)), None)
-        overlaps(free or min(_LABEL_OFFSETS, key=overlaps))
-        taken.append(label.get_window_extent())
+def _move_label(label: Any, offset: tuple[float, float]) -> Any:
+    """Move a label to this offset from its point, facing away from it, and return its box."""
+    x, y = np.sign(offset).astype(int)
+    label.set(position=offset, ha=("center", "left", "right")[x], va=("center", "bottom", "top")[y])
+    return label.get_window_extent()

@@ -5,10 +5,13 @@ from threadpoolctl import threadpool_limits
 
 from isogloss.core.arrays import Floats
 
-_PERPLEXITY, _WORTH_THREADS = 30, 2000
+_PERPLEXITY = 30
+_MIN_POINTS_FOR_THREADS = 2000
+"""On a busy machine, threads that wait for each other make a smaller plot ten times as slow."""
 
 
-def projected(vectors: Floats, projection: str, seed: int) -> Floats:
+def to_plane(vectors: Floats, projection: str, seed: int) -> Floats:
+    """Reduce the vectors to two dimensions, by `pca` or `tsne`."""
     centred = vectors - vectors.mean(axis=0)
     axes = np.linalg.svd(centred, full_matrices=False)[2][:2]
     plane = np.pad(centred @ axes.T, ((0, 0), (0, 2 - len(axes))))
@@ -19,6 +22,5 @@ def projected(vectors: Floats, projection: str, seed: int) -> Floats:
 
     perplexity = min(_PERPLEXITY, len(vectors) / 4)
     start = plane / plane[:, 0].std() * 1e-4
-    # On a busy machine, threads that wait for each other make a small plot ten times as slow.
-    with threadpool_limits(1 if len(vectors) < _WORTH_THREADS else None):
+    with threadpool_limits(1 if len(vectors) < _MIN_POINTS_FOR_THREADS else None):
         return TSNE(perplexity=perplexity, init=start, random_state=seed).fit_transform(vectors)
