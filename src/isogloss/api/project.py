@@ -25,7 +25,7 @@ from isogloss.projection.results import Projection
 from isogloss.projection.settings import ProjectSettings
 from isogloss.projection.solving import solve_tasks, token_pairs
 from isogloss.store.atomic import writable_file
-from isogloss.text.languages import UNNAMED, language_pair
+from isogloss.text.languages import UNNAMED, language_pair, normal_code
 from isogloss.text.pipeline import TextPipeline
 
 
@@ -72,7 +72,8 @@ def project(
             text, dictionary=dictionary, encoder=encoder, progress=progress, **training
         )
     aligner = load if isinstance(load, Aligner) else Aligner.load(load)
-    if aligner.langs not in (pair, pair[::-1], UNNAMED):
+    trained, wanted = (tuple(map(normal_code, codes)) for codes in (aligner.langs, pair))
+    if trained not in (wanted, wanted[::-1], UNNAMED):
         raise IsoglossError("the aligner is of {} and {}".format(*aligner.langs))
     align = partial(
         aligner.align,
@@ -81,7 +82,7 @@ def project(
         progress=progress,
         threads=options.get("threads"),
     )
-    reverse = aligner.langs == pair[::-1]
+    reverse = trained == wanted[::-1]
     results = Results(solve_tasks(job.tasks, align, settings.min_confidence, reverse=reverse))
     if output is not None:
         with writing(output, job.encoding) as file:

@@ -10,7 +10,7 @@ from isogloss.projection.jobs import Task
 from isogloss.projection.markup import MarkupTask
 from isogloss.projection.results import Projection
 
-TokenPair = tuple[list[str], list[str]]
+TokenPair = tuple[list[str], ...]
 
 
 def token_pairs(tasks: Iterable[Task]) -> list[TokenPair]:

@@ -30,8 +30,8 @@ def split_shared_words(
     parts = _cut_at_tags(source, {tag.start for inline in inlines for tag in inline.tags})
     source_pieces = [[word] for word in source.words]
     target_pieces = [[word] for word in target.words]
+    # By target token, the source's tokens and how many pieces come before their parts.
     matches: dict[int, tuple[range, int]] = {}
-    """By target token, the source's tokens and how many pieces come before their parts."""
     for run in _written_words(source, inlines):
         word_parts = [part for token in run for part in parts[token]]
         if len(word_parts) < 2:
@@ -51,7 +51,8 @@ def split_shared_words(
 
     source_sizes, target_sizes = list(map(len, source_pieces)), list(map(len, target_pieces))
     links = links.repeat(source_sizes, axis=0).repeat(target_sizes, axis=1)
-    source_starts, target_starts, anchors = starts_of(source_sizes), starts_of(target_sizes), {}
+    source_starts, target_starts = starts_of(source_sizes), starts_of(target_sizes)
+    anchors: dict[int, int] = {}
     for token, (run, prefixes) in matches.items():
         rows = np.arange(source_starts[run.start], source_starts[run.stop])
         columns = target_starts[token] + prefixes + np.arange(len(rows))
