@@ -10,16 +10,16 @@ from tests.toy import as_tsv
 
 
 def test_every_how_to_has_a_test():
-    pages = {f"test_{own.stem}" for own in ROOT.glob("docs/how-to/*.md")}
+    pages = {f"test_{page.stem}" for page in ROOT.glob("docs/how-to/*.md")}
     assert pages and pages <= globals().keys()
 
 
 def terms(path):
-    return {(own.term, own.translation) for own in Glossary.load(path, langs="en,de")}
+    return {(entry.term, entry.translation) for entry in Glossary.load(path, langs="en,de")}
 
 
 def units(path):
-    return [(own.source, own.target) for own in tmx.tmxfile.parsefile(str(path)).units]
+    return [(unit.source, unit.target) for unit in tmx.tmxfile.parsefile(str(path)).units]
 
 
 def test_glossary(follow, tmp_path):
@@ -35,7 +35,7 @@ def test_documents(follow, captions, tmp_path):
 
 def test_clean(follow, tmp_path):
     follow("docs/how-to/clean.md")
-    kept, rejected = (len(units(tmp_path / f"{own}.tmx")) for own in ("kept", "rejected"))
+    kept, rejected = (len(units(tmp_path / f"{name}.tmx")) for name in ("kept", "rejected"))
     assert kept + rejected == 2200 < 1.05 * kept
     assert (tmp_path / "kept.tsv").read_text("utf-8").count("\n") == 2
 
@@ -46,7 +46,7 @@ def test_mine(follow, tmp_path):
 
 def test_search(follow):
     found = follow("docs/how-to/search.md")
-    assert [own.split("\t")[0] for own in found] == ["holiday.txt", "winter.txt"]
+    assert [line.split("\t")[0] for line in found] == ["holiday.txt", "winter.txt"]
     assert "[[Schnee]]" in found[1]
 
 

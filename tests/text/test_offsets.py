@@ -29,7 +29,7 @@ def check(tokens, spans, text):
         assert start < end
         cut = plain(text[start:end])
         assert cut.startswith(plain(token))
-        assert all(unicodedata.category(own)[0] == "M" for own in cut[len(plain(token)) :])
+        assert all(unicodedata.category(mark)[0] == "M" for mark in cut[len(plain(token)) :])
 
 
 @pytest.mark.parametrize("lang", ["en", "fr", "zh", "ja", "th", "ko", "ar"])
@@ -47,13 +47,13 @@ def test_offsets_cut_out_what_each_treebank_token_came_from(lang, text):
     tokens = treebank_tokens(text, TextPipeline.for_language(lang))
     spans = offsets(tokens, text)
     assert len(spans) == len(tokens)
-    assert all(plain(own) in plain(text[a:b]) for own, (a, b) in zip(tokens, spans, strict=True))
+    assert all(plain(word) in plain(text[a:b]) for word, (a, b) in zip(tokens, spans, strict=True))
 
 
 @given(texts)
 def test_pretokenized_text_is_cut_out_exactly(text):
     tokens = TextPipeline.for_language("en").tokenize(text, pretokenized=True)
-    assert offsets(tokens, text) == [own.span() for own in re.finditer("[^ \t\n]+", text)]
+    assert offsets(tokens, text) == [match.span() for match in re.finditer("[^ \t\n]+", text)]
 
 
 MARKED = {

@@ -10,9 +10,11 @@ from isogloss.core.messages import log
 from isogloss.corpus.pairs import ParallelSource, Row, Skipped
 from isogloss.run import Run
 
-SHARD_CHARACTERS, _MOST_CHARACTERS = 500_000, 8_000_000
-# Larger batches repeat fewer words, so they grow with the text.
-_BATCHES_SO_FAR = 256
+# Larger batches repeat fewer words, so a batch has the characters read so far / _GROWTH_DIVISOR,
+# but at least SHARD_CHARACTERS and at most _MAX_CHARACTERS.
+SHARD_CHARACTERS = 500_000
+_MAX_CHARACTERS = 8_000_000
+_GROWTH_DIVISOR = 256
 
 
 class Batch(NamedTuple):
@@ -22,17 +24,17 @@ class Batch(NamedTuple):
 
 
 def read_batches(source: ParallelSource, run: Run) -> Iterator[Batch]:
-    """Batches, or stand-ins for them. The cuts are the same wherever they are read."""
+    """Yield batches, or references to them on a worker. The cuts are the same either way."""
     executor = run.executor
     if not (isinstance(executor, DaskExecutor) and source.reopen):
-        return _batches(source)
-    if not executor.holds_everywhere(_is_the_same, source.reopen, _stamps(source)):
+        return _cut_batches(source)
+    if not executor.holds_everywhere(_opens_same_files, source.reopen, _stamps(source)):
         log.info("%s is out of the workers' reach, so it is sent to them", source)
-        return _batches(source)
-    return executor.stream(partial(_reopened_batches, source.reopen))
+        return _cut_batches(source)
+    return executor.stream(partial(_reopen_and_cut, source.reopen))
 
 
-def _batches(source: ParallelSource) -> Iterator[Batch]:
+def _cut_batches(source: ParallelSource) -> Iterator[Batch]:
     rows: list[Row] = []
     read, end = 0, SHARD_CHARACTERS
 
@@ -45,21 +47,21 @@ def _batches(source: ParallelSource) -> Iterator[Batch]:
         if read >= end:
             yield batch()
             rows = []
-            end = read + min(max(read // _BATCHES_SO_FAR, SHARD_CHARACTERS), _MOST_CHARACTERS)
+            end = read + min(max(read // _GROWTH_DIVISOR, SHARD_CHARACTERS), _MAX_CHARACTERS)
     if rows:
         yield batch()
 
 
-def _reopened_batches(reopen: Callable[[], ParallelSource]) -> Iterator[Batch]:
-    return _batches(reopen())
+def _reopen_and_cut(reopen: Callable[[], ParallelSource]) -> Iterator[Batch]:
+    return _cut_batches(reopen())
 
 
 def _stamps(source: ParallelSource) -> list[Any]:
     return [file.stamp for file in source.files]
 
 
-def _is_the_same(reopen: Callable[[], ParallelSource], stamps: list[Any]) -> bool:
-    """A worker may lack the files, or have others by those names."""
+def _opens_same_files(reopen: Callable[[], ParallelSource], stamps: list[Any]) -> bool:
+    """Tell whether a worker has these very files, and not none or others by their names."""
     try:
         return _stamps(reopen()) == stamps
     except (IsoglossError, IndexError):

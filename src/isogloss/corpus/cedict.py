@@ -23,7 +23,7 @@ def is_cedict(lines: list[str]) -> bool:
 def cedict_pairs(
     file: InputFile, lines: list[str], langs: tuple[str, str]
 ) -> list[tuple[str, str]]:
-    """Each headword with each gloss that is one word, in the order of `langs`."""
+    """Pair each headword with each gloss that is one word, in the order of `langs`."""
     bases = [base_language(lang) for lang in langs]
     if bases.count("zh") != 1:
         raise IsoglossError(f"{file} is a Chinese dictionary, not one of {' and '.join(langs)}")

@@ -41,17 +41,19 @@ def is_record(item: object) -> bool:
 
 def given_documents(records: Iterable[Any]) -> DocumentSource:
     numbered = enumerate(records, 1)
-    return DocumentSource("the corpus", (_document(item, f"document {n}") for n, item in numbered))
+    return DocumentSource(
+        "the corpus", (_check_document(item, f"document {n}") for n, item in numbered)
+    )
 
 
 def stored_documents(corpus: object, encoding: str | None) -> DocumentSource | None:
-    """The documents in the folders or files that `corpus` names; None if it is something else."""
+    """Open the folders or files that `corpus` names; None if they hold no linked documents."""
     arguments = paths_in(corpus)
     if arguments is None:
         return None
     name, labelled = listed(arguments), list(map(split_label, arguments))
     if any(Path(path).is_dir() for _, path in labelled):
-        return DocumentSource(name, _folder_documents(_language_folders(labelled), encoding))
+        return DocumentSource(name, _read_folders(_language_folders(labelled), encoding))
     if not any(_holds_records(InputFile(path, encoding)) for _, path in labelled):
         return None
     if any(label for label, _ in labelled):
@@ -59,7 +61,7 @@ def stored_documents(corpus: object, encoding: str | None) -> DocumentSource | N
             f"{name}: linked documents name their languages; choose with {option('langs', ...)}"
         )
     files = [InputFile(path, encoding) for path in arguments]
-    return DocumentSource(name, (item for file in files for item in _json_lines(file)), files)
+    return DocumentSource(name, (item for file in files for item in _read_json_lines(file)), files)
 
 
 def _holds_records(file: InputFile) -> bool:
@@ -69,17 +71,17 @@ def _holds_records(file: InputFile) -> bool:
     try:
         return any(map(_RECORD.match, islice(filter(str.strip, file.lines()), _HEAD_LINES)))
     except IsoglossError:
-        # It may be an archive; if not, its own reader names the fault.
+        # It may be an archive; if not, its reader names the fault.
         return file.ending == ".jsonl"
 
 
-def _json_lines(file: InputFile) -> Iterator[Document]:
+def _read_json_lines(file: InputFile) -> Iterator[Document]:
     for number, record in json_records(file):
         if record is not None:
-            yield _document(record, f"{file}, line {number}")
+            yield _check_document(record, f"{file}, line {number}")
 
 
-def _document(record: object, place: str) -> Document:
+def _check_document(record: object, place: str) -> Document:
     if not isinstance(record, Mapping):
         raise IsoglossError(f"{place}: expected an object with concept, lang and text")
     concept, lang, text = map(record.get, _FIELDS)
@@ -92,11 +94,11 @@ def _document(record: object, place: str) -> Document:
     lang = str(lang).strip()
     if not is_code(lang):
         raise IsoglossError(f"{place}: {lang!r:.40} is not a language code such as en or pt-BR")
-    return Document(_printable(str(concept), place), str(text), lang=lang, place=place)
+    return Document(_clean_name(str(concept), place), str(text), lang=lang, place=place)
 
 
-def _printable(concept: str, place: str) -> str:
-    """A name that fits in one column of a line, and that UTF-8 can store."""
+def _clean_name(concept: str, place: str) -> str:
+    """Make a concept's name fit in one column of a line, and in UTF-8."""
     if not concept.strip():
         raise IsoglossError(f"{place}: 'concept' is empty")
     return " ".join(concept.encode(errors="backslashreplace").decode().split())
@@ -121,10 +123,10 @@ def _language_folders(labelled: list[tuple[str, str]]) -> list[tuple[str, Path]]
     return named
 
 
-def _folder_documents(folders: list[tuple[str, Path]], encoding: str | None) -> Iterator[Document]:
+def _read_folders(folders: list[tuple[str, Path]], encoding: str | None) -> Iterator[Document]:
     for lang, folder in folders:
         for path in files_under(folder):
             name = (path.parent.relative_to(folder) / plain_name(path)).as_posix()
             text = "\n".join(InputFile(path, encoding).lines())
-            concept = _printable(name.removesuffix(".txt"), str(path))
+            concept = _clean_name(name.removesuffix(".txt"), str(path))
             yield Document(concept, text, lang=lang, place=str(path))

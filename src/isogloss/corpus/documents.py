@@ -56,7 +56,7 @@ def encode_documents(
     run: Run,
     without: Collection[str] = (),
 ) -> LinkedDocuments:
-    """The documents in `langs`, or else in every language but those of `without`."""
+    """Encode the documents in `langs`, or else in every language but those of `without`."""
     numbers = numbering()
     # Dictionaries serve as sets that keep their order.
     concepts: defaultdict[str, dict[int, None]] = defaultdict(dict)
@@ -104,7 +104,7 @@ def encode_documents(
 
 
 def pairs_as_documents(corpus: Corpus) -> LinkedDocuments:
-    """Each input line is a concept, with a document in two languages."""
+    """Make each input line a concept, with a document in two languages."""
     starts = starts_of(list(map(len, corpus.bitexts)))
     shelves = [
         Shelf(lang, side, np.arange(start, start + len(bitext), dtype=np.int32))
@@ -122,12 +122,12 @@ def documents_as_pairs(documents: LinkedDocuments, run: Run) -> Corpus:
     The only document on a concept stays as monolingual text.
     """
     filled = {shelf.lang: _filled_by_concept(shelf, documents) for shelf in documents.shelves}
-    leader = np.argmax([numbers >= 0 for numbers in filled.values()], axis=0)
+    first_language = np.argmax([numbers >= 0 for numbers in filled.values()], axis=0)
     bitexts = []
     for (place, first), (_, second) in combinations(enumerate(documents.shelves), 2):
-        paired = (leader == place) & (filled[first.lang] >= 0) & (filled[second.lang] >= 0)
+        paired = (first_language == place) & (filled[first.lang] >= 0) & (filled[second.lang] >= 0)
         if paired.any():
-            sides = (_picked(s.texts, filled[s.lang][paired], run) for s in (first, second))
+            sides = (_copy_texts(s.texts, filled[s.lang][paired], run) for s in (first, second))
             bitexts.append(Bitext((first.lang, second.lang), *sides))
     for lang in documents.vocabularies:
         if not any(lang in bitext.langs for bitext in bitexts):
@@ -135,19 +135,19 @@ def documents_as_pairs(documents: LinkedDocuments, run: Run) -> Corpus:
     lone = documents.languages_per_concept() == 1
     for shelf in documents.shelves:
         if len(numbers := filled[shelf.lang][lone & (filled[shelf.lang] >= 0)]):
-            bitexts.append(unpaired(shelf.lang, _picked(shelf.texts, numbers, run)))
+            bitexts.append(unpaired(shelf.lang, _copy_texts(shelf.texts, numbers, run)))
     return corpus_of_words(documents.vocabularies, bitexts, documents.fingerprint)
 
 
 def _filled_by_concept(shelf: Shelf, documents: LinkedDocuments) -> Ints:
-    """For each concept, the number of its document; -1 where that is missing or empty."""
+    """Find for each concept the number of its document; -1 where that is missing or empty."""
     numbers = np.full(documents.concept_count, -1)
     filled = np.flatnonzero(shelf.texts.lengths())
     numbers[shelf.concepts[filled]] = filled
     return numbers
 
 
-def _picked(texts: Sentences, numbers: Ints, run: Run) -> Sentences:
+def _copy_texts(texts: Sentences, numbers: Ints, run: Run) -> Sentences:
     tokens = ArrayFile(run.scratch, np.int32)
     for batch in np.array_split(numbers, len(numbers) // 1000 + 1):
         tokens.append(np.concatenate([texts.sentence(number) for number in batch]))

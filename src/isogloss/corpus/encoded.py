@@ -12,7 +12,7 @@ from isogloss.core.arrays import Ints, even_spans, owners_of, runs_at, starts_of
 from isogloss.core.mapped import digest_of, release_pages
 from isogloss.corpus.vocabulary import Vocabulary
 
-_BLOCK = 1 << 19
+_BLOCK_SENTENCES = 1 << 19
 
 
 class Sentences(NamedTuple):
@@ -25,19 +25,19 @@ class Sentences(NamedTuple):
         return np.diff(self.starts)
 
     def length_blocks(self) -> Iterator[Ints]:
-        """The lengths a block at a time, for a corpus of any size."""
-        for start in range(0, len(self.starts) - 1, _BLOCK):
-            yield np.diff(self.starts[start : start + _BLOCK + 1])
+        """Yield the lengths a block at a time, for a corpus of any size."""
+        for start in range(0, len(self.starts) - 1, _BLOCK_SENTENCES):
+            yield np.diff(self.starts[start : start + _BLOCK_SENTENCES + 1])
             release_pages()
 
     def spans(self, tokens: float) -> list[slice]:
-        return _spans(self.length_blocks(), tokens)
+        return _even_spans_of_blocks(self.length_blocks(), tokens)
 
     def sentence(self, number: int) -> Ints:
         return self.tokens[self.starts[number] : self.starts[number + 1]]
 
     def text(self, number: int) -> str:
-        """Of sentences whose tokens are UTF-8 bytes."""
+        """Decode a sentence whose tokens are UTF-8 bytes."""
         return self.sentence(number).tobytes().decode(errors="replace")
 
     def texts(self) -> list[str]:
@@ -46,7 +46,7 @@ class Sentences(NamedTuple):
 
     @classmethod
     def of_texts(cls, texts: Iterable[str]) -> "Sentences":
-        """Texts as UTF-8 bytes, so that one can be read without decoding the rest."""
+        """Store texts as UTF-8 bytes, so that one can be read without decoding the rest."""
         encoded = [text.encode(errors="backslashreplace") for text in texts]
         return cls(np.frombuffer(b"".join(encoded), np.uint8), starts_of(list(map(len, encoded))))
 
@@ -76,7 +76,7 @@ class Bitext:
 
     @property
     def is_paired(self) -> bool:
-        """Monolingual text has its language twice, and nothing on its second side."""
+        """False for monolingual text, which has its language twice and an empty second side."""
         return self.langs[0] != self.langs[1]
 
     def part(self, span: slice) -> "Bitext":
@@ -89,17 +89,17 @@ class Bitext:
         return zip(self.first.length_blocks(), self.second.length_blocks(), strict=True)
 
     def spans(self, limit: float, cost: Callable[[Ints, Ints], Ints] = np.add) -> list[slice]:
-        """Shards that depend on the text alone, never on the workers.
+        """Cut the pairs into shards that depend on the text alone, never on the workers.
 
         Each costs about `limit`: in tokens, or by `cost` of the two sides' lengths.
         """
-        return _spans(starmap(cost, self.length_blocks()), limit)
+        return _even_spans_of_blocks(starmap(cost, self.length_blocks()), limit)
 
 
-def _spans(blocks: Iterable[Ints], limit: float) -> list[slice]:
+def _even_spans_of_blocks(blocks: Iterable[Ints], limit: float) -> list[slice]:
     return [
         slice(offset + span.start, offset + span.stop)
-        for offset, costs in zip(count(0, _BLOCK), blocks)
+        for offset, costs in zip(count(0, _BLOCK_SENTENCES), blocks)
         for span in even_spans(costs, limit)
     ]
 
@@ -117,7 +117,7 @@ class Places(NamedTuple):
         return owners_of(np.append(self.starts, pair_count))
 
     def of(self, pair: int) -> tuple[str, str]:
-        """Its id and its file."""
+        """Return a pair's id and the name of its file."""
         file = int(np.searchsorted(self.starts, pair, "right")) - 1
         return self.ids.text(pair) or str(pair - self.starts[file] + 1), self.files[file]
 
@@ -146,13 +146,15 @@ class Corpus:
 
     @functools.cached_property
     def content(self) -> str:
-        """Unlike the fingerprint, this also tells spellings and the places of skipped lines."""
-        sides = [side for own in self.raw for side in (own.first, own.second)]
+        """A digest that, unlike the fingerprint, covers spellings and skipped lines' places."""
+        sides = [side for text in self.raw for side in (text.first, text.second)]
         return self.fingerprint + digest_of(*(array for side in sides for array in side))
 
     @property
     def places_digest(self) -> str:
-        return digest_of(*(array for own in self.places for array in (own.starts, *own.ids)))
+        return digest_of(
+            *(array for places in self.places for array in (places.starts, *places.ids))
+        )
 
     @property
     def token_count(self) -> int:

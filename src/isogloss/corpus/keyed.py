@@ -1,4 +1,4 @@
-"""A few texts as word numbers, in a numbering of their own."""
+"""A few texts as word numbers, which count their keys and not a model's words."""
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
@@ -34,18 +34,18 @@ class KeyedText(NamedTuple):
     @classmethod
     def joined(cls, parts: Sequence["KeyedText"]) -> "KeyedText":
         keys = numbering()
-        tokens = [numbered(keys, own.keys)[own.sentences.tokens] for own in parts]
-        lengths = np.concatenate([own.sentences.lengths() for own in parts])
+        tokens = [numbered(keys, part.keys)[part.sentences.tokens] for part in parts]
+        lengths = np.concatenate([part.sentences.lengths() for part in parts])
         return cls(list(keys), Sentences(np.concatenate(tokens), starts_of(lengths)))
 
     def compact(self) -> "KeyedText":
-        """With only the keys that its sentences use."""
+        """Keep only the keys that its sentences use."""
         used, tokens = np.unique(self.sentences.tokens, return_inverse=True)
         keys = [self.keys[word] for word in used.tolist()]
         return KeyedText(keys, Sentences(tokens.astype(np.int32), self.sentences.starts))
 
     def counts(self) -> csr_array:
-        """By sentence and key."""
+        """Count the tokens by sentence and key."""
         tokens, starts = self.sentences
         cells = np.ones(len(tokens), np.float32), (owners_of(starts).astype(np.int32), tokens)
         return csr_array(cells, shape=(len(starts) - 1, len(self.keys)))

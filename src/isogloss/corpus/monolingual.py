@@ -45,14 +45,14 @@ class MonolingualCorpus:
 
 
 def unpaired(lang: str, texts: Sentences) -> Bitext:
-    """Each text as a pair with nothing on its other side."""
+    """Make each text a pair with nothing on its other side."""
     return Bitext((lang, lang), texts, Sentences(texts.tokens[:0], np.zeros_like(texts.starts)))
 
 
 def corpus_of_words(
     vocabularies: dict[str, Vocabulary], bitexts: list[Bitext], fingerprint: str
 ) -> Corpus:
-    """A corpus that knows each word in its commonest written form only."""
+    """Make a corpus that knows each word in its commonest written form only."""
     forms = {lang: words.words for lang, words in vocabularies.items()}
     return Corpus(vocabularies, bitexts, forms, bitexts, {}, fingerprint)
 
@@ -66,12 +66,13 @@ def encode_texts(
 
     def pipeline_of(lang: str) -> TextPipeline:
         if lang not in counters:
-            own = settings.word_characters, run.tokenizers.get(lang)
-            counters[lang] = FormCounter(TextPipeline.for_language(lang, *own))
+            tokenizer = run.tokenizers.get(lang)
+            pipeline = TextPipeline.for_language(lang, settings.word_characters, tokenizer)
+            counters[lang] = FormCounter(pipeline)
             writers[lang] = SideWriter(counters[lang], run)
         return counters[lang].pipeline
 
-    shards = _shards((pipeline_of(lang), text) for lang, text in texts)
+    shards = _cut_shards((pipeline_of(lang), text) for lang, text in texts)
     limit = VocabularyLimit(run.memory)
     with reading_stage(files, run) as stage:
         for lang, side in run.executor.map(_tokenize, shards, settings.pretokenized):
@@ -87,7 +88,7 @@ def encode_texts(
     return MonolingualCorpus(vocabularies, sentences)
 
 
-def _shards(texts: Iterable[tuple[TextPipeline, str]]) -> Iterator[Shard]:
+def _cut_shards(texts: Iterable[tuple[TextPipeline, str]]) -> Iterator[Shard]:
     waiting: defaultdict[TextPipeline, list[str]] = defaultdict(list)
     characters: Counter[TextPipeline] = Counter()
     for pipeline, text in texts:
@@ -101,4 +102,5 @@ def _shards(texts: Iterable[tuple[TextPipeline, str]]) -> Iterator[Shard]:
 
 def _tokenize(shard: Shard, pretokenized: bool) -> tuple[str, TokenizedSide]:
     pipeline, texts = shard
-    return pipeline.lang, TokenizedSide.of([pipeline.tokenize(own, pretokenized) for own in texts])
+    sentences = [pipeline.tokenize(text, pretokenized) for text in texts]
+    return pipeline.lang, TokenizedSide.of(sentences)

@@ -12,10 +12,14 @@ from isogloss.text.markup import Message
 from isogloss.text.offsets import as_given
 from isogloss.text.pipeline import TokenList
 
-MARKUP, _TOKENISED = "markup", "tokenised"
-_SAMPLED_ROWS, _FEWEST_SIGNS = 300, 5
+MARKUP = "markup"
+_TOKENISED = "tokenised"
+
+_SAMPLED_ROWS = 300
+_MIN_SIGNS = 5
+"""Tokenised text has this many rows with detached punctuation, for each row with attached."""
 # French has spaces before ? ! ; and :, and anybody may write ". . ."
-_SET_OFF = regex.compile(r"\w [,，、。]|\w \.(?! ?\.)(?: |$)")
+_DETACHED = regex.compile(r"\w [,，、。]|\w \.(?! ?\.)(?: |$)")
 _ATTACHED = regex.compile(r"\w[,，、。](?!\d)|\w{4}\.$")
 
 
@@ -28,14 +32,16 @@ class Remark(NamedTuple):
 
 
 def signs_of_tokenising(texts: Sequence[tuple[str, str]]) -> list[Remark]:
-    """The first rows whose commas and full stops stand apart, if most of a side's do."""
+    """Find the first rows whose commas and full stops stand apart, if most of a side's do."""
     for side in zip(*texts[:_SAMPLED_ROWS], strict=True):
-        given = [
-            (row, own) for row, own in enumerate(side) if type(own) not in (TokenList, Message)
-        ]
-        rows = [row for row, own in given if _SET_OFF.search(as_given(own))]
-        attached = sum(bool(_ATTACHED.search(as_given(own))) for _, own in given)
-        if len(rows) >= max(_FEWEST_SIGNS, 5 * attached):
+        given = {
+            row: as_given(text)
+            for row, text in enumerate(side)
+            if type(text) not in (TokenList, Message)
+        }
+        rows = [row for row, text in given.items() if _DETACHED.search(text)]
+        attached = sum(bool(_ATTACHED.search(text)) for text in given.values())
+        if len(rows) >= _MIN_SIGNS * max(attached, 1):
             return [Remark(row, _TOKENISED) for row in rows]
     return []
 
@@ -47,21 +53,17 @@ class Remarks:
         self._rows_read: Counter[int] = Counter()
 
     def add(self, remarks: Iterable[Remark], source: ParallelSource, rows: int) -> None:
-        """Of the source's next `rows` rows."""
+        """Count the remarks on the source's next `rows` rows."""
         for row, kind, origin in remarks:
-            place = (
-                f"segment {origin.id}"
-                if origin
-                else f"line {self._rows_read[id(source)] + row + 1}"
-            )
-            self._seen[kind].add(place + f" of {source}" * self._names_sources)
+            line = self._rows_read[id(source)] + row + 1
+            place = f"segment {origin.id}" if origin else f"line {line}"
+            self._seen[kind].add(f"{place} of {source}" if self._names_sources else place)
         self._rows_read[id(source)] += rows
 
     @property
     def skipped(self) -> dict[str, int]:
-        return {
-            kind: own.count for kind, own in self._seen.items() if kind not in (MARKUP, _TOKENISED)
-        }
+        reasons = (kind for kind in self._seen if kind not in (MARKUP, _TOKENISED))
+        return {reason: self._seen[reason].count for reason in reasons}
 
     def report(self) -> None:
         for reason in self.skipped:

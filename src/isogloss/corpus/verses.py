@@ -27,7 +27,7 @@ def id_of(line: str) -> str:
     return " ".join(line.partition("\t")[0].strip('"').split())
 
 
-def _verses(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[str, str] | Skipped]:
+def _read_verses(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[str, str] | Skipped]:
     seen: set[str] = set()
     for number, line in enumerate(lines, 1):
         key, text = id_of(line), line.partition("\t")[2]
@@ -51,10 +51,10 @@ def _verses(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[str, str] |
 def joined_by_id(
     first: InputFile, first_lines: Iterable[str], second: InputFile, second_lines: Iterable[str]
 ) -> Iterator[Row]:
-    """A row for each line of the first file. The second is held in memory."""
-    others = dict(own for own in _verses(second, second_lines) if not isinstance(own, Skipped))
+    """Yield a row for each line of the first file. The second is held in memory."""
+    others = dict(row for row in _read_verses(second, second_lines) if not isinstance(row, Skipped))
     size = len(others)
-    for verse in _verses(first, first_lines):
+    for verse in _read_verses(first, first_lines):
         if isinstance(verse, Skipped):
             yield verse
         elif verse[0] in others:
@@ -72,12 +72,13 @@ def joined_by_id(
 
 
 def without_ranges(rows: Iterable[Row]) -> Iterator[Row]:
-    """In eBible, `<range>` says that a verse is part of the one above, so neither has its pair."""
-    held: list[Row] = []
+    """Skip each verse that eBible's `<range>` makes part of the one above, and that one too."""
+    previous: list[Row] = []
     for row in rows:
         if not isinstance(row, Skipped) and RANGE in (row[0].strip(), row[1].strip()):
             row = _IN_A_RANGE
-            held = [own if isinstance(own, Skipped) else row for own in held]
-        yield from held
-        held = [row]
-    yield from held
+            if previous and not isinstance(previous[0], Skipped):
+                previous = [row]
+        yield from previous
+        previous = [row]
+    yield from previous

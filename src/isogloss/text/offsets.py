@@ -32,7 +32,7 @@ def as_given(text: str) -> str:
 
 
 def edited(text: str, edits: Sequence[Edit]) -> str:
-    """The edits are in order, and each replaces at least one character."""
+    """Apply edits, which are in order and each replace at least one character, and record them."""
     if not edits:
         return text
     pieces: list[str] = []
@@ -59,16 +59,19 @@ def replaced(
 def with_marks(
     text: str, spans: Iterable[Span], opening: str, closing: str, escape: Callable[[str], str] = str
 ) -> str:
-    """The spans are in order. Two that touch are marked as one."""
+    """Put marks around the spans, which are in order. Two that touch are marked as one."""
     edges = [0]
     for start, end in (span for span in spans if span[0] < span[1]):
-        edges[-1:] = [end] if start == edges[-1] and len(edges) > 1 else [edges[-1], start, end]
+        if start == edges[-1] and len(edges) > 1:
+            edges[-1] = end
+        else:
+            edges += start, end
     pieces = (escape(text[start:end]) for start, end in pairwise([*edges, len(text)]))
-    return "".join(opening + own + closing if at % 2 else own for at, own in enumerate(pieces))
+    return "".join(opening + part + closing if at % 2 else part for at, part in enumerate(pieces))
 
 
 def serialised(text: str) -> str:
-    """A text with its edits, as a plain string for `deserialised`."""
+    """Store a text with its edits as a plain string, for `deserialised`."""
     if getattr(text, "rounds", None) or text.startswith("["):
         return json.dumps([as_given(text), *getattr(text, "rounds", ())], ensure_ascii=False)
     return text
@@ -84,7 +87,7 @@ def deserialised(stored: str) -> str:
 
 
 def offsets(tokens: Sequence[str], text: str) -> list[Span]:
-    """The start and end of each of a text's tokens, whichever tokeniser made them.
+    """Find the start and end of each of a text's tokens, whichever tokeniser made them.
 
     A user's tokeniser may change a word beyond its case. Such a token gets an empty span.
     """
@@ -94,21 +97,21 @@ def offsets(tokens: Sequence[str], text: str) -> list[Span]:
         if not INVISIBLE.search(joined):
             text = replaced(INVISIBLE, "", text)
         if unicodedata.is_normalized("NFC", joined) and not unicodedata.is_normalized("NFC", text):
-            text = replaced(_CLUSTER, lambda own: unicodedata.normalize("NFC", own[0]), text)
-    spans = _found(tokens, text)
+            text = replaced(_CLUSTER, lambda match: unicodedata.normalize("NFC", match[0]), text)
+    spans = _find_in_order(tokens, text)
     if any(start == end for start, end in spans):
-        spans = _found(map(_lowered, tokens), _lowered(text))
+        spans = _find_in_order(map(_lower_each, tokens), _lower_each(text))
     if not isinstance(text, Edited):
         return spans
     starts, ends = _origins(text)
     return [(starts[a], ends[b - 1]) if a < b else (ends[b - 1] if b else 0,) * 2 for a, b in spans]
 
 
-def _lowered(text: str) -> str:
+def _lower_each(text: str) -> str:
     return "".join(character.casefold()[0] for character in text)
 
 
-def _found(tokens: Iterable[str], text: str) -> list[Span]:
+def _find_in_order(tokens: Iterable[str], text: str) -> list[Span]:
     spans, end = [], 0
     for token in tokens:
         start = text.find(token, end)
@@ -118,7 +121,7 @@ def _found(tokens: Iterable[str], text: str) -> list[Span]:
 
 
 def _origins(text: Edited) -> tuple[list[int], list[int]]:
-    """For each character, the start and end of what it came from."""
+    """Find for each character the start and end of what it came from."""
     starts, ends = list(range(len(text.given))), list(range(1, len(text.given) + 1))
     for edits in text.rounds:
         for start, end, replacement in reversed(edits):

@@ -24,9 +24,9 @@ class Segmenter(NamedTuple):
         joined = " ".join(runs)
         if self.at_once and self.at_once.fullmatch(joined, concurrent=False):
             return [word for word in self.split(joined) if word != " "]
-        return [word for run in runs for word in self._words(run)]
+        return [word for run in runs for word in self._split_run(run)]
 
-    def _words(self, run: str) -> list[str]:
+    def _split_run(self, run: str) -> list[str]:
         if len(run) == 1 or not self.letters.search(run, concurrent=False):
             return [run]
         if len(run) <= _LONGEST_RUN:
@@ -44,11 +44,11 @@ def _japanese_tagger() -> Any:
     )
 
 
-def _japanese(run: str) -> list[str]:
+def _split_japanese(run: str) -> list[str]:
     return _japanese_tagger().parse(run).split()
 
 
-def _thai(run: str) -> list[str]:
+def _split_thai(run: str) -> list[str]:
     return import_extra("pythainlp.tokenize.newmm", "th").segment(run)
 
 
@@ -58,8 +58,8 @@ SEGMENTERS = {
         chinese.segment_han,
         regex.compile(rf"[\p{{Han}} ]{{1,{_LONGEST_RUN}}}+"),
     ),
-    "unidic": Segmenter(regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]"), _japanese),
-    "newmm": Segmenter(regex.compile(r"\p{Thai}"), _thai),
+    "unidic": Segmenter(regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]"), _split_japanese),
+    "newmm": Segmenter(regex.compile(r"\p{Thai}"), _split_thai),
 }
 BY_SCRIPT = {
     **dict.fromkeys(("Hans", "Hant"), "jieba"),

@@ -14,7 +14,7 @@ _NO_END = regex.compile(r"^(?:\w+\s)?(?:\w\.)?[\d.]+\.$|\b(?:\p{Lu}|Dr|Mrs?|Ms|P
 
 
 def split_sentences(text: str, lang: str) -> list[str]:
-    """Of a paragraph whose spaces are single."""
+    """Split a paragraph whose spaces are single."""
     # sentencex never splits within quotes, but one speech can fill a page.
     places = [at for at, character in enumerate(text) if character not in _QUOTES]
     bare = "".join(text[at] for at in places)

@@ -22,7 +22,7 @@ _CLASSES = str.maketrans("bdgcqrmvw", "ptkkklnff", "aeiouyh")
 
 @functools.lru_cache(1 << 18)
 def sound_of(key: str) -> str:
-    """Its consonants, merged as transcriptions confuse them. Trump and 特朗普 are `tlnp`."""
+    """Reduce a word to classes of consonants, so that Trump and 特朗普 are both `tlnp`."""
     text = anyascii(key[:40]).lower()
     for pattern, sound in _RULES:
         text = pattern.sub(sound, text)

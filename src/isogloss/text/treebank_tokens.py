@@ -9,8 +9,6 @@ from isogloss.text.languages import base_language
 from isogloss.text.pipeline import TextPipeline
 
 _SPACES = regex.compile(r"[\s\p{Cc}]+")
-
-
 _HAN = regex.compile(r"[\p{Han}&&[\p{L}\p{N}]]+", regex.VERSION1)
 
 
@@ -22,7 +20,8 @@ def _token_pattern(pipeline: TextPipeline) -> "regex.Pattern[str]":
     else:
         between = "|".join(filter(None, ("-", pipeline.joiners)))
         word = rf"{letter}+(?:(?:{between}){letter}+)*"
-        word += r"(?:['’](?=\p{L}))?" * (not pipeline.inner_apostrophes)
+        if not pipeline.inner_apostrophes:
+            word += r"(?:['’](?=\p{L}))?"
     kinds = [r"\d+(?:[.,:]\d+)+", _HAN.pattern, word, r"\.{2,}|-{2,}", r"(?=\S)\X"]
     return regex.compile("|".join(kinds), regex.VERSION1 | regex.IGNORECASE)
 
@@ -32,7 +31,7 @@ def tidy(text: str) -> str:
 
 
 def treebank_tokens(text: str, pipeline: TextPipeline) -> list[str]:
-    """`offsets` places them."""
+    """Split a sentence as a treebank of its language would."""
     tokens: list[str] = []
     for form in _token_pattern(pipeline).findall(tidy(text)):
         unspaced = _HAN.fullmatch(form) or not (pipeline.is_spaced or form.isascii())

@@ -38,8 +38,8 @@ _DISAMBIGUATION_TITLES = (
 _ACTION = re.compile(rb'\s*\{\s*"index"\s*:')
 
 
-def _boundary(data: bytes) -> int:
-    """An action stays with its document."""
+def _find_boundary(data: bytes) -> int:
+    """Find where the last whole record ends. An action line stays with its document."""
     end = records.after_last_line(data)
     last = records.after_last_line(data[:end].rstrip())
     return last if _ACTION.match(data, last) else end
@@ -55,10 +55,10 @@ def _read(shard: Shard) -> Iterator[Record]:
             raise shard.error(offset, "an action has no document; the file may be cut short")
         if not all(isinstance(document.get(field) or "", str) for field in ("title", "text")):
             raise shard.error(offset, "title and text must be strings")
-        yield _record(records.page_number(action["index"].get("_id")), document)
+        yield _make_record(records.page_number(action["index"].get("_id")), document)
 
 
-def _record(page: int | None, document: dict[str, Any]) -> Record:
+def _make_record(page: int | None, document: dict[str, Any]) -> Record:
     title = document.get("title") or ""
     if document.get("namespace") not in (0, "0", None):
         return Omission.NAMESPACE
@@ -77,4 +77,4 @@ def _is_marked_ambiguous(document: dict[str, Any]) -> bool:
     return not _DISAMBIGUATION_TEMPLATES.isdisjoint(names) or "__DISAMBIG__" in source
 
 
-CIRRUS = Format(_ACTION, re.compile(rb'"wiki"\s*:\s*"(\w+)wiki"'), _boundary, _read)
+CIRRUS = Format(_ACTION, re.compile(rb'"wiki"\s*:\s*"(\w+)wiki"'), _find_boundary, _read)

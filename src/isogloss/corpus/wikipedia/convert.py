@@ -67,11 +67,11 @@ def _read(dumps: list[Dump], join: Join, threads: int, run: Run) -> None:
 def _write(join: Join, min_languages: int, file: IO[bytes], ending: str, run: Run) -> None:
     with run.stage("writing", join.size) as stage:
         lines = batches(join.documents(min_languages, stage), SHARD_BYTES, len)
-        file.writelines(run.executor.map(_compressed, map(b"".join, lines), ending))
+        file.writelines(run.executor.map(_compress, map(b"".join, lines), ending))
 
 
-def _compressed(batch: bytes, ending: str) -> bytes:
-    """A stream of its own. Every one of the formats reads joined streams as one."""
+def _compress(batch: bytes, ending: str) -> bytes:
+    """Compress a batch as a whole stream. Each of the formats reads joined streams as one."""
     if ending not in COMPRESSIONS:
         return batch
     buffer = io.BytesIO()

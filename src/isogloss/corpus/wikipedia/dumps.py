@@ -57,20 +57,20 @@ def head_of(file: InputFile) -> bytes:
 
 
 def open_dumps(arguments: Iterable[str]) -> list[Dump]:
-    """Dumps for `[LANG=]PATH` arguments, the page_props tables first."""
+    """Open the dumps of `[LANG=]PATH` arguments, the page_props tables first."""
     dumps = []
     wikis: dict[str, str] = {}
     for label, path in map(split_label, arguments):
-        for file in _files(path):
+        for file in _list_files(path):
             head = head_of(file)
-            if form := _format(file, head):
-                lang = label or _language(file, _wiki(file, form, head), wikis)
+            if form := _recognise_format(file, head):
+                lang = label or _find_language(file, _wiki_name(file, form, head), wikis)
                 dumps.append(Dump(file, form, checked_code(lang)))
     _check_joinable(dumps)
     return sorted(dumps, key=lambda dump: dump.format is not PAGE_PROPS)
 
 
-def _files(path: str) -> Iterator[InputFile]:
+def _list_files(path: str) -> Iterator[InputFile]:
     folder = Path(path)
     paths = sorted(filter(Path.is_file, folder.rglob("*"))) if folder.is_dir() else [path]
     for file in map(InputFile, paths):
@@ -82,8 +82,8 @@ def _files(path: str) -> Iterator[InputFile]:
             yield file
 
 
-def _format(file: InputFile, head: bytes) -> Format | None:
-    """None for a file that has nothing to add."""
+def _recognise_format(file: InputFile, head: bytes) -> Format | None:
+    """Recognise a dump's format; None for a file that has nothing to add."""
     if not head.strip():
         log.warning("%s is empty", file)
         return None
@@ -102,7 +102,7 @@ def _format(file: InputFile, head: bytes) -> Format | None:
     return form
 
 
-def _wiki(file: InputFile, form: Format, head: bytes) -> str:
+def _wiki_name(file: InputFile, form: Format, head: bytes) -> str:
     if named := _WIKI_IN_NAME.match(Path(file.path).name):
         return named[1].replace("_", "-")
     if stated := form.wiki.search(head):
@@ -110,8 +110,8 @@ def _wiki(file: InputFile, form: Format, head: bytes) -> str:
     raise IsoglossError(f"cannot tell the language of {file}; name it, as in sv={file}")
 
 
-def _language(file: InputFile, wiki: str, wikis: dict[str, str]) -> str:
-    """`wikis` remembers each language's wiki, since two wikis' page numbers must not mix."""
+def _find_language(file: InputFile, wiki: str, wikis: dict[str, str]) -> str:
+    """Find a dump's language, and note its wiki in `wikis`: two wikis' pages must not mix."""
     lang = _LANGUAGES_OF_WIKIS.get(wiki, wiki)
     if wikis.setdefault(lang, wiki) != wiki:
         raise IsoglossError(

@@ -29,7 +29,7 @@ _DOCUMENT = b'{"concept": "Q%d", "lang": "%b", "title": %b, "text": %b}\n'
 
 
 class Join:
-    """A language's properties must be added before its articles."""
+    """Joins articles by concept, on disk. A language's properties must come before its articles."""
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._database = database
@@ -62,7 +62,7 @@ class Join:
         return None if added.rowcount else Omission.REPEAT
 
     def documents(self, min_languages: int, stage: Stage) -> Iterator[bytes]:
-        """Lines of JSON, ordered by concept and then by language."""
+        """Yield lines of JSON, ordered by concept and then by language."""
         for _, group in groupby(self._database.execute(_ALL_ARTICLES), itemgetter(0)):
             articles = list(group)
             stage.advance(len(articles))

@@ -32,7 +32,7 @@ def _read(shard: Shard) -> Iterator[Property]:
 
 
 def _rows(shard: Shard, width: int) -> Iterator[tuple[int, re.Match[bytes]]]:
-    """Rows and their lines' offsets. They follow INSERT on its line, or have a line each."""
+    """Yield rows and their lines' offsets. They follow INSERT on its line, or have a line each."""
     pattern = re.compile(rb"\(" + b",".join([_VALUE] * width) + rb"\)\s*+[,;]\s*+")
     offset, line = 0, b""
     for offset, line in shard.lines():

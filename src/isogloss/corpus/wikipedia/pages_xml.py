@@ -26,7 +26,7 @@ def _read(shard: Shard) -> Iterator[Record]:
         start = shard.data.find(b"<page>", place, end)
         if start < 0:
             raise shard.error(end, "</page> without <page>")
-        yield _record(shard, start, _parsed(shard, start, end), hidden)
+        yield _make_record(shard, start, _parse_page(shard, start, end), hidden)
         place = end
     rest = shard.data[place:].rstrip()
     if shard.is_last and (b"<page>" in rest or not rest.endswith(b"</mediawiki>")):
@@ -38,7 +38,7 @@ def _page_end(data: bytes, place: int) -> int:
     return end + len(b"</page>") if end >= 0 else 0
 
 
-def _parsed(shard: Shard, start: int, end: int) -> ElementTree.Element:
+def _parse_page(shard: Shard, start: int, end: int) -> ElementTree.Element:
     # A page parsed alone has no document type, so no entity can be declared or expanded.
     try:
         return ElementTree.fromstring(shard.data[start:end])
@@ -47,7 +47,9 @@ def _parsed(shard: Shard, start: int, end: int) -> ElementTree.Element:
         raise line_error(shard.file, line, f"not valid XML: {ErrorString(error.code)}") from None
 
 
-def _record(shard: Shard, start: int, page: ElementTree.Element, hidden: frozenset[str]) -> Record:
+def _make_record(
+    shard: Shard, start: int, page: ElementTree.Element, hidden: frozenset[str]
+) -> Record:
     number, namespace = records.page_number(page.findtext("id")), page.findtext("ns")
     if number is None or namespace is None:
         raise shard.error(start, "a page needs <ns> and a numeric <id>")

@@ -63,7 +63,7 @@ class Shard:
         return line_error(self.file, self.line_at(offset), cause)
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
-        """The lines that are not blank, each with its offset."""
+        """Yield the lines that are not blank, each with its offset."""
         offset = 0
         for line in self.data.split(b"\n"):
             if line and not line.isspace():
@@ -71,7 +71,7 @@ class Shard:
             offset += len(line) + 1
 
     def objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        """Each line as a JSON object, with its offset."""
+        """Yield each line as a JSON object, with its offset."""
         for offset, line in self.lines():
             try:
                 value = json.loads(line)
@@ -113,9 +113,9 @@ def item_number(value: object) -> int | None:
 
 
 def article(page: int | None, item: int | None, title: str, text: str) -> Article | Omission:
-    return Article(page, item, _quoted(title), _quoted(text)) if text else Omission.EMPTY
+    return Article(page, item, _as_json(title), _as_json(text)) if text else Omission.EMPTY
 
 
-def _quoted(text: str) -> bytes:
+def _as_json(text: str) -> bytes:
     # JSON can spell half a surrogate pair, which UTF-8 cannot.
     return json.dumps(text, ensure_ascii=False).encode(errors="replace")

@@ -19,7 +19,7 @@ _PARALLEL_BZIP2_BYTES = 4_000_000
 
 
 def blocks(file: InputFile, threads: int, stage: Stage) -> Iterator[bytes]:
-    """The decompressed content. The stage advances by the bytes on disk."""
+    """Yield the decompressed content. The stage advances by the bytes on disk."""
     is_large_bzip2 = file.path.endswith(".bz2") and (file.size or 0) >= _PARALLEL_BZIP2_BYTES
     in_parallel = threads > 1 and is_large_bzip2 and _has_parallel_bzip2()
     done = 0
@@ -54,7 +54,7 @@ def _bzip2_blocks(file: InputFile, threads: int) -> Iterator[tuple[bytes, int]]:
 
 
 def shards(dump: Dump, content: Iterable[bytes]) -> Iterator[Shard]:
-    """The last shard holds the end of the file, so that its reader sees if it is whole."""
+    """Cut the content between records. The last shard holds the end, which shows a cut file."""
     shard = functools.partial(Shard, str(dump.file), dump.lang, head_of(dump.file))
     line, pending = 1, b""
     for block in content:

@@ -15,15 +15,15 @@ _RULE = re.compile(rf"(?:^|;)(?:[^;=]*+=>)?\s*+({_CODE})\s*+:")
 
 
 def resolve_variants(text: str) -> str:
-    """Each span as a reader of simplified script sees it."""
+    """Replace each span with what a reader of simplified script sees."""
     for _ in range(_MAX_NESTING):
-        text, count = _SPAN.subn(_shown, text)
+        text, count = _SPAN.subn(_choose_variant, text)
         if not count:
             break
     return text
 
 
-def _shown(span: re.Match[str]) -> str:
+def _choose_variant(span: re.Match[str]) -> str:
     content, flags = span[1], set()
     if flagged := _FLAGS.match(content):
         flags = {flag.strip() for flag in flagged[1].split(";")}

@@ -48,9 +48,9 @@ _EMPTY_BRACKETS = re.compile(r"[(（][ ,;，；]*+[)）]")
 
 
 def plain_text(wikitext: str, hidden_prefixes: frozenset[str] = HIDDEN_PREFIXES) -> str:
-    """Paragraphs, headings and list items, one a line. Templates, tables and notes are left out."""
+    """Extract paragraphs, headings and list items, one a line, without templates or tables."""
     # Patterns find the start of a line by its line feed, which is much faster than `^`.
-    text = _without_tables(_without_templates(_without_opaque("\n" + wikitext)))
+    text = _remove_tables(_remove_templates(_remove_opaque("\n" + wikitext)))
     text = _EXTERNAL_LINK.sub(r"\1", resolve_variants(text))
     for _ in range(_MAX_LINK_NESTING):
         text, count = _INNERMOST_LINK.subn(lambda link: _label(link[1], hidden_prefixes), text)
@@ -68,13 +68,13 @@ def unescaped(text: str) -> str:
 
 
 def tidied(text: str) -> str:
-    """Without addresses, empty lines and runs of spaces."""
+    """Remove addresses, empty lines and runs of spaces."""
     lines = (" ".join(line.split()) for line in _URL.sub("", text).split("\n"))
     return "\n".join(filter(None, lines))
 
 
-def _without_opaque(text: str) -> str:
-    """Without comments and the tags whose content is not prose; `nowiki` content is escaped."""
+def _remove_opaque(text: str) -> str:
+    """Remove comments and the tags whose content is not prose, and escape that of `nowiki`."""
     pieces, place, unclosed = [], 0, set()
     while opening := _OPAQUE.search(text, place):
         pieces.append(text[place : opening.start()])
@@ -91,8 +91,8 @@ def _without_opaque(text: str) -> str:
     return "".join([*pieces, text[place:]])
 
 
-def _without_templates(text: str) -> str:
-    """Braces pair as in MediaWiki: in threes where both runs allow it, else in twos."""
+def _remove_templates(text: str) -> str:
+    """Remove templates. As in MediaWiki, braces pair in threes where they can, else in twos."""
     spans: list[tuple[int, int]] = []
     open_runs: list[tuple[int, int]] = []
     for run in _BRACES.finditer(text):
@@ -107,21 +107,21 @@ def _without_templates(text: str) -> str:
             spans.append((start + length, place))
             if length >= 2:
                 open_runs.append((start, length))
-    return _without_spans(text, spans)
+    return _remove_spans(text, spans)
 
 
-def _without_tables(text: str) -> str:
+def _remove_tables(text: str) -> str:
     spans, starts = [], []
     for edge in _TABLE_EDGE.finditer(text):
         if edge[1] == "{|":
             starts.append(edge.start() + 1)
         elif starts:
             spans.append((starts.pop(), edge.end()))
-    return _without_spans(text, spans)
+    return _remove_spans(text, spans)
 
 
-def _without_spans(text: str, spans: list[tuple[int, int]]) -> str:
-    """The spans may nest, but not cross."""
+def _remove_spans(text: str, spans: list[tuple[int, int]]) -> str:
+    """Remove spans, which may nest, but not cross."""
     pieces, place = [], 0
     for start, end in sorted(spans):
         if start >= place:
@@ -131,7 +131,7 @@ def _without_spans(text: str, spans: list[tuple[int, int]]) -> str:
 
 
 def _label(link: str, hidden_prefixes: frozenset[str]) -> str:
-    """What a link shows: nothing for a file, a category or another language's page."""
+    """Return what a link shows: nothing for a file, a category or another language's page."""
     target, _, label = link.partition("|")
     prefix, colon, _ = target.partition(":")
     if colon and prefix:

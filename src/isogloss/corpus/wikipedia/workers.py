@@ -26,7 +26,7 @@ def _read(job: Job) -> Result:
 
 @contextmanager
 def shard_reader(processes: int) -> Iterator[Callable[[Job], Result]]:
-    """A function for the executor's threads, each of which waits while a process works."""
+    """Start processes, and give a function by which the executor's threads wait for them."""
     if processes == 1:
         yield _read
         return

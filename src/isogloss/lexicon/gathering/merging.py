@@ -12,8 +12,8 @@ from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.lexicon.evidence import NO_ROW, Evidence, Examples, Terms
 from isogloss.lexicon.gathering.indexing import word_dtype
 from isogloss.lexicon.occurrences.linked_text import (
+    IndexedSide,
     LinkedText,
-    Side,
     SideArrays,
     TextIndex,
     joined_lines,
@@ -113,7 +113,7 @@ def joined_index(old: LinkedText, new: LinkedText) -> TextIndex:
     return TextIndex(sides, Places(old.places.files + new.places.files, starts, ids))
 
 
-def _join_sides(old: Side, new: Side) -> SideArrays:
+def _join_sides(old: IndexedSide, new: IndexedSide) -> SideArrays:
     keys, stems = numbering(), numbering()
     numbered(keys, old.keys)
     numbered(stems, old.stems)
@@ -149,7 +149,7 @@ def recovered(text: LinkedText, langs: tuple[str, str], are_new: Sequence[Bools]
     return Evidence(langs, (source_terms, target_terms), counts * _USUAL_PROBABILITY, counts.data)
 
 
-def _links_of_words(side: Side, other: Side, is_wanted: Bools) -> tuple[Terms, Ints]:
+def _links_of_words(side: IndexedSide, other: IndexedSide, is_wanted: Bools) -> tuple[Terms, Ints]:
     """Count the wanted words, and list their linked tokens above the other side's."""
     tokens = np.flatnonzero(is_wanted[side.arrays.words])
     terms = Terms.of_words(np.bincount(side.arrays.words[tokens], minlength=len(side.keys)))
