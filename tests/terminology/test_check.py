@@ -131,11 +131,17 @@ CASES = {
     ),
     "separable verbs": (
         "en,de",
-        [("download", "herunterladen"), ("switch on", "einschalten"), ("enter", "eingeben")],
+        [
+            ("download", "herunterladen"),
+            ("switch on", "einschalten"),
+            ("enter", "eingeben"),
+            ("restart", "neu starten"),
+        ],
         [
             ("Download the file.", "Laden Sie die Datei herunter."),
             ("Download “a” and open it.", "Lädt „a“ herunter und öffnet es."),
             ("Click to download it.", "Klicken Sie, um es herunterzuladen."),
+            ("Restart, say, the program.", "Starten Sie z. B. das Programm neu."),
             ("Enter a name.", "Gib einen Namen ein."),
             ("Enter a name.", "Geben Sie ein Wort an.", "missing"),
             ("Download the picture.", "Laden Sie das Bild. Kommen Sie herunter.", "missing"),
@@ -179,6 +185,7 @@ CASES = {
             ("drag & drop", "Ziehen und Ablegen"),
             ("support", "Unterstützung"),
             ("percent", "%"),
+            ("BASIC macro", "BASIC-Makro"),
             ("example.com", "example.com"),
         ],
         [
@@ -196,6 +203,7 @@ CASES = {
             ("Get support.", "Siehe https://example.org/Unterstützung", "missing"),
             ("Visit support-centre.example.org now.", "Besuchen Sie uns."),
             ("Visit example.com now.", "Besuchen Sie beispiel.de.", "missing"),
+            ("Run the Basic macro.", "Starten Sie das Skript.", "missing"),
             ("Ten percent", "Zehn %"),
         ],
     ),

@@ -4,7 +4,7 @@ import os
 from dataclasses import astuple, fields
 from typing import Unpack
 
-from isogloss.api.glossary import Glossary, GlossaryLike, given_entries
+from isogloss.api.glossary import Glossary
 from isogloss.api.options import CheckOptions
 from isogloss.api.public import public
 from isogloss.core.display import Results
@@ -19,6 +19,7 @@ from isogloss.formats.table_output import TABLES, Sheet, write_table
 from isogloss.lexicon.settings import GlossaryFileSettings
 from isogloss.space.space import Space
 from isogloss.terminology.checking import Finding, check_glossary, find_inconsistencies
+from isogloss.terminology.glossaries.files import GlossaryLike, given_entries
 from isogloss.terminology.linked_texts import linked_text_of
 from isogloss.text.languages import matching_codes
 

@@ -17,15 +17,12 @@ from isogloss.space.space import Space
 from isogloss.terminology.glossaries.files import (
     GlossaryLike,
     LoadedGlossary,
-    given_entries,
     load_glossary,
     save_glossary,
 )
 from isogloss.terminology.glossaries.review import Destinations, extract_into, holding_outputs
 from isogloss.terminology.linked_texts import linked_text_of
 from isogloss.text.languages import language_pair
-
-__all__ = ["Glossary", "GlossaryLike", "given_entries", "glossary"]
 
 
 class Glossary(LoadedGlossary):

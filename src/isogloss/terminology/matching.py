@@ -27,8 +27,9 @@ from isogloss.text.separable_verbs import REFLEXIVES, SEPARABLE_VERBS
 from isogloss.text.symbols import Symbols, address_spans, name_span
 from isogloss.text.word_forms import differ_by_an_ending, shared_letters
 
-_SHORTEST_IN_COMPOUND = 4
-"""A term of fewer letters may be in a longer word by chance, unless a word is left on each side."""
+_SHORT_TERM = 3
+"""A term of so few letters may be in a word by chance. A shorter one is never sought there."""
+_LONGEST_ABBREVIATION = 3
 _CLAUSE_END = re.compile(r"[.!?;,](?!\S)")
 _SENTENCE_END = re.compile(r"[.!?;]\s")
 
@@ -82,22 +83,21 @@ class SentenceText:
             return TermMatch((before, *places), self.keys[before])
         return TermMatch(places)
 
-    def particles_of(self, verb: int) -> Iterator[int]:
-        """Find the words that stand where this verb's separated particle may."""
+    def join_particle(self, verb: int, particle: str) -> Iterator[TermMatch]:
+        """Match a verb with a particle just before it, or at the end of a later clause."""
         rules, keys, gaps = SEPARABLE_VERBS[self.side.lang], self.keys, self.sentence.gaps
         earlier = dropwhile(lambda place: keys[place] in rules.auxiliaries, range(verb - 1, -1, -1))
-        if (before := next(earlier, None)) is not None and keys[before] in rules.particles:
-            yield before
+        if (before := next(earlier, None)) is not None and keys[before] == particle:
+            yield TermMatch((before, verb))
         for place in range(verb + 1, len(keys)):
             between = self.text[self.span([place - 1])[1] : self.span([place])[0]]
-            if _SENTENCE_END.search(between):
+            if _SENTENCE_END.search(between) and len(keys[place - 1]) > _LONGEST_ABBREVIATION:
                 break
-            if keys[place] in rules.particles and (
-                gaps[place + 1] == BREAK
-                or keys[place + 1] in rules.conjunctions
-                or keys[place + 1] in rules.prepositions
+            if keys[place] == particle and (
+                gaps[place + 1] == BREAK or keys[place + 1] in rules.after_particle
             ):
-                yield place
+                yield TermMatch((verb, place))
+                break
 
     def closing_particle(self, verb: int) -> int | None:
         """Find a particle that can be nothing else, since punctuation follows it directly."""
@@ -141,13 +141,15 @@ class TermMatcher:
 
     def find_all(self) -> Iterator[tuple[int, tuple[int, ...]]]:
         """Give each segment and places that hold the term in any form, outside compounds."""
+        # Other words tell a term from an ordinary word, so `Basic macro` is a `BASIC macro`.
+        capitals = self._capitals if len(self.keys) == 1 else [word[0] for word in self._capitals]
         for text, places in self._find_forms(self.term):
             match = self._with_any_prefix(text, tuple(places))
-            if not match.affix and self._is_written_alike(text, match):
+            if not match.affix and self._is_written_alike(text, match, capitals):
                 yield text.sentence.segment, match.places
         for verb, particle in self._verb_parts:
             for text, places in self._find_forms(verb):
-                for match in self._join_particle(text, places.start, particle):
+                for match in text.join_particle(places.start, particle):
                     yield text.sentence.segment, match.places
 
     def find_in(self, text: SentenceText) -> list[TermMatch]:
@@ -159,8 +161,11 @@ class TermMatcher:
             matches += *self._find_word_by_word(text), *self._find_separated(text)
         if all(match.affix for match in matches):
             matches += self._find_in_compounds(text)
-        matches = [match for match in matches if self._is_written_alike(text, match)]
-        return [match if match.affix else self._with_any_suffix(text, match) for match in matches]
+        return [
+            match if match.affix else self._with_any_suffix(text, match)
+            for match in matches
+            if self._is_written_alike(text, match, self._capitals)
+        ]
 
     def likeness(self, text: SentenceText, match: TermMatch) -> tuple[int, int]:
         """Measure how much of the term a match spells out: in any case, and then in its own."""
@@ -179,7 +184,9 @@ class TermMatcher:
             text = SentenceText(self._side, sentence)
             yield from ((text, mention.places) for mention in group)
 
-    def _is_written_alike(self, text: SentenceText, match: TermMatch) -> bool:
+    def _is_written_alike(
+        self, text: SentenceText, match: TermMatch, capitals: Sequence[str]
+    ) -> bool:
         """Check the term's symbols and capitals, and that the match is in no address."""
         start, stop = span = text.span(match.places)
         if start == stop:
@@ -187,7 +194,7 @@ class TermMatcher:
             return True
         written = unicodedata.normalize("NFKC", text.text[start:stop])
         return (
-            (written.isupper() or all(letters in written for letters in self._capitals))
+            (written.isupper() or all(letters in written for letters in capitals))
             and self._symbols.stand_at(text.text, span)
             and (self._is_address or not text.is_in_address(match.places[0]))
         )
@@ -255,14 +262,7 @@ class TermMatcher:
                 if self._infixes and rest not in ("", form) and self._is_verb_form(verb, rest):
                     yield text.with_prefix((place,))
                 elif particle in text.keys and self._is_verb_form(verb, form):
-                    yield from self._join_particle(text, place, particle)
-
-    @staticmethod
-    def _join_particle(text: SentenceText, verb: int, particle: str) -> Iterator[TermMatch]:
-        for place in text.particles_of(verb):
-            if text.keys[place] == particle:
-                yield TermMatch((min(verb, place), max(verb, place)))
-                break
+                    yield from text.join_particle(place, particle)
 
     @functools.cached_property
     def _compound_forms(self) -> dict[str, bool]:
@@ -310,7 +310,7 @@ class TermMatcher:
             return True
         if self._side.lang == "ko":
             return len(form) > 1
-        if len(form) < _SHORTEST_IN_COMPOUND - 1:
+        if len(form) < _SHORT_TERM:
             return False
         if self._affixes.is_inflection(before, self.keys[0]):
             return True
@@ -321,11 +321,11 @@ class TermMatcher:
             return True
         if self._side.lang == "ko":
             return len(form) > 1 or not after or after in korean.ENDINGS
-        if not needs_word and (not after or len(form) >= _SHORTEST_IN_COMPOUND):
+        if not needs_word and (not after or len(form) > _SHORT_TERM):
             return True
-        if len(form) < _SHORTEST_IN_COMPOUND - 1:
+        if len(form) < _SHORT_TERM:
             return False
-        is_word = len(after) >= _SHORTEST_IN_COMPOUND and self._side.has_word(after)
+        is_word = len(after) > _SHORT_TERM and self._side.has_word(after)
         return is_word or (not needs_word and self._is_form(form, form + after))
 
 

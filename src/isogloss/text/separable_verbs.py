@@ -14,10 +14,8 @@ class SeparableVerbs(NamedTuple):
     """How one language separates them. All words are keys."""
 
     particles: frozenset[str]
-    conjunctions: frozenset[str]
-    """These end a clause, as punctuation does."""
-    prepositions: frozenset[str]
-    """Before one of these, a word such as `an` is a particle and not itself a preposition."""
+    after_particle: frozenset[str]
+    """Conjunctions and prepositions. Before one, a word such as `an` is no preposition itself."""
     auxiliaries: frozenset[str] = frozenset()
     """These may stand between a particle and its verb: `op te slaan`."""
     infixes: tuple[str, ...] = ()
@@ -27,6 +25,9 @@ class SeparableVerbs(NamedTuple):
         """List each verb and particle that a term such as `aufrufen` may consist of."""
         if len(keys) == 2 and keys[1] in self.particles:
             yield keys[0], keys[1]
+        elif len(keys) == 2 and self.infixes and keys[1].endswith("n"):
+            # The first word of `neu starten` moves as a particle does.
+            yield keys[1], keys[0]
         elif len(keys) == 1 and self.infixes:
             for particle in sorted(self.particles):
                 verb = keys[0].removeprefix(particle)
@@ -36,8 +37,9 @@ class SeparableVerbs(NamedTuple):
 
 _SCANDINAVIAN = SeparableVerbs(
     particles=word_set("af av bort fram frem in ind inn ned ner om op opp på til till ud upp ut"),
-    conjunctions=word_set("och og eller men när når innan før"),
-    prepositions=word_set("i på från fra med till til för for som igen igjen"),
+    after_particle=word_set(
+        "och og eller men när når innan før i på från fra med till til för for som igen igjen"
+    ),
 )
 SEPARABLE_VERBS = {
     "de": SeparableVerbs(
@@ -46,8 +48,9 @@ SEPARABLE_VERBS = {
             "heraus herein herunter hervor hin hinauf hinaus hinein hinunter hinzu hoch los mit "
             "nach nieder statt teil um vor voraus weg weiter wieder zu zurecht zurück zusammen"
         ),
-        conjunctions=word_set("und oder bzw sowie aber"),
-        prepositions=word_set("als wie am auf aus bei für im in mit nach ohne von zum zur"),
+        after_particle=word_set(
+            "und oder bzw sowie aber als wie am auf aus bei für im in mit nach ohne von zum zur"
+        ),
         infixes=("ge", "zu"),
     ),
     "nl": SeparableVerbs(
@@ -55,10 +58,9 @@ SEPARABLE_VERBS = {
             "aan achter af bij binnen buiten deel door in los mee na neer om onder op open over "
             "samen tegen terug toe uit vast voor voort vrij weer weg"
         ),
-        conjunctions=word_set("en of maar voordat nadat zodat wanneer zodra terwijl omdat"),
-        prepositions=word_set(
-            "aan als bij door in met na naar om onder op over per tijdens tot tussen uit van vanaf "
-            "vanuit via voor zonder"
+        after_particle=word_set(
+            "en of maar voordat nadat zodat wanneer zodra terwijl omdat aan als bij door in met "
+            "na naar om onder op over per tijdens tot tussen uit van vanaf vanuit via voor zonder"
         ),
         auxiliaries=word_set(
             "te kan kunt kunnen wil wilt willen moet moeten mag mogen zal zult zullen laten worden"
@@ -67,8 +69,9 @@ SEPARABLE_VERBS = {
     ),
     "en": SeparableVerbs(
         particles=word_set("away back down in off on out over up"),
-        conjunctions=word_set("and or but if when while before after"),
-        prepositions=word_set("again as at by for from in on to with"),
+        after_particle=word_set(
+            "and or but if when while before after again as at by for from in on to with"
+        ),
     ),
     **dict.fromkeys(("sv", "da", "no", "nb", "nn"), _SCANDINAVIAN),
 }

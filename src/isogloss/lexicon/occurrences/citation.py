@@ -163,7 +163,8 @@ def _respell(written: str, keys: Sequence[str], forms: Sequence[str]) -> str:
 
     A phrase that is spelt otherwise than its keys stays as it is.
     """
-    pieces, rest = [], written
+    pieces: list[str] = []
+    rest = written
     for key, form in zip(keys, forms, strict=False):
         start = rest.lower().find(key)
         if start < 0 or len(rest.lower()) != len(rest):
