@@ -67,10 +67,10 @@ class Vocabulary:
         """
         if not self.pipeline.simplify:
             return self
-        spellings: defaultdict[str, dict[str, int]] = defaultdict(dict)
+        spellings: defaultdict[str, list[str]] = defaultdict(list)
         tokens: Counter[str | None] = Counter()
         for form, uses in form_counts:
-            spellings[self.pipeline.fold(form)][form] = uses
+            spellings[self.pipeline.fold(form)].append(form)
             tokens[chinese.evident_script(form)] += uses
         simplified, traditional = tokens[chinese.SIMPLIFIED], tokens[chinese.TRADITIONAL]
         commoner = chinese.TRADITIONAL if traditional > simplified else chinese.SIMPLIFIED
@@ -80,7 +80,7 @@ class Vocabulary:
         else:
             share = simplified / max(simplified + traditional, 1)
             words = [
-                chinese.traditional_spelling(spellings.get(key, {word: 1}), share, pipeline.lang)
+                chinese.traditional_spelling(spellings.get(key, [word]), share, pipeline.lang)
                 for key, word in zip(self.keys, self.words, strict=True)
             ]
         return Vocabulary(pipeline, self.keys, words, self.counts)

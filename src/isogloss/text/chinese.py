@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 
 SIMPLIFIED = "Hans"
@@ -15,8 +15,8 @@ _SCRIPT_OF_SUBTAG = {
     **dict.fromkeys(("hant", "tw", "hk", "mo"), TRADITIONAL),
 }
 _HONG_KONG_OR_MACAO = re.compile(r"[-_](?:hk|mo)(?![a-z])|^yue", re.IGNORECASE)
-_CHANCE_USES = 3
-"""How often in a row a rare word may well occur in just the simplified part of a mixed text."""
+_MIXED_TEXT_SHARE = 0.05
+"""With this share in simplified script, a word that both scripts can spell is converted too."""
 
 
 @functools.cache
@@ -61,17 +61,12 @@ def _is_only_simplified(character: str) -> bool:
     return int.from_bytes(character.encode("big5", "ignore")) not in _COMMON_BIG5
 
 
-def traditional_spelling(uses: Mapping[str, int], simplified_share: float, lang: str) -> str:
-    """Choose a word's traditional spelling, given the uses of each spelling, commonest first.
-
-    One that both scripts have, such as 后 or 台北, is kept if it is the commonest even without
-    the uses that the text's `simplified_share` accounts for.
-    """
-    commonest = next(iter(uses))
-    needed = (1 + simplified_share) / 2 * sum(uses.values()) + _CHANCE_USES * simplified_share
-    if evident_script(commonest) is None and uses[commonest] >= needed:
-        return commonest
-    attested = (spelling for spelling in uses if evident_script(spelling) == TRADITIONAL)
+def traditional_spelling(spellings: Sequence[str], simplified_share: float, lang: str) -> str:
+    """Choose a word's traditional spelling from those of a text, commonest first, or convert it."""
+    if evident_script(commonest := spellings[0]) is None:
+        is_mixed = simplified_share >= _MIXED_TEXT_SHARE
+        return to_traditional(commonest, lang) if is_mixed else commonest
+    attested = (spelling for spelling in spellings if evident_script(spelling) == TRADITIONAL)
     return next(attested, None) or to_traditional(commonest, lang)
 
 
