@@ -22,8 +22,8 @@ class Entrant:
     @property
     def problem(self) -> str | None:
         """Why it has no score: the state of the first of its seeds that has none."""
-        cell = next((cell for cell in self.cells if not cell.result), None)
-        return cell and ("failed" if cell.has_failed else "not run")
+        unscored = (cell for cell in self.cells if not cell.result)
+        return next(("failed" if cell.has_failed else "not run" for cell in unscored), None)
 
     @property
     def measure(self) -> str:

@@ -44,7 +44,7 @@ def run_study(
         _require_study_folder(folder)
         # A local cluster is started once, and serves every model.
         cluster = getattr(run.executor, "address", None)
-        run_options = {"threads": settings.threads, "memory": settings.memory}
+        run_options: dict[str, Any] = {"threads": settings.threads, "memory": settings.memory}
         run_options |= {"cluster": cluster, "progress": progress}
         keys = CacheKeys()
         models = ModelStore(folder / "models", keys, run_options)

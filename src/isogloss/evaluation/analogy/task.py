@@ -125,7 +125,7 @@ def _outcomes(answers: list[AnalogyOutcome]) -> Outcomes:
 
 
 def _by_pattern(answers: dict[str, list[AnalogyOutcome]]) -> dict[str, float]:
-    figures = {}
+    figures: dict[str, float] = {}
     for pattern, some in answers.items():
         if some and len(answers) > 1:
             means = _outcomes(some).means() | {"questions": len(some)}
