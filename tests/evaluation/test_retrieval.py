@@ -140,6 +140,11 @@ def test_further_columns_do_not_join_a_query(write, warnings_of, text):
     assert len(warnings_of()) == (0 if text.endswith("\t\n") else 1)
 
 
+def test_a_header_below_a_title_orders_the_columns_of_topics(write):
+    path = write("topics.txt", 'Our topics\t\nquery\tid\n"dog" food, dry\t7\ntopic\t8\n')
+    assert read_topics(InputFile(path), "title") == {"7": '"dog" food, dry', "8": "topic"}
+
+
 def test_a_folder_of_mixed_files(tmp_path, write, caplog):
     (tmp_path / "sub").mkdir()
     write("sub/a note.txt", "one\r\ntwo")

@@ -15,7 +15,6 @@ from isogloss.space.space import Space, opened
 from isogloss.store.folders import FolderFormat
 from isogloss.store.parts import damage_errors
 from isogloss.transfer.inputs import (
-    AnnotatedText,
     Dataset,
     languages_of,
     list_datasets,
@@ -96,4 +95,4 @@ class TaskModel:
         texts, answers = list(strings(texts, lang)), list(answers)
         if not texts or len(texts) != len(answers):
             raise IsoglossError(f"there are {len(texts):,} texts, and {name} for {len(answers):,}")
-        return [Dataset(lang, data=list(map(AnnotatedText, texts, answers)))]
+        return [Dataset(lang, data=list(zip(texts, answers, strict=True)))]

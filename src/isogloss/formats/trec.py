@@ -14,6 +14,7 @@ from isogloss.formats import sgml
 from isogloss.formats.collections import ID_KEYS, peek_lines
 from isogloss.formats.delimited_text import unquoted
 from isogloss.formats.files import InputFile
+from isogloss.formats.tables import SENTENCES, cell_at, find_table, text_table
 
 Judgements = dict[str, set[str]]
 """The relevant documents of each judged topic."""
@@ -40,7 +41,7 @@ def read_topics(file: InputFile, field: str) -> dict[str, str]:
     first, lines = peek_lines(file)
     if first[:1] not in ("", "<") and field != "title":
         raise IsoglossError(f"{file} holds titles only, so {option('field')} cannot be {field}")
-    found = _read_tagged(file, lines, field) if first.startswith("<") else _read_tabbed(file, lines)
+    found = _read_tagged(file, lines, field) if first.startswith("<") else _read_table(file, lines)
     topics = {}
     for number, name, query in found:
         if name in topics:
@@ -51,24 +52,29 @@ def read_topics(file: InputFile, field: str) -> dict[str, str]:
     return topics
 
 
-def _read_tabbed(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
-    """Yield each topic's line, id and query. The query is in column 2, unless a header moves it."""
-    column, has_more = 1, False
-    rows = ((number, line.split("\t")) for number, line in enumerate(lines, 1) if line.strip())
-    for row, (number, cells) in enumerate(rows):
-        cells = [unquoted(cell.strip()) for cell in cells]
-        if not cells[0] or len(cells) <= column:
+def _read_table(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, str, str]]:
+    """Yield each topic's line, id and query, from the first two columns or those of a header."""
+    found = find_table([text_table(file, lines, SENTENCES)], _find_columns)
+    id_column, query_column = found.columns or (0, 1)
+    has_more = False
+    for number, cells in found.rows:
+        name, query = (unquoted(cell_at(cells, at).strip()) for at in (id_column, query_column))
+        filled = sum(bool(cell.strip()) for cell in cells)
+        if not name or len(cells) < 2 or (filled > 1 and not query):
             raise line_error(file, number, "expected an id, a tab and the text")
-        headings = [cell.lower() for cell in cells]
-        if row == 0 and headings[0] in _ID_HEADINGS:
-            column = next((headings.index(name) for name in _QUERY_HEADINGS if name in headings), 1)
-            continue
-        if not cells[column] and any(cells[column:]):
-            raise line_error(file, number, f"column {column + 1} holds no query")
-        has_more |= sum(map(bool, cells)) > 2
-        yield number, cells[0], cells[column]
+        has_more |= filled > 2
+        yield number, name, query
     if has_more:
-        log.warning("%s: the queries are in column %s; other columns are ignored", file, column + 1)
+        log.warning("%s: only column %s holds queries; others are ignored", file, query_column + 1)
+
+
+def _find_columns(cells: list[str]) -> tuple[int, int] | None:
+    headings = [unquoted(cell.strip()).lower() for cell in cells]
+    if not (ids := [headings.index(name) for name in _ID_HEADINGS if name in headings]):
+        return None
+    queries = [headings.index(name) for name in _QUERY_HEADINGS if name in headings]
+    # A query may be a word such as `topic`, so a header must start with the id or name both.
+    return (ids[0], [*queries, 1][0]) if queries or ids[0] == 0 else None
 
 
 def _read_tagged(

@@ -16,7 +16,7 @@ from isogloss.study.plan import DOES_NOT_BEAT, MAIN_FIGURE, VARIES_LESS, Claim, 
 _CONCLUSIONS = {1: "agrees", 0: "decides nothing", -1: "disagrees"}
 
 
-class Verdict(NamedTuple):
+class ClaimVerdict(NamedTuple):
     text: str
     verdict: str
     summary: str
@@ -56,7 +56,7 @@ class _Contender(NamedTuple):
         return f"{best.row} has {figure} {self.values()[0]:.3f}"
 
 
-def judge(claim: Claim, findings: Findings) -> Verdict:
+def judge(claim: Claim, findings: Findings) -> ClaimVerdict:
     comparisons = list(_compare_sides(claim, findings))
     signs = Counter(sign for _, sign in comparisons)
     if signs[1] > signs[-1]:
@@ -65,7 +65,7 @@ def judge(claim: Claim, findings: Findings) -> Verdict:
         verdict = "Does not hold"
     else:
         verdict = "Undecided" if signs[0] else "Not tested"
-    return Verdict(
+    return ClaimVerdict(
         claim.text,
         verdict,
         f"Comparisons: {signs[1]} for, {signs[-1]} against and {signs[0]} not significant",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, option
@@ -53,13 +53,6 @@ class Dataset:
         if self.data is None and other.data is None:
             return Path(self.path).resolve() == Path(other.path).resolve()
         return self.data is other.data
-
-
-class AnnotatedText(NamedTuple):
-    """A text or token list from Python, with its label or with what each of its tokens bears."""
-
-    text: str
-    answer: Any
 
 
 def list_datasets(space: Space, argument: Any) -> list[Dataset]:

@@ -1,14 +1,12 @@
 """Reading documents: Webis-CLS-10, SIB-200, a folder for each class, tables and plain lines."""
 
 import html
-import io
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from defusedxml import ElementTree
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import option
@@ -17,7 +15,7 @@ from isogloss.formats.collections import Document
 from isogloss.formats.files import InputFile, plain_name
 from isogloss.formats.paths import files_under
 from isogloss.formats.tables import named_cells
-from isogloss.formats.xml_errors import xml_errors
+from isogloss.formats.xml_tree import read_xml
 from isogloss.transfer.inputs import Dataset
 from isogloss.transfer.settings import ClassifierSettings, DocumentSettings
 
@@ -102,27 +100,19 @@ def _read_folder(folder: Path, settings: DocumentSettings, split: str) -> Iterat
         yield Document("/".join(parts), text, parts[0])
 
 
-def _parse_xml(file: InputFile) -> Any:
-    with file.binary() as stream, xml_errors(file):
-        is_named = file.encoding.lower() != "utf-8"
-        return ElementTree.parse(
-            io.TextIOWrapper(stream, file.encoding) if is_named else stream
-        ).getroot()
-
-
 def _text_in(element: Any, *tags: str) -> str:
     return " ".join(text for tag in tags for part in element.iter(tag) for text in part.itertext())
 
 
 def _story_text(file: InputFile) -> str:
     """Read the headline and text of a Reuters story, or else all the text of the file."""
-    root = _parse_xml(file)
+    root = read_xml(file).root
     return _text_in(root, "headline", "text") or " ".join(root.itertext())
 
 
 def _read_reviews(file: InputFile) -> Iterator[Document]:
     """Read Webis reviews. The topic is the folder's name, since the file has it translated."""
     topic = Path(file.path).absolute().parent.name
-    for number, item in enumerate(_parse_xml(file).iter("item"), 1):
+    for number, item in enumerate(read_xml(file).root.iter("item"), 1):
         # Some entities are escaped twice.
         yield Document(f"{topic}/{number}", html.unescape(_text_in(item, "summary", "text")), topic)

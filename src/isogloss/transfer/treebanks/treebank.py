@@ -12,7 +12,7 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.formats.files import InputFile, plain_name
 from isogloss.text.pipeline import TextPipeline
-from isogloss.transfer.inputs import GIVEN, AnnotatedText, Dataset
+from isogloss.transfer.inputs import GIVEN, Dataset
 from isogloss.transfer.treebanks.conll import FORM, HEAD, ID, LABEL, TAG, ConllSentence, read_conll
 from isogloss.transfer.treebanks.tagsets import KNOWN_TAGS, tag_numbers, tagset_of
 
@@ -105,12 +105,14 @@ def read_treebank(dataset: Dataset, encoding: str | None = None) -> Treebank:
 
 
 def _given_sentence(given: Any, number: int, pipeline: TextPipeline) -> ConllSentence:
-    if isinstance(given, AnnotatedText):
-        forms = pipeline.tokenize(given.text, pretokenized=True)
-        answers = list(map(_as_cells, _as_list(given.answer)))
-    else:
-        rows = list(map(_as_cells, _as_list(given)))
-        forms, answers = [row[0] for row in rows if row], [row[1:] for row in rows]
+    """Take a row for each token, or a text and the answers for its tokens."""
+    match given:
+        case (str(text), answers):
+            forms = pipeline.tokenize(text, pretokenized=True)
+            answers = _as_rows(answers)
+        case _:
+            rows = _as_rows(given)
+            forms, answers = [row[0] for row in rows if row], [row[1:] for row in rows]
     if not forms:
         raise IsoglossError(f"sentence {number}: it has no token")
     if len(answers) != len(forms) or any(len(cells) not in (1, 3) for cells in answers):
@@ -125,9 +127,11 @@ def _given_sentence(given: Any, number: int, pipeline: TextPipeline) -> ConllSen
     return sentence
 
 
-def _as_list(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+def _as_rows(values: Any) -> list[list[str]]:
+    """Make rows of text. A single value stands for a list of it."""
 
+    def as_list(value: Any) -> list[Any]:
+        is_list = isinstance(value, Iterable) and not isinstance(value, str)
+        return list(value) if is_list else [value]
 
-def _as_cells(value: Any) -> list[str]:
-    return list(map(str, _as_list(value)))
+    return [list(map(str, as_list(row))) for row in as_list(values)]
