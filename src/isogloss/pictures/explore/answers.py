@@ -31,7 +31,7 @@ _LIKELY_SCORE = 0.15
 _TRANSLATIONS_WITH_EXAMPLES = 3
 
 
-class Answer(NamedTuple):
+class PageAnswer(NamedTuple):
     text: str
     score: float
     entry: int = NO_ROW
@@ -50,7 +50,7 @@ class PageTerms:
         self._space = space
         self._rows: dict[str, dict[str, int]] = {lang: {} for lang in space}
         self.texts: dict[str, list[str]] = {lang: [] for lang in space}
-        self.answers: dict[tuple[str, str], list[list[Answer]]] = {
+        self.answers: dict[tuple[str, str], list[list[PageAnswer]]] = {
             (source, target): [] for source, target in permutations(space, 2)
         }
         for lang in space:
@@ -90,7 +90,7 @@ class PageTerms:
             stage.advance()
 
 
-def _translate(lexicon: Lexicon, terms: Sequence[str], k: int) -> list[list[Answer]]:
+def _translate(lexicon: Lexicon, terms: Sequence[str], k: int) -> list[list[PageAnswer]]:
     rows = np.array(list(map(lexicon.source.find, terms)), int)
     ranked = lexicon.best(lexicon.known(rows[rows != NO_ROW]), k, lexicon.default_rank)
     best = zip(*(array.tolist() for array in ranked), strict=True)
@@ -99,10 +99,10 @@ def _translate(lexicon: Lexicon, terms: Sequence[str], k: int) -> list[list[Answ
         if row != NO_ROW:
             columns, scores, entries = next(best)
             texts = (lexicon.target.texts[column] for column in columns)
-            answers: Iterable[Answer] = map(Answer, texts, scores, entries)
+            answers: Iterable[PageAnswer] = map(PageAnswer, texts, scores, entries)
         else:
             answers = (
-                Answer(found.word, found.score, examples=found.examples)
+                PageAnswer(found.word, found.score, examples=found.examples)
                 for rank, found in enumerate(lexicon.from_text(term, settings))
                 if rank == 0 or found.score >= _LIKELY_SCORE
             )
@@ -135,7 +135,7 @@ class ExampleSentences:
         self._budget = bytes_per_direction
 
     def pick(
-        self, lexicon: Lexicon, terms: Sequence[str], answers: Sequence[list[Answer]]
+        self, lexicon: Lexicon, terms: Sequence[str], answers: Sequence[list[PageAnswer]]
     ) -> list[list[list[int]]]:
         """List, by term and answer, both sides' sentence numbers with the span of each term."""
         picked: list[list[list[int]]] = [[] for _ in terms]
