@@ -1,0 +1,222 @@
+"""Each language's words for numbers, from the Unicode CLDR data in Babel and unicode-rbnf."""
+
+import functools
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+import regex
+
+from isogloss.text.languages import base_language, code_among, locale_of, script_of
+
+if TYPE_CHECKING:
+    from unicode_rbnf import RbnfEngine
+
+_OTHER_VARIETIES = {"en": "en-IN", "pt": "pt-PT"}
+"""Their words of scale, such as `lakh` and `bilião`, are read too."""
+_EAST_ASIAN_SCALES = {
+    **dict.fromkeys("百백", 10**2),
+    **dict.fromkeys("千천", 10**3),
+    **dict.fromkeys("万萬만", 10**4),
+    **dict.fromkeys("亿億억", 10**8),
+    **dict.fromkeys("兆조", 10**12),
+}
+_ABBREVIATIONS = {
+    **dict.fromkeys(("k", "tsd"), 10**3),
+    **dict.fromkeys(("m", "mn", "mio", "mln", "mill"), 10**6),
+    **dict.fromkeys(("b", "bn", "mia", "mld", "mrd"), 10**9),
+}
+"""In wide use, whatever CLDR lists for a language."""
+_ALSO_OTHER_WORDS = "百千兆만조"
+"""They also begin units such as 千克, or mean `only` and `article`."""
+_INFLECTED_FROM = 5
+"""A word of so many letters is also known with another ending."""
+
+_SMALL = 100
+"""Numbers up to this are listed with their words. Larger ones are spelt when they are sought."""
+_LARGEST_SPELT = 10**15
+_ENGLISH = {
+    2: "twice double both pair couple dual binary square half halves",
+    3: "thrice triple cube",
+    4: "quarter quad",
+    8: "octal",
+    10: "decade decimal",
+    12: "dozen noon midday midnight",
+    16: "hex",
+    24: "midnight",
+    30: "half",
+    50: "half",
+    100: "century",
+}
+"""Words that Japanese and other languages often translate with digits."""
+_ROMAN = re.compile(r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?:e|er|ème)?\b")
+_ROMAN_UNITS = "", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"
+_WORD = regex.compile(
+    r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+    r"|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+",
+    regex.VERSION1,
+)
+
+
+class ScaleWords:
+    """A language's words such as `million`, `Mrd.` and 万."""
+
+    def __init__(self, factors: dict[str, int]) -> None:
+        self._factors = dict(sorted(factors.items(), key=lambda item: -len(item[0])))
+        self.pattern = f"(?i:{'|'.join(map(self._word_pattern, self._factors))})"
+        """A regular expression without groups."""
+
+    @staticmethod
+    def _word_pattern(word: str) -> str:
+        if len(_WORD.findall(word)) > len(word.split()) or word in _EAST_ASIAN_SCALES:
+            return re.escape(word)
+        ending = r"[^\W\d_]{0,4}" if len(word) >= _INFLECTED_FROM else ""
+        return r"\s".join(map(re.escape, word.split())) + ending + r"(?![^\W_])"
+
+    def factor(self, written: str) -> int:
+        written = " ".join(written.lower().split())
+        return next(
+            (factor for word, factor in self._factors.items() if written.startswith(word)), 1
+        )
+
+    @staticmethod
+    def is_ambiguous(written: str) -> bool:
+        """Whether it may be a unit or another word, as the `m` of `5m` may."""
+        if written in _EAST_ASIAN_SCALES:
+            return written in _ALSO_OTHER_WORDS
+        return len(written) <= 2 and written.lower() not in ("bn", "tỷ")
+
+
+@functools.cache
+def scale_words(lang: str) -> ScaleWords:
+    factors = _ABBREVIATIONS | _EAST_ASIAN_SCALES
+    for locale in filter(
+        None, map(locale_of, (_OTHER_VARIETIES.get(base_language(lang), lang), lang))
+    ):
+        for width in ("short", "long"):
+            for patterns in locale.compact_decimal_formats.get(width, {}).values():
+                for magnitude, form in patterns.items():
+                    # The pattern `00 million` at 10000000 stands for a factor of 1000000.
+                    zeros, word = form.pattern.count("0"), re.sub("[0'.]", "", form.pattern)
+                    if zeros and (word := " ".join(word.lower().split())) and ";" not in word:
+                        factors[word] = int(magnitude) // 10 ** (zeros - 1)
+    return ScaleWords(factors)
+
+
+def small_numbers_in(text: str, lang: str) -> set[int]:
+    """Read the numbers up to 100 that are words, months' names or Roman numerals."""
+    lexicon, words = _small_numbers(lang), _words(text)
+    longest, joined = max(map(len, lexicon), default=0), "".join(words)
+    numbers = {10 * len(tens) + _ROMAN_UNITS.index(units) for tens, units in _ROMAN.findall(text)}
+    start = read_up_to = 0
+    for word in words:
+        # The longest spelling wins, so that `sixty-five` is neither 6 nor 5.
+        for end in (
+            range(min(start + longest, len(joined)), start, -1) if start >= read_up_to else ()
+        ):
+            if values := lexicon.get(joined[start:end]):
+                is_whole_word = end >= start + len(word)
+                if is_whole_word or end - start > 2 or not word.isascii():
+                    numbers |= values
+                    read_up_to = end
+                break
+        start += len(word)
+    return numbers
+
+
+def cardinals_in(text: str, lang: str) -> set[int]:
+    """Read the numbers up to 100 that are beyond doubt, each a cardinal of one whole word."""
+    cardinals = _cardinals(lang)
+    return {cardinals[word] for word in _words(text) if word in cardinals}
+
+
+@functools.cache
+def has_inflected_spellings(lang: str) -> bool:
+    """Whether more is known of the language's number words than their dictionary forms."""
+    return any(_spellings(Decimal(2), lang, ("ORDINAL",)))
+
+
+def is_spelt_in(number: Decimal, text: str, lang: str) -> bool:
+    """Whether the text has the number in words."""
+    number = abs(number)
+    if number == Decimal("0.5"):
+        return 2 in small_numbers_in(text, lang)
+    if number > _LARGEST_SPELT:
+        return False
+    if number <= _SMALL and number % 1 == 0:
+        return int(number) in small_numbers_in(text, lang)
+    joined = "".join(word for word in _words(text) if word != "and")
+    return any(_stem(spelling) in joined for spelling in _spellings(number, lang))
+
+
+def _words(text: str) -> list[str]:
+    return _WORD.findall(unicodedata.normalize("NFC", text).casefold())
+
+
+def _stem(spelling: str) -> str:
+    return spelling[:-1] if len(spelling) >= _INFLECTED_FROM else spelling
+
+
+@functools.cache
+def _speller(lang: str) -> "RbnfEngine | None":
+    from unicode_rbnf import RbnfEngine
+
+    known = RbnfEngine.get_supported_languages()
+    with_script = f"{base_language(lang)}_{script_of(lang)}"
+    code = with_script if with_script in known else code_among(lang, known)
+    return RbnfEngine.for_language(code) if code else None
+
+
+def _spellings(
+    number: Decimal, lang: str, purposes: Sequence[str] = ("CARDINAL", "ORDINAL", "YEAR")
+) -> Iterator[str]:
+    """Spell a number in every gender and case, as a cardinal, an ordinal and a year."""
+    from unicode_rbnf import FormatPurpose
+    from unicode_rbnf.engine import RbnfError
+
+    variants = ("zh-Hans", "zh-Hant") if base_language(lang) == "zh" else (lang,)
+    for speller in filter(None, map(_speller, variants)):
+        for purpose in (FormatPurpose[name] for name in purposes):
+            # A language may lack the rules for a purpose, or for fractions.
+            with suppress(RbnfError, ValueError, RecursionError):
+                value = int(number) if number % 1 == 0 else number.normalize()
+                for spelling in speller.format_number(value, purpose).text_by_ruleset.values():
+                    if not re.search(r"\d", spelling) and (words := _words(spelling)):
+                        yield "".join(words)
+                        # `One million` is also `a million`.
+                        if number >= _SMALL and str(number)[0] == "1" and " " in spelling:
+                            yield from words[1:2] if len(words) == 2 else ()
+
+
+@functools.cache
+def _cardinals(lang: str) -> dict[str, int]:
+    return {
+        spelling: number
+        for number in range(_SMALL + 1)
+        for spelling in _spellings(Decimal(number), lang, ("CARDINAL",))
+    }
+
+
+@functools.cache
+def _small_numbers(lang: str) -> dict[str, set[int]]:
+    """Map each spelling, without its spaces and its ending, to the numbers that it stands for."""
+    spellings = [
+        (spelling, number)
+        for number in range(_SMALL + 1)
+        for spelling in _spellings(Decimal(number), lang)
+    ]
+    if locale := locale_of(lang):
+        for context in ("format", "stand-alone"):
+            for width in ("wide", "abbreviated"):
+                months = locale.months[context][width].items()
+                spellings += [("".join(_words(name)), n) for n, name in months if name[0].isalpha()]
+    if base_language(lang) == "en":
+        spellings += [(word, n) for n, words in _ENGLISH.items() for word in words.split()]
+    lexicon: dict[str, set[int]] = {}
+    for spelling, number in spellings:
+        for form in (spelling, _stem(spelling)):
+            lexicon.setdefault(form, set()).add(number)
+    return lexicon

@@ -1,0 +1,275 @@
+"""Reads the numbers in a text by value, and finds those that its translation lacks."""
+
+import functools
+import re
+import unicodedata
+from decimal import Decimal
+from typing import NamedTuple
+
+from isogloss.text.languages import locale_of
+from isogloss.text.number_words import cardinals_in, is_spelt_in, scale_words, small_numbers_in
+
+Value = Decimal | str
+"""An amount, or the text of a label such as the version `3.10`."""
+
+_LONGEST_RUN = 100
+_DIGITS = rf"\d{{1,{_LONGEST_RUN}}}"
+_NUMERAL = (
+    rf"(?:\d{{1,3}}(?:[ '’\u00a0\u2009\u202f]\d{{3}}(?!\d))++|{_DIGITS})"
+    rf"(?:[.,٫٬．]{_DIGITS}){{0,20}}+"
+)
+_AS_ASCII = str.maketrans("٫٬．'’\u00a0\u2009\u202f", ". .     ")
+DIGIT = re.compile(r"\d")
+# Groups of three, or the Indian groups of two before a last group of three.
+_GROUPED = re.compile(r"[1-9]\d{0,2}(?:[., ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}")
+_DOTTED_DATE = re.compile(r"[0-3]?\d\.[0-3]?\d\.(?:[12]\d)?\d\d|[12]\d{3}\.[01]?\d\.[0-3]?\d")
+_DOTTED_TIME_OR_DAY = re.compile(r"(?:[0-2]?\d\.[0-5]\d|[0-3]?\d\.[01]?\d\.)(?![.,]?\d)")
+_MAY_BE_VERSION = re.compile(r"[1-9]\d*[.,](?!0+$)\d\d?")
+
+_MINUS = re.compile(
+    r"(?:(?:(?<=[^\d\s%] )|(?<=[(\[=]))[-–]|−|(?i:minus|moins|menos|минус) |零下)\Z"
+)
+_DASH = re.compile(r"(?:[-–−] ?|负|マイナス)\Z")
+"""It may be a minus sign, a hyphen or a bullet."""
+_DECADE = re.compile(r"['’]?s\b|er\b|-tal")
+_BARE_POINT = re.compile(r"(?<![^\s(])\.")
+_BEFORE_VERSION = re.compile(r"(?:[Vv]ersion|\b[Vv]|\w [A-Z][a-z]+) ?\Z")
+_CLOCK = re.compile(r"(?:[:.]\d\d){0,2}\s?(?P<half>[AaPp])\.?\s?[Mm]\b")
+_HOUR = re.compile(r":\d\d|\s?(?:Uhr|uur|h\b|h\d|heure|hora|ч|[時时点點시])")
+_LOOK_BACK = 24
+_RANGE_GAP = 8
+"""The most characters between the two numbers of `5 to 6 million`."""
+_PHONE_DIGITS = 7
+"""So many digits may be grouped in any way."""
+
+_TWO_CONVENTIONS = {"es"}
+"""Languages whose countries disagree on the decimal sign."""
+
+
+class Number(NamedTuple):
+    start: int
+    end: int
+    values: frozenset[Value]
+    """What it may stand for. `7 pm` is 7 or 19."""
+    short_forms: frozenset[Value] = frozenset()
+    """What a translation may shorten it to, as 1990 to 90. Two of these are not a match."""
+    parts: tuple["Number", ...] = ()
+    """The numbers that it may be instead, as `19.30` may be an hour and its minutes."""
+
+
+def read_numbers(text: str, lang: str) -> list[Number]:
+    """Read the numbers that are written in digits, with any words such as `million` after them.
+
+    A date or a time gives a number for each of its fields.
+    """
+    numbers: list[Number] = []
+    for match in _pattern(lang).finditer(text):
+        if match["scaled"]:
+            number, factor = _read_scaled(match, lang)
+            if numbers and 0 < number.start - numbers[-1].end <= _RANGE_GAP:
+                scaled = {value * factor for value in _amounts_of(numbers[-1])}
+                numbers[-1] = numbers[-1]._replace(values=numbers[-1].values | scaled)
+            numbers.append(number)
+        elif _DOTTED_DATE.fullmatch(match[0]):
+            numbers += _fields(text, *match.span())
+        else:
+            numbers.append(_read_numeral(text, *match.span(), lang))
+    return numbers
+
+
+@functools.cache
+def _pattern(lang: str) -> re.Pattern[str]:
+    """Match a numeral, or an amount such as `1.5 million` or `1億2000万`."""
+    scale = rf"[\s-]?[多余餘]?(?:{scale_words(lang).pattern})"
+    more = rf"(?:(?<=[\u2e80-\ud7ff]){_NUMERAL}(?:{scale})*+|(?<=[억만]) {_NUMERAL}(?:{scale})++)"
+    return re.compile(rf"{_NUMERAL}(?P<scaled>(?:{scale}){{1,3}}+{more}{{0,8}}+)?")
+
+
+@functools.cache
+def _separators(lang: str) -> tuple[str, str]:
+    """Give the language's decimal sign and its group sign, or blanks if they are not settled."""
+    if not (locale := locale_of(lang)) or lang.lower() in _TWO_CONVENTIONS:
+        return "", ""
+    symbols = locale.number_symbols["latn"]
+    return symbols["decimal"], symbols["group"]
+
+
+def _in_ascii(numeral: str) -> str:
+    if numeral.isascii():
+        return numeral.replace("'", " ")
+    return "".join(str(unicodedata.decimal(sign, sign)) for sign in numeral.translate(_AS_ASCII))
+
+
+def _amounts(numeral: str, lang: str) -> set[Decimal]:
+    """Read an ASCII numeral. Only one like `1,000` needs the language's help."""
+    if numeral.isdecimal():
+        return {Decimal(numeral)}
+    amounts = {}
+    if _GROUPED.fullmatch(numeral) and not ("." in numeral and "," in numeral):
+        amounts["group"] = Decimal(re.sub(r"\D", "", numeral))
+    whole, sign, fraction = re.split(r"(\D)(?=\d+$)", numeral)
+    if sign != " " and sign not in whole and (whole.isdecimal() or _GROUPED.fullmatch(whole)):
+        amounts["decimal"] = Decimal(re.sub(r"\D", "", whole) + "." + fraction)
+    decimal_sign, group_sign = _separators(lang)
+    if len(amounts) == 2 and (sign == decimal_sign or " " in whole):
+        return {amounts["decimal"]}
+    if len(amounts) == 2 and sign == group_sign:
+        return {amounts["group"]}
+    return set(amounts.values())
+
+
+def _signed(text: str, start: int, amounts: set[Decimal]) -> set[Decimal]:
+    """Apply any minus sign that stands before `start`."""
+    earliest = max(start - len("minus "), 0)
+    if _MINUS.search(text, earliest, start):
+        return {-amount for amount in amounts}
+    if _DASH.search(text, earliest, start):
+        return amounts | {-amount for amount in amounts}
+    return amounts
+
+
+def _read_numeral(text: str, start: int, end: int, lang: str) -> Number:
+    numeral = _in_ascii(text[start:end])
+    if numeral.isdecimal():
+        if not (text[start - 1 : start] == "." and _BARE_POINT.match(text, start - 1)):
+            return _read_integer(text, start, end)
+        start, numeral = start - 1, f"0.{numeral}"
+    amounts = _amounts(numeral, lang)
+    values: set[Value] = {*_signed(text, start, amounts)}
+    if not amounts:
+        values = {numeral}
+    elif amounts <= values and _MAY_BE_VERSION.fullmatch(numeral):
+        # As versions, 3.1 and 3.10 differ. A dot where a comma is usual suggests a version.
+        has_name = _BEFORE_VERSION.search(text, max(start - _LOOK_BACK, 0), start)
+        if "." in numeral and (has_name or _separators(lang)[0] == ","):
+            values.clear()
+        values.add(numeral.replace(",", "."))
+    is_list = " " in numeral or (not amounts and "," in numeral)
+    may_split = is_list or _DOTTED_TIME_OR_DAY.match(text, start)
+    return Number(
+        start, end, frozenset(values), parts=_fields(text, start, end) if may_split else ()
+    )
+
+
+def _read_integer(text: str, start: int, end: int) -> Number:
+    value = Decimal(text[start:end])
+    values: set[Decimal] = _signed(text, start, {value})
+    short_forms = set()
+    if value <= 12 and (clock := _CLOCK.match(text, end)):
+        values.add(value % 12 + (12 if clock["half"] in "Pp" else 0))
+    elif 12 < value <= 24 and (_HOUR.match(text, end) or text[end : end + 1] == "."):
+        short_forms.add(value - 12)
+    elif 1900 <= value < 2100:
+        short_forms.add(value % 100)
+        # Chinese calls the 1970s the 70s of the 20th century.
+        if _DECADE.match(text, end):
+            short_forms.add(value // 100 + 1)
+    return Number(start, end, frozenset(values), frozenset(short_forms))
+
+
+def _fields(text: str, start: int, end: int) -> tuple[Number, ...]:
+    runs = re.compile(_DIGITS).finditer(text, start, end)
+    return tuple(_read_integer(text, *run.span()) for run in runs)
+
+
+def _read_scaled(match: re.Match[str], lang: str) -> tuple[Number, int]:
+    """Read an amount with words of scale. Also give the factor of its first word."""
+    scales = scale_words(lang)
+    pieces = re.findall(rf"({_NUMERAL})|({scales.pattern})", match[0])
+    mantissas = _amounts(_in_ascii(pieces[0][0]), lang)
+    totals = set()
+    for mantissa in mantissas:
+        terms = [mantissa]
+        for numeral, word in pieces[1:]:
+            if numeral:
+                terms.append(min(_amounts(_in_ascii(numeral), lang), default=Decimal(0)))
+                continue
+            # In 1億2千3百万, the 万 multiplies the 2千 and the 3百, but not the 1億.
+            factor, scaled = scales.factor(word), terms.pop()
+            while terms and terms[-1] < factor:
+                scaled += terms.pop()
+            terms.append(scaled * factor)
+        totals.add(sum(terms, Decimal(0)))
+    if len(pieces) == 2 and scales.is_ambiguous(pieces[1][1]):
+        totals |= mantissas
+    values = _signed(match.string, match.start(), totals) or {_in_ascii(pieces[0][0])}
+    return Number(*match.span(), frozenset(values)), scales.factor(pieces[1][1])
+
+
+def _amounts_of(number: Number) -> set[Decimal]:
+    labels = (value for value in number.values if isinstance(value, str))
+    decimals = {Decimal(label) for label in labels if label.replace(".", "", 1).isdecimal()}
+    return decimals | {value for value in number.values if isinstance(value, Decimal)}
+
+
+class _Side(NamedTuple):
+    text: str
+    lang: str
+    numbers: list[Number]
+
+    def spells(self, number: Number) -> bool:
+        hours = {form for form in number.short_forms if form in range(1, 13)}
+        amounts = map(Decimal, _amounts_of(number) | hours)
+        return any(is_spelt_in(amount, self.text, self.lang) for amount in amounts)
+
+    def has_parts_of(self, number: Number) -> bool:
+        # Minutes of 00 need no partner.
+        parts = [*number.parts[:1], *(part for part in number.parts[1:] if 0 not in part.values)]
+        lacking = _lacking(parts, self.numbers)
+        return len(lacking) < len(parts) and all(map(self.spells, lacking))
+
+    def digits_of(self, numbers: list[Number]) -> str:
+        return re.sub(r"\D", "", "".join(self.text[start:end] for start, end, *_ in numbers))
+
+
+def unmatched_numbers(
+    first: str, second: str, langs: tuple[str, str]
+) -> tuple[list[Number], list[Number]]:
+    """Find the numbers of each text that the other has neither in digits nor in words."""
+    if not (DIGIT.search(first) or DIGIT.search(second)):
+        return [], []
+    one = _Side(first, langs[0], read_numbers(first, langs[0]))
+    other = _Side(second, langs[1], read_numbers(second, langs[1]))
+    if {number.values for number in one.numbers} == {number.values for number in other.numbers}:
+        return [], []
+    ones, others = _not_in_digits(one, other), _not_in_digits(other, one)
+    digits = one.digits_of(ones)
+    is_regrouped = len(ones) != len(others) and digits == other.digits_of(others)
+    if is_regrouped and len(digits) >= _PHONE_DIGITS:
+        return [], []
+    return (
+        [number for number in ones if not _is_in_words(number, one, other, bool(others))],
+        [number for number in others if not _is_in_words(number, other, one, bool(ones))],
+    )
+
+
+def _lacking(numbers: list[Number], among: list[Number]) -> list[Number]:
+    values = {value for number in among for value in number.values}
+    known = values.union(*(number.short_forms for number in among))
+    return [
+        number
+        for number in numbers
+        if known.isdisjoint(number.values) and values.isdisjoint(number.short_forms)
+    ]
+
+
+def _not_in_digits(side: _Side, other: _Side) -> list[Number]:
+    split = (number for number in other.numbers if number.parts and side.has_parts_of(number))
+    lacking = _lacking(
+        side.numbers, [*other.numbers, *(p for number in split for p in number.parts)]
+    )
+    return [number for number in lacking if not other.has_parts_of(number)]
+
+
+def _is_in_words(number: Number, side: _Side, other: _Side, has_rivals: bool) -> bool:
+    """Whether `other` words a number of `side`. With `has_rivals`, it has unmatched digits."""
+    if side.text[max(number.start - 1, 0) : number.end] in (":00", "h00"):
+        return True
+    if number.values.isdisjoint((0, 1)):
+        return other.spells(number)
+    # A language has many ways to say none and one, so only another number speaks against them.
+    spelt_here = small_numbers_in(side.text, side.lang)
+    if has_rivals:
+        return other.spells(number) and spelt_here.isdisjoint(number.values)
+    known = spelt_here.union((0, 1), *(found.values for found in side.numbers))
+    return cardinals_in(other.text, other.lang) <= known

@@ -1,0 +1,107 @@
+from decimal import Decimal
+
+import pytest
+from babel.numbers import format_compact_decimal, format_decimal
+from hypothesis import given
+from hypothesis import strategies as st
+
+from isogloss.text.numbers import read_numbers, unmatched_numbers
+
+LANGS = "en", "de", "fr", "ru", "es-MX", "pt", "hi", "ja", "zh", "ko", "tr", "sv", "fa"
+
+
+def unmatched(english, lang, translation):
+    texts = english, translation
+    sides = unmatched_numbers(*texts, ("en", lang))
+    return [text[n.start : n.end] for text, side in zip(texts, sides, strict=True) for n in side]
+
+
+@given(st.sampled_from(LANGS), st.decimals(-(10**9), 10**9, places=3))
+def test_what_babel_writes_is_read_back(lang, value):
+    written = format_decimal(value, locale=lang.replace("-", "_")).replace("\u200e", "")
+    (number,) = read_numbers(f"x = {written} %", lang)
+    assert {Decimal(reading) for reading in number.values} == {value}
+
+
+@given(st.sampled_from(LANGS), st.integers(2, 99), st.integers(2, 11))
+def test_words_of_scale_are_read_in_each_language(lang, digits, exponent):
+    value, locale = digits * 10**exponent, lang.replace("-", "_")
+    written = format_compact_decimal(value, format_type="long", locale=locale, fraction_digits=3)
+    (number,) = read_numbers(written, lang)
+    assert value in number.values
+
+
+@pytest.mark.parametrize(
+    ("english", "lang", "translation"),
+    [
+        ("1,234.5 kg", "fr", "1 234,5 kg"),
+        ("1,000,000.5", "de-CH", "1’000’000.5"),
+        ("1,500 people", "es", "1,500 personas"),
+        ("1,500 people", "ru", "1.500 человек"),
+        (".5 mg or 2.50 mg", "de", "0,5 mg oder 2,5 mg"),
+        ("page 42, 3.5%", "ar", "صفحة ٤٢، ٣٫٥٪"),
+        ("1,250,000 rupees", "hi", "१२,५०,००० रुपये"),
+        ("12 lakh", "de", "1,2 Millionen"),
+        ("3 million in the 1990s", "zh", "90年代的300多万"),
+        ("123 million", "ja", "1億2千3百万"),
+        ("350 million won", "ko", "3억 5천만 원"),
+        ("5 to 6 million", "zh", "500万至600万"),
+        ("$2.5bn", "de", "2,5 Mrd. $"),
+        ("2 billion", "es", "2.000 millones"),
+        ("2 trillion", "fr", "2 billions"),
+        ("in 5 million homes", "ru", "в 5 миллионах домов"),
+        ("5 kg in 3 m", "zh", "3米内5千克"),
+        ("on 03/12/2015", "de", "am 3.12.2015"),
+        ("December 3, 2015", "ja", "2015年12月3日"),
+        ("on 3 May", "de", "am 3.5. um"),
+        ("at 7 pm", "de", "um 19:00 Uhr"),
+        ("at 7:30 p.m.", "sv", "kl. 19.30"),
+        ("at 9:00", "fr", "à 9h"),
+        ("version 2.10.34 or 3.10", "de", "Version 2.10.34 oder 3.10"),
+        ("the 19th century", "fr", "le XIXe siècle"),
+        ("call 0800 123 4567", "de", "0800-1234567 anrufen"),
+        ("at -5 °C", "de", "bei minus 5 °C"),
+        ("3 dogs", "sv", "tre hundar"),
+        ("with 21 cats", "ru", "с двадцатью одной кошкой"),
+        ("250 days", "de", "zweihundertfünfzig Tage"),
+        ("a hundred or a million", "ja", "100か100万"),
+        ("2,000 years", "zh-TW", "兩千年"),
+        ("click twice on a file", "ja", "1つのファイルを2回クリック"),
+    ],
+)
+def test_one_value_may_be_written_in_many_ways(english, lang, translation):
+    assert unmatched(english, lang, translation) == []
+
+
+@pytest.mark.parametrize(
+    ("english", "lang", "translation", "expected"),
+    [
+        ("0.5 mg", "de", "5 mg", ["0.5", "5"]),
+        ("1.5 mg", "de", "1-5 mg", ["1.5", "1", "5"]),
+        ("1,000 euros", "de", "10.000 Euro", ["1,000", "10.000"]),
+        ("1,500 mg", "de", "1,500 mg", ["1,500", "1,500"]),
+        ("Debian 12 has 7.7", "de", "Debian 19 hat 7.7", ["12", "19"]),
+        ("use Python 3.10", "zh", "使用 Python 3.1", ["3.10", "3.1"]),
+        ("1.2.3", "fr", "1.3.2", ["1.2.3", "1.3.2"]),
+        ("2 billion", "de", "2 Billionen", ["2 billion", "2 Billionen"]),
+        ("1 billion", "zh", "1亿", ["1 billion", "1亿"]),
+        ("5 million", "fr", "5 euros", ["5 million", "5"]),
+        ("at -5 °C", "de", "bei 5 °C", ["5", "5"]),
+        ("at 7 am", "de", "um 17 Uhr", ["7", "17"]),
+        ("in 1915", "de", "im Jahr 2015", ["1915", "2015"]),
+        ("wait 30 minutes", "de", "Minuten warten", ["30"]),
+        ("6 days", "de", "sechzig Tage", ["6"]),
+        ("5 days", "es", "treinta y cinco días", ["5"]),
+        ("take 1 pill", "de", "nimm zwei Pillen", ["1"]),
+        ("take 1 pill", "de", "nimm 2 Pillen", ["1", "2"]),
+    ],
+)
+def test_another_value_is_found_with_its_place(english, lang, translation, expected):
+    assert unmatched(english, lang, translation) == expected
+
+
+@given(st.text("0159٣.,٫ -:万千mİpP'", max_size=25), st.sampled_from([*LANGS, "source"]))
+def test_any_text_has_the_numbers_that_it_has(text, lang):
+    assert unmatched_numbers(text, text, (lang, lang)) == ([], [])
+    for number in unmatched_numbers(text, "", (lang, "en"))[0]:
+        assert any(map(str.isdecimal, text[number.start : number.end]))
