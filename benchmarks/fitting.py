@@ -1,109 +1,176 @@
-"""Fits the weights of `mine` and `clean`, on none of the sets that they are tested on."""
+"""Fits the weights of `mine` and `clean` and writes them, using none of their test sets."""
 
 import sys
-from collections.abc import Iterator
-from unittest import mock
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
+from babel.messages.mofile import read_mo
 from scipy.optimize import minimize
 from scipy.special import expit
 
 import isogloss
+from benchmarks.data import data_sets
 from benchmarks.harness import rows_of, run_parts
 from benchmarks.models import raw_model
-from benchmarks.spoiling import spoilt
+from benchmarks.spoiling import Pair, europarl_sentences, spoilt
 from benchmarks.test_sets import news
-from isogloss.api import clean, mine
-from isogloss.checking import faults
+from isogloss.checking import verdicts
+from isogloss.checking.features import measure_corpus
+from isogloss.core.settings import RunSettings
+from isogloss.core.weights import FittedWeights, Weights
+from isogloss.corpus.pairs import ParallelSource
+from isogloss.corpus.settings import CorpusSettings
 from isogloss.mining import choice
-from isogloss.mining.measures import Measures
+from isogloss.mining.features import Features
+from isogloss.mining.piles import open_pile
+from isogloss.mining.settings import MineSettings
+from isogloss.run import start_run
+from isogloss.text.markup import message_words
 
-HELD_OUT = 6000
 PENALTY = 0.02
-Sample = tuple[Measures, np.ndarray, float]
-"""The measures of some pairs, the label of each, and what each pair weighs."""
+"""On the squares of the weights."""
+GOOD = ""
+"""The label of the pairs that every model is to tell its own from."""
+MINING_FEATURES = {
+    "translation": "margin odds_per_word odds loose_end loose_words length length_misfit "
+    "rival_numbers lone_numbers other_marks other_stop rival_names cosine"
+}
+CLEANING_FEATURES = {
+    "misaligned": "odds_per_word doubt loose_words length brevity length_misfit lone_numbers "
+    "rival_numbers other_marks rival_names copied_at_length",
+    "short": "length_misfit loose_end other_stop length",
+    "language": "foreignness other_script loose_if_foreign copied",
+    "untranslated": "is_copy copied_words",
+}
+CATALOGUES = {"it": "audacity", "zh_CN": "audacity", "uk": "vlc", "pl": "vlc", "el": "gtk30"}
+"""Debian 12's packages audacity-data, vlc-l10n and libgtk-3-common install these."""
+LOCALES = Path("/usr/share/locale")
 
 
-def print_fit(title: str, names: list[str], samples: list[Sample], yes: str, no: set[str]) -> None:
-    """Logistic regression. Pairs with other labels are left out."""
-    columns = [
-        np.column_stack([np.ones(len(labels)), *(measures[name] for name in names[1:])])
-        for measures, labels, _ in samples
-    ]
-    labels = np.concatenate([labels for _, labels, _ in samples])
-    weights = np.concatenate([np.full(len(labels), weight) for _, labels, weight in samples])
-    table, truth, weights = np.vstack(columns), labels == yes, weights * np.isin(labels, [yes, *no])
-
-    def loss(own: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = table @ own
-        total = weights @ (np.logaddexp(0, logits) - truth * logits) + PENALTY * own @ own
-        return total, (weights * (expit(logits) - truth)) @ table + 2 * PENALTY * own
-
-    fitted = minimize(loss, np.zeros(len(names)), jac=True, method="BFGS").x.round(2).tolist()
-    print(f"  {title}: {dict(zip(names, fitted, strict=True))}")
+class Sample(NamedTuple):
+    features: Features
+    labels: np.ndarray
+    weights: np.ndarray
+    """How much each pair counts."""
 
 
-def _piles() -> Iterator[tuple[str, list[str], list[str]]]:
-    for lang in ("sv", "es", "fr"):
-        yield lang, news("en"), news(lang)
-    rows = rows_of("parallel/en-zh/wmt21-22.tsv")
-    for start in (0, 2400):
-        yield "zh", *map(list, zip(*rows[start : start + 2400], strict=True))
+def fit(samples: Sequence[Sample], features: Mapping[str, str]) -> dict[str, Weights]:
+    """Fit a logistic model for each label in `features`, against the pairs without a label."""
+    return {label: _fit_one(samples, label, names.split()) for label, names in features.items()}
+
+
+def _fit_one(samples: Sequence[Sample], label: str, names: list[str]) -> Weights:
+    labels = np.concatenate([sample.labels for sample in samples])
+    counts = np.concatenate([sample.weights for sample in samples]) * np.isin(labels, [label, GOOD])
+    columns = [np.concatenate([sample.features[name] for sample in samples]) for name in names]
+    table, truth = np.column_stack([np.ones(len(labels)), *columns]), labels == label
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = table @ weights
+        total = counts @ (np.logaddexp(0, logits) - truth * logits) + PENALTY * weights @ weights
+        return total, (counts * (expit(logits) - truth)) @ table + 2 * PENALTY * weights
+
+    weights = minimize(loss, np.zeros(table.shape[1]), jac=True, method="BFGS").x
+    return dict(zip(["bias", *names], weights.round(2).tolist(), strict=True))
+
+
+def _licences(*names: str) -> dict[str, str]:
+    return {name: data_sets()[name].licence for name in names}
+
+
+def mining_samples(
+    space: isogloss.Space, lang: str, english: Sequence[str], translations: Sequence[str]
+) -> Iterator[Sample]:
+    """Deal a parallel text into two piles in three ways, so that a third of each is translated."""
+    for shift in range(3):
+        piles = (
+            {row: text for row, text in enumerate(side) if (row + shift) % 5 in fifths}
+            for side, fifths in ((english, (0, 1, 2)), (translations, (0, 3, 4)))
+        )
+        sources = list(map(open_pile, piles, ("en", lang), (None, None)))
+        with start_run(RunSettings(), None) as run:
+            (ones, others), found, features = choice.measure_piles(
+                space, sources, MineSettings(), run
+            )
+            ids = (
+                np.array(ones.ids.texts())[found.firsts],
+                np.array(others.ids.texts())[found.seconds],
+            )
+        yield Sample(
+            features, np.where(ids[0] == ids[1], "translation", GOOD), np.ones(len(ids[0]))
+        )
 
 
 def mining() -> None:
-    samples = []
-    for lang, english, other in _piles():
-        for shift in range(3):
-            first, second = (
-                {row: text for row, text in enumerate(side) if (row + shift) % 5 in fifths}
-                for side, fifths in ((english, (0, 1, 2)), (other, (0, 3, 4)))
-            )
-            with (
-                mock.patch.object(mine, "measured", wraps=mine.measured) as measured,
-                mock.patch.object(mine, "chosen", wraps=mine.chosen) as chosen,
-            ):
-                isogloss.mine(raw_model(lang), first, second, source="en")
-            found, piles = measured.call_args.args[:2]
-            ids = [
-                np.array(pile.ids.texts())[rows] for pile, rows in zip(piles, found, strict=False)
-            ]
-            samples.append((chosen.call_args.args[1], np.where(ids[0] == ids[1], "pair", ""), 1))
-    print_fit("mining", list(choice.WEIGHTS), samples, "pair", {""})
+    texts = [(lang, news("en"), news(lang)) for lang in ("sv", "es", "fr")]
+    rows = rows_of("parallel/en-zh/wmt21-22.tsv")
+    texts += [("zh", *zip(*rows[start : start + 2400], strict=True)) for start in (0, 2400)]
+    samples = [
+        sample
+        for text in texts
+        for sample in mining_samples(isogloss.load(raw_model(text[0])), *text)
+    ]
+    fitted = fit(samples, MINING_FEATURES)
+    script = "python -m benchmarks.fitting mining"
+    FittedWeights(script, _licences("ntrex", "test-sets-as-text"), fitted).save(choice.WEIGHTS_FILE)
 
 
-def _judged(rows: list[tuple], lang: str, weight: float, model: object = None) -> Sample:
+def cleaning_sample(
+    rows: Iterable[tuple[Pair, str]],
+    lang: str,
+    weight: float,
+    space: isogloss.Space | None = None,
+    good_factor: float = 1,
+) -> Sample:
+    """Measure labelled pairs. Each has this `weight`, and a good one `good_factor` times it."""
     pairs, labels = zip(*rows, strict=True)
-    with mock.patch.object(clean, "faults_of", wraps=clean.faults_of) as faults_of:
-        isogloss.clean(pairs, langs=("en", lang), model=model)
-    return faults_of.call_args.args[0], np.array(labels), weight
+    with start_run(RunSettings(), None) as run:
+        source = ParallelSource(("en", lang), pairs)
+        corpus, _, features = measure_corpus([source], space, CorpusSettings(), run)
+        has_words = corpus.bitexts[0].first.lengths() > 0
+    weights = weight * has_words * np.where(np.array(labels) == GOOD, good_factor, 1)
+    return Sample(features, np.array(labels), weights)
+
+
+def _messages(lang: str) -> list[Pair]:
+    with (LOCALES / lang / "LC_MESSAGES" / f"{CATALOGUES[lang]}.mo").open("rb") as file:
+        texts = {entry.id: entry.string for entry in read_mo(file) if not entry.pluralizable}
+    pairs = ((message_words(*pair), message_words(*pair[::-1])) for pair in texts.items())
+    return [(str(first), str(second)) for first, second in pairs if first and second]
 
 
 def cleaning_samples() -> Iterator[Sample]:
-    """Crawled pairs as people judged them, and large and small corpora that are spoilt here."""
-    names = {"V": "", "F": "", "A": "misaligned", "L": "language"}
+    """Give crawled pairs as people judged them, and corpora of all sizes that are spoilt here."""
+    faults = {"V": GOOD, "F": GOOD, "A": "misaligned", "L": "language"}
     for lang in ("es", "fr"):
         judged = rows_of(f"cleaning/paracrawl.en-{lang}.tsv")
-        rows = [((first, second), names.get(label, label)) for first, second, label, _ in judged]
-        yield _judged(rows, lang, 3, raw_model(lang))
-    talks = rows_of("parallel/en-zh/ted-zhtw.tsv")
-    yield _judged(spoilt(talks[-HELD_OUT:], "de"), "zh", 1)
-    for lang, name, other in (
+        rows = [((first, second), faults.get(label, label)) for first, second, label, _ in judged]
+        yield cleaning_sample(rows, lang, 6, isogloss.load(raw_model(lang)))
+    talks = rows_of("parallel/en-zh/ted-zhtw.tsv")[-6000:]
+    yield cleaning_sample(spoilt(talks, europarl_sentences("de")), "zh", 1)
+    for lang, name, third in (
         ("sv", "europarl", "es"),
         ("es", "libreoffice-help", "fr"),
         ("fr", "tatoeba", "sv"),
     ):
         pairs = rows_of(f"parallel/en-{lang}/{name}.tsv")
-        for size in (200, 10_000):
-            yield _judged(
-                spoilt(pairs[:: len(pairs) // size + 1], other), lang, 0.5 if size > 200 else 3
-            )
+        for size, weight in ((200, 3), (10_000, 0.5)):
+            rows = spoilt(pairs[:: len(pairs) // size + 1], europarl_sentences(third))
+            yield cleaning_sample(rows, lang, weight)
+    # A real catalogue has far fewer faults than a spoilt one.
+    messages = {lang: _messages(lang) for lang in CATALOGUES}
+    for lang, pairs in messages.items():
+        foreign = [text for third in ("it", "pl") if third != lang for _, text in messages[third]]
+        yield cleaning_sample(spoilt(pairs, foreign), lang, 0.2, good_factor=8)
 
 
 def cleaning() -> None:
-    samples = list(cleaning_samples())
-    for fault, weights in faults.WEIGHTS.items():
-        print_fit(fault, list(weights), samples, fault, {""})
+    fitted = fit(list(cleaning_samples()), CLEANING_FEATURES)
+    data = _licences("paracrawl", "ted", "europarl", "libreoffice-pairs", "tatoeba")
+    data["the catalogues of Audacity, VLC and GTK"] = "GPL-2.0-or-later and LGPL-2.0-or-later"
+    FittedWeights("python -m benchmarks.fitting cleaning", data, fitted).save(verdicts.WEIGHTS_FILE)
 
 
 def main() -> None:

@@ -20,7 +20,7 @@ from benchmarks.harness import (
 )
 from benchmarks.models import kept, raw_model
 from benchmarks.scoring import f1
-from benchmarks.spoiling import spoilt
+from benchmarks.spoiling import europarl_sentences, spoilt
 from benchmarks.test_sets import news, questions
 from benchmarks.transformer import NAME
 from benchmarks.word_translation import reciprocal_ranks
@@ -85,7 +85,9 @@ def cleaning() -> None:
 
 
 def spoiling() -> None:
-    pairs, faults = zip(*spoilt(rows_of("parallel/en-zh/ted-zhtw.tsv"), "de"), strict=True)
+    pairs, faults = zip(
+        *spoilt(rows_of("parallel/en-zh/ted-zhtw.tsv"), europarl_sentences("de")), strict=True
+    )
     verdicts = clean(pairs, langs="en,zh", threads=1)
     rejected = Counter(
         fault for fault, own in zip(faults, verdicts, strict=True) if not own.is_kept

@@ -5,15 +5,22 @@ import re
 from collections.abc import Sequence
 
 from benchmarks.harness import rows_of
-from isogloss.checking.settings import CHECKS
+from isogloss.checking.catalogue import CHECKS
 
 SHARE = 0.2
 Pair = tuple[str, str]
 
 
-def spoilt(pairs: Sequence[Pair], other_language: str, seed: int = 1) -> list[tuple[Pair, str]]:
-    """Each pair with its fault, or with an empty string. A fault that adds a unit adds it last."""
-    draw, strangers = random.Random(seed), rows_of(f"parallel/en-{other_language}/europarl.tsv")
+def europarl_sentences(lang: str) -> list[str]:
+    return [row[1] for row in rows_of(f"parallel/en-{lang}/europarl.tsv")]
+
+
+def spoilt(pairs: Sequence[Pair], foreign: Sequence[str], seed: int = 1) -> list[tuple[Pair, str]]:
+    """Give each pair with its fault, or with an empty string. A fault that adds a unit comes last.
+
+    `foreign` are texts in a third language.
+    """
+    draw = random.Random(seed)
     chosen = draw.sample(range(len(pairs)), round(SHARE * len(pairs)))
     faults = {row: list(CHECKS)[place % len(CHECKS)] for place, row in enumerate(chosen)}
     good = [pair for row, pair in enumerate(pairs) if row not in faults]
@@ -27,7 +34,7 @@ def spoilt(pairs: Sequence[Pair], other_language: str, seed: int = 1) -> list[tu
             "misaligned": (first, draw.choice((near, draw.choice(pairs)[1]))),
             "short": (first, second[: max(round(len(second) * draw.uniform(0.25, 0.55)), 1)]),
             "untranslated": (first, first),
-            "language": (first, draw.choice(strangers)[1]),
+            "language": (first, draw.choice(foreign)),
             "numbers": (f"{number} {first}", f"{other} {second}"),
             "placeholders": (f"%s {first}", draw.choice(("{0} ", "%d ", "")) + second),
             "tags": (re.sub(r"\S+", r"<b>\g<0></b>", first, count=1), second),

@@ -6,17 +6,13 @@ from typing import Any, Unpack
 from isogloss.api.options import MineOptions
 from isogloss.api.public import public
 from isogloss.core.display import Results
-from isogloss.core.messages import log
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.pairs import ParallelSource
 from isogloss.formats.output import Output, checked_format
-from isogloss.formats.spreadsheets import Number
-from isogloss.formats.workbooks import TABLES, Sheet, write_table
-from isogloss.mining.choice import chosen, measured
-from isogloss.mining.judging import ModelJudge
-from isogloss.mining.margins import candidates
-from isogloss.mining.piles import pile_of, source_of
+from isogloss.formats.table_output import TABLES, Number, Sheet, write_table
+from isogloss.mining.choice import mine_pairs
+from isogloss.mining.piles import open_pile
 from isogloss.mining.settings import MineSettings
 from isogloss.pairing.pair_files import MEMORIES, write_pairs
 from isogloss.pairing.results import SentencePair
@@ -27,7 +23,7 @@ Texts = StrPath | Mapping[Any, Any] | Iterable[Any]
 
 
 class MinedPairs(Results[SentencePair]):
-    """The likeliest first. `train` and `align` take it as a corpus."""
+    """The pairs that were found, the likeliest first. `train` takes it as a corpus."""
 
     def __init__(
         self, pairs: Iterable[SentencePair], langs: tuple[str, str], has_ids: list[bool]
@@ -37,7 +33,7 @@ class MinedPairs(Results[SentencePair]):
 
     @public()
     def save(self, output: Output) -> None:
-        """As TMX, XLIFF, XLSX, CSV or TSV. A table shows a text by its id, if it has one."""
+        """Write TMX, XLIFF, XLSX, CSV or TSV. A table shows a text by its id, if it has one."""
         if (form := checked_format(output, (*MEMORIES, *TABLES))) in MEMORIES:
             write_pairs(self, self.langs, output)
             return
@@ -45,12 +41,12 @@ class MinedPairs(Results[SentencePair]):
         def shown(pair: SentencePair, side: int) -> str:
             return pair.places[side] if self._has_ids[side] else (pair.first, pair.second)[side]
 
-        rows = [(shown(own, 0), shown(own, 1), Number(own.confidence, ".4f")) for own in self]
+        rows = [(shown(pair, 0), shown(pair, 1), Number(pair.confidence, ".4f")) for pair in self]
         sheet = Sheet([*self.langs, "confidence"], rows)
         write_table(sheet, "Pairs", self.langs, output, form, has_header=False)
 
     def as_corpus(self) -> ParallelSource:
-        return ParallelSource(self.langs, [(own.first, own.second) for own in self])
+        return ParallelSource(self.langs, [(pair.first, pair.second) for pair in self])
 
 
 @public(MineSettings, RunSettings)
@@ -75,24 +71,12 @@ def mine(
         checked_format(output, (*MEMORIES, *TABLES))
     langs = space.direction(source, target)
     sources = [
-        source_of(own, lang, settings.encoding)
-        for own, lang in zip((first, second), langs, strict=True)
+        open_pile(texts, lang, settings.encoding)
+        for texts, lang in zip((first, second), langs, strict=True)
     ]
-    names, pairs = (sources[0].name, sources[1].name), []
     with start_run(RunSettings.pick(options), progress) as run:
-        ones, others = piles = [
-            pile_of(own, space._sentence_encoder(lang), settings.pretokenized, run)
-            for own, lang in zip(sources, langs, strict=True)
-        ]
-        if len((found := candidates(ones.vectors, others.vectors, run)).margins):
-            judge = ModelJudge(space, langs, [pile.words.keys for pile in piles])
-            measures = measured(found, piles, judge, run)
-            for one, other, chance in chosen(found, measures, settings.min_confidence):
-                texts = ones.texts.text(one), others.texts.text(other)
-                places = ones.ids.text(one), others.ids.text(other)
-                pairs.append(SentencePair(*texts, chance, names, places, ((one,), (other,))))
-    log.info("%s", f"{len(pairs):,} pairs among {len(ones):,} and {len(others):,} texts")
-    mined = MinedPairs(pairs, langs, [own.has_ids for own in sources])
+        pairs = mine_pairs(space, sources, settings, run)
+    mined = MinedPairs(pairs, langs, [pile.has_ids for pile in sources])
     if output is not None:
         mined.save(output)
     return mined

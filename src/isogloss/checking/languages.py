@@ -1,61 +1,57 @@
 """How likely each side of a pair is to be in another language than it should."""
 
-import re
-
 import numpy as np
-import py3langid
+import wordfreq
 
 from isogloss.core.arrays import Array, Bools, Floats, owners_of
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.commonness import UNLISTED_SHARE, commonness
-from isogloss.text.languages import base_language
+from isogloss.text.identifier import foreignness, identifier_codes
+from isogloss.text.languages import code_among
 
-# With more of both kinds of word, a text is surely in its language, and need not be looked at.
-_STOP_SHARE, _LISTED_SHARE = 0.15, 0.8
+# A text with more stop words and listed words than this is in its language, and is not identified.
+_STOP_SHARE = 0.15
+_LISTED_SHARE = 0.8
+_LISTED_COUNT = 3
+"""In a language without a word list, a word counts as listed if the corpus has it so often."""
+_FEW_WORDS = 4
+"""A shorter text is not identified if all its words are listed."""
 _IDENTIFIED_CHARACTERS = 80
-_LETTERS = re.compile(r"(?:[^\W\d_][\W\d_]*+){4}")
-_CLOSE_KIN = [
-    {"no", "nb", "nn", "da"},
-    {"bs", "hr", "sr"},
-    {"id", "ms"},
-    {"zh", "yue", "wuu"},
-    {"ar", "arz", "ary"},
-    {"es", "ext", "an"},
-]
-"""The identifier confuses these too often."""
+_HALF_TRUSTED_CHARACTERS = 20
+"""For a text of this length, the identifier's odds count half."""
+_OTHER_SCRIPT = 6
+"""The identifier is seldom so sure, except of another script. There, length does not matter."""
 
 
 class LanguageCheck:
     def __init__(self, words: Vocabulary) -> None:
-        lang = base_language(words.pipeline.lang)
-        self._kin = next((own for own in _CLOSE_KIN if lang in own), {lang})
-        self._is_possible = not self._kin.isdisjoint(dict(py3langid.rank("a text")))
+        self._codes = identifier_codes(words.pipeline.lang)
         shares, self._are_stop = commonness(words.pipeline, words.keys, words.counts)
         self._are_words = np.fromiter(map(str.isalpha, words.keys), bool, len(words))
-        self._are_listed = shares > UNLISTED_SHARE
+        has_list = code_among(words.pipeline.lang, wordfreq.available_languages("small"))
+        self._are_listed = shares > UNLISTED_SHARE if has_list else words.counts >= _LISTED_COUNT
 
-    def _suspects(self, side: Sentences) -> Bools:
-        def counted(kind: Bools) -> Array:
-            weights = (kind & self._are_words)[side.tokens]
-            return np.bincount(owners_of(side.starts), weights, len(side.starts) - 1)
-
-        words = counted(self._are_words)
-        has_few_stop_words = counted(self._are_stop) < _STOP_SHARE * words
-        return has_few_stop_words | (counted(self._are_listed) < _LISTED_SHARE * words)
-
-    def foreignness(
+    def measure(
         self, side: Sentences, texts: list[str], others: list[str], in_doubt: Bools
     ) -> Floats:
-        """The log odds of the likeliest other language, for each root of a byte; at least 0."""
-        found = np.zeros(len(texts), np.float32)
-        for at in np.flatnonzero(self._suspects(side) & in_doubt & self._is_possible).tolist():
+        """Give two columns: the odds of another language, and those of another script."""
+
+        def count(kind: Bools) -> Array:
+            weights = (kind & self._are_words)[side.tokens]
+            return np.bincount(owners_of(side.starts), weights, len(texts))
+
+        total, stop, listed = map(count, (self._are_words, self._are_stop, self._are_listed))
+        are_suspect = (stop < _STOP_SHARE * total) | (listed < _LISTED_SHARE * total)
+        columns = np.zeros((len(texts), 2), np.float32)
+        for row in np.flatnonzero(are_suspect & in_doubt).tolist():
             # What both sides share is mostly names, which belong to no language.
-            shared = set(others[at].split())
-            text = " ".join(own for own in texts[at].split() if own.islower() or own not in shared)
-            text = text[:_IDENTIFIED_CHARACTERS]
-            if _LETTERS.search(text) and py3langid.classify(text)[0] not in self._kin:
-                ranking = py3langid.rank(text)
-                own = next(score for lang, score in ranking if lang in self._kin)
-                found[at] = (ranking[0][1] - own) / len(text.encode(errors="replace")) ** 0.5
-        return found
+            shared = set(others[row].split())
+            words = [word for word in texts[row].split() if word.islower() or word not in shared]
+            if listed[row] < total[row] or len(words) >= _FEW_WORDS:
+                text = " ".join(words)[:_IDENTIFIED_CHARACTERS]
+                odds = foreignness(text, self._codes)
+                trust = len(text) / (len(text) + _HALF_TRUSTED_CHARACTERS)
+                within = min(odds, _OTHER_SCRIPT)
+                columns[row] = trust * within, min(odds - within, _OTHER_SCRIPT)
+        return columns

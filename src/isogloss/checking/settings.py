@@ -1,23 +1,10 @@
 """What cleaning looks for, and how sure it must be."""
 
+from isogloss.checking.catalogue import CHECKS
 from isogloss.core.errors import IsoglossError, unknown_name
 from isogloss.core.messages import option
 from isogloss.core.settings import Settings, setting
 from isogloss.pairing.settings import DOUBTFUL
-
-CHECKS = {
-    "misaligned": "misaligned",
-    "short": "cut short",
-    "untranslated": "untranslated",
-    "language": "wrong language",
-    "numbers": "numbers differ",
-    "placeholders": "placeholders differ",
-    "tags": "tags differ",
-    "encoding": "broken encoding",
-    "repeat": "a repeat",
-    "conflict": "a conflict",
-}
-"""What cleaning looks for, and the words in which it reports each."""
 
 
 class CleanSettings(Settings):

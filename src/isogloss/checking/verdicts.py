@@ -1,31 +1,37 @@
-"""From what was read and measured to a verdict on each row."""
+"""From the features of a corpus's rows to a verdict on each, with its reasons."""
 
 import math
-from array import array
-from collections.abc import Collection, Iterable, Iterator
+from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+from scipy.special import expit
 
-from isogloss.checking.rivals import best_of_source, digest_of, originals
-from isogloss.checking.settings import CHECKS
+from isogloss.checking.catalogue import CHECKS
+from isogloss.checking.features import MeasuredCorpus
+from isogloss.checking.rules import load_rules
+from isogloss.checking.settings import CleanSettings
 from isogloss.core.arrays import Bools, Floats, Ints
-from isogloss.corpus.encoded import Places
-from isogloss.corpus.pairs import BLANK, UNTRANSLATED, Row, Skipped
+from isogloss.core.messages import listed
+from isogloss.core.weights import load_weights, weighted_sum
+from isogloss.corpus.pairs import BLANK, HEADER, UNTRANSLATED
 from isogloss.corpus.verses import NO_PARTNER
-from isogloss.mining.measures import Measures
-from isogloss.text.offsets import as_given
+from isogloss.mining.features import Features
+from isogloss.text.offsets import as_given, deserialised
 
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 NAMED_FROM = 0.3
 """A fault of this chance is named, whether the pair is kept or not."""
 CONFLICT = 0.3
 """A source may well have two good translations, so this alone rejects no good pair."""
-_EXPLAINED_BY = {
-    "misaligned": ("short", "untranslated", "language", "numbers", "encoding"),
-    "short": ("untranslated", "encoding"),
-    "language": ("untranslated", "encoding"),
-}
+ONE_SIDE_WORDLESS = 0.9
+"""The chance that a pair is misaligned if only one side has words."""
 _REJECTED_UNREAD = UNTRANSLATED, BLANK.reason, NO_PARTNER.reason
+_WITH_ITS_UNIT = "in a unit with a bad segment"
+_UNIT_BITS = 40
+"""A unit's number has so many bits, and its file's number those above."""
 
 
 @dataclass(frozen=True)
@@ -42,80 +48,105 @@ class Verdict:
     is_kept: bool
 
 
-class Ledger:
-    """Notes what encoding a corpus forgets of its rows."""
-
-    def __init__(self) -> None:
-        self.skipped: dict[int, str] = {}
-        self.units, self.digests, self.tags_differ = array("q"), array("q"), bytearray()
-
-    def noting(self, rows: Iterable[Row]) -> Iterator[Row]:
-        for row in rows:
-            origin, number = getattr(row, "origin", None), len(self.units)
-            self.units.append((origin and origin.unit) or number + 1)
-            self.tags_differ.append(bool(origin and origin.tags_differ))
-            if isinstance(row, Skipped):
-                self.skipped[number] = row.reason
-                self.digests.extend((0, 0))
-            else:
-                self.digests.extend(digest_of(as_given(side)) for side in row)
-                if not all(side.strip() for side in map(as_given, row)):
-                    self.skipped[number] = UNTRANSLATED
-            yield row
-
-
-def _blame(faults: Measures) -> Floats:
-    """By row and fault. A plainer fault explains why the words do not match."""
-    columns = []
-    for name, chances in faults.items():
-        plainer = (faults[own] <= 0.5 for own in _EXPLAINED_BY.get(name, ()) if own in faults)
-        columns.append(math.prod(plainer, start=chances))
-    return np.array(columns, np.float32).T
+def fault_chances(features: Features, has_words: Bools, allowed: Collection[str]) -> Features:
+    """Give the chance of each fault that a pair may have by itself."""
+    ignored = [feature for name in allowed for feature in CHECKS[name].features]
+    features = features | {feature: 0 * features[feature] for feature in ignored}
+    faults = {
+        name: has_words * expit(weighted_sum(weights, features))
+        for name, weights in load_weights(WEIGHTS_FILE).items()
+    }
+    # Words without partners speak for another language too, but only the identifier shows one.
+    unidentified = np.where(features["foreignness"] > 0, 0, faults["language"])
+    faults["language"] -= unidentified
+    faults["misaligned"] += (1 - faults["misaligned"]) * unidentified
+    faults["misaligned"] += ONE_SIDE_WORDLESS * features["wordless"]
+    faults |= {name: features[name] for name in load_rules()}
+    return {name: chances for name, chances in faults.items() if name not in allowed}
 
 
 class Judgement:
-    def __init__(
-        self, faults: Measures, ledger: Ledger, has_words: Bools, allowed: Collection[str]
-    ) -> None:
-        digests = np.array(ledger.digests).reshape(-1, 2)
-        self._skipped, are_pairs = ledger.skipped, np.ones(len(digests), bool)
-        are_pairs[list(ledger.skipped)] = False
-        # Sides without words, such as `%s` or `***`, can only be the same or not.
-        is_odd = ~has_words & (digests[:, 0] != digests[:, 1])
-        faults = {name: own * has_words for name, own in faults.items()}
-        faults["misaligned"] = np.maximum(faults["misaligned"], 0.9 * is_odd)
-        faults = {name: own for name, own in faults.items() if name not in allowed}
-        self._others: dict[str, Ints] = {}
-        rows, firsts = np.arange(len(digests)), originals(digests, are_pairs)
+    """The chances, the reasons and the fate of all the rows of a corpus."""
 
-        def good() -> Floats:
-            return math.prod((1 - own for own in faults.values()), start=np.ones(len(rows)))
+    def __init__(self, measured: MeasuredCorpus, settings: CleanSettings) -> None:
+        corpus, ledger, features = measured
+        (self._text,), (self._places,), self._skipped = corpus.raw, corpus.places, ledger.skipped
+        self.langs, allowed, rows = self._text.langs, settings.allowed, np.arange(len(self._text))
+        faults = fault_chances(features, corpus.bitexts[0].first.lengths() > 0, allowed)
 
+        def chance_of_no_fault() -> Floats:
+            return math.prod((1 - chances for chances in faults.values()), start=np.ones(len(rows)))
+
+        originals = ledger.originals()
+        self._rivals: dict[str, Ints] = {"repeat": originals}
         if "conflict" not in allowed:
-            self._others["conflict"] = best = best_of_source(digests, are_pairs, good())
-            faults["conflict"] = CONFLICT * (firsts[best] != firsts)
+            self._rivals["conflict"] = best = ledger.best_of_source(chance_of_no_fault())
+            faults["conflict"] = CONFLICT * (originals[best] != originals)
         if "repeat" not in allowed:
-            self._others["repeat"], faults["repeat"] = firsts, 1.0 * (firsts != rows)
-        self.chances = good()
+            faults["repeat"] = (originals != rows).astype(float)
+        self._names, self._blame = list(faults), _blame(faults)
+
+        self.chances = chance_of_no_fault()
         for row, reason in ledger.skipped.items():
             is_rejected = reason in _REJECTED_UNREAD and reason not in allowed
             self.chances[row] = 0 if is_rejected else math.nan
-        self._names, self._blame = list(faults), _blame(faults)
+        self._are_bad = self.chances < settings.min_confidence
+        self.units = np.array(ledger.units) + (self._places.file_numbers(len(rows)) << _UNIT_BITS)
+        # A unit of several segments stays whole, so one bad segment takes the others along.
+        self.are_kept = ~np.isin(self.units, self.units[self._are_bad])
+        self.headers = {row for row, reason in ledger.skipped.items() if reason == HEADER.reason}
 
-    def reasons(self, row: int, places: Places, *, is_good: bool) -> tuple[str, ...]:
-        """The likeliest first. A bad pair has at least one."""
+    def sides(self, row: int) -> tuple[str, str]:
+        """Give a row's texts without their markup. `as_given` restores it."""
+        return deserialised(self._text.first.text(row)), deserialised(self._text.second.text(row))
+
+    def verdict(self, row: int) -> Verdict:
+        first, second = map(as_given, self.sides(row))
+        chance, is_kept = float(self.chances[row]), bool(self.are_kept[row])
+        return Verdict(self._places.of(row)[0], first, second, chance, self.reasons(row), is_kept)
+
+    def reasons(self, row: int) -> tuple[str, ...]:
+        """Word a row's faults, the likeliest first. A rejected row has at least one."""
         if row in self._skipped:
-            return (self._skipped[row],)
-        ranked = sorted(zip(self._blame[row].tolist(), self._names, strict=True), reverse=True)
-        named = [own for own in ranked if own[0] >= NAMED_FROM] or ranked[: not is_good]
-        return tuple(self._in_words(name, row, places) for _, name in named)
+            reasons = [self._skipped[row]]
+        else:
+            ranked = sorted(zip(self._blame[row].tolist(), self._names, strict=True), reverse=True)
+            names = [name for blame, name in ranked if blame >= NAMED_FROM]
+            if self._are_bad[row] and not names:
+                names = [ranked[0][1]]
+            reasons = [self._wording(name, row) for name in names]
+        if not (self.are_kept[row] or self._are_bad[row]):
+            reasons.insert(0, _WITH_ITS_UNIT)
+        return tuple(reasons)
 
-    def main_reason(self, row: int) -> str:
-        return self._skipped.get(row) or CHECKS[self._names[self._blame[row].argmax()]]
+    def summary(self) -> str:
+        causes = Counter(map(self._main_reason, np.flatnonzero(~self.are_kept).tolist()))
+        summary = f"kept {self.are_kept.sum():,}, rejected {causes.total():,}"
+        if causes:
+            counts = [f"{count:,} {cause}" for cause, count in causes.most_common()]
+            summary += f": {listed(counts, len(counts))}"
+        if unjudged := np.isnan(self.chances[self.are_kept]).sum():
+            summary += f"; kept without being judged: {unjudged:,}"
+        return summary
 
-    def _in_words(self, fault: str, row: int, places: Places) -> str:
-        if fault not in self._others:
-            return CHECKS[fault]
-        other, file = places.of(self._others[fault][row])
-        other += f" in {file}" * (file != places.of(row)[1])
-        return f"{CHECKS[fault]} {'of' if fault == 'repeat' else 'with'} {other}"
+    def _main_reason(self, row: int) -> str:
+        if not self._are_bad[row]:
+            return _WITH_ITS_UNIT
+        return self._skipped.get(row) or CHECKS[self._names[self._blame[row].argmax()]].wording
+
+    def _wording(self, fault: str, row: int) -> str:
+        if fault not in self._rivals:
+            return CHECKS[fault].wording
+        rival, file = self._places.of(self._rivals[fault][row])
+        if file != self._places.of(row)[1]:
+            rival += f" in {file}"
+        return f"{CHECKS[fault].wording} {'of' if fault == 'repeat' else 'with'} {rival}"
+
+
+def _blame(faults: Features) -> Floats:
+    """Give the chances by row and fault, without those that a likely plainer fault explains."""
+    blame = dict(faults)
+    for name, chances in faults.items():
+        for vaguer in blame.keys() & CHECKS[name].explains:
+            blame[vaguer] = np.where(chances > 0.5, 0, blame[vaguer])
+    return np.array(list(blame.values()), np.float32).T

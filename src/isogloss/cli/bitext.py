@@ -59,7 +59,7 @@ def mine(model: str, first: str, second: str, output: str | None, **options: Any
 @click.option("--model", metavar="MODEL", help="Judge by this model, not by the corpus itself.")
 @click.option("-o", "--output", metavar="FILE", help="Write the kept units here.")
 @click.option("--rejected", metavar="FILE", help="Write the other units here.")
-@click.option("--scores", is_flag=True, help="Print each line's chance of being good, and reasons.")
+@click.option("--scores", is_flag=True, help="Print each pair's chance of being good, and why.")
 @settings_options(CleanSettings, TableSettings, RunSettings)
 def clean(corpus: tuple[str, ...], output: str | None, scores: bool, **options: Any) -> None:
     """Separate a corpus's good pairs from its bad ones.

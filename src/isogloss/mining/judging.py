@@ -1,4 +1,4 @@
-"""What the aligner makes of pairs, by a model's links or by those of the other pairs."""
+"""How well the aligner explains pairs, by a model's links or by those of the other pairs."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -21,11 +21,15 @@ from isogloss.vectors.weighting import shares_of
 
 FOLDS = 10
 """A pair is judged without the links of its own fold, or it would be evidence for itself."""
-_SHARD_TOKENS, _USUAL_TOKENS, _NEAR_WORDS = 400_000, 1e6, 30_000
+_SHARD_TOKENS = 400_000
+_ASSUMED_TOKENS = 1e6
+"""The size of the corpus behind imported vectors, which come without counts."""
+_NEAR_WORDS = 30_000
+"""So many of the commonest words are linked by their vectors, if a model has no links."""
 
 
-class Opinion(NamedTuple):
-    """A column for each side, and a row for each pair."""
+class AlignerScores(NamedTuple):
+    """Each has a row for each pair, and a column for each side."""
 
     log_odds: Floats
     loose_end: Floats
@@ -34,23 +38,24 @@ class Opinion(NamedTuple):
     """How many words have no partner."""
 
     @classmethod
-    def of(cls, by_pair: Floats) -> "Opinion":
+    def of(cls, by_pair: Floats) -> "AlignerScores":
+        """Take apart an array from `score_shard`."""
         return cls(*by_pair.swapaxes(0, 1))
 
 
 class ModelJudge:
-    """Of texts that have these keys, which are numbered in their order."""
+    """Judges by a model's links. The texts' tokens are positions in each side's `keys`."""
 
     def __init__(self, space: Space, langs: tuple[str, str], keys: Sequence[Sequence[str]]) -> None:
         self.langs = langs
-        sides = [_counted(space[lang].vocabulary) for lang in langs]
-        extended = [side.extended(own, own) for side, own in zip(sides, keys, strict=True)]
+        sides = [_with_counts(space[lang].vocabulary) for lang in langs]
+        extended = [side.extended(new, new) for side, new in zip(sides, keys, strict=True)]
         words, self._numbers = zip(*extended, strict=True)
-        route = space.lexicon(*(own.pipeline.lang for own in sides)).route
+        route = space.lexicon(*(side.pipeline.lang for side in sides)).route
         if isinstance(route, Direct):
             links = route.weights(slice(len(sides[0])))[:, : len(sides[1])]
         else:
-            links = _near_words(space, sides, self._numbers)
+            links = _links_by_vectors(space, sides, self._numbers)
         links.resize(tuple(map(len, words)))
         self._judge = Judge(links.astype(np.float32).sorted_indices(), Morphology(words))
 
@@ -60,86 +65,95 @@ class ModelJudge:
         return self._judge.support(Bitext(shard.langs, *renumbered))
 
 
-def _counted(words: Vocabulary) -> Vocabulary:
-    counts = words.counts if words.counts.all() else np.ceil(_USUAL_TOKENS * shares_of(words))
-    return Vocabulary(words.pipeline, words.keys, words.words, counts)
-
-
-def _near_words(space: Space, sides: Sequence[Vocabulary], numbers: Sequence[Ints]) -> csr_array:
-    """Links as if each word of the texts had been translated by its nearest vectors."""
-    rows = [
-        np.sort(own[own < len(side)])[:_NEAR_WORDS]
-        for side, own in zip(sides, numbers, strict=True)
-    ]
-    shape = tuple(map(len, sides))
-    if not all(map(len, rows)):
-        return csr_array(shape)
-    vectors = [
-        unit_rows(space[side.pipeline.lang].vectors[own])
-        for side, own in zip(sides, rows, strict=True)
-    ]
-    near = (nearest_links(*vectors) + nearest_links(*vectors[::-1]).T).tocoo()
-    cells = rows[0][near.row], rows[1][near.col]
-    counts = np.minimum(sides[0].counts[cells[0]], sides[1].counts[cells[1]])
-    return csr_array((near.data * counts / 2, cells), shape)
-
-
-def _loose_ends(side: Sentences, support: Support) -> Floats:
-    totals = np.append(0, np.cumsum(support.known * (1 - 2 * support.linked), dtype=float))
-    begins, ends = totals[side.starts[:-1]], totals[side.starts[1:]]
-    lowest, highest = (own.reduceat(totals, side.starts[:-1]) for own in (np.minimum, np.maximum))
-    return np.maximum(ends - lowest, highest - begins).clip(0) * (side.lengths() > 0)
-
-
-def _measures(side: Sentences, support: Support) -> list[Array]:
-    loose = np.bincount(owners_of(side.starts), 1 - support.linked, len(support.log_odds))
-    return [support.log_odds, _loose_ends(side, support), loose]
-
-
-def opinion_of(shard: Bitext, judge: Judge | ModelJudge) -> Floats:
-    """By pair, field of an Opinion, and side."""
-    measures = list(map(_measures, (shard.first, shard.second), judge.support(shard)))
-    return np.array(measures, np.float32).T
-
-
-def _judged(bitext: Bitext, judge: Judge | ModelJudge, run: Run) -> Iterator[Floats]:
-    shards = Shards(bitext)
-    return run.executor.map(opinion_of, map(shards.__getitem__, range(len(shards))), judge)
-
-
-def opinions(bitext: Bitext, judge: ModelJudge, run: Run) -> Opinion:
-    found = []
+def score_by_model(bitext: Bitext, judge: ModelJudge, run: Run) -> AlignerScores:
+    shards = []
     with run.stage("Judging", len(bitext)) as stage:
-        for own in _judged(bitext, judge, run):
-            found.append(own)
-            stage.advance(len(own))
-    return Opinion.of(np.concatenate(found))
+        for scores in _score_shards(bitext, judge, run):
+            shards.append(scores)
+            stage.advance(len(scores))
+    return AlignerScores.of(np.concatenate(shards))
 
 
-def own_opinions(bitext: Bitext, links: Links, words: Sequence[Vocabulary], run: Run) -> Opinion:
-    """By the bitext's own links."""
-    shape, spans = tuple(map(len, words)), bitext.spans(FOLDS * _SHARD_TOKENS)
-    counts = [csr_array(shape, dtype=np.float32) for _ in range(FOLDS)]
-    for span in spans:
-        part, own = bitext.part(span), links.part(span)
-        pairs = owners_of(own.starts)
-        firsts = part.first.tokens[part.first.starts[pairs] + own.first]
-        seconds = part.second.tokens[part.second.starts[pairs] + own.second]
-        for fold in range(FOLDS):
-            kept = pairs % FOLDS == fold
-            counts[fold] += csr_array(
-                (own.probabilities[kept], (firsts[kept], seconds[kept])), shape
-            )
-    morphology, found = (
-        Morphology(words),
-        np.zeros((len(bitext), len(Opinion._fields), 2), np.float32),
-    )
+def score_by_other_pairs(
+    bitext: Bitext, links: Links, words: Sequence[Vocabulary], run: Run
+) -> AlignerScores:
+    """Score each fold of a bitext by the links of the other folds."""
+    spans = bitext.spans(FOLDS * _SHARD_TOKENS)
+    counts = _link_counts_by_fold(bitext, links, spans, (len(words[0]), len(words[1])))
+    morphology = Morphology(words)
+    scores = np.zeros((len(bitext), len(AlignerScores._fields), 2), np.float32)
     with run.stage("Judging", FOLDS) as stage:
         for fold in range(FOLDS):
             others = counts[:fold] + counts[fold + 1 :]
             judge = Judge(sum(others[1:], others[0]).sorted_indices(), morphology)
             for span in spans:
                 if len(pairs := np.arange(span.start + fold, span.stop, FOLDS)):
-                    found[pairs] = np.vstack(list(_judged(bitext.taken(pairs), judge, run)))
+                    scores[pairs] = np.vstack(list(_score_shards(bitext.taken(pairs), judge, run)))
             stage.advance()
-    return Opinion.of(found)
+    return AlignerScores.of(scores)
+
+
+def score_shard(shard: Bitext, judge: Judge | ModelJudge) -> Floats:
+    """Give an array by pair, field of `AlignerScores`, and side."""
+    sides = list(map(_score_side, (shard.first, shard.second), judge.support(shard)))
+    return np.array(sides, np.float32).T
+
+
+def _score_shards(bitext: Bitext, judge: Judge | ModelJudge, run: Run) -> Iterator[Floats]:
+    shards = Shards(bitext)
+    return run.executor.map(score_shard, map(shards.__getitem__, range(len(shards))), judge)
+
+
+def _score_side(side: Sentences, support: Support) -> list[Array]:
+    loose = np.bincount(owners_of(side.starts), 1 - support.linked, len(support.log_odds))
+    return [support.log_odds, _loose_ends(side, support), loose]
+
+
+def _loose_ends(side: Sentences, support: Support) -> Floats:
+    totals = np.append(0, np.cumsum(support.known * (1 - 2 * support.linked), dtype=float))
+    begins, ends = totals[side.starts[:-1]], totals[side.starts[1:]]
+    lowest = np.minimum.reduceat(totals, side.starts[:-1])
+    highest = np.maximum.reduceat(totals, side.starts[:-1])
+    return np.maximum(ends - lowest, highest - begins).clip(0) * (side.lengths() > 0)
+
+
+def _link_counts_by_fold(
+    bitext: Bitext, links: Links, spans: list[slice], shape: tuple[int, int]
+) -> list[csr_array]:
+    counts = [csr_array(shape, dtype=np.float32) for _ in range(FOLDS)]
+    for span in spans:
+        text, shard_links = bitext.part(span), links.part(span)
+        pairs = owners_of(shard_links.starts)
+        firsts = text.first.tokens[text.first.starts[pairs] + shard_links.first]
+        seconds = text.second.tokens[text.second.starts[pairs] + shard_links.second]
+        for fold in range(FOLDS):
+            in_fold = pairs % FOLDS == fold
+            cells = firsts[in_fold], seconds[in_fold]
+            counts[fold] += csr_array((shard_links.probabilities[in_fold], cells), shape)
+    return counts
+
+
+def _with_counts(words: Vocabulary) -> Vocabulary:
+    counts = words.counts if words.counts.all() else np.ceil(_ASSUMED_TOKENS * shares_of(words))
+    return Vocabulary(words.pipeline, words.keys, words.words, counts)
+
+
+def _links_by_vectors(
+    space: Space, sides: Sequence[Vocabulary], numbers: Sequence[Ints]
+) -> csr_array:
+    """Count links as if each word of the texts had been translated by its nearest vectors."""
+    rows = [
+        np.sort(used[used < len(side)])[:_NEAR_WORDS]
+        for side, used in zip(sides, numbers, strict=True)
+    ]
+    shape = tuple(map(len, sides))
+    if not all(map(len, rows)):
+        return csr_array(shape)
+    vectors = [
+        unit_rows(space[side.pipeline.lang].vectors[used])
+        for side, used in zip(sides, rows, strict=True)
+    ]
+    near = (nearest_links(*vectors) + nearest_links(*vectors[::-1]).T).tocoo()
+    cells = rows[0][near.row], rows[1][near.col]
+    counts = np.minimum(sides[0].counts[cells[0]], sides[1].counts[cells[1]])
+    return csr_array((near.data * counts / 2, cells), shape)

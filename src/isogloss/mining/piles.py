@@ -27,34 +27,39 @@ from isogloss.vectors.text_encoder import TextEncoder
 
 _WITH_IDS = ".tsv", ".jsonl", ".ndjson", ".json", ".sgml", ".sgm"
 _SHARD_CHARACTERS = 1_000_000
+_COST_OF_A_TEXT = 50
+"""In characters, for the work that even a short text takes."""
 
 
-class Source(NamedTuple):
+class PileSource(NamedTuple):
     name: str
+    lang: str
     texts: Iterable[Document]
     has_ids: bool
     """Otherwise its texts are known by their places."""
 
 
-def source_of(given: Any, lang: str, encoding: str | None) -> Source:
+def open_pile(given: Any, lang: str, encoding: str | None) -> PileSource:
+    """Open a file, a folder, a list of texts, or a mapping from id to text."""
     if not isinstance(given, str | os.PathLike):
         has_ids = hasattr(given, "items") and not hasattr(given, "columns")
         texts = list(strings([text for _, text in given.items()] if has_ids else given, lang))
         ids = [name for name, _ in given.items()] if has_ids else range(len(texts))
-        return Source(f"the {lang} texts", map(Document, map(str, ids), texts), has_ids)
+        return PileSource(f"the {lang} texts", lang, map(Document, map(str, ids), texts), has_ids)
     path = os.fspath(given)
     if Path(path).is_dir() or (file := InputFile(path, encoding)).ending in _WITH_IDS:
-        return Source(path, read_documents([path], encoding), True)
+        return PileSource(path, lang, read_documents([path], encoding), True)
     if file.ending in READERS:
-        return Source(path, _sentences(path, lang, encoding), False)
-    lines = enumerate(file.lines(), 1)
-    return Source(str(file), (Document(f"line {at}", line) for at, line in lines), False)
+        return PileSource(path, lang, _sentences(path, lang, encoding), False)
+    lines = (Document(f"line {number}", line) for number, line in enumerate(file.lines(), 1))
+    return PileSource(str(file), lang, lines, False)
 
 
 def _sentences(path: str, lang: str, encoding: str | None) -> Iterator[Document]:
-    lines = (line for own in read_documents([path], encoding) for line in own.text.split("\n"))
-    sentences = (own for line in lines for own in split_sentences(" ".join(line.split()), lang))
-    return (Document(f"sentence {at}", own) for at, own in enumerate(sentences, 1))
+    documents = read_documents([path], encoding)
+    lines = (" ".join(line.split()) for document in documents for line in document.text.split("\n"))
+    sentences = (sentence for line in lines for sentence in split_sentences(line, lang))
+    return (Document(f"sentence {number}", text) for number, text in enumerate(sentences, 1))
 
 
 @dataclass(frozen=True)
@@ -68,28 +73,31 @@ class Pile:
         return len(self.vectors)
 
 
-def pile_of(source: Source, encoder: TextEncoder, pretokenized: bool, run: Run) -> Pile:
-    """Mapped from disk."""
-    ids, texts, words = (SentenceFile(run.scratch, own) for own in (np.uint8, np.uint8, np.int32))
+def read_pile(source: PileSource, encoder: TextEncoder, pretokenized: bool, run: Run) -> Pile:
+    """Encode the distinct texts of a source into arrays that are mapped from disk."""
+    ids, texts, words = (SentenceFile(run.scratch, kind) for kind in (np.uint8, np.uint8, np.int32))
     vectors, keys = ArrayFile(run.scratch, np.float16), numbering()
-    shards = batches(_distinct(source), _SHARD_CHARACTERS, lambda own: len(own.text) + 50)
+    shards = batches(
+        _distinct(source), _SHARD_CHARACTERS, lambda document: len(document.text) + _COST_OF_A_TEXT
+    )
     with run.stage("Reading") as stage:
-        for shard, keyed, sums in run.executor.map(_encoded, shards, encoder, pretokenized):
-            ids.append(Sentences.of_texts(own.id for own in shard))
-            texts.append(Sentences.of_texts(own.text for own in shard))
+        for shard, keyed, sums in run.executor.map(_encode_shard, shards, encoder, pretokenized):
+            ids.append(Sentences.of_texts(document.id for document in shard))
+            texts.append(Sentences.of_texts(document.text for document in shard))
             tokens, starts = keyed.sentences
             words.append(Sentences(numbered(keys, keyed.keys)[tokens], starts))
             vectors.append(sums)
             stage.advance(len(shard))
     if not (encoder.vocabulary.rows_of(list(keys)) >= 0).any():
-        lang = encoder.vocabulary.pipeline.lang
-        raise IsoglossError(f"{source.name}: no text has a word that the model knows in {lang}")
+        raise IsoglossError(
+            f"{source.name}: no text has a word that the model knows in {source.lang}"
+        )
     table = vectors.mapped().reshape(-1, encoder.vectors.shape[1])
     return Pile(ids.mapped(), texts.mapped(), KeyedText(list(keys), words.mapped()), table)
 
 
-def _distinct(source: Source) -> Iterator[Document]:
-    """A repeat would be its own rival, and take away its margin."""
+def _distinct(source: PileSource) -> Iterator[Document]:
+    """Leave out repeats, each of which would be its twin's rival and take away its margin."""
     seen, left_out = set(), 0
     for document in source.texts:
         digest = hash(" ".join(document.text.split()))
@@ -102,8 +110,10 @@ def _distinct(source: Source) -> Iterator[Document]:
         log.info("%s: blank or repeated texts left out: %s", source.name, f"{left_out:,}")
 
 
-def _encoded(
+def _encode_shard(
     shard: list[Document], encoder: TextEncoder, pretokenized: bool
 ) -> tuple[list[Document], KeyedText, Floats]:
-    keyed = KeyedText.of(encoder.vocabulary.pipeline, (own.text for own in shard), pretokenized)
+    keyed = KeyedText.of(
+        encoder.vocabulary.pipeline, (document.text for document in shard), pretokenized
+    )
     return shard, keyed, encoder.of_words(keyed)

@@ -156,8 +156,10 @@ def _tags(code: str) -> set[str]:
 
 
 def are_rival_variants(code: str, other: str) -> bool:
-    """Of one language: whether each names a region or script that the other does not."""
-    return not (_tags(code) <= _tags(other) or _tags(code) >= _tags(other))
+    """Whether two codes of one language name different scripts or different regions."""
+    regions = {_script_and_region(variant)[1] for variant in (code, other)} - {None}
+    are_specific = bool(_tags(code) and _tags(other))
+    return are_specific and (script_of(code) != script_of(other) or len(regions) == 2)
 
 
 @functools.cache

@@ -1,0 +1,33 @@
+"""Checks that need only the pair itself. Each module has `find(pair) -> Fault | None`."""
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from isogloss.checking.catalogue import CHECKS
+from isogloss.core.catalogue import imported
+from isogloss.corpus.pairs import Origin
+from isogloss.text.offsets import Span
+
+
+class TextPair(NamedTuple):
+    """Two sides as they were written, with their placeholders."""
+
+    first: str
+    second: str
+    langs: tuple[str, str]
+    origin: Origin | None = None
+
+
+class Fault(NamedTuple):
+    chance: float
+    """That the pair is bad for this reason. It is set by judgement, not fitted."""
+    first: Sequence[Span] = ()
+    """Where it is in the first side."""
+    second: Sequence[Span] = ()
+
+
+@functools.cache
+def load_rules() -> dict[str, Callable[[TextPair], Fault | None]]:
+    rules = {name: check.rule for name, check in CHECKS.items() if check.rule}
+    return {name: imported(f"{__name__}.{module}:find") for name, module in rules.items()}

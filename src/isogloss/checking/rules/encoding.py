@@ -1,0 +1,22 @@
+"""Text that was once decoded wrongly, as in `cafÃ©`."""
+
+import re
+
+from ftfy.badness import is_bad
+
+from isogloss.checking.rules import Fault, TextPair
+
+CHANCE = 0.6
+# Each character that is decoded wrongly becomes several. ftfy's own test is slow.
+_MAY_BE_GARBLED = re.compile("[\x80-\u2fff]{2}|[ÂÃâ\x80-\x9f]")
+
+
+def find(pair: TextPair) -> Fault | None:
+    first, second = ([(0, len(text))] if _is_garbled(text) else [] for text in pair[:2])
+    return Fault(CHANCE, first, second) if first or second else None
+
+
+def _is_garbled(text: str) -> bool:
+    if text.isascii():
+        return False
+    return "\ufffd" in text or bool(_MAY_BE_GARBLED.search(text) and is_bad(text))

@@ -1,0 +1,49 @@
+"""Which language a text is in, by py3langid."""
+
+import functools
+import re
+from collections.abc import Collection
+
+import py3langid
+
+from isogloss.text.languages import equivalent_codes
+
+_CLOSE_KIN = [
+    {"no", "nb", "nn", "da"},
+    {"bs", "hr", "sr"},
+    {"id", "ms"},
+    {"zh", "yue", "wuu"},
+    {"ar", "arz", "ary"},
+    {"es", "ext", "an"},
+]
+"""The identifier confuses these too often."""
+_FOUR_LETTERS = re.compile(r"(?:[^\W\d_][\W\d_]*+){4}")
+_CLEAR_ODDS = 1.0
+"""From this value of `foreignness` on, a whole document is clearly in another language."""
+
+
+@functools.cache
+def identifier_codes(lang: str) -> frozenset[str]:
+    """Give the identifier's answers that count as `lang`: none if it lacks the language."""
+    codes = set(equivalent_codes(lang))
+    codes = codes.union(*(kin for kin in _CLOSE_KIN if kin & codes))
+    return frozenset(codes & dict(py3langid.rank("a text")).keys())
+
+
+def foreignness(text: str, codes: Collection[str]) -> float:
+    """Give the log odds of the likeliest language against `codes`, over the root of the bytes."""
+    if not (codes and _FOUR_LETTERS.search(text)) or py3langid.classify(text)[0] in codes:
+        return 0
+    ranking = py3langid.rank(text)
+    expected = next(score for code, score in ranking if code in codes)
+    return (ranking[0][1] - expected) / len(text.encode(errors="replace")) ** 0.5
+
+
+def are_swapped(texts: tuple[str, str], langs: tuple[str, str]) -> bool:
+    """Whether each language that the identifier knows is clearly in the other one's text."""
+    signs = [
+        foreignness(text, codes) >= _CLEAR_ODDS and py3langid.classify(other)[0] in codes
+        for text, other, codes in zip(texts, texts[::-1], map(identifier_codes, langs), strict=True)
+        if codes
+    ]
+    return bool(signs) and all(signs)
