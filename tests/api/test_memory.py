@@ -43,7 +43,7 @@ def test_a_pruned_table_is_within_its_limit_and_still_aligns(aligner, caplog):
 
 def test_blocks_of_lengths_cover_the_corpus(monkeypatch):
     whole = isogloss.align(PAIRS, aligner="fast-align")
-    monkeypatch.setattr(encoded, "_BLOCK", 700)
+    monkeypatch.setattr(encoded, "_BLOCK_SENTENCES", 700)
     in_blocks = isogloss.align(PAIRS, aligner="fast-align")
     assert [pair.links for pair in in_blocks] == [pair.links for pair in whole]
 

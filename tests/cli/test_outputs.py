@@ -159,7 +159,7 @@ def test_a_value_that_is_no_path_is_named(folder):
         lambda: isogloss.dictionary(alignment),
         lambda: isogloss.dictionary(space, output=3),
         lambda: isogloss.import_vectors({"en": space}),
-        lambda: isogloss.run_study({}, output="s"),
+        lambda: isogloss.run_study(3, output="s"),
         lambda: isogloss.Tagger.load(space, space),
         lambda: isogloss.score_run(None, "qrels"),
         lambda: space.save(None),

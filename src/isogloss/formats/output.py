@@ -9,11 +9,11 @@ from typing import TextIO, cast
 from xopen import xopen
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import OutputPath
 from isogloss.formats.files import plain_name
 from isogloss.store.atomic import replacing, writable_file
 
-Output = StrPath | TextIO
+Output = OutputPath | TextIO
 
 
 def ending_of(output: Output) -> str:
