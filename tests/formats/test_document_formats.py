@@ -37,7 +37,7 @@ BODY = (
 
 
 def blocks(path, encoding=None):
-    return [(block.kind, block.text) for block in read_blocks(InputFile(path, encoding))]
+    return [(block.kind, block.plain) for block in read_blocks(InputFile(path, encoding))]
 
 
 def texts(path):

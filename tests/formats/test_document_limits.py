@@ -106,11 +106,11 @@ def test_a_pdf_page_that_expands(write, lines, limit):
     [MemoryError(), etree.XMLSyntaxError("unknown error", etree.ErrorTypes.ERR_NO_MEMORY, 1, 1)],
 )
 def test_lack_of_memory_in_a_parser_is_not_damage(write, monkeypatch, error):
-    def fail(_):
+    def fail(*_):
         raise error
 
     path = write("a.docx", word_file(b""))
-    monkeypatch.setattr(docx, "Document", fail)
+    monkeypatch.setattr(etree, "fromstring", fail)
     with pytest.raises(MemoryError):
         texts(path)
 

@@ -1,34 +1,51 @@
 """Which reader serves which ending."""
 
+from collections import Counter
+
 from isogloss.core.catalogue import imported
 from isogloss.core.errors import IsoglossError
-from isogloss.formats.documents.blocks import Block, single_spaced
+from isogloss.core.messages import listed, log
+from isogloss.formats.documents.blocks import UNREADABLE, Block
 from isogloss.formats.files import InputFile
 
 # Imported on first use, since each has a library of its own.
 READERS = {
     **dict.fromkeys((".html", ".htm", ".xhtml"), "web:html_blocks"),
-    **dict.fromkeys((".md", ".markdown"), "web:markdown_blocks"),
+    **dict.fromkeys((".md", ".markdown"), "markdown:markdown_blocks"),
     ".epub": "epub:epub_blocks",
-    ".docx": "office:docx_blocks",
-    ".odt": "office:odt_blocks",
+    ".docx": "docx:docx_blocks",
+    ".odt": "odt:odt_blocks",
+    ".pptx": "pptx:pptx_blocks",
     ".pdf": "pdf:pdf_blocks",
     ".srt": "subtitles:srt_blocks",
     ".vtt": "subtitles:vtt_blocks",
 }
 PLAIN = ("", ".txt", ".text", ".rst")
-_TO_CONVERT = (".doc", ".rtf", ".pages", ".pptx", ".ppt", ".odp", ".mobi", ".azw3")
+_TO_CONVERT = (".doc", ".rtf", ".pages", ".ppt", ".odp", ".mobi", ".azw3")
 
 
 def read_blocks(file: InputFile) -> list[Block]:
     """Read a document by its ending. A file of any other ending is plain text."""
     if file.ending in _TO_CONVERT:
-        raise IsoglossError(f"cannot read {file}: save it as DOCX, ODT, EPUB or PDF")
+        raise IsoglossError(f"cannot read {file}: save it as DOCX, PPTX, ODT, EPUB or PDF")
     reader = imported(
         f"isogloss.formats.documents.{READERS.get(file.ending, 'plain:plain_blocks')}"
     )
-    spaced = (block._replace(text=single_spaced(block.text)) for block in reader(file))
-    return [
-        block if block.place else block._replace(place=f"paragraph {number}")
-        for number, block in enumerate((block for block in spaced if block.text), 1)
-    ]
+    blocks: list[Block] = []
+    unreadable: Counter[str] = Counter()
+    for found in reader(file):
+        block = found.single_spaced()
+        block = block._replace(place=block.place or f"paragraph {len(blocks) + 1}")
+        if count := block.text.count(UNREADABLE):
+            unreadable[block.place] += count
+        if block.plain.strip(f"{UNREADABLE} "):
+            blocks.append(block)
+    if unreadable:
+        log.warning(
+            "%s: symbols, equations or objects that cannot be read as text: %d (%s); "
+            "within a sentence, U+FFFC stands for each",
+            file,
+            unreadable.total(),
+            listed(list(unreadable), 5),
+        )
+    return blocks

@@ -1,128 +1,189 @@
-"""HTML and Markdown, without what a browser would not show and without a site's navigation."""
+"""HTML, without what a browser would not show and without a site's navigation."""
 
+import html
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from markdown_it import MarkdownIt
+from lxml import etree
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
-from isogloss.formats.documents.blocks import CELL, HEADING, ITEM, LINE, PARAGRAPH, Block
+from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
+from isogloss.formats.documents.blocks import (
+    CELL,
+    EQUATION,
+    HEADING,
+    IMAGE,
+    ITEM,
+    LINE,
+    PARAGRAPH,
+    UNREADABLE,
+    Block,
+    BlockBuilder,
+)
+from isogloss.formats.documents.equations import equation_text
 from isogloss.formats.documents.nesting import MAX_DEPTH, is_too_deep
+from isogloss.formats.documents.page_styles import Styles, left_out
 from isogloss.formats.documents.plain import text_blocks
 from isogloss.formats.documents.whole_files import (
     MAX_MARKUP_BYTES,
     check_tag_count,
     content_of,
-    lines_of,
     too_deep,
 )
-from isogloss.formats.documents.wrapping import unbroken
+from isogloss.formats.documents.wrapping import NEEDLESS_BREAK
 from isogloss.formats.files import InputFile
+from isogloss.formats.xml_tree import xml_encoding
 from isogloss.text.word_sets import word_set
 
+_PREFORMATTED = "pre"
 _KINDS = {
     **dict.fromkeys(["h1", "h2", "h3", "h4", "h5", "h6", "caption", "title"], HEADING),
     **dict.fromkeys(["li", "dt", "dd", "option"], ITEM),
     **dict.fromkeys(["td", "th"], CELL),
+    "pre": _PREFORMATTED,
 }
 _BREAKS = word_set(
-    "address article aside blockquote button center details div fieldset figcaption figure "
-    "footer header hr legend main p pre section summary table tr"
+    "address article aside blockquote body button center col colgroup details dialog dir div dl "
+    "fieldset figcaption figure footer form header hgroup hr legend main menu nav ol optgroup p "
+    "section select summary table tbody text tfoot thead tr ul"
 )
-_NAVIGATION = "nav navbar navigation navheader navfooter breadcrumb breadcrumbs pagination"
-_NOT_CONTENT = ", ".join(
-    [
-        "script, style, template, noscript, svg, iframe, textarea, rt, rp, nav, [hidden]",
-        "[style*='display:none'], [style*='display: none'], .headerlink, .skip-link",
-        ":is(header, footer):not(:is(main, article, section, blockquote) *)",
-        *(f"[role={role}]" for role in ("navigation", "banner", "contentinfo", "search")),
-        *(f"[role={role}]" for role in ("doc-pagebreak", "doc-noteref", "doc-backlink")),
-        *(rf"[epub\:type~={kind}]" for kind in ("pagebreak", "noteref")),
-        *(f".{name}, #{name}" for name in _NAVIGATION.split()),
-    ]
-)
+_VOID = word_set("area embed img input link meta param source track wbr")
+_LINE_BREAK = "\r"
+_LINE = re.compile(r"([^\r\n]+)(\s*)")
+_BROKEN_LINE = re.compile(r"([^\r]+)(\s*)")
+_PICTURE_OF_EQUATION = re.compile(r"\b(?:math|tex|latex|equation|formula)\b", re.IGNORECASE)
+
 # In XHTML any element may close itself, but an HTML parser would take `<title/>` to be open.
-_CLOSES_ITSELF = re.compile(rb"<(?!br\b)([a-z][\w:]*)(\s[^<>]*)?(?<![^\s\"'a-z])/>")
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n(?=\w+ ?[:=]).*?\n\1\n", re.DOTALL)
+_CLOSES_ITSELF = re.compile(rb"<(?!br\b)([a-z][\w:]*+)(\s[^<>]*)?(?<![^\s\"'a-z])/>")
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.DOTALL)
+_DOCTYPE_SUBSET = re.compile(r"(<!DOCTYPE[^<>\[]*)\[.*?(?:\]\s*>|\Z)", re.DOTALL)
 _DECLARES_ENCODING = re.compile(rb"<meta[^>]+charset\s*=\s*[\"']?(?!utf-?8)\w", re.IGNORECASE)
-# A list takes two levels: one for itself and one for its item.
-_MAX_MARKDOWN_DEPTH = 100
 
 
 def html_blocks(file: InputFile) -> Iterator[Block]:
-    if not file.named_encoding and _DECLARES_ENCODING.search(
-        content := content_of(file, MAX_MARKUP_BYTES), endpos=1024
-    ):
-        return page_blocks(content, file, is_declared=True)
-    return page_blocks("\n".join(lines_of(file)).encode(), file)
+    content = content_of(file, MAX_MARKUP_BYTES)
+    is_xml = file.ending == ".xhtml" or content.startswith(b"<?xml")
+    encoding = xml_encoding(content, file.named_encoding)
+    if not file.named_encoding and _DECLARES_ENCODING.search(content, endpos=1024):
+        return page_blocks(parse_page(content, file, is_declared=True))
+    try:
+        text = content.decode(encoding)
+    except (UnicodeError, LookupError):
+        advice = f"name its encoding with {option(file.encoding_option)}"
+        raise IsoglossError(f"{file} is not valid {encoding}; {advice}") from None
+    return page_blocks(parse_page((as_html(text) if is_xml else text).encode(), file))
 
 
-def markdown_blocks(file: InputFile) -> Iterator[Block]:
-    text = _FRONT_MATTER.sub("", "\n".join(lines_of(file)) + "\n")
-    markdown = MarkdownIt(options_update={"maxNesting": _MAX_MARKDOWN_DEPTH + 1})
-    tokens = markdown.enable(["table", "strikethrough"]).parse(text)
-    # The library drops what lies deeper, and says nothing.
-    if any(token.level >= _MAX_MARKDOWN_DEPTH for token in tokens):
-        raise too_deep(file, _MAX_MARKDOWN_DEPTH)
-    return page_blocks(markdown.renderer.render(tokens, markdown.options, {}).encode(), file)
+def as_html(xhtml: str) -> str:
+    """Rewrite what only XML has. An XML parser would refuse the many books that are ill-formed."""
+    xhtml = _DOCTYPE_SUBSET.sub(r"\1>", xhtml, count=1)
+    return _CDATA.sub(lambda section: html.escape(section[1]), xhtml)
 
 
-def page_blocks(
-    page: bytes, file: InputFile, *, is_declared: bool = False, uses_title: bool = True
-) -> Iterator[Block]:
-    """Read a page of `file`, which is in UTF-8 unless it declares its encoding."""
+def parse_page(page: bytes, file: InputFile, *, is_declared: bool = False) -> LexborHTMLParser:
+    """Parse a page of `file`, which is in UTF-8 unless it declares its encoding."""
     check_tag_count(file, page.count(b"<"))
-    page = _CLOSES_ITSELF.sub(rb"<\1\2></\1>", page)
+    page = _CLOSES_ITSELF.sub(rb"<\1\2></\1>", page.removeprefix("\ufeff".encode()))
     if is_too_deep(page):
         raise too_deep(file, MAX_DEPTH)
     try:
-        tree = LexborHTMLParser(page, encoding=is_declared)
+        return LexborHTMLParser(page, encoding=is_declared)
     except SelectolaxError as error:
         # Any bytes are HTML to this parser, so it fails only when it cannot allocate.
         raise MemoryError(f"while reading {file}") from error
-    root = tree.css_first("main:not([hidden]), [role=main]") or tree.body
-    if root is None:
+
+
+def page_blocks(
+    tree: LexborHTMLParser, *, is_site: bool = True, sheets: str = ""
+) -> Iterator[Block]:
+    """Read a page. Only a site's page has a title to read, and margins to leave out."""
+    root = (is_site and tree.css_first("main:not([hidden]), [role=main]")) or tree.body
+    if not root:
         return
-    # A page's title may well be in its header.
-    left_out = {
-        node.mem_id
-        for node in root.css(_NOT_CONTENT)
-        if node != root and not (node.tag == "header" and node.css_first("h1"))
-    }
-    if uses_title and not root.css_first("h1, h2") and (title := tree.css_first("head title")):
+    if is_site and not root.css_first("h1, h2") and (title := tree.css_first("head title")):
         yield Block(title.text(), HEADING)
-    parts: list[str] = []
-    for piece, kind in _pieces(root, left_out):
-        if piece is not None:
-            parts.append(piece)
-            continue
-        text, parts = "".join(parts), []
-        if kind == "pre":
-            yield from (block._replace(place="") for block in text_blocks(text.split("\n")))
+    sheets += "".join(sheet.text() for sheet in tree.css("style:not([media=print])"))
+    for block in _PageReader(Styles(sheets), left_out(root, is_site=is_site)).read(root):
+        if block.kind != _PREFORMATTED:
+            yield from _lines(block.substituted(NEEDLESS_BREAK, ""), _BROKEN_LINE)
+        elif block.marks:
+            yield from _lines(block._replace(kind=PARAGRAPH), _LINE)
         else:
-            # Two line breaks end a paragraph.
-            for paragraph in re.split("\r\\s*\r", text):
-                yield from _broken_at_lines(unbroken(paragraph), kind)
+            lines = block.text.replace(_LINE_BREAK, "\n").split("\n")
+            yield from (paragraph._replace(place="") for paragraph in text_blocks(lines))
 
 
-def _broken_at_lines(text: str, kind: str) -> Iterator[Block]:
-    *lines, last = text.rstrip().split("\r")
-    yield from (Block(line, LINE) for line in lines)
-    yield Block(last, kind)
+def _lines(block: Block, line: re.Pattern[str]) -> Iterator[Block]:
+    """Cut a block at its line breaks. Two of them end a paragraph."""
+    found = list(line.finditer(block.text))
+    if len(found) == 1:
+        yield block
+        return
+    for match, part in zip(found, block.cut([match.span(1) for match in found]), strict=True):
+        breaks = match[2].count(_LINE_BREAK) or match[2].count("\n")
+        yield part if breaks > 1 or match is found[-1] else part._replace(kind=LINE)
 
 
-def _pieces(root: LexborNode, left_out: set[int]) -> Iterator[tuple[str | None, str]]:
-    """Yield text, with CR for a line break, and None where a block of some kind ends."""
-    waiting: list[tuple[LexborNode | None, str]] = [(None, PARAGRAPH), (root, PARAGRAPH)]
-    while waiting:
-        node, kind = waiting.pop()
-        if node is None:
-            yield None, kind
-        elif node.is_text_node or node.tag == "br":
-            yield node.text_content or ("\n" if kind == "pre" else "\r"), kind
-        elif node.is_element_node and node.mem_id not in left_out:
-            if node.tag in _KINDS or node.tag in _BREAKS:
-                yield None, kind
-                kind = "pre" if node.tag == "pre" else _KINDS.get(node.tag or "", kind)
-                waiting.append((None, kind))
-            waiting += [(child, kind) for child in node.iter(include_text=True)][::-1]
+class _PageReader:
+    """Walks a page without recursion, since pages nest deeper than Python's stack."""
+
+    def __init__(self, styles: Styles, unseen: set[int]) -> None:
+        self._styles, self._unseen = styles, unseen
+        self._text, self._kinds = BlockBuilder(), [PARAGRAPH]
+        self._blocks: list[Block] = []
+        self._waiting: list[LexborNode | Callable[[], None]] = []
+
+    def read(self, root: LexborNode) -> list[Block]:
+        self._waiting = [self._leave_block, *reversed(list(root.iter(include_text=True)))]
+        while self._waiting:
+            step = self._waiting.pop()
+            if not isinstance(step, LexborNode):
+                step()
+            elif step.is_text_node:
+                self._text.add(step.text_content)
+            elif step.is_element_node and step.mem_id not in self._unseen:
+                self._enter(step, step.tag or "")
+        return self._blocks
+
+    def _enter(self, node: LexborNode, tag: str) -> None:
+        attributes = {name: value or "" for name, value in node.attributes.items()}
+        if self._styles.is_hidden(tag, attributes):
+            return
+        listed = "".join(f' {name}="{html.escape(value)}"' for name, value in attributes.items())
+        opening, closing = f"<{tag}{listed}>", "" if tag in _VOID else f"</{tag}>"
+        if tag == "br":
+            self._text.add(_LINE_BREAK)
+        elif equation := _equation(node, tag, attributes):
+            self._text.add_marked(EQUATION, equation, opening, closing)
+        elif tag == "svg":
+            self._text.add_marked(IMAGE, "", opening, closing)
+            self._waiting += reversed(node.css("text"))
+        else:
+            if tag in _KINDS or tag in _BREAKS:
+                self._end_text()
+                self._kinds.append(_KINDS.get(tag, self._kinds[-1]))
+                self._waiting.append(self._leave_block)
+            else:
+                self._text.open(self._styles.mark_kind(node, tag, attributes), opening, closing)
+                self._waiting.append(self._text.close)
+            self._waiting += reversed(list(node.iter(include_text=True)))
+
+    def _leave_block(self) -> None:
+        self._end_text()
+        self._kinds.pop()
+
+    def _end_text(self) -> None:
+        if (block := self._text.finish(self._kinds[-1])).text.strip():
+            self._blocks.append(block)
+
+
+def _equation(node: LexborNode, tag: str, attributes: dict[str, str]) -> str:
+    """Return the text of an equation in MathML, in TeX or as a picture; "" for anything else."""
+    if tag == "math" or tag.endswith(":math"):
+        return equation_text(etree.fromstring(node.html, etree.HTMLParser()).find("body")[0])
+    if tag == "script":
+        return node.text()
+    if tag == "img" and _PICTURE_OF_EQUATION.search(attributes.get("class", "")):
+        return attributes.get("alt") or UNREADABLE
+    return ""

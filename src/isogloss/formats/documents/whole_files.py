@@ -1,10 +1,14 @@
 """Opens the files that a library reads whole, within limits on their size."""
 
 import io
+import posixpath
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from urllib.parse import unquote
+
+from lxml import etree
 
 from isogloss.core.errors import IsoglossError
 from isogloss.formats.files import InputFile
@@ -16,7 +20,7 @@ MAX_LINES = 5_000_000
 MAX_TAGS = 10_000_000
 """Of one document. A parsed element takes some 200 bytes, however short its tag."""
 
-_MARKUP_ENDINGS = (".xml", ".rels", ".html", ".htm", ".xhtml", ".opf")
+_MARKUP_ENDINGS = (".xml", ".rels", ".html", ".htm", ".xhtml", ".opf", ".css", ".svg")
 _OLD_OFFICE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _CHUNK_BYTES = 1 << 20
 # From libxml2's list of errors.
@@ -120,5 +124,24 @@ def check_zipped_tags(file: InputFile, archive: zipfile.ZipFile) -> None:
                 check_tag_count(file, count)
 
 
+def zipped_tree(archive: zipfile.ZipFile, path: str) -> etree._Element:
+    """Parse a member of an archive. Entities are refused, and no DTD or other file is opened."""
+    if not path.lower().endswith(_MARKUP_ENDINGS):
+        raise ValueError(f"{path} is not named as XML")
+    parser = etree.XMLParser(resolve_entities=False, no_network=True)
+    root = etree.fromstring(archive.read(path), parser)
+    if (declarations := root.getroottree().docinfo.internalDTD) and declarations.entities():
+        raise ValueError(f"{path} declares XML entities, which are refused")
+    return root
+
+
+def linked_path(source: str, link: str) -> str:
+    """Return the path in an archive to which a link in the member `source` leads."""
+    path = posixpath.join("/", posixpath.dirname(source), unquote(link.partition("#")[0]))
+    return posixpath.normpath(path).lstrip("/")
+
+
 def _markup_entries(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    return [entry for entry in archive.infolist() if entry.filename.endswith(_MARKUP_ENDINGS)]
+    return [
+        entry for entry in archive.infolist() if entry.filename.lower().endswith(_MARKUP_ENDINGS)
+    ]

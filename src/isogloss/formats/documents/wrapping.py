@@ -17,7 +17,7 @@ _PAGE_NUMBER = regex.compile(r"\W*#\W*(?:#\W*)?")
 _WORD = regex.compile(r"\w+(?:-\w+)*")
 _BROKEN = regex.compile(r"(\w+)[-‐]$")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}\u3000-\u303f\uff00-\uff65]"
-_NEEDLESS_BREAK = regex.compile(rf"(?<={_UNSPACED})\s*\n\s*(?={_UNSPACED})|(?<=\xad)\n")
+NEEDLESS_BREAK = regex.compile(rf"(?<={_UNSPACED})[ \t]*\n[ \t\n]*(?={_UNSPACED})|(?<=\xad)\n")
 # A shorter line at the foot of a page is more likely a label than half a sentence.
 _LONG_LINE = 20
 _CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "en", "of", "och", "og", "eller", "ja", "és"}
@@ -43,7 +43,7 @@ def is_finished(text: str) -> bool:
 
 def unbroken(text: str) -> str:
     """Remove the line breaks that are no space: between Chinese characters, after a soft hyphen."""
-    return _NEEDLESS_BREAK.sub("", text) if "\n" in text and not text.isascii() else text
+    return NEEDLESS_BREAK.sub("", text) if "\n" in text and not text.isascii() else text
 
 
 def without_running_heads(pages: Sequence[Sequence[Line]]) -> list[Line]:
