@@ -18,6 +18,7 @@ from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, is_memory, open_sources
 from isogloss.formats.files import InputFile
+from isogloss.formats.memories import CATALOGUES
 from isogloss.formats.output import Output, writing
 from isogloss.projection.jobs import Job, Reader, read_job
 from isogloss.projection.memories import memory_job
@@ -94,7 +95,7 @@ def _open_job(
     source: Any, target: Any, langs: tuple[str, str], reader: Reader, reading: CorpusSettings
 ) -> Job:
     file = InputFile(source) if isinstance(source, str | os.PathLike) else None
-    holds_both = bool(file and is_memory(file) and file.ending != ".po")
+    holds_both = bool(file and is_memory(file) and file.ending not in CATALOGUES)
     if holds_both != (target is None):
         raise IsoglossError("give SOURCE and its translation TARGET, or one TMX or XLIFF file")
     if holds_both:

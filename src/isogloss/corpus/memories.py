@@ -7,7 +7,7 @@ from isogloss.core.messages import log, option
 from isogloss.corpus.pairs import FUZZY, Origin, ParallelSource, Row, Segment, Skipped, swapped
 from isogloss.formats import po
 from isogloss.formats.files import InputFile
-from isogloss.formats.memories import memory_format
+from isogloss.formats.memories import CATALOGUES, memory_format
 from isogloss.formats.units import (
     UNTRANSLATED,
     UNTRANSLATED_STATES,
@@ -29,7 +29,7 @@ _ELEMENT_NAME = re.compile(r"</?[\w:]+")
 
 def memory_rows(file: InputFile, langs: tuple[str, str], *, for_review: bool) -> Iterator[Row]:
     """Yield a row for each segment. `open_sources` says what `for_review` changes."""
-    name, is_catalogue = str(file), file.ending == ".po"
+    name, is_catalogue = str(file), file.ending in CATALOGUES
     for unit in memory_format(file.ending).read_units(file, langs, Losses()):
         if is_catalogue and unit.source[0] in _CREDITS:
             continue

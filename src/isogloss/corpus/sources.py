@@ -31,7 +31,6 @@ Pair = tuple[str, str]
 JSON_LINES = ".jsonl", ".ndjson", ".json"
 _TABLES = ".tsv", ".csv", ".xlsx", *JSON_LINES
 _ADVICE_ON_UNREADABLE = {
-    ".mo": "turn it into a .po file with msgunfmt",
     ".pot": "it is a template; give the translated .po file",
     **dict.fromkeys((".xls", ".ods", ".parquet"), "save it as XLSX, or as CSV in UTF-8"),
 }

@@ -6,7 +6,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log, option
 from isogloss.formats import memory_tables
 from isogloss.formats.files import InputFile
-from isogloss.formats.memories import MEMORY_FORMATS, memory_format
+from isogloss.formats.memories import CATALOGUES, MEMORY_FORMATS, memory_format
 from isogloss.formats.output import Output, ending_of
 from isogloss.formats.tables import TableData
 from isogloss.formats.units import (
@@ -100,7 +100,7 @@ def _choose_codes(
         first, second = (_more_exact(code, lang) for code, lang in zip(codes, langs, strict=True))
         return first, second
     first, second = unit.codes
-    is_catalogue = isinstance(source, InputFile) and source.ending == ".po"
+    is_catalogue = isinstance(source, InputFile) and source.ending in CATALOGUES
     if is_catalogue and not first and second and second.lower() != _GETTEXT_SOURCE:
         advice = f"if it is not, give {option('langs', ...)}"
         log.info("%s is taken to be a translation from English; %s", source, advice)

@@ -12,9 +12,10 @@ from isogloss.formats.output import Output
 from isogloss.formats.units import Codes, Losses, Unit
 from isogloss.text.languages import UNNAMED, normal_code, serving_codes
 
+CATALOGUES = ".po", ".mo"
 MEMORY_FORMATS = {
     ".tmx": "tmx",
-    ".po": "po",
+    **dict.fromkeys(CATALOGUES, "po"),
     **dict.fromkeys((".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"), "xliff"),
 }
 """The module of this package for each ending."""

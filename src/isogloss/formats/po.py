@@ -15,7 +15,7 @@ from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import log, option
 from isogloss.formats.files import InputFile
 from isogloss.formats.memories import Notes, Wanted, choose_directions, encoding_error
-from isogloss.formats.output import Output, writing
+from isogloss.formats.output import Output, ending_of, writing
 from isogloss.formats.units import (
     DEVELOPER,
     Codes,
@@ -93,6 +93,8 @@ class _Entry:
 
 def _decode(file: InputFile) -> tuple[str, str]:
     """Return the text and its encoding: the one that the user names, the header's, or UTF-8."""
+    if file.ending == ".mo":
+        return _decompile(file)
     with file.binary() as stream:
         file.check_mark(stream.peek(4))
         content = stream.read()
@@ -104,6 +106,32 @@ def _decode(file: InputFile) -> tuple[str, str]:
     if "\n" not in text and "\r" in text.rstrip("\r"):
         raise IsoglossError(f"{file}: its lines end with CR alone; save it with LF or CRLF")
     return text, encoding
+
+
+def _decompile(file: InputFile) -> tuple[str, str]:
+    """Return the PO text that a compiled catalogue stands for, and its encoding."""
+    from isogloss.formats.mo import read_messages
+
+    messages = read_messages(file)
+    header = _format_string("msgid", dict(messages).get(b"", b"").decode("ascii", "ignore"))
+    encoding = file.named_encoding or _declared_charset(file, header.encode())
+    try:
+        entries = [_format_message(*(part.decode(encoding) for part in pair)) for pair in messages]
+    except (UnicodeError, LookupError) as error:
+        raise encoding_error(file, encoding, error) from None
+    return "\n".join(entries), encoding
+
+
+def _format_message(source: str, translation: str) -> str:
+    context, has_context, source = source.rpartition("\4")
+    singular, has_plural, plural = source.partition("\0")
+    strings = ({"msgctxt": context} if has_context else {}) | {"msgid": singular}
+    if has_plural:
+        forms = enumerate(translation.split("\0"))
+        strings |= {"msgid_plural": plural} | {f"msgstr[{form}]": text for form, text in forms}
+    else:
+        strings["msgstr"] = translation
+    return "".join(_format_string(keyword, text) for keyword, text in strings.items())
 
 
 def _declared_charset(file: InputFile, content: bytes) -> str:
@@ -385,6 +413,8 @@ def _format_string(keyword: str, text: str) -> str:
 
 
 def copy_units(file: InputFile, wanted: Wanted, output: Output, notes: Notes | None = None) -> None:
+    if ending_of(output) == "mo":
+        raise IsoglossError(f"cannot write {output}: write a .po file, and compile it with msgfmt")
     text, encoding = _decode(file)
     newline, copied = "\r\n" if "\r\n" in text else "\n", 0
     with writing(output, encoding) as copy:
