@@ -96,6 +96,7 @@ def test_a_figure_that_is_known_only_on_different_items_ranks_nobody():
     texts, note = table_of("scores", "bare", a=[60], b=[35, 50])
     assert texts == ["0.600 (100%)", "0.700 (50%)"]
     assert "not ranked" in note
+    assert table_of("scores", "bare", a=[60], b=[35])[1] == "Items scored: P@1 (100 in its task)."
 
 
 @pytest.mark.parametrize(

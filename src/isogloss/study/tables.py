@@ -60,8 +60,10 @@ def note_with_counts(display: Display, findings: Findings) -> str:
     """Add to a display's note how many items each of its columns was scored on."""
     counts = []
     for column in display.columns:
-        if findings.rank_rows(column.test, column.figure):
-            counts.append(f"{column.heading} ({findings.item_count(column.test):,})")
+        if ranking := findings.rank_rows(column.test, column.figure):
+            seeds = ranking[0].outcomes(column.figure)
+            whole = f"{findings.item_count(column.test):,} in its task"
+            counts.append(f"{column.heading} ({f'{len(seeds[0]):,}' if seeds else whole})")
         elif any(row.value(column.figure) is not None for row in findings.entrants(column.test)):
             counts.append(f"{column.heading} (different ones for each model, so not ranked)")
     return f"{display.note} Items scored: {', '.join(counts)}.".strip() if counts else display.note
@@ -108,7 +110,7 @@ def _score_entry(entrant: Entrant | None, figure: str, shows_coverage: bool) -> 
         return TableEntry(entrant.problem or NOTHING)
     if isinstance(value, int):
         return TableEntry(f"{value:,}")
-    text, coverage = f"{value:.3f}", f"{entrant.value('coverage'):.0%}"
+    text, coverage = f"{value:.3f}", _coverage_text(entrant)
     if shows_coverage and figure != "coverage":
         text += f" ({coverage})"
     if figure != MAIN_FIGURE:
@@ -117,6 +119,11 @@ def _score_entry(entrant: Entrant | None, figure: str, shows_coverage: bool) -> 
     note = f"{low:.3f}–{high:.3f}" if shows_coverage else f"{low:.3f}–{high:.3f} · {coverage}"
     mark = {1: BETTER, 0: "", -1: WORSE}[entrant.sign_against_baseline()]
     return TableEntry(text, mark=mark, notes=[note])
+
+
+def _coverage_text(entrant: Entrant) -> str:
+    share = entrant.value("coverage") or 0
+    return "under 1%" if 0 < share < 0.01 else f"{share:.0%}"
 
 
 def _published_notes(plan: Plan, row: str, test: str, figure: str) -> list[str]:
@@ -152,7 +159,7 @@ def _winner_row(test: Test, plan: Plan, findings: Findings) -> list[TableEntry]:
     leaders = (methods if len(methods) > 1 else findings.rank_rows(test.name))[:2]
     places = [TableEntry(NOTHING)] * 2
     for place, leader in enumerate(leaders):
-        score = f"{leader.measure} {leader.value():.3f} · covers {leader.value('coverage'):.0%}"
+        score = f"{leader.measure} {leader.value():.3f} · covers {_coverage_text(leader)}"
         published = _published_notes(plan, leader.row, test.name, MAIN_FIGURE)
         places[place] = TableEntry(leader.row, notes=[score, *published])
     entrants = findings.entrants(test.name)
