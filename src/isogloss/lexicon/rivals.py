@@ -5,8 +5,8 @@ from typing import NamedTuple, TypeVar
 
 from isogloss.text.word_forms import are_variants
 
-LEAST_USES = 2
-LEAST_SHARE = 0.12
+_LEAST_USES = 2
+_LEAST_SHARE = 0.12
 """Of the term's uses."""
 
 Item = TypeVar("Item")
@@ -22,7 +22,7 @@ class Usage(NamedTuple):
 
     @property
     def is_established(self) -> bool:
-        return self.uses >= LEAST_USES and self.share >= LEAST_SHARE
+        return self.uses >= _LEAST_USES and self.share >= _LEAST_SHARE
 
     def is_variant_of(self, other: "Usage") -> bool:
         pairs = (self.keys, other.keys), (self.stems, other.stems)

@@ -320,9 +320,6 @@ class IndexedSide:
         return _invert(self.arrays.words, len(self.keys))
 
 
-Side = IndexedSide
-
-
 def _invert(values: Ints, size: int) -> tuple[Ints, Ints]:
     """Sort the places of an array by their values, and say where each value's places start."""
     return np.argsort(values, kind="stable"), starts_of(np.bincount(values, minlength=size))
