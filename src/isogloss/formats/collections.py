@@ -115,7 +115,7 @@ def _is_collection(file: InputFile) -> bool:
 
 def _read_file(name: str, file: InputFile) -> Iterator[tuple[int, Document]]:
     if (suffix := file.ending) in READERS:
-        yield 1, Document(name, "\n".join(block.text for block in read_blocks(file)))
+        yield 1, Document(name, "\n".join(block.plain for block in read_blocks(file)))
         return
     first, lines = peek_lines(file)
     is_unnamed = file.path == STANDARD_INPUT or file.size is None
