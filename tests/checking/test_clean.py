@@ -52,6 +52,7 @@ def test_each_fault_is_rejected_under_its_own_name(judge, first, second, reason)
         ('I have <a href="1.html">many</a> books.', '我有<a href="2.html">很多</a>书。'),
         ("Boston", "Boston"),
         ("%s: %s", "%s：%s"),
+        ("The city is 45 miles (72 km) away.", "这个城市有72公里远。"),
         ("I have 3 dogs.", "我有三只狗。"),
         ("The city has 2 million people.", "这个城市有200万人。"),
     ],

@@ -61,6 +61,8 @@ def test_words_of_scale_are_read_in_each_language(lang, digits, exponent):
         ("the 19th century", "fr", "le XIXe siècle"),
         ("call 0800 123 4567", "de", "0800-1234567 anrufen"),
         ("at -5 °C", "de", "bei minus 5 °C"),
+        ("at least 384", "es", "al menos 384"),
+        ("100 percent in the 1980s", "zh", "八十年代百分之百"),
         ("3 dogs", "sv", "tre hundar"),
         ("with 21 cats", "ru", "с двадцатью одной кошкой"),
         ("250 days", "de", "zweihundertfünfzig Tage"),

@@ -72,6 +72,7 @@ def measure_corpus(
     surfaces, features = _text_features(corpus, ledger, in_doubt, run)
     features |= pair_features(scores, lengths, surfaces, scores.log_odds.min(axis=1) > 0)
     features |= _evidence(features, lengths.max(axis=1), surfaces)
+    features["has_key"] = np.array(ledger.have_keys, np.float32)
     # In a small corpus most words have no partner, which says little unless they look foreign.
     trust = 1 if space else corpus.pair_count / (corpus.pair_count + _HALF_TRUSTED_PAIRS)
     loose_words = features["loose_words"]
@@ -161,23 +162,26 @@ def _measure_shard(
 def _measure_pair(
     first: str, second: str, langs: tuple[str, str], origin: Origin | None
 ) -> tuple[float, ...]:
-    given = as_given(first)[:COMPARED_CHARACTERS], as_given(second)[:COMPARED_CHARACTERS]
-    pair = TextPair(*given, langs, origin)
-    faults = {name: find(pair) for name, find in load_rules().items()}
-    numbers = faults["numbers"]
-    unmatched = (len(numbers.first), len(numbers.second)) if numbers else (0, 0)
-    return (
-        *compare_surfaces(first, second, unmatched),
-        *_copied(first[:COMPARED_CHARACTERS], second[:COMPARED_CHARACTERS]),
-        *[fault.chance if fault else 0 for fault in faults.values()],
+    pair = TextPair(
+        as_given(first)[:COMPARED_CHARACTERS], as_given(second)[:COMPARED_CHARACTERS], langs, origin
     )
+    chances, unmatched = [], (0, 0)
+    for name, find in load_rules().items():
+        chances.append(fault.chance if (fault := find(pair)) else 0)
+        if fault and name == "numbers":
+            unmatched = len(fault.first), len(fault.second)
+    copied = _copied(first[:COMPARED_CHARACTERS], second[:COMPARED_CHARACTERS])
+    return *compare_surfaces(first, second, unmatched), *copied, *chances
 
 
 def _copied(first: str, second: str) -> tuple[float, int]:
     """Give the share of letters in words that both sides have, and count those in lower case."""
     ones, others = set(_WORD.findall(first)), set(_WORD.findall(second))
-    both, letters = ones & others, max(sum(map(len, ones)), sum(map(len, others)), 1)
-    return sum(map(len, both)) / letters, sum(map(str.islower, both))
+    if not (both := ones & others):
+        return 0, 0
+    return len("".join(both)) / max(len("".join(ones)), len("".join(others))), sum(
+        map(str.islower, both)
+    )
 
 
 def _lacks_all_words(first: str, second: str) -> bool:

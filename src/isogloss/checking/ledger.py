@@ -1,6 +1,5 @@
 """What cleaning must remember of each row, and an encoded corpus forgets."""
 
-import hashlib
 from array import array
 from collections.abc import Iterable, Iterator
 
@@ -19,23 +18,29 @@ class Ledger:
         """Those that matter to a rule."""
         self.units = array("q")
         """The number of each row's unit within its file."""
+        self.have_keys = bytearray()
         self._digests = array("q")
+        """Two for each row: 64-bit hashes of its sides' words, which serve this process only."""
 
     def note(self, rows: Iterable[Row]) -> Iterator[Row]:
         """Pass the rows on, and note each."""
         for row in rows:
             origin, number = getattr(row, "origin", None), len(self.units)
             self.units.append((origin and origin.unit) or number + 1)
+            self.have_keys.append(bool(origin and origin.key))
             if isinstance(row, Skipped):
                 self.skipped[number] = row.reason
                 self._digests.extend((0, 0))
             else:
                 first, second = map(as_given, row)
                 # Units with different keys are never compared, since a program needs them all.
-                self._digests.extend(
-                    (_digest(first, origin.key if origin else ""), _digest(second))
+                key, first_words, second_words = (
+                    origin and origin.key,
+                    first.split(),
+                    second.split(),
                 )
-                if not (first.strip() and second.strip()):
+                self._digests.extend((hash((key or "", *first_words)), hash(tuple(second_words))))
+                if not (first_words and second_words):
                     self.skipped[number] = UNTRANSLATED
                 if origin and (origin.flags or origin.other_source or origin.tags_differ):
                     self.origins[number] = origin
@@ -58,9 +63,3 @@ class Ledger:
         )
         firsts[order] = order[places[groups.ravel()]]
         return firsts
-
-
-def _digest(text: str, key: str = "") -> int:
-    """Hash a text, whatever its spaces."""
-    content = f"{key}\n{' '.join(text.split())}".encode(errors="replace")
-    return int.from_bytes(hashlib.blake2b(content, digest_size=8).digest(), signed=True)

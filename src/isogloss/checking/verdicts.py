@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from isogloss.checking.catalogue import CHECKS
 from isogloss.checking.features import MeasuredCorpus
@@ -28,6 +28,8 @@ CONFLICT = 0.3
 """A source may well have two good translations, so this alone rejects no good pair."""
 ONE_SIDE_WORDLESS = 0.9
 """The chance that a pair is misaligned if only one side has words."""
+KEYED_ODDS = 1 / 3
+"""A unit with a key was paired by its translator, so a loose match is often just free."""
 _REJECTED_UNREAD = UNTRANSLATED, BLANK.reason, NO_PARTNER.reason
 _WITH_ITS_UNIT = "in a unit with a bad segment"
 _UNIT_BITS = 40
@@ -60,6 +62,8 @@ def fault_chances(features: Features, has_words: Bools, allowed: Collection[str]
     unidentified = np.where(features["foreignness"] > 0, 0, faults["language"])
     faults["language"] -= unidentified
     faults["misaligned"] += (1 - faults["misaligned"]) * unidentified
+    for name in ("misaligned", "short"):
+        faults[name] = expit(logit(faults[name]) + np.log(KEYED_ODDS) * features["has_key"])
     faults["misaligned"] += ONE_SIDE_WORDLESS * features["wordless"]
     faults |= {name: features[name] for name in load_rules()}
     return {name: chances for name, chances in faults.items() if name not in allowed}

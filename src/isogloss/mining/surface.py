@@ -9,7 +9,9 @@ import regex
 COMPARED_CHARACTERS = 20_000
 """Of a longer text, only the beginning is compared."""
 
-_MARKS = tuple(map(re.compile, ('["“”«»„「」]', "[?？؟]", "[(（]", "[:：]")))
+_MARKS = '"“”«»„「」', "?？؟", "(（", ":："
+_KIND_OF_MARK = {mark: kind for kind in _MARKS for mark in kind}
+_MARK = re.compile(f"[{''.join(_MARKS)}]")
 _STOP = regex.compile(r"(?r)[\p{Sentence_Terminal}…]\W*$")
 _ENDING_CHARACTERS = 20
 _NAME_STEM = 4
@@ -36,19 +38,25 @@ def compare_surfaces(first: str, second: str, unmatched_numbers: tuple[int, int]
     sizes = _size_of(first), _size_of(second)
     first, second = first[:COMPARED_CHARACTERS], second[:COMPARED_CHARACTERS]
     fewer, more = sorted(unmatched_numbers)
-    marks = sum((mark.search(first) is None) != (mark.search(second) is None) for mark in _MARKS)
+    marks = len(_kinds_of_mark(first) ^ _kinds_of_mark(second))
     other_stop = _has_stop(first) != _has_stop(second)
     names = _names_lacking(second, first)
     rival_names = names and min(names, _names_lacking(first, second))
     return Surface(fewer, more - fewer, marks, other_stop, rival_names, *sizes)
 
 
+def _kinds_of_mark(text: str) -> set[str | None]:
+    return set(map(_KIND_OF_MARK.get, _MARK.findall(text)))
+
+
 def _has_stop(text: str) -> bool:
-    return bool(_STOP.match(text[-_ENDING_CHARACTERS:]))
+    return text.endswith(".") or bool(_STOP.match(text[-_ENDING_CHARACTERS:]))
 
 
 def _names_lacking(text: str, other: str) -> int:
-    names = (word for word in text.split()[1:] if word[0].isupper() and len(word) > 2)
+    if text[1:].islower():
+        return 0
+    names = [word for word in text.split()[1:] if word[0].isupper() and len(word) > 2]
     folded = other.lower()
     return sum(name[:_NAME_STEM].lower().rstrip(".,;:") not in folded for name in names)
 

@@ -31,7 +31,7 @@ _BRACKETED_SHORTCUT = re.compile(r"[(（][_&~][A-Za-z0-9][)）]")
 _MARKED_WORD = re.compile(r"(?<![\w&~])([^\W_]*)[_&~]([^\W\d_][^\W_]*)(?![\w&~])")
 _DOUBLED_APOSTROPHE = re.compile(r"(?<=\w')'(?=\w)")
 _LOOSE_SPACE = re.compile(r"\s\s+|[^\S ]|^ | $")
-_MAY_BE_MARKED = re.compile("[<&%{$\x1b]|[(（][_~]")
+_MAY_BE_MARKED = re.compile("[<&%{$\x1b]")
 _NATIVE_BREAK = re.compile(
     rf"</?(?:\w+:)?(?:{'|'.join(_BLOCKS)}|tab|tc|line-break|cell|para|entry|item|title)\b"
     r"|\\(?:par|line|tab|cell|row|page|[nt])\b|[\n\t]",
@@ -86,7 +86,7 @@ def without_addresses(text: str) -> str:
 def only_prose(text: str, other: str) -> str:
     """Put spaces in the place of all markup and addresses, so that offsets stay as they are."""
     text = without_addresses(text)
-    if not _MAY_BE_MARKED.search(text):
+    if not (_MAY_BE_MARKED.search(text) or "_" in text or "~" in text):
         return text
     for pattern in (_COMMENT_OR_COLOUR, _ENTITY, _BRACKETED_SHORTCUT):
         text = pattern.sub(_spaces, text)

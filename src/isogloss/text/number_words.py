@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import regex
@@ -38,6 +39,10 @@ _INFLECTED_FROM = 5
 _SMALL = 100
 """Numbers up to this are listed with their words. Larger ones are spelt when they are sought."""
 _LARGEST_SPELT = 10**15
+_MOST_SPELT_DIGITS = 4
+"""Nobody writes a number with more significant digits in words."""
+_SHORTEST_PREFIX = 3
+"""In Latin letters, a shorter number counts only as a whole word."""
 _ENGLISH = {
     2: "twice double both pair couple dual binary square half halves",
     3: "thrice triple cube",
@@ -106,25 +111,24 @@ def scale_words(lang: str) -> ScaleWords:
     return ScaleWords(factors)
 
 
-def small_numbers_in(text: str, lang: str) -> set[int]:
+@functools.lru_cache(4)
+def small_numbers_in(text: str, lang: str) -> frozenset[int]:
     """Read the numbers up to 100 that are words, months' names or Roman numerals."""
     lexicon, words = _small_numbers(lang), _words(text)
-    longest, joined = max(map(len, lexicon), default=0), "".join(words)
     numbers = {10 * len(tens) + _ROMAN_UNITS.index(units) for tens, units in _ROMAN.findall(text)}
-    start = read_up_to = 0
-    for word in words:
+    joined, read_up_to = "".join(words), 0
+    for word, start in zip(words, accumulate(map(len, words), initial=0), strict=False):
+        if start < read_up_to or word[0] not in lexicon:
+            continue
         # The longest spelling wins, so that `sixty-five` is neither 6 nor 5.
-        for end in (
-            range(min(start + longest, len(joined)), start, -1) if start >= read_up_to else ()
-        ):
-            if values := lexicon.get(joined[start:end]):
-                is_whole_word = end >= start + len(word)
-                if is_whole_word or end - start > 2 or not word.isascii():
-                    numbers |= values
-                    read_up_to = end
-                break
-        start += len(word)
-    return numbers
+        end, spelling = start + 1, ""
+        while end <= len(joined) and (beginning := joined[start:end]) in lexicon:
+            spelling = beginning if lexicon[beginning] else spelling
+            end += 1
+        if spelling and (len(spelling) >= min(len(word), _SHORTEST_PREFIX) or not word.isascii()):
+            numbers |= lexicon[spelling]
+            read_up_to = start + len(spelling)
+    return frozenset(numbers)
 
 
 def cardinals_in(text: str, lang: str) -> set[int]:
@@ -144,14 +148,20 @@ def is_spelt_in(number: Decimal, text: str, lang: str) -> bool:
     number = abs(number)
     if number == Decimal("0.5"):
         return 2 in small_numbers_in(text, lang)
-    if number > _LARGEST_SPELT:
+    if number > _LARGEST_SPELT or len(number.normalize().as_tuple().digits) > _MOST_SPELT_DIGITS:
         return False
     if number <= _SMALL and number % 1 == 0:
         return int(number) in small_numbers_in(text, lang)
     joined = "".join(word for word in _words(text) if word != "and")
-    return any(_stem(spelling) in joined for spelling in _spellings(number, lang))
+    return any(stem in joined for stem in _stems(number, lang))
 
 
+@functools.lru_cache(10_000)
+def _stems(number: Decimal, lang: str) -> frozenset[str]:
+    return frozenset(map(_stem, _spellings(number, lang)))
+
+
+@functools.lru_cache(4)
 def _words(text: str) -> list[str]:
     return _WORD.findall(unicodedata.normalize("NFC", text).casefold())
 
@@ -187,8 +197,8 @@ def _spellings(
                     if not re.search(r"\d", spelling) and (words := _words(spelling)):
                         yield "".join(words)
                         # `One million` is also `a million`.
-                        if number >= _SMALL and str(number)[0] == "1" and " " in spelling:
-                            yield from words[1:2] if len(words) == 2 else ()
+                        if number >= _SMALL and len(words) == 2 and number.log10() % 1 == 0:
+                            yield words[1]
 
 
 @functools.cache
@@ -202,7 +212,10 @@ def _cardinals(lang: str) -> dict[str, int]:
 
 @functools.cache
 def _small_numbers(lang: str) -> dict[str, set[int]]:
-    """Map each spelling, without its spaces and its ending, to the numbers that it stands for."""
+    """Map each spelling, without its spaces and its ending, to the numbers that it stands for.
+
+    Each beginning of a spelling is there too, with no numbers.
+    """
     spellings = [
         (spelling, number)
         for number in range(_SMALL + 1)
@@ -217,6 +230,8 @@ def _small_numbers(lang: str) -> dict[str, set[int]]:
         spellings += [(word, n) for n, words in _ENGLISH.items() for word in words.split()]
     lexicon: dict[str, set[int]] = {}
     for spelling, number in spellings:
+        for end in range(1, len(spelling)):
+            lexicon.setdefault(spelling[:end], set())
         for form in (spelling, _stem(spelling)):
             lexicon.setdefault(form, set()).add(number)
     return lexicon

@@ -19,18 +19,17 @@ _NUMERAL = (
     rf"(?:[.,٫٬．]{_DIGITS}){{0,20}}+"
 )
 _AS_ASCII = str.maketrans("٫٬．'’\u00a0\u2009\u202f", ". .     ")
-DIGIT = re.compile(r"\d")
+_DIGIT = re.compile(r"\d")
 # Groups of three, or the Indian groups of two before a last group of three.
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[., ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}")
 _DOTTED_DATE = re.compile(r"[0-3]?\d\.[0-3]?\d\.(?:[12]\d)?\d\d|[12]\d{3}\.[01]?\d\.[0-3]?\d")
 _DOTTED_TIME_OR_DAY = re.compile(r"(?:[0-2]?\d\.[0-5]\d|[0-3]?\d\.[01]?\d\.)(?![.,]?\d)")
 _MAY_BE_VERSION = re.compile(r"[1-9]\d*[.,](?!0+$)\d\d?")
 
-_MINUS = re.compile(
-    r"(?:(?:(?<=[^\d\s%] )|(?<=[(\[=]))[-–]|−|(?i:minus|moins|menos|минус) |零下)\Z"
-)
-_DASH = re.compile(r"(?:[-–−] ?|负|マイナス)\Z")
-"""It may be a minus sign, a hyphen or a bullet."""
+_MINUS = re.compile(r"(?:(?:(?<=[^\d\s%] )|(?<=[(\[=]))[-–]|−|零下)\Z")
+_PERHAPS_MINUS = re.compile(r"(?:[-–−] ?|负|マイナス|(?i:minus|moins|menos|минус) )\Z")
+"""It may also be a hyphen, a bullet, or a part of `au moins`."""
+_MAY_BE_SIGN = re.compile(r"[-–−.下]")
 _DECADE = re.compile(r"['’]?s\b|er\b|-tal")
 _BARE_POINT = re.compile(r"(?<![^\s(])\.")
 _BEFORE_VERSION = re.compile(r"(?:[Vv]ersion|\b[Vv]|\w [A-Z][a-z]+) ?\Z")
@@ -82,7 +81,7 @@ def _pattern(lang: str) -> re.Pattern[str]:
     """Match a numeral, or an amount such as `1.5 million` or `1億2000万`."""
     scale = rf"[\s-]?[多余餘]?(?:{scale_words(lang).pattern})"
     more = rf"(?:(?<=[\u2e80-\ud7ff]){_NUMERAL}(?:{scale})*+|(?<=[억만]) {_NUMERAL}(?:{scale})++)"
-    return re.compile(rf"{_NUMERAL}(?P<scaled>(?:{scale}){{1,3}}+{more}{{0,8}}+)?")
+    return re.compile(rf"(?=\d){_NUMERAL}(?P<scaled>(?:{scale}){{1,3}}+{more}{{0,8}}+)?")
 
 
 @functools.cache
@@ -123,7 +122,7 @@ def _signed(text: str, start: int, amounts: set[Decimal]) -> set[Decimal]:
     earliest = max(start - len("minus "), 0)
     if _MINUS.search(text, earliest, start):
         return {-amount for amount in amounts}
-    if _DASH.search(text, earliest, start):
+    if _PERHAPS_MINUS.search(text, earliest, start):
         return amounts | {-amount for amount in amounts}
     return amounts
 
@@ -161,9 +160,9 @@ def _read_integer(text: str, start: int, end: int) -> Number:
         short_forms.add(value - 12)
     elif 1900 <= value < 2100:
         short_forms.add(value % 100)
-        # Chinese calls the 1970s the 70s of the 20th century.
-        if _DECADE.match(text, end):
-            short_forms.add(value // 100 + 1)
+    # Chinese has the 1970s in "the 20th century", and Swedish calls that "the 1900s".
+    if 1000 <= value < 2100 and _DECADE.match(text, end):
+        short_forms.add(value // 100 + 1)
     return Number(start, end, frozenset(values), frozenset(short_forms))
 
 
@@ -208,8 +207,7 @@ class _Side(NamedTuple):
     numbers: list[Number]
 
     def spells(self, number: Number) -> bool:
-        hours = {form for form in number.short_forms if form in range(1, 13)}
-        amounts = map(Decimal, _amounts_of(number) | hours)
+        amounts = map(Decimal, _amounts_of(number) | number.short_forms)
         return any(is_spelt_in(amount, self.text, self.lang) for amount in amounts)
 
     def has_parts_of(self, number: Number) -> bool:
@@ -226,7 +224,7 @@ def unmatched_numbers(
     first: str, second: str, langs: tuple[str, str]
 ) -> tuple[list[Number], list[Number]]:
     """Find the numbers of each text that the other has neither in digits nor in words."""
-    if not (DIGIT.search(first) or DIGIT.search(second)):
+    if have_same_integers(first, second, langs):
         return [], []
     one = _Side(first, langs[0], read_numbers(first, langs[0]))
     other = _Side(second, langs[1], read_numbers(second, langs[1]))
@@ -241,6 +239,25 @@ def unmatched_numbers(
         [number for number in ones if not _is_in_words(number, one, other, bool(others))],
         [number for number in others if not _is_in_words(number, other, one, bool(ones))],
     )
+
+
+def have_same_integers(first: str, second: str, langs: tuple[str, str]) -> bool:
+    """Whether two texts have no numbers but the same plain integers. It is quick, and usual."""
+    ones = _plain_integers(first, langs[0])
+    return ones is not None and ones == _plain_integers(second, langs[1])
+
+
+def _plain_integers(text: str, lang: str) -> set[str] | None:
+    """Give a text's numerals, unless one of them has a separator, a scale or a sign."""
+    integers, end = set(), 0
+    while digit := _DIGIT.search(text, end):
+        start = digit.start()
+        match = _pattern(lang).match(text, start)
+        if not (match and match[0].isdecimal()) or (start and _MAY_BE_SIGN.match(text, start - 1)):
+            return None
+        integers.add(match[0])
+        end = match.end()
+    return integers
 
 
 def _lacking(numbers: list[Number], among: list[Number]) -> list[Number]:

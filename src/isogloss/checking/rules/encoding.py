@@ -2,13 +2,14 @@
 
 import re
 
+from ftfy import fix_encoding
 from ftfy.badness import is_bad
 
 from isogloss.checking.rules import Fault, TextPair
 
 CHANCE = 0.6
 # Each character that is decoded wrongly becomes several. ftfy's own test is slow.
-_MAY_BE_GARBLED = re.compile("[\x80-\u2fff]{2}|[ÂÃâ\x80-\x9f]")
+_MAY_BE_GARBLED = re.compile("[\x80-\u2fff]{2}|[ÂÃ\x80-\x9f]")
 
 
 def find(pair: TextPair) -> Fault | None:
@@ -19,4 +20,6 @@ def find(pair: TextPair) -> Fault | None:
 def _is_garbled(text: str) -> bool:
     if text.isascii():
         return False
-    return "\ufffd" in text or bool(_MAY_BE_GARBLED.search(text) and is_bad(text))
+    if "\ufffd" in text:
+        return True
+    return bool(_MAY_BE_GARBLED.search(text)) and is_bad(text) and fix_encoding(text) != text
