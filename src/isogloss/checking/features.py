@@ -38,6 +38,7 @@ _COPY_EXPONENT = 4
 _PRIOR_BYTES = 30
 """They are added to both sizes, since a short text's translation may have any length."""
 _SIZES = "first_bytes", "second_bytes"
+_ABBREVIATED_LETTERS = 3
 _SHARD_TOKENS = 100_000
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -68,7 +69,7 @@ def measure_corpus(
     (bitext,), scores = corpus.bitexts, _aligner_scores(corpus, space, run)
     lengths = np.column_stack([bitext.first.lengths(), bitext.second.lengths()])
     # Without a model, a corpus may have taught itself a third language.
-    in_doubt = (scores.log_odds < _WELL_EXPLAINED * lengths).any(axis=1) | (not space)
+    in_doubt = np.logical_or((scores.log_odds < _WELL_EXPLAINED * lengths).any(axis=1), not space)
     surfaces, features = _text_features(corpus, ledger, in_doubt, run)
     features |= pair_features(scores, lengths, surfaces, scores.log_odds.min(axis=1) > 0)
     features |= _evidence(features, lengths.max(axis=1), surfaces)
@@ -185,8 +186,9 @@ def _copied(first: str, second: str) -> tuple[float, int]:
 
 
 def _lacks_all_words(first: str, second: str) -> bool:
-    """Whether only one side has words. `%s of %s` may well become `%s/%s`."""
+    """Whether only one side has words. `%s of %s` may well become `%s/%s`, and `No.` `#`."""
     prose = only_prose(first, second), only_prose(second, first)
-    if bool(_LETTER.search(prose[0])) == bool(_LETTER.search(prose[1])):
+    fewer, more = sorted(len(_LETTER.findall(text)) for text in prose)
+    if fewer or more <= _ABBREVIATED_LETTERS:
         return False
     return prose[0] == first or prose[1] == second or len(_WORD.findall(" ".join(prose))) > 2

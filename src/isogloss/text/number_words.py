@@ -3,7 +3,7 @@
 import functools
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from decimal import Decimal
 from itertools import accumulate
@@ -107,7 +107,8 @@ def scale_words(lang: str) -> ScaleWords:
                     # The pattern `00 million` at 10000000 stands for a factor of 1000000.
                     zeros, word = form.pattern.count("0"), re.sub("[0'.]", "", form.pattern)
                     if zeros and (word := " ".join(word.lower().split())) and ";" not in word:
-                        factors[word] = int(magnitude) // 10 ** (zeros - 1)
+                        factor = int(magnitude) // 10 ** (zeros - 1)
+                        factors[word] = factors[unicodedata.normalize("NFD", word)] = factor
     return ScaleWords(factors)
 
 
@@ -140,7 +141,7 @@ def cardinals_in(text: str, lang: str) -> set[int]:
 @functools.cache
 def has_inflected_spellings(lang: str) -> bool:
     """Whether more is known of the language's number words than their dictionary forms."""
-    return any(_spellings(Decimal(2), lang, ("ORDINAL",)))
+    return any(_spell(Decimal(2), lang, "ORDINAL"))
 
 
 def is_spelt_in(number: Decimal, text: str, lang: str) -> bool:
@@ -180,33 +181,36 @@ def _speller(lang: str) -> "RbnfEngine | None":
     return RbnfEngine.for_language(code) if code else None
 
 
-def _spellings(
-    number: Decimal, lang: str, purposes: Sequence[str] = ("CARDINAL", "ORDINAL", "YEAR")
-) -> Iterator[str]:
-    """Spell a number in every gender and case, as a cardinal, an ordinal and a year."""
+def _spell(number: Decimal, lang: str, purpose: str) -> Iterator[list[str]]:
+    """Give the words of a cardinal, an ordinal or a year, in every gender and case."""
     from unicode_rbnf import FormatPurpose
     from unicode_rbnf.engine import RbnfError
 
+    value = int(number) if number % 1 == 0 else number.normalize()
     variants = ("zh-Hans", "zh-Hant") if base_language(lang) == "zh" else (lang,)
     for speller in filter(None, map(_speller, variants)):
-        for purpose in (FormatPurpose[name] for name in purposes):
-            # A language may lack the rules for a purpose, or for fractions.
-            with suppress(RbnfError, ValueError, RecursionError):
-                value = int(number) if number % 1 == 0 else number.normalize()
-                for spelling in speller.format_number(value, purpose).text_by_ruleset.values():
-                    if not re.search(r"\d", spelling) and (words := _words(spelling)):
-                        yield "".join(words)
-                        # `One million` is also `a million`.
-                        if number >= _SMALL and len(words) == 2 and number.log10() % 1 == 0:
-                            yield words[1]
+        # A language may lack the rules for a purpose, or for fractions.
+        with suppress(RbnfError, ValueError, RecursionError):
+            texts = speller.format_number(value, FormatPurpose[purpose]).text_by_ruleset.values()
+            yield from (_words(text) for text in texts if not re.search(r"\d", text))
+
+
+def _spellings(number: Decimal, lang: str) -> Iterator[str]:
+    """Give every spelling of a number, without its spaces."""
+    for purpose in ("CARDINAL", "ORDINAL", "YEAR"):
+        for words in filter(None, _spell(number, lang, purpose)):
+            yield "".join(words)
+            # `One million` is also `a million`.
+            if number >= _SMALL and len(words) == 2 and _cardinals(lang).get(words[0]) == 1:
+                yield words[1]
 
 
 @functools.cache
 def _cardinals(lang: str) -> dict[str, int]:
     return {
-        spelling: number
+        "".join(words): number
         for number in range(_SMALL + 1)
-        for spelling in _spellings(Decimal(number), lang, ("CARDINAL",))
+        for words in _spell(Decimal(number), lang, "CARDINAL")
     }
 
 

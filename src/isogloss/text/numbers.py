@@ -191,7 +191,7 @@ def _read_scaled(match: re.Match[str], lang: str) -> tuple[Number, int]:
         totals.add(sum(terms, Decimal(0)))
     if len(pieces) == 2 and scales.is_ambiguous(pieces[1][1]):
         totals |= mantissas
-    values = _signed(match.string, match.start(), totals) or {_in_ascii(pieces[0][0])}
+    values: set[Value] = {*_signed(match.string, match.start(), totals)} or {match[0]}
     return Number(*match.span(), frozenset(values)), scales.factor(pieces[1][1])
 
 

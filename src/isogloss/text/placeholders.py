@@ -91,11 +91,9 @@ def read_placeholders(
             found.append(Placeholder(*match.span(), _braced_argument(written, automatic)))
         elif (is_printf and written[0] == "%") or written == "%%":
             continue
-        elif (qt := _QT.match(plain, match.start())) and (is_qt or qt[0] == written):
-            if "$" in written:
-                directives += filter(None, [_PRINTF.fullmatch(plain, *match.span())])
-            elif len(qt[1]) == 1 or (is_qt and (qt[0] in other or not _puts_percent_first(lang))):
-                found.append(Placeholder(*qt.span(), f"%{qt[1]}"))
+        elif "$" not in written and (qt := _QT.match(written)) and (is_qt or qt[0] == written):
+            if len(qt[1]) == 1 or (is_qt and (qt[0] in other or not _puts_percent_first(lang))):
+                found.append(Placeholder(match.start(), match.start() + qt.end(), f"%{qt[1]}"))
         elif has_printf and (directive := _PRINTF.fullmatch(plain, *match.span())):
             directives.append(directive)
         elif has_printf or len(written) > len("%_Y"):
@@ -156,21 +154,29 @@ def _candidates(text: str, other: str) -> Iterator[re.Match[str]]:
     for match in _PLACEHOLDER.finditer(text):
         start, written = match.start(), match[0]
         is_after_number = start > end and text[start - 1].isdecimal() and written[0] == "%"
-        if (
-            not is_after_number
-            or written == "%%"
-            or re.search(rf"(?<!\d){re.escape(written)}", other)
-        ):
+        if not is_after_number or written == "%%" or written in _certain_placeholders(other):
             end = match.end()
             yield match
+
+
+@functools.lru_cache(2)
+def _certain_placeholders(text: str) -> set[str]:
+    matches = _PLACEHOLDER.finditer(text)
+    return {
+        match[0] for match in matches if not text[match.start() - 1 : match.start()].isdecimal()
+    }
 
 
 def _is_percentage(match: re.Match[str], other: str) -> bool:
     """Whether it is the likes of the Turkish `%50`, with a 50 on the other side."""
     number = _PERCENTAGE.match(match[0])
-    if not number or "$" in match[0] or re.search(rf"{number[0]}(?!\d)", other):
-        return False
-    return number[1] in _PLAIN_NUMBER.findall(other)
+    return bool(number and "$" not in match[0] and number[1] in _plain_numbers(other))
+
+
+@functools.lru_cache(2)
+def _plain_numbers(text: str) -> set[str]:
+    """Find the numbers that a text has, and never has after a percent sign."""
+    return set(_PLAIN_NUMBER.findall(text)) - set(_PERCENTAGE.findall(text))
 
 
 @functools.cache

@@ -14,12 +14,14 @@ def find(pair: TextPair) -> Fault | None:
     if not MAY_HAVE_PLACEHOLDER.search(first + second + other_source):
         return None
     order = -1 if origin and origin.is_reversed else 1
-    source, target = (first, second)[::order]
+    (source, source_lang), (target, target_lang) = ((first, langs[0]), (second, langs[1]))[::order]
     flags, is_for_one = (origin.flags, origin.is_for_one_number) if origin else ((), False)
 
     def compare(text: str) -> list[list[Span]]:
         texts = without_addresses(text), without_addresses(target)
-        sides = unmatched_placeholders(*texts, langs[::order], flags, is_for_one_number=is_for_one)
+        sides = unmatched_placeholders(
+            *texts, (source_lang, target_lang), flags, is_for_one_number=is_for_one
+        )
         return [[found[:2] for found in side] for side in sides]
 
     lacking, extra = compare(source)
