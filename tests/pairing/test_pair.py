@@ -255,3 +255,19 @@ def test_mistakes(cli, short, files, tmp_path):
     pages = files({"a.html": EN, "b.html": DE})
     assert "a.html" in error(*pages, "--page", pages[0])
     assert pages[0].read_text().startswith(EN[0])
+
+
+@pytest.mark.parametrize("lang", ["de", "gsw"])
+def test_documents_in_the_wrong_order_are_refused(cli, short, lang):
+    error = cli("pair", *short[::-1], "--langs", f"en,{lang}", status=2).stderr
+    assert f"b.txt seems to be in {lang}" in error
+    assert f"--langs {lang},en" in error
+
+
+def test_the_texts_themselves_stand_for_files_and_folders(short):
+    expected = list(zip(EN, DE, strict=True))
+    assert texts(pair([" ".join(EN)], short[1], langs="en,de")) == expected
+    found = pair({"a": " ".join(EN), "b": []}, {"a": DE}, langs="en,de")
+    assert (texts(found), found.unmatched) == (expected, (["b"], []))
+    with pytest.raises(isogloss.IsoglossError, match="both sides as mappings"):
+        pair({"a": EN}, DE, langs="en,de")

@@ -10,12 +10,12 @@ from isogloss.api.public import public
 from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import OutputPath, StrPath
 from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.sources import Langs
 from isogloss.formats.output import Output, checked_format
 from isogloss.formats.table_output import TABLES
-from isogloss.pairing.documents import Paired, paired_documents
+from isogloss.pairing.documents import Documents, Paired, paired_documents
 from isogloss.pairing.hints import known_to
 from isogloss.pairing.pair_files import (
     MEMORIES,
@@ -50,7 +50,7 @@ class SentencePairs(Results[SentencePair]):
 
     @public()
     def save(self, output: Output) -> None:
-        """As TMX, XLIFF, XLSX, CSV, TSV or a page for review (HTML), by the name's ending."""
+        """Write TMX, XLIFF, XLSX, CSV, TSV or a page for review (HTML), by the name's ending."""
         kept = set(map(id, self))
         rows = [row for row in self._rows if id(row) in kept or not row.is_paired]
         if checked_format(output, _FORMATS) != "html":
@@ -68,20 +68,21 @@ class SentencePairs(Results[SentencePair]):
 
 @public(PairSettings)
 def pair(
-    first: StrPath,
-    second: StrPath,
+    first: Documents,
+    second: Documents,
     *,
     langs: Langs,
     model: Space | StrPath | None = None,
     output: Output | None = None,
-    page: StrPath | None = None,
+    page: OutputPath | None = None,
     unpaired: Output | None = None,
-    beads: StrPath | None = None,
+    beads: OutputPath | None = None,
     progress: Listener | None = None,
     **options: Unpack[PairOptions],
 ) -> SentencePairs:
     """Pair the sentences of two documents, or of the documents in two folders.
 
+    A list of paragraphs may stand for a document, and a mapping from name to text for a folder.
     `model` adds what it knows of the words. `page` names an HTML file for review, `unpaired` a
     table of the sentences left out, and `beads` a folder for the sentences' numbers.
     """
@@ -95,8 +96,7 @@ def pair(
     if model is not None:
         space = opened(model)
         known = functools.partial(known_to, space, space.direction(*pair_of_langs))
-    paths = os.fspath(first), os.fspath(second)
-    paired = paired_documents(paths, pair_of_langs, settings, known, progress)
+    paired = paired_documents((first, second), pair_of_langs, settings, known, progress)
     bitext = SentencePairs(paired, pair_of_langs)
     report(paired.rows, paired.unmatched, pair_of_langs)
     with replacing_together():
