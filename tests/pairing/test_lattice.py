@@ -1,4 +1,4 @@
-"""The lattice's sums, beside a list of every way through it."""
+"""The lattice's sums, beside a list of every path through it."""
 
 from collections import Counter
 from itertools import combinations, pairwise
@@ -10,14 +10,14 @@ from isogloss.pairing.anchors import heaviest_chain
 from isogloss.pairing.lattice import PAIRED, SHAPES, Band, posteriors
 
 
-def ways(band, scores, moves, i=0, j=0, kind=PAIRED):
+def paths(band, scores, moves, i=0, j=0, kind=PAIRED):
     node = band.starts[i] + j - band.low[i]
     if node == len(scores) - 1:
         yield 0, []
     for shape in np.flatnonzero(np.isfinite(scores[node])):
-        (m, n), own = SHAPES[shape], min(shape, PAIRED)
-        for weight, rest in ways(band, scores, moves, i + m, j + n, own):
-            yield weight + scores[node, shape] + moves[kind, own], [(node, shape), *rest]
+        (m, n), next_kind = SHAPES[shape], min(shape, PAIRED)
+        for weight, rest in paths(band, scores, moves, i + m, j + n, next_kind):
+            yield weight + scores[node, shape] + moves[kind, next_kind], [(node, shape), *rest]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -32,7 +32,7 @@ def test_posteriors(seed):
                     scores[band.starts[i] + j - band.low[i], shape] = -np.inf
     moves = np.log(random.dirichlet(np.ones(3), 3))
     expected, total = np.zeros(scores.shape), 0
-    for weight, beads in ways(band, scores, moves):
+    for weight, beads in paths(band, scores, moves):
         total += np.exp(weight)
         expected[tuple(zip(*beads, strict=True))] += np.exp(weight)
     assert posteriors(band, scores, moves)[-1] == pytest.approx(np.log(total), abs=1e-5)
@@ -42,14 +42,14 @@ def test_posteriors(seed):
 @pytest.mark.parametrize("seed", range(4))
 def test_heaviest_chain(seed):
     random = np.random.default_rng(seed)
-    weights = Counter({tuple(own): random.random() for own in random.integers(6, size=(10, 2))})
+    weights = Counter({tuple(point): random.random() for point in random.integers(6, size=(10, 2))})
     chains = (
-        own
+        chain
         for size in range(7)
-        for own in combinations(sorted(weights), size)
-        if all(a[0] < b[0] and a[1] < b[1] for a, b in pairwise(own))
+        for chain in combinations(sorted(weights), size)
+        if all(a[0] < b[0] and a[1] < b[1] for a, b in pairwise(chain))
     )
     found = heaviest_chain(*np.array(list(weights)).T, np.array(list(weights.values())))
     assert tuple(zip(*found, strict=True)) == max(
-        chains, key=lambda own: sum(map(weights.get, own))
+        chains, key=lambda chain: sum(map(weights.get, chain))
     )

@@ -1,4 +1,4 @@
-"""Where to look: a band around a chain of sentence pairs that share rare words."""
+"""Narrows the search to a band around a chain of sentence pairs that share rare words."""
 
 from itertools import pairwise
 
@@ -9,78 +9,82 @@ from isogloss.core.arrays import Floats, Ints, ranks_within
 from isogloss.core.jit import kernel
 from isogloss.pairing.lattice import Band
 
-CELLS_PER_SENTENCE = 45
-"""How many coincidences of rare words are looked at. It keeps the time linear."""
-_CANDIDATES = 2
-SLACK, MARGIN = 3, 3
-"""The band spans this many anchors on either side, lest one be wrong, and then these sentences."""
+_CELLS_PER_SENTENCE = 45
+"""How many co-occurrences of rare words are looked at. It keeps the time linear."""
+_CANDIDATES_PER_SENTENCE = 2
+_ANCHOR_SLACK = 3
+"""The band spans this many anchors on either side, in case one is wrong."""
+_SENTENCE_MARGIN = 3
+"""A gap may begin this many sentences earlier or later than the anchors say."""
 
 
-def coincidences(
+def candidate_anchors(
     first: csr_array, second: csr_array, links: csr_array
 ) -> tuple[Ints, Ints, Floats]:
-    """The best few pairs for each sentence, and their scores, from sentences by units."""
-    pairs = links.tocoo()
+    """Return the rows, columns and scores of the sentence pairs that share most rare links.
+
+    `first` and `second` say which units each sentence has.
+    """
+    pairs, sizes = links.tocoo(), (first.shape[0], second.shape[0])
     cells = first.sum(axis=0)[pairs.row] * second.sum(axis=0)[pairs.col]
     order = np.argsort(cells, kind="stable")
-    kept = order[np.cumsum(cells[order]) <= CELLS_PER_SENTENCE * (first.shape[0] + second.shape[0])]
-    rarities = np.log1p(min(first.shape[0], second.shape[0]) / np.sqrt(np.maximum(cells[kept], 1)))
+    kept = order[np.cumsum(cells[order]) <= _CELLS_PER_SENTENCE * sum(sizes)]
+    rarities = np.log1p(min(sizes) / np.sqrt(np.maximum(cells[kept], 1)))
     rare = csr_array((pairs.data[kept] * rarities, (pairs.row[kept], pairs.col[kept])), links.shape)
-    found = (first @ rare @ second.T).tocoo()
-    is_best = ranks_within(found.row, -found.data) < _CANDIDATES
-    is_best &= ranks_within(found.col, -found.data) < _CANDIDATES
-    return found.row[is_best], found.col[is_best], found.data[is_best]
+    scores = (first @ rare @ second.T).tocoo()
+    is_best = ranks_within(scores.row, -scores.data) < _CANDIDATES_PER_SENTENCE
+    is_best &= ranks_within(scores.col, -scores.data) < _CANDIDATES_PER_SENTENCE
+    return scores.row[is_best], scores.col[is_best], scores.data[is_best]
 
 
 def heaviest_chain(rows: Ints, columns: Ints, weights: Floats) -> tuple[Ints, Ints]:
-    """Of points that rise in both coordinates."""
+    """Choose the points that rise in both coordinates and have the greatest total weight."""
     order = np.lexsort((-columns, rows))
-    chosen = order[_chain(columns[order].astype(np.int64), weights[order].astype(np.float64))]
-    return rows[chosen], columns[chosen]
+    chain = _heaviest_rising(columns[order].astype(np.int64), weights[order].astype(np.float64))
+    return rows[order[chain]], columns[order[chain]]
 
 
 @kernel
-def _chain(columns: Ints, weights: Floats) -> Ints:
+def _heaviest_rising(columns: Ints, weights: Floats) -> Ints:
     # A Fenwick tree over the columns, of the points that end the heaviest chains.
     tree = np.full(columns.max() + 2 if len(columns) else 1, -1)
     totals, previous = np.zeros(len(columns) + 1), np.full(len(columns), -1)
     for point in range(len(columns)):
-        at = columns[point]
-        while at > 0:
-            if totals[tree[at]] > totals[previous[point]]:
-                previous[point] = tree[at]
-            at -= at & -at
-        totals[point], at = totals[previous[point]] + weights[point], columns[point] + 1
-        while at < len(tree):
-            if totals[point] > totals[tree[at]]:
-                tree[at] = point
-            at += at & -at
-    chosen, last = [0][:0], int(np.argmax(totals))
+        node = columns[point]
+        while node > 0:
+            if totals[tree[node]] > totals[previous[point]]:
+                previous[point] = tree[node]
+            node -= node & -node
+        totals[point] = totals[previous[point]] + weights[point]
+        node = columns[point] + 1
+        while node < len(tree):
+            if totals[point] > totals[tree[node]]:
+                tree[node] = point
+            node += node & -node
+    chain = []
+    last = int(np.argmax(totals))
     while 0 <= last < len(columns):
-        chosen.append(last)
+        chain.append(last)
         last = previous[last]
-    return np.array(chosen[::-1], np.int64)
+    return np.array(chain[::-1], np.int64)
 
 
-def band_around(rows: Ints, columns: Ints, documents: tuple[Ints, Ints], reach: int) -> Band:
-    """Within `reach` of the chain. `documents` holds where each side's documents begin."""
-    lows, highs = (
-        np.full(documents[0][-1] + 1, documents[1][-1]),
-        np.zeros(documents[0][-1] + 1, int),
-    )
-    for (top, bottom), (left, right) in zip(*map(pairwise, documents), strict=True):
-        own = slice(*np.searchsorted(rows, (top, bottom)))
-        down = np.concatenate([[top], rows[own] + 0.5, [bottom]])
-        across = np.concatenate([[left], columns[own], [right]])
+def band_around(rows: Ints, columns: Ints, document_starts: tuple[Ints, Ints], reach: int) -> Band:
+    """Make the band that follows a chain of anchors, at most `reach` sentences from it."""
+    height, width = (starts[-1] for starts in document_starts)
+    lows, highs = np.full(height + 1, width), np.zeros(height + 1, int)
+    for (top, bottom), (left, right) in zip(*map(pairwise, document_starts), strict=True):
+        in_document = slice(*np.searchsorted(rows, (top, bottom)))
+        chain_rows = np.concatenate([[top], rows[in_document] + 0.5, [bottom]])
+        chain_columns = np.concatenate([[left], columns[in_document], [right]])
         nodes = np.arange(top, bottom + 1)
-        after = np.searchsorted(down, nodes)
-        low = across[np.maximum(after - SLACK, 0)]
-        high = across[np.minimum(after + SLACK - 1, len(across) - 1)] + 1
-        line = [np.interp(nodes + step, down, across).astype(int) for step in (-1, 1)]
-        low, high = np.maximum(low, line[0] - reach), np.minimum(high, line[1] + reach)
-        # The margin goes both ways, so that a gap may begin a few sentences early or late.
-        low = low[np.maximum(nodes - top - MARGIN, 0)]
-        high = high[np.minimum(nodes - top + MARGIN, bottom - top)]
+        next_anchor = np.searchsorted(chain_rows, nodes)
+        low = chain_columns.take(next_anchor - _ANCHOR_SLACK, mode="clip")
+        high = chain_columns.take(next_anchor + _ANCHOR_SLACK - 1, mode="clip") + 1
+        low = np.maximum(low, np.interp(nodes - 1, chain_rows, chain_columns).astype(int) - reach)
+        high = np.minimum(high, np.interp(nodes + 1, chain_rows, chain_columns).astype(int) + reach)
+        low = low.take(nodes - top - _SENTENCE_MARGIN, mode="clip")
+        high = high.take(nodes - top + _SENTENCE_MARGIN, mode="clip")
         lows[nodes] = np.minimum(lows[nodes], np.maximum(low, left))
         highs[nodes] = np.maximum(highs[nodes], np.minimum(high, right) + 1)
     return Band.between(lows, highs)

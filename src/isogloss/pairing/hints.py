@@ -9,14 +9,20 @@ from scipy.sparse import csr_array, eye_array, vstack
 
 from isogloss.core.arrays import Floats, Ints, unit_rows
 from isogloss.core.messages import log
-from isogloss.pairing.units import Units, is_unspaced, romanised
+from isogloss.pairing.units import Units, is_unspaced, romanise
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import CosineSearch, row_blocks
 from isogloss.vectors.spellings import Spellings
 
-_LEAST_LIKENESS = 0.25
-_LINK_WEIGHT, _SHARPNESS, _NEIGHBOURS = 0.3, 15.0, 10
+_MIN_COGNATE_LETTERS = 4
+_MIN_COGNATE_SIMILARITY = 0.25
+_MIN_NAME_LETTERS = 5
+_NAME_CHARACTERS = 2, 3
+_MODEL_LINK_WEIGHT = 0.3
+_NEIGHBOURS = 10
+_SHARPNESS = 15.0
+"""A word's neighbours share its link by the softmax of _SHARPNESS * cosine."""
 
 
 class Hints(NamedTuple):
@@ -27,7 +33,7 @@ class Hints(NamedTuple):
     links: csr_array
 
     def between(self, first: Units, second: Units) -> csr_array:
-        return first.of_words(self.first).T @ self.links @ second.of_words(self.second)
+        return first.shares_of(self.first).T @ self.links @ second.shares_of(self.second)
 
 
 Knowledge = Callable[[list[str], list[str]], Hints]
@@ -35,97 +41,93 @@ Knowledge = Callable[[list[str], list[str]], Hints]
 
 
 def hinted_links(
-    sides: Sequence[tuple[Units, Units]], words: Sequence[list[list[str]]], known: Knowledge | None
+    units: Sequence[tuple[Units, Units]], words: Sequence[list[list[str]]], known: Knowledge | None
 ) -> list[csr_array]:
-    """Between each kind of units that the `words` of the two sides' sentences were cut into."""
-    lists = [list(dict.fromkeys(chain(*side))) for side in words]
-    hints = [source(*lists) for source in (_spelt_alike, _transcribed, known) if source]
-    return [sum((own.between(*units) for own in hints), _identical(*units)) for units in sides]
-
-
-def _spelt_alike(first: Iterable[str], second: Iterable[str]) -> Hints:
-    """Names, loan words and cognates, in any two alphabets."""
-    ones, others = (
-        [
-            word
-            for word in dict.fromkeys(words)
-            if len(word) > 3 and word.isalpha() and not is_unspaced(word)
-        ]
-        for words in (first, second)
-    )
-    parts = [csr_array((0, len(others)))]
-    spellings = Spellings(list(map(romanised, others)))
-    for block in row_blocks(len(ones), len(others)):
-        likeness = spellings.similarities(list(map(romanised, ones[block])))
-        likeness.data = likeness.data * (likeness.data >= _LEAST_LIKENESS)
-        likeness.eliminate_zeros()
-        parts.append(likeness)
-    return Hints(ones, others, vstack(parts, format="csr"))
-
-
-def _transcribed(first: list[str], second: list[str]) -> Hints:
-    """Names in a script without spaces and their usual spelling, such as 清扬 and Qingyang."""
-    pairs = [*_spellings(first, second), *(own[::-1] for own in _spellings(second, first))]
-    return Hints(
-        [own for own, _ in pairs], [own for _, own in pairs], eye_array(len(pairs), format="csr")
-    )
-
-
-def _spellings(runs: list[str], words: list[str]) -> list[tuple[str, str]]:
-    spelt = {word for word in words if len(word) > 4 and word.isascii()}
-    found = {}
-    for run in filter(is_unspaced, runs if spelt else ()):
-        syllables = list(map(romanised, run))
-        for size in (2, 3):
-            for at in range(len(run) - size + 1):
-                if (word := "".join(syllables[at : at + size])) in spelt:
-                    found[run[at : at + size]] = word
-    return list(found.items())
-
-
-def _identical(first: Units, second: Units) -> csr_array:
-    pairs = [
-        (own, second.numbers[unit]) for unit, own in first.numbers.items() if unit in second.numbers
+    """Return the links for each kind of `units` that the two sides' `words` were cut into."""
+    vocabularies = [list(dict.fromkeys(chain(*side))) for side in words]
+    hints = [link(*vocabularies) for link in (_link_cognates, _link_names, known) if link]
+    return [
+        sum((hint.between(*sides) for hint in hints), _link_identical(*sides)) for sides in units
     ]
-    rows, columns = np.array(pairs, int).reshape(-1, 2).T
-    shape = len(first.numbers), len(second.numbers)
+
+
+def _link_cognates(first: list[str], second: list[str]) -> Hints:
+    """Link names, loan words and cognates by their spelling, in any two alphabets."""
+    first, second = (list(filter(_may_be_cognate, words)) for words in (first, second))
+    parts = [csr_array((0, len(second)))]
+    spellings = Spellings(list(map(romanise, second)))
+    for block in row_blocks(len(first), len(second)):
+        similarities = spellings.similarities(list(map(romanise, first[block])))
+        similarities.data[similarities.data < _MIN_COGNATE_SIMILARITY] = 0
+        similarities.eliminate_zeros()
+        parts.append(similarities)
+    return Hints(first, second, vstack(parts, format="csr"))
+
+
+def _may_be_cognate(word: str) -> bool:
+    return len(word) >= _MIN_COGNATE_LETTERS and word.isalpha() and not is_unspaced(word)
+
+
+def _link_names(first: list[str], second: list[str]) -> Hints:
+    """Link names in a script without spaces to their usual spelling, such as 清扬 to Qingyang."""
+    forward, reverse = _find_transcriptions(first, second), _find_transcriptions(second, first)
+    links = eye_array(len(forward) + len(reverse), format="csr")
+    return Hints([*forward, *reverse.values()], [*forward.values(), *reverse], links)
+
+
+def _find_transcriptions(runs: list[str], words: list[str]) -> dict[str, str]:
+    names = {word for word in words if len(word) >= _MIN_NAME_LETTERS and word.isascii()}
+    transcriptions = {}
+    for run in filter(is_unspaced, runs if names else ()):
+        syllables = list(map(romanise, run))
+        for size in _NAME_CHARACTERS:
+            for start in range(len(run) - size + 1):
+                if (name := "".join(syllables[start : start + size])) in names:
+                    transcriptions[run[start : start + size]] = name
+    return transcriptions
+
+
+def _link_identical(first: Units, second: Units) -> csr_array:
+    shared = [unit for unit in first.numbers if unit in second.numbers]
+    rows, columns = (
+        np.array([side.numbers[unit] for unit in shared], int) for side in (first, second)
+    )
     # A word that is far commoner on one side is another word there, or was left untranslated.
     ratios = first.shares[rows] / second.shares[columns]
+    shape = len(first.numbers), len(second.numbers)
     return csr_array((np.minimum(ratios, 1 / ratios) ** 0.5, (rows, columns)), shape)
 
 
-def known_to(space: Space, langs: tuple[str, str], *texts: Iterable[str]) -> Hints:
-    """A model's links between the documents' words, and their nearest vectors."""
-    sides = [space[lang] for lang in langs]
-    rows = [_rows(side, own) for side, own in zip(sides, texts, strict=True)]
-    words = [[side.words[row] for row in own] for side, own in zip(sides, rows, strict=True)]
-    links = csr_array((len(rows[0]), len(rows[1])))
-    if not all(map(len, rows)):
+def known_to(space: Space, langs: tuple[str, str], *vocabularies: Iterable[str]) -> Hints:
+    """Link the documents' words by a model's lexicon, and by their nearest vectors in it."""
+    source, target = (space[lang] for lang in langs)
+    rows, columns = map(_known_rows, (source, target), vocabularies)
+    words = [source.words[row] for row in rows], [target.words[row] for row in columns]
+    if not (len(rows) and len(columns)):
         log.warning("the model knows no word of one side, so it is not used")
-        return Hints(words[0], words[1], links)
-    vectors = [unit_rows(side.vectors[own]) for side, own in zip(sides, rows, strict=True)]
+        return Hints(*words, csr_array((len(rows), len(columns))))
+    vectors = unit_rows(source.vectors[rows]), unit_rows(target.vectors[columns])
     links = nearest_links(*vectors) + nearest_links(*vectors[::-1]).T
-    if route := space.lexicon(sides[0].lang, sides[1].lang).route:
-        linked = route.linked(rows[0])
-        counts = route.source.counts[rows[0][linked.queries]], route.target.counts[linked.columns]
+    if route := space.lexicon(source.lang, target.lang).route:
+        linked = route.linked(rows)
+        counts = route.source.counts[rows[linked.queries]], route.target.counts[linked.columns]
         # The model's corpus is of another kind, so its common words must not drown the documents'.
-        weights = _LINK_WEIGHT * linked.weights / np.maximum(np.maximum(*counts), 1) ** 0.5
-        shape = len(rows[0]), len(route.target.counts)
-        links = links + csr_array((weights, (linked.queries, linked.columns)), shape)[:, rows[1]]
-    return Hints(words[0], words[1], links)
+        weights = _MODEL_LINK_WEIGHT * linked.weights / np.maximum(np.maximum(*counts), 1) ** 0.5
+        shape = len(rows), len(route.target.counts)
+        links = links + csr_array((weights, (linked.queries, linked.columns)), shape)[:, columns]
+    return Hints(*words, links)
 
 
-def _rows(side: Embedding, texts: Iterable[str]) -> Ints:
-    vocabulary = side.vocabulary
-    keys = vocabulary.pipeline.term_words(" ".join(dict.fromkeys(texts)))
-    return np.array(
-        [vocabulary.ids[key] for key in dict.fromkeys(keys) if key in vocabulary.ids], int
-    )
+def _known_rows(embedding: Embedding, words: Iterable[str]) -> Ints:
+    ids = embedding.vocabulary.ids
+    keys = embedding.vocabulary.pipeline.term_words(" ".join(words))
+    return np.array([ids[key] for key in dict.fromkeys(keys) if key in ids], int)
 
 
-def nearest_links(vectors: Floats, others: Floats) -> csr_array:
-    columns, cosines = CosineSearch(vectors, others).nearest(vectors, _NEIGHBOURS)
+def nearest_links(vectors: Floats, candidates: Floats) -> csr_array:
+    """Link each vector to its nearest candidates, with weights that sum to at most 1."""
+    columns, cosines = CosineSearch(vectors, candidates).nearest(vectors, _NEIGHBOURS)
     weights = np.exp(_SHARPNESS * (cosines - cosines[:, :1]))
     weights *= np.maximum(cosines, 0) / weights.sum(axis=1, keepdims=True)
     starts = np.arange(len(vectors) + 1) * columns.shape[1]
-    return csr_array((weights.ravel(), columns.ravel(), starts), (len(vectors), len(others)))
+    return csr_array((weights.ravel(), columns.ravel(), starts), (len(vectors), len(candidates)))

@@ -1,4 +1,4 @@
-"""All ways through a band of two sentence sequences, each way a series of beads."""
+"""Forward-backward and decoding over all paths of beads through a band of two texts."""
 
 import math
 from typing import NamedTuple
@@ -14,12 +14,15 @@ SHAPES = np.array(
         (2, 3), (3, 2), (3, 3), (1, 5), (5, 1), (2, 4), (4, 2), (1, 6), (6, 1),
     ]
 )  # fmt: skip
-"""The sentences on each side of a bead. The first two leave a sentence out."""
-GAPS, PAIRED = 2, 2
+"""The sentences on each side of a bead, with the commonest shapes first."""
+COMMON_SHAPES = 8
+MAX_SENTENCES = int(SHAPES.max())
+GAPS = 2
+"""The first so many shapes leave a sentence out."""
+PAIRED = GAPS
 """A bead's kind is its shape if that is a gap, and otherwise PAIRED."""
 _BEAD_COST = 0.2
-_RELATED, _CHANGE = 0.95, 1e-4
-"""The chances that two texts begin as translations, and that this changes after a bead."""
+"""Decoding subtracts it from each bead's posterior, or small beads would win by their number."""
 
 
 class Band(NamedTuple):
@@ -35,7 +38,7 @@ class Band(NamedTuple):
 
     @classmethod
     def between(cls, low: Ints, high: Ints) -> "Band":
-        """Widened until every node lies on some way."""
+        """Make a band of these bounds, widened until every node lies on some path."""
         low = np.minimum.accumulate(np.maximum(low, 0)[::-1])[::-1].astype(np.int64)
         high = np.maximum.accumulate(high).astype(np.int64)
         high[:-1] = np.maximum(high[:-1], low[1:] + 1)
@@ -43,18 +46,16 @@ class Band(NamedTuple):
 
     @classmethod
     def near(cls, beads: "Beads", margin: int) -> "Band":
-        """Within so many sentences of a way, on either side."""
+        """Make the band that lies within so many sentences of a path."""
         rows = np.arange(beads.first[-1] + 1)
         before = np.maximum(np.searchsorted(beads.first, rows - margin) - 1, 0)
         after = np.searchsorted(beads.first, rows + margin, "right") - 1
-        return cls.between(
-            beads.second[before], np.minimum(beads.second[after] + margin, beads.second[-1]) + 1
-        )
+        high = np.minimum(beads.second[after] + margin, beads.second[-1]) + 1
+        return cls.between(beads.second[before], high)
 
-    def nodes(self, rows: Ints, columns: Ints) -> Ints:
-        """-1 outside the band."""
-        is_inside = (self.low[rows] <= columns) & (columns < self.high[rows])
-        return np.where(is_inside, self.starts[rows] + columns - self.low[rows], -1)
+    def nodes_of(self, beads: "Beads") -> Ints:
+        """Return the nodes of a path that lies within the band."""
+        return self.starts[beads.first] + beads.second - self.low[beads.first]
 
 
 class Beads(NamedTuple):
@@ -74,23 +75,42 @@ class Beads(NamedTuple):
         return (sizes[:, None] == SHAPES).all(axis=2).argmax(axis=1)
 
 
+def best_beads(band: Band, scores: Floats, moves: Floats) -> tuple[Beads, Floats]:
+    """Return the best path, and each bead's log likelihood ratio. `scores` become posteriors."""
+    reached = posteriors(band, scores, moves)
+    _pool_gaps(band, scores)
+    beads = Beads(*_decode(band, scores))
+    return beads, np.diff(reached[band.nodes_of(beads)])
+
+
+def chances_of(beads: Beads, band: Band, scores: Floats, moves: Floats) -> Floats:
+    """Return the posteriors of beads under other scores than those that chose them."""
+    posteriors(band, scores, moves)
+    _pool_gaps(band, scores)
+    return np.minimum(scores[band.nodes_of(beads)[:-1], beads.shapes], 1)
+
+
+def log_likelihood(band: Band, scores: Floats, moves: Floats) -> float:
+    return _forward(band, scores, moves)[1][-1]
+
+
 @leaf_kernel
 def node_at(band: Band, i: int, j: int) -> int:
-    """-1 outside the band."""
+    """Return the node's number, or -1 outside the band."""
     if i >= len(band.low) or not band.low[i] <= j < band.high[i]:
         return -1
     return band.starts[i] + j - band.low[i]
 
 
 @kernel
-def _added(one: float, other: float) -> float:
+def _log_add(one: float, other: float) -> float:
     high, low = max(one, other), min(one, other)
     return high if low < high - 20 or low == -np.inf else high + math.log1p(math.exp(low - high))
 
 
 @kernel
-def forward(band: Band, scores: Floats, moves: Floats) -> tuple[Floats, Floats]:
-    """The log weight of all ways to each node: going on by each kind of bead, and in all.
+def _forward(band: Band, scores: Floats, moves: Floats) -> tuple[Floats, Floats]:
+    """Return the log weight of all paths to each node: going on by each kind of bead, and in all.
 
     `moves[a, b]` is the log chance that a bead of kind b follows one of kind a.
     """
@@ -100,54 +120,53 @@ def forward(band: Band, scores: Floats, moves: Floats) -> tuple[Floats, Floats]:
         for j in range(band.low[i], band.high[i]):
             node = node_at(band, i, j)
             # Until now the row has held the weight of arriving by each kind.
-            a, b, c = leaving[node, 0], leaving[node, 1], leaving[node, 2]
-            reached[node] = _added(_added(a, b), c)
+            first_gap, second_gap, paired = leaving[node, 0], leaving[node, 1], leaving[node, 2]
+            reached[node] = _log_add(_log_add(first_gap, second_gap), paired)
             for kind in range(3):
-                before = _added(a + moves[0, kind], b + moves[1, kind])
-                leaving[node, kind] = _added(before, c + moves[2, kind])
+                after_gap = _log_add(first_gap + moves[0, kind], second_gap + moves[1, kind])
+                leaving[node, kind] = _log_add(after_gap, paired + moves[PAIRED, kind])
             for shape in range(scores.shape[1]):
                 if scores[node, shape] > -np.inf:
-                    end, kind = (
-                        node_at(band, i + SHAPES[shape, 0], j + SHAPES[shape, 1]),
-                        min(shape, PAIRED),
-                    )
-                    leaving[end, kind] = _added(
-                        leaving[end, kind], leaving[node, kind] + scores[node, shape]
-                    )
+                    end = node_at(band, i + SHAPES[shape, 0], j + SHAPES[shape, 1])
+                    kind = min(shape, PAIRED)
+                    weight = leaving[node, kind] + scores[node, shape]
+                    leaving[end, kind] = _log_add(leaving[end, kind], weight)
     return leaving, reached
 
 
 @kernel
 def posteriors(band: Band, scores: Floats, moves: Floats) -> Floats:
-    """Turn the beads' log weights into their chances, and give that of all ways to each node."""
-    leaving, reached = forward(band, scores, moves)
+    """Turn the beads' log weights into posteriors, and return the forward weight of each node."""
+    leaving, reached = _forward(band, scores, moves)
     # Going back, each row is replaced by the weight of all that follows a bead of each kind.
-    rest, onward, total = leaving, np.empty(3), reached[-1]
-    rest[-1] = 0
+    backward, onward, total = leaving, np.empty(3), reached[-1]
+    backward[-1] = 0
     scores[-1] = 0
     for i in range(len(band.low) - 1, -1, -1):
-        for j in range(band.high[i] - 1 - (i == len(band.low) - 1), band.low[i] - 1, -1):
+        for j in range(band.high[i] - 1, band.low[i] - 1, -1):
             node = node_at(band, i, j)
+            if node == len(scores) - 1:
+                continue
             onward[:] = -np.inf
             for shape in range(scores.shape[1]):
-                score, scores[node, shape] = scores[node, shape], 0
+                score = scores[node, shape]
+                scores[node, shape] = 0
                 if score > -np.inf:
-                    end, kind = (
-                        node_at(band, i + SHAPES[shape, 0], j + SHAPES[shape, 1]),
-                        min(shape, PAIRED),
-                    )
-                    weight = score + rest[end, kind]
-                    onward[kind] = _added(onward[kind], weight)
+                    end = node_at(band, i + SHAPES[shape, 0], j + SHAPES[shape, 1])
+                    kind = min(shape, PAIRED)
+                    weight = score + backward[end, kind]
+                    onward[kind] = _log_add(onward[kind], weight)
+                    # The floor keeps a possible bead's posterior above 0 in float32.
                     scores[node, shape] = math.exp(max(leaving[node, kind] + weight - total, -60))
             for kind in range(3):
-                after = _added(moves[kind, 0] + onward[0], moves[kind, 1] + onward[1])
-                rest[node, kind] = _added(after, moves[kind, 2] + onward[2])
+                by_gap = _log_add(moves[kind, 0] + onward[0], moves[kind, 1] + onward[1])
+                backward[node, kind] = _log_add(by_gap, moves[kind, PAIRED] + onward[PAIRED])
     return reached
 
 
 @kernel
 def _pool_gaps(band: Band, chances: Floats) -> None:
-    """Whether a sentence is left out matters, but not where."""
+    """Give each gap the chance that its sentence is left out anywhere."""
     first_out, second_out = np.zeros(len(band.low)), np.zeros(band.high[-1])
     for i in range(len(band.low)):
         for j in range(band.low[i], band.high[i]):
@@ -160,54 +179,25 @@ def _pool_gaps(band: Band, chances: Floats) -> None:
 
 
 @kernel
-def surest_way(band: Band, chances: Floats) -> tuple[Ints, Ints, Floats]:
-    """The beads whose chances, less a cost for each, have the greatest sum."""
-    _pool_gaps(band, chances)
+def _decode(band: Band, chances: Floats) -> tuple[Ints, Ints, Floats]:
+    """Find the path whose posteriors, less a cost for each bead, have the greatest sum."""
     gains, choices = np.zeros(band.starts[-1]), np.zeros(band.starts[-1], np.int8)
     for i in range(len(band.low) - 1, -1, -1):
-        for j in range(band.high[i] - 1 - (i == len(band.low) - 1), band.low[i] - 1, -1):
-            node, best = node_at(band, i, j), -np.inf
+        for j in range(band.high[i] - 1, band.low[i] - 1, -1):
+            node = node_at(band, i, j)
+            best = 0.0 if node == len(gains) - 1 else -np.inf
             for shape in range(chances.shape[1]):
                 end = node_at(band, i + SHAPES[shape, 0], j + SHAPES[shape, 1])
                 gain = chances[node, shape] - _BEAD_COST + gains[end]
                 if end >= 0 and (chances[node, shape] > 0 or shape < GAPS) and gain > best:
                     best, choices[node] = gain, shape
             gains[node] = best
-    first, second, found = [0], [0], [0.0]
-    while first[-1] + 1 < len(band.low) or second[-1] + 1 < band.high[-1]:
-        node = node_at(band, first[-1], second[-1])
-        found.append(min(chances[node, choices[node]], 1.0))
+    first, second = [0], [0]
+    path_chances = []
+    node = 0
+    while node < len(gains) - 1:
+        path_chances.append(min(chances[node, choices[node]], 1.0))
         first.append(first[-1] + SHAPES[choices[node], 0])
         second.append(second[-1] + SHAPES[choices[node], 1])
-    return np.array(first), np.array(second), np.array(found[1:])
-
-
-@kernel
-def relatedness(evidence: Floats) -> Floats:
-    """The chance that each bead lies in a stretch that is a translation at all.
-
-    `evidence` is each bead's log likelihood ratio against unrelated text. Some way through is
-    always the best one, even between two texts that have nothing in common.
-    """
-    odds = evidence.copy()
-    for direction in (1, -1):
-        carried = math.log(_RELATED / (1 - _RELATED)) * (direction > 0)
-        for bead in np.arange(len(odds))[::direction]:
-            odds[bead] += carried
-            ratio = math.exp(min(max(carried + evidence[bead], -30.0), 30.0))
-            carried = math.log((ratio + _CHANGE) / (1 + ratio * _CHANGE))
-    return 1 / (1 + np.exp(-np.maximum(odds, -30.0)))
-
-
-def best_beads(band: Band, scores: Floats, moves: Floats) -> tuple[Beads, Floats]:
-    """With the evidence for each. `scores` is left holding the chances of all beads."""
-    reached = posteriors(band, scores, moves)
-    beads = Beads(*surest_way(band, scores))
-    return beads, np.diff(reached[band.nodes(*beads[:2])])
-
-
-def chances_of(beads: Beads, band: Band, scores: Floats, moves: Floats) -> Floats:
-    """By other scores than those that chose them."""
-    posteriors(band, scores, moves)
-    _pool_gaps(band, scores)
-    return np.minimum(scores[band.nodes(*beads[:2])[:-1], beads.shapes], 1)
+        node = node_at(band, first[-1], second[-1])
+    return np.array(first), np.array(second), np.array(path_chances)

@@ -1,4 +1,4 @@
-"""Which documents translate which, by their rare words and the lengths of their sentences."""
+"""Matches documents by their rare words and the lengths of their sentences."""
 
 from collections.abc import Sequence
 
@@ -6,33 +6,40 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Ints
-from isogloss.pairing.form_model import FormModel, outlines_of
+from isogloss.pairing.form_model import FormModel
 from isogloss.pairing.hints import Knowledge, hinted_links
-from isogloss.pairing.lattice import Band, forward
-from isogloss.pairing.rounds import COMMON_SHAPES, Documents
+from isogloss.pairing.lattice import COMMON_SHAPES, Band, log_likelihood
+from isogloss.pairing.outlines import SideDocuments, outline_sides
 from isogloss.pairing.sentences import Sentence
-from isogloss.pairing.units import KINDS, Units, words_of
+from isogloss.pairing.units import LONG_UNITS, Units, split_words
 from isogloss.vectors.neighbours import row_blocks
 
-_CANDIDATES, _OPENING = 8, 120
-"""For so many likely partners of a document, so many of its sentences are aligned on trial."""
-_WORDS_WEIGHT, _SIZE_WEIGHT = 12.0, 3.0
+_TRIAL_PARTNERS = 8
+"""The opening of each document is aligned with those of so many likely partners."""
+_TRIAL_SENTENCES = 120
+_TRIAL_REACH = 10
+# A match scores COSINE_WEIGHT * cosine - SIZE_WEIGHT * |log of the size ratio| + the trial's fit.
+_COSINE_WEIGHT = 12.0
+_SIZE_WEIGHT = 3.0
 
 
 def matched_by_content(
-    first: Documents, second: Documents, known: Knowledge | None
+    first: SideDocuments, second: SideDocuments, known: Knowledge | None
 ) -> list[tuple[int, int]]:
-    """Every document of the smaller side may get a partner: aligning will show which are wrong."""
-    sizes = [np.array([_ends(own)[-1] for own in side]) for side in (first, second)]
-    ratio = np.median(sizes[1]) / np.median(sizes[0])
-    ones, others = _bags(first, second, known)
+    """Give documents partners greedily. Pairing their sentences will show which are wrong."""
+    first_sizes, second_sizes = (
+        np.array([_sentence_ends(document)[-1] for document in side]) for side in (first, second)
+    )
+    usual_ratio = np.median(second_sizes) / np.median(first_sizes)
+    first_bags, second_bags = _bags_of_units(first, second, known)
     trials = []
     for block in row_blocks(len(first), len(second)):
-        scores = _WORDS_WEIGHT * (ones[block] @ others.T).toarray()
-        scores -= _SIZE_WEIGHT * abs(np.log(sizes[1] / sizes[0][block, None] / ratio))
-        for row, own in enumerate(scores, block.start):
-            for column in np.argsort(-own)[:_CANDIDATES].tolist():
-                trials.append((own[column] + _fit(first[row], second[column]), row, column))
+        scores = _COSINE_WEIGHT * (first_bags[block] @ second_bags.T).toarray()
+        scores -= _SIZE_WEIGHT * abs(np.log(second_sizes / first_sizes[block, None] / usual_ratio))
+        for row, row_scores in enumerate(scores, block.start):
+            for column in np.argsort(-row_scores)[:_TRIAL_PARTNERS].tolist():
+                fit = _align_openings(first[row], second[column])
+                trials.append((row_scores[column] + fit, row, column))
     partners: dict[int, int] = {}
     taken = set()
     for _, row, column in sorted(trials, reverse=True):
@@ -42,30 +49,39 @@ def matched_by_content(
     return sorted(partners.items())
 
 
-def _ends(document: Sequence[Sentence]) -> Ints:
-    return np.cumsum([len(own.text) for own in document])
+def _sentence_ends(document: Sequence[Sentence]) -> Ints:
+    return np.cumsum([len(sentence.text) for sentence in document])
 
 
-def _bags(first: Documents, second: Documents, known: Knowledge | None) -> list[csr_array]:
-    """Of the units that have a counterpart, weighted by rarity, in the second side's columns."""
-    words = [
-        [list(dict.fromkeys(words_of(" ".join(own.text for own in document)))) for document in side]
-        for side in (first, second)
-    ]
-    one, other = (Units.of(side, KINDS[-1], longest=None) for side in words)
-    links = hinted_links([(one, other)], words, known)[0]
-    bags = (one.incidence @ links).minimum(1), other.incidence * links.sum(axis=0).clip(max=1)
-    rarities = np.log((len(first) + len(second) + 1) / (sum(own.sum(axis=0) for own in bags) + 1))
-    weighted = [csr_array(own * rarities.clip(min=0)) for own in bags]
-    return [csr_array(own / np.sqrt((own * own).sum(axis=1) + 1)[:, None]) for own in weighted]
+def _bags_of_units(
+    first: SideDocuments, second: SideDocuments, known: Knowledge | None
+) -> list[csr_array]:
+    """Return each side's IDF vectors, over the second side's units that have a counterpart."""
+    words = [list(map(_distinct_words, side)) for side in (first, second)]
+    first_units, second_units = (Units.of(side, LONG_UNITS, max_tokens=None) for side in words)
+    (links,) = hinted_links([(first_units, second_units)], words, known)
+    bags = (
+        (first_units.incidence @ links).minimum(1),
+        second_units.incidence * links.sum(axis=0).clip(max=1),
+    )
+    idf = np.log((len(first) + len(second) + 1) / (sum(bag.sum(axis=0) for bag in bags) + 1))
+    weighted = [csr_array(bag * idf.clip(min=0)) for bag in bags]
+    return [csr_array(bag / np.sqrt((bag * bag).sum(axis=1) + 1)[:, None]) for bag in weighted]
 
 
-def _fit(first: Sequence[Sentence], second: Sequence[Sentence]) -> float:
-    """How far the lengths of the opening sentences agree, in about standard deviations."""
-    ones, others, size = _ends(first), _ends(second), min(len(first), _OPENING)
-    other_size = np.searchsorted(others / others[-1], ones[size - 1] / ones[-1]) + 1
-    first, second = first[:size], second[: min(other_size, 3 * _OPENING)]
-    form = FormModel(*outlines_of([first], [second]))
-    line = np.linspace(0, len(second), size + 1).astype(int)
-    band = Band.between(line - 10, np.minimum(line + 10, len(second)) + 1)
-    return forward(band, form.scores(band, COMMON_SHAPES), form.moves)[1][-1] / size**0.5
+def _distinct_words(document: Sequence[Sentence]) -> list[str]:
+    return list(dict.fromkeys(split_words(" ".join(sentence.text for sentence in document))))
+
+
+def _align_openings(first: Sequence[Sentence], second: Sequence[Sentence]) -> float:
+    """Return how well the forms of the opening sentences agree, in about standard deviations."""
+    first_ends, second_ends = _sentence_ends(first), _sentence_ends(second)
+    first = first[:_TRIAL_SENTENCES]
+    share = first_ends[len(first) - 1] / first_ends[-1]
+    same_share = np.searchsorted(second_ends / second_ends[-1], share) + 1
+    second = second[: min(same_share, 3 * _TRIAL_SENTENCES)]
+    form = FormModel(*outline_sides([first], [second]))
+    diagonal = np.linspace(0, len(second), len(first) + 1).astype(int)
+    high = np.minimum(diagonal + _TRIAL_REACH, len(second)) + 1
+    band = Band.between(diagonal - _TRIAL_REACH, high)
+    return log_likelihood(band, form.score(band, COMMON_SHAPES), form.moves) / len(first) ** 0.5

@@ -1,7 +1,8 @@
 """Kernels: how much likelier a bead's words are, given its other side, than they are by chance.
 
 Each token is explained by the other side's tokens, most of all by those at the same relative
-place. Nothing that was learnt from a sentence's own bead counts for that sentence.
+position. Nothing that was learnt from a sentence's bead counts for that sentence. Throughout, `a`
+counts the tokens of the first side and `b` those of the second.
 """
 
 import math
@@ -11,21 +12,31 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import float32, kernel, leaf_kernel
-from isogloss.pairing.lattice import GAPS, SHAPES, Band, Beads, node_at
-from isogloss.pairing.units import LONGEST_SENTENCE
+from isogloss.pairing.lattice import GAPS, MAX_SENTENCES, SHAPES, Band, Beads, node_at
+from isogloss.pairing.units import MAX_TOKENS
 
 DISCOUNT = 0.05
 """Taken from every count, so that a faint link says nothing."""
-_WIDTH, _TRUST = 0.2, 0.65
-"""How far a word's translation usually is from its own relative place, and how often it has one."""
-_POWER, _LEAST_LINK, _LEAST_RATIO = 0.6, 0.025, 0.7
+_DISTORTION = 0.2
+"""How far a word's translation usually is from the word's relative position."""
+_TRANSLATED_SHARE = 0.65
+"""The chance that the other side explains a token."""
+_LINK_EXPONENT = 0.6
+"""A link counts for (forward posterior * reverse posterior) ** _LINK_EXPONENT."""
+_MIN_LINK = 0.025
+_MIN_CUE_RATIO = 0.7
+_SCAN_FACTOR = 8
+"""A row of counts is scanned, not bisected, up to this many slots for each token sought."""
+_FACTORS_PER_LOG = 32
+"""So many ratios can be multiplied without overflow, which saves as many logarithms."""
+# The columns of a cue: two linked tokens, and how much likelier each makes the other.
+_FIRST_TOKEN, _SECOND_TOKEN, _FORWARD_RATIO, _REVERSE_RATIO = range(4)
 
 
-class Tokens(NamedTuple):
-    """One side."""
-
+class SideTokens(NamedTuple):
     units: Ints
     starts: Ints
+    """Of each sentence."""
     rarities: Floats
     """By unit, 1 over its share of the text."""
     scales: Floats
@@ -34,111 +45,47 @@ class Tokens(NamedTuple):
     """The running sum, by token, of the chance that it translates as no particular unit."""
 
 
+class TokenSpan(NamedTuple):
+    """What `SideTokens` says of each token in a span, laid out for vector instructions."""
+
+    positions: Floats
+    """Within the span, from 0 to 1."""
+    scales: Floats
+    rarities: Floats
+    unknown: Floats
+
+
 class LinkCounts(NamedTuple):
-    """Links between units. Bead n gave `own[own_starts[n]:own_starts[n + 1]]` to those `slots`."""
+    """Expected links as a CSR matrix of first units by second units, and each bead's part."""
 
     starts: Ints
-    seconds: Ints
+    second_units: Ints
     links: Floats
     bead_of: Ints
-    own_starts: Ints
-    slots: Ints
-    own: Floats
+    """By first sentence."""
+    bead_starts: Ints
+    bead_slots: Ints
+    bead_links: Floats
 
 
-@kernel
-def _leave_out(counts: LinkCounts, sentence: int, sign: float) -> None:
-    bead = counts.bead_of[sentence]
-    for at in range(counts.own_starts[bead], counts.own_starts[bead + 1]):
-        counts.links[counts.slots[at]] += sign * counts.own[at]
+class CueWindow(NamedTuple):
+    """The links that matter, for the few first sentences that a bead can span.
 
+    Sentence i has layer `i % MAX_SENTENCES`. Its cues with second sentence j begin at
+    `starts[layer, j - lows[i]]`.
+    """
 
-@kernel
-def _links_between(
-    counts: LinkCounts,
-    first: Tokens,
-    second: Tokens,
-    sentence: int,
-    start: int,
-    stop: int,
-    places: Ints,
-) -> Floats:
-    """By second token of `start:stop`, and first token of the sentence. `places` is all -1."""
-    units = first.units[first.starts[sentence] : first.starts[sentence + 1]]
-    links = np.zeros((stop - start, len(units)), np.float32)
-    for b in range(stop - start):
-        places[second.units[start + b]] = b
-    _leave_out(counts, sentence, -1.0)
-    for a in range(len(units)):
-        low, high = counts.starts[units[a]], counts.starts[units[a] + 1]
-        if high - low < 8 * len(links):
-            for slot in range(low, high):
-                if places[counts.seconds[slot]] >= 0:
-                    links[places[counts.seconds[slot]], a] = max(counts.links[slot] - DISCOUNT, 0)
-            continue
-        for b in range(len(links)):
-            slot, size = low, high - low
-            while size > 1:
-                half = size >> 1
-                slot += half if counts.seconds[slot + half] <= second.units[start + b] else 0
-                size -= half
-            if counts.seconds[slot] == second.units[start + b]:
-                links[b, a] = max(counts.links[slot] - DISCOUNT, 0)
-    _leave_out(counts, sentence, 1.0)
-    for b in range(len(links)):
-        last = places[second.units[start + b]]
-        for a in range(len(units) if last > b else 0):
-            links[b, a] = links[last, a]
-    for b in range(len(links)):
-        places[second.units[start + b]] = -1
-    return links
-
-
-@kernel
-def _nearness(distance: float) -> float:
-    """A density over the difference of two relative places, which averages about 1."""
-    peak = float32(0.7 * _WIDTH / (3.0 - 4.0 * _WIDTH))
-    return float32(0.3) + peak / (float32(_WIDTH * _WIDTH) + distance * distance)
-
-
-@kernel
-def _facts(side: Tokens, start: int, stop: int) -> Floats:
-    """A row each for some tokens' relative places, scales, rarities and unknown shares."""
-    facts = np.empty((4, stop - start), np.float32)
-    for at in range(start, stop):
-        facts[0, at - start] = (at - start + 0.5) / (stop - start)
-        facts[1, at - start], facts[2, at - start] = side.scales[at], side.rarities[side.units[at]]
-        facts[3, at - start] = side.unknown[at + 1] - side.unknown[at]
-    return facts
-
-
-@kernel
-def _agreement(links: Floats, first: Floats, second: Floats) -> None:
-    """Turn link counts into the product of each link's chances in the two directions."""
-    of_first = np.zeros(links.shape[1], np.float32)
-    for b in range(len(links)):
-        place, scale, rarity, unknown = second[0, b], second[1, b], second[2, b], second[3, b]
-        total = float32(0)
-        for a in range(links.shape[1]):
-            near = _nearness(first[0, a] - place)
-            forward = near * (first[3, a] + links[b, a] * first[1, a] * rarity)
-            reverse = near * (unknown + links[b, a] * scale * first[2, a])
-            total += forward
-            of_first[a] += reverse
-            links[b, a] = forward * reverse
-        for a in range(links.shape[1]):
-            links[b, a] /= total
-    for b in range(len(links)):
-        for a in range(links.shape[1]):
-            links[b, a] /= of_first[a]
+    cues: Floats
+    starts: Ints
+    lows: Ints
 
 
 @kernel
 def expected_links(
-    counts: LinkCounts, first: Tokens, second: Tokens, beads: Beads
+    counts: LinkCounts, first: SideTokens, second: SideTokens, beads: Beads
 ) -> tuple[Ints, Ints, Ints, Floats]:
-    """Beads, first units, second units, and the links that both directions agree on."""
-    places, found = np.full(len(second.rarities), -1), []
+    """Return the bead, the two units and the count of each link that both directions agree on."""
+    last_rows, found = np.full(len(second.rarities), -1), []
     for bead in range(len(beads.chances)):
         top, bottom = first.starts[beads.first[bead]], first.starts[beads.first[bead + 1]]
         start, stop = second.starts[beads.second[bead]], second.starts[beads.second[bead + 1]]
@@ -147,134 +94,240 @@ def expected_links(
         links = np.empty((stop - start, bottom - top), np.float32)
         for sentence in range(beads.first[bead], beads.first[bead + 1]):
             left, right = first.starts[sentence] - top, first.starts[sentence + 1] - top
-            links[:, left:right] = _links_between(
-                counts, first, second, sentence, start, stop, places
+            links[:, left:right] = _look_up_links(
+                counts, first, sentence, second.units[start:stop], last_rows
             )
-        _agreement(links, _facts(first, top, bottom), _facts(second, start, stop))
+        _multiply_posteriors(links, _span_of(first, top, bottom), _span_of(second, start, stop))
         for b in range(len(links)):
             for a in range(links.shape[1]):
-                if links[b, a] > _LEAST_LINK ** (1 / _POWER):
-                    link = float32(beads.chances[bead]) * links[b, a] ** float32(_POWER)
+                if links[b, a] > _MIN_LINK ** (1 / _LINK_EXPONENT):
+                    count = float32(beads.chances[bead]) * links[b, a] ** float32(_LINK_EXPONENT)
                     found.append(
-                        (np.int32(bead), first.units[top + a], second.units[start + b], link)
+                        (np.int32(bead), first.units[top + a], second.units[start + b], count)
                     )
-    owners, firsts, seconds = np.empty((3, len(found)), np.int32)
+    link_beads, first_units, second_units = np.empty((3, len(found)), np.int32)
     amounts = np.empty(len(found), np.float32)
-    for at in range(len(found)):
-        owners[at], firsts[at], seconds[at], amounts[at] = found[at]
-    return owners, firsts, seconds, amounts
-
-
-@kernel
-def _fill_cues(
-    links: Floats, first: Floats, second: Floats, bounds: Ints, starts: Ints, cues: Floats
-) -> None:
-    """A row of `cues` has two linked tokens, by their places in `links`, and both ratios.
-
-    The second sentences lie between `bounds`, and the cues of each begin at its `starts`.
-    """
-    size = 0
-    for other in range(len(bounds) - 1):
-        starts[other] = size
-        for b in range(bounds[other] - bounds[0], bounds[other + 1] - bounds[0]):
-            scale, rarity = second[1, b], second[2, b]
-            for a in range(links.shape[1]):
-                forward = links[b, a] * first[1, a] * rarity
-                reverse = links[b, a] * scale * first[2, a]
-                # Written whether it is kept or not, since a branch would be mispredicted.
-                cues[size, 0], cues[size, 1], cues[size, 2], cues[size, 3] = a, b, forward, reverse
-                size += max(forward, reverse) > _LEAST_RATIO
-    starts[len(bounds) - 1] = size
-
-
-@leaf_kernel
-def _log_ratio(sums: Floats, size: int, unknown: float, others: int) -> float:
-    total, base, share = 0.0, 1 - _TRUST + _TRUST * unknown / others, _TRUST / others
-    for start in range(0, size, 32):
-        product = 1.0
-        for at in range(np.uint64(start), np.uint64(min(start + 32, size))):
-            product *= base + share * sums[at]
-            sums[at] = 0
-        total += math.log(product)
-    return total
+    for link in range(len(found)):
+        link_beads[link], first_units[link], second_units[link], amounts[link] = found[link]
+    return link_beads, first_units, second_units, amounts
 
 
 @kernel
 def add_word_scores(
     counts: LinkCounts,
-    first: Tokens,
-    second: Tokens,
+    first: SideTokens,
+    second: SideTokens,
     band: Band,
     scores: Floats,
     weight: float,
 ) -> None:
-    longest, sentences = SHAPES.max(), len(first.starts) - 1
-    places, sums = (
-        np.full(len(second.rarities), -1),
-        np.zeros((2, longest * LONGEST_SENTENCE), np.float32),
-    )
-    first_sums, second_sums = sums[0], sums[1]
-    # For each first sentence, the second ones that share a possible bead with it.
-    lows, highs = np.full(sentences, len(second.starts)), np.zeros(sentences, np.int64)
-    for i in range(sentences):
+    """Add to each possible bead's score the log likelihood ratio of its words, times `weight`."""
+    lows, highs = _partner_ranges(band, scores)
+    cues = np.empty((MAX_SENTENCES, 0, 4), np.float32)
+    cue_starts = np.zeros((MAX_SENTENCES, np.max(highs - lows) + 1), np.int64)
+    last_rows = np.full(len(second.rarities), -1)
+    sums = np.zeros((2, MAX_SENTENCES * MAX_TOKENS), np.float32)
+    # Cues are gathered ahead, so that they are there for the longest bead that begins in row i.
+    for i in range(1 - MAX_SENTENCES, len(lows)):
+        ahead = i + MAX_SENTENCES - 1
+        if ahead < len(lows):
+            bounds = second.starts[lows[ahead] : highs[ahead] + 1]
+            start, stop = bounds[0], bounds[-1]
+            links = _look_up_links(counts, first, ahead, second.units[start:stop], last_rows)
+            if links.size > cues.shape[1]:
+                room = np.empty((MAX_SENTENCES, links.size, 4), np.float32)
+                cues = np.concatenate((cues, room), 1)
+            tokens = _span_of(first, first.starts[ahead], first.starts[ahead + 1])
+            partners, layer = _span_of(second, start, stop), ahead % MAX_SENTENCES
+            _fill_cues(links, tokens, partners, bounds, cue_starts[layer], cues[layer])
+        if i >= 0:
+            window = CueWindow(cues, cue_starts, lows)
+            _score_row(i, band, window, first, second, sums[0], sums[1], scores, weight)
+
+
+@kernel
+def _partner_ranges(band: Band, scores: Floats) -> tuple[Ints, Ints]:
+    """For each first sentence, bound the second ones that share a possible bead with it."""
+    count = len(band.low) - 1
+    lows, highs = np.full(count, band.high[-1]), np.zeros(count, np.int64)
+    for i in range(count):
         for j in range(band.low[i], band.high[i]):
             for shape in range(GAPS, scores.shape[1]):
                 if scores[node_at(band, i, j), shape] > -np.inf:
-                    for own in range(i, i + SHAPES[shape, 0]):
-                        lows[own], highs[own] = (
-                            min(lows[own], j),
-                            max(highs[own], j + SHAPES[shape, 1]),
-                        )
-    lows = np.minimum(lows, highs)
-    # The cues of the last few first sentences are kept, each in a layer of these.
-    cue_starts = np.zeros((longest, np.max(highs - lows) + 1), np.int64)
-    cues = np.empty((longest, 0, 4), np.float32)
-    first_starts, second_starts = first.starts, second.starts
-    for i in range(1 - longest, sentences):
-        coming = i + longest - 1
-        if coming < sentences:
-            start, stop = second_starts[lows[coming]], second_starts[highs[coming]]
-            links = _links_between(counts, first, second, coming, start, stop, places)
-            if links.size > cues.shape[1]:
-                cues = np.concatenate((cues, np.empty((longest, links.size, 4), np.float32)), 1)
-            layer = coming % longest
-            facts = _facts(first, first_starts[coming], first_starts[coming + 1])
-            bounds = second_starts[lows[coming] : highs[coming] + 1]
-            _fill_cues(
-                links, facts, _facts(second, start, stop), bounds, cue_starts[layer], cues[layer]
+                    for sentence in range(i, i + SHAPES[shape, 0]):
+                        lows[sentence] = min(lows[sentence], j)
+                        highs[sentence] = max(highs[sentence], j + SHAPES[shape, 1])
+    return np.minimum(lows, highs), highs
+
+
+@kernel
+def _look_up_links(
+    counts: LinkCounts, first: SideTokens, sentence: int, partners: Ints, last_rows: Ints
+) -> Floats:
+    """Return the counts of each of `partners` with each token of a sentence, without its bead's.
+
+    `last_rows` is room for a number for each second unit. It is all -1 before and after.
+    """
+    units = first.units[first.starts[sentence] : first.starts[sentence + 1]]
+    links = np.zeros((len(partners), len(units)), np.float32)
+    for b in range(len(partners)):
+        last_rows[partners[b]] = b
+    _add_bead(counts, counts.bead_of[sentence], -1.0)
+    for a in range(len(units)):
+        low, high = counts.starts[units[a]], counts.starts[units[a] + 1]
+        if high - low < _SCAN_FACTOR * len(partners):
+            for slot in range(low, high):
+                row = last_rows[counts.second_units[slot]]
+                if row >= 0:
+                    links[row, a] = max(counts.links[slot] - DISCOUNT, 0)
+            continue
+        for b in range(len(partners)):
+            slot = _bisect(counts.second_units, low, high, partners[b])
+            if counts.second_units[slot] == partners[b]:
+                links[b, a] = max(counts.links[slot] - DISCOUNT, 0)
+    _add_bead(counts, counts.bead_of[sentence], 1.0)
+    # A scan has filled only the last row of a repeated unit.
+    for b in range(len(partners)):
+        last = last_rows[partners[b]]
+        if last > b:
+            for a in range(len(units)):
+                links[b, a] = links[last, a]
+    for b in range(len(partners)):
+        last_rows[partners[b]] = -1
+    return links
+
+
+@leaf_kernel
+def _add_bead(counts: LinkCounts, bead: int, sign: float) -> None:
+    for link in range(counts.bead_starts[bead], counts.bead_starts[bead + 1]):
+        counts.links[counts.bead_slots[link]] += sign * counts.bead_links[link]
+
+
+@leaf_kernel
+def _bisect(values: Ints, low: int, high: int, sought: int) -> int:
+    """Find the last place in `low:high` whose value is not above `sought`, without branching."""
+    size = high - low
+    while size > 1:
+        half = size >> 1
+        low += half if values[low + half] <= sought else 0
+        size -= half
+    return low
+
+
+@kernel
+def _span_of(side: SideTokens, start: int, stop: int) -> TokenSpan:
+    rows = np.empty((4, stop - start), np.float32)
+    span = TokenSpan(rows[0], rows[1], rows[2], rows[3])
+    for place, token in enumerate(range(start, stop)):
+        span.positions[place] = (place + 0.5) / (stop - start)
+        span.scales[place] = side.scales[token]
+        span.rarities[place] = side.rarities[side.units[token]]
+        span.unknown[place] = side.unknown[token + 1] - side.unknown[token]
+    return span
+
+
+@kernel
+def _position_prior(distance: float) -> float:
+    """A floor plus a Cauchy peak over the difference of two positions. It averages about 1."""
+    peak = float32(0.7 * _DISTORTION / (3.0 - 4.0 * _DISTORTION))
+    return float32(0.3) + peak / (float32(_DISTORTION * _DISTORTION) + distance * distance)
+
+
+@kernel
+def _multiply_posteriors(links: Floats, first: TokenSpan, second: TokenSpan) -> None:
+    """Turn link counts into the product of each link's posteriors in the two directions."""
+    reverse_totals = np.zeros(links.shape[1], np.float32)
+    for b in range(len(links)):
+        position, unknown = second.positions[b], second.unknown[b]
+        scale, rarity = second.scales[b], second.rarities[b]
+        forward_total = float32(0)
+        for a in range(links.shape[1]):
+            prior = _position_prior(first.positions[a] - position)
+            forward = prior * (first.unknown[a] + links[b, a] * first.scales[a] * rarity)
+            reverse = prior * (unknown + links[b, a] * scale * first.rarities[a])
+            forward_total += forward
+            reverse_totals[a] += reverse
+            links[b, a] = forward * reverse
+        for a in range(links.shape[1]):
+            links[b, a] /= forward_total
+    for b in range(len(links)):
+        for a in range(links.shape[1]):
+            links[b, a] /= reverse_totals[a]
+
+
+@leaf_kernel
+def _fill_cues(
+    links: Floats, first: TokenSpan, second: TokenSpan, bounds: Ints, starts: Ints, cues: Floats
+) -> None:
+    """Fill one layer of a `CueWindow`. The second sentences lie between `bounds`."""
+    size = 0
+    for partner in range(len(bounds) - 1):
+        starts[partner] = size
+        for b in range(bounds[partner] - bounds[0], bounds[partner + 1] - bounds[0]):
+            scale, rarity = second.scales[b], second.rarities[b]
+            for a in range(links.shape[1]):
+                forward = links[b, a] * first.scales[a] * rarity
+                reverse = links[b, a] * scale * first.rarities[a]
+                # Written whether it is kept or not, since a branch would be mispredicted.
+                cues[size, _FIRST_TOKEN], cues[size, _SECOND_TOKEN] = a, b
+                cues[size, _FORWARD_RATIO], cues[size, _REVERSE_RATIO] = forward, reverse
+                size += max(forward, reverse) > _MIN_CUE_RATIO
+    starts[len(bounds) - 1] = size
+
+
+@leaf_kernel
+def _score_row(
+    i: int,
+    band: Band,
+    window: CueWindow,
+    first: SideTokens,
+    second: SideTokens,
+    first_sums: Floats,
+    second_sums: Floats,
+    scores: Floats,
+    weight: float,
+) -> None:
+    """Score the beads that begin with first sentence i. The sums are all 0 before and after."""
+    cues, cue_starts, lows = window
+    for j in range(band.low[i], band.high[i]):
+        node = node_at(band, i, j)
+        for shape in range(GAPS, scores.shape[1]):
+            if scores[node, shape] == -np.inf:
+                continue
+            end_i, end_j = i + SHAPES[shape, 0], j + SHAPES[shape, 1]
+            top, bottom = first.starts[i], first.starts[end_i]
+            start, stop = second.starts[j], second.starts[end_j]
+            m, n = bottom - top, stop - start
+            if not (m and n):
+                continue
+            first_step, second_step = float32(1 / m), float32(1 / n)
+            centring = (first_step - second_step) / float32(2)
+            for sentence in range(i, end_i):
+                layer, low = sentence % MAX_SENTENCES, lows[sentence]
+                first_shift, second_shift = first.starts[sentence] - top, second.starts[low] - start
+                for cue in range(cue_starts[layer, j - low], cue_starts[layer, end_j - low]):
+                    a = int(cues[layer, cue, _FIRST_TOKEN]) + first_shift
+                    b = int(cues[layer, cue, _SECOND_TOKEN]) + second_shift
+                    distance = float32(a) * first_step - float32(b) * second_step + centring
+                    prior = _position_prior(distance)
+                    second_sums[b] += prior * cues[layer, cue, _FORWARD_RATIO]
+                    first_sums[a] += prior * cues[layer, cue, _REVERSE_RATIO]
+            ratio = _drain_log_ratio(second_sums, n, first.unknown[bottom] - first.unknown[top], m)
+            ratio += _drain_log_ratio(
+                first_sums, m, second.unknown[stop] - second.unknown[start], n
             )
-        for j in range(band.low[max(i, 0)], band.high[i] if i >= 0 else 0):
-            node = band.starts[i] + j - band.low[i]
-            for shape in range(GAPS, scores.shape[1]):
-                if scores[node, shape] == -np.inf:
-                    continue
-                end, other_end = i + SHAPES[shape, 0], j + SHAPES[shape, 1]
-                top, bottom, start, stop = (
-                    first_starts[i],
-                    first_starts[end],
-                    second_starts[j],
-                    second_starts[other_end],
-                )
-                m, n = bottom - top, stop - start
-                if not (m and n):
-                    continue
-                first_step, second_step = float32(1 / m), float32(1 / n)
-                offset = (first_step - second_step) / float32(2)
-                for own in range(i, end):
-                    layer, down, across = (
-                        own % longest,
-                        first_starts[own] - top,
-                        second_starts[lows[own]] - start,
-                    )
-                    for cue in range(
-                        cue_starts[layer, j - lows[own]], cue_starts[layer, other_end - lows[own]]
-                    ):
-                        a, b = int(cues[layer, cue, 0]) + down, int(cues[layer, cue, 1]) + across
-                        near = _nearness(
-                            float32(a) * first_step - float32(b) * second_step + offset
-                        )
-                        sums[1, b] += near * cues[layer, cue, 2]
-                        sums[0, a] += near * cues[layer, cue, 3]
-                ratio = _log_ratio(second_sums, n, first.unknown[bottom] - first.unknown[top], m)
-                ratio += _log_ratio(first_sums, m, second.unknown[stop] - second.unknown[start], n)
-                scores[node, shape] += weight * ratio
+            scores[node, shape] += weight * ratio
+
+
+@leaf_kernel
+def _drain_log_ratio(sums: Floats, size: int, unknown: float, partners: int) -> float:
+    """Return the log ratio of `size` tokens given so many partners, and reset their sums."""
+    base = 1 - _TRANSLATED_SHARE + _TRANSLATED_SHARE * unknown / partners
+    share, total = _TRANSLATED_SHARE / partners, 0.0
+    for start in range(0, size, _FACTORS_PER_LOG):
+        product = 1.0
+        for token in range(np.uint64(start), np.uint64(min(start + _FACTORS_PER_LOG, size))):
+            product *= base + share * sums[token]
+            sums[token] = 0
+        total += math.log(product)
+    return total

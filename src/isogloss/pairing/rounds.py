@@ -1,147 +1,191 @@
 """Aligns and learns by turns: from lengths first, and then from words as they become known."""
 
-from collections.abc import Sequence
+import math
 from itertools import chain
 
 import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, starts_of
+from isogloss.core.jit import kernel
 from isogloss.core.progress import Listener, Stage
-from isogloss.pairing.anchors import band_around, coincidences, heaviest_chain
-from isogloss.pairing.form_model import FormModel, outlines_of
+from isogloss.pairing.anchors import band_around, candidate_anchors, heaviest_chain
+from isogloss.pairing.form_model import FormModel
 from isogloss.pairing.hints import Knowledge, hinted_links
 from isogloss.pairing.lattice import (
+    COMMON_SHAPES,
     GAPS,
     SHAPES,
     Band,
     Beads,
     best_beads,
     chances_of,
-    forward,
-    relatedness,
+    log_likelihood,
 )
-from isogloss.pairing.sentences import Sentence
-from isogloss.pairing.units import KINDS, Units, words_of
+from isogloss.pairing.outlines import SideDocuments, outline_sides
+from isogloss.pairing.units import UNIT_KINDS, Units, split_words
 from isogloss.pairing.word_model import WordModel
 
-Documents = Sequence[Sequence[Sentence]]
+# The first path, by form alone.
+_FIRST_BAND_NODES = 400_000
+_MIN_FIRST_ANCHOR = 4
+_LONG_GAP_PENALTY = 40
+"""The log likelihood that a model with long gaps must gain to be chosen."""
 
-_SEARCHES, _MOST_SEARCHES, _REFINEMENTS = 3, 8, 3
-_UNSETTLED = 0.1
-"""Searching goes on while more than this share of the way moves."""
-_FIRST_PASSES, _WORD_WEIGHT = 3, 0.25
-COMMON_SHAPES = 8
-_REACH, _FIRST_NODES = 30, 400_000
-"""How many sentences a way may stray from the anchors, and the room for the first way."""
-_STRONG_ANCHOR, _WEAK = 4, 0.5
-"""A first anchor's least weight; and the share of the usual evidence that makes a bead one."""
-_GAP_MARGIN = 40
-_NEAR, _HOPELESS = 4, 1e-8
-"""The last rounds stay within so many sentences of the way, and among beads likelier than this."""
-_FLOORS = -5.0, -10.0
-"""Merged beads whose form scores less are not tried: while searching, and at last."""
-_CAUTION = 0.45
-"""Words are not independent witnesses. With the scores scaled by this, chances are calibrated."""
-_LUCK, _GAP_EVIDENCE = 0.021, -0.4
-"""The evidence that a token gains by chance as texts grow, and that of a sentence left out."""
+# Searching a wide band, with the common shapes and the short units.
+_MIN_SEARCHES = 2
+_MAX_SEARCHES = 7
+_SETTLED_SHARE = 0.1
+"""Searching goes on while more than this share of the path moves."""
+_REACH = 30
+"""How many sentences a path may stray from the anchors."""
+_WEAK_SHARE = 0.5
+"""A stretch with less than this share of the median evidence gives no anchors."""
+_STRETCH_BEADS = 7
+_SEARCH_MERGE_FLOOR = -5.0
+"""A merged bead whose form scores less is not tried."""
+_SEARCH_WORD_WEIGHT = 0.375
 
+# Refining a narrow band, with all shapes and both kinds of unit.
+_REFINEMENTS = 3
+_REFINING_MARGIN = 4
+_REFINING_MERGE_FLOOR = -10.0
+_MIN_POSTERIOR = 1e-8
+_WORD_WEIGHT = 0.25
+_CALIBRATION = 0.45
+"""Words are not independent. With the scores scaled by this, posteriors are calibrated."""
 
-class _Pairing:
-    def __init__(self, first: Documents, second: Documents, known: Knowledge | None) -> None:
-        self.starts = starts_of(list(map(len, first))), starts_of(list(map(len, second)))
-        self._is_weak: Bools = np.array(False)
-        self.form = FormModel(*outlines_of(first, second))
-        words = [[words_of(own.text) for own in chain(*side)] for side in (first, second)]
-        sides = [(Units.of(words[0], kind), Units.of(words[1], kind)) for kind in KINDS]
-        links = hinted_links(sides, words, known)
-        self.models = [WordModel(*units, own) for units, own in zip(sides, links, strict=True)]
-
-    def band(self, beads: Beads | None, reach: int) -> Band:
-        """Around rare words that meet, and around the beads that seem right."""
-        model = self.models[-1]
-        one, other = model.sides
-        rows, columns, weights = coincidences(one.incidence, other.incidence, model.sure_links())
-        if beads:
-            sure = beads.is_paired & (beads.chances > 0.5) & ~self._is_weak
-            rows = np.append(rows, beads.first[:-1][sure])
-            columns = np.append(columns, beads.second[:-1][sure])
-            weights = np.append(weights, beads.chances[sure])
-        first, second = (own.documents for own in self.form.sides)
-        kept = (first[rows] == second[columns]) & (weights > (0 if beads else _STRONG_ANCHOR))
-        anchors = heaviest_chain(rows[kept], columns[kept], weights[kept])
-        return band_around(*anchors, self.starts, reach)
-
-    def begin(self) -> Beads:
-        """By form alone. Long gaps are allowed for only where they explain it much better."""
-        band = self.band(None, max(_FIRST_NODES // (2 * self.starts[0][-1]), _REACH))
-        forms = [self.form, *(FormModel(*self.form.sides, surplus=side) for side in (0, 1))]
-        scores = [own.scores(band, COMMON_SHAPES) for own in forms]
-        totals = [
-            forward(band, own, form.moves)[1][-1] for own, form in zip(scores, forms, strict=True)
-        ]
-        choice = np.argmax(np.subtract(totals, [0, _GAP_MARGIN, _GAP_MARGIN]))
-        self.form = forms[choice]
-        return best_beads(band, scores[choice], self.form.moves)[0]
-
-    def relatedness(self, beads: Beads, evidence: Floats) -> Floats:
-        """Unrelated texts gain a lexicon too, of names that fill the same stretches, and the
-        longer they are, the more they gain. A true translation must do better than that.
-        """
-        sides = zip(self.models[0].sides, beads[:2], strict=True)
-        tokens = sum(np.diff(side.sentences.starts[cuts]) for side, cuts in sides)
-        by_luck = _LUCK * tokens * np.log1p(min(len(evidence), 1500) / 25)
-        return relatedness(
-            np.where(beads.is_paired, (evidence - by_luck).clip(-6, 6), _GAP_EVIDENCE)
-        )
-
-    def learn(self, beads: Beads, passes: int = 1) -> None:
-        self.form.learn(beads)
-        self.models[0].learn(beads, passes)
-        self.models[1].learn(beads, min(passes, 2))
-
-    def search(self, band: Band, shapes: int, floor: float) -> tuple[Beads, Floats]:
-        scores = self.form.scores(band, shapes)
-        scores[:, GAPS + 1 :][scores[:, GAPS + 1 :] < floor] = -np.inf
-        self.models[0].add_scores(band, scores, 1.5 * _WORD_WEIGHT)
-        beads, evidence = best_beads(band, scores, self.form.moves)
-        # A stretch that fits much worse than the rest may be trapped in the wrong band.
-        nearby = np.convolve(evidence, np.ones(7))[3:-3]
-        self._is_weak = nearby < _WEAK * np.median(nearby)
-        return beads, scores
+# Telling translations from unrelated text, by a hidden Markov chain over the beads.
+_BEGINS_RELATED = 0.95
+_RELATEDNESS_CHANGES = 1e-4
+_CHANCE_EVIDENCE = 0.021
+"""Even in unrelated text, a token gains this * log(1 + beads / 25), up to 1,500 beads."""
+_MAX_EVIDENCE = 6
+_GAP_EVIDENCE = -0.4
+_MAX_LOG_ODDS = 30.0
 
 
 def pair_sentences(
-    first: Documents, second: Documents, known: Knowledge | None, listener: Listener | None
+    first: SideDocuments, second: SideDocuments, known: Knowledge | None, listener: Listener | None
 ) -> tuple[Beads, Floats]:
-    """Beads over all documents, none of which is empty, and their chances of being related."""
-    with Stage("Pairing", _SEARCHES + _REFINEMENTS + 1, listener) as stage:
-        pairing = _Pairing(first, second, known)
-        beads, form = pairing.begin(), pairing.form
+    """Return beads over all documents, and each one's chance of lying in a translation at all.
+
+    No document may be empty.
+    """
+    with Stage("Pairing", 2 + _MIN_SEARCHES + _REFINEMENTS, listener) as stage:
+        models = _Models(first, second, known)
+        beads = models.align_by_form()
         stage.advance()
-        # Past a missing chapter the right way is found a stretch at a time.
-        for number in range(1, _MOST_SEARCHES):
-            pairing.learn(beads, _FIRST_PASSES if number == 1 else 1)
-            earlier = beads
-            beads, _ = pairing.search(pairing.band(beads, _REACH), COMMON_SHAPES, _FLOORS[0])
-            stage.advance(number < _SEARCHES)
-            if number >= _SEARCHES - 1 and _moved(earlier, beads) < _UNSETTLED:
+        # Past a missing chapter, the right path is found a stretch at a time.
+        for search in range(1, _MAX_SEARCHES + 1):
+            models.learn(beads, is_first=search == 1)
+            earlier, band = beads, models.anchored_band(beads, _REACH)
+            beads, _ = models.search(band, COMMON_SHAPES, _SEARCH_MERGE_FLOOR)
+            stage.advance(search <= _MIN_SEARCHES)
+            if search >= _MIN_SEARCHES and _share_moved(earlier, beads) < _SETTLED_SHARE:
                 break
-        pairing.learn(beads)
-        band = Band.near(beads, _NEAR)
-        beads, chances = pairing.search(band, len(SHAPES), _FLOORS[1])
+        models.learn(beads)
+        band = Band.near(beads, _REFINING_MARGIN)
+        beads, posteriors = models.search(band, len(SHAPES), _REFINING_MERGE_FLOOR)
         for _ in range(_REFINEMENTS):
             stage.advance()
-            pairing.learn(beads)
-            scores = form.scores(band, len(SHAPES), chances > _HOPELESS)
-            for model in pairing.models:
-                model.add_scores(band, scores, _WORD_WEIGHT)
-            cautious = _CAUTION * scores
-            beads, evidence = best_beads(band, scores, form.moves)
-    beads = beads._replace(chances=chances_of(beads, band, cautious, _CAUTION * form.moves))
-    return beads, pairing.relatedness(beads, evidence)
+            models.learn(beads)
+            scores = models.form.score(band, len(SHAPES), posteriors > _MIN_POSTERIOR)
+            for words in models.short_units, models.long_units:
+                words.add_scores(band, scores, _WORD_WEIGHT)
+            calibrated = _CALIBRATION * scores
+            beads, evidence = best_beads(band, scores, models.form.moves)
+    chances = chances_of(beads, band, calibrated, _CALIBRATION * models.form.moves)
+    return beads._replace(chances=chances), models.relatedness(beads, evidence)
 
 
-def _moved(earlier: Beads, later: Beads) -> float:
-    """The share of the way that is more than two sentences from where it was."""
+class _Models:
+    def __init__(
+        self, first: SideDocuments, second: SideDocuments, known: Knowledge | None
+    ) -> None:
+        self._document_starts = starts_of(list(map(len, first))), starts_of(list(map(len, second)))
+        self._is_weak: Bools = np.array(False)
+        self.form = FormModel(*outline_sides(first, second))
+        words = [
+            [split_words(sentence.text) for sentence in chain(*side)] for side in (first, second)
+        ]
+        units = [(Units.of(words[0], kind), Units.of(words[1], kind)) for kind in UNIT_KINDS]
+        self.short_units, self.long_units = (
+            WordModel(*sides, hints)
+            for sides, hints in zip(units, hinted_links(units, words, known), strict=True)
+        )
+
+    def anchored_band(self, beads: Beads | None, reach: int) -> Band:
+        """Make a band around the rare words that meet, and around the beads that seem right."""
+        incidences = (side.incidence for side in self.long_units.sides)
+        rows, columns, weights = candidate_anchors(*incidences, self.long_units.reliable_links())
+        if beads:
+            is_anchor = beads.is_paired & (beads.chances > 0.5) & ~self._is_weak
+            rows = np.append(rows, beads.first[:-1][is_anchor])
+            columns = np.append(columns, beads.second[:-1][is_anchor])
+            weights = np.append(weights, beads.chances[is_anchor])
+        first, second = self.form.sides
+        kept = first.documents[rows] == second.documents[columns]
+        kept &= weights > (0 if beads else _MIN_FIRST_ANCHOR)
+        anchors = heaviest_chain(rows[kept], columns[kept], weights[kept])
+        return band_around(*anchors, self._document_starts, reach)
+
+    def align_by_form(self) -> Beads:
+        """Find a first path, and choose whether either side has long gaps."""
+        reach = max(_FIRST_BAND_NODES // (2 * self._document_starts[0][-1]), _REACH)
+        band, trials = self.anchored_band(None, reach), []
+        for surplus in None, 0, 1:
+            form = FormModel(*self.form.sides, surplus=surplus)
+            scores = form.score(band, COMMON_SHAPES)
+            penalty = 0 if surplus is None else _LONG_GAP_PENALTY
+            trials.append((log_likelihood(band, scores, form.moves) - penalty, form, scores))
+        _, self.form, scores = max(trials, key=lambda trial: trial[0])
+        return best_beads(band, scores, self.form.moves)[0]
+
+    def learn(self, beads: Beads, *, is_first: bool = False) -> None:
+        self.form.learn(beads)
+        self.short_units.learn(beads, passes=3 if is_first else 1)
+        self.long_units.learn(beads, passes=2 if is_first else 1)
+
+    def search(self, band: Band, shapes: int, merge_floor: float) -> tuple[Beads, Floats]:
+        """Return the best path by form and short units, and the posteriors of all beads."""
+        scores = self.form.score(band, shapes)
+        merged = scores[:, GAPS + 1 :]
+        merged[merged < merge_floor] = -np.inf
+        self.short_units.add_scores(band, scores, _SEARCH_WORD_WEIGHT)
+        beads, evidence = best_beads(band, scores, self.form.moves)
+        # A stretch that fits much worse than the rest may be trapped in the wrong band.
+        half = _STRETCH_BEADS // 2
+        by_stretch = np.convolve(evidence, np.ones(_STRETCH_BEADS))[half:-half]
+        self._is_weak = by_stretch < _WEAK_SHARE * np.median(by_stretch)
+        return beads, scores
+
+    def relatedness(self, beads: Beads, evidence: Floats) -> Floats:
+        """Return each bead's chance of lying in a stretch that is a translation at all.
+
+        Some path is always the best one, and unrelated texts gain a lexicon too, of names that
+        fill the same stretches. A true translation must do better than that.
+        """
+        first, second = (side.sentences.starts for side in self.short_units.sides)
+        tokens = np.diff(first[beads.first]) + np.diff(second[beads.second])
+        by_chance = _CHANCE_EVIDENCE * tokens * np.log1p(min(len(evidence), 1500) / 25)
+        evidence = (evidence - by_chance).clip(-_MAX_EVIDENCE, _MAX_EVIDENCE)
+        return _smooth_relatedness(np.where(beads.is_paired, evidence, _GAP_EVIDENCE))
+
+
+@kernel
+def _smooth_relatedness(evidence: Floats) -> Floats:
+    """Run forward-backward over two states, given each bead's log likelihood ratio."""
+    log_odds = evidence.copy()
+    for direction in (1, -1):
+        carried = math.log(_BEGINS_RELATED / (1 - _BEGINS_RELATED)) if direction > 0 else 0.0
+        for bead in np.arange(len(evidence))[::direction]:
+            log_odds[bead] += carried
+            odds = math.exp(min(max(carried + evidence[bead], -_MAX_LOG_ODDS), _MAX_LOG_ODDS))
+            carried = math.log((odds + _RELATEDNESS_CHANGES) / (1 + odds * _RELATEDNESS_CHANGES))
+    return 1 / (1 + np.exp(-np.maximum(log_odds, -_MAX_LOG_ODDS)))
+
+
+def _share_moved(earlier: Beads, later: Beads) -> float:
+    """Return the share of the path that is more than two sentences from where it was."""
     before = np.interp(later.first + later.second, earlier.first + earlier.second, earlier.first)
     return float(np.mean(abs(before - later.first) > 2))

@@ -16,14 +16,13 @@ from isogloss.text.sentences import split_sentences
 class Sentence(NamedTuple):
     text: str
     place: str = ""
-    block: str = ""
+    ended_block: str = ""
     """The kind of block that it ends, if any."""
     times: tuple[float, float] = (math.nan, math.nan)
 
     @property
-    def is_last(self) -> bool:
-        """Whether a bead must end with it."""
-        return self.block not in ("", LINE)
+    def ends_bead(self) -> bool:
+        return self.ended_block not in ("", LINE)
 
 
 def read_sentences(file: InputFile, lang: str, *, presplit: bool) -> list[Sentence]:

@@ -25,21 +25,22 @@ _TOKEN = regex.compile(
 _CHARACTER = regex.compile(r".\p{M}*")
 _HAN = regex.compile(r"\p{Han}+")
 _IS_UNSPACED = regex.compile(_UNSPACED, regex.VERSION1)
-LONGEST_SENTENCE = 250
-"""In tokens. Only the two ends of a longer one are looked at."""
+MAX_TOKENS = 250
+"""Only the two ends of a longer sentence are looked at."""
 
 
 def is_unspaced(word: str) -> bool:
     return not word.isascii() and bool(_IS_UNSPACED.match(word))
 
 
-def words_of(text: str) -> list[str]:
-    """With numbers and punctuation. A run of a script without spaces is one word."""
+def split_words(text: str) -> list[str]:
+    """Split into words, numbers and punctuation. A run of a script without spaces is one word."""
     return [token[0] for token in _TOKEN.finditer(unicodedata.normalize("NFKC", text).lower())]
 
 
 @functools.lru_cache(1 << 18)
-def romanised(word: str) -> str:
+def romanise(word: str) -> str:
+    """Spell a word in lower-case ASCII, and any other token as one ASCII character."""
     if word.isascii() or word[0].isalpha():
         return anyascii(word).lower().replace("'", "") or word
     return anyascii(word).replace("<<", '"').replace(">>", '"')[:1] or word
@@ -51,18 +52,21 @@ class UnitKind(NamedTuple):
     characters: int
     """Of an n-gram, in a script without spaces."""
 
-    def units(self, word: str) -> list[str]:
+    def split(self, word: str) -> list[str]:
         if is_unspaced(word):
             characters = _CHARACTER.findall(word)
             if self.characters > 1 and _HAN.fullmatch(word):
                 return segment_han(word)
-            places = range(max(len(characters) - self.characters + 1, 1))
-            return ["".join(characters[at : at + self.characters]) for at in places]
-        return [romanised(word)[: None if word.isdecimal() else self.letters]]
+            starts = range(max(len(characters) - self.characters + 1, 1))
+            return ["".join(characters[start : start + self.characters]) for start in starts]
+        return [romanise(word)[: None if word.isdecimal() else self.letters]]
 
 
-KINDS = UnitKind(letters=4, characters=1), UnitKind(letters=6, characters=2)
-"""Short units are seen often enough to be learnt, and long ones mean one thing."""
+SHORT_UNITS = UnitKind(letters=4, characters=1)
+"""They are seen often enough to be learnt."""
+LONG_UNITS = UnitKind(letters=6, characters=2)
+"""They mostly mean one thing."""
+UNIT_KINDS = SHORT_UNITS, LONG_UNITS
 
 
 @dataclass(frozen=True)
@@ -75,22 +79,21 @@ class Units:
 
     @classmethod
     def of(
-        cls, sentences: Sequence[list[str]], kind: UnitKind, longest: int | None = LONGEST_SENTENCE
+        cls, sentences: Sequence[list[str]], kind: UnitKind, max_tokens: int | None = MAX_TOKENS
     ) -> "Units":
-        numbers, split = numbering(), functools.cache(kind.units)
+        numbers, split = numbering(), functools.cache(kind.split)
         lists = [[unit for word in words for unit in split(word)] for words in sentences]
-        if longest:
-            half = longest // 2
-            lists = [own if len(own) <= longest else own[:half] + own[-half:] for own in lists]
+        for units in lists:
+            if max_tokens and len(units) > max_tokens:
+                del units[max_tokens // 2 : -max_tokens // 2]
         tokens = numbered(numbers, list(chain.from_iterable(lists)))
         return cls(kind, dict(numbers), Sentences(tokens, starts_of(list(map(len, lists)))))
 
     @functools.cached_property
     def shares(self) -> Floats:
-        return (
-            np.bincount(self.sentences.tokens, minlength=len(self.numbers))
-            / max(len(self.sentences.tokens), 1)
-        ).astype(np.float32)
+        """Each unit's share of all tokens."""
+        counts = np.bincount(self.sentences.tokens, minlength=len(self.numbers))
+        return (counts / max(counts.sum(), 1)).astype(np.float32)
 
     @functools.cached_property
     def incidence(self) -> csr_array:
@@ -100,10 +103,10 @@ class Units:
         table = csr_array((np.ones(len(tokens), np.float32), (owners_of(starts), tokens)), shape)
         return table.sign()
 
-    def of_words(self, words: Sequence[str]) -> csr_array:
-        """For each of some other words, its share in each of these units."""
+    def shares_of(self, words: Sequence[str]) -> csr_array:
+        """Return a row for each word, which is shared equally among the word's units."""
         lists = [
-            [unit for own in words_of(word) for unit in self.kind.units(own)] for word in words
+            [unit for part in split_words(word) for unit in self.kind.split(part)] for word in words
         ]
         cells = [
             (1 / len(units), row, self.numbers[unit])

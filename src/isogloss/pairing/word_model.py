@@ -1,4 +1,4 @@
-"""Which units translate which, learnt from the beads so far."""
+"""Learns which units translate which from the beads so far, and scores beads by their words."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,114 +9,103 @@ from isogloss.pairing.lattice import Band, Beads
 from isogloss.pairing.ratios import (
     DISCOUNT,
     LinkCounts,
-    Tokens,
+    SideTokens,
     add_word_scores,
     expected_links,
 )
 from isogloss.pairing.units import Units
 
-_SMOOTHING, _LEAST_CHANCE = 1.0, 0.3
+_SMOOTHING = 1.0
+"""Added to the occurrences of each unit."""
+_MIN_BEAD_CHANCE = 0.3
+"""Nothing is learnt from a less likely bead."""
+_MIN_UNKNOWN = 0.05
+"""Any token may have a translation that has not been seen."""
+_MIN_SUPPORT = 0.25
+"""What a reliable link must count for without the bead that gave it most."""
+_MIN_DICE = 0.1
 
 
 class WordModel:
     def __init__(self, first: Units, second: Units, hints: csr_array) -> None:
         self.sides, self._hints = (first, second), hints.tocoo()
-        ones, others = (np.array([0, len(side.sentences.starts) - 1]) for side in self.sides)
-        nothing = np.empty(0, np.int32)
-        self._count(
-            Beads(ones, others, np.zeros(1)), nothing, nothing, nothing, np.empty(0, np.float32)
-        )
+        rows, columns = (np.array([0, len(side.sentences.starts) - 1]) for side in self.sides)
+        no_links = np.empty(0, np.int32)
+        whole = Beads(rows, columns, np.zeros(1))
+        self._update(whole, no_links, no_links, no_links, np.empty(0, np.float32))
 
     def learn(self, beads: Beads, passes: int) -> None:
-        beads = beads._replace(
-            chances=beads.chances * beads.is_paired * (beads.chances >= _LEAST_CHANCE)
-        )
+        is_trusted = beads.is_paired & (beads.chances >= _MIN_BEAD_CHANCE)
+        beads = beads._replace(chances=beads.chances * is_trusted)
         for _ in range(passes):
-            self._count(beads, *expected_links(self._counts, *self._tokens, beads))
+            self._update(beads, *expected_links(self._counts, *self._tokens, beads))
 
     def add_scores(self, band: Band, scores: Floats, weight: float) -> None:
         add_word_scores(self._counts, *self._tokens, band, scores, weight)
 
-    def sure_links(self) -> csr_array:
-        """Dice's coefficient of the pairs that are hinted at, or that several beads bear out."""
+    def reliable_links(self) -> csr_array:
+        """Return Dice's coefficient of the links that a hint or several beads bear out."""
         counts = self._counts
-        firsts, most = owners_of(counts.starts), np.zeros(len(counts.links), np.float32)
-        np.maximum.at(most, counts.slots, counts.own)
-        dice = (
-            2
-            * counts.links
-            / (self._occurrences[0][firsts] + self._occurrences[1][counts.seconds] + 1)
-        )
-        kept = (counts.links - most > 0.25) & (dice > 0.1)
-        return csr_array((dice[kept], (firsts[kept], counts.seconds[kept])), self._hints.shape)
+        rows, columns = owners_of(counts.starts), counts.second_units
+        largest_part = np.zeros(len(counts.links), np.float32)
+        np.maximum.at(largest_part, counts.bead_slots, counts.bead_links)
+        dice = 2 * counts.links / (self._occurrences[0][rows] + self._occurrences[1][columns] + 1)
+        kept = (counts.links - largest_part > _MIN_SUPPORT) & (dice > _MIN_DICE)
+        return csr_array((dice[kept], (rows[kept], columns[kept])), self._hints.shape)
 
-    def _count(
-        self, beads: Beads, owners: Ints, firsts: Ints, seconds: Ints, amounts: Floats
+    def _update(
+        self, beads: Beads, link_beads: Ints, first_units: Ints, second_units: Ints, amounts: Floats
     ) -> None:
-        hints, width = self._hints, self._hints.shape[1]
-        cells = np.append(
-            firsts.astype(np.int64) * width + seconds,
-            hints.row.astype(np.int64) * width + hints.col,
-        )
-        cells, slots = np.unique(cells, return_inverse=True)
-        links = np.bincount(slots, np.append(amounts, hints.data), len(cells)).astype(float)
-        own = csr_array((amounts, (owners, slots[: len(owners)])), (len(beads.chances), len(cells)))
-        units = np.divmod(cells, width)
-        starts = np.searchsorted(units[0], np.arange(hints.shape[0] + 1))
-        arrays = own.indptr.astype(np.int64), own.indices.astype(np.int64), own.data
+        """Sum the links of the beads and the hints, and keep each bead's part of the sums."""
+        hints, (height, width) = self._hints, self._hints.shape
+        cells = np.append(first_units, hints.row).astype(np.int64) * width
+        cells, slots = np.unique(cells + np.append(second_units, hints.col), return_inverse=True)
+        rows, columns = np.divmod(cells, width)
+        shape = len(beads.chances), len(cells)
+        by_bead = csr_array((amounts, (link_beads, slots[: len(amounts)])), shape)
         self._counts = LinkCounts(
-            starts, units[1].astype(np.int32), links, owners_of(beads.first), *arrays
+            starts=np.searchsorted(rows, np.arange(height + 1)),
+            second_units=columns.astype(np.int32),
+            links=np.bincount(slots, np.append(amounts, hints.data), len(cells)).astype(float),
+            bead_of=owners_of(beads.first),
+            bead_starts=by_bead.indptr.astype(np.int64),
+            bead_slots=by_bead.indices.astype(np.int64),
+            bead_links=by_bead.data,
         )
+        first, second = self._weigh_tokens(beads, 0, rows), self._weigh_tokens(beads, 1, columns)
+        self._tokens, self._occurrences = (first[0], second[0]), (first[1], second[1])
 
-        kept = np.maximum(links - DISCOUNT, 0)
-        lost = np.minimum(kept[own.indices], own.data)
-        sides, self._occurrences = [], []
-        for side, cuts, unit, hinted in zip(
-            self.sides, beads[:2], units, (hints.row, hints.col), strict=True
-        ):
-            (tokens, sentence_starts), size = side.sentences, len(side.numbers)
-            bead = owners_of(sentence_starts[cuts])
-            seen = np.bincount(tokens, beads.chances[bead], size) + np.bincount(
-                hinted, hints.data, size
-            )
-            bounds = sentence_starts[cuts]
-            own_seen = _within_beads(tokens, bounds, tokens, bounds, beads.chances[bead], size)
-            own_links = _within_beads(
-                tokens,
-                bounds,
-                unit[arrays[1]].astype(np.int32),
-                arrays[0],
-                lost.astype(float),
-                size,
-            )
-            scales = 1 / (seen[tokens] - own_seen + _SMOOTHING)
-            unknown = np.maximum(
-                1 - (np.bincount(unit, kept, size)[tokens] - own_links) * scales, 0.05
-            )
-            sides.append(
-                Tokens(
-                    tokens,
-                    sentence_starts,
-                    1 / side.shares,
-                    scales,
-                    np.append(0, np.cumsum(unknown)),
-                )
-            )
-            self._occurrences.append(seen)
-        self._tokens: tuple[Tokens, Tokens] = sides[0], sides[1]
+    def _weigh_tokens(self, beads: Beads, side: int, slot_units: Ints) -> tuple[SideTokens, Floats]:
+        """Return a side's tokens as the other beads see them, and each unit's occurrences."""
+        units, counts = self.sides[side], self._counts
+        (tokens, sentence_starts), size = units.sentences, len(units.numbers)
+        bounds = sentence_starts[beads[side]]
+        weights = beads.chances[owners_of(bounds)]
+        occurrences = np.bincount(tokens, weights, size)
+        occurrences = occurrences + np.bincount(self._hints.coords[side], self._hints.data, size)
+        occurrences_in_bead = _sum_in_bead(tokens, bounds, tokens, bounds, weights, size)
+        scales = 1 / (occurrences[tokens] - occurrences_in_bead + _SMOOTHING)
+
+        links = np.maximum(counts.links - DISCOUNT, 0)
+        bead_units = slot_units[counts.bead_slots].astype(np.int32)
+        bead_links = np.minimum(links[counts.bead_slots], counts.bead_links)
+        in_bead = _sum_in_bead(tokens, bounds, bead_units, counts.bead_starts, bead_links, size)
+        explained = (np.bincount(slot_units, links, size)[tokens] - in_bead) * scales
+        unknown = np.append(0, np.cumsum(np.maximum(1 - explained, _MIN_UNKNOWN)))
+        return SideTokens(tokens, sentence_starts, 1 / units.shares, scales, unknown), occurrences
 
 
 @kernel
-def _within_beads(
+def _sum_in_bead(
     tokens: Ints, starts: Ints, units: Ints, unit_starts: Ints, amounts: Floats, size: int
 ) -> Floats:
-    """For each token, the sum of its own bead's `amounts` for its unit."""
-    found, sums = np.empty(len(tokens)), np.zeros(size)
+    """For each token, sum the `amounts` that its bead has for its unit."""
+    by_token, by_unit = np.empty(len(tokens)), np.zeros(size)
     for bead in range(len(starts) - 1):
-        for at in range(unit_starts[bead], unit_starts[bead + 1]):
-            sums[units[at]] += amounts[at]
-        for at in range(starts[bead], starts[bead + 1]):
-            found[at] = sums[tokens[at]]
-        for at in range(unit_starts[bead], unit_starts[bead + 1]):
-            sums[units[at]] = 0
-    return found
+        for entry in range(unit_starts[bead], unit_starts[bead + 1]):
+            by_unit[units[entry]] += amounts[entry]
+        for token in range(starts[bead], starts[bead + 1]):
+            by_token[token] = by_unit[tokens[token]]
+        for entry in range(unit_starts[bead], unit_starts[bead + 1]):
+            by_unit[units[entry]] = 0
+    return by_token
