@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint docs bench data pins
+.PHONY: demo test lint docs bench data options pins
 
 demo: .venv/demo
 	$(BIN)/isogloss demo
@@ -10,8 +10,8 @@ test: .venv/dev
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(TESTS)
 
 lint: .venv/dev
-	$(BIN)/ruff check src tests benchmarks docs
-	$(BIN)/ruff format --check src tests benchmarks docs/*.py
+	$(BIN)/ruff check src tests benchmarks scripts docs
+	$(BIN)/ruff format --check src tests benchmarks scripts docs/*.py
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
@@ -24,6 +24,9 @@ bench: .venv/$(if $(filter-out quick,$(or $(ONLY),all)),bench,quick)
 
 data: .venv/demo
 	$(BIN)/python -m benchmarks.data $(ONLY)
+
+options: .venv/dev
+	$(BIN)/python -m scripts.write_options
 
 pins: $(BIN)/python
 	$(BIN)/python -m pip install --quiet uv

@@ -4,7 +4,7 @@ import functools
 import inspect
 import os
 import typing
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,25 +19,13 @@ from isogloss.core.settings import (
     checked_path,
     described,
     fields_by_name,
-    value_type,
+    is_output,
 )
 from isogloss.store.folders import MANIFEST
 from isogloss.store.guard import check_distinct, guarding
 from isogloss.store.parts import PART_FILE
 from isogloss.store.privacy import keeps_privacy
 
-_OUTPUTS = (
-    "output",
-    "save",
-    "table",
-    "write_run",
-    "page",
-    "unpaired",
-    "beads",
-    "names",
-    "rejected",
-    "scores",
-)
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -57,7 +45,7 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
         ]
         keyword = functools.partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
         options = [
-            keyword(name, default=None, annotation=value_type(namesakes[0]) | None)
+            keyword(name, default=None, annotation=namesakes[0].type | None)
             for name, namesakes in fields.items()
         ]
         signature = signature.replace(parameters=[*named, *options])
@@ -68,9 +56,12 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
             for name in keywords.keys() - signature.parameters.keys():
                 raise unknown_name("option", name, signature.parameters)
             given = signature.bind(*arguments, **keywords).arguments
+            outputs = []
             for name, value in given.items():
-                _check_path(name, value, signature.parameters[name].annotation)
-            with guarding(_checked_outputs(given)), ExitStack() as stack:
+                _check_path(name, value, annotation := signature.parameters[name].annotation)
+                if is_output(annotation):
+                    outputs.append(value)
+            with guarding(_checked_outputs(outputs)), ExitStack() as stack:
                 if (progress := keywords.get("progress")) is True:
                     keywords["progress"] = stack.enter_context(progress_bars())
                 elif progress and not callable(progress):
@@ -101,9 +92,8 @@ def _check_path(name: str, value: Any, annotation: Any) -> None:
         )
 
 
-def _checked_outputs(arguments: Mapping[str, Any]) -> list[StrPath]:
+def _checked_outputs(outputs: list[Any]) -> list[StrPath]:
     """Return the paths that a call will write, or refuse them if one would destroy something."""
-    outputs = [arguments[name] for name in _OUTPUTS if name in arguments]
     paths = [output for output in outputs if isinstance(output, str | os.PathLike)]
     check_distinct(paths, streams=[output for output in outputs if hasattr(output, "fileno")])
     for path in paths:

@@ -7,7 +7,7 @@ from isogloss.api.options import WikipediaOptions
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import OutputPath, StrPath
 from isogloss.corpus.wikipedia.convert import convert
 from isogloss.corpus.wikipedia.settings import WikipediaSettings
 from isogloss.formats.paths import paths_in
@@ -18,7 +18,7 @@ from isogloss.run import start_run
 def wikipedia(
     dumps: StrPath | Sequence[StrPath],
     *,
-    output: StrPath,
+    output: OutputPath,
     progress: Listener | None = None,
     **options: Unpack[WikipediaOptions],
 ) -> dict[str, int]:
