@@ -2,7 +2,6 @@
 
 import io
 import textwrap
-import zipfile
 
 import docx
 import odfdo
@@ -17,6 +16,7 @@ from isogloss.formats.documents import whole_files
 from isogloss.formats.documents.reading import read_blocks
 from isogloss.formats.files import InputFile
 from isogloss.text.sentences import split_sentences
+from tests.documents import epub, marked, texts, zipped
 
 LONG = (
     "The pump draws water from the well-known lower tank and sends it through two filters, which "
@@ -40,32 +40,14 @@ def blocks(path, encoding=None):
     return [(block.kind, block.plain) for block in read_blocks(InputFile(path, encoding))]
 
 
-def texts(path):
-    return [text for _, text in blocks(path)]
+PAGE = "<html><head><title/><script src='a'/></head><body>{}</body></html>"
 
 
-def zipped(files):
-    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return stream.getvalue()
-
-
-def epub(**more):
-    item = '<item id="{}" href="{}" media-type="application/xhtml+xml" properties="{}"/>'
-    items = [("b", "z%20z.xhtml", ""), ("a", "a.xhtml", ""), ("n", "n.xhtml", "nav")]
-    page = "<html><head><title/><script src='a'/></head><body>{}</body></html>"
-    files = {
-        "META-INF/container.xml": '<container><rootfile full-path="text/book.opf"/></container>',
-        "text/book.opf": '<package xmlns="http://www.idpf.org/2007/opf"><manifest>'
-        + "".join(item.format(*values) for values in items)
-        + '</manifest><spine><itemref idref="n"/><itemref idref="b"/><itemref idref="a"/></spine>'
-        + "</package>",
-        "text/z z.xhtml": page.format(BODY.partition("<ul>")[0]),
-        "text/a.xhtml": page.format("<ul>" + BODY.partition("<ul>")[2]),
-        "text/n.xhtml": page.format("<p>Contents</p>"),
-    }
-    return zipped(files | {f"META-INF/{name}.xml": text for name, text in more.items()})
+def book(**more):
+    start, list_tag, rest = BODY.partition("<ul>")
+    bodies = {"nav": "<p>Contents</p>", "z z": start, "a": list_tag + rest}
+    pages = {name: PAGE.format(body) for name, body in bodies.items()}
+    return epub(pages, {f"META-INF/{name}.xml": text for name, text in more.items()})
 
 
 def test_html_without_navigation(write):
@@ -89,6 +71,82 @@ def test_line_breaks_in_html(write):
     assert texts(write("a.html", page)) == ["水从下面的水箱来。", "One", "two", "Three"]
 
 
+MATH = "<math><mfrac><mi>a</mi><mn>2</mn></mfrac><annotation>a/2</annotation></math>"
+
+
+@pytest.mark.parametrize(
+    ("page", "read"),
+    [
+        ("<section id=pagination><h1>Pages</h1></section>", ["Pages"]),
+        (
+            "<h2 id=navigation>Menus</h2><div class=nav>It has three.</div>",
+            ["Menus", "It has three."],
+        ),
+        ("<div id=pagination><h2>Pages</h2><li>size</div>", ["Pages", "size"]),
+        ("<div id=navigation><h2>Go</h2><a href=a>Main page</a></div><p>Text", ["Text"]),
+        ("<header><h2>One</h2></header>", ["One"]),
+        ("In 1990<sup><a href='#f'>2</a></sup>, 10<sup>3</sup> m", ["In 1990, 10³ m"]),
+        ("Steel.<a href='#f'><sup>[4]</sup></a> <a role=doc-noteref>Iron</a>", ["Steel. Iron"]),
+        ("<style>.c1{vertical-align:super}</style>m<span class=c1>2</span>", ["m²"]),
+        ("<style>p.a, .b {display: none}</style><p class=a>Old<p>New", ["New"]),
+        ("<style>.tab{display:none} .tab.on{display:block}</style><p class=tab>Tab", ["Tab"]),
+        ("<style>@media print{.a{display:none}}</style><p class=a>Seen", ["Seen"]),
+        (f"If {MATH}<span class=katex-html>a2</span> holds", ["If a/2 holds"]),
+        ("If <img class=math alt='x > 1'> or <img class=math>", ["If x > 1 or \ufffc"]),
+        ("<svg><title>Icon</title><text>Inlet</text></svg>", ["Inlet"]),
+        (
+            "<pre>$ cp -r /srv/a/first /srv/b/first\n$ cp -r /srv/a /srv/b</pre>",
+            ["$ cp -r /srv/a/first /srv/b/first", "$ cp -r /srv/a /srv/b"],
+        ),
+    ],
+)
+def test_what_a_page_shows(write, page, read):
+    assert texts(write("a.html", page)) == read
+
+
+def test_marks_keep_their_markup(write):
+    path = write("a.html", "<p> Go <a href='?a&amp;b'><img src=i><b>up<br>now</b></a></p>")
+    assert marked(path) == [
+        ("link", "up"),
+        ("image", ""),
+        ("bold", "up"),
+        ("link", "now"),
+        ("bold", "now"),
+    ]
+    link, image, _ = read_blocks(InputFile(path))[0].marks
+    assert (link.opening, link.closing, image.closing) == ('<a href="?a&amp;b">', "</a>", "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "iso-8859-1", "utf-8"])
+def test_what_only_xhtml_has(write, encoding):
+    page = (
+        f'<?xml version="1.0" encoding="{encoding}"?><!DOCTYPE html [<!ENTITY a "b">]>'
+        + PAGE.format("<p>Tür <![CDATA[<b> & c]]></p>")
+    ).encode(encoding)
+    assert texts(write("a.epub", epub({"a": page}))) == ["Tür <b> & c"]
+    assert texts(write("a.xhtml", page)) == ["Tür <b> & c"]
+
+
+def test_the_style_sheets_of_a_book(write):
+    page = "<link rel='stylesheet' href='../a.css'/><footer>m<span class='up'>2</span></footer>"
+    content = epub({"a": page}, {"a.css": ".up { vertical-align: super }"})
+    assert texts(write("a.epub", content)) == ["m²"]
+
+
+@pytest.mark.parametrize(
+    ("text", "read"),
+    [
+        ("## Setup {#setup .wide}\n> [!TIP]\n> Oil it.", ["Setup", "Oil it."]),
+        ('!!! note\n    Oil it.\n\n!!! tip "Rust"\n    Dry it.', ["Oil it.", "Rust", "Dry it."]),
+        (":::tip[Rust]\n\nDry it.\n:::\n\n{{< figure src=a >}}", ["Rust", "Dry it."]),
+        ("- [x] Oil [it](a){ target=_blank }.[^a]\n\n[^a]: Yearly.", ["Oil it.", "Yearly."]),
+        ("Type `{#id}` or {name}.\n\n    [!NOTE]", ["Type {#id} or {name}.", "[!NOTE]"]),
+    ],
+)
+def test_the_markers_of_markdown_extensions(write, text, read):
+    assert texts(write("a.md", text)) == read
+
+
 def test_markdown(write):
     text = (
         f"---\ntitle: x\n---\n# The *pump*\n\n{textwrap.fill(LONG, 60, break_on_hyphens=False)}\n\n"
@@ -98,7 +156,7 @@ def test_markdown(write):
 
 
 def test_epub_in_the_order_of_its_spine(write):
-    assert blocks(write("a.epub", epub())) == EXPECTED
+    assert blocks(write("a.epub", book())) == EXPECTED
 
 
 def test_docx_with_tracked_changes(tmp_path):
@@ -217,6 +275,35 @@ def test_subtitles(write, ending):
     assert (found[0].times, found[1].place) == ((1, 4), "at 0:01:05")
 
 
+def subtitles(ending, cues):
+    """A second for each cue."""
+    name, point = ("cue-", ".") if ending == "vtt" else ("", ",")
+    return ("WEBVTT\n\n" if ending == "vtt" else "") + "".join(
+        f"{name}{at + 1}\n00:00:0{at}{point}000 --> 00:00:0{at + 1}{point}000\n{text}\n\n"
+        for at, text in enumerate(cues)
+    )
+
+
+@pytest.mark.parametrize("ending", ["srt", "vtt"])
+@pytest.mark.parametrize(
+    ("cues", "read"),
+    [
+        (["It was\n1984", "42", "Not\n1985"], ["It was 1984", "42", "Not 1985"]),
+        (["<ruby>水<rt>みず</rt></ruby>だ。", "{\\an8}<v Ann>a <x> b"], ["水だ。", "a <x> b"]),
+        (["One.", "One.", "One.\nTwo.", "Two.\nThree."], ["One.", "Two.", "Three."]),
+        (["We", "We bake", "We bake bread."], ["We bake bread."]),
+        (["No.", "No.", "Why?"], ["No.", "No.", "Why?"]),
+    ],
+)
+def test_what_subtitles_show(write, ending, cues, read):
+    assert texts(write(f"a.{ending}", subtitles(ending, cues))) == read
+
+
+def test_the_times_of_single_words(write):
+    cue = " \nWe<00:00:00.300><c> bake</c><00:00:00.600><c> bread.</c>"
+    assert texts(write("a.vtt", subtitles("vtt", [cue]))) == ["We bake bread."]
+
+
 def blank_pdf():
     document = pypdfium2.PdfDocument.new()
     document.new_page(100, 100)
@@ -234,13 +321,13 @@ LOCK = b"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O(%b)/U(%b)>>/Root" % (b"o" * 3
         ("a.pdf", blank_pdf().replace(b"/Root", LOCK), "is encrypted"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "is encrypted"),
         ("a.odt", zipped({"META-INF/manifest.xml": "<manifest:encryption-data/>"}), "is encrypted"),
-        ("a.epub", epub(encryption='<e><CipherReference URI="text/a.xhtml"/></e>'), "is encrypted"),
+        ("a.epub", book(encryption='<e><CipherReference URI="text/a.xhtml"/></e>'), "is encrypted"),
         ("a.doc", b"", "save it as DOCX"),
         *(
             (f"a.{ending}", b"plain words", "is damaged or is not")
-            for ending in ("pdf", "docx", "odt", "epub", "vtt")
+            for ending in ("pdf", "docx", "odt", "pptx", "epub", "srt", "vtt")
         ),
-        ("a.docx", epub(), "is damaged or is not DOCX"),
+        ("a.docx", book(), "is damaged or is not DOCX"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -250,19 +337,19 @@ def test_what_cannot_be_read(write, name, content, cause):
 
 
 def test_a_locked_font_is_no_obstacle(write):
-    book = epub(encryption='<e><CipherReference URI="text/font.otf"/></e>')
-    assert blocks(write("a.epub", book)) == EXPECTED
+    content = book(encryption='<e><CipherReference URI="text/font.otf"/></e>')
+    assert blocks(write("a.epub", content)) == EXPECTED
 
 
 def test_a_document_over_the_limit(write, monkeypatch):
     monkeypatch.setattr(whole_files, "MAX_MARKUP_BYTES", 100)
     with pytest.raises(IsoglossError, match="over the limit"):
-        blocks(write("a.epub", epub()))
+        blocks(write("a.epub", book()))
 
 
 def test_search_reads_the_same_formats(write, tmp_path, warnings_of):
     write("scan.pdf", blank_pdf())
-    write("a.epub", epub()), write("b.html", BODY)
+    write("a.epub", book()), write("b.html", BODY)
     whole = "\n".join(text for _, text in EXPECTED)
     found = read_documents([str(tmp_path)], None)
     assert [document[:2] for document in found] == [("a.epub", whole), ("b.html", whole)]

@@ -2,45 +2,22 @@
 
 import gzip
 import io
-import zipfile
-import zlib
 
-import docx
 import pytest
 from lxml import etree
 
 from isogloss import IsoglossError
 from isogloss.formats import files
 from isogloss.formats.documents import whole_files
-from isogloss.formats.documents.reading import read_blocks
-from isogloss.formats.files import InputFile
-
-PDF_LINE = b"(the pump draws water from the lower tank) '\n"
+from tests.documents import docx, pdf, texts
 
 
-def texts(path):
-    return [block.text for block in read_blocks(InputFile(path))]
-
-
-def pdf(drawing):
-    stream = zlib.compress(b"BT /F 10 Tf 12 TL 50 700 Td\n" + drawing + b" ET", 1)
-    font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"
-    objects = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
-        b"<</Type/Pages/Count 1/Kids[3 0 R]>>",
-        b"<</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Font<</F%s>>>>>>" % font,
-        b"<</Length %d/Filter/FlateDecode>>stream\n%s\nendstream" % (len(stream), stream),
-    ]
-    body = b"".join(b"%d 0 obj\n%s\nendobj\n" % numbered for numbered in enumerate(objects, 1))
-    return b"%PDF-1.4\n" + body + b"trailer<</Root 1 0 R>>"
-
-
-def word_file(body):
-    docx.Document().save(empty := io.BytesIO())
-    with zipfile.ZipFile(empty) as old, zipfile.ZipFile(result := io.BytesIO(), "w") as new:
-        for name in old.namelist():
-            new.writestr(name, old.read(name).replace(b"<w:body>", b"<w:body>" + body))
-    return result.getvalue()
+def long_pdf(lines):
+    return pdf(
+        "BT /F 10 Tf 12 TL 50 700 Td\n"
+        + "(the pump draws water from the lower tank) '\n" * lines
+        + " ET"
+    )
 
 
 @pytest.mark.parametrize("name", ["a.html", "a.md"])
@@ -70,14 +47,14 @@ def test_deep_markdown_is_read_or_refused_but_never_dropped(write):
 
 
 def test_a_deep_word_file_is_not_called_damaged(write):
-    nested = b"<w:tbl><w:tr><w:tc>" * 1000 + b"</w:tc></w:tr></w:tbl>" * 1000
+    nested = "<w:tbl><w:tr><w:tc>" * 1000 + "</w:tc></w:tr></w:tbl>" * 1000
     with pytest.raises(IsoglossError, match="nested over the limit of 256 levels"):
-        texts(write("a.docx", word_file(nested)))
+        texts(write("a.docx", docx(nested)))
 
 
 def test_too_many_tags(write, monkeypatch):
     monkeypatch.setattr(whole_files, "MAX_TAGS", 50_000)
-    for name, content in (("a.docx", word_file(b"<w:p/>" * 50_000)), ("a.html", "<p>" * 50_001)):
+    for name, content in (("a.docx", docx("<w:p/>" * 50_000)), ("a.html", "<p>" * 50_001)):
         with pytest.raises(IsoglossError, match="over the limit of 50,000 tags"):
             texts(write(name, content))
 
@@ -93,12 +70,12 @@ def test_compressed_text_that_expands(write, monkeypatch, ending):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("lines", "limit"), [(6000, "200,000 characters"), (2_000_000, "512 MB of memory")]
+    ("lines", "limit"), [(6000, "200,000 characters"), (2_000_000, "384 MB of memory")]
 )
 def test_a_pdf_page_that_expands(write, lines, limit):
-    assert texts(write("a.pdf", pdf(PDF_LINE))) == ["the pump draws water from the lower tank"]
+    assert texts(write("a.pdf", long_pdf(1))) == ["the pump draws water from the lower tank"]
     with pytest.raises(IsoglossError, match=f"over the limit of {limit} for one page"):
-        texts(write("a.pdf", pdf(PDF_LINE * lines)))
+        texts(write("a.pdf", long_pdf(lines)))
 
 
 @pytest.mark.parametrize(
@@ -109,7 +86,7 @@ def test_lack_of_memory_in_a_parser_is_not_damage(write, monkeypatch, error):
     def fail(*_):
         raise error
 
-    path = write("a.docx", word_file(b""))
+    path = write("a.docx", docx(""))
     monkeypatch.setattr(etree, "fromstring", fail)
     with pytest.raises(MemoryError):
         texts(path)

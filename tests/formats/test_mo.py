@@ -1,5 +1,6 @@
 """A catalogue that msgfmt has compiled reads as its source does."""
 
+import shutil
 import subprocess
 
 import pytest
@@ -10,6 +11,7 @@ from isogloss import IsoglossError
 from isogloss.formats import po
 from isogloss.formats.files import InputFile
 from isogloss.formats.units import Losses
+from tests.installed import need
 
 CATALOGUE = r"""msgid ""
 msgstr ""
@@ -34,6 +36,7 @@ msgstr[1] "%d Bücher"
 
 
 def compiled(write, text=CATALOGUE, charset="UTF-8", order="little"):
+    need("msgfmt", shutil.which("msgfmt"))
     source = write("de.po", text.replace("CHARSET", charset).encode(charset))
     path = source.with_suffix(".mo")
     subprocess.run(["msgfmt", f"--endianness={order}", "-o", path, source], check=True)

@@ -192,7 +192,7 @@ class BlockBuilder:
         return block
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """Text in one format, which is how word processors keep it."""
 
     text: str
@@ -200,7 +200,7 @@ class Run(NamedTuple):
     """The kinds of mark over it, the outermost first."""
 
 
-def block_of(runs: Iterable[Run], kind: str, place: str = "") -> Block:
+def block_of(runs: Iterable[TextRun], kind: str, place: str = "") -> Block:
     """Join runs. A mark that neighbours share covers them all."""
     builder, current = BlockBuilder(), list[str]()
     for run in runs:

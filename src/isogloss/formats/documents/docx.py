@@ -23,7 +23,7 @@ from isogloss.formats.documents.blocks import (
     UNDERLINED,
     UNREADABLE,
     Block,
-    Run,
+    TextRun,
     block_of,
 )
 from isogloss.formats.documents.equations import equation_text
@@ -34,7 +34,7 @@ from isogloss.formats.documents.whole_files import check_zipped_tags, zipped
 from isogloss.formats.files import InputFile
 from isogloss.formats.xml_tree import Element, local_name
 
-Settings = dict[str, str]
+Properties = dict[str, str]
 """Properties of text by the name of their element. One without a value is "on"."""
 
 _OFF = "0", "false", "off", "none"
@@ -59,12 +59,12 @@ def docx_blocks(file: InputFile) -> Iterator[Block]:
         check_zipped_tags(file, archive)
         document, root = main_part(archive, "document")
         styles = _Styles([part.tree() for part in document.related("styles")])
-        reader = _Reader(document, styles)
+        reader = _DocxReader(document, styles)
         yield from reader.blocks(root)
         for kind in "footnote", "endnote":
             for part in document.related(f"{kind}s"):
                 notes = {_attribute(note, "id"): note for note in part.tree().iterfind("{*}*")}
-                note_reader = _Reader(part, styles)
+                note_reader = _DocxReader(part, styles)
                 for key in reader.cited[f"{kind}Reference"]:
                     if key in notes:
                         yield from note_reader.blocks(notes.pop(key))
@@ -74,7 +74,7 @@ def _attribute(element: Element, name: str, default: str = "") -> str:
     return element.get(f"{{{etree.QName(element).namespace}}}{name}", default)
 
 
-def _settings(element: Element, path: str) -> Settings:
+def _settings(element: Element, path: str) -> Properties:
     settings = {}
     for child in element.iterfind(f"{path}/{{*}}*"):
         if (name := local_name(child)) != "rFonts":
@@ -84,7 +84,7 @@ def _settings(element: Element, path: str) -> Settings:
     return settings
 
 
-def _is_on(settings: Settings, name: str) -> bool:
+def _is_on(settings: Properties, name: str) -> bool:
     return settings.get(name, "off") not in _OFF
 
 
@@ -98,9 +98,9 @@ class _Styles:
             for style in sheet.iterfind("{*}style")
         }
 
-    def settings(self, key: str | None) -> Settings:
+    def settings(self, key: str | None) -> Properties:
         """Return a style's settings, with those that it inherits."""
-        settings: Settings = {}
+        settings: Properties = {}
         for _ in range(_MAX_STYLE_DEPTH):
             if key not in self._settings:
                 break
@@ -120,7 +120,7 @@ class _Field:
         return UNREADABLE if self.instruction.split()[:1] in (["EQ"], ["eq"], ["SYMBOL"]) else ""
 
 
-class _Reader:
+class _DocxReader:
     def __init__(self, part: Part, styles: _Styles) -> None:
         self._part, self._styles = part, styles
         self._fields: list[_Field] = []
@@ -129,7 +129,7 @@ class _Reader:
 
     def blocks(self, container: Element, kind: str = PARAGRAPH) -> Iterator[Block]:
         """Read the body, a cell, a note or a text box."""
-        runs: list[Run] = []
+        runs: list[TextRun] = []
         for element in _block_elements(container):
             if local_name(element) == "p":
                 direct = _settings(element, "{*}pPr")
@@ -145,7 +145,7 @@ class _Reader:
                 yield Block(UNREADABLE)
         yield from self._finish(runs, kind)
 
-    def _finish(self, runs: list[Run], kind: str) -> Iterator[Block]:
+    def _finish(self, runs: list[TextRun], kind: str) -> Iterator[Block]:
         """Yield a paragraph, then the text boxes, charts and diagrams that are anchored in it."""
         if runs:
             yield block_of(runs, kind)
@@ -157,19 +157,21 @@ class _Reader:
             else:
                 yield from drawing_blocks(element, self._part)
 
-    def _runs(self, parent: Element, style: Settings, marks: tuple[str, ...]) -> Iterator[Run]:
+    def _runs(
+        self, parent: Element, style: Properties, marks: tuple[str, ...]
+    ) -> Iterator[TextRun]:
         for child in _seen_children(parent):
             match local_name(child):
                 case "r":
                     yield from self._run(child, style, marks)
                 case "oMath" | "oMathPara":
-                    yield Run(equation_text(child), (*marks, EQUATION))
+                    yield TextRun(equation_text(child), (*marks, EQUATION))
                 case "hyperlink":
                     yield from self._runs(child, style, (*marks, LINK))
                 case _:
                     yield from self._runs(child, style, marks)
 
-    def _run(self, run: Element, style: Settings, marks: tuple[str, ...]) -> Iterator[Run]:
+    def _run(self, run: Element, style: Properties, marks: tuple[str, ...]) -> Iterator[TextRun]:
         direct = _settings(run, "{*}rPr")
         character_style = self._styles.settings(direct.get("rStyle"))
         inline = character_style | direct
@@ -187,13 +189,13 @@ class _Reader:
                 yield from self._runs(element, style, marks)
             elif name in self.cited:
                 self.cited[name].append(_attribute(element, "id"))
-                yield Run("", (*marks, NOTE))
+                yield TextRun("", (*marks, NOTE))
             elif name in ("drawing", "pict", "object"):
                 self._floating += _drawn_texts(element)
                 is_object = element.find("{*}OLEObject") is not None or name == "object"
-                yield Run(UNREADABLE if is_object else "", (*marks, IMAGE))
+                yield TextRun(UNREADABLE if is_object else "", (*marks, IMAGE))
             elif text := text or _text(element, font):
-                yield Run(text, inner)
+                yield TextRun(text, inner)
 
     def _follow_field(self, element: Element) -> str:
         """Note how far a field has come: only its result is shown, and not its instruction."""
@@ -260,7 +262,7 @@ def _runs_on(paragraph: Element) -> bool:
     return is_hidden or "del" in end or "moveFrom" in end
 
 
-def _kind(settings: Settings, outer: str) -> str:
+def _kind(settings: Properties, outer: str) -> str:
     # A style's id is in the author's language, but a built-in one's name is always English.
     name = settings.get("name", "").lower()
     if name.startswith(("heading", "title", "subtitle")) or settings.get("outlineLvl", "9") != "9":
@@ -269,7 +271,7 @@ def _kind(settings: Settings, outer: str) -> str:
     return ITEM if is_item and outer != CELL else outer
 
 
-def _marks(settings: Settings, run: Element) -> tuple[str, ...]:
+def _marks(settings: Properties, run: Element) -> tuple[str, ...]:
     if (
         settings.get("name", "").lower() in _NOTE_STYLES
         and len(run.findtext("{*}t", "").strip()) <= _MAX_NOTE_LABEL

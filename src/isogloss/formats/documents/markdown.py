@@ -40,7 +40,8 @@ def markdown_blocks(file: InputFile) -> Iterator[Block]:
     markdown.enable(["table", "strikethrough"]).use(admon_plugin).use(deflist_plugin)
     markdown.use(footnote_plugin, inline=False).add_render_rule("footnote_anchor", lambda *_: "")
     markdown.core.ruler.before("inline", "markers", _remove_markers)
-    tokens = markdown.parse(text, environment := {})
+    environment: dict[str, object] = {}
+    tokens = markdown.parse(text, environment)
     # The library drops what lies deeper, and says nothing.
     if any(token.level >= _MAX_DEPTH for token in tokens):
         raise too_deep(file, _MAX_DEPTH)

@@ -21,7 +21,7 @@ from isogloss.formats.documents.blocks import (
     UNDERLINED,
     UNREADABLE,
     Block,
-    Run,
+    TextRun,
     block_of,
 )
 from isogloss.formats.documents.equations import equation_text
@@ -37,7 +37,7 @@ from isogloss.formats.files import InputFile
 from isogloss.formats.xml_tree import Element, local_name
 from isogloss.text.word_sets import word_set
 
-Settings = dict[str, str]
+Attributes = dict[str, str]
 """Attributes by their names without the namespace."""
 
 _KINDS = {"table-cell": CELL, "list-item": ITEM}
@@ -57,10 +57,10 @@ def odt_blocks(file: InputFile) -> Iterator[Block]:
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise encrypted(file)
         check_zipped_tags(file, archive)
-        yield from _Reader(archive).read()
+        yield from _OdtReader(archive).read()
 
 
-def _attributes(element: Element) -> Settings:
+def _attributes(element: Element) -> Attributes:
     return {name.rpartition("}")[2]: value for name, value in element.items()}
 
 
@@ -72,13 +72,13 @@ def _is_unseen(element: Element) -> bool:
     return is_hidden or not name or name in _UNSEEN
 
 
-class _Reader:
+class _OdtReader:
     def __init__(self, archive: ZipFile) -> None:
         self._archive, self._paths = archive, set(archive.namelist())
         self._content = zipped_tree(archive, "content.xml")
         self._notes: list[Element] = []
         self._frames: list[Element] = []
-        self._styles: dict[tuple[str, str], Settings] = {}
+        self._styles: dict[tuple[str, str], Attributes] = {}
         self._fonts: dict[str, str] = {}
         if "styles.xml" in self._paths:
             self._add_styles(zipped_tree(archive, "styles.xml"))
@@ -95,9 +95,9 @@ class _Reader:
                 settings["font-family"] = self._fonts.get(font, font)
             self._styles[settings.get("family", ""), settings.get("name", "")] = settings
 
-    def _style(self, element: Element, family: str) -> Settings:
+    def _style(self, element: Element, family: str) -> Attributes:
         """Return the settings of an element's style, with those that it inherits."""
-        settings: Settings = {}
+        settings: Attributes = {}
         name = _attributes(element).get("style-name", "")
         for _ in range(_MAX_STYLE_DEPTH):
             if not (style := self._styles.get((family, name))):
@@ -126,7 +126,7 @@ class _Reader:
         for child in children:
             yield from self._blocks(child, _KINDS.get(name, kind))
 
-    def _runs(self, parent: Element, style: Settings, inline: Settings) -> Iterator[Run]:
+    def _runs(self, parent: Element, style: Attributes, inline: Attributes) -> Iterator[TextRun]:
         """`style` is the paragraph's, and `inline` that of the spans around `parent`'s text."""
         settings, marks = style | inline, _marks(inline)
         font, is_shown = (
@@ -134,7 +134,7 @@ class _Reader:
             settings.get("display") != "none",
         )
         if is_shown and parent.text:
-            yield Run(as_shown(parent.text, font), marks)
+            yield TextRun(as_shown(parent.text, font), marks)
         for child in parent:
             name = "" if _is_unseen(child) else local_name(child)
             if name in ("s", "tab", "line-break", "note") or (
@@ -145,15 +145,15 @@ class _Reader:
                 link = {"link": "true"} if name == "a" else {}
                 yield from self._runs(child, style, inline | self._style(child, "text") | link)
             if is_shown and child.tail:
-                yield Run(as_shown(child.tail, font), marks)
+                yield TextRun(as_shown(child.tail, font), marks)
 
-    def _lone_run(self, element: Element, marks: tuple[str, ...]) -> Run:
+    def _lone_run(self, element: Element, marks: tuple[str, ...]) -> TextRun:
         """Read a space, a note or a frame. The paragraphs within them are read later."""
         if local_name(element) == "note":
             self._notes += element.iterfind("{*}note-body")
-            return Run(element.findtext("{*}note-citation", ""), (NOTE,))
+            return TextRun(element.findtext("{*}note-citation", ""), (NOTE,))
         if not element.tag.startswith(_DRAWING):
-            return Run(" ", marks)
+            return TextRun(" ", marks)
         for embedded in element.iterchildren("{*}object", "{*}object-ole"):
             path = linked_path("", _attributes(embedded).get("href", "") + "/content.xml")
             if len(embedded) == 0 and path in self._paths:
@@ -161,12 +161,12 @@ class _Reader:
                 self._paths.remove(path)
                 embedded = zipped_tree(self._archive, path)
             equation = next(embedded.iter("{*}math"), None)
-            return Run(UNREADABLE if equation is None else equation_text(equation), (EQUATION,))
+            return TextRun(UNREADABLE if equation is None else equation_text(equation), (EQUATION,))
         self._frames.append(element)
-        return Run("", (IMAGE,))
+        return TextRun("", (IMAGE,))
 
 
-def _marks(settings: Settings) -> tuple[str, ...]:
+def _marks(settings: Attributes) -> tuple[str, ...]:
     position = settings.get("text-position", "")
     marks = {
         LINK: "link" in settings,

@@ -14,7 +14,7 @@ MAX_PAGE_CHARACTERS = 200_000
 """A broadsheet page has about 30,000."""
 MAX_CHARACTERS = 20_000_000
 """About 7,000 pages of a book."""
-MAX_MEMORY_BYTES = 1 << 29
+MAX_MEMORY_BYTES = 384 << 20
 """Beside the file itself."""
 
 PAGE_TOO_LONG = 10

@@ -17,7 +17,7 @@ from isogloss.formats.documents.blocks import (
     UNDERLINED,
     UNREADABLE,
     Block,
-    Run,
+    TextRun,
     block_of,
 )
 from isogloss.formats.documents.equations import equation_text
@@ -83,23 +83,23 @@ def _is_hidden(element: Element) -> bool:
     )
 
 
-def _runs(parent: Element) -> Iterator[Run]:
+def _runs(parent: Element) -> Iterator[TextRun]:
     for child in shown_children(parent):
         match local_name(child):
             case "r" | "fld":
                 yield _run(child)
             case "br":
-                yield Run(" ")
+                yield TextRun(" ")
             case "oMath" | "oMathPara":
-                yield Run(equation_text(child), (EQUATION,))
+                yield TextRun(equation_text(child), (EQUATION,))
             case _:
                 yield from _runs(child)
 
 
-def _run(run: Element) -> Run:
+def _run(run: Element) -> TextRun:
     text, settings = run.findtext("{*}t", ""), run.find("{*}rPr")
     if settings is None:
-        return Run(as_shown(text, ""))
+        return TextRun(as_shown(text, ""))
     fonts = {local_name(child): child.get("typeface", "") for child in settings.iter("{*}*")}
     font, shift = fonts.get("latin", ""), float(settings.get("baseline", "0").rstrip("%"))
     # The font for symbols draws only the private use area.
@@ -113,4 +113,4 @@ def _run(run: Element) -> Run:
         RAISED: shift > 0,
         LOWERED: shift < 0,
     }
-    return Run(text, tuple(kind for kind, is_set in marks.items() if is_set))
+    return TextRun(text, tuple(kind for kind, is_set in marks.items() if is_set))

@@ -49,6 +49,7 @@ _BREAKS = word_set(
     "section select summary table tbody text tfoot thead tr ul"
 )
 _VOID = word_set("area embed img input link meta param source track wbr")
+_PROSE_SHARE = 0.8
 _LINE_BREAK = "\r"
 _LINE = re.compile(r"([^\r\n]+)(\s*)")
 _BROKEN_LINE = re.compile(r"([^\r]+)(\s*)")
@@ -107,11 +108,17 @@ def page_blocks(
     for block in _PageReader(Styles(sheets), left_out(root, is_site=is_site)).read(root):
         if block.kind != _PREFORMATTED:
             yield from _lines(block.substituted(NEEDLESS_BREAK, ""), _BROKEN_LINE)
-        elif block.marks:
+        elif block.marks or not _is_prose(block.text):
             yield from _lines(block._replace(kind=PARAGRAPH), _LINE)
         else:
             lines = block.text.replace(_LINE_BREAK, "\n").split("\n")
             yield from (paragraph._replace(place="") for paragraph in text_blocks(lines))
+
+
+def _is_prose(text: str) -> bool:
+    """Whether preformatted text is words, whose lines were wrapped, and not commands or code."""
+    words = text.split()
+    return sum(word.strip(".,;:!?()\"'").isalpha() for word in words) > _PROSE_SHARE * len(words)
 
 
 def _lines(block: Block, line: re.Pattern[str]) -> Iterator[Block]:

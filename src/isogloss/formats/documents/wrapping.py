@@ -1,26 +1,25 @@
 """From printed lines back to paragraphs."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, starmap
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import regex
 
-from isogloss.formats.documents.blocks import HEADING, ITEM, LINE, PARAGRAPH, Block
+from isogloss.formats.documents.blocks import HEADING, ITEM, LINE, PARAGRAPH, Block, Mark
+from isogloss.formats.documents.hyphens import Hyphens
 
-_BULLET = regex.compile(r"(?:[•◦▪▫■●○‣⁃∙\uf0a7\uf0b7] ?|[*+–-] )(?=\S)")
+_BULLET = regex.compile(r"(?:[•◦▪▫■●○‣⁃∙➢\uf0a7\uf0b7] ?|[*+–-] )(?=\S)")
 _NUMBERED = regex.compile(r"(?:\d{1,2}|[a-z])[.)] ")
+_ITEM_NUMBER = regex.compile(r"\S+ ")
 _FINISHED = regex.compile(r"[\p{Sentence_Terminal}:：…][\p{Pf}\p{Pi}\p{Pe}\"']*$")
 _NUMBER = regex.compile(r"\d+|\b(?i:[ivxl]+)\b")
 _PAGE_NUMBER = regex.compile(r"\W*#\W*(?:#\W*)?")
-_WORD = regex.compile(r"\w+(?:-\w+)*")
-_BROKEN = regex.compile(r"(\w+)[-‐]$")
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Line_Break=SA}\u3000-\u303f\uff00-\uff65]"
 NEEDLESS_BREAK = regex.compile(rf"(?<={_UNSPACED})[ \t]*\n[ \t\n]*(?={_UNSPACED})|(?<=\xad)\n")
 # A shorter line at the foot of a page is more likely a label than half a sentence.
 _LONG_LINE = 20
-_CONJUNCTIONS = {"and", "or", "und", "oder", "bzw", "en", "of", "och", "og", "eller", "ja", "és"}
 
 
 class Line(NamedTuple):
@@ -35,6 +34,10 @@ class Line(NamedTuple):
     """Where it stands on its page."""
     is_at_foot: bool = False
     """Of a page or column, where space does not show that a paragraph ends."""
+    is_small: bool = False
+    is_numbered: bool = False
+    """Whether its first word is set off as the number of a list's item."""
+    marks: tuple[Mark, ...] = ()
 
 
 def is_finished(text: str) -> bool:
@@ -80,54 +83,44 @@ def _outer_rows(page: Sequence[Line]) -> dict[Line, tuple[str, int]]:
     }
 
 
-class _Hyphens:
-    """Whether a hyphen at a line's end is a part of its word, by the document's other lines."""
-
-    def __init__(self, lines: Sequence[Line]) -> None:
-        self._counts = Counter(word for line in lines for word in _WORD.findall(line.text.lower()))
-        votes = (self._evidence(line.text, after.text) for line, after in pairwise(lines))
-        self._usually_stay = sum((vote > 0) - (vote < 0) for vote in votes) > 0
-
-    def _evidence(self, text: str, following: str) -> int:
-        start, end = _BROKEN.search(text[-60:].lower()), _WORD.match(following.lower())
-        if not (start and end):
-            return 0
-        return self._counts[f"{start[1]}-{end[0]}"] - self._counts[start[1] + end[0]]
-
-    def joinable(self, text: str, following: str) -> str:
-        """Return `text` with what should stand between it and the next line."""
-        end = _WORD.match(following)
-        if not (end and _BROKEN.search(text[-60:])):
-            return text + "\n"
-        evidence = self._evidence(text, following)
-        if not evidence and end[0] in _CONJUNCTIONS:
-            return text + " "
-        is_one_word = text[-2].isalpha() and following[0].islower() and not self._usually_stay
-        return text[:-1] if evidence < 0 or (not evidence and is_one_word) else text
-
-
 def paragraphs(lines: Sequence[Line]) -> Iterator[Block]:
-    hyphens, start = _Hyphens(lines), 0
+    hyphens, start = Hyphens([line.text for line in lines]), 0
     for stop, line in enumerate(lines, 1):
-        if stop < len(lines) and _continues(line, lines[stop].text):
-            continue
-        texts = [part.text for part in lines[start:stop]]
-        text = unbroken("".join([*starmap(hyphens.joinable, pairwise(texts)), line.text]))
-        bullet = _BULLET.match(text)
-        kind = (
-            HEADING if line.is_heading else ITEM if bullet else PARAGRAPH if line.is_last else LINE
+        if stop == len(lines) or not _continues(lines[start], line, lines[stop]):
+            yield _paragraph(lines[start:stop], hyphens)
+            start = stop
+
+
+def _paragraph(lines: Sequence[Line], hyphens: Hyphens) -> Block:
+    first, last = lines[0], lines[-1]
+    texts = [*(hyphens.joinable(a.text, b.text) for a, b in pairwise(lines)), last.text]
+    marks = tuple(
+        mark._replace(start=offset + mark.start, end=offset + min(mark.end, len(text)))
+        for line, text, offset in zip(
+            lines, texts, accumulate(map(len, texts), initial=0), strict=False
         )
-        yield Block(text[bullet.end() :] if bullet else text, kind, lines[start].place)
-        start = stop
+        for mark in line.marks
+    )
+    kind = HEADING if last.is_heading else PARAGRAPH if last.is_last else LINE
+    block = Block("".join(texts), kind, first.place, marks=marks).substituted(NEEDLESS_BREAK, "")
+    is_numbered = first.is_numbered and kind != HEADING
+    if bullet := (_ITEM_NUMBER if is_numbered else _BULLET).match(block.text):
+        (block,) = block.cut([(bullet.end(), len(block.text))])
+    return block._replace(kind=ITEM) if bullet and kind != HEADING else block
 
 
-def _continues(line: Line, following: str) -> bool:
+def _continues(first: Line, line: Line, after: Line) -> bool:
+    """Whether the paragraph that began with `first` goes on after `line`."""
+    following = after.text
     if line.is_at_foot and not (line.is_heading or is_finished(line.text)):
+        is_prose = len(following) > _LONG_LINE or is_finished(following) or not after.is_last
         signs = line.is_full + following[0].islower() + (len(line.text) > _LONG_LINE)
-        return signs > 1 and not _BULLET.match(following)
-    if line.is_last or not line.is_full:
+        is_other_kind = after.is_heading or after.is_numbered or after.is_small != line.is_small
+        return signs > 1 and is_prose and not (is_other_kind or _BULLET.match(following))
+    if line.is_last or not line.is_full or after.is_numbered:
         return False
     # A dash or a date may happen to begin a line.
-    if _NUMBERED.match(following) or following.startswith("–"):
+    is_dash = following[0] in "–-+" and first.text[0] != following[0]
+    if is_dash or _NUMBERED.match(following):
         return not is_finished(line.text)
     return not _BULLET.match(following)
