@@ -20,11 +20,12 @@ from isogloss.methods.skipgram.trainer import Trainer
 from isogloss.run import Run
 from isogloss.vectors.embedding import Embedding
 
-QUERY_WORDS, PASSAGE_SENTENCES = 10, 5
+QUERY_WORDS = 10
+PASSAGE_SENTENCES = 5
 
 
 def ntrex_retrieval(space: Space) -> float:
-    """MRR of each English sentence's first words over French passages, by plain sums."""
+    """Seek French passages by each English sentence's first words, and return the MRR."""
     english, french = (
         list(InputFile(DATA / f"retrieval/ntrex/newstest2019-{name}").lines())
         for name in ("src.eng.txt", "ref.fra.txt.xz")
@@ -39,7 +40,7 @@ def ntrex_retrieval(space: Space) -> float:
 
 
 def stages(data: LinkedCorpus, run: Run) -> Iterator[tuple[str, Space]]:
-    """Each keeps all that came before."""
+    """Yield the model after each step. A step keeps all those before it."""
     yield "bicin", bicin.learn(data, SkipGramSettings(), run)
     adapted = TandemSettings.adapted(data.corpus.token_count)
     settings = dataclasses.replace(TandemSettings(**adapted), min_count=5)

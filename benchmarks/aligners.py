@@ -71,12 +71,12 @@ def run_aligner(name: str, lang: str, text: Path) -> Result:
 
 
 def run_peer(lang: str, text: Path) -> tuple[float, float]:
-    """eflomal's AER in its best direction, and its CPU seconds."""
+    """Return eflomal's AER in its best direction, and its CPU seconds."""
     *files, seconds = eflomal_peer.align(text, reuse=bool(os.environ.get("ISOGLOSS_REUSE_PEERS")))
-    (forward, reverse), scores = (listed_links(links_in(own)) for own in files), []
+    (forward, reverse), scores = (listed_links(links_in(file)) for file in files), []
     for direction in DIRECTIONS:
         links = symmetrise(forward, reverse, direction)
-        scores.append(GOLD[lang]().aer(set(links.of_pair(own)) for own in range(SCORED_LINES)))
+        scores.append(GOLD[lang]().aer(set(links.of_pair(pair)) for pair in range(SCORED_LINES)))
         report(f"{lang} {text.stem} eflomal: AER, {direction}", scores[-1])
     report(f"{lang} {text.stem} eflomal: CPU s", seconds)
     return min(scores), seconds
@@ -134,7 +134,7 @@ def thread_counts(name: str) -> None:
 
 
 def memory_growth() -> None:
-    """Repeating a text adds sentences, and leaves the translation table as it was."""
+    """Compare peak memory on a text and on four copies, which need the same translation table."""
     once = first_lines(with_gold_pairs("zh"), SMALL_LINES)
     repeated = once.with_stem("repeated")
     repeated.write_bytes(once.read_bytes() * 4)

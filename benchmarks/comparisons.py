@@ -17,7 +17,8 @@ from isogloss.methods.settings import SkipGramSettings
 
 PARALLEL = ("klementiev", "chandar")
 SEEDED = ("xiao-guo", "barista", "barista --ambiguous", "mapping")
-LEAST_MRR, MOST_SECONDS = 0.15, 15 * 60
+LEAST_MRR = 0.15
+MOST_SECONDS = 15 * 60
 COMMON = 50
 """Queries seen this often are also scored apart."""
 

@@ -10,7 +10,7 @@ import eflomal
 
 
 def align(corpus: Path, *, reuse: bool) -> tuple[Path, Path, float]:
-    """Files of forward and reverse links, and the CPU seconds that they took.
+    """Return files of forward and reverse links, and the CPU seconds that they took.
 
     They are kept beside the corpus. With `reuse`, those of an earlier run on the same text stand.
     """

@@ -39,7 +39,7 @@ class Texts:
 def train(
     path: Path, method: str, *, window: int, epochs: int, threads: int, dim: int = 300
 ) -> tuple[Word2Vec, float]:
-    """The model, and the seconds that its epochs took without reading or counting."""
+    """Return the model, and the seconds that its epochs took without reading or counting."""
     texts = Texts(path, method)
     # gensim counts its languages together, where the threshold is meant for each.
     settings = PAPER_SETTINGS | {"sample": SAMPLE / len(LANGS[method])}
@@ -57,7 +57,7 @@ def export(model: Word2Vec, lang: str, path: Path) -> None:
 
 
 def zh_vectors(method: str, *, window: int, dim: int) -> dict[str, Path]:
-    """Five epochs on the zh corpus. They take up to an hour and are not timed, so they are kept."""
+    """Train five epochs on the zh corpus. They take up to an hour, so the vectors are kept."""
     folder = WORK / "zh" / f"gensim-{gensim.__version__}-{method}-{window}-{dim}"
     files = {lang: folder / f"{lang}.vec" for lang in LANGS[method]}
     if not all(path.exists() for path in files.values()):

@@ -12,36 +12,40 @@ from isogloss import Aligner
 from isogloss.aligners.encoder import Encoder
 
 
-def _aligned(aligner: Aligner, gold: Gold, **options: str) -> list[Links]:
+def _align(aligner: Aligner, gold: Gold, **options: str) -> list[Links]:
     pairs = gold.pairs[: len(gold.sure)]
-    return [set(own.links) for own in aligner.align(pairs, threads=1, **options)]
+    return [set(pair.links) for pair in aligner.align(pairs, threads=1, **options)]
 
 
 def _encoder_alone(name: str, gold: Gold) -> list[Links]:
     """Two words are linked if each is the other's nearest (Jalili Sabet et al. 2020)."""
     sides = map(Encoder(name).vectors, zip(*gold.pairs[: len(gold.sure)], strict=True))
     return [
-        {(i, int(j)) for i, j in enumerate(own.argmax(axis=1)) if own[:, j].argmax() == i}
-        for own in map(np.inner, *sides)
+        {
+            (i, int(j))
+            for i, j in enumerate(similarity.argmax(axis=1))
+            if similarity[:, j].argmax() == i
+        }
+        for similarity in map(np.inner, *sides)
     ]
 
 
 def alone() -> None:
     for lang, target in (("es", 14), ("bg", 17.5)):
         aligner = Aligner.train((gold := xl_wa(lang, test=True)).pairs, langs=f"en,{lang}")
-        found, picked = _aligned(aligner, gold), _aligned(aligner, gold, direction="union")
+        found, picked = _align(aligner, gold), _align(aligner, gold, direction="union")
         beside = f"each word's best link: {gold.aer(picked):.1f}"
         report(f"XL-WA {lang}: AER", gold.aer(found), at_most=target, beside=beside)
-        share, before = (group_recall(own, gold.sure) for own in (found, picked))
+        share, before = (group_recall(links, gold.sure) for links in (found, picked))
         report("  links in groups found", share, at_least=0.55, beside=f"{before:.2f}")
 
 
 def encoders() -> None:
     for gold in (xl_wa("es", test=True), xl_wa("bg", test=True), tsinghua()):
         aligner = Aligner.train(gold.pairs, langs=f"en,{gold.lang}", threads=1)
-        report(f"{gold.lang}: AER with no encoder", gold.aer(_aligned(aligner, gold)))
+        report(f"{gold.lang}: AER with no encoder", gold.aer(_align(aligner, gold)))
         for name in ENCODERS:
-            both = gold.aer(_aligned(aligner, gold, encoder=name))
+            both = gold.aer(_align(aligner, gold, encoder=name))
             peer = gold.aer(_encoder_alone(name, gold))
             target = 13.4 if gold.lang == "zh" else peer - 2
             report(f"  with {name}", both, at_most=target, beside=f"it alone: {peer:.1f}")

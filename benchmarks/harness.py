@@ -14,7 +14,7 @@ from isogloss.formats.files import InputFile
 
 ROOT = Path(__file__).parents[1]
 _PLACES = ROOT / "data", ROOT.parent / "shared" / "data"
-"""The second serves several clones."""
+"""Where the data is sought. A folder beside the clone can serve several clones."""
 DATA = Path(os.environ.get("ISOGLOSS_DATA") or next(filter(Path.is_dir, _PLACES), _PLACES[0]))
 DATA = DATA.resolve()
 WORK = Path(os.environ.get("ISOGLOSS_BENCH", ROOT / "build" / "bench")).resolve()
@@ -22,7 +22,7 @@ WORK = Path(os.environ.get("ISOGLOSS_BENCH", ROOT / "build" / "bench")).resolve(
 
 
 def data_file(name: str) -> Path:
-    """A large one is compressed."""
+    """Find a file of the data folder, in which large files are compressed."""
     return path if (path := DATA / name).exists() else DATA / f"{name}.xz"
 
 
@@ -54,7 +54,7 @@ class Cost:
     peak_megabytes: float
 
 
-def measured(*command: object, stdout: Path | None = None, env: dict | None = None) -> Cost:
+def measure(*command: object, stdout: Path | None = None, env: dict | None = None) -> Cost:
     """Run a command to its end; the cost includes its child processes."""
     with (
         TemporaryDirectory() as folder,
@@ -69,10 +69,10 @@ def measured(*command: object, stdout: Path | None = None, env: dict | None = No
 
 
 def isogloss(*arguments: object, stdout: Path | None = None, env: dict | None = None) -> Cost:
-    """With an empty cache, unless `env` names one, so that every stage is measured."""
+    """Run the command, with an empty cache unless `env` names one, so that every stage counts."""
     with TemporaryDirectory() as cache:
         env = {"ISOGLOSS_CACHE": cache} | (env or {})
-        return measured(sys.executable, "-m", "isogloss", *arguments, stdout=stdout, env=env)
+        return measure(sys.executable, "-m", "isogloss", *arguments, stdout=stdout, env=env)
 
 
 def run_parts(parts: Sequence[Callable[[], None]], names: Sequence[str]) -> None:

@@ -12,7 +12,7 @@ from gensim.matutils import Sparse2Corpus
 from gensim.models import LsiModel
 from scipy import linalg
 
-from benchmarks.harness import DATA, WORK, isogloss, measured, report, run_parts
+from benchmarks.harness import DATA, WORK, isogloss, measure, report, run_parts
 from benchmarks.word_translation import reciprocal_ranks
 from isogloss import load
 from isogloss.core.settings import RunSettings
@@ -76,18 +76,18 @@ def svd() -> None:
         theirs = time.process_time() - started
         exact = np.sqrt(linalg.eigvalsh((matrix.T @ matrix).toarray())[::-1][: settings.dim // 2])
 
-    own_error, peer_error = (
+    our_error, peer_error = (
         100 * np.abs(found[: len(exact)] / exact - 1).max() for found in (values, peer.projection.s)
     )
     beside = f"gensim {peer_error:.2g}; {matrix.shape}, {matrix.nnz:,} non-zeros"
-    report("worst error of the leading singular values, %", own_error, at_most=1, beside=beside)
+    report("worst error of the leading singular values, %", our_error, at_most=1, beside=beside)
     beside = f"{ours:.2f} against {theirs:.1f} CPU s"
     report("speed beside gensim's two-pass LSI", theirs / ours, at_least=10, beside=beside)
 
 
 def scale() -> None:
     tenth, whole = (
-        measured(sys.executable, "-m", "benchmarks.zipfian_index", share) for share in (0.1, 1)
+        measure(sys.executable, "-m", "benchmarks.zipfian_index", share) for share in (0.1, 1)
     )
     report("Wikipedia's size: peak GB", whole.peak_megabytes / 1000, at_most=6)
     report("Wikipedia's size: CPU s", whole.cpu_seconds)

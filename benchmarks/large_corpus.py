@@ -14,7 +14,7 @@ RARE = 20
 
 
 def _pairs() -> list[list[list[str]]]:
-    """Real pairs, joined and cut in proportion to PAIR_TOKENS tokens each."""
+    """Join real pairs, and cut them in proportion to PAIR_TOKENS tokens each."""
     pairs, first, second = [], [], []
     for line in corpus("zh").read_text("utf-8").splitlines():
         for side, text in zip((first, second), line.split(" ||| "), strict=True):
@@ -27,8 +27,9 @@ def _pairs() -> list[list[list[str]]]:
 
 
 def large_corpus(size: int) -> Path:
-    """After n passes, a rare word has had √n spellings: Heaps's law with an exponent of 0.5.
+    """Write `size` pairs, by repeating the real ones.
 
+    After n passes, a rare word has had √n spellings: Heaps's law with an exponent of 0.5.
     Each pass also swaps a tenth of the tokens for others, so that new word pairs keep coming.
     """
     if (path := WORK / "scale" / f"pairs-{size}.txt").exists():

@@ -14,7 +14,7 @@ _SHORTCUT = re.compile(r" ?\([_~]\w\)|[_~\u200b]")
 _PARAGRAPH = re.compile(r'<(?P<tag>p|h\d) id="(\w+_id\w+)"[^>]*>(.*?)</(?P=tag)>', re.S)
 
 
-def unpacked(package: str) -> Path:
+def unpack(package: str) -> Path:
     if not (folder := WORK / "debian" / package).is_dir():
         folder.parent.mkdir(parents=True, exist_ok=True)
         subprocess.run(["apt-get", "-qq", "download", package], cwd=folder.parent, check=True)
@@ -25,7 +25,7 @@ def unpacked(package: str) -> Path:
 
 
 def _paragraphs(locale: str) -> dict[tuple[Path, str], str]:
-    root = unpacked(f"libreoffice-help-{locale.lower()}") / "usr/share/libreoffice/help" / locale
+    root = unpack(f"libreoffice-help-{locale.lower()}") / "usr/share/libreoffice/help" / locale
     wordings = defaultdict(set)
     for page in sorted(root.rglob("*.html")):
         for _, name, markup in _PARAGRAPH.findall(page.read_text("utf-8")):
@@ -33,14 +33,14 @@ def _paragraphs(locale: str) -> dict[tuple[Path, str], str]:
             if "hidden=" not in markup:
                 text = " ".join(markup.replace(f'"{locale}/', '"').split())
                 wordings[page.relative_to(root), name].add(text)
-    return {place: own.pop() for place, own in wordings.items() if len(own) == 1}
+    return {place: texts.pop() for place, texts in wordings.items() if len(texts) == 1}
 
 
 def help_pairs(locale: str) -> list[tuple[str, str]]:
-    """The distinct paragraphs that are translated, as HTML."""
+    """List the distinct paragraphs that are translated, as HTML."""
     english, other = _paragraphs("en-US"), _paragraphs(locale)
-    pairs = ((own, other[place]) for place, own in english.items() if place in other)
-    return [own for own in dict.fromkeys(pairs) if all(own) and own[0] != own[1]]
+    pairs = ((text, other[place]) for place, text in english.items() if place in other)
+    return [pair for pair in dict.fromkeys(pairs) if all(pair) and pair[0] != pair[1]]
 
 
 def plain(markup: str) -> str:
@@ -48,13 +48,15 @@ def plain(markup: str) -> str:
 
 
 def interface_pairs(locale: str) -> list[tuple[str, str]]:
-    """Without their shortcut marks, and without the messages that have placeholders."""
+    """List the translated messages that have no placeholders, without their shortcut marks."""
     pairs = []
-    for path in sorted(unpacked(f"libreoffice-l10n-{locale.lower()}").rglob("*.mo")):
+    for path in sorted(unpack(f"libreoffice-l10n-{locale.lower()}").rglob("*.mo")):
         with path.open("rb") as file:
             messages = gettext.GNUTranslations(file)._catalog
         for name, translation in messages.items():
             if name and isinstance(name, str):
                 sides = name.rpartition("\x04")[2], translation
-                pairs.append(tuple(" ".join(_SHORTCUT.sub("", own).split()) for own in sides))
-    return [own for own in pairs if own[0] != own[1] and not re.search("[%$<{#]", "".join(own))]
+                pairs.append(tuple(" ".join(_SHORTCUT.sub("", side).split()) for side in sides))
+    return [
+        pair for pair in pairs if pair[0] != pair[1] and not re.search("[%$<{#]", "".join(pair))
+    ]

@@ -21,7 +21,10 @@ from isogloss.methods.skipgram.trainer import Trainer
 from isogloss.run import Run
 
 LOCK_FREE = SkipGramSettings(dim=96)
-PARTS, SHARD_TOKENS, ROTATIONS = 8, 2000, 3
+PARTS = 8
+SHARD_TOKENS = 2000
+ROTATIONS = 3
+"""How many times the parts are turned towards their mean."""
 
 
 def in_rounds(data: LinkedCorpus, run: Run, overshoot: float) -> Space:
@@ -43,7 +46,7 @@ def apart_and_rotated(data: LinkedCorpus, run: Run) -> Space:
     # A word that a part never saw keeps a tiny vector there, and so has no say.
     mean = tables[0]
     for _ in range(ROTATIONS):
-        mean = np.mean([own @ orthogonal_procrustes(own, mean)[0] for own in tables], axis=0)
+        mean = np.mean([table @ orthogonal_procrustes(table, mean)[0] for table in tables], axis=0)
     trainer.tables.inputs[:] = mean
     return trainer.space()
 

@@ -13,12 +13,15 @@ from benchmarks.harness import DATA, report
 from benchmarks.word_tasks import GOOGLE
 from benchmarks.word_translation import vector_scores
 
-DIM, WINDOWS, MARGIN = 100, (10, 40), 0.02
+DIM = 100
+WINDOWS = 10, 40
+MARGIN = 0.02
+"""How far a score may fall below gensim's."""
 WORD_PAIRS = DATA / "similarity/multilingual-wordpairs/en-ws353.dataset"
 
 
 def scores(space: isogloss.Space, method: str) -> dict[str, float]:
-    """`mono` cannot translate, so it is scored in English."""
+    """Score a model. `mono` cannot translate, so it is scored in English."""
     if method == "mono":
         relatedness = isogloss.evaluate("relatedness", space, WORD_PAIRS)
         analogies = isogloss.evaluate("analogy", space, GOOGLE, source="en")
@@ -32,7 +35,7 @@ def scores(space: isogloss.Space, method: str) -> dict[str, float]:
     }
 
 
-def own_scores(method: str, window: int, **options: int) -> dict[str, float]:
+def our_scores(method: str, window: int, **options: int) -> dict[str, float]:
     options |= {"dim": DIM, "window": window, "threads": 1}
     space = isogloss.train(corpus("zh"), langs="en,zh", pretokenized=True, method=method, **options)
     return scores(space, method)
@@ -41,7 +44,7 @@ def own_scores(method: str, window: int, **options: int) -> dict[str, float]:
 def beside_gensim(method: str, window: int) -> None:
     files = gensim_peer.zh_vectors(method, window=window, dim=DIM)
     peer = scores(isogloss.import_vectors(files), method)
-    for name, score in own_scores(method, window).items():
+    for name, score in our_scores(method, window).items():
         target, beside = peer[name] - MARGIN, f"gensim {peer[name]:.3f}"
         report(f"{method}, window {window}: {name}", score, at_least=target, beside=beside)
 
@@ -50,7 +53,7 @@ def main() -> None:
     for method, window in product(gensim_peer.LANGS, WINDOWS):
         beside_gensim(method, window)
     for window, shared in product(WINDOWS, (16, 256)):
-        for name, score in own_scores("concat", window, shared_negatives=shared).items():
+        for name, score in our_scores("concat", window, shared_negatives=shared).items():
             report(f"concat, window {window}, {shared} shared: {name}", score)
 
 

@@ -20,30 +20,31 @@ from isogloss.core.arrays import unit_rows
 
 DICTIONARY = metadata.distribution("hsg").locate_file("assets/cedict_ts.u8")
 SAME_SETTINGS = {"dim": 300, "window": 10, "epochs": 5, "threads": 1}
-HELD_OUT, DEFAULT = 1000, "the default method"
+HELD_OUT = 1000
+DEFAULT = "the default method"
 # The sentences of each side that a bead keeps apart; with 1, its pairs are joined into one.
 BEADS = {(1, 1): 80, (2, 1): 7, (1, 2): 7, (1, 0): 3, (0, 1): 3}
 Pairs = Sequence[tuple[str, str]]
 
 
-def _timed(pairs: object, **options: object) -> tuple[isogloss.Space, float]:
+def _train_timed(pairs: object, **options: object) -> tuple[isogloss.Space, float]:
     started = time.process_time()
     space = isogloss.train(pairs, langs="en,zh", min_count=5, pretokenized=True, **options)
     return space, time.process_time() - started
 
 
 def translation(pairs: Pairs, held_out: Pairs) -> None:
-    """On the same tokens. Our times include reading and aligning, and gensim's only its epochs."""
+    """Train beside gensim on the same tokens. Only our times include reading and aligning."""
     tokens, unseen = (
-        [[words_of(*side) for side in zip(pair, ("en", "zh"), strict=True)] for pair in own]
-        for own in (pairs, held_out)
+        [[words_of(*side) for side in zip(pair, ("en", "zh"), strict=True)] for pair in some]
+        for some in (pairs, held_out)
     )
     tokens = list(filter(all, tokens))
-    path = written("quick/pairs.txt", (" ||| ".join(map(" ".join, own)) for own in tokens))
+    path = written("quick/pairs.txt", (" ||| ".join(map(" ".join, pair)) for pair in tokens))
     started = time.process_time()
     peer, _ = gensim_peer.train(path, "shuffle", **SAME_SETTINGS)
     peer_seconds = time.process_time() - started
-    files = {own: path.with_suffix(f".{own}.vec") for own in ("en", "zh")}
+    files = {lang: path.with_suffix(f".{lang}.vec") for lang in ("en", "zh")}
     for lang, file in files.items():
         gensim_peer.export(peer, lang, file)
     spaces = {"gensim": (isogloss.import_vectors(files), peer_seconds)}
@@ -52,8 +53,8 @@ def translation(pairs: Pairs, held_out: Pairs) -> None:
         (DEFAULT, {"threads": 1}),
     ):
         # The first run compiles the kernels.
-        _timed(tokens[:3000], **options | {"epochs": 1})
-        spaces[name] = _timed(tokens, **options)
+        _train_timed(tokens[:3000], **options | {"epochs": 1})
+        spaces[name] = _train_timed(tokens, **options)
     for name, (space, seconds) in spaces.items():
         report(f"{name}: CPU seconds", seconds)
         report("  times as fast as gensim", peer_seconds / seconds)
@@ -68,7 +69,7 @@ def translation(pairs: Pairs, held_out: Pairs) -> None:
 
 
 def _documents(pairs: Pairs) -> tuple[tuple[list[str], list[str]], set[tuple]]:
-    """In which some sentences are joined and some are missing, and their true beads."""
+    """Make two documents with some sentences joined and some missing, and their true beads."""
     draw, left, sides, beads = random.Random(1), list(pairs), ([], []), set()
     while len(left) > 1:
         (shape,) = draw.choices(list(BEADS), list(BEADS.values()))
@@ -82,21 +83,26 @@ def _documents(pairs: Pairs) -> tuple[tuple[list[str], list[str]], set[tuple]]:
 
 
 def _by_length(first: list[str], second: list[str]) -> Iterator[tuple]:
-    """Gale and Church's method, with the English lengths scaled to the Chinese."""
+    """Pair by Gale and Church's method, with the English lengths scaled to the Chinese."""
     scale = sum(map(len, second)) / sum(map(len, first))
-    links = gale_church.align_blocks([len(own) * scale for own in first], list(map(len, second)))
+    links = gale_church.align_blocks(
+        [len(sentence) * scale for sentence in first], list(map(len, second))
+    )
     rows, columns, size = *np.transpose(links), len(first) + len(second)
     graph = coo_array((rows + 1, (rows, len(first) + columns)), (size, size))
     _, beads = connected_components(graph)
     for bead in set(beads):
-        yield "text", *(tuple(np.flatnonzero(own == bead)) for own in np.split(beads, [len(first)]))
+        yield (
+            "text",
+            *(tuple(np.flatnonzero(side == bead)) for side in np.split(beads, [len(first)])),
+        )
 
 
 def pairing(pairs: Pairs) -> None:
     sides, gold = _documents(pairs)
     files = written("quick/en/text.txt", sides[0]), written("quick/zh/text.txt", sides[1])
     isogloss.pair(*files, langs="en,zh", presplit=True, beads=(folder := WORK / "quick/beads"))
-    ours, peer = (strict_f1(own, gold) for own in (beads_in(folder), set(_by_length(*sides))))
+    ours, peer = (strict_f1(found, gold) for found in (beads_in(folder), set(_by_length(*sides))))
     report("sentence pairing with no model, F1", ours, beside=f"NLTK's Gale-Church: {peer:.3f}")
 
 

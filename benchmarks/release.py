@@ -6,7 +6,7 @@ import sys
 import tarfile
 from collections.abc import Callable
 
-from benchmarks.harness import DATA, ROOT, WORK, Cost, isogloss, measured, report
+from benchmarks.harness import DATA, ROOT, WORK, Cost, isogloss, measure, report
 
 RELEASE = "a87daaa"
 TEXT = DATA / "parallel/en-zh/ted-zhtw.tsv.xz"
@@ -23,6 +23,7 @@ with start_run(RunSettings(threads=1)) as run:
 
 
 def released_source() -> str:
+    """Unpack the release's source from git, and return its folder."""
     folder = WORK / RELEASE
     if not folder.exists():
         archive = subprocess.check_output(["git", "-C", ROOT, "archive", RELEASE, "src"])
@@ -32,9 +33,11 @@ def released_source() -> str:
 
 
 def compare(name: str, run: Callable[[dict], Cost], repeats: int, at_most: float = 1.03) -> None:
-    """The best CPU time of each, which leaves out the run that compiles."""
+    """Report the ratio of the best CPU times, which leave out the run that compiles."""
     sources = released_source(), str(ROOT / "src")
-    times = [[run({"PYTHONPATH": own}).cpu_seconds for own in sources] for _ in range(repeats)]
+    times = [
+        [run({"PYTHONPATH": source}).cpu_seconds for source in sources] for _ in range(repeats)
+    ]
     old, new = map(min, zip(*times, strict=True))
     report(
         f"{name}, over {RELEASE}", new / old, at_most=at_most, beside=f"{new:.2f} s, {old:.2f} s"
@@ -43,7 +46,7 @@ def compare(name: str, run: Callable[[dict], Cost], repeats: int, at_most: float
 
 def main() -> None:
     corpus, model = (TEXT, "--langs", "en,zh"), WORK / "models" / "release"
-    compare("reading", lambda env: measured(sys.executable, "-c", READ, TEXT, env=env), 3, 1.1)
+    compare("reading", lambda env: measure(sys.executable, "-c", READ, TEXT, env=env), 3, 1.1)
     compare("align", lambda env: isogloss("align", *corpus, env=env), 2)
     # Each keeps a model of its own, since the release cannot open newer formats.
     models = {released_source(): model.with_name(RELEASE), str(ROOT / "src"): model}

@@ -26,7 +26,9 @@ from isogloss.methods.skipgram.trainer import Trainer
 from isogloss.run import Run
 
 FOLDER = WORK / "scale"
-PAPER_PAIRS, KILLED_PAIRS, KILLS = 2_200_000, 5000, 20
+PAPER_PAIRS = 2_200_000
+KILLED_PAIRS = 5000
+KILLS = 20
 CHINESE = "--langs", "en,zh", "--pretokenized"
 PAPER = "--method", "bicin", "--aligner", "fast-align", "--dim", 300, "--negative", 15
 
@@ -44,7 +46,7 @@ def size() -> None:
 
 def kills() -> None:
     def files_after(seconds: float | None) -> dict[str, bytes] | None:
-        """The model of a run killed after `seconds` and resumed; None if it ended before."""
+        """Kill a run after `seconds`, resume it, and read its model; None if it ended before."""
         rmtree(model := FOLDER / "killed", ignore_errors=True)
         text = first_lines(corpus("zh"), KILLED_PAIRS)
         arguments = ["train", text, *CHINESE, "--deterministic", "--dim", "100", "--epochs", "10"]
@@ -75,8 +77,8 @@ def repeatability() -> None:
             on_two, seconds = Run(ThreadExecutor(2), run.scratch), Counter()
             # The first of each may compile.
             for deterministic in (False, True) * 2:
-                own = type(settings).pick({"epochs": 1, "deterministic": deterministic})
-                trainer, started = Trainer(data, own, method.contexts), time.perf_counter()
+                one_epoch = type(settings).pick({"epochs": 1, "deterministic": deterministic})
+                trainer, started = Trainer(data, one_epoch, method.contexts), time.perf_counter()
                 trainer.train(on_two)
                 seconds[deterministic] = time.perf_counter() - started
         name, beside = method.__name__.rpartition(".")[2], f"{seconds[False]:.1f} s lock-free"

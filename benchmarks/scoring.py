@@ -14,7 +14,7 @@ def f1(found: Set, gold: Set) -> float:
 
 
 def entities_of(conll: Iterable[str]) -> set[tuple[int, int, str]]:
-    """The first line, last line and type of each."""
+    """Find each entity's first line, last line and type."""
     found: list[tuple[int, int, str]] = []
     for number, line in enumerate(conll):
         prefix, _, kind = line.partition("\t")[2].partition("-")
@@ -26,16 +26,16 @@ def entities_of(conll: Iterable[str]) -> set[tuple[int, int, str]]:
 
 
 def group_recall(found: Iterable[Links], gold: Sequence[Links]) -> float:
-    """Of the gold links that share a word with another."""
+    """Compute the recall of the gold links that share a word with another."""
     hits = []
-    for own, right in zip(found, gold, strict=False):
+    for predicted, right in zip(found, gold, strict=False):
         firsts, seconds = (Counter(link[side] for link in right) for side in (0, 1))
-        hits += [(i, j) in own for i, j in right if firsts[i] + seconds[j] > 2]
+        hits += [(i, j) in predicted for i, j in right if firsts[i] + seconds[j] > 2]
     return sum(hits) / len(hits)
 
 
 def beads_in(folder: Path) -> set[tuple]:
-    """Each with its document's name and the numbers of both sides' sentences."""
+    """Read each bead as its document's name and the numbers of both sides' sentences."""
     return {
         (path.stem, *(tuple(json.loads(side)) for side in line.split(":")[:2]))
         for path in folder.glob("*.beads")
@@ -45,6 +45,6 @@ def beads_in(folder: Path) -> set[tuple]:
 
 
 def strict_f1(found: Set[tuple], gold: Set[tuple]) -> float:
-    """A bead with an empty side counts for precision only, as in Sennrich and Volk 2010."""
-    pairs = {own for own in gold if all(own[-2:])}
+    """Score beads as Sennrich and Volk (2010) do: one with an empty side is not to be recalled."""
+    pairs = {bead for bead in gold if all(bead[-2:])}
     return harmonic_mean([len(found & gold) / len(found), len(found & pairs) / len(pairs)])

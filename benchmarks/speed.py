@@ -19,15 +19,16 @@ from isogloss.methods.skipgram.update import TERMS
 from isogloss.run import Run
 
 SETTINGS = SkipGramSettings(dim=300, negative=15, window=20)
-PAIRS, REPEATS = 20_000, 2
+PAIRS = 20_000
+REPEATS = 2
 
 
 def epoch(data: LinkedCorpus, run: Run, threads: int) -> tuple[float, float]:
-    """An epoch's share of a whole training's seconds, and the GFLOP in its matrix products."""
+    """Return an epoch's share of a training's seconds, and the GFLOP in its matrix products."""
     seconds = []
     for _ in range(REPEATS):
-        own, started = trainer.Trainer(data, SETTINGS, bicin.contexts), time.perf_counter()
-        tally = own.train(dataclasses.replace(run, executor=ThreadExecutor(threads)))
+        training, started = trainer.Trainer(data, SETTINGS, bicin.contexts), time.perf_counter()
+        tally = training.train(dataclasses.replace(run, executor=ThreadExecutor(threads)))
         seconds.append(time.perf_counter() - started)
     return min(seconds) / SETTINGS.epochs, tally[TERMS] * 2 * SETTINGS.dim / 1e9
 

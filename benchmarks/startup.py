@@ -3,7 +3,7 @@
 import sys
 import tempfile
 
-from benchmarks.harness import WORK, isogloss, measured, report
+from benchmarks.harness import WORK, isogloss, measure, report
 from benchmarks.models import tokenised_model
 
 REPEATS = 5
@@ -15,7 +15,7 @@ def main() -> None:
         cold = isogloss("demo", "-o", demo, env={"NUMBA_CACHE_DIR": empty})
     report("demo, compilation included", cold.seconds, at_most=120)
 
-    python = min(measured(sys.executable, "-c", "pass").seconds for _ in range(REPEATS))
+    python = min(measure(sys.executable, "-c", "pass").seconds for _ in range(REPEATS))
     seconds = min(isogloss("--help").seconds for _ in range(REPEATS))
     report("--help", seconds, at_most=0.4, beside=f"Python alone {python:.2f}")
 

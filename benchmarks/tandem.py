@@ -19,7 +19,9 @@ from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.vectors.embedding import Embedding
 
 TARGETS = {"mrr_forward": 0.81, "mrr_backward": 0.81, "relatedness": 0.68, "retrieval": 0.58}
-PEER_PAIRS, PEER_EPOCHS = 10_000, 5
+PEER_PAIRS = 10_000
+"""gensim runs one epoch on so many pairs, and its time is scaled up."""
+PEER_EPOCHS = 5
 HELD_OUT_EVERY = 10
 
 
@@ -28,32 +30,32 @@ def quality() -> None:
     for name, target in TARGETS.items():
         report(f"zh: {name}", scores[name], at_least=target)
     for lang in ("de", "es"):
-        own, peer = (
+        ours, peer = (
             vector_scores(load(tokenised_model(lang, method)), lang)
             for method in ("tandem", "bicin")
         )
         for name in TARGETS:
             report(
-                f"{lang}: {name}", own[name], at_least=peer[name], beside="the target is bicin's"
+                f"{lang}: {name}", ours[name], at_least=peer[name], beside="the target is bicin's"
             )
 
 
 def cost() -> None:
     raw = DATA / "parallel/en-zh/ted-zhtw.tsv.xz", "--langs", "en,zh", "--threads", 1
-    own = isogloss("train", *raw, "-o", WORK / "models/ted")
+    ours = isogloss("train", *raw, "-o", WORK / "models/ted")
     whole, part = corpus("zh"), first_lines(corpus("zh"), PEER_PAIRS)
     started = time.process_time()
     gensim_peer.train(part, "shuffle", window=10, epochs=1, threads=1)
     tokens = [len(path.read_bytes().split()) for path in (whole, part)]
     peer = (time.process_time() - started) * PEER_EPOCHS * tokens[0] / tokens[1]
-    beside = f"{own.cpu_seconds:.0f} s; gensim {peer:.0f} s, scaled from {PEER_PAIRS:,} pairs"
+    beside = f"{ours.cpu_seconds:.0f} s; gensim {peer:.0f} s, scaled from {PEER_PAIRS:,} pairs"
     report(
         "raw text to model, CPU time / gensim's",
-        own.cpu_seconds / peer,
+        ours.cpu_seconds / peer,
         at_most=0.25,
         beside=beside,
     )
-    report("peak MB", own.peak_megabytes, at_most=1000)
+    report("peak MB", ours.peak_megabytes, at_most=1000)
 
 
 def _without_some_words(space: Space, lang: str) -> tuple[Space, list[str]]:
@@ -81,7 +83,7 @@ def guessing() -> None:
 
 
 def _mrr(space: Space, source: str, target: str, gold: dict[str, set[str]]) -> float:
-    """By cosine. A word that cannot be guessed scores 0."""
+    """Compute the MRR by cosine. A word that cannot be guessed scores 0."""
     lexicon, keys = space.lexicon(source, target), space[target].keys
     queries = lexicon.queries(list(gold))
     found = lexicon.best(queries, 10, "cosine").columns
@@ -101,12 +103,14 @@ def _one_to_one(lang: str) -> dict[str, str]:
 
 
 def _disjoint_corpora() -> list[str]:
-    """An English sentence that both corpora have stays in one of them, by turns."""
+    """Write two corpora that share no English sentence. A shared one goes to each by turns."""
     lines = {lang: corpus(lang).read_text("utf-8").splitlines(True) for lang in ("de", "es")}
-    german, spanish = ({line.split(" ||| ")[0] for line in own} for own in lines.values())
+    german, spanish = (
+        {line.split(" ||| ")[0] for line in corpus_lines} for corpus_lines in lines.values()
+    )
     home = {english: ("de", "es")[n % 2] for n, english in enumerate(sorted(german & spanish))}
-    for lang, own in lines.items():
-        staying = (line for line in own if home.get(line.split(" ||| ")[0], lang) == lang)
+    for lang, corpus_lines in lines.items():
+        staying = (line for line in corpus_lines if home.get(line.split(" ||| ")[0], lang) == lang)
         (WORK / lang / "disjoint.txt").write_text("".join(staying), "utf-8")
     return [f"en,{lang}={WORK / lang / 'disjoint.txt'}" for lang in lines]
 
@@ -127,7 +131,7 @@ def pivot() -> None:
         semeval = DATA / "similarity/semeval17/de-es-SEMEVAL17.txt"
         for guess in (False, True):
             score = evaluate("relatedness", space, semeval, phrases=True, guess=guess)
-            label = f"{name}: SemEval de-es, Spearman" + ", guessing" * guess
+            label = f"{name}: SemEval de-es, Spearman{', guessing' if guess else ''}"
             report(label, score.score, beside=f"coverage {score.coverage:.2f}")
 
 

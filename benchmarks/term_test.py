@@ -8,7 +8,10 @@ from typing import NamedTuple
 from benchmarks.libreoffice import help_pairs, interface_pairs, plain
 
 Pair = tuple[str, str]
-LEAST_USES, ALTERED = 3, 200
+LEAST_USES = 3
+"""A gold term has its translation in at least so many segments."""
+ALTERED = 200
+"""So many segments get a wrong translation of a term."""
 
 
 class TermTest(NamedTuple):
@@ -21,27 +24,27 @@ class TermTest(NamedTuple):
     """Other lines in which every term has its translation, perhaps inflected."""
 
 
-def _runs(english: str) -> set[str]:
+def _ngrams(english: str) -> set[str]:
     words = re.findall(r"[\w-]+|\S", english.lower())
     return {" ".join(words[at : at + size]) for size in (2, 3) for at in range(len(words))}
 
 
 def _forms(translation: str) -> re.Pattern[str]:
-    """A long word of an alphabet may have another ending."""
-    words = [re.sub(r"(?<=[a-zäöüß]{4})[a-z]$", r"\\w{0,3}", own) for own in translation.split()]
+    """Match a translation, in which a long word of an alphabet may have another ending."""
+    words = [re.sub(r"(?<=[a-zäöüß]{4})[a-z]$", r"\\w{0,3}", word) for word in translation.split()]
     return re.compile(" ?".join(words), re.IGNORECASE)
 
 
 def _labels(interface: list[Pair]) -> dict[str, str]:
-    """Those of two or three words that always have the same translation."""
+    """Find the labels of two or three words that always have the same translation."""
     found = defaultdict(set)
     for english, other in interface:
         if re.fullmatch(r"[a-z]{2,}( [a-z]{2,}){1,2}", label := english.lower().rstrip(" .…:")):
             found[label].add(other.rstrip(" .…:："))
     return {
-        label: own
-        for label, (own, *rivals) in found.items()
-        if not rivals and re.fullmatch(r"[\w -]+", own)
+        label: translation
+        for label, (translation, *rivals) in found.items()
+        if not rivals and re.fullmatch(r"[\w -]+", translation)
     }
 
 
@@ -51,29 +54,31 @@ def term_test(lang: str) -> TermTest:
     labels, uses = _labels(interface), defaultdict(list)
     manual = [(plain(english), plain(other)) for english, other in help_pairs(lang)]
     memory = [
-        own
-        for own in dict.fromkeys(interface + manual)
-        if all(own) and own[0].lower().rstrip(" .…:") not in labels
+        pair
+        for pair in dict.fromkeys(interface + manual)
+        if all(pair) and pair[0].lower().rstrip(" .…:") not in labels
     ]
     for pair in memory:
-        for label in sorted(_runs(pair[0]) & labels.keys()):
+        for label in sorted(_ngrams(pair[0]) & labels.keys()):
             uses[label].append(pair)
     terms = {}
     for label, pairs in sorted(uses.items()):
         is_noun = re.compile(rf"\b(an?|the|each) {label}\b").search
         agreeing = sum(bool(_forms(labels[label]).search(other)) for _, other in pairs)
-        if agreeing >= max(LEAST_USES, len(pairs) / 2) and any(is_noun(own) for own, _ in pairs):
+        if agreeing >= max(LEAST_USES, len(pairs) / 2) and any(
+            is_noun(english) for english, _ in pairs
+        ):
             terms[label] = labels[label]
     return TermTest(memory, terms, *_altered(memory, terms))
 
 
 def _altered(memory: list[Pair], terms: dict[str, str]) -> tuple[dict[int, Pair], set[int]]:
     draw, altered, faithful = random.Random(0), {}, set()
-    forms = {term: _forms(own) for term, own in terms.items()}
+    forms = {term: _forms(translation) for term, translation in terms.items()}
     for line, (english, other) in draw.sample(list(enumerate(memory, 1)), len(memory)):
-        runs = _runs(english)
-        used = sorted((runs | {own.removesuffix("s") for own in runs}) & terms.keys())
-        if used and all(forms[own].search(other) for own in used):
+        ngrams = _ngrams(english)
+        used = sorted((ngrams | {ngram.removesuffix("s") for ngram in ngrams}) & terms.keys())
+        if used and all(forms[term].search(other) for term in used):
             right, wrong = forms[draw.choice(used)], draw.choice(list(terms.values()))
             if len(altered) < ALTERED and not right.search(changed := right.sub(wrong, other)):
                 altered[line] = english, changed

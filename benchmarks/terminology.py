@@ -5,27 +5,31 @@ import sys
 from itertools import chain, cycle, islice
 from statistics import fmean
 
-from benchmarks.harness import DATA, WORK, isogloss, measured, report, run_parts, written
+from benchmarks.harness import DATA, WORK, isogloss, measure, report, run_parts, written
 from benchmarks.term_test import term_test
 from isogloss import check, evaluate
 from isogloss.formats.files import InputFile
 
 FOLDER = WORK / "terminology"
-# Lookup, glossary, altered segments found, and false alarms.
-TARGETS = {"de": (0.82, 0.55, 0.97, 0.03), "ja": (0.85, 0.70, 0.97, 0.01)}
+TARGETS = {
+    "de": {"lookup": 0.82, "listed": 0.55, "recall": 0.97, "alarms": 0.03},
+    "ja": {"lookup": 0.85, "listed": 0.70, "recall": 0.97, "alarms": 0.01},
+}
 
 
 def _share_right(rows, terms, limit=None):
-    """Of the gold terms, by the first translation of each of the first `limit` terms."""
+    """Return the share of gold terms that are among the first `limit`, with the right answer."""
     first = {}
     for term, translation, *_ in (line.casefold().split("\t") for line in InputFile(rows).lines()):
         first.setdefault(term, translation.replace(" ", ""))
     first = dict(islice(first.items(), limit))
-    return fmean(first.get(term) == own.casefold().replace(" ", "") for term, own in terms.items())
+    return fmean(
+        first.get(term) == gold.casefold().replace(" ", "") for term, gold in terms.items()
+    )
 
 
 def libreoffice():
-    for lang, (lookup, listed, recall, alarms) in TARGETS.items():
+    for lang, targets in TARGETS.items():
         test, langs = term_test(lang), ("--langs", f"en,{lang}")
         memory = written(f"terminology/{lang}.tsv", map("\t".join, test.memory))
         terms = written(f"terminology/terms-{lang}.tsv", map("\t".join, test.terms.items()))
@@ -34,30 +38,32 @@ def libreoffice():
         isogloss("dictionary", model, "--terms", terms, stdout=out)
         sizes = f"{len(test.terms)} terms in {len(test.memory):,} segments"
         right = _share_right(out, test.terms)
-        report(f"{lang}: first answer right", right, at_least=lookup, beside=sizes)
+        report(f"{lang}: first answer right", right, at_least=targets["lookup"], beside=sizes)
         seconds = isogloss("glossary", memory, *langs, "--threads", 1, stdout=out).cpu_seconds
         found = _share_right(out, test.terms, 3000)
-        report(f"{lang}: gold terms in the glossary", found, at_least=listed)
+        report(f"{lang}: gold terms in the glossary", found, at_least=targets["listed"])
         report(f"{lang}: CPU seconds from memory to glossary", seconds, at_most=30)
-        pairs = [test.altered.get(line, own) for line, own in enumerate(test.memory, 1)]
-        flagged = {int(own.id) for own in check(pairs, langs=("en", lang), glossary=terms)}
-        caught, false = (fmean(map(flagged.__contains__, own)) for own in test[2:])
-        report(f"{lang}: altered segments found", caught, at_least=recall)
-        report(f"{lang}: false alarms", false, at_most=alarms)
+        pairs = [test.altered.get(line, pair) for line, pair in enumerate(test.memory, 1)]
+        flagged = {int(finding.id) for finding in check(pairs, langs=("en", lang), glossary=terms)}
+        caught, false = (
+            fmean(map(flagged.__contains__, lines)) for lines in (test.altered, test.faithful)
+        )
+        report(f"{lang}: altered segments found", caught, at_least=targets["recall"])
+        report(f"{lang}: false alarms", false, at_most=targets["alarms"])
 
 
-def lines_of(path):
+def _read_xz(path):
     with lzma.open(path) as file:
         return file.readlines()
 
 
 def update():
-    lines, costs = lines_of(DATA / "parallel/en-zh/ted-zhtw.tsv.xz"), {}
+    lines, costs = _read_xz(DATA / "parallel/en-zh/ted-zhtw.tsv.xz"), {}
     tenth = len(lines) // 10
     parts = {"all": lines, "most": lines[:-tenth], "updated": lines[-tenth:]}
-    for name, own in parts.items():
-        (text := FOLDER / f"{name}.tsv").write_bytes(b"".join(own))
-        flags = ("--update", FOLDER / "most") * (name == "updated")
+    for name, part in parts.items():
+        (text := FOLDER / f"{name}.tsv").write_bytes(b"".join(part))
+        flags = ("--update", FOLDER / "most") if name == "updated" else ()
         costs[name] = isogloss("train", text, "--langs", "en,zh", "-o", FOLDER / name, *flags)
     for rank in "cosine", "combined":
         whole, updated = (
@@ -77,25 +83,14 @@ def update():
 
 
 def million():
-    """All the English and German text, repeated to make up the number."""
-    lines = list(chain.from_iterable(map(lines_of, sorted(DATA.glob("parallel/en-de/*.xz")))))
+    """Time look-ups in all the English and German text, repeated to a million segments."""
+    lines = list(chain.from_iterable(map(_read_xz, sorted(DATA.glob("parallel/en-de/*.xz")))))
     (text := FOLDER / "million.tsv").write_bytes(b"".join(islice(cycle(lines), 1_000_000)))
-    cheap = (
-        "--method",
-        "bicin",
-        "--aligner",
-        "fast-align",
-        "--epochs",
-        1,
-        "--window",
-        1,
-        "--dim",
-        100,
-    )
+    cheap = "--method=bicin", "--aligner=fast-align", "--epochs=1", "--window=1", "--dim=100"
     isogloss("train", text, "--langs", "en,de", "-o", (model := FOLDER / "million"), *cheap)
     for command in "translate", "concordance":
         arguments = sys.executable, "-m", "isogloss", command, model, "climate change"
-        seconds = min(measured(*arguments).seconds for _ in range(3))
+        seconds = min(measure(*arguments).seconds for _ in range(3))
         report(f"seconds for {command} in a million segments", seconds, at_most=1)
 
 

@@ -15,9 +15,10 @@ NEWS = {
 
 
 def news(lang: str) -> list[str]:
-    """NTREX's 1,997 sentences."""
+    """Read NTREX's 1,997 sentences."""
     return [
-        " ".join(own.split()) for own in lines_of(f"retrieval/ntrex/newstest2019-{NEWS[lang]}.txt")
+        " ".join(line.split())
+        for line in lines_of(f"retrieval/ntrex/newstest2019-{NEWS[lang]}.txt")
     ]
 
 
@@ -27,7 +28,11 @@ def _paragraphs(lang: str) -> list[dict]:
 
 
 def questions(lang: str) -> tuple[list[str], list[int], list[str]]:
-    """XQuAD's English questions, the paragraph of each, and the paragraphs in `lang`."""
-    asked = [(qa["question"], n) for n, own in enumerate(_paragraphs("en")) for qa in own["qas"]]
+    """Read XQuAD's English questions, the paragraph of each, and the paragraphs in `lang`."""
+    asked = [
+        (qa["question"], n)
+        for n, paragraph in enumerate(_paragraphs("en"))
+        for qa in paragraph["qas"]
+    ]
     texts, right = map(list, zip(*asked, strict=True))
-    return texts, right, [own["context"] for own in _paragraphs(lang)]
+    return texts, right, [paragraph["context"] for paragraph in _paragraphs(lang)]

@@ -21,7 +21,7 @@ NAME = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
 def retrieval(name: str, encode) -> None:
-    """English questions over Chinese paragraphs."""
+    """Seek Chinese paragraphs by English questions."""
     queries, right, texts = questions("zh")
     started = time.process_time()
     scores = unit_rows(encode(queries, "en")) @ unit_rows(encode(texts, "zh")).T

@@ -13,15 +13,15 @@ from isogloss import Space, evaluate
 def reciprocal_ranks(
     space: Space, source: str, target: str, without: Collection[str] = ()
 ) -> dict[str, float]:
-    """By cosine, for each query that is not among `without`."""
+    """Rank by cosine, for each query that is not among `without`."""
     dictionary = data_file(f"dictionaries/{source}-{target}.txt")
     ranks = evaluate("dictionary", space, dictionary, skip_identical=True).as_dict()["outcomes"]
-    return {word: own for word, own in ranks.items() if word not in without}
+    return {word: rank for word, rank in ranks.items() if word not in without}
 
 
 @functools.cache
 def listed_translations(source: str, target: str) -> dict[str, set[str]]:
-    """Without the entries that only repeat their word."""
+    """Read a MUSE dictionary, without the entries that only repeat their word."""
     listed = defaultdict(set)
     for line in lines_of(f"dictionaries/{source}-{target}.txt"):
         word, *others = simplified(line).lower().split()
@@ -31,21 +31,21 @@ def listed_translations(source: str, target: str) -> dict[str, set[str]]:
 
 
 def listing_mrr(rows: Iterable[list[str]], space: Space, target: str) -> float:
-    """Of English words and their translations, best first, on the model's own queries."""
+    """Score rows of an English word and a translation, best first, on the model's own queries."""
     answers = defaultdict(list)
     for word, translation, *_ in rows:
         answers[word].append(translation)
     known, ranks = set(space[target].keys), []
     for word, listed in listed_translations("en", target).items():
         if word in space["en"].vocabulary.ids and (right := listed & known):
-            places = (at for at, own in enumerate(answers[word][:10], 1) if own in right)
+            places = (at for at, answer in enumerate(answers[word][:10], 1) if answer in right)
             ranks.append(1 / next(places, float("inf")))
     return fmean(ranks)
 
 
 def vector_scores(space: Space, lang: str) -> dict[str, float]:
     ratings, xquad = (
-        [data_file(name.format(own)) for own in ("en", lang)]
+        [data_file(name.format(side)) for side in ("en", lang)]
         for name in (
             "similarity/multilingual-wordpairs/{}-ws353.dataset",
             "retrieval/xquad/xquad.{}.json",

@@ -39,13 +39,15 @@ def _commands() -> Iterator[str]:
             yield from _command(command, root, 3)
 
 
-def _described(name: str, value: object, level: int) -> Iterator[str]:
+def _describe(name: str, value: object, level: int) -> Iterator[str]:
     yield f"{'#' * level} {name}"
     if inspect.isfunction(value) or inspect.ismethod(value):
         signature = inspect.signature(value)
-        parameters = [own for own in signature.parameters.values() if own.name != "self"]
-        lines = [f"{name}(", *(f"    {own}," for own in parameters), ")"]
-        is_keyword = [own.kind is own.KEYWORD_ONLY for own in parameters]
+        parameters = [
+            parameter for parameter in signature.parameters.values() if parameter.name != "self"
+        ]
+        lines = [f"{name}(", *(f"    {parameter}," for parameter in parameters), ")"]
+        is_keyword = [parameter.kind is parameter.KEYWORD_ONLY for parameter in parameters]
         if any(is_keyword):
             lines.insert(is_keyword.index(True) + 1, "    *,")
         result = inspect.formatannotation(signature.return_annotation)
@@ -57,29 +59,31 @@ def _described(name: str, value: object, level: int) -> Iterator[str]:
 
 
 def _fields(kind: type) -> dict[str, str]:
-    """Each with the string that follows it in the source."""
+    """Map each public field of a class to the string that follows it in the source."""
     (definition,) = ast.parse(inspect.getsource(kind)).body
     return {
-        own.target.id: " ".join(after.value.value.split()) if isinstance(after, ast.Expr) else ""
-        for own, after in pairwise([*definition.body, None])
-        if isinstance(own, ast.AnnAssign) and not own.target.id.startswith("_")
+        statement.target.id: " ".join(after.value.value.split())
+        if isinstance(after, ast.Expr)
+        else ""
+        for statement, after in pairwise([*definition.body, None])
+        if isinstance(statement, ast.AnnAssign) and not statement.target.id.startswith("_")
     }
 
 
 def _class(name: str, kind: type) -> Iterator[str]:
-    yield from _described(name, kind, 3)
+    yield from _describe(name, kind, 3)
     if fields := _fields(kind):
         rows = (f"| `{field}` | {note} |" for field, note in fields.items())
         yield "\n".join(["| Field | Notes |", "|---|---|", *rows])
-    parents = (own for own in kind.__mro__ if own.__module__.startswith("isogloss"))
-    for member in dict.fromkeys(member for own in parents for member in vars(own)):
+    parents = (parent for parent in kind.__mro__ if parent.__module__.startswith("isogloss"))
+    for member in dict.fromkeys(member for parent in parents for member in vars(parent)):
         is_internal = member in _INTERNAL and name != "Aligner"
         is_public = not (member.startswith(("_", "set_")) or member in fields or is_internal)
-        if is_public and _has_own_text(value := getattr(kind, member)):
-            yield from _described(f"{name}.{member}", value, 4)
+        if is_public and _has_docstring(value := getattr(kind, member)):
+            yield from _describe(f"{name}.{member}", value, 4)
 
 
-def _has_own_text(value: object) -> bool:
+def _has_docstring(value: object) -> bool:
     return bool((value.__doc__ or "").strip()) and value.__doc__ != type(value).__doc__
 
 
@@ -88,7 +92,7 @@ def _api() -> Iterator[str]:
     yield "## Functions"
     for name, value in public.items():
         if inspect.isfunction(value):
-            yield from _described(name, value, 3)
+            yield from _describe(name, value, 3)
     yield "## Classes"
     for name, value in public.items():
         if inspect.isclass(value):

@@ -48,11 +48,13 @@ def package(tmp_path_factory):
 
 
 def needed(distribution, extras, found):
-    for own in map(Requirement, distribution.requires or ()):
-        wanted = not own.marker or any(own.marker.evaluate({"extra": e}) for e in ("", *extras))
-        if wanted and (key := (own.name, frozenset(own.extras))) not in found:
-            found[key] = metadata.distribution(own.name)
-            needed(found[key], own.extras, found)
+    for requirement in map(Requirement, distribution.requires or ()):
+        wanted = not requirement.marker or any(
+            requirement.marker.evaluate({"extra": e}) for e in ("", *extras)
+        )
+        if wanted and (key := (requirement.name, frozenset(requirement.extras))) not in found:
+            found[key] = metadata.distribution(requirement.name)
+            needed(found[key], requirement.extras, found)
     return found.values()
 
 
@@ -67,9 +69,9 @@ def python(tmp_path, write):
         (links := tmp_path / "-".join(["site", *extras])).mkdir()
         (distribution,) = metadata.distributions(path=[str(package)])
         owners = needed(distribution, extras, {})
-        for name, own in {file.parts[0]: each for each in owners for file in each.files}.items():
+        for name, owner in {file.parts[0]: each for each in owners for file in each.files}.items():
             if name != "..":
-                (links / name).symlink_to(own.locate_file(name))
+                (links / name).symlink_to(owner.locate_file(name))
         path = {"PYTHONPATH": f"{package}{os.pathsep}{links}"}
         options = {"cwd": tmp_path, "env": os.environ | path, "encoding": "utf-8"}
         return subprocess.run([sys.executable, "-S", *arguments], capture_output=True, **options)

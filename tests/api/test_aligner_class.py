@@ -16,8 +16,8 @@ def test_a_trained_and_a_loaded_aligner_give_the_links_of_align(name, tmp_path):
     trained = isogloss.Aligner.train(pairs, langs="en,de", aligner=name)
     trained.save(tmp_path / "aligner")
     expected = list(isogloss.align(pairs, langs="en,de", aligner=name).pharaoh())
-    for own in (trained, isogloss.Aligner.load(tmp_path / "aligner")):
-        assert list(own.align(pairs).pharaoh()) == expected
+    for aligner in (trained, isogloss.Aligner.load(tmp_path / "aligner")):
+        assert list(aligner.align(pairs).pharaoh()) == expected
 
 
 def test_offsets_point_into_the_text_as_it_was_given(aligner):

@@ -16,9 +16,11 @@ from tests.toy import HOSTILE, toy_pairs
 
 def calls_with_options():
     for name in isogloss.__all__:
-        own = getattr(isogloss, name)
-        members = dict(inspect.getmembers(own, inspect.isroutine)) if inspect.isclass(own) else {}
-        for call in (own, *members.values()):
+        value = getattr(isogloss, name)
+        members = (
+            dict(inspect.getmembers(value, inspect.isroutine)) if inspect.isclass(value) else {}
+        )
+        for call in (value, *members.values()):
             if "options" in getattr(call, "__annotations__", ()):
                 yield pytest.param(call, id=call.__qualname__)
 
@@ -115,7 +117,7 @@ def test_results_go_into_data_frames_and_show_as_tables(toy_model, write):
         (index.search("e7", source="en"), "opening"),
         (alignment, "links"),
     ):
-        assert pd.DataFrame(result)[column].tolist() == [getattr(own, column) for own in result]
+        assert pd.DataFrame(result)[column].tolist() == [getattr(item, column) for item in result]
     assert pd.DataFrame(entries.rows())["term"].tolist() == [HOSTILE] * 2 + ["e1"] * 2
     assert pd.DataFrame([score])["score"].tolist() == [score.score]
     for result in (space.translate("電腦"), index.search("e7"), alignment, alignment[0], entries):
@@ -126,11 +128,11 @@ def test_results_go_into_data_frames_and_show_as_tables(toy_model, write):
 
 def test_analogies_plots_and_the_explorer(toy_model, cli, tmp_path):
     answers = isogloss.analogy(toy_model, "e1", "d1", "e5", k=2)
-    assert [own.word for own in answers] == cli(
+    assert [answer.word for answer in answers] == cli(
         "analogy", toy_model, "e1", "d1", "e5"
     ).stdout.split()[:4:2]
     figure = isogloss.plot_words(toy_model, ["e1", "e2"], target="zh", title="Two")
-    assert {own.get_text() for own in figure.axes[0].texts} == {"e1", "e2", "d1", "d2"}
+    assert {label.get_text() for label in figure.axes[0].texts} == {"e1", "e2", "d1", "d2"}
     assert figure._repr_png_().startswith(b"\x89PNG")
     links = isogloss.plot_links(["a", "b c"], "x y", [(0, 1), (1, 0)])
     assert (len(links.axes[0].lines), links.axes[0].texts[1].get_text()) == (2, "b c")

@@ -73,12 +73,12 @@ def test_a_changed_or_lost_source_writes_nothing(sets, tmp_path, capsys, content
 
 
 def test_the_list_has_every_file_that_the_studies_name():
-    paths = [path for own in data_sets().values() for path in own.filled(own.path)]
+    paths = [path for data_set in data_sets().values() for path in data_set.filled(data_set.path)]
     for study in ROOT.glob("studies/*.toml"):
         for name in re.findall(r"ISOGLOSS_DATA}/([^\"]*)", study.read_text("utf-8")):
             pattern = re.sub(r"\$\{\w+\}", ".+", name.removesuffix(".xz"))
-            assert any(re.match(pattern, own) for own in paths), name
+            assert any(re.match(pattern, path) for path in paths), name
 
 
 def test_the_checksums_are_those_of_the_data(data):
-    assert [name for name, own in data_sets().items() if not own.is_whole(data)] == []
+    assert [name for name, data_set in data_sets().items() if not data_set.is_whole(data)] == []
