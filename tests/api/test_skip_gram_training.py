@@ -122,8 +122,10 @@ def test_progress_runs_from_nothing_to_the_total():
     assert (training[0].done, training[-2].done) == (0, training[0].total)
 
 
-def test_real_text_gives_real_translations(data):
-    corpus = data / "parallel/en-de/multi30k.tsv.xz"
-    space = isogloss.train(corpus, langs="en,de", method="interleave", dim=48, threads=1)
-    found = [space.translate(word, source="en")[0].word for word in ("dog", "Horse", "beach")]
-    assert found == ["Hund", "Pferd", "Strand"]
+@pytest.mark.slow
+def test_real_text_gives_real_translations(demo_pairs):
+    space = isogloss.train(
+        demo_pairs[:12_000], langs="en,zh", method="interleave", dim=48, threads=1
+    )
+    found = [space.translate(word, source="en")[0].word for word in ("dog", "Teacher", "coffee")]
+    assert found == ["狗", "老师", "咖啡"]

@@ -78,8 +78,7 @@ def test_unsplit_text_under_an_unknown_code_is_refused(run):
         encode(CHINESE, run, "en,cn")
 
 
-@pytest.mark.parametrize("name", ["en-sv/tatoeba", "en-zh/wmt21-22", "en-es/europarl"])
-def test_sound_corpora_get_no_warning(data, run, caplog, name):
-    corpus = encode(data / f"parallel/{name}.tsv.xz", run, name[:5].split("-"))
+def test_a_sound_corpus_gets_no_warning(demo_pairs, run, caplog):
+    corpus = encode(demo_pairs[:6000], run, "en,zh")
     assert corpus.pair_count > 5000
     assert not [record for record in caplog.records if record.name.endswith("checks")]

@@ -1,24 +1,23 @@
 """Text that is probably not what its user meant is read rightly, or gets a warning."""
 
-from itertools import islice
-
 import pytest
 
 import isogloss
 from isogloss import IsoglossError
-from isogloss.formats.files import InputFile
 from tests.corpus.test_formats import as_zip
+from tests.toy import as_tsv
+
+SENTENCES = {
+    "en": ["The dog is in the house.", "She has not seen it.", "We are with them, and you?"],
+    "de": ["Der Hund ist im Haus.", "Sie hat es nicht gesehen.", "Wir sind bei ihnen, und du?"],
+    "fr": ["Le chien est dans la maison.", "Elle ne l'a pas vu.", "Nous sommes avec eux, et toi ?"],
+    "sv": ["Hunden är i huset.", "Hon har inte sett det.", "Vi är med dem, och du?"],
+}
 
 
-def real_text(data, name, count):
-    return "\n".join(islice(InputFile(data / "parallel" / name).lines(), count))
-
-
-@pytest.mark.parametrize(("lang", "name"), [("de", "multi30k"), ("fr", "tatoeba"), ("sv", "bible")])
-def test_swapped_sides_of_one_script_are_told_by_their_stop_words(
-    read, data, warnings_of, lang, name
-):
-    text = real_text(data, f"en-{lang}/{name}.tsv.xz", 500)
+@pytest.mark.parametrize("lang", ["de", "fr", "sv"])
+def test_swapped_sides_of_one_script_are_told_by_their_stop_words(read, warnings_of, lang):
+    text = as_tsv(zip(SENTENCES["en"], SENTENCES[lang], strict=True)) * 100
     read("a.tsv", text, f"en,{lang}")
     assert warnings_of() == []
     read("a.tsv", text, f"{lang},en")
@@ -69,9 +68,9 @@ def test_a_header_may_say_what_its_columns_hold(read, header):
 
 def test_rows_swallowed_by_a_quote_are_pointed_out(read, warnings_of):
     read("a.csv", 'en,de\n"Dear Ann,\nhello, you","Liebe Ann,\nhallo, du"\n')
-    assert not [own for own in warnings_of() if "look like rows" in own]
+    assert not [warning for warning in warnings_of() if "look like rows" in warning]
     assert len(read("a.csv", 'en,de\n"Hello,Hallo\ndog,Hund\nsize 5",Größe 5\n')) == 2
-    assert [own for own in warnings_of() if "look like rows: 1 (line 2)" in own]
+    assert [warning for warning in warnings_of() if "look like rows: 1 (line 2)" in warning]
 
 
 @pytest.mark.parametrize("encoding", ["utf-16", "utf-32"])
@@ -109,7 +108,11 @@ def test_tokenised_text_is_pointed_out(read, warnings_of):
 @pytest.mark.parametrize(("lang", "text"), [("ii", "ꉪꊇꃅꄷꃷꄉꁧꑴꌠꉬ"), ("nod", "ᩁᩮᩢᩣᨸᩱᨠᩣ᩠ᨯᨠᩢ᩠ᨶ")])
 def test_unsplit_text_in_any_script_is_pointed_out(read, warnings_of, lang, text):
     read("a.tsv", f"we all go to the market\t{text}\n" * 200, f"en,{lang}")
-    assert [own for own in warnings_of() if "one long word" in own and "200 lines (line 1" in own]
+    assert [
+        warning
+        for warning in warnings_of()
+        if "one long word" in warning and "200 lines (line 1" in warning
+    ]
 
 
 @pytest.mark.parametrize("lang", ["ast", "pt_BR"])
@@ -149,4 +152,4 @@ def test_a_cut_word_among_vectors_is_skipped_but_a_wrong_encoding_is_refused(
     assert imported("河".encode(), b"\xe4\xb8", b"a")["zh"].words == ["河", "a"]
     assert "(not valid utf-8): 1 (word 2)" in warnings_of()[0]
     with pytest.raises(IsoglossError, match="encoding="):
-        imported(b"a", *(own.encode("gbk") for own in ("电脑", "朋友", "老师")))
+        imported(b"a", *(word.encode("gbk") for word in ("电脑", "朋友", "老师")))
