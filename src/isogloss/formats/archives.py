@@ -12,7 +12,7 @@ from isogloss.formats.files import InputFile, NamedStream, open_stored
 _ZIP_FAULTS = zipfile.BadZipFile, RuntimeError, ValueError, OSError, EOFError
 
 
-class Member(InputFile):
+class ArchiveMember(InputFile):
     def __init__(self, archive: InputFile, entry: zipfile.ZipInfo) -> None:
         super().__init__(archive.path, archive.named_encoding)
         self.name, self._entry = entry.filename, entry
@@ -30,7 +30,7 @@ class Member(InputFile):
 
     @contextmanager
     def binary(self) -> Iterator[io.BufferedReader]:
-        with _opened(self.path) as archive:
+        with _open_archive(self.path) as archive:
             try:
                 self._raw = archive.open(self._entry)
             except _ZIP_FAULTS as error:
@@ -40,7 +40,7 @@ class Member(InputFile):
 
 
 @contextmanager
-def _opened(path: str) -> Iterator[zipfile.ZipFile]:
+def _open_archive(path: str) -> Iterator[zipfile.ZipFile]:
     with ExitStack() as stack:
         try:
             archive = stack.enter_context(zipfile.ZipFile(stack.enter_context(open_stored(path))))
@@ -49,9 +49,9 @@ def _opened(path: str) -> Iterator[zipfile.ZipFile]:
         yield archive
 
 
-def members(file: InputFile) -> list[Member]:
-    """Without folders, and without the hidden files that macOS adds."""
-    with _opened(file.path) as archive:
+def members(file: InputFile) -> list[ArchiveMember]:
+    """List an archive's files, without folders and without the hidden files that macOS adds."""
+    with _open_archive(file.path) as archive:
         entries = [entry for entry in archive.infolist() if not entry.filename.endswith("/")]
-    visible = (own for own in entries if not PurePosixPath(own.filename).name.startswith("."))
-    return [Member(file, entry) for entry in visible]
+    visible = (entry for entry in entries if not PurePosixPath(entry.filename).name.startswith("."))
+    return [ArchiveMember(file, entry) for entry in visible]

@@ -11,7 +11,7 @@ from isogloss.text.languages import is_code
 
 
 def paths_in(corpus: object) -> list[str] | None:
-    """The paths that `corpus` names; None if it is text given directly."""
+    """Return the paths that `corpus` names; None if it is text given directly."""
     items: Sequence[Any] = corpus if isinstance(corpus, list | tuple) else [corpus]
     if items and all(isinstance(item, str | os.PathLike) for item in items):
         return [os.fspath(item) for item in items]
@@ -19,7 +19,7 @@ def paths_in(corpus: object) -> list[str] | None:
 
 
 def split_label(argument: str) -> tuple[str, str]:
-    """The languages and path of `en,de=a.tsv`. A file whose own name has that shape wins."""
+    """Split `en,de=a.tsv` into its languages and path, unless a file has that very name."""
     label, equals, path = argument.partition("=")
     if equals and all(map(is_code, label.split(","))) and not os.path.lexists(argument):
         # A shell does not expand ~ after an equals sign.
@@ -28,9 +28,11 @@ def split_label(argument: str) -> tuple[str, str]:
 
 
 def absolute(argument: str) -> str:
-    """The same input, named so that it does not depend on the working folder."""
+    """Name an input so that it does not depend on the working folder."""
     label, path = split_label(argument)
-    return f"{label}=" * bool(label) + (path if is_url(path) else str(Path(path).absolute()))
+    if not is_url(path):
+        path = str(Path(path).absolute())
+    return f"{label}={path}" if label else path
 
 
 def is_url(path: str) -> bool:
@@ -38,9 +40,9 @@ def is_url(path: str) -> bool:
 
 
 def files_under(folder: Path) -> list[Path]:
-    """In order and at any depth, also behind links to folders, but without hidden ones."""
+    """List the visible files at any depth, in order, following links to folders."""
     paths = visible_entries(folder)
-    return [own for path in paths for own in (files_under(path) if path.is_dir() else [path])]
+    return [file for path in paths for file in (files_under(path) if path.is_dir() else [path])]
 
 
 def visible_entries(folder: Path) -> list[Path]:
@@ -51,4 +53,4 @@ def visible_entries(folder: Path) -> list[Path]:
 def are_texts(argument: object) -> bool:
     """Whether a Python list that should name files holds sentences instead."""
     paths = paths_in(argument) if isinstance(argument, list) else None
-    return any(" " in own and not os.path.lexists(split_label(own)[1]) for own in paths or ())
+    return any(" " in path and not os.path.lexists(split_label(path)[1]) for path in paths or ())

@@ -24,7 +24,7 @@ from isogloss.projection.spans import (
     tagged_spans,
 )
 from isogloss.projection.tags import inlines_of, plain_text
-from isogloss.projection.tokens import Tokens
+from isogloss.projection.tokens import TokenizedText
 from isogloss.text.pipeline import TextPipeline, split_at_spaces
 
 Task = SpanTask | MarkupTask
@@ -57,8 +57,8 @@ class Reader:
     pipelines: Sequence[TextPipeline]
     pretokenized: bool
 
-    def tokens(self, text: str, side: int) -> Tokens:
-        return Tokens.of(text, self.pipelines[side], self.pretokenized)
+    def tokens(self, text: str, side: int) -> TokenizedText:
+        return TokenizedText.of(text, self.pipelines[side], self.pretokenized)
 
     def markup(self, source: str, target: str) -> MarkupTask:
         inlines, target_inlines = inlines_of(source), inlines_of(target)
@@ -82,7 +82,7 @@ class Reader:
         ):
             kinds = 'markup, a record with a "text", or pairs of token and tag'
             raise IsoglossError(f"expected {kinds}, not {source!r:.80}")
-        tokens = Tokens.of_words([token for token, _ in source])
+        tokens = TokenizedText.of_words([token for token, _ in source])
         spans = tagged_spans(tokens, [tag for _, tag in source])
         return SpanTask(tokens, self.tokens(text, 1), spans, has_tags=True)
 

@@ -8,15 +8,15 @@ from isogloss.core.arrays import Bools, Floats
 from isogloss.projection.placing import Placement, Placer
 from isogloss.projection.results import LabelledSpan, Projection
 from isogloss.projection.tags import Inline
-from isogloss.projection.tokens import Tokens
+from isogloss.projection.tokens import TokenizedText
 from isogloss.projection.word_parts import LinkedTokens, split_shared_words
 from isogloss.text.offsets import Span
 
 
 @dataclass(frozen=True)
 class MarkupTask:
-    source: Tokens
-    target: Tokens
+    source: TokenizedText
+    target: TokenizedText
     inlines: list[Inline]
     was_tagged: bool = False
     """Whether the translation has tags already, so that it is only learnt from."""
@@ -53,7 +53,7 @@ class _Node:
         return self.run[0] < self.run[1]
 
 
-def _build_tree(inlines: list[Inline], source: Tokens) -> list[_Node]:
+def _build_tree(inlines: list[Inline], source: TokenizedText) -> list[_Node]:
     roots: list[_Node] = []
     ancestors: list[_Node] = []
     for inline in inlines:

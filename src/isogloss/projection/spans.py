@@ -11,7 +11,7 @@ from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.projection.placing import Placer
 from isogloss.projection.results import LabelledSpan, Projection
-from isogloss.projection.tokens import Tokens
+from isogloss.projection.tokens import TokenizedText
 
 TAG = re.compile(r"O|([BIESLU])[-_](.+)")
 BEYOND_16_BITS = re.compile("[\U00010000-\U0010ffff]")
@@ -21,8 +21,8 @@ _SPAN_KEYS = "spans", "entities", "label", "labels"
 
 @dataclass(frozen=True)
 class SpanTask:
-    source: Tokens
-    target: Tokens
+    source: TokenizedText
+    target: TokenizedText
     spans: list[LabelledSpan]
     has_tags: bool = False
     """Whether the source was tagged tokens, so that the answer is too."""
@@ -51,7 +51,7 @@ class SpanTask:
         return Projection(self.target.text, spans, unplaced, tags if self.has_tags else [])
 
 
-def tagged_spans(tokens: Tokens, tags: Sequence[str]) -> list[LabelledSpan]:
+def tagged_spans(tokens: TokenizedText, tags: Sequence[str]) -> list[LabelledSpan]:
     """Read BIO, IOB1, BIOES or BILOU. An I- tag that continues nothing opens a span."""
     runs: list[tuple[int, int, str]] = []
     is_open = False
@@ -82,7 +82,7 @@ def recorded_spans(record: Mapping[str, Any], *, utf16: bool) -> list[LabelledSp
     return spans
 
 
-def fits_words(record: Mapping[str, Any], tokens: Tokens, *, utf16: bool) -> bool:
+def fits_words(record: Mapping[str, Any], tokens: TokenizedText, *, utf16: bool) -> bool:
     """Tell whether every span of a record, counted in this way, holds some words and cuts none."""
     try:
         spans = recorded_spans(record, utf16=utf16)

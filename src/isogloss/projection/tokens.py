@@ -13,7 +13,7 @@ from isogloss.text.pipeline import TextPipeline, TokenList
 GRAPHEME = regex.compile(r"(?!\s)\X")
 
 
-class Tokens(NamedTuple):
+class TokenizedText(NamedTuple):
     plain: str
     """Without tags. It remembers the text as it was given."""
     words: list[str]
@@ -21,12 +21,12 @@ class Tokens(NamedTuple):
     """In the text as it was given."""
 
     @classmethod
-    def of_words(cls, words: Sequence[str]) -> "Tokens":
+    def of_words(cls, words: Sequence[str]) -> "TokenizedText":
         text = TokenList.of(words)
         return cls(str(text), text.tokens, offsets(text.tokens, text))
 
     @classmethod
-    def of(cls, text: str, pipeline: TextPipeline, pretokenized: bool) -> "Tokens":
+    def of(cls, text: str, pipeline: TextPipeline, pretokenized: bool) -> "TokenizedText":
         """Split a text into its words, and what lies between them into single marks."""
         if isinstance(text, TokenList):
             return cls.of_words(text.tokens)
@@ -43,10 +43,10 @@ class Tokens(NamedTuple):
     def text(self) -> str:
         return as_given(self.plain)
 
-    def split_into(self, pieces: Sequence[Sequence[str]]) -> "Tokens":
+    def split_into(self, pieces: Sequence[Sequence[str]]) -> "TokenizedText":
         """Replace each token with its pieces."""
         words = [piece for word in pieces for piece in word]
-        return Tokens(self.plain, words, offsets(words, self.plain))
+        return TokenizedText(self.plain, words, offsets(words, self.plain))
 
     def covering(self, start: int, end: int) -> Span:
         """Find the tokens that these characters touch."""

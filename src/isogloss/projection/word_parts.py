@@ -12,19 +12,19 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, starts_of
 from isogloss.projection.tags import Inline
-from isogloss.projection.tokens import GRAPHEME, Tokens
+from isogloss.projection.tokens import GRAPHEME, TokenizedText
 
 
 class LinkedTokens(NamedTuple):
-    source: Tokens
-    target: Tokens
+    source: TokenizedText
+    target: TokenizedText
     links: Floats
     anchors: dict[int, int]
     """For each part of a word that holds unpaired tags, the same part in the translation."""
 
 
 def split_shared_words(
-    source: Tokens, target: Tokens, links: Floats, inlines: Sequence[Inline]
+    source: TokenizedText, target: TokenizedText, links: Floats, inlines: Sequence[Inline]
 ) -> LinkedTokens:
     """Cut the words that both sides have wherever the source has a tag within them."""
     parts = _cut_at_tags(source, {tag.start for inline in inlines for tag in inline.tags})
@@ -64,7 +64,7 @@ def split_shared_words(
     return LinkedTokens(*split, links, anchors)
 
 
-def _cut_at_tags(source: Tokens, tag_starts: Container[int]) -> list[list[str]]:
+def _cut_at_tags(source: TokenizedText, tag_starts: Container[int]) -> list[list[str]]:
     graphemes = list(map(GRAPHEME.findall, source.words))
     ends = (end for _, end in source.split_into(graphemes).spans)
     words = []
@@ -78,7 +78,7 @@ def _cut_at_tags(source: Tokens, tag_starts: Container[int]) -> list[list[str]]:
     return words
 
 
-def _written_words(source: Tokens, inlines: Sequence[Inline]) -> Iterator[range]:
+def _written_words(source: TokenizedText, inlines: Sequence[Inline]) -> Iterator[range]:
     """Group the tokens that only unpaired tags part, as in `H<x/>2<x/>O`."""
     tag_ends = {
         inline.opening.start: inline.opening.end for inline in inlines if not inline.closing

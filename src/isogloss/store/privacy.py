@@ -19,7 +19,6 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 PRIVATE_FILE = 0o600
-PRIVATE_FOLDER = 0o700
 SCRATCH_MARK = "isogloss-run"
 """The file that marks a folder of working files, which is private whatever it holds."""
 

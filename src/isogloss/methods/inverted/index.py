@@ -18,6 +18,13 @@ from isogloss.run import Run
 
 _SHARD_TOKENS = 1 << 21
 
+# A cell's weight is its count ** _COUNT_POWER. It is then divided by its document's total
+# ** _DOCUMENT_POWER, and by the length of its word's row ** _WORD_POWER. They were chosen on French
+# and Swedish word translation. Folding into a stored model needs them to stay as they are.
+_COUNT_POWER = 0.4
+_DOCUMENT_POWER = 0.35
+_WORD_POWER = 0.25
+
 
 @dataclass(frozen=True)
 class InvertedIndex:
@@ -103,3 +110,24 @@ def _kept_words(
     rows = rows[np.argsort(-totals[rows], kind="stable")]
     keys, written = [words.keys[row] for row in rows], [words.words[row] for row in rows]
     return rows, Vocabulary(words.pipeline, keys, written, totals[rows])
+
+
+def weigh(index: InvertedIndex) -> None:
+    """Replace the counts by the weights of `inverted-weighted`, in each language on its own."""
+    for _, rows in index.languages():
+        rows.data **= _COUNT_POWER
+        _even_out_documents(rows)
+        _even_out_words(rows)
+
+
+def _even_out_documents(rows: csr_array) -> None:
+    """Scale long documents down, since one language's may be far longer than another's."""
+    sizes = rows.sum(axis=0)
+    scales = np.where(sizes > 0, sizes, 1) ** -_DOCUMENT_POWER
+    rows.data *= scales[rows.indices]
+
+
+def _even_out_words(rows: csr_array) -> None:
+    """Keep common words from taking all the dimensions. No row is empty."""
+    lengths = np.sqrt(np.add.reduceat(np.square(rows.data), rows.indptr[:-1]))
+    rows.data *= np.repeat(lengths**-_WORD_POWER, np.diff(rows.indptr))

@@ -8,13 +8,12 @@ from isogloss.core.arrays import Bools, Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log, option
 from isogloss.corpus.documents import LinkedDocuments
-from isogloss.methods.inverted.index import InvertedIndex, inverted_index
+from isogloss.methods.inverted.index import InvertedIndex, inverted_index, weigh
 from isogloss.methods.inverted.products import BandedMatrix, by_panels
 from isogloss.methods.inverted.settings import InvertedSettings, WeightedInvertedSettings
 from isogloss.methods.inverted.stored import ConceptTable
 from isogloss.methods.inverted.strongest import strongest_concepts
 from isogloss.methods.inverted.svd import truncated_svd
-from isogloss.methods.inverted.weighting import weigh
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.store.parts import Arrays
