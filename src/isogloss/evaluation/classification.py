@@ -9,7 +9,7 @@ from isogloss.core.arrays import Array
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log
 from isogloss.evaluation.outcomes import Outcomes
-from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.score import Score, TaskData, make_score
 from isogloss.evaluation.settings import ClassificationSettings
 from isogloss.evaluation.sides import require_unseen, training_and_test
 from isogloss.formats.paths import visible_entries
@@ -60,7 +60,7 @@ def evaluate(space: Space, data: TaskData, settings: ClassificationSettings, run
     gold = np.array([numbers.setdefault(label, len(numbers)) for label in test.labels])
     predicted = classifier.probabilities(test.vectors).argmax(axis=1)
     pairs, correct = np.column_stack([gold, predicted]), gold == predicted
-    return Score(
+    return make_score(
         task="classification",
         measure="macro F1",
         figures={"accuracy": float(correct.mean()), "documents": len(gold)},

@@ -9,7 +9,7 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.corpus.word_list import read_word_list
 from isogloss.evaluation import sides
 from isogloss.evaluation.outcomes import Outcomes, mean
-from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.score import Score, TaskData, make_score
 from isogloss.evaluation.settings import DictionaryTaskSettings
 from isogloss.run import Run
 from isogloss.space.space import Space
@@ -44,7 +44,7 @@ def evaluate(space: Space, data: TaskData, settings: DictionaryTaskSettings, run
     best = reciprocals.max(axis=1)
     precisions = {f"P@{cutoff}": best >= 1 / cutoff for cutoff in CUTOFFS}
     outcomes = Outcomes(list(gold), best, correct=hits[:, 0], figures=precisions)
-    return Score(
+    return make_score(
         task="dictionary",
         measure=MEASURE,
         figures={

@@ -43,11 +43,11 @@ class Score:
     task: str
     measure: str
     """The name of the main figure."""
-    score: float = dataclasses.field(init=False)
+    score: float
     figures: dict[str, float]
     """Further figures by name."""
     outcomes: Outcomes
-    coverage: float = dataclasses.field(init=False)
+    coverage: float
     """The share of the test set that the model's words cover: `scored` of `total`."""
     scored: int
     total: int
@@ -59,10 +59,6 @@ class Score:
     target: str
     settings: dict[str, Any]
     against: Comparison | None = None
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "score", self.outcomes.score)
-        object.__setattr__(self, "coverage", self.scored / self.total)
 
     @functools.cached_property
     def interval(self) -> tuple[float, float]:
@@ -102,6 +98,12 @@ class Score:
             "signature": self.signature,
             "outcomes": dict(zip(self.outcomes.items, self.outcomes.values.tolist(), strict=True)),
         }
+
+
+def make_score(*, outcomes: Outcomes, scored: int, total: int, **facts: Any) -> Score:
+    """Make a Score, working out its main figure and its coverage."""
+    facts |= {"score": outcomes.score, "coverage": scored / total}
+    return Score(outcomes=outcomes, scored=scored, total=total, **facts)
 
 
 def _rows(score: Score) -> Iterator[tuple[str, str]]:

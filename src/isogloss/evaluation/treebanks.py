@@ -7,7 +7,7 @@ from isogloss.core.arrays import Array, Bools, owners_of
 from isogloss.core.executor import Result
 from isogloss.core.messages import log
 from isogloss.evaluation.outcomes import Outcomes, mean
-from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.score import Score, TaskData, make_score
 from isogloss.evaluation.sides import require_unseen, training_and_test
 from isogloss.run import Run
 from isogloss.space.space import Space
@@ -41,7 +41,7 @@ def treebank_score(
     known = count_known_words(space, test)
     sentences = owners_of(test.starts)
     outcomes = Outcomes(items, correct.astype(int), mean, correct, sentences, figures)
-    return Score(
+    return make_score(
         figures=outcomes.means(),
         outcomes=outcomes,
         scored=known,

@@ -18,7 +18,7 @@ from isogloss.evaluation.alignment.gold_text import (
     read_linked_pairs,
 )
 from isogloss.evaluation.outcomes import Outcomes, mean
-from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.score import Score, TaskData, make_score
 from isogloss.evaluation.settings import AlignmentSettings
 from isogloss.run import Run
 from isogloss.space.languages import likeliest_language
@@ -57,7 +57,7 @@ def evaluate(space: Space, data: TaskData, settings: AlignmentSettings, run: Run
     if reachable := [pick.is_sure for pick in sure if pick.has_known_sure]:
         figures["P@1, partner known"] = mean(np.array(reachable))
     total = sum(len({token for token, _ in pair.gold.sure}) for pair in pairs)
-    return Score(
+    return make_score(
         task="alignment",
         measure="P@1, sure links",
         figures=figures,

@@ -12,7 +12,7 @@ from isogloss.evaluation import sides
 from isogloss.evaluation.analogy import questions as sets
 from isogloss.evaluation.analogy.patterns import TOP, AnalogyOutcome, ask, askable
 from isogloss.evaluation.outcomes import Outcomes, mean
-from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.score import Score, TaskData, make_score
 from isogloss.evaluation.settings import PATTERNS, AnalogyTaskSettings
 from isogloss.run import Run
 from isogloss.space.space import Space
@@ -46,7 +46,7 @@ def evaluate(space: Space, data: TaskData, settings: AnalogyTaskSettings, run: R
         )
     total = sum(len(askable(questions, pattern)) for pattern in main_patterns)
     outcomes = _outcomes(main)
-    return Score(
+    return make_score(
         task="analogy",
         measure="acc@1",
         figures=outcomes.means() | _by_pattern(answers) | _by_section(main),

@@ -11,7 +11,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.evaluation import sides
 from isogloss.evaluation.outcomes import Outcomes
 from isogloss.evaluation.relatedness.pairs import RatedPair, read_matching, read_pairs
-from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.score import Score, TaskData, make_score
 from isogloss.evaluation.settings import RelatednessSettings
 from isogloss.run import Run
 from isogloss.space.space import Space
@@ -58,7 +58,7 @@ def evaluate(space: Space, data: TaskData, settings: RelatednessSettings, run: R
     for name, part in parts.items():
         if not math.isnan(figure := _correlation(_outcomes(space, part, settings))):
             figures[f"Spearman, {name}"] = figure
-    return Score(
+    return make_score(
         task="relatedness",
         measure="Spearman",
         figures=figures,

@@ -7,7 +7,7 @@ import numpy as np
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
 from isogloss.evaluation.outcomes import Outcomes
-from isogloss.evaluation.score import Score
+from isogloss.evaluation.score import Score, make_score
 from isogloss.evaluation.settings import JudgementSettings, RunFileSettings
 from isogloss.formats.trec import Judgements, Ranking, read_judgements, read_run, topic_key
 from isogloss.transfer.inputs import Dataset
@@ -69,7 +69,7 @@ def score_rankings(run: Dataset, qrels: Dataset, settings: RunFileSettings) -> S
     rankings = {topic: found.get(topic, []) for topic in judgements} if settings.complete else found
     outcomes = ranking_outcomes(rankings.items(), judgements)
     fate = "score 0" if settings.complete else "are left out"
-    return Score(
+    return make_score(
         task="run",
         measure=MEASURE,
         figures=outcomes.means(),

@@ -6,7 +6,7 @@ from isogloss.core.arrays import Floats
 from isogloss.evaluation import sides
 from isogloss.evaluation.retrieval.collection import read_collection
 from isogloss.evaluation.retrieval.measures import MEASURE, ranking_outcomes
-from isogloss.evaluation.score import Score, TaskData
+from isogloss.evaluation.score import Score, TaskData, make_score
 from isogloss.evaluation.settings import RetrievalSettings
 from isogloss.formats.output import Output, writing
 from isogloss.formats.trec import Ranking, run_lines
@@ -29,7 +29,7 @@ def evaluate(space: Space, data: TaskData, settings: RetrievalSettings, run: Run
     if settings.write_run and not data.is_rival:
         rankings = _write_run(rankings, settings.write_run)
     outcomes = ranking_outcomes(rankings, judgements)
-    return Score(
+    return make_score(
         task="retrieval",
         measure=MEASURE,
         figures=outcomes.means(),
