@@ -37,7 +37,7 @@ def words(vocabulary, texts, number):
 def decoded(documents):
     return {
         (documents.names[concept], s.lang): words(documents.vocabularies[s.lang], s.texts, number)
-        for s in documents.shelves
+        for s in documents.groups
         for number, concept in enumerate(s.concepts)
     }
 

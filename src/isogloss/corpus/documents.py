@@ -21,7 +21,7 @@ from isogloss.text.settings import TextSettings
 
 
 @dataclass(frozen=True)
-class Shelf:
+class DocumentGroup:
     """Documents of one language; document n describes concept `concepts[n]`."""
 
     lang: str
@@ -33,19 +33,19 @@ class Shelf:
 class LinkedDocuments:
     vocabularies: dict[str, Vocabulary]
     """Every word of each language, however rare."""
-    shelves: list[Shelf]
+    groups: list[DocumentGroup]
     concept_count: int
     names: list[str] | None
-    """Of the concepts; None where each is a pair of parallel text."""
+    """The concepts' names; None where each is a pair of parallel text."""
     skipped: dict[str, int]
     fingerprint: str
 
     @property
     def token_count(self) -> int:
-        return sum(len(shelf.texts.tokens) for shelf in self.shelves)
+        return sum(len(group.texts.tokens) for group in self.groups)
 
     def languages_per_concept(self) -> Ints:
-        described = [shelf.concepts[shelf.texts.lengths() > 0] for shelf in self.shelves]
+        described = [group.concepts[group.texts.lengths() > 0] for group in self.groups]
         return np.bincount(np.concatenate(described), minlength=self.concept_count)
 
 
@@ -83,36 +83,36 @@ def encode_documents(
             found = listed([*concepts, *unchosen])
             raise IsoglossError(f"{source.name}: no document is in {lang}; there are {found}")
 
-    shelves = [
-        Shelf(lang, texts.sentences[lang], np.fromiter(concepts[lang], np.int32))
+    groups = [
+        DocumentGroup(lang, texts.sentences[lang], np.fromiter(concepts[lang], np.int32))
         for lang in langs or concepts
     ]
-    empty = sum(int(np.count_nonzero(shelf.texts.lengths() == 0)) for shelf in shelves)
+    empty = sum(int(np.count_nonzero(group.texts.lengths() == 0)) for group in groups)
     skipped = +Counter({"in other languages": unchosen.total(), "no words": empty})
-    counts = listed(f"{len(shelf.concepts):,} {shelf.lang}" for shelf in shelves)
+    counts = listed(f"{len(group.concepts):,} {group.lang}" for group in groups)
     log.info("read %s documents, %s tokens", counts, f"{texts.token_count:,}")
     for reason, documents in skipped.items():
         log.info("documents skipped (%s): %s", reason, f"{documents:,}")
     digest = hashlib.sha256(texts.fingerprint().encode())
-    for shelf in shelves:
-        digest.update(shelf.concepts.data)
-    vocabularies = {shelf.lang: texts.vocabularies[shelf.lang] for shelf in shelves}
+    for group in groups:
+        digest.update(group.concepts.data)
+    vocabularies = {group.lang: texts.vocabularies[group.lang] for group in groups}
     names = list(numbers)
     return LinkedDocuments(
-        vocabularies, shelves, len(names), names, dict(skipped), digest.hexdigest()
+        vocabularies, groups, len(names), names, dict(skipped), digest.hexdigest()
     )
 
 
 def pairs_as_documents(corpus: Corpus) -> LinkedDocuments:
     """Make each input line a concept, with a document in two languages."""
     starts = starts_of(list(map(len, corpus.bitexts)))
-    shelves = [
-        Shelf(lang, side, np.arange(start, start + len(bitext), dtype=np.int32))
+    groups = [
+        DocumentGroup(lang, side, np.arange(start, start + len(bitext), dtype=np.int32))
         for bitext, start in zip(corpus.bitexts, starts, strict=False)
         for lang, side in zip(bitext.langs, (bitext.first, bitext.second), strict=True)
     ]
     return LinkedDocuments(
-        corpus.vocabularies, shelves, int(starts[-1]), None, corpus.skipped, corpus.fingerprint
+        corpus.vocabularies, groups, int(starts[-1]), None, corpus.skipped, corpus.fingerprint
     )
 
 
@@ -121,29 +121,36 @@ def documents_as_pairs(documents: LinkedDocuments, run: Run) -> Corpus:
 
     The only document on a concept stays as monolingual text.
     """
-    filled = {shelf.lang: _filled_by_concept(shelf, documents) for shelf in documents.shelves}
-    first_language = np.argmax([numbers >= 0 for numbers in filled.values()], axis=0)
+    by_concept = {group.lang: _document_numbers(group, documents) for group in documents.groups}
+    first_language = np.argmax([numbers >= 0 for numbers in by_concept.values()], axis=0)
     bitexts = []
-    for (place, first), (_, second) in combinations(enumerate(documents.shelves), 2):
-        paired = (first_language == place) & (filled[first.lang] >= 0) & (filled[second.lang] >= 0)
+    for (place, first), (_, second) in combinations(enumerate(documents.groups), 2):
+        paired = (
+            (first_language == place)
+            & (by_concept[first.lang] >= 0)
+            & (by_concept[second.lang] >= 0)
+        )
         if paired.any():
-            sides = (_copy_texts(s.texts, filled[s.lang][paired], run) for s in (first, second))
+            sides = (
+                _copy_texts(side.texts, by_concept[side.lang][paired], run)
+                for side in (first, second)
+            )
             bitexts.append(Bitext((first.lang, second.lang), *sides))
     for lang in documents.vocabularies:
         if not any(lang in bitext.langs for bitext in bitexts):
             raise IsoglossError(f"no {lang} document shares its concept with another language")
     lone = documents.languages_per_concept() == 1
-    for shelf in documents.shelves:
-        if len(numbers := filled[shelf.lang][lone & (filled[shelf.lang] >= 0)]):
-            bitexts.append(unpaired(shelf.lang, _copy_texts(shelf.texts, numbers, run)))
+    for group in documents.groups:
+        if len(numbers := by_concept[group.lang][lone & (by_concept[group.lang] >= 0)]):
+            bitexts.append(unpaired(group.lang, _copy_texts(group.texts, numbers, run)))
     return corpus_of_words(documents.vocabularies, bitexts, documents.fingerprint)
 
 
-def _filled_by_concept(shelf: Shelf, documents: LinkedDocuments) -> Ints:
+def _document_numbers(group: DocumentGroup, documents: LinkedDocuments) -> Ints:
     """Find for each concept the number of its document; -1 where that is missing or empty."""
     numbers = np.full(documents.concept_count, -1)
-    filled = np.flatnonzero(shelf.texts.lengths())
-    numbers[shelf.concepts[filled]] = filled
+    filled = np.flatnonzero(group.texts.lengths())
+    numbers[group.concepts[filled]] = filled
     return numbers
 
 

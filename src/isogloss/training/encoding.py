@@ -59,7 +59,7 @@ def encode_corpus(corpus: OpenCorpus, settings: MethodSettings, run: Run) -> Enc
 
 def document_facts(documents: LinkedDocuments) -> dict[str, Any]:
     """Return what a model records of the linked documents that it learnt from."""
-    counts = {language.lang: len(language.concepts) for language in documents.shelves}
+    counts = {language.lang: len(language.concepts) for language in documents.groups}
     return {"documents": counts, **_text_facts(documents)}
 
 

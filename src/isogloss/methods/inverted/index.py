@@ -66,16 +66,16 @@ def _counts(
     documents: LinkedDocuments, lang: str, columns: Ints, width: int, run: Run
 ) -> csr_array:
     size = len(documents.vocabularies[lang])
-    shelves = [shelf for shelf in documents.shelves if shelf.lang == lang]
+    groups = [group for group in documents.groups if group.lang == lang]
     shards = (
-        (shelf.texts.part(span), columns[shelf.concepts[span]] >= 0)
-        for shelf in shelves
-        for span in shelf.texts.spans(_SHARD_TOKENS)
+        (group.texts.part(span), columns[group.concepts[span]] >= 0)
+        for group in groups
+        for span in group.texts.spans(_SHARD_TOKENS)
     )
     bags = sparse.vstack(list(run.executor.map(_bags, shards, size)), format="csr").T.tocsr()
-    owners = np.concatenate([columns[shelf.concepts] for shelf in shelves])
-    owners = owners[owners >= 0].astype(bags.indices.dtype)
-    return csr_array((bags.data, owners[bags.indices], bags.indptr), shape=(size, width))
+    document_columns = np.concatenate([columns[group.concepts] for group in groups])
+    document_columns = document_columns[document_columns >= 0].astype(bags.indices.dtype)
+    return csr_array((bags.data, document_columns[bags.indices], bags.indptr), shape=(size, width))
 
 
 def _bags(shard: tuple[Sentences, Ints], size: int) -> csr_array:

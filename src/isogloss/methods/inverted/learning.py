@@ -68,16 +68,16 @@ def fold_in(
     table = ConceptTable.of(space)
     known = {name: column for column, name in enumerate(table.names)}
     columns = np.array([known.get(name, -1) for name in documents.names or ()])
-    for shelf in documents.shelves:
-        shared = np.count_nonzero(columns[shelf.concepts] >= 0)
+    for group in documents.groups:
+        shared = np.count_nonzero(columns[group.concepts] >= 0)
         if not shared:
             raise IsoglossError(
-                f"no {shelf.lang} document is on a concept of the model, such as {table.names[0]!r}"
+                f"no {group.lang} document is on a concept of the model, such as {table.names[0]!r}"
             )
         log.info(
             "%s: documents on %s of the model's %s concepts; %s on other concepts are left out",
-            shelf.lang,
-            *(f"{count:,}" for count in (shared, len(known), len(shelf.concepts) - shared)),
+            group.lang,
+            *(f"{count:,}" for count in (shared, len(known), len(group.concepts) - shared)),
         )
     index = inverted_index(documents, columns, len(known), settings, run)
     if isinstance(settings, WeightedInvertedSettings):
@@ -108,7 +108,7 @@ def _usable_concepts(documents: LinkedDocuments, settings: InvertedSettings) -> 
             )
         raise IsoglossError(f"no concept has documents in {needed} languages; {advice}")
     for lang in documents.vocabularies:
-        if not any(kept[s.concepts].any() for s in documents.shelves if s.lang == lang):
+        if not any(kept[group.concepts].any() for group in documents.groups if group.lang == lang):
             raise IsoglossError(f"no {lang} document shares its concept with another language")
     log.info(
         "%s concepts; %s more are in fewer than %s languages and are left out",
