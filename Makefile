@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test lint docs bench data options pins
+.PHONY: demo quick test lint docs bench data options pins
 
 demo: .venv/demo
 	$(BIN)/isogloss demo
 
+quick: .venv/test
+	$(PYTEST) -m 'not slow' $(TESTS)
+
 test: .venv/dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist loadfile $(TESTS)
+	$(PYTEST) $(TESTS)
 
 lint: .venv/dev
 	$(BIN)/ruff check src tests benchmarks scripts docs
@@ -33,7 +37,7 @@ pins: $(BIN)/python
 	$(BIN)/uv pip compile --quiet --universal --all-extras --python-version 3.11 \
 		--no-header --no-annotate pyproject.toml -o constraints.txt
 
-$(addprefix .venv/,demo quick docs dev bench): .venv/%: pyproject.toml constraints.txt | $(BIN)/python
+$(addprefix .venv/,demo quick docs test dev bench): .venv/%: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[$*]'
 	touch $@
 

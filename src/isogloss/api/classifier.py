@@ -33,7 +33,7 @@ class Prediction:
 class Classifier(TaskModel):
     """Get one from `Classifier.train` or `Classifier.load`."""
 
-    _FOLDER = FolderFormat("classifier", version=2)
+    _FOLDER = FolderFormat("classifier", version=3)
     _SETTINGS = ClassifierSettings
     _LEARNER = LinearClassifier
     _ANSWERS = "labels"
