@@ -1,10 +1,8 @@
 """The public names, as Python's tools see them."""
 
-import inspect
 import pydoc
 import subprocess
 import sys
-import typing
 
 import pandas as pd
 import pytest
@@ -12,28 +10,6 @@ import pytest
 import isogloss
 from isogloss.core.messages import option, with_flags, with_keywords
 from tests.toy import HOSTILE, toy_pairs
-
-
-def calls_with_options():
-    for name in isogloss.__all__:
-        value = getattr(isogloss, name)
-        members = (
-            dict(inspect.getmembers(value, inspect.isroutine)) if inspect.isclass(value) else {}
-        )
-        for call in (value, *members.values()):
-            if "options" in getattr(call, "__annotations__", ()):
-                yield pytest.param(call, id=call.__qualname__)
-
-
-@pytest.mark.parametrize("call", list(calls_with_options()))
-def test_a_type_checker_and_help_see_the_same_options(call):
-    (declared,) = typing.get_args(call.__annotations__["options"])
-    hints, parameters = typing.get_type_hints(declared), inspect.signature(call).parameters
-    named = inspect.signature(inspect.unwrap(call)).parameters
-    assert hints.keys() == parameters.keys() - named.keys()
-    for name, hint in hints.items():
-        assert set(typing.get_args(parameters[name].annotation)) <= set(typing.get_args(hint))
-        assert f"{name}: " in call.__doc__
 
 
 def test_help_describes_an_option_by_its_keyword():

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from isogloss import IsoglossError
 from isogloss.corpus.pairs import Skipped
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import open_sources
+from isogloss.corpus.sources import open_sources, stated_languages
 from isogloss.text.markup import message_words, without_markup
 from isogloss.text.offsets import as_given, offsets
 from tests.corpus.test_formats import pairs, rows
@@ -58,6 +58,15 @@ def header(*lines):
 
 
 TWICE = tmx(*[{"en": "a", "de": "b"}] * 2).replace("<tu>", "<tu {}")
+
+
+def test_a_single_memory_names_its_languages(write):
+    memory = write("a.tmx", tmx({"en-US": "Alone"}, {"en-US": "Dog", "zh-CN": "狗"}))
+    settings = CorpusSettings()
+    assert stated_languages(memory, settings) == ("en-US", "zh-CN")
+    assert stated_languages([memory, memory], settings) is None
+    assert stated_languages(f"en,zh={memory}", settings) is None
+    assert stated_languages(write("a.tsv", "Dog\t狗"), settings) is None
 
 
 def test_each_marked_segment_is_a_pair_with_its_id_file_and_state(write):

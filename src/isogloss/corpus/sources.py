@@ -20,9 +20,10 @@ from isogloss.corpus.settings import CorpusSettings
 from isogloss.formats.files import InputFile, plain_name
 from isogloss.formats.glossary_entries import language_named
 from isogloss.formats.glossary_tables import is_glossary
-from isogloss.formats.memories import MEMORY_FORMATS
+from isogloss.formats.memories import MEMORY_FORMATS, memory_format
 from isogloss.formats.paths import absolute, paths_in, split_label
-from isogloss.text.languages import base_language, is_code, language_pair, matching_codes
+from isogloss.formats.units import Losses
+from isogloss.text.languages import UNNAMED, base_language, is_code, language_pair, matching_codes
 
 CorpusLike = StrPath | Iterable[Any]
 Langs = str | Sequence[str]
@@ -59,6 +60,24 @@ def open_sources(
     if is_frame and (pairs := _pairs_in_frame(corpus, langs)):
         return opener.open(dict.fromkeys(pairs, corpus), None)
     return opener.open(corpus, language_pair(langs) if langs else None)
+
+
+def stated_languages(corpus: CorpusLike, settings: CorpusSettings) -> Pair | None:
+    """Return the two languages that `corpus` itself names, if it is a single memory."""
+    paths = paths_in(corpus) or []
+    if len(paths) != 1 or split_label(paths[0])[0]:
+        return None
+    file = InputFile(paths[0], settings.encoding)
+    # A pipe has no size, and cannot be read twice.
+    if not (is_memory(file) and file.size):
+        return None
+    for unit in memory_format(file.ending).read_units(file, UNNAMED, Losses()):
+        if not unit.skip_reason:
+            first, second = unit.codes[::-1] if unit.is_reversed else unit.codes
+            if first and second and first != second and is_code(first) and is_code(second):
+                return first, second
+            break
+    return None
 
 
 def _pairs_in_frame(frame: Any, langs: Langs | None) -> list[Pair]:
