@@ -1,13 +1,13 @@
 """What `align` returns: each line's tokens and links, and the translation table."""
 
 import functools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import InitVar, dataclass
-from typing import ClassVar, overload
+from typing import ClassVar
 
 from isogloss.aligners.link_files import pharaoh_lines
 from isogloss.aligners.links import Link
-from isogloss.core.display import html_table
+from isogloss.core.display import LazyResults, html_table
 from isogloss.core.mapped import release_pages
 from isogloss.text.offsets import Span, as_given, deserialised, offsets
 from isogloss.training.aligning import AlignedCorpus
@@ -53,15 +53,15 @@ class AlignedPair:
         """The start and end of each token in `second_text`."""
         return offsets(self.second, self._texts[1])
 
-    def _row(self) -> dict[str, str]:
+    def _asdict(self) -> dict[str, str]:
         links = ", ".join(f"{self.first[i]}–{self.second[j]}" for i, j in self.links)
         return {"first": self.first_text, "second": self.second_text, "links": links}
 
     def _repr_html_(self) -> str:
-        return html_table([self._row()], 1)
+        return html_table([self._asdict()], 1)
 
 
-class Alignment(Sequence[AlignedPair]):
+class Alignment(LazyResults[AlignedPair]):
     """An AlignedPair for each input line, read from disk on demand."""
 
     def __init__(self, aligned: AlignedCorpus) -> None:
@@ -75,26 +75,14 @@ class Alignment(Sequence[AlignedPair]):
     def __repr__(self) -> str:
         return f"<Alignment of {len(self):,} lines, {len(self._links.first):,} links>"
 
-    def _repr_html_(self) -> str:
-        return html_table((pair._row() for pair in self), len(self))
-
     def __iter__(self) -> Iterator[AlignedPair]:
         for line in range(len(self)):
             if line % _LINES_IN_MEMORY == 0:
                 release_pages()
-            yield self[line]
+            yield self._read(line)
 
-    @overload
-    def __getitem__(self, index: int) -> AlignedPair: ...
-
-    @overload
-    def __getitem__(self, index: slice) -> list[AlignedPair]: ...
-
-    def __getitem__(self, index: int | slice) -> AlignedPair | list[AlignedPair]:
-        lines = range(len(self))
-        if isinstance(index, slice):
-            return [self[line] for line in lines[index]]
-        line, starts = lines[index], self._links.starts
+    def _read(self, line: int) -> AlignedPair:
+        starts = self._links.starts
         first, second = (
             [forms[token] for token in side.sentence(line).tolist()]
             for forms, side in zip(self._forms, (self._text.first, self._text.second), strict=True)

@@ -1,8 +1,6 @@
 """A corpus's pairs judged, and its files written again with the good and the bad apart."""
 
-from collections.abc import Sequence
-from dataclasses import asdict
-from typing import Unpack, overload
+from typing import Unpack
 
 from isogloss.api.options import CleanOptions
 from isogloss.api.public import public
@@ -10,7 +8,7 @@ from isogloss.checking.cleaning import clean_corpus
 from isogloss.checking.files import readable_twice
 from isogloss.checking.settings import CleanSettings
 from isogloss.checking.verdicts import Judgement, Verdict
-from isogloss.core.display import html_table
+from isogloss.core.display import LazyResults
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.pairs import ParallelSource
@@ -21,7 +19,7 @@ from isogloss.run import start_run
 from isogloss.space.space import Space, opened
 
 
-class Verdicts(Sequence[Verdict]):
+class Verdicts(LazyResults[Verdict]):
     """One for each input line or segment. As a corpus for `train`, it gives the kept pairs."""
 
     def __init__(self, judgement: Judgement) -> None:
@@ -34,19 +32,8 @@ class Verdicts(Sequence[Verdict]):
         kept = self._judgement.are_kept.sum()
         return f"<Verdicts on {len(self):,} rows, of which {kept:,} are kept>"
 
-    def _repr_html_(self) -> str:
-        return html_table(map(asdict, self), len(self))
-
-    @overload
-    def __getitem__(self, index: int) -> Verdict: ...
-
-    @overload
-    def __getitem__(self, index: slice) -> list[Verdict]: ...
-
-    def __getitem__(self, index: int | slice) -> Verdict | list[Verdict]:
-        if isinstance(index, slice):
-            return [self[row] for row in range(len(self))[index]]
-        return self._judgement.verdict(range(len(self))[index])
+    def _read(self, row: int) -> Verdict:
+        return self._judgement.verdict(row)
 
     def as_corpus(self) -> ParallelSource:
         kept = map(self._judgement.sides, self._judgement.are_kept.nonzero()[0].tolist())

@@ -2,9 +2,10 @@
 
 import dataclasses
 import html
-from collections.abc import Iterable, Mapping
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 SHOWN_ROWS = 50
 Result = TypeVar("Result")
@@ -36,5 +37,28 @@ class Results(list[Result]):
         return html_table(map(_fields, self), len(self))
 
 
+class LazyResults(Sequence[Result]):
+    """Results that are too many to hold, so each is read when it is asked for."""
+
+    @abstractmethod
+    def _read(self, row: int, /) -> Result: ...
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Result]: ...
+
+    def __getitem__(self, index: int | slice) -> Result | list[Result]:
+        rows = range(len(self))
+        if isinstance(index, slice):
+            return [self._read(row) for row in rows[index]]
+        return self._read(rows[index])
+
+    def _repr_html_(self) -> str:
+        return html_table(map(_fields, self), len(self))
+
+
 def _fields(result: Any) -> dict[str, Any]:
+    """Return what a table shows of a result: its `_asdict()`, or else its fields."""
     return result._asdict() if hasattr(result, "_asdict") else dataclasses.asdict(result)
