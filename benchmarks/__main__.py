@@ -22,6 +22,7 @@ BENCHMARKS = (
     "ablation",
     "dictionaries",
     "calibration",
+    "search_weights",
     "pairing",
     "terminology",
     "sentences",

@@ -77,6 +77,10 @@ def data_sets(listing: Path = LIST) -> dict[str, DataSet]:
     return {name: DataSet(**own) for name, own in tomllib.loads(listing.read_text("utf-8")).items()}
 
 
+def licences(*names: str) -> dict[str, str]:
+    return {name: data_sets()[name].licence for name in names}
+
+
 def provide(sets: dict[str, DataSet], folder: Path) -> bool:
     """Tells whether every set that has an address is now there."""
     failures = 0

@@ -23,7 +23,7 @@ from isogloss.formats.trec import read_topics
 from isogloss.text.pipeline import TextPipeline
 from isogloss.transfer.inputs import Dataset
 from isogloss.transfer.treebanks.treebank import read_treebank
-from isogloss.vectors.word2vec import read_vectors
+from isogloss.vectors.importing import read_languages
 from tests.toy import embedding, sentences
 
 LINKS = st.lists(st.sets(st.tuples(st.integers(0, 8), st.integers(0, 8))).map(sorted), min_size=1)
@@ -60,8 +60,8 @@ SAMPLES = {
         "# Sentence pair (1)\nx y\nNULL ({ }) a ({ 1 2 })\n",
         lambda file: read_gold(file, None),
     ),
-    "a.vec": ("2 2\na 0.5 1\nb -1e3 2\n", lambda file: read_vectors(file, ENGLISH)),
-    "a.bin": ("1 2\na AAAABBBB\n", lambda file: read_vectors(file, ENGLISH)),
+    "a.vec": ("2 2\na 0.5 1\nb -1e3 2\n", lambda file: read_languages({"en": file.path}, None)),
+    "a.bin": ("1 2\na AAAABBBB\n", lambda file: read_languages({"en": file.path}, None)),
     "words.txt": ('en;de\na;"b, c"\n', lambda file: read_word_list(file, ("en", "de"))),
     "cedict": ("河 河 [he2] /river/\n", lambda file: read_word_list(file, ("zh", "en"))),
     "terms.csv": ('term,note\n"a b",c\n', lambda file: read_terms(file, "en")),

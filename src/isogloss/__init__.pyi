@@ -54,7 +54,7 @@ from .methods.inverted.stored import Concept as Concept
 from .pairing.results import SentencePair as SentencePair
 from .projection.results import LabelledSpan as LabelledSpan
 from .projection.results import Projection as Projection
-from .search.stored import Hit as Hit
+from .search.base import Hit as Hit
 from .space.space import Space as Space
 from .space.space import load as load
 from .study.running import run_study as run_study

@@ -56,8 +56,9 @@ def test_texts_are_the_mean_of_their_known_words(space, caplog):
     assert space.encode([], "en").shape == (0, 2)
 
 
-def test_gensim_gets_the_keys_and_vectors(space):
-    assert space.to_gensim("zh")["电脑"].tolist() == [1, 0]
+def test_gensim_gets_the_keys_vectors_and_counts(space):
+    vectors = space.to_gensim("zh")
+    assert (vectors["电脑"].tolist(), vectors.get_vecattr("电脑", "count")) == ([1, 0], 2)
 
 
 def test_a_loaded_model_is_whole_even_when_saved_over_itself(space, tmp_path):

@@ -3,6 +3,7 @@ import pytest
 
 from isogloss.core.arrays import unit_rows
 from isogloss.vectors import neighbours
+from isogloss.vectors.large_sets import QuantisedVectors
 
 
 @pytest.mark.parametrize("rank", ["cosine", "csls"])
@@ -24,3 +25,12 @@ def test_search_matches_brute_force(monkeypatch, rank, sources, targets):
         found, found_scores = search.nearest(source[rows], 5)
         np.testing.assert_array_equal(found, np.argsort(-scores[rows])[:, :5])
         np.testing.assert_allclose(found_scores, -np.sort(-scores[rows])[:, :5], atol=1e-5)
+
+
+def test_quantised_vectors_give_the_true_neighbour_of_nearly_every_query():
+    random = np.random.default_rng(0)
+    vectors = unit_rows(random.normal(size=(3000, 33)))
+    queries = unit_rows(vectors[:200] + 0.07 * random.normal(size=(200, 33)))
+    stored = QuantisedVectors.build(vectors, 1).as_bytes()
+    rows, _ = QuantisedVectors.of_bytes(stored, *vectors.shape).nearest(queries, 5, 0.2, 1)
+    assert (rows == (queries @ vectors.T).argmax(axis=1)[:, None]).any(axis=1).mean() > 0.95

@@ -18,10 +18,10 @@ def grams(key):
 
 
 def plain_similarity(first, second):
-    holders = Counter(gram for word in WORDS for gram in grams(word))
+    frequencies = Counter(gram for word in WORDS for gram in grams(word))
 
     def rarity(gram):
-        return 1 + math.log((len(WORDS) + 1) / (holders[gram] + 1))
+        return 1 + math.log((len(WORDS) + 1) / (frequencies[gram] + 1))
 
     shared = sum(
         rarity(one) ** 2 for one in grams(first) for other in grams(second) if one == other

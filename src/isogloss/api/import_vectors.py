@@ -1,25 +1,27 @@
 """A Space from vectors that other tools made."""
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from isogloss.api.public import public
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import OutputPath
 from isogloss.space.space import Space
 from isogloss.space.storage import MODEL
-from isogloss.vectors.word2vec import read_languages
+from isogloss.vectors.importing import read_languages
 
 
 @public()
 def import_vectors(
-    files: Mapping[str, StrPath] | Sequence[str],
+    files: Mapping[str, Any] | Sequence[str],
     *,
     binary: bool = False,
     encoding: str | None = "utf-8",
-    output: StrPath | None = None,
+    output: OutputPath | None = None,
 ) -> Space:
-    """Read a word2vec file for each language: a mapping, or a list of `LANG=FILE`.
+    """Make a Space from each language's vectors: a mapping by language, or a list of `LANG=FILE`.
 
-    A file named *.bin is read as binary. The Space is saved if `output` names a folder.
+    The vectors are a word2vec file, gensim's KeyedVectors, or a mapping from words to vectors. A
+    file named *.bin is read as binary. The Space is saved if `output` names a folder.
     """
     with MODEL.claimed(output):
         space = Space(read_languages(files, encoding, binary), {"method": "imported"})

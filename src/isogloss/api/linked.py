@@ -47,7 +47,7 @@ def fold_in(
     with unguarded():
         space, reading = opened(model), TextSettings.pick(options)
     ConceptTable.of(space)
-    space._check_whole()
+    space.check_whole()
     settings = _settings_of(space, FoldSettings.pick(options))
     chosen = language_list(langs) if langs else None
     if present := [lang for lang in chosen or () if lang in space.languages]:

@@ -67,7 +67,11 @@ def _save(index: "isogloss.Index", path: str) -> None:
 
 
 def _fields(hit: "isogloss.Hit") -> dict[str, Any]:
-    return dict(zip(hit._fields[: 3 if hit.passage is None else None], hit, strict=False))
+    """Return a hit's fields for JSON, without those that an index of vectors leaves empty."""
+    fields = hit._asdict()
+    if hit.passage is None:
+        del fields["passage"], fields["matches"]
+    return fields
 
 
 @search.command()

@@ -19,7 +19,7 @@ from isogloss.store.folders import MANIFEST
 _JSON_LINES = (".jsonl", ".ndjson")
 _TEXT = (*PLAIN, *READERS, ".tsv", ".sgml", ".sgm", *_JSON_LINES)
 ID_KEYS = ("id", "_id", "docid", "docno")
-_TEXT_KEYS = ("text", "contents", "content", "body")
+TEXT_KEYS = ("text", "contents", "content", "body")
 _NOT_TEXT = ("docno", "docid", "lang", "date")
 _OPENS_DOCUMENT = re.compile(r"<DOC[\s>]", re.IGNORECASE)
 _SNIFFED_BYTES = 1000
@@ -144,7 +144,7 @@ def _read_json_lines(
     for number, record in json_records(file, lines):
         if record is None:
             continue
-        text = _first_of(record, _TEXT_KEYS) if isinstance(record, dict) else None
+        text = _first_of(record, TEXT_KEYS) if isinstance(record, dict) else None
         if not isinstance(text, str):
             raise line_error(file, number, 'expected an object with a "text"')
         given_id, title = _first_of(record, ID_KEYS), record.get("title")

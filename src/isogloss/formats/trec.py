@@ -23,8 +23,8 @@ Ranking = list[tuple[str, float]]
 
 _FIELDS = {"title": ("title",), "description": ("desc",), "both": ("title", "desc")}
 _TOPIC_TAGS = ("num", "title", "desc", "narr", "conc", "con", "smry", "dom", "fac", "def")
-_ID_HEADINGS = (*ID_KEYS, "qid", "query_id", "query-id", "topic", "num")
-_QUERY_HEADINGS = ("query", "title", "text")
+ID_HEADINGS = (*ID_KEYS, "qid", "query_id", "query-id", "topic", "num")
+QUERY_HEADINGS = ("query", "title", "text")
 _CAPTION = re.compile(r"^(Number|Topic|Description):\s*")
 _PADDED_NUMBER = re.compile(r"^(?:10\.2452/|C(?=\d))?0*(?=\d)")
 _NTCIR_GRADES = {"S": 3, "A": 2, "B": 1, "C": 0}
@@ -70,9 +70,9 @@ def _read_table(file: InputFile, lines: Iterable[str]) -> Iterator[tuple[int, st
 
 def _find_columns(cells: list[str]) -> tuple[int, int] | None:
     headings = [unquoted(cell.strip()).lower() for cell in cells]
-    if not (ids := [headings.index(name) for name in _ID_HEADINGS if name in headings]):
+    if not (ids := [headings.index(name) for name in ID_HEADINGS if name in headings]):
         return None
-    queries = [headings.index(name) for name in _QUERY_HEADINGS if name in headings]
+    queries = [headings.index(name) for name in QUERY_HEADINGS if name in headings]
     # A query may be a word such as `topic`, so a header must start with the id or name both.
     return (ids[0], [*queries, 1][0]) if queries or ids[0] == 0 else None
 

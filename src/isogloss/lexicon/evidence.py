@@ -45,6 +45,8 @@ class Terms:
 
 @dataclass(frozen=True)
 class Examples:
+    """The sentence pairs that show a language pair's entries in use."""
+
     entries: Ints
     """The entries that have examples, in order."""
     picks: Ints
@@ -52,6 +54,7 @@ class Examples:
     texts: tuple[Sentences, Sentences]
 
     def of(self, entry: int) -> list[tuple[str, str]]:
+        """Return the distinct sentence pairs of an entry."""
         place = np.searchsorted(self.entries, entry)
         if place == len(self.entries) or self.entries[place] != entry:
             return []
@@ -62,7 +65,7 @@ class Examples:
 
 @dataclass(frozen=True)
 class Evidence:
-    """Of one language pair. An entry is a stored cell of `weights`."""
+    """The links of one language pair. An entry is a stored cell of `weights`."""
 
     langs: tuple[str, str]
     terms: tuple[Terms, Terms]
@@ -79,11 +82,14 @@ class Evidence:
 
 
 def evidence_parts(pairs: Sequence[Evidence]) -> dict[str, Any]:
+    """Turn the evidence of each language pair into named parts of a model."""
     parts: dict[str, Any] = {PART: [list(evidence.langs) for evidence in pairs]}
     for number, evidence in enumerate(pairs):
         table = evidence.weights
-        links = Arrays(starts=table.indptr, columns=table.indices, weights=table.data)
-        links["counts"], phrases = evidence.counts, {}
+        links = Arrays(
+            starts=table.indptr, columns=table.indices, weights=table.data, counts=evidence.counts
+        )
+        phrases = {}
         for side, terms in zip(_SIDES, evidence.terms, strict=True):
             links |= {f"{side}_counts": terms.counts, f"{side}_members": terms.members}
             phrases[side] = {"keys": terms.keys, "words": terms.phrases}
@@ -99,6 +105,7 @@ def evidence_parts(pairs: Sequence[Evidence]) -> dict[str, Any]:
 
 
 def linked_pairs(parts: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """List the language pairs of which a model has evidence."""
     with damage_errors("the model's link evidence"):
         return [(first, second) for first, second in parts.get(PART, ())]
 
@@ -106,6 +113,7 @@ def linked_pairs(parts: Mapping[str, Any]) -> list[tuple[str, str]]:
 def stored_evidence(
     parts: Mapping[str, Any], langs: tuple[str, str], word_counts: tuple[int, int]
 ) -> Evidence:
+    """Read one language pair's evidence from a model's parts, and check that it is consistent."""
     number = linked_pairs(parts).index(langs)
     with damage_errors("the model's link evidence"):
         links, phrases = parts[f"links-{number}"], parts[f"phrases-{number}"]

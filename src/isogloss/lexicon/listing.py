@@ -11,7 +11,6 @@ from isogloss.core.messages import listed, log, option
 from isogloss.lexicon.evidence import NO_ROW
 from isogloss.lexicon.lexicon import Lexicon, TermList
 from isogloss.lexicon.rivals import Usage, find_rivals
-from isogloss.lexicon.routes import Direct
 from isogloss.lexicon.settings import DictionarySettings, TranslateSettings
 from isogloss.lexicon.translation import Entries, Translation
 from isogloss.text.commonness import commonness, function_words
@@ -26,7 +25,7 @@ def listed_entries(
     lexicon: Lexicon, terms: Sequence[str] | None, settings: DictionarySettings
 ) -> Entries:
     """Translate each of `terms`, or else the model's terms, that has a translation to list."""
-    if settings.inconsistent and not isinstance(lexicon.route, Direct):
+    if settings.inconsistent and not lexicon.direct_route:
         raise IsoglossError(
             f"{option('inconsistent', True)} needs a method that links words, trained on this "
             "language pair"

@@ -12,8 +12,8 @@ from isogloss.lexicon.occurrences.linked_text import LinkedText
 from isogloss.text.pipeline import TextPipeline
 
 
-class Linked(NamedTuple):
-    """The target terms that some queries are linked with."""
+class LinkedTerms(NamedTuple):
+    """The target terms that some queries are linked with, an element for each pair."""
 
     queries: Ints
     columns: Ints
@@ -21,37 +21,52 @@ class Linked(NamedTuple):
     entries: Ints
     """NO_ROW where the two were never seen together."""
 
+    def including(self, queries: Ints, columns: Ints) -> "LinkedTerms":
+        """Add those of some further pairs that are missing, with a weight of 0."""
+        width = int(max(columns.max(), self.columns.max(initial=0))) + 1
+        linked_cells = self.queries * width + self.columns
+        cells = np.union1d(linked_cells, queries * width + columns)
+        weights, entries = np.zeros(len(cells)), np.full(len(cells), NO_ROW)
+        places = np.searchsorted(cells, linked_cells)
+        weights[places], entries[places] = self.weights, self.entries
+        return LinkedTerms(cells // width, cells % width, weights, entries)
 
-class Direct:
+
+class DirectRoute:
+    """The evidence of a language pair, read from its language `source`."""
+
     def __init__(self, evidence: Evidence, source: str) -> None:
-        self._evidence, self._step = evidence, 1 if evidence.langs[0] == source else -1
-        self.source, self.target = evidence.terms[:: self._step]
+        self._evidence = evidence
+        self._is_reversed = evidence.langs[0] != source
+        self.source, self.target = evidence.terms[::-1] if self._is_reversed else evidence.terms
         table = evidence.weights
         entries = csr_array((np.arange(table.nnz), table.indices, table.indptr), table.shape)
-        self._entries = entries if self._step == 1 else entries.T.tocsr()
+        self._entries = entries.T.tocsr() if self._is_reversed else entries
 
     def weights(self, rows: Ints | slice) -> csr_array:
-        own = self._entries[rows]
-        return csr_array(
-            (self._evidence.weights.data[own.data], own.indices, own.indptr), own.shape
-        )
+        """Return the link weights of some source terms, by target term."""
+        entries = self._entries[rows]
+        weights = self._evidence.weights.data[entries.data]
+        return csr_array((weights, entries.indices, entries.indptr), entries.shape)
 
-    def linked(self, rows: Ints) -> Linked:
-        own = self._entries[rows]
-        weights = self._evidence.weights.data[own.data]
-        return Linked(owners_of(own.indptr), own.indices, weights, own.data)
+    def linked(self, rows: Ints) -> LinkedTerms:
+        entries = self._entries[rows]
+        weights = self._evidence.weights.data[entries.data]
+        return LinkedTerms(owners_of(entries.indptr), entries.indices, weights, entries.data)
 
     def counts(self, entries: Ints) -> Ints:
-        counts, seen = np.zeros(entries.shape, np.int64), entries != NO_ROW
-        counts[seen] = self._evidence.counts[entries[seen]]
+        """Return the number of links of each entry, and 0 for NO_ROW."""
+        counts, exist = np.zeros(entries.shape, np.int64), entries != NO_ROW
+        counts[exist] = self._evidence.counts[entries[exist]]
         return counts
 
     def linked_text(self, source: TextPipeline, target: TextPipeline) -> LinkedText | None:
         index, examples = self._evidence.index, self._evidence.examples
         if not (index and examples):
             return None
-        text = index.with_text((source, target)[:: self._step], examples.texts)
-        return text if self._step == 1 else text.reversed()
+        if self._is_reversed:
+            return index.with_text((target, source), examples.texts).reversed()
+        return index.with_text((source, target), examples.texts)
 
     @property
     def has_examples(self) -> bool:
@@ -59,36 +74,44 @@ class Direct:
 
     def examples(self, entry: int) -> list[tuple[str, str]]:
         pairs = self._evidence.examples.of(entry) if self._evidence.examples else []
-        return [(pair if self._step == 1 else (pair[1], pair[0])) for pair in pairs]
+        return [(second, first) for first, second in pairs] if self._is_reversed else pairs
 
 
-class Pivoted:
-    """Each link to a word of the third language is shared out among that word's own links."""
+class PivotRoute:
+    """Each link to a word of the pivot language is shared out among the links of that word."""
 
-    def __init__(self, inward: Direct, outward: Direct) -> None:
-        self._inward, self._words = inward, slice(inward.target.word_count)
-        self.source, self.target = inward.source, outward.target
-        occurrences = np.maximum(outward.source.counts[self._words], 1)
-        self._onward = diags_array(1 / occurrences) @ outward.weights(self._words)
+    def __init__(self, to_pivot: DirectRoute, from_pivot: DirectRoute) -> None:
+        self.source, self.target = to_pivot.source, from_pivot.target
+        self._to_pivot = to_pivot
+        self._pivot_words = slice(to_pivot.target.word_count)
+        occurrences = np.maximum(from_pivot.source.counts[self._pivot_words], 1)
+        self._shares = diags_array(1 / occurrences) @ from_pivot.weights(self._pivot_words)
 
-    def linked(self, rows: Ints) -> Linked:
-        own = self._inward.weights(rows)[:, self._words] @ self._onward
-        return Linked(owners_of(own.indptr), own.indices, own.data, np.full(own.nnz, NO_ROW))
+    def linked(self, rows: Ints) -> LinkedTerms:
+        weights = self._to_pivot.weights(rows)[:, self._pivot_words] @ self._shares
+        entries = np.full(weights.nnz, NO_ROW)
+        return LinkedTerms(owners_of(weights.indptr), weights.indices, weights.data, entries)
+
+
+Route = DirectRoute | PivotRoute
 
 
 def find_route(
-    parts: Mapping[str, Any], sizes: Mapping[str, int], source: str, target: str
-) -> Direct | Pivoted | None:
-    """`sizes` are the model's word counts by language."""
+    parts: Mapping[str, Any], word_counts: Mapping[str, int], source: str, target: str
+) -> Route | None:
+    """Find the links between two languages among a model's parts, or else those through a pivot."""
     pairs = {frozenset(langs): langs for langs in linked_pairs(parts)}
 
-    def direct(start: str, end: str) -> Direct:
+    def direct_route(start: str, end: str) -> DirectRoute:
         first, second = langs = pairs[frozenset((start, end))]
-        return Direct(stored_evidence(parts, langs, (sizes[first], sizes[second])), start)
+        sizes = word_counts[first], word_counts[second]
+        return DirectRoute(stored_evidence(parts, langs, sizes), start)
 
+    if source == target:
+        return None
     if frozenset((source, target)) in pairs:
-        return direct(source, target)
-    for pivot in sizes if source != target else ():
+        return direct_route(source, target)
+    for pivot in word_counts:
         if {frozenset((source, pivot)), frozenset((pivot, target))} <= pairs.keys():
-            return Pivoted(direct(source, pivot), direct(pivot, target))
+            return PivotRoute(direct_route(source, pivot), direct_route(pivot, target))
     return None

@@ -57,7 +57,7 @@ def measure_piles(
 ) -> MeasuredPiles:
     """Read two piles, and compute the features of their candidate pairs."""
     piles = [
-        read_pile(source, space._sentence_encoder(source.lang), settings.pretokenized, run)
+        read_pile(source, space.sentence_encoder(source.lang), settings.pretokenized, run)
         for source in sources
     ]
     candidates = find_candidates(piles[0].vectors, piles[1].vectors, run)

@@ -13,7 +13,6 @@ from isogloss.aligners.shards import Shards
 from isogloss.core.arrays import Array, Floats, Ints, owners_of, unit_rows
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.lexicon.routes import Direct
 from isogloss.pairing.hints import nearest_links
 from isogloss.run import Run
 from isogloss.space.space import Space
@@ -51,8 +50,7 @@ class ModelJudge:
         sides = [_with_counts(space[lang].vocabulary) for lang in langs]
         extended = [side.extended(new, new) for side, new in zip(sides, keys, strict=True)]
         words, self._numbers = zip(*extended, strict=True)
-        route = space.lexicon(*(side.pipeline.lang for side in sides)).route
-        if isinstance(route, Direct):
+        if route := space.lexicon(*(side.pipeline.lang for side in sides)).direct_route:
             links = route.weights(slice(len(sides[0])))[:, : len(sides[1])]
         else:
             links = _links_by_vectors(space, sides, self._numbers)

@@ -9,7 +9,7 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.mapped import release_pages
 from isogloss.core.progress import Stage
 from isogloss.run import Run
-from isogloss.vectors.large_sets import EXACT_UP_TO, Cells
+from isogloss.vectors.large_sets import EXACT_UP_TO, QuantisedVectors
 from isogloss.vectors.neighbours import best_columns, row_blocks
 
 NEIGHBOURS = 4
@@ -72,10 +72,11 @@ def _search_blocks(queries: Floats, others: Floats, run: Run) -> Iterator[tuple[
             yield best_columns(queries[block].astype(np.float32) @ table.T, NEIGHBOURS)
         return
     threads = run.executor.local.threads
-    cells, share = Cells.of(others, threads), max(_PROBED_SHARE, _FEWEST_PROBED / len(others))
+    quantised = QuantisedVectors.build(others, threads)
+    share = max(_PROBED_SHARE, _FEWEST_PROBED / len(others))
     for block in row_blocks(*queries.shape):
         vectors = queries[block].astype(np.float32)
-        rows, _ = cells.nearest(vectors, _SHORTLIST, share, threads)
+        rows, _ = quantised.nearest(vectors, _SHORTLIST, share, threads)
         parts = ((vectors[part], rows[part]) for part in row_blocks(len(rows), _SHORTLIST * 1000))
         yield from run.executor.local.map(_rescore, parts, others)
 

@@ -1,90 +1,82 @@
-"""Some documents of a hybrid index: their passages, the passages of each word, and vectors."""
+"""Some documents of a hybrid index: their passages, an inverted index of those, and vectors."""
 
 import functools
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress, pairwise
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from isogloss.core.arrays import Array, Floats, Ints, owners_of, runs_at, starts_of
+from isogloss.core.arrays import Floats, Ints, owners_of, runs_at, starts_of
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.keyed import KeyedText
-from isogloss.corpus.vocabulary import numbered, numbering
+from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
+from isogloss.search.base import pack_strings, unpack_strings
 from isogloss.search.passages import PASSAGE_WORDS, CutDocument, Passage
-from isogloss.search.stored import packed
 from isogloss.store.parts import Arrays
 from isogloss.text.sounds import RARE_SHARE, sound_of
-from isogloss.vectors.large_sets import EXACT_UP_TO, Cells
+from isogloss.vectors.large_sets import EXACT_UP_TO, QuantisedVectors
 from isogloss.vectors.neighbours import best_columns, row_blocks
 from isogloss.vectors.text_encoder import TextEncoder
 from isogloss.vectors.weighting import shares_of
 
-SATURATION, LENGTH_DISCOUNT, USUAL_LENGTH = 1.5, 0.5, PASSAGE_WORDS / 2
-"""BM25's k1 and b, and its mean length. That is fixed, so that blocks need not know each other."""
+# These are set by hand. An index stores term weights that were computed with them.
+_BM25_K1 = 1.5
+_BM25_B = 0.5
+_MEAN_LENGTH = PASSAGE_WORDS / 2
+"""It is fixed, so that blocks need not know each other."""
+
+# Quantised vectors are searched in this share of the cells, or in enough of them to hold about
+# _PROBED_PER_HIT × k passages.
 _PROBED_SHARE = 0.1
+_PROBED_PER_HIT = 20
+
+_TEXT_ID = 1
+_INTEGER_ID = 2
 
 
-def saturated(counts: Floats, lengths: Ints) -> Floats:
-    norms = 1 - LENGTH_DISCOUNT + LENGTH_DISCOUNT * lengths / USUAL_LENGTH
-    return counts * (SATURATION + 1) / (counts + SATURATION * norms)
+def bm25_weights(counts: Floats, lengths: Ints) -> Floats:
+    """Compute the part of BM25 that depends on a word's count and its passage's length."""
+    norms = 1 - _BM25_B + _BM25_B * lengths / _MEAN_LENGTH
+    return counts * (_BM25_K1 + 1) / (counts + _BM25_K1 * norms)
 
 
-def handles_of(names: Iterable[str]) -> Ints:
-    """Words are looked up by these. A clash only adds a candidate, which is then scored in full."""
-    return np.array([zlib.crc32(name.encode(errors="replace")) for name in names], np.uint32)
+def hash_terms(terms: Iterable[str]) -> Ints:
+    """Hash terms for lookup. A clash only adds a candidate, which is then scored in full."""
+    return np.array([zlib.crc32(term.encode(errors="replace")) for term in terms], np.uint32)
 
 
-def sound_name(key: str) -> str:
+def sound_term(key: str) -> str:
+    """Make the term under which a word is found by its sound. No word starts with a space."""
     return f" {sound_of(key)}"
 
 
-def block_of(documents: Sequence[CutDocument], encoder: TextEncoder, threads: int) -> "Block":
-    passages = [passage for document in documents for passage in document.passages]
-    sentences = [words for passage in passages for words in passage.sentences]
-    forms, keys, vocabulary = numbering(), numbering(), encoder.vocabulary
-    tokens = numbered(forms, list(chain.from_iterable(sentences)))
-    arrays = Arrays(
-        tokens=tokens,
-        form_keys=numbered(keys, list(map(vocabulary.pipeline.fold, forms))),
-        sentences=starts_of(list(map(len, sentences))),
-        passages=starts_of([len(own.sentences) for own in passages]),
-        documents=starts_of([len(own.passages) for own in documents]),
-        id_kinds=np.array([1 + isinstance(own.id, int) for own in documents], np.uint8),
-        **packed("ids", [str(own.id) for own in documents]),
-        **packed("openings", [own.opening for own in documents]),
-        **packed("texts", [own.text for own in passages]),
-        **packed("forms", list(forms)),
-        **packed("keys", list(keys)),
-    )
-    words = Sentences(arrays["form_keys"][tokens], arrays["sentences"][arrays["passages"]])
-    text = KeyedText(list(keys), words)
+class FoundWords(NamedTuple):
+    """The words of a block that some terms stand for."""
 
-    postings = text.counts().tocsc()
-    arrays["holders"], arrays["holders_starts"] = postings.indices, postings.indptr
-    impacts = saturated(postings.data, words.lengths()[postings.indices])
-    arrays["impacts"] = impacts.astype(np.float16)
-    rows = vocabulary.rows_of(text.keys)
-    are_rare = (rows < 0) | (shares_of(vocabulary)[rows] < RARE_SHARE)
-    handles = handles_of(chain(keys, map(sound_name, compress(keys, are_rare))))
-    order = np.argsort(handles, kind="stable")
-    arrays["handles"] = handles[order]
-    arrays["handle_keys"] = np.append(np.arange(len(keys)), np.flatnonzero(are_rare))[order]
-
-    vectors = np.empty((len(passages), encoder.vectors.shape[1]), np.float16)
-    for span in row_blocks(*vectors.shape):
-        vectors[span] = encoder.of_words(KeyedText(text.keys, words.part(span)).compact())
-    if len(vectors) <= EXACT_UP_TO:
-        return Block(Arrays(arrays, vectors=vectors), vectors.shape[1])
-    return Block(Arrays(arrays, cells=Cells.of(vectors, threads).as_bytes()), vectors.shape[1])
+    terms: Ints
+    words: Ints
+    frequencies: Ints
+    """The number of passages that have each."""
 
 
-class Block:
+class PassageBlock:
+    """Flat arrays, which are stored as they are.
+
+    `documents`, `passages` and `sentences` say where each starts among the next smaller unit.
+    `tokens` are numbers of written `forms`, and `form_keys` maps those to folded `keys`.
+    `holders` are the postings of each key, and `impacts` their BM25 weights.
+    `handles` are the sorted hashes of terms, and `handle_keys` the key of each.
+    The passages' vectors are either `vectors` or, quantised, `cells`.
+    """
+
     def __init__(self, arrays: Arrays, dim: int) -> None:
-        self.arrays, self._dim = arrays, dim
-        self.passage_count, self.size = len(arrays["passages"]) - 1, len(arrays["tokens"])
-        counted = {
+        self.arrays = arrays
+        self._dim = dim
+        self.passage_count = len(arrays["passages"]) - 1
+        self.token_count = len(arrays["tokens"])
+        run_counts = {
             "ids_starts": len(self),
             "openings_starts": len(self),
             "documents": len(self),
@@ -94,85 +86,147 @@ class Block:
             "forms_starts": len(arrays["form_keys"]),
             "holders_starts": len(arrays["keys_starts"]) - 1,
         }
-        if any(len(arrays[name]) != count + 1 for name, count in counted.items()):
+        if any(len(arrays[name]) != count + 1 for name, count in run_counts.items()):
             raise ValueError("its documents, passages and words do not fit each other")
+
+    @classmethod
+    def build(cls, documents: Sequence[CutDocument], encoder: TextEncoder, threads: int) -> Self:
+        arrays, passages = _store_text(documents, encoder.vocabulary)
+        arrays |= _store_postings(passages, encoder.vocabulary)
+        arrays |= _store_vectors(passages, encoder, threads)
+        return cls(arrays, encoder.vectors.shape[1])
 
     def __len__(self) -> int:
         return len(self.arrays["id_kinds"])
 
-    def _strings(self, name: str) -> Sentences:
-        return Sentences(self.arrays[name], self.arrays[f"{name}_starts"])
-
     @functools.cached_property
     def keys(self) -> list[str]:
-        return self._strings("keys").texts()
+        return unpack_strings(self.arrays, "keys").texts()
 
     @functools.cached_property
-    def names(self) -> list[str]:
-        """The ids as text."""
-        return self._strings("ids").texts()
+    def ids(self) -> list[str]:
+        """The documents' ids, all as text."""
+        return unpack_strings(self.arrays, "ids").texts()
 
     @functools.cached_property
-    def _owners(self) -> Ints:
+    def passage_documents(self) -> Ints:
         return owners_of(self.arrays["documents"])
 
     @functools.cached_property
-    def _vectors(self) -> Floats | Cells:
+    def _vectors(self) -> Floats | QuantisedVectors:
         if "cells" in self.arrays:
-            return Cells.of_bytes(self.arrays["cells"], (self.passage_count, self._dim))
+            return QuantisedVectors.of_bytes(self.arrays["cells"], self.passage_count, self._dim)
         return self.arrays["vectors"].astype(np.float32).reshape(self.passage_count, self._dim)
 
-    def nearest(self, vector: Floats, k: int) -> tuple[Ints, Floats]:
-        """Passages and their cosines."""
-        if isinstance(self._vectors, Cells):
-            share = max(_PROBED_SHARE, 20 * k / self.passage_count)
-            (rows,), (cosines,) = self._vectors.nearest(vector[None], k, share, 1)
+    def count_known_tokens(self, vocabulary: Vocabulary) -> int:
+        is_known = vocabulary.rows_of(self.keys)[self.arrays["form_keys"]] >= 0
+        return int(is_known[self.arrays["tokens"]].sum())
+
+    def best_by_vector(self, vector: Floats, k: int) -> tuple[Ints, Floats]:
+        """Find the `k` nearest passages, and their cosines."""
+        if isinstance(self._vectors, QuantisedVectors):
+            share = max(_PROBED_SHARE, _PROBED_PER_HIT * k / self.passage_count)
+            (rows,), (cosines,) = self._vectors.nearest(vector[None], k, share, threads=1)
             return rows[rows >= 0], cosines[rows >= 0]
         (rows,), (cosines,) = best_columns((self._vectors @ vector)[None], k)
         return rows, cosines
 
-    def find(self, handles: Ints) -> tuple[Ints, Ints, Ints]:
-        """For each word that has one of them: which, the word, and how many passages hold it."""
-        edges = [np.searchsorted(self.arrays["handles"], handles, own) for own in ("left", "right")]
-        places, starts = runs_at(np.ravel(edges, "F"), 2 * np.arange(len(handles)))
-        words, holders = self.arrays["handle_keys"][places], self.arrays["holders_starts"]
-        return owners_of(starts), words, holders[words + 1] - holders[words]
+    def find_words(self, hashes: Ints) -> FoundWords:
+        """Look terms up by their hashes."""
+        stored, postings = self.arrays["handles"], self.arrays["holders_starts"]
+        edges = [np.searchsorted(stored, hashes, side) for side in ("left", "right")]
+        places, starts = runs_at(np.ravel(edges, "F"), 2 * np.arange(len(hashes)))
+        words = self.arrays["handle_keys"][places]
+        return FoundWords(owners_of(starts), words, postings[words + 1] - postings[words])
 
-    def best_by_words(self, words: Ints, weights: Floats, k: int) -> tuple[Ints, Array]:
-        """Passages and their BM25 scores."""
+    def best_by_words(self, words: Ints, weights: Floats, k: int) -> tuple[Ints, Floats]:
+        """Find the `k` best passages for some weighted words, and their BM25 scores."""
         places, starts = runs_at(self.arrays["holders_starts"], words)
         gains = np.repeat(weights, np.diff(starts)) * self.arrays["impacts"][places]
-        scores = np.bincount(self.arrays["holders"][places], gains)
+        scores: Any = np.bincount(self.arrays["holders"][places], gains)
         rows = np.flatnonzero(scores > 0)
         if len(rows) > k:
             rows = rows[np.argpartition(scores[rows], -k)[-k:]]
         return rows, scores[rows]
 
-    def words_of(self, passages: Ints) -> tuple[KeyedText, Ints]:
-        """Their sentences, and how many each has."""
+    def sentences_of(self, passages: Ints) -> tuple[KeyedText, Ints]:
+        """Return the sentences of some passages, and how many each passage has."""
         sentences, starts = runs_at(self.arrays["passages"], passages)
         forms = Sentences(self.arrays["tokens"], self.arrays["sentences"]).taken(sentences)
         words = forms._replace(tokens=self.arrays["form_keys"][forms.tokens])
         return KeyedText(self.keys, words).compact(), np.diff(starts)
 
-    def document_of(self, passage: int) -> int:
-        return int(self._owners[passage])
-
     def label(self, document: int) -> tuple[Any, str]:
-        """Its id and its opening."""
-        kind = int if self.arrays["id_kinds"][document] > 1 else str
-        return kind(self._strings("ids").text(document)), self._strings("openings").text(document)
+        """Return a document's id and its opening."""
+        name = unpack_strings(self.arrays, "ids").text(document)
+        opening = unpack_strings(self.arrays, "openings").text(document)
+        return int(name) if self.arrays["id_kinds"][document] == _INTEGER_ID else name, opening
 
     def passage(self, number: int, forms: Sequence[str] | None = None) -> Passage:
-        first, stop = self.arrays["passages"][number : number + 2]
-        form = forms.__getitem__ if forms else self._strings("forms").text
+        """Read a passage. To read many, decode the `forms` once and give them."""
+        form = forms.__getitem__ if forms else unpack_strings(self.arrays, "forms").text
         tokens = Sentences(self.arrays["tokens"], self.arrays["sentences"])
-        sentences = [list(map(form, tokens.sentence(own).tolist())) for own in range(first, stop)]
-        return Passage(self._strings("texts").text(number), sentences)
+        sentences = [
+            list(map(form, tokens.sentence(sentence).tolist()))
+            for sentence in range(*self.arrays["passages"][number : number + 2])
+        ]
+        return Passage(unpack_strings(self.arrays, "texts").text(number), sentences)
 
     def documents(self) -> Iterator[CutDocument]:
-        forms = self._strings("forms").texts()
-        for number, span in enumerate(pairwise(self.arrays["documents"].tolist())):
-            yield CutDocument(
-                *self.label(number), [self.passage(own, forms) for own in range(*span)]
-            )
+        forms = unpack_strings(self.arrays, "forms").texts()
+        for document, span in enumerate(pairwise(self.arrays["documents"].tolist())):
+            passages = [self.passage(number, forms) for number in range(*span)]
+            yield CutDocument(*self.label(document), passages)
+
+
+def _store_text(
+    documents: Sequence[CutDocument], vocabulary: Vocabulary
+) -> tuple[Arrays, KeyedText]:
+    """Make the arrays of the documents' text. Also return the words of each passage."""
+    passages = [passage for document in documents for passage in document.passages]
+    sentences = [words for passage in passages for words in passage.sentences]
+    id_kinds = [_INTEGER_ID if isinstance(name, int) else _TEXT_ID for name, _, _ in documents]
+    forms, keys = numbering(), numbering()
+    tokens = numbered(forms, list(chain.from_iterable(sentences)))
+    arrays = Arrays(
+        tokens=tokens,
+        form_keys=numbered(keys, list(map(vocabulary.pipeline.fold, forms))),
+        sentences=starts_of(list(map(len, sentences))),
+        passages=starts_of([len(passage.sentences) for passage in passages]),
+        documents=starts_of([len(document.passages) for document in documents]),
+        id_kinds=np.array(id_kinds, np.uint8),
+        **pack_strings("ids", [str(document.id) for document in documents]),
+        **pack_strings("openings", [document.opening for document in documents]),
+        **pack_strings("texts", [passage.text for passage in passages]),
+        **pack_strings("forms", list(forms)),
+        **pack_strings("keys", list(keys)),
+    )
+    words = Sentences(arrays["form_keys"][tokens], arrays["sentences"][arrays["passages"]])
+    return arrays, KeyedText(list(keys), words)
+
+
+def _store_postings(passages: KeyedText, vocabulary: Vocabulary) -> Arrays:
+    """Make the inverted index. A rare word is listed under its sound too."""
+    keys, postings = passages.keys, passages.counts().tocsc()
+    impacts = bm25_weights(postings.data, passages.sentences.lengths()[postings.indices])
+    rows = vocabulary.rows_of(keys)
+    are_rare = (rows < 0) | (shares_of(vocabulary)[rows] < RARE_SHARE)
+    hashes = hash_terms(chain(keys, map(sound_term, compress(keys, are_rare))))
+    order = np.argsort(hashes, kind="stable")
+    return Arrays(
+        holders=postings.indices,
+        holders_starts=postings.indptr,
+        impacts=impacts.astype(np.float16),
+        handles=hashes[order],
+        handle_keys=np.append(np.arange(len(keys)), np.flatnonzero(are_rare))[order],
+    )
+
+
+def _store_vectors(passages: KeyedText, encoder: TextEncoder, threads: int) -> Arrays:
+    keys, words = passages
+    vectors = np.empty((len(words.starts) - 1, encoder.vectors.shape[1]), np.float16)
+    for span in row_blocks(*vectors.shape):
+        vectors[span] = encoder.of_words(KeyedText(keys, words.part(span)).compact())
+    if len(vectors) <= EXACT_UP_TO:
+        return Arrays(vectors=vectors)
+    return Arrays(cells=QuantisedVectors.build(vectors, threads).as_bytes())

@@ -7,79 +7,89 @@ import numpy as np
 from isogloss.core.arrays import Floats, Ints, ranks_within
 from isogloss.lexicon.evidence import NO_ROW
 from isogloss.lexicon.lexicon import Lexicon
-from isogloss.search.blocks import Block, handles_of, sound_name
+from isogloss.search.blocks import PassageBlock, hash_terms, sound_term
+from isogloss.search.matches import CONVINCING_SOUNDS, SOUND_STRENGTH, WordSet, strength_of
 from isogloss.text.sounds import sound_of
-from isogloss.vectors.matches import BY_SOUND, CONVINCING_SOUNDS, Words, graded
 from isogloss.vectors.neighbours import best_columns
 from isogloss.vectors.weighting import inverse_document_frequencies
 
-TRANSLATIONS, LEAST_CHANCE = 6, 0.03
-_FREQUENT_HOLDERS, _FREQUENT_SHARE = 20_000, 0.1
-"""A word in more passages than both tells little, and would take most of the time."""
+# A word of the query is sought by at most so many translations, each at least so likely.
+_TRANSLATIONS = 6
+_LEAST_CHANCE = 0.03
+
+# A term in more passages than both of these tells little, and would take most of the time.
+_FREQUENT_COUNT = 20_000
+_FREQUENT_SHARE = 0.1
 
 
-def _translations(query: Words, lexicon: Lexicon) -> tuple[Ints, Ints, Floats]:
-    """The query's word, the translation's row, and its chance."""
+class Retriever:
+    """The first stage of the search for one query."""
+
+    def __init__(
+        self, blocks: Sequence[PassageBlock], query: WordSet, vector: Floats, lexicon: Lexicon
+    ) -> None:
+        expansion = list(_expand(query, lexicon))
+        query_words = np.array([word for word, _, _ in expansion], int)
+        strengths = np.array([strength for _, _, strength in expansion])
+        hashes = hash_terms(term for _, term, _ in expansion)
+        self._blocks = blocks
+        self._vector = vector
+        self._found = [block.find_words(hashes) for block in blocks]
+        self.passage_count = total = sum(block.passage_count for block in blocks)
+
+        of_terms = sum(np.bincount(terms, counts, len(hashes)) for terms, _, counts in self._found)
+        of_words = np.bincount(query_words, of_terms * strengths**2, len(query.keys)).clip(0, total)
+        self.passage_shares = of_words / (total + 1)
+        """About the share of the passages that have each word of the query."""
+        # A rare translation of a common word is no better evidence than the word.
+        idf = inverse_document_frequencies(np.maximum(of_terms, of_words[query_words]), total)
+        is_frequent = of_terms > max(_FREQUENT_COUNT, _FREQUENT_SHARE * total)
+        self._term_weights = np.where(is_frequent, 0, strengths * idf)
+
+    def retrieve(self, depth: int) -> list[Ints]:
+        """List each block's passages that are among the `depth` best by words, or by vectors."""
+        by_words = []
+        for block, found in zip(self._blocks, self._found, strict=True):
+            weights = self._term_weights[found.terms]
+            used = weights > 0
+            by_words.append(block.best_by_words(found.words[used], weights[used], depth))
+        by_vectors = [block.best_by_vector(self._vector, depth) for block in self._blocks]
+        return list(map(np.union1d, _keep_best(by_words, depth), _keep_best(by_vectors, depth)))
+
+
+def _keep_best(found: list[tuple[Ints, Floats]], depth: int) -> list[Ints]:
+    """Keep those of each block's passages that are among the `depth` best of all blocks."""
+    best = np.sort(np.concatenate([scores for _, scores in found]))[-depth:]
+    return [passages[scores >= best[0]] if len(best) else passages for passages, scores in found]
+
+
+def _expand(query: WordSet, lexicon: Lexicon) -> Iterator[tuple[int, str, float]]:
+    """Yield a word of the query, a term that may stand for it in a document, and its strength."""
+    words, columns, chances = _translate(query, lexicon)
+    target = lexicon.target.embedding
+    kept = (ranks_within(words, -chances) < _TRANSLATIONS) & (chances >= _LEAST_CHANCE)
+    for word, column, chance in zip(words[kept], columns[kept], chances[kept], strict=True):
+        yield word, target.keys[column], chance**0.5
+    for word, (key, is_rare) in enumerate(zip(query.keys, query.are_rare, strict=True)):
+        if is_rare or key.isdecimal() or query.lang == target.lang:
+            yield word, key, 1.0
+        if is_rare and len(sound_of(key)) >= CONVINCING_SOUNDS - 1:
+            yield word, sound_term(key), SOUND_STRENGTH
+
+
+def _translate(query: WordSet, lexicon: Lexicon) -> tuple[Ints, Ints, Floats]:
+    """Return, for each translation, the query's word, the target word and its chance."""
     rows = lexicon.source.embedding.vocabulary.rows_of(query.keys)
     known, target = np.flatnonzero(rows != NO_ROW), lexicon.target.embedding
     if lexicon.route:
         linked = lexicon.route.linked(rows[known])
         are_words = linked.columns < len(target)
-        owners, weights = linked.queries[are_words], linked.weights[are_words]
-        chances = weights / np.bincount(owners, weights)[owners]
-        return known[owners], linked.columns[are_words], chances
+        words, weights = linked.queries[are_words], linked.weights[are_words]
+        chances = weights / np.bincount(words, weights)[words]
+        return known[words], linked.columns[are_words], chances
     if target is lexicon.source.embedding:
         return known[:0], known[:0], np.zeros(0)
     vectors = lexicon.source.vectors(rows[known])
-    columns, cosines = best_columns(vectors @ target.unit_vectors.T, TRANSLATIONS)
-    by_rank = graded(cosines) / np.arange(1, cosines.shape[1] + 1)
-    return np.repeat(known, columns.shape[1]), columns.ravel(), by_rank.ravel()
-
-
-def _alternatives(query: Words, lexicon: Lexicon) -> Iterator[tuple[int, str, float]]:
-    """What may stand for each word of the query in a document, and how surely."""
-    owners, columns, chances = _translations(query, lexicon)
-    target = lexicon.target.embedding
-    kept = (ranks_within(owners, -chances) < TRANSLATIONS) & (chances >= LEAST_CHANCE)
-    for owner, column, chance in zip(owners[kept], columns[kept], chances[kept], strict=True):
-        yield owner, target.keys[column], chance**0.5
-    for owner, (key, is_rare) in enumerate(zip(query.keys, query.are_rare, strict=True)):
-        if is_rare or key.isdecimal() or query.lang == target.lang:
-            yield owner, key, 1.0
-        if is_rare and len(sound_of(key)) >= CONVINCING_SOUNDS - 1:
-            yield owner, sound_name(key), BY_SOUND
-
-
-class Candidates:
-    def __init__(
-        self, blocks: Sequence[Block], query: Words, vector: Floats, lexicon: Lexicon
-    ) -> None:
-        rows = list(_alternatives(query, lexicon))
-        owners = np.array([owner for owner, _, _ in rows], int)
-        sureness = np.array([chance for _, _, chance in rows])
-        handles = handles_of(name for _, name, _ in rows)
-        self._blocks, self._vector = blocks, vector
-        self._found = [block.find(handles) for block in blocks]
-        self.total = sum(block.passage_count for block in blocks)
-        holders = sum(np.bincount(own, counts, len(rows)) for own, _, counts in self._found)
-        # A rare translation of a common word is no better evidence than the word.
-        of_word = np.bincount(owners, holders * sureness**2, len(query.keys)).clip(0, self.total)
-        self.spread = of_word / (self.total + 1)
-        """The share of the passages that hold each word of the query."""
-        rarities = inverse_document_frequencies(np.maximum(holders, of_word[owners]), self.total)
-        is_frequent = holders > max(_FREQUENT_HOLDERS, _FREQUENT_SHARE * self.total)
-        self._weights = sureness * rarities * ~is_frequent
-
-    def best(self, depth: int) -> list[Ints]:
-        """Each block's passages among the `depth` best by words, or by vectors."""
-        by_words = []
-        for block, (alternatives, words, _) in zip(self._blocks, self._found, strict=True):
-            weights = self._weights[alternatives]
-            by_words.append(block.best_by_words(words[weights > 0], weights[weights > 0], depth))
-        by_vectors = [block.nearest(self._vector, depth) for block in self._blocks]
-        return list(map(np.union1d, _leading(by_words, depth), _leading(by_vectors, depth)))
-
-
-def _leading(found: list[tuple[Ints, Floats]], depth: int) -> list[Ints]:
-    scores = np.sort(np.concatenate([scores for _, scores in found]))[-depth:]
-    return [rows[own >= scores[0]] if len(scores) else rows for rows, own in found]
+    columns, cosines = best_columns(vectors @ target.unit_vectors.T, _TRANSLATIONS)
+    chances = strength_of(cosines) / np.arange(1, cosines.shape[1] + 1)
+    return np.repeat(known, columns.shape[1]), columns.ravel(), chances.ravel()

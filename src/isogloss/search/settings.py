@@ -4,7 +4,8 @@ from isogloss.core.settings import Settings, setting
 from isogloss.lexicon.settings import GUESS
 from isogloss.text.settings import SplitSettings
 
-WHITEN = 0.5
+_WHITENING = 0.5
+"""Chosen on NTREX."""
 
 
 class IndexSettings(SplitSettings):
@@ -15,7 +16,7 @@ class IndexSettings(SplitSettings):
     )
     whiten: float | None = setting(
         None,
-        f"How far to even out the words' directions; {WHITEN} with a weighting, else 0.",
+        f"How far to even out the words' directions; {_WHITENING} with a weighting, else 0.",
         minimum=0,
         maximum=1,
     )
@@ -26,7 +27,7 @@ class IndexSettings(SplitSettings):
 
     @property
     def whitening_strength(self) -> float:
-        default = 0.0 if self.weighting == "none" else WHITEN
+        default = 0.0 if self.weighting == "none" else _WHITENING
         return default if self.whiten is None else self.whiten
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from isogloss.space.space import Space
 
 _RANK_OF_UNKNOWN = 10_000_000
+"""A known word scores the logarithm of this over its rank, for each of its characters."""
 
 
 def likeliest_language(space: Space, texts: Iterable[str], langs: Sequence[str]) -> str:
-    """The language in which the words of `texts` are commonest.
+    """Choose the language in which the words of `texts` are commonest.
 
     Coverage alone would not do, since most vocabularies hold some English.
     """

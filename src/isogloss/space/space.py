@@ -21,11 +21,12 @@ from isogloss.core.errors import (
 from isogloss.core.messages import listed, log, option
 from isogloss.core.settings import StrPath, checked_path
 from isogloss.corpus.record_pairs import strings
+from isogloss.formats.word2vec import write_vectors
 from isogloss.lexicon.lexicon import Lexicon
 from isogloss.lexicon.routes import find_route
 from isogloss.lexicon.settings import TranslateSettings
 from isogloss.lexicon.translation import Translation
-from isogloss.space.storage import load_model, save_model
+from isogloss.space.storage import StoredModel, load_model, save_model
 from isogloss.store.atomic import replacing, replacing_together
 from isogloss.store.parts import StoredParts, damage_errors
 from isogloss.store.privacy import keeps_privacy
@@ -36,7 +37,6 @@ from isogloss.vectors.sentence_vectors import SENTENCES, SentenceVectors
 from isogloss.vectors.subwords import Guesser
 from isogloss.vectors.text_encoder import TextEncoder
 from isogloss.vectors.weighting import word_weights
-from isogloss.vectors.word2vec import write_vectors
 
 
 class Space:
@@ -64,7 +64,8 @@ class Space:
         self.parts: Mapping[str, Any] = {} if parts is None else parts
         """What the method stores beside the vectors, by name."""
         self._lexicons: dict[tuple[str, str], Lexicon] = {}
-        self._opposite: Space | None = None
+        self._other_view: Space | None = None
+        """The same space with guessing turned the other way."""
 
     @property
     def guesses(self) -> bool:
@@ -90,8 +91,12 @@ class Space:
             digest.update(embedding.vectors.data)
         return digest.hexdigest()
 
+    @property
+    def _word_counts(self) -> dict[str, int]:
+        return {lang: len(side) for lang, side in self._embeddings.items()}
+
     def __repr__(self) -> str:
-        sizes = ", ".join(f"{len(side):,} {lang}" for lang, side in self._embeddings.items())
+        sizes = ", ".join(f"{count:,} {lang}" for lang, count in self._word_counts.items())
         return f"<Space of {sizes} words in {self.dim} dimensions>"
 
     def _repr_html_(self) -> str:
@@ -113,16 +118,16 @@ class Space:
     def _languages_like(self, lang: str) -> list[str]:
         if lang in self._embeddings:
             return [lang]
-        return [own for own in self if base_language(own) == base_language(str(lang))]
+        return [code for code in self if base_language(code) == base_language(str(lang))]
 
     def __getitem__(self, lang: str) -> Embedding:
-        """A language by its code; `zh` finds `zh-TW` if that is the only Chinese."""
+        """Find a language by its code; `zh` finds `zh-TW` if that is the only Chinese."""
         if len(alike := self._languages_like(lang)) != 1:
             raise NotInModelError(f"the model has no language {lang!r}; it has {listed(self)}")
         return self._embeddings[alike[0]]
 
     def direction(self, source: str | None, target: str | None) -> tuple[str, str]:
-        """Both languages of a query. Two languages need no naming: first to second is assumed."""
+        """Settle both languages of a query. With only two, first to second is the default."""
         source, target = source and self[source].lang, target and self[target].lang
         if source and target:
             return source, target
@@ -135,29 +140,32 @@ class Space:
         return (second, first) if source == second or target == first else (first, second)
 
     def guessing(self, guess: bool | None) -> "Space":
-        """A view that does, or does not, guess vectors for unknown words. None changes nothing."""
+        """Return a view that does or does not guess unknown words. None changes nothing."""
         if guess is None or guess == self.guesses:
             return self
-        if self._opposite is None:
-            self._opposite = Space(
-                self._embeddings.values(), self.origin, self.parts, guesses=guess
-            )
-        return self._opposite
+        if self._other_view is None:
+            embeddings = self._embeddings.values()
+            self._other_view = Space(embeddings, self.origin, self.parts, guesses=guess)
+        return self._other_view
 
     def lexicon(self, source: str, target: str) -> Lexicon:
+        """Return what looks terms up from one language to another."""
         if (source, target) not in self._lexicons:
-            sizes = {lang: len(side) for lang, side in self._embeddings.items()}
-            route = find_route(self.parts, sizes, source, target)
+            route = find_route(self.parts, self._word_counts, source, target)
             self._lexicons[source, target] = Lexicon(self[source], self[target], route)
         return self._lexicons[source, target]
 
     def language_of(self, word: str) -> str:
-        """The language in which a word, or else its parts, are commonest; or that spells so."""
+        """Find the language in which a word, or else its parts, are commonest.
+
+        Failing that, it is the language of the word that is spelt most like it.
+        """
         sides = list(self._embeddings.values())
-        if holders := [side for side in sides if word in side]:
-            return max(holders, key=lambda side: side.counts[side.index(word)]).lang
-        if _rarest_part(best := max(sides, key=lambda side: _rarest_part(side, word)), word) >= 0:
-            return best.lang
+        if with_word := [side for side in sides if word in side]:
+            return max(with_word, key=lambda side: side.counts[side.index(word)]).lang
+        counts = [_count_rarest_word(side, word) for side in sides]
+        if max(counts) >= 0:
+            return self.languages[counts.index(max(counts))]
         if not self.guesser:
             raise unknown_word(word, " or ".join(self.languages))
         return self.languages[self.guesser.likeliest_side(word.lower())]
@@ -173,7 +181,7 @@ class Space:
         guess: bool | None = None,
         examples: bool | None = None,
     ) -> list[Translation]:
-        """The `k` (10) best translations; within one language, the nearest other words."""
+        """List the `k` (10) best translations or, within one language, the nearest other words."""
         options = {"k": k, "rank": rank, "guess": guess, "examples": examples}
         settings = TranslateSettings.pick(options)
         space = self.guessing(settings.guess)
@@ -186,18 +194,18 @@ class Space:
         return Results(lexicon.translations(queries, settings)[0])
 
     @functools.cached_property
-    def _sentence_vectors(self) -> SentenceVectors | None:
+    def sentence_vectors(self) -> SentenceVectors | None:
+        """The table that was trained for whole sentences, if there is one."""
         if SENTENCES not in self.parts:
             return None
         with damage_errors("the model's table of sentence vectors"):
-            sizes = {lang: len(side) for lang, side in self._embeddings.items()}
-            return SentenceVectors.of_part(self.parts[SENTENCES], sizes, self.dim)
+            return SentenceVectors.of_part(self.parts[SENTENCES], self._word_counts, self.dim)
 
-    def _sentence_encoder(self, lang: str) -> TextEncoder:
-        """The best that the model has: its sentence vectors, or else weighted word vectors."""
+    def sentence_encoder(self, lang: str) -> TextEncoder:
+        """Return an encoder of the sentence vectors, or else of weighted word vectors."""
         side = self[lang]
-        if self._sentence_vectors:
-            return self._sentence_vectors.encoder(side.vocabulary)
+        if self.sentence_vectors:
+            return self.sentence_vectors.encoder(side.vocabulary)
         weights = word_weights(side, "sif")
         return replace(side.encoder, weights=weights, unit_length=True, damps_repeats=True)
 
@@ -209,51 +217,54 @@ class Space:
         pretokenized: bool = False,
         sentences: bool = False,
     ) -> Floats:
-        """One row for each text: the mean vector of its known and guessed words.
+        """Give each text a row: the mean vector of its known and guessed words.
 
         With `sentences`, it is the model's sentence vector, which has unit length.
         """
-        if sentences and not self._sentence_vectors:
+        if sentences and not self.sentence_vectors:
             raise IsoglossError(
                 f"the model has no sentence vectors; train it with {option('sentences', True)}"
             )
-        encoder = self._sentence_encoder(lang) if sentences else self[lang].encoder
+        encoder = self.sentence_encoder(lang) if sentences else self[lang].encoder
         vectors = encoder(strings(texts, self[lang].lang), pretokenized)
         if unknown := np.count_nonzero(~vectors.any(axis=1)):
             log.warning("texts with no known %s word, encoded as zeros: %s", lang, unknown)
         return vectors
 
-    def _check_whole(self) -> None:
-        """Damage that a query may overlook must not be copied on."""
+    def check_whole(self) -> None:
+        """Verify every stored file, so that damage which a query may overlook is not copied."""
         if isinstance(self.parts, StoredParts):
             self.parts.check_whole()
 
     def to_gensim(self, lang: str) -> Any:
-        """One language as gensim's KeyedVectors, under its folded keys."""
-        self._check_whole()
+        """Convert one language to gensim's KeyedVectors, with its folded keys and their counts."""
+        self.check_whole()
+        side = self[lang]
         vectors = import_extra("gensim.models", "gensim").KeyedVectors(self.dim)
-        vectors.add_vectors(self[lang].keys, self[lang].vectors)
+        vectors.add_vectors(side.keys, side.vectors)
+        if side.counts.any():
+            for key, count in zip(side.keys, side.counts.tolist(), strict=True):
+                vectors.set_vecattr(key, "count", count)
         return vectors
 
     @keeps_privacy
     def save(self, path: StrPath) -> None:
         """Write a model folder. A model already there stays whole until the new one is."""
-        self._check_whole()
-        facts = {"guesses": self.guesses, "origin": self.origin}
-        save_model(path, list(self._embeddings.values()), facts, self.parts)
+        self.check_whole()
+        embeddings = list(self._embeddings.values())
+        save_model(path, StoredModel(embeddings, self.origin, self.parts, self.guesses))
 
     @keeps_privacy
     def export(self, folder: StrPath, *, binary: bool = False) -> list[Path]:
         """Write LANG.vec, or LANG.bin, for each language in word2vec's format."""
-        self._check_whole()
-        paths = [
-            checked_path(folder) / f"{lang}.{'bin' if binary else 'vec'}" for lang in self.languages
-        ]
+        self.check_whole()
+        ending = "bin" if binary else "vec"
+        paths = [checked_path(folder) / f"{lang}.{ending}" for lang in self]
         with os_errors("write", folder), replacing_together():
             Path(folder).mkdir(parents=True, exist_ok=True)
             for path, embedding in zip(paths, self._embeddings.values(), strict=True):
                 with replacing(path) as draft:
-                    write_vectors(embedding, draft, binary=binary)
+                    write_vectors(embedding.keys, embedding.vectors, draft, binary=binary)
         return paths
 
 
@@ -271,7 +282,7 @@ def opened(model: Space | StrPath) -> Space:
     return model if isinstance(model, Space) else load(model)
 
 
-def _rarest_part(side: Embedding, term: str) -> int:
-    """The count of a term's rarest word; -1 if one is unknown."""
+def _count_rarest_word(side: Embedding, term: str) -> int:
+    """Return the count of a term's rarest word, or -1 if one is unknown."""
     rows = [side.vocabulary.ids.get(key) for key in side.vocabulary.pipeline.term_words(term)]
     return min((-1 if row is None else int(side.counts[row]) for row in rows), default=-1)

@@ -1,7 +1,7 @@
 """A model's folder: the manifest, word lists, vectors and any further named parts."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,24 +16,31 @@ from isogloss.vectors.embedding import Embedding
 MODEL = FolderFormat("model", version=2)
 
 
-def save_model(
-    path: StrPath, sides: list[Embedding], facts: dict[str, Any], parts: Mapping[str, Any]
-) -> None:
-    for side in sides:
+class StoredModel(NamedTuple):
+    embeddings: list[Embedding]
+    origin: dict[str, Any]
+    parts: Mapping[str, Any]
+    """Those beside the words and their vectors."""
+    guesses: bool
+
+
+def save_model(path: StrPath, model: StoredModel) -> None:
+    for side in model.embeddings:
         if not np.isfinite(side.vectors).all():
             raise IsoglossError(f"the {side.lang} vectors hold NaN or infinity")
-    metadata, own_parts = vocabulary_record(side.vocabulary for side in sides)
-    own_parts["vectors"] = Arrays({side.lang: side.vectors for side in sides})
-    MODEL.save(path, metadata | facts, {**parts, **own_parts})
+    metadata, word_parts = vocabulary_record(side.vocabulary for side in model.embeddings)
+    word_parts["vectors"] = Arrays({side.lang: side.vectors for side in model.embeddings})
+    metadata |= {"guesses": model.guesses, "origin": model.origin}
+    MODEL.save(path, metadata, {**model.parts, **word_parts})
 
 
-def load_model(
-    path: StrPath, tokenizers: Tokenizers | None
-) -> tuple[list[Embedding], dict[str, Any], Mapping[str, Any], bool]:
-    """Its languages, origin and further parts, and whether it guesses."""
+def load_model(path: StrPath, tokenizers: Tokenizers | None) -> StoredModel:
     manifest, parts = MODEL.open(path, whole=False)
     with damage_errors(path):
-        words = stored_vocabularies(manifest, parts, tokenizers)
-        sides = [Embedding(own, parts["vectors"][own.pipeline.lang]) for own in words]
+        embeddings = [
+            Embedding(vocabulary, parts["vectors"][vocabulary.pipeline.lang])
+            for vocabulary in stored_vocabularies(manifest, parts, tokenizers)
+        ]
         further = parts.without(("words", "counts", "vectors"))
-        return sides, dict(manifest["origin"]), further, bool(manifest.get("guesses"))
+        guesses = bool(manifest.get("guesses"))
+        return StoredModel(embeddings, dict(manifest["origin"]), further, guesses)

@@ -27,7 +27,7 @@ from isogloss.training.extra_text import (
     monolingual_sources,
 )
 from isogloss.vectors.embedding import Embedding
-from isogloss.vectors.word2vec import read_languages
+from isogloss.vectors.importing import read_languages
 
 _VECTOR_ENDINGS = (".vec", ".bin")
 
@@ -104,6 +104,6 @@ def _read_vectors(corpus: object, encoding: str | None) -> list[Embedding]:
     if len(paths) == 1 and _is_model(folder := split_label(paths[0])[1]):
         corpus = load(folder)
     if isinstance(corpus, Space):
-        corpus._check_whole()
+        corpus.check_whole()
         return [corpus[lang] for lang in corpus]
     return read_languages(paths, encoding)

@@ -68,7 +68,7 @@ def update_model(
     # Text that the model was given already split must not be split otherwise now.
     if space.origin.get("settings", {}).get("pretokenized"):
         reading = replace(reading, pretokenized=True)
-    space._check_whole()
+    space.check_whole()
     sources = _open_batch(space, corpus, langs, reading)
     pipelines = {lang: space[lang].vocabulary.pipeline for lang in sources[0].langs}
     known = {lang: pipeline.tokenizer for lang, pipeline in pipelines.items() if pipeline.tokenizer}
@@ -139,7 +139,7 @@ def _add_batch(space: Space, batch: Corpus, keeps_text: bool, run: Run) -> Space
     counts = (f"{len(words[lang]) - len(space[lang]):,} in {lang}" for lang in pair)
     log.info("new words: %s", listed(counts))
     parts = evidence_parts(evidence)
-    if trained := space._sentence_vectors:
+    if trained := space.sentence_vectors:
         parts[SENTENCES] = _with_new_words(trained, space, sides).as_part()
     return Space(sides, origin, parts, guesses=space.guesses)
 

@@ -5,17 +5,17 @@ import numpy as np
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 
-EPSILON = np.float32(0.001)
 NO_WORD = -1
-
-# The cosines of a few hundred question words with this many candidates stay in the CPU's cache.
+_EPSILON = np.float32(0.001)
+"""Keeps 3CosMul from dividing by zero; the paper's value."""
 _CANDIDATES_AT_ONCE = 512
+"""The cosines of a few hundred question words with so many candidates stay in the CPU's cache."""
 
 
 def best_answers(
     words: Floats, questions: Ints, candidates: Floats, barred: Ints, *, k: int, formula: str
 ) -> tuple[Ints, Floats]:
-    """Each question's `k` best candidates and their scores, padded with NO_WORD.
+    """Find each question's `k` best candidates and their scores, padded with NO_WORD.
 
     A question is the rows of a, a* and b in `words`; its row of `barred` lists candidates that
     may not answer it. Both matrices have rows of unit length.
@@ -41,6 +41,7 @@ def _keep_best(
     answers: Ints,
     scores: Floats,
 ) -> None:
+    """Merge a block of candidates into each question's best answers."""
     combined = np.empty(cosines.shape[1], np.float32)
     for question in range(len(questions)):
         a = cosines[questions[question, 0]]
@@ -49,25 +50,21 @@ def _keep_best(
         to_beat, contenders = scores[question, -1], 0
         for at in range(len(combined)):
             if multiply:
-                combined[at] = b[at] * a_star[at] / (a[at] + EPSILON)
+                combined[at] = b[at] * a_star[at] / (a[at] + _EPSILON)
             else:
                 combined[at] = b[at] + a_star[at] - a[at]
             contenders += combined[at] > to_beat
         if not contenders:
             continue
         for at in range(len(combined)):
-            if combined[at] > scores[question, -1]:
-                candidate = first_candidate + at
-                _offer(
-                    candidate, combined[at], barred[question], answers[question], scores[question]
-                )
+            candidate = first_candidate + at
+            if combined[at] > scores[question, -1] and candidate not in barred[question]:
+                _insert(candidate, combined[at], answers[question], scores[question])
 
 
 @kernel
-def _offer(candidate: int, score: float, barred: Ints, answers: Ints, scores: Floats) -> None:
-    for word in barred:
-        if word == candidate:
-            return
+def _insert(candidate: int, score: float, answers: Ints, scores: Floats) -> None:
+    """Put a candidate at its place among sorted answers, and drop the last of them."""
     place = len(scores) - 1
     while place and scores[place - 1] < score:
         answers[place], scores[place] = answers[place - 1], scores[place - 1]

@@ -22,7 +22,8 @@ class Embedding:
     ) -> None:
         if vectors.ndim != 2 or len(vectors) != len(vocabulary):
             raise ValueError(f"{len(vocabulary)} words have vectors of shape {vectors.shape}")
-        self.vocabulary, self._guesser = vocabulary, guesser
+        self.vocabulary = vocabulary
+        self._guesser = guesser
         self.vectors: Floats = np.ascontiguousarray(vectors, np.float32)
 
     @property
@@ -50,7 +51,7 @@ class Embedding:
 
     @property
     def encoder(self) -> TextEncoder:
-        """That of plain means. `dataclasses.replace` gives it weights."""
+        """The encoder of plain means. `dataclasses.replace` gives it weights."""
         return TextEncoder(self.vocabulary, self.vectors, self.guess)
 
     def __len__(self) -> int:
@@ -69,29 +70,30 @@ class Embedding:
         return self.vectors[self.index(word)]
 
     def index(self, word: str) -> int:
+        """Return a word's row, or raise NotInModelError."""
         row = self.vocabulary.find(word) if isinstance(word, str) else None
         if row is None:
             raise unknown_word(word, self.lang)
         return row
 
     def guess(self, keys: Sequence[str]) -> Floats:
-        """Vectors for unknown keys; zeros where there is no guess, or the model makes none."""
+        """Guess vectors for unknown keys; zeros where that fails, or the model does not guess."""
         if self._guesser and keys:
             return self._guesser.guess(keys)
         return np.zeros((len(keys), self.vectors.shape[1]), np.float32)
 
     def vector_of(self, word: str) -> Floats | None:
-        """Known or guessed."""
+        """Return a word's known or guessed vector, if it has one."""
         if word in self:
             return self[word]
         (vector,) = self.guess([self.vocabulary.pipeline.fold(word)])
         return vector if vector.any() else None
 
     def guess_terms(self, terms: Sequence[str]) -> Floats:
-        """For terms that the model lacks: the mean of their words, if it guesses."""
+        """Guess each term's vector as the mean of its words, if the model guesses."""
         words = self.vocabulary.pipeline.term_words
         return self.encoder(TokenList.of(words(term) if self._guesser else ()) for term in terms)
 
     def encode(self, texts: Iterable[str], *, pretokenized: bool = False) -> Floats:
-        """For each text, the mean vector of its known and guessed words; zeros if it has none."""
+        """Give each text the mean vector of its known and guessed words, or else zeros."""
         return self.encoder(strings(texts, self.lang), pretokenized)

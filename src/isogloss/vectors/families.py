@@ -8,33 +8,41 @@ import numpy as np
 from isogloss.core.arrays import Floats, Ints, owners_of, unit_rows
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import row_blocks
-from isogloss.vectors.spellings import LEAST_SIMILARITY, SHARPNESS, WORDS_PER_LANGUAGE, Spellings
+from isogloss.vectors.spellings import (
+    LEAST_SIMILARITY,
+    SIMILARITY_EXPONENT,
+    WORDS_PER_LANGUAGE,
+    Spellings,
+)
 
-OWN_WEIGHT = 0.2
-"""That of the word itself, whose similarity would give it 1."""
+_SELF_WEIGHT = 0.2
+"""That of the word itself, whose similarity would give it 1. It is set by hand and not stored, so
+it shapes the confidences of every saved model."""
 
 
 class Families:
+    """The vectors of one language's families, each computed when it is first needed."""
+
     def __init__(self, embedding: Embedding) -> None:
         self._embedding = embedding
         self._spellings = Spellings(embedding.keys[:WORDS_PER_LANGUAGE])
         self._vectors = np.zeros(embedding.vectors.shape, np.float32)
-        self._is_made = np.zeros(len(embedding), bool)
+        self._is_computed = np.zeros(len(embedding), bool)
 
     def vectors(self, rows: Ints) -> Floats:
-        """The weighted mean of each word's family, at unit length."""
-        lacking = np.unique(rows[~self._is_made[rows]])
+        """Return the weighted mean of each word's family, at unit length."""
+        lacking = np.unique(rows[~self._is_computed[rows]])
         for block in row_blocks(len(lacking), len(self._embedding)):
-            self._vectors[lacking[block]] = self._means(lacking[block])
-        self._is_made[lacking] = True
+            self._vectors[lacking[block]] = self._compute(lacking[block])
+        self._is_computed[lacking] = True
         return self._vectors[rows]
 
-    def _means(self, rows: Ints) -> Floats:
+    def _compute(self, rows: Ints) -> Floats:
         keys, vectors = self._embedding.keys, self._embedding.vectors
         weights = self._spellings.similarities([keys[row] for row in rows.tolist()])
         is_other = weights.indices != rows[owners_of(weights.indptr)]
         weights.data *= is_other & (weights.data >= LEAST_SIMILARITY)
         weights.eliminate_zeros()
         used = np.unique(weights.indices)
-        relatives = weights[:, used].power(SHARPNESS) @ unit_rows(vectors[used])
-        return unit_rows(relatives + OWN_WEIGHT * unit_rows(vectors[rows]))
+        relatives = weights[:, used].power(SIMILARITY_EXPONENT) @ unit_rows(vectors[used])
+        return unit_rows(relatives + _SELF_WEIGHT * unit_rows(vectors[rows]))

@@ -7,63 +7,73 @@ from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
 
-SHORTEST, LONGEST = 3, 5
-"""Of n-grams, counting the marks at a word's ends. One with a Han character may be shorter."""
+# These are set by hand and are not stored, so they shape the guesses of every saved model.
 LEAST_SIMILARITY = 0.15
-SHARPNESS = 4
+"""Words that are less alike tell nothing of each other."""
+SIMILARITY_EXPONENT = 4
 """A word that is spelt alike weighs its similarity to this power."""
 WORDS_PER_LANGUAGE = 200_000
+"""Only so many of the commonest words are compared."""
 
+# A model stores the hashes of its n-grams, so a change to any of these needs a new format.
+_SHORTEST_NGRAM = 3
+"""It counts the marks at a word's ends. An n-gram with a Han character may be shorter."""
+_LONGEST_NGRAM = 5
 _LONGEST_WORD = 100
-_HAN_RANGES = (0x3400, 0xA000, 0x20000, 0x32400)
+_HAN_EDGES = (0x3400, 0xA000, 0x20000, 0x32400)
+"""The starts and ends of two ranges of code points."""
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+"""2⁶⁴ divided by the golden ratio."""
 
 
 def ngrams(keys: Sequence[str]) -> tuple[Ints, Ints]:
-    """For each n-gram of the keys, the number of its key and a 64-bit hash."""
+    """Return, for each n-gram of the keys, the number of its key and a 64-bit hash."""
     marked = [f"\2{key[:_LONGEST_WORD]}\3" for key in keys]
     points = np.frombuffer("".join(marked).encode("utf-32-le", "surrogatepass"), "<u4")
     owners = owners_of(starts_of(np.fromiter(map(len, marked), np.int64)))
-    is_han = np.searchsorted(_HAN_RANGES, points, "right") % 2 == 1
+    is_han = np.searchsorted(_HAN_EDGES, points, "right") % 2 == 1
     hashes, has_han = np.zeros(len(points), np.uint64), np.zeros(len(points), bool)
     found = []
-    for size in range(1, LONGEST + 1):
+    for size in range(1, _LONGEST_NGRAM + 1):
         last, count = slice(size - 1, None), len(points[size - 1 :])
         hashes = hashes[:count] * _MULTIPLIER + points[last]
         has_han = has_han[:count] | is_han[last]
-        kept = (owners[:count] == owners[last]) & (has_han | (size >= SHORTEST))
+        kept = (owners[:count] == owners[last]) & (has_han | (size >= _SHORTEST_NGRAM))
         found.append((owners[:count][kept], hashes[kept]))
-    numbers, hashed = map(np.concatenate, zip(*found, strict=True))
-    return numbers, hashed
+    all_owners, all_hashes = map(np.concatenate, zip(*found, strict=True))
+    return all_owners, all_hashes
 
 
-def scrambled(hashes: Ints) -> Ints:
-    """32 bits that each depend on the whole n-gram."""
+def mix_hashes(hashes: Ints) -> Ints:
+    """Reduce hashes to 32 bits that each depend on the whole n-gram."""
     return (hashes * _MULTIPLIER >> np.uint64(32)).astype(np.int64)
 
 
 class Spellings:
+    """An inverted index of some words by their n-grams, with TF-IDF weights."""
+
     def __init__(self, keys: Sequence[str]) -> None:
         owners, hashes = ngrams(keys)
         order = np.argsort(hashes)
         owners, hashes = owners[order], hashes[order]
         starts = np.append(np.flatnonzero(np.diff(hashes, prepend=~hashes[:1])), len(hashes))
-        self._hashes, holders = hashes[starts[:-1]], np.diff(starts)
+        self._hashes, frequencies = hashes[starts[:-1]], np.diff(starts)
         # The last is for an n-gram that none of the keys has.
-        self._rarities = 1 + np.log((len(keys) + 1) / (np.append(holders, 0) + 1))
-        weights = _unit_weights(owners, np.repeat(self._rarities[:-1], holders))
-        self._known = csr_array((weights, owners, starts), shape=(len(holders), len(keys)))
+        self._idf = 1 + np.log((len(keys) + 1) / (np.append(frequencies, 0) + 1))
+        weights = _normalise(owners, np.repeat(self._idf[:-1], frequencies))
+        self._postings = csr_array((weights, owners, starts), shape=(len(frequencies), len(keys)))
 
     def similarities(self, keys: Sequence[str]) -> csr_array:
-        """By given key and known key, the cosine of their n-grams, weighted by rarity."""
+        """Compute the cosine of their weighted n-grams, by given key and indexed key."""
         (owners, hashes), unknown = ngrams(keys), len(self._hashes)
         columns = np.searchsorted(self._hashes, hashes)
         columns[np.append(self._hashes, np.uint64(0))[columns] != hashes] = unknown
         # Unknown n-grams add to a key's length and to nothing else.
-        weights, known = _unit_weights(owners, self._rarities[columns]), columns < unknown
+        weights, known = _normalise(owners, self._idf[columns]), columns < unknown
         cells = weights[known], (owners[known], columns[known])
-        return csr_array(cells, shape=(len(keys), unknown)) @ self._known
+        return csr_array(cells, shape=(len(keys), unknown)) @ self._postings
 
 
-def _unit_weights(owners: Ints, weights: Floats) -> Floats:
+def _normalise(owners: Ints, weights: Floats) -> Floats:
+    """Scale the weights of each key's n-grams to unit length."""
     return (weights / np.sqrt(np.bincount(owners, weights**2))[owners]).astype(np.float32)

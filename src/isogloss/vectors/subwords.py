@@ -11,9 +11,18 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, filled_rows, owners_of, starts_of, unit_rows
 from isogloss.vectors.neighbours import row_blocks
-from isogloss.vectors.spellings import LEAST_SIMILARITY, SHARPNESS, WORDS_PER_LANGUAGE, Spellings
+from isogloss.vectors.spellings import (
+    LEAST_SIMILARITY,
+    SIMILARITY_EXPONENT,
+    WORDS_PER_LANGUAGE,
+    Spellings,
+)
 
 _LEAST_SHARE_OF_BEST = 0.5
+"""A word counts if it is at least half as similar as the most similar one. This is set by hand and
+not stored, so it shapes the guesses of every saved model."""
+_RARE_WORDS = 1000
+"""A guess is as long as the median vector of so many of each language's rarest words."""
 
 
 class Guesser:
@@ -30,30 +39,29 @@ class Guesser:
         return Spellings([key for keys in self._keys for key in keys])
 
     @functools.cached_property
-    def _length(self) -> float:
-        """That of a typical rare word's vector."""
-        rare = np.concatenate([vectors[-1000:] for vectors in self._vectors])
+    def _guess_length(self) -> float:
+        rare = np.concatenate([vectors[-_RARE_WORDS:] for vectors in self._vectors])
         return float(np.median(np.linalg.norm(rare, axis=1)))
 
     def likeliest_side(self, key: str) -> int:
-        """That of the most similar word."""
+        """Return the number of the language that has the most similar word."""
         word = self._spellings.similarities([key]).argmax()
         return int(np.searchsorted(self._starts, word, "right")) - 1
 
     def guess(self, keys: Sequence[str]) -> Floats:
-        """A row for each key; zeros where no known word is like it."""
+        """Guess a vector for each key; zeros where no known word is like it."""
         guessed = np.zeros((len(keys), self._vectors[0].shape[1]), np.float32)
         for block in row_blocks(len(keys), self._starts[-1]):
             weights = self._spellings.similarities(keys[block])
             best = weights.max(axis=1).toarray().ravel()[owners_of(weights.indptr)]
             is_near = (weights.data >= _LEAST_SHARE_OF_BEST * best) & (best >= LEAST_SIMILARITY)
-            weights.data = is_near * weights.data**SHARPNESS
+            weights.data = is_near * weights.data**SIMILARITY_EXPONENT
             weights.eliminate_zeros()
             for start, known, vectors in zip(self._starts, self._keys, self._vectors, strict=False):
-                own = weights[:, start : start + len(known)]
-                used = np.unique(own.indices)
-                guessed[block] += own[:, used] @ unit_rows(vectors[used])
-            guessed[block] = unit_rows(guessed[block]) * self._length
+                of_language = weights[:, start : start + len(known)]
+                used = np.unique(of_language.indices)
+                guessed[block] += of_language[:, used] @ unit_rows(vectors[used])
+            guessed[block] = unit_rows(guessed[block]) * self._guess_length
         if self.record is not None:
             self.record.update(compress(keys, filled_rows(guessed)))
         return guessed

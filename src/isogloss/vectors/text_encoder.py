@@ -22,11 +22,13 @@ class Bags(NamedTuple):
     """For each text, the sum of its guessed vectors."""
     guess_counts: Floats
     tokens: int = 0
-    """Known and unknown."""
+    """The texts' total length, with their unknown words."""
 
 
 @dataclass(frozen=True)
 class TextEncoder:
+    """Turns the texts of one language into weighted means of word vectors."""
+
     vocabulary: Vocabulary
     vectors: Floats
     guess: Callable[[Sequence[str]], Floats]
@@ -39,14 +41,15 @@ class TextEncoder:
     """A word counts by the square root of its occurrences in a text."""
 
     def __call__(self, texts: Iterable[str], pretokenized: bool = False) -> Floats:
-        """A row for each text; zeros if it has no known or guessed word."""
+        """Encode each text; one with no known or guessed word gets zeros."""
         return self.means(self.bags(texts, pretokenized))
 
     def of_words(self, text: KeyedText) -> Floats:
+        """Encode sentences that are split into words already."""
         return self.means(self._bags(text))
 
     def word_vectors(self, keys: Sequence[str]) -> Floats:
-        """Known or guessed, and weighted."""
+        """Return the weighted vector of each known or guessed word."""
         rows = self.vocabulary.rows_of(keys)
         vectors = self.vectors[rows].astype(np.float32, copy=False)
         vectors[rows < 0] = self.guess(list(compress(keys, rows < 0)))
@@ -55,6 +58,7 @@ class TextEncoder:
         return vectors
 
     def bags(self, texts: Iterable[str], pretokenized: bool = False) -> Bags:
+        """Count the known words of each text, and sum its guessed ones."""
         return self._bags(KeyedText.of(self.vocabulary.pipeline, texts, pretokenized))
 
     def _bags(self, text: KeyedText) -> Bags:
@@ -68,6 +72,7 @@ class TextEncoder:
         return Bags(table, *sums, len(text.sentences.tokens))
 
     def means(self, bags: Bags) -> Floats:
+        """Weigh, average, whiten and normalise the words of each bag."""
         used = np.unique(bags.counts.indices)
         weighted, guess_weight = bags.counts[:, used], np.float32(1)
         if self.weights is not None:
@@ -80,6 +85,6 @@ class TextEncoder:
         return unit_rows(means) if self.unit_length else means
 
     def _sums(self, weights: csr_array, vectors: Floats) -> tuple[Floats, Floats]:
-        """Of each text's vectors, and of the weights of those that are not zero."""
+        """Sum each text's vectors, and the weights of those that are not zero."""
         vectors = unit_rows(vectors) if self.unit_words else vectors
         return weights @ vectors, weights @ filled_rows(vectors).astype(np.float32)

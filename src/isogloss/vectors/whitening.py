@@ -5,11 +5,12 @@ import numpy as np
 from isogloss.core.arrays import Floats
 from isogloss.vectors.neighbours import row_blocks
 
-# Keeps directions that a small set hardly uses from being blown up.
 _LEAST_VARIANCE = 0.01
+"""Keeps directions that a small set hardly uses from being blown up."""
 
 
 def second_moments(vectors: Floats, masses: Floats | None = None) -> Floats:
+    """Sum the outer product of each vector with itself, times its mass."""
     moments = np.zeros((vectors.shape[1],) * 2)
     for block in row_blocks(*vectors.shape):
         rows = vectors[block]
@@ -18,7 +19,7 @@ def second_moments(vectors: Floats, masses: Floats | None = None) -> Floats:
 
 
 def whitening(moments: Floats, strength: float) -> Floats:
-    """A matrix that shrinks the directions which most of the vectors share.
+    """Compute a matrix that shrinks the directions which most of the vectors share.
 
     At strength 1 all directions get equal variance; at 0 nothing changes.
     """

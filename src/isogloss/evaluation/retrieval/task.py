@@ -11,7 +11,7 @@ from isogloss.evaluation.settings import RetrievalSettings
 from isogloss.formats.output import Output, writing
 from isogloss.formats.trec import Ranking, run_lines
 from isogloss.run import Run
-from isogloss.search.indexing import build_index
+from isogloss.search.base import IndexJob
 from isogloss.search.vector_index import VectorIndex
 from isogloss.space.space import Space
 
@@ -20,7 +20,7 @@ _QUERIES_AT_ONCE = 1000
 
 def evaluate(space: Space, data: TaskData, settings: RetrievalSettings, run: Run) -> Score:
     source, target, queries, documents, judgements = read_collection(space, data, settings)
-    index = build_index(space, documents, target, settings, run)
+    index = VectorIndex.build_lazily(IndexJob(space, documents, target, settings), run)
     vectors = index.encode(list(queries.values()), source, pretokenized=settings.pretokenized)
     if not (answered := int(vectors.any(axis=1).sum())):
         raise sides.nothing_to_score(data, "no query has a word in the model", source, target)

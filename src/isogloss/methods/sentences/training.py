@@ -13,7 +13,7 @@ from isogloss.methods.sentences.pieces import batches, cut_pairs
 from isogloss.methods.sentences.products import descend, product, rows_of
 from isogloss.run import Run
 from isogloss.space.space import Space
-from isogloss.vectors.sentence_vectors import SentenceVectors, Spelt
+from isogloss.vectors.sentence_vectors import SentenceVectors, WordNgrams
 
 MOST_TOKENS = 8_000_000
 """Of a larger corpus, a sample is used."""
@@ -45,7 +45,7 @@ class Features:
         self.sizes = {lang: len(space[lang]) + RARE_WORDS for lang in space}
         keys = {lang: vocabularies[lang].keys[:size] for lang, size in self.sizes.items()}
         self.offsets = dict(zip(space, starts_of(list(map(len, keys.values()))), strict=False))
-        spelt = Spelt.of([key for words in keys.values() for key in words])
+        spelt = WordNgrams.of([key for words in keys.values() for key in words])
         self.word_count = spelt.count
         shares, vectors = np.zeros(spelt.count), np.zeros((spelt.count, space.dim), np.float32)
         for lang, start in self.offsets.items():

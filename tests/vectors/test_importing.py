@@ -1,8 +1,9 @@
+import functools
 import gzip
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
+from gensim.models import FastText, KeyedVectors, Word2Vec
 
 from isogloss import IsoglossError, Space, import_vectors
 from tests.toy import embedding
@@ -36,6 +37,43 @@ def test_text_files_as_found_in_the_wild(write, name, content):
     english = import_vectors({"en": write(name, content)})["en"]
     assert english.words == ["Dog", "New York"]
     assert (english["dog"].tolist(), english["new york"].tolist()) == ([1, 2], [3, 4])
+
+
+@pytest.mark.parametrize("model", [Word2Vec, functools.partial(FastText, bucket=50)])
+def test_gensims_vectors_come_and_go_with_their_counts(model):
+    sentences = [["the", "Dog", "saw", "the", "cat"], ["the", "Dog"]]
+    theirs = model(sentences, vector_size=4, min_count=1, workers=1).wv
+    space = import_vectors({"en": theirs})
+    assert (space["en"].words[:2], space["en"].counts.tolist()) == (["the", "Dog"], [3, 2, 1, 1])
+    back = space.to_gensim("en")
+    assert (back["dog"].tolist(), back.get_vecattr("dog", "count")) == (theirs["Dog"].tolist(), 2)
+
+
+def test_a_mapping_and_gensims_copy_equal_the_file(write):
+    file = write("a.vec", "2 2\nDog 1 2\ncat 3 4\n")
+    expected = import_vectors({"en": file, "de": file})
+    given = {"en": {"Dog": [1, 2], "cat": (3, 4)}, "de": KeyedVectors.load_word2vec_format(file)}
+    space = import_vectors(given)
+    assert space.fingerprint == expected.fingerprint
+    assert not space["de"].counts.any()
+
+
+@pytest.mark.parametrize(
+    ("vectors", "message"),
+    [
+        ({"a": [1, 2], "b": [1]}, r"'b' has the shape \(1,\), not \(2,\)"),
+        ({"a": 1}, "'a' has the shape"),
+        ({"a": []}, "'a' has the shape"),
+        ({"a": ["x"]}, "'a' is not numbers"),
+        ({"a": [1e99]}, "NaN or infinity"),
+        ({7: [1]}, "expected a word, not 7"),
+        ({}, "holds no vectors"),
+        (VECTORS, "mapping from words to vectors, not ndarray"),
+    ],
+)
+def test_what_is_no_table_of_vectors_is_named(vectors, message):
+    with pytest.raises(IsoglossError, match=message):
+        import_vectors({"en": vectors})
 
 
 def test_words_that_fold_together_are_counted(write, caplog):

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -11,80 +11,48 @@ import numpy as np
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import Sightings, log, option
-from isogloss.core.settings import StrPath
-from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.formats.files import InputFile
-from isogloss.formats.paths import paths_in, split_label
-from isogloss.text.languages import checked_code
-from isogloss.text.pipeline import TextPipeline
-from isogloss.vectors.embedding import Embedding
 
+# A binary file past these limits is taken to be of another format.
 MAX_DIMENSION = 100_000
 MAX_WORD_BYTES = 10_000
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 
-Row = tuple[str, Floats]
+WordVector = tuple[str, Floats]
 
 
-def write_vectors(embedding: Embedding, path: Path, *, binary: bool) -> None:
-    size, dim = embedding.vectors.shape
+def write_vectors(words: Sequence[str], vectors: Floats, path: Path, *, binary: bool) -> None:
+    size, dim = vectors.shape
     # Nine digits give back every float32 exactly.
     row_format = b" ".join([b"%.9g"] * dim)
     with path.open("wb") as file:
         file.write(b"%d %d\n" % (size, dim))
-        for key, vector in zip(embedding.keys, embedding.vectors, strict=True):
+        for word, vector in zip(words, vectors, strict=True):
             values = vector.astype("<f4").tobytes() if binary else row_format % (*vector.tolist(),)
-            file.write(b"%s %s\n" % (key.encode(), values))
+            file.write(b"%s %s\n" % (word.encode(), values))
 
 
-def read_languages(
-    files: Mapping[str, StrPath] | Sequence[str], encoding: str | None, binary: bool = False
-) -> list[Embedding]:
-    paths = files if isinstance(files, Mapping) else dict(map(split_label, paths_in(files) or [""]))
-    if "" in paths or len(paths) < len(paths_in(files) or ()):
-        raise IsoglossError("give each language one file of vectors, as in en=a.vec zh=b.vec")
-    inputs = {checked_code(lang): InputFile(path, encoding) for lang, path in paths.items()}
-    return [
-        read_vectors(file, TextPipeline.for_language(lang), binary=binary)
-        for lang, file in inputs.items()
-    ]
-
-
-def read_vectors(file: InputFile, pipeline: TextPipeline, *, binary: bool = False) -> Embedding:
-    """Of words that fold to one key, the first is kept: these files list the commonest first."""
-    binary = binary or file.ending == ".bin"
-    words: dict[str, str] = {}
-    values, rows, broken, beyond_ascii = bytearray(), 0, Sightings(), 0
-    for word, vector in _binary_rows(file) if binary else _text_rows(file):
+def read_rows(file: InputFile, *, binary: bool = False) -> Iterator[WordVector]:
+    """Yield each word and its vector, and leave out the few words that cannot be decoded."""
+    rows, beyond_ascii, broken = 0, 0, Sightings()
+    for word, vector in _binary_rows(file) if binary or file.ending == ".bin" else _text_rows(file):
         rows += 1
-        if not np.isfinite(vector).all():
-            raise IsoglossError(f"{file}: the vector of {word!r} holds NaN or infinity")
         beyond_ascii += not word.isascii()
         if _UNDECODED.search(word):
             broken.add(f"word {rows}")
-        elif (key := pipeline.fold(word)) not in words:
-            words[key] = word
-            values += vector.tobytes()
+        else:
+            yield word, vector
     # word2vec cuts a long word at any byte, but a wrong encoding spoils most words beyond ASCII.
-    if broken and (not words or broken.count > max(beyond_ascii / 2, rows / 100, 1)):
-        advice = f"name the file's encoding with {option('encoding', ...)}"
-        raise IsoglossError(f"{file}: words that are not valid {file.encoding}: {broken}; {advice}")
+    if broken and (broken.count == rows or broken.count > max(beyond_ascii / 2, rows / 100, 1)):
+        raise _encoding_error(file, broken)
     if broken:
         log.warning("%s: rows left out (not valid %s): %s", file, file.encoding, broken)
-    if not words:
-        raise IsoglossError(f"{file} holds no vectors")
-    if left_out := rows - len(words) - broken.count:
-        cause = "an earlier word differs only in case or script"
-        log.warning("%s: rows left out (%s): %s", file, cause, f"{left_out:,}")
-    counts = np.zeros(len(words), np.int64)
-    vocabulary = Vocabulary(pipeline, list(words), list(words.values()), counts)
-    vocabulary = vocabulary.in_one_script((word, 1) for word in words.values())
-    return Embedding(vocabulary, np.frombuffer(values, np.float32).reshape(len(words), -1))
 
 
-def _header(line: str) -> tuple[int, int] | None:
+def _parse_header(line: str) -> tuple[int, int] | None:
+    """Read the word count and the dimension, which GloVe's files lack."""
     numbers = line.split()
     if len(numbers) == 2 and all(number.isdecimal() and len(number) < 19 for number in numbers):
         return int(numbers[0]), int(numbers[1])
@@ -95,11 +63,16 @@ def _count_error(file: InputFile, promised: int, found: object) -> IsoglossError
     return IsoglossError(f"{file}: the header promises {promised} words, but there are {found}")
 
 
+def _encoding_error(file: InputFile, words: object) -> IsoglossError:
+    advice = f"name the file's encoding with {option('encoding', ...)}"
+    return IsoglossError(f"{file}: words that are not valid {file.encoding}: {words}; {advice}")
+
+
 def _fields(line: str) -> list[str]:
     return line.rstrip(" \t").split(" ")
 
 
-def _text_rows(file: InputFile) -> Iterator[Row]:
+def _text_rows(file: InputFile) -> Iterator[WordVector]:
     lines = (
         (number, line)
         for number, line in enumerate(file.lines("surrogateescape"), 1)
@@ -108,7 +81,7 @@ def _text_rows(file: InputFile) -> Iterator[Row]:
     top = list(islice(lines, 1))
     if not top:
         return
-    header = _header(top[0][1])
+    header = _parse_header(top[0][1])
     dim = header[1] if header else len(_fields(top[0][1])) - 1
     if not dim:
         raise line_error(file, top[0][0], "expected a word and its numbers, separated by spaces")
@@ -134,12 +107,12 @@ def _is_number(field: str) -> bool:
     return "." in field and field.lstrip("-").replace(".", "", 1)[:2].isdecimal()
 
 
-def _binary_rows(file: InputFile) -> Iterator[Row]:
+def _binary_rows(file: InputFile) -> Iterator[WordVector]:
     with file.binary() as stream:
         top = stream.readline(100)
         if top.startswith(_FASTTEXT_MAGIC):
             raise IsoglossError(f"{file} is a fastText model; import its .vec file instead")
-        header = _header(top.decode("latin-1"))
+        header = _parse_header(top.decode("latin-1"))
         if not header or not 0 < header[1] <= MAX_DIMENSION:
             cause = f"expected a word count and a dimension of up to {MAX_DIMENSION:,}"
             raise line_error(file, 1, cause)
@@ -149,16 +122,10 @@ def _binary_rows(file: InputFile) -> Iterator[Row]:
             if not word or len(values) < 4 * dim:
                 raise _count_error(file, size, f"{row}: it is cut short or not in binary format")
             try:
-                yield (
-                    word.decode(file.encoding, "surrogateescape"),
-                    np.frombuffer(values, "<f4").astype(np.float32),
-                )
+                text = word.decode(file.encoding, "surrogateescape")
             except (UnicodeError, LookupError):
-                cause = (
-                    f"is not valid {file.encoding}; name the file's encoding with "
-                    f"{option('encoding', ...)}"
-                )
-                raise IsoglossError(f"{file}: word {row + 1} {cause}") from None
+                raise _encoding_error(file, f"word {row + 1}") from None
+            yield text, np.frombuffer(values, "<f4").astype(np.float32)
         if stream.read(100).strip():
             raise _count_error(file, size, "more")
 

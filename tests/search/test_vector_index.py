@@ -5,9 +5,7 @@ import pytest
 
 import isogloss
 from isogloss.core.arrays import unit_rows
-from isogloss.formats.collections import Document
-from isogloss.search import indexing
-from isogloss.search.settings import IndexSettings
+from isogloss.search import vector_index
 
 WORDS = [f"w{number}" for number in range(30)]
 
@@ -47,33 +45,28 @@ def plain_cosines(vectors, counts, query, weighting, whiten):
 
 @pytest.mark.parametrize(("weighting", "whiten"), [("none", 0), ("idf", 0.5), ("sif", 1)])
 def test_a_saved_index_of_many_blocks_equals_brute_force(
-    space_of, run, tmp_path, monkeypatch, weighting, whiten
+    space_of, tmp_path, monkeypatch, weighting, whiten
 ):
-    monkeypatch.setattr(indexing, "SHARD_CHARACTERS", 200)
-    monkeypatch.setattr(indexing, "BLOCK_DOCUMENTS", 16)
+    monkeypatch.setattr(vector_index, "SHARD_CHARACTERS", 200)
+    monkeypatch.setattr(vector_index, "BLOCK_DOCUMENTS", 16)
     space, counts = space_of(en=WORDS), np.random.default_rng(0).poisson(0.4, (101, len(WORDS)))
     query, *texts = (" ".join([*np.repeat(WORDS, row), "unknown"]) for row in counts)
-    documents = [Document(str(number), text) for number, text in enumerate(texts)]
-    settings = IndexSettings(weighting=weighting, whiten=whiten)
-    indexing.build_index(space, documents, "en", settings, run).save(tmp_path)
-
-    index = isogloss.Index.load(tmp_path, space)._index
-    (hits,) = index.search(index.encode([query], "en"), 7)
+    options = {"weighting": weighting, "whiten": whiten, "output": tmp_path}
+    hits = isogloss.Index.build(space, dict(enumerate(texts)), **options).search(query, k=7)
     expected = plain_cosines(space["en"].vectors, counts[1:], counts[0], weighting, whiten)
-    assert len(index.blocks) > 3
-    assert [int(hit.id) for hit in hits] == np.argsort(-expected)[:7].tolist()
+    assert len(list(tmp_path.glob("block-*"))) > 3
+    assert [hit.id for hit in hits] == np.argsort(-expected)[:7].tolist()
     assert [hit.score for hit in hits] == pytest.approx(np.sort(expected)[:-8:-1], abs=1e-5)
 
 
 @pytest.mark.parametrize("weighting", ["idf", "sif"])
-def test_a_weighting_discounts_common_words_of_the_other_language(space_of, run, weighting):
+def test_a_weighting_discounts_common_words_of_the_other_language(space_of, weighting):
     english = {"the": [2, 0]} | {word: [0, 0] for word in map(str, range(999))} | {"owl": [0, 1]}
     space = space_of(en=english, de={"die": [1, 0], "Eule": [0, 1]})
-    documents, best = [Document("common", "die"), Document("rare", "Eule")], []
-    for settings in (IndexSettings(weighting="none"), IndexSettings(weighting=weighting, whiten=0)):
-        index = indexing.build_index(space, documents, "de", settings, run)
-        best.append(index.search(index.encode(["the owl"], "en"), 1)[0][0].id)
-    assert best == ["common", "rare"]
+    documents = {"common": "die", "rare": "Eule"}
+    for chosen, best in (("none", "common"), (weighting, "rare")):
+        index = isogloss.Index.build(space, documents, lang="de", weighting=chosen, whiten=0)
+        assert index.search("the owl", source="en")[0].id == best
 
 
 def test_a_query_finds_documents_in_another_language(notes, cli):
