@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from isogloss.core.mapped import ArrayFile, release_pages
 from isogloss.corpus.encoded import Sentences
 from isogloss.store.cache import Cache
-from isogloss.store.records import decode
+from isogloss.store.records import from_json
 
 
 def numbers(root, key, built, limit=10**9):
@@ -46,7 +46,7 @@ def test_records_come_back_as_they_were(tmp_path):
 def test_a_record_can_name_only_the_packages_own_records(tmp_path):
     for module, name in (("os", "system"), ("isogloss.store.cache", "Cache")):
         with pytest.raises(ValueError, match="not a record"):
-            decode({"record": [module, name, {}]}, tmp_path)
+            from_json({"record": [module, name, {}]}, tmp_path)
 
 
 @pytest.mark.parametrize("pattern", ["*.bin", "record.json"])

@@ -35,21 +35,25 @@ def test_a_missing_segmenter_names_its_extra_but_words_can_be_looked_up(monkeypa
 
 
 def test_a_users_tokeniser_serves_training_and_is_asked_for_later(tmp_path):
-    own = {"lo": lambda text: text.split("|")}
+    tokenizers = {"lo": lambda text: text.split("|")}
     pairs = [(a, b.replace(" ", "|")) for a, b in toy_pairs(offsets=SCATTERED)]
-    trained = isogloss.train(pairs, langs="en,lo", tokenizers=own, dim=16, output=tmp_path)
+    trained = isogloss.train(pairs, langs="en,lo", tokenizers=tokenizers, dim=16, output=tmp_path)
     expected = trained.encode(["d1 d2"], "lo", pretokenized=True)
-    assert (isogloss.load(tmp_path, tokenizers=own).encode(["d1|d2"], "lo") == expected).all()
+    assert (
+        isogloss.load(tmp_path, tokenizers=tokenizers).encode(["d1|d2"], "lo") == expected
+    ).all()
     assert isogloss.load(tmp_path).translate("d7")[0].word == "e7"
     with pytest.raises(IsoglossError, match="a tokeniser of your own, which is not saved"):
         isogloss.load(tmp_path).encode(["d1|d2"], "lo")
-    assert isogloss.align(pairs, langs="en,lo", tokenizers=own)[0].second == pairs[0][1].split("|")
+    assert isogloss.align(pairs, langs="en,lo", tokenizers=tokenizers)[0].second == pairs[0][
+        1
+    ].split("|")
 
 
 @pytest.mark.parametrize(
-    ("own", "message"),
+    ("tokenizers", "message"),
     [({"de": str.lower}, "a list of strings"), ({"fr": str.split}, "no fr text")],
 )
-def test_a_faulty_tokeniser_is_named(own, message):
+def test_a_faulty_tokeniser_is_named(tokenizers, message):
     with pytest.raises(IsoglossError, match=message):
-        isogloss.train([("a", "b")], langs="en,de", tokenizers=own)
+        isogloss.train([("a", "b")], langs="en,de", tokenizers=tokenizers)

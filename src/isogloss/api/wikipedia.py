@@ -8,7 +8,7 @@ from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
 from isogloss.core.progress import Listener
 from isogloss.core.settings import OutputPath, StrPath
-from isogloss.corpus.wikipedia.convert import convert
+from isogloss.corpus.wikipedia.convert import convert_dumps
 from isogloss.corpus.wikipedia.settings import WikipediaSettings
 from isogloss.formats.paths import paths_in
 from isogloss.run import start_run
@@ -29,4 +29,4 @@ def wikipedia(
     if not (paths := paths_in(dumps)):
         raise IsoglossError(f"dumps are a path or a list of paths, not {dumps!r:.80}")
     with start_run(settings := WikipediaSettings.pick(options), progress) as run:
-        return convert(paths, output, settings, run)
+        return convert_dumps(paths, output, settings, run)

@@ -23,7 +23,7 @@ from isogloss.projection.spans import (
     recorded_spans,
     tagged_spans,
 )
-from isogloss.projection.tags import inlines_of, plain_text
+from isogloss.projection.tags import inlines_of, remove_inlines
 from isogloss.projection.tokens import TokenizedText
 from isogloss.text.pipeline import TextPipeline, split_at_spaces
 
@@ -63,8 +63,8 @@ class Reader:
     def markup(self, source: str, target: str) -> MarkupTask:
         inlines, target_inlines = inlines_of(source), inlines_of(target)
         return MarkupTask(
-            self.tokens(plain_text(source, inlines), 0),
-            self.tokens(plain_text(target, target_inlines), 1),
+            self.tokens(remove_inlines(source, inlines), 0),
+            self.tokens(remove_inlines(target, target_inlines), 1),
             [] if target_inlines else inlines,
             was_tagged=bool(target_inlines),
         )

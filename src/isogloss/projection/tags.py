@@ -67,7 +67,7 @@ def inlines_of(segment: str) -> list[Inline]:
     return inlines
 
 
-def plain_text(segment: str, inlines: list[Inline]) -> str:
+def remove_inlines(segment: str, inlines: list[Inline]) -> str:
     """Remove the tags, remembering where each character stood. An unpaired tag parts words."""
     edits = (
         (tag.start, tag.end, "" if inline.closing else " ")

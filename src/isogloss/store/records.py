@@ -26,7 +26,7 @@ DAMAGE = OSError, ValueError, LookupError, TypeError, AttributeError
 
 def write_record(value: Any, folder: Path) -> None:
     """Write a value into a folder, which counts only once RECORD, the last file, is there."""
-    tree = encode(value, folder)
+    tree = to_json(value, folder)
     with replacing(folder / RECORD, at_once=True) as draft:
         draft.write_text(json.dumps({"result": tree, "digest": _digest(tree, folder)}))
 
@@ -35,7 +35,7 @@ def read_record(folder: Path) -> Any:
     stored = json.loads((folder / RECORD).read_bytes())
     if stored["digest"] != _digest(stored["result"], folder):
         raise ValueError("damaged")
-    return decode(stored["result"], folder)
+    return from_json(stored["result"], folder)
 
 
 def _digest(tree: Any, folder: Path) -> str:
@@ -45,25 +45,25 @@ def _digest(tree: Any, folder: Path) -> str:
     return hashlib.sha256(" ".join([text, *map(file_digest, files)]).encode()).hexdigest()
 
 
-def encode(value: Any, folder: Path) -> Any:
+def to_json(value: Any, folder: Path) -> Any:
     """Turn a value into a tree for JSON. Arrays become files of `folder`, unless they are so."""
     if isinstance(value, np.ndarray):
         return {"array": [_array_file_name(value, folder), value.dtype.str, value.shape]}
     if isinstance(value, csr_array):
-        return {"sparse": encode(((value.data, value.indices, value.indptr), value.shape), folder)}
+        return {"sparse": to_json(((value.data, value.indices, value.indptr), value.shape), folder)}
     if (names := _field_names(type(value))) is not None:
-        fields = {name: encode(getattr(value, name), folder) for name in names}
+        fields = {name: to_json(getattr(value, name), folder) for name in names}
         return {"record": [type(value).__module__, type(value).__name__, fields]}
     if isinstance(value, dict):
-        return {"dict": {key: encode(item, folder) for key, item in value.items()}}
+        return {"dict": {key: to_json(item, folder) for key, item in value.items()}}
     if isinstance(value, list) and value and isinstance(value[0], str):
         return {"plain": value}
     if isinstance(value, list | tuple):
-        return {type(value).__name__: [encode(item, folder) for item in value]}
+        return {type(value).__name__: [to_json(item, folder) for item in value]}
     return {"plain": value}
 
 
-def decode(tree: Any, folder: Path) -> Any:
+def from_json(tree: Any, folder: Path) -> Any:
     ((kind, content),) = tree.items()
     match kind:
         case "plain":
@@ -73,15 +73,15 @@ def decode(tree: Any, folder: Path) -> Any:
             flat = mapped(folder / Path(name).name, dtype) if name else np.empty(0, dtype)
             return flat.reshape(shape)
         case "sparse":
-            arrays, shape = decode(content, folder)
+            arrays, shape = from_json(content, folder)
             return csr_array(arrays, shape, copy=True)
         case "record":
             module, name, fields = content
-            fields = {field: decode(item, folder) for field, item in fields.items()}
+            fields = {field: from_json(item, folder) for field, item in fields.items()}
             return _record_class(module, name)(**fields)
         case "dict":
-            return {key: decode(item, folder) for key, item in content.items()}
-    return {"list": list, "tuple": tuple}[kind](decode(item, folder) for item in content)
+            return {key: from_json(item, folder) for key, item in content.items()}
+    return {"list": list, "tuple": tuple}[kind](from_json(item, folder) for item in content)
 
 
 def _field_names(kind: type) -> Sequence[str] | None:

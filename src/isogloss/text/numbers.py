@@ -45,23 +45,23 @@ _TWO_CONVENTIONS = {"es"}
 """Languages whose countries disagree on the decimal sign."""
 
 
-class Number(NamedTuple):
+class NumberMention(NamedTuple):
     start: int
     end: int
     values: frozenset[Value]
     """What it may stand for. `7 pm` is 7 or 19."""
     short_forms: frozenset[Value] = frozenset()
     """What a translation may shorten it to, as 1990 to 90. Two of these are not a match."""
-    parts: tuple["Number", ...] = ()
+    parts: tuple["NumberMention", ...] = ()
     """The numbers that it may be instead, as `19.30` may be an hour and its minutes."""
 
 
-def read_numbers(text: str, lang: str) -> list[Number]:
+def read_numbers(text: str, lang: str) -> list[NumberMention]:
     """Read the numbers that are written in digits, with any words such as `million` after them.
 
     A date or a time gives a number for each of its fields.
     """
-    numbers: list[Number] = []
+    numbers: list[NumberMention] = []
     for match in _pattern(lang).finditer(text):
         if match["scaled"]:
             number, factor = _read_scaled(match, lang)
@@ -127,7 +127,7 @@ def _signed(text: str, start: int, amounts: set[Decimal]) -> set[Decimal]:
     return amounts
 
 
-def _read_numeral(text: str, start: int, end: int, lang: str) -> Number:
+def _read_numeral(text: str, start: int, end: int, lang: str) -> NumberMention:
     numeral = _in_ascii(text[start:end])
     if numeral.isdecimal():
         if not (text[start - 1 : start] == "." and _BARE_POINT.match(text, start - 1)):
@@ -145,12 +145,12 @@ def _read_numeral(text: str, start: int, end: int, lang: str) -> Number:
         values.add(numeral.replace(",", "."))
     is_list = " " in numeral or (not amounts and "," in numeral)
     may_split = is_list or _DOTTED_TIME_OR_DAY.match(text, start)
-    return Number(
+    return NumberMention(
         start, end, frozenset(values), parts=_fields(text, start, end) if may_split else ()
     )
 
 
-def _read_integer(text: str, start: int, end: int) -> Number:
+def _read_integer(text: str, start: int, end: int) -> NumberMention:
     value = Decimal(text[start:end])
     values: set[Decimal] = _signed(text, start, {value})
     short_forms = set()
@@ -163,15 +163,15 @@ def _read_integer(text: str, start: int, end: int) -> Number:
     # Chinese has the 1970s in "the 20th century", and Swedish calls that "the 1900s".
     if 1000 <= value < 2100 and _DECADE.match(text, end):
         short_forms.add(value // 100 + 1)
-    return Number(start, end, frozenset(values), frozenset(short_forms))
+    return NumberMention(start, end, frozenset(values), frozenset(short_forms))
 
 
-def _fields(text: str, start: int, end: int) -> tuple[Number, ...]:
+def _fields(text: str, start: int, end: int) -> tuple[NumberMention, ...]:
     runs = re.compile(_DIGITS).finditer(text, start, end)
     return tuple(_read_integer(text, *run.span()) for run in runs)
 
 
-def _read_scaled(match: re.Match[str], lang: str) -> tuple[Number, int]:
+def _read_scaled(match: re.Match[str], lang: str) -> tuple[NumberMention, int]:
     """Read an amount with words of scale. Also give the factor of its first word."""
     scales = scale_words(lang)
     pieces = re.findall(rf"({_NUMERAL})|({scales.pattern})", match[0])
@@ -192,10 +192,10 @@ def _read_scaled(match: re.Match[str], lang: str) -> tuple[Number, int]:
     if len(pieces) == 2 and scales.is_ambiguous(pieces[1][1]):
         totals |= mantissas
     values: set[Value] = {*_signed(match.string, match.start(), totals)} or {match[0]}
-    return Number(*match.span(), frozenset(values)), scales.factor(pieces[1][1])
+    return NumberMention(*match.span(), frozenset(values)), scales.factor(pieces[1][1])
 
 
-def _amounts_of(number: Number) -> set[Decimal]:
+def _amounts_of(number: NumberMention) -> set[Decimal]:
     labels = (value for value in number.values if isinstance(value, str))
     decimals = {Decimal(label) for label in labels if label.replace(".", "", 1).isdecimal()}
     return decimals | {value for value in number.values if isinstance(value, Decimal)}
@@ -204,25 +204,25 @@ def _amounts_of(number: Number) -> set[Decimal]:
 class _Side(NamedTuple):
     text: str
     lang: str
-    numbers: list[Number]
+    numbers: list[NumberMention]
 
-    def spells(self, number: Number) -> bool:
+    def spells(self, number: NumberMention) -> bool:
         amounts = map(Decimal, _amounts_of(number) | number.short_forms)
         return any(is_spelt_in(amount, self.text, self.lang) for amount in amounts)
 
-    def has_parts_of(self, number: Number) -> bool:
+    def has_parts_of(self, number: NumberMention) -> bool:
         # Minutes of 00 need no partner.
         parts = [*number.parts[:1], *(part for part in number.parts[1:] if 0 not in part.values)]
         lacking = _lacking(parts, self.numbers)
         return len(lacking) < len(parts) and all(map(self.spells, lacking))
 
-    def digits_of(self, numbers: list[Number]) -> str:
+    def digits_of(self, numbers: list[NumberMention]) -> str:
         return re.sub(r"\D", "", "".join(self.text[start:end] for start, end, *_ in numbers))
 
 
 def unmatched_numbers(
     first: str, second: str, langs: tuple[str, str]
-) -> tuple[list[Number], list[Number]]:
+) -> tuple[list[NumberMention], list[NumberMention]]:
     """Find the numbers of each text that the other has neither in digits nor in words."""
     if have_same_integers(first, second, langs):
         return [], []
@@ -260,7 +260,7 @@ def _plain_integers(text: str, lang: str) -> set[str] | None:
     return integers
 
 
-def _lacking(numbers: list[Number], among: list[Number]) -> list[Number]:
+def _lacking(numbers: list[NumberMention], among: list[NumberMention]) -> list[NumberMention]:
     values = {value for number in among for value in number.values}
     known = values.union(*(number.short_forms for number in among))
     return [
@@ -270,7 +270,7 @@ def _lacking(numbers: list[Number], among: list[Number]) -> list[Number]:
     ]
 
 
-def _not_in_digits(side: _Side, other: _Side) -> list[Number]:
+def _not_in_digits(side: _Side, other: _Side) -> list[NumberMention]:
     split = (number for number in other.numbers if number.parts and side.has_parts_of(number))
     lacking = _lacking(
         side.numbers, [*other.numbers, *(p for number in split for p in number.parts)]
@@ -278,7 +278,7 @@ def _not_in_digits(side: _Side, other: _Side) -> list[Number]:
     return [number for number in lacking if not other.has_parts_of(number)]
 
 
-def _is_in_words(number: Number, side: _Side, other: _Side, has_rivals: bool) -> bool:
+def _is_in_words(number: NumberMention, side: _Side, other: _Side, has_rivals: bool) -> bool:
     """Whether `other` words a number of `side`. With `has_rivals`, it has unmatched digits."""
     if side.text[max(number.start - 1, 0) : number.end] in (":00", "h00"):
         return True

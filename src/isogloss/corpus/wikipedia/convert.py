@@ -27,7 +27,7 @@ from isogloss.store.atomic import replacing
 _COMPRESSION_LEVEL = 1
 
 
-def convert(
+def convert_dumps(
     paths: Iterable[str], output: StrPath, settings: WikipediaSettings, run: Run
 ) -> dict[str, int]:
     """Write the articles of `[LANG=]PATH` dumps as JSON Lines, compressed as `output` is named."""
