@@ -21,8 +21,9 @@ from isogloss.corpus.wikipedia.wikitext import plain_text
 
 SAMPLES = DATA / "wikipedia-formats"
 FOLDER = WORK / "dumps"
-SMALL, LARGE = 10, 50
-"""Megabytes before compression."""
+# The two sizes of dump, in megabytes before compression.
+SMALL = 10
+LARGE = 50
 
 
 class Page(NamedTuple):
@@ -91,7 +92,7 @@ def records(form: str, pages: list[Page], megabytes: int) -> Iterator[bytes]:
 
 
 def write_dumps(form: str, pages: list[Page], megabytes: int, ending: str = "") -> list[Path]:
-    """A dump, and the least that it needs beside it: a table for articles, or the reverse."""
+    """Write a dump, and the least that it needs: a table for articles, or the reverse."""
     dump, other = FOLDER / f"enwiki-dump{ending}", FOLDER / "enwiki-other"
     count = 0
     with (bz2.open if ending else open)(dump, "wb") as file:

@@ -31,7 +31,7 @@ from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
-from isogloss.projection.tokens import Tokens
+from isogloss.projection.tokens import TokenizedText
 from isogloss.run import start_run
 from isogloss.text.pipeline import TextPipeline
 
@@ -96,7 +96,7 @@ def news(lang: str, text: str) -> Gold:
     pipelines = TextPipeline.for_language("en"), TextPipeline.for_language(lang)
 
     def split(row: list[str]) -> tuple:
-        return tuple(side.words for side in map(Tokens.of, row, pipelines, (False, False)))
+        return tuple(side.words for side in map(TokenizedText.of, row, pipelines, (False, False)))
 
     rows = random.Random(1).sample(rows_of(f"parallel/en-{lang}/wmt21-22.tsv"), LABELLED_PAIRS)
     rows += rows_of(f"parallel/en-{lang}/{text}.tsv")[:30_000]
@@ -123,7 +123,8 @@ def without_marks(gold: Gold) -> Gold:
 def train_aligner(gold: Gold, is_unseen: bool = False) -> tuple[Joint, Bitext]:
     """Train on the text, or on all but its gold pairs. Also give those in its numbering."""
     langs, size, reading = ("en", gold.lang), len(gold.sure), CorpusSettings()
-    aligner = Aligner.train(gold.pairs[size * is_unseen :], langs=langs, threads=1)._trained
+    text = gold.pairs[size:] if is_unseen else gold.pairs
+    aligner = Aligner.train(text, langs=langs, threads=1)._trained
     with start_run(RunSettings(threads=1)) as run:
         corpus = encode(open_sources(gold.pairs[:size], langs, reading), reading, run)
         joint, _, bitext = aligner.extend_to(corpus, run)

@@ -7,7 +7,9 @@ import numpy as np
 
 from isogloss.core.simd import host_width, lanes_of, routine
 
-CHAINS, STEPS = 12, 10_000_000
+CHAINS = 12
+"""Independent sums, so that no multiply-add waits for the one before it."""
+STEPS = 10_000_000
 
 
 @routine

@@ -28,7 +28,7 @@ def bicin_model() -> Path:
 
 
 def random_model(name: str, words: dict[str, list[str]]) -> Path:
-    """Small random clusters in the first paper's 300 dimensions, for timing at a set size."""
+    """Save small random clusters in the first paper's 300 dimensions, for timing at a set size."""
     random = np.random.default_rng(1)
     centres = random.standard_normal((max(map(len, words.values())) // SYNONYMS, 300), np.float32)
     Space(

@@ -14,13 +14,15 @@ from isogloss.methods.inverted.settings import InvertedSettings
 from isogloss.run import start_run
 from isogloss.text.pipeline import TextPipeline
 
-CONCEPTS, WORDS, NON_ZEROS = 300_000, 1_000_000, 200_000_000
+CONCEPTS = 300_000
+WORDS = 1_000_000
+NON_ZEROS = 200_000_000
 LANGS = ("en", "de", "es", "fr", "sv")
 SETTINGS = InvertedSettings(dim=160)
 
 
 def document_frequencies(words: int, non_zeros: int) -> np.ndarray:
-    """Zipf's law, from the first rank that --max-df lets through."""
+    """Follow Zipf's law, from the first rank that --max-df lets through."""
 
     def after(rank: float) -> np.ndarray:
         return np.rint(SETTINGS.max_df * rank / (rank + np.arange(words))).astype(np.int64)
@@ -29,7 +31,7 @@ def document_frequencies(words: int, non_zeros: int) -> np.ndarray:
 
 
 def counts(frequencies: np.ndarray, concepts: int, random: np.random.Generator) -> sparse.csr_array:
-    """A word of n documents has one in each n-th of the concepts: the worst case for a cache."""
+    """Spread each word's documents evenly over the concepts: the worst case for a cache."""
     starts = starts_of(frequencies).astype(np.int32)
     rows = owners_of(starts)
     strata, sizes = np.arange(len(rows)) - starts[rows], frequencies[rows]
