@@ -26,11 +26,11 @@ def blocks(rule, window, links="", dropped="", seed=0):
     dropped_rows = [NAMES.index(word) for word in dropped]
     pairs = sampled([range(6)], [range(6, 9)], listed_links([positions]), dropped_rows, seed)
     for texts in rule(pairs):
-        lesson = noise_of(texts, SAMPLER, window, SHARED_NEGATIVES).lesson(texts, pairs.random)
+        batch = noise_of(texts, SAMPLER, window, SHARED_NEGATIVES).draw_batch(texts, pairs.random)
         step = Step(lanes_of(host_width()), window, NEGATIVE, 1.0)
-        layout = buffers_for(lesson, Tables(*np.zeros((2, 9, 16), np.float32)), step).layout
-        spans = tuple(span_of(side.starts, 0, 0, 1) for side in lesson.batch.sides)
-        weights, rows, columns = lay_out(*lesson, 0, spans, window, NEGATIVE, layout)
+        layout = buffers_for(batch, Tables(*np.zeros((2, 9, 16), np.float32)), step).layout
+        spans = tuple(span_of(side.starts, 0, 0, 1) for side in batch.positives.sides)
+        weights, rows, columns = lay_out(*batch, 0, spans, window, NEGATIVE, layout)
         contexts = [NAMES[row] for row in layout.contexts.rows[: columns + SHARED_NEGATIVES]]
         for row, values in zip(layout.centres.rows[:rows], weights, strict=False):
             yield NAMES[row], list(zip(contexts, values.tolist(), strict=False))

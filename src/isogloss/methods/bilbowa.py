@@ -11,18 +11,20 @@ from isogloss.methods import mono
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import BilbowaSettings
 from isogloss.methods.skipgram.blocks import Side
-from isogloss.methods.skipgram.noise import Lesson
+from isogloss.methods.skipgram.noise import Batch
 from isogloss.methods.skipgram.trainer import skip_gram_update, train_skip_gram
 from isogloss.methods.skipgram.update import Step, Tables
 from isogloss.run import Run
 from isogloss.space.space import Space
 
 MAX_COORDINATE_STEP = 0.1
+"""Each coordinate of a cross-lingual step is clipped to this."""
 
 
-def update(lessons: Sequence[Lesson], tables: Tables, step: Step, cross_weight: float) -> Floats:
-    tally = skip_gram_update(lessons, tables, step)
-    first, second = (lesson.batch.sides[0] for lesson in lessons)
+def update(batches: Sequence[Batch], tables: Tables, step: Step, cross_weight: float) -> Floats:
+    """Take a skip-gram step in each language, and then the cross-lingual step."""
+    tally = skip_gram_update(batches, tables, step)
+    first, second = (batch.positives.sides[0] for batch in batches)
     draw_together(tables.inputs, first, second, step.rate * cross_weight)
     return tally
 

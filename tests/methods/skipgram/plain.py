@@ -12,34 +12,34 @@ def window_weight(distance, window):
     return min(max((window + 1 - abs(distance)) / window, 0), 1)
 
 
-def contexts_of(batch, text, own, token, window):
+def contexts_of(positives, text, half, token, window):
     """(side, row, weight) for every context of one token."""
-    side = batch.sides[own]
-    windows = [(own, token - side.starts[text], 1, True)] + [
-        (1 - own, float(side.centres[at]), float(side.shares[at]), batch.skips_centre)
+    side = positives.sides[half]
+    windows = [(half, token - side.starts[text], 1, True)] + [
+        (1 - half, float(side.centres[at]), float(side.shares[at]), positives.skips_centre)
         for at in range(side.window_starts[token], side.window_starts[token + 1])
     ]
     for target, centre, share, skips_centre in windows:
-        rows, starts = batch.sides[target][:2]
+        rows, starts = positives.sides[target][:2]
         for place, row in enumerate(rows[starts[text] : starts[text + 1]]):
             weight = share * window_weight(place - centre, window)
             if weight and not (skips_centre and place == centre):
                 yield target, row, weight
-    facing = batch.sides[1 - own]
+    facing = positives.sides[1 - half]
     for at in range(side.window_starts[token], side.window_starts[token + 1]):
         if side.peaks[at]:
-            yield 1 - own, facing.rows[facing.starts[text] + int(side.centres[at])], side.peaks[at]
+            yield 1 - half, facing.rows[facing.starts[text] + int(side.centres[at])], side.peaks[at]
 
 
-def blocks_of(batch):
+def blocks_of(positives):
     """For each block, its text and its (side, token) centres."""
-    for text, bands in enumerate(batch.bands):
+    for text, bands in enumerate(positives.bands):
         for band in range(bands):
             centres = []
-            for own, side in enumerate(batch.sides):
+            for half, side in enumerate(positives.sides):
                 tokens = range(side.starts[text], side.starts[text + 1])
-                own_band = tokens[len(tokens) * band // bands : len(tokens) * (band + 1) // bands]
-                centres += [(own, token) for token in own_band]
+                in_band = tokens[len(tokens) * band // bands : len(tokens) * (band + 1) // bands]
+                centres += [(half, token) for token in in_band]
             yield text, centres
 
 
@@ -52,13 +52,13 @@ def gradient(vector, output, label, weight, rate):
     return rate * weight * (label - expit(vector @ output))
 
 
-def weighted_pairs(lesson, block, text, tokens, step):
+def weighted_pairs(batch, block, text, tokens, step):
     """(centre, context, label, weight, tables that move) for all that one block learns from."""
-    batch, negatives = lesson
+    positives, negatives = batch
     drawn = np.split(negatives.contexts[block], [negatives.split])
-    for own, token in tokens:
-        word = batch.sides[own].rows[token]
-        for side, context, weight in contexts_of(batch, text, own, token, step.window):
+    for half, token in tokens:
+        word = positives.sides[half].rows[token]
+        for side, context, weight in contexts_of(positives, text, half, token, step.window):
             yield word, context, 1, weight, (INPUTS, OUTPUTS)
             weight *= step.negative
             for row in drawn[side]:
@@ -68,29 +68,31 @@ def weighted_pairs(lesson, block, text, tokens, step):
                 yield row, context, 0, weight * share, (OUTPUTS,)
 
 
-def skip_gram(lesson, inputs, outputs, step):
+def skip_gram(batch, inputs, outputs, step):
     tables = inputs, outputs
-    for block, (text, tokens) in enumerate(blocks_of(lesson.batch)):
+    for block, (text, tokens) in enumerate(blocks_of(batch.positives)):
         gradients = np.zeros((2, len(inputs), len(inputs)))
-        for word, context, label, weight, moved in weighted_pairs(
-            lesson, block, text, tokens, step
-        ):
+        for word, context, label, weight, moved in weighted_pairs(batch, block, text, tokens, step):
             gradients[moved, word, context] += weight * (
                 label - expit(inputs[word] @ outputs[context])
             )
         matrices = gradients[INPUTS], gradients[OUTPUTS].T
-        for own in (OUTPUTS, INPUTS) if block % 2 else (INPUTS, OUTPUTS):
-            steps = step.rate * matrices[own] @ tables[1 - own]
-            add_clipped(tables[own], {(row,): own_step for row, own_step in enumerate(steps)})
+        for moved in (OUTPUTS, INPUTS) if block % 2 else (INPUTS, OUTPUTS):
+            steps = step.rate * matrices[moved] @ tables[1 - moved]
+            add_clipped(
+                tables[moved], {(row,): step_of_row for row, step_of_row in enumerate(steps)}
+            )
 
 
-def cbow(lesson, inputs, outputs, step):
-    batch, negatives = lesson.batch, lesson.negatives.contexts
-    side = batch.sides[0]
-    for block, (text, centres) in enumerate(blocks_of(batch)):
+def cbow(batch, inputs, outputs, step):
+    positives, negatives = batch.positives, batch.negatives.contexts
+    side = positives.sides[0]
+    for block, (text, centres) in enumerate(blocks_of(positives)):
         input_steps, output_steps = {}, {}
         for _, token in centres:
-            _, rows, weights = zip(*contexts_of(batch, text, 0, token, step.window), strict=True)
+            _, rows, weights = zip(
+                *contexts_of(positives, text, 0, token, step.window), strict=True
+            )
             mean, mean_step = np.average(inputs[list(rows)], axis=0, weights=weights), 0
             share = step.negative / negatives.shape[1]
             examples = [((0, token, side.rows[token]), 1, 1)]

@@ -38,8 +38,8 @@ def test_a_wide_window_learns_gensims_space_with_few_negatives_or_many(data, met
         texts = [tuple(map(" ".join, pair)) for pair in pairs]
         options |= SETTINGS | {"method": method, "dim": 32, "threads": 1}
         space = isogloss.train(texts, langs=LANGS, pretokenized=True, **options)
-        own = np.array([space[lang][word] for lang, word in (key.split(":") for key in keys)])
-        return np.corrcoef(centred_cosines(own), centred_cosines(peer[keys]))[0, 1]
+        ours = np.array([space[lang][word] for lang, word in (key.split(":") for key in keys)])
+        return np.corrcoef(centred_cosines(ours), centred_cosines(peer[keys]))[0, 1]
 
     few, many = agreement(shared_negatives=16), agreement(shared_negatives=256)
     # An update that clips the steps of its negatives agrees by under .4 at 16.

@@ -9,11 +9,11 @@ from isogloss.corpus.encoded import Bitext
 from isogloss.methods import interleave, mono
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.cbow import cbow_update
-from isogloss.methods.skipgram.changes import OVERSHOOT, Changes, Picked, merge
+from isogloss.methods.skipgram.changes import OVERSHOOT, Changes, Selection, merge
 from isogloss.methods.skipgram.rounds import Rounds
 from isogloss.methods.skipgram.sampling import Sampler
-from isogloss.methods.skipgram.schedule import Schedule, Visit, part_count
-from isogloss.methods.skipgram.shard_passes import Course, Survey, Text
+from isogloss.methods.skipgram.schedule import Schedule, ShardPass, part_count
+from isogloss.methods.skipgram.shard_passes import MassCount, Objective, Text
 from isogloss.methods.skipgram.trainer import skip_gram_update
 from isogloss.methods.skipgram.update import Step, Tables
 from tests.toy import sentences, vocabulary
@@ -26,25 +26,27 @@ def random_text(pairs, words=WORDS):
     return Bitext(("en", "zh"), *(sentences(*side) for side in tokens))
 
 
-def teacher_of(text, method, update=skip_gram_update, words=WORDS, in_rounds=True):
+def learner_of(text, method, update=skip_gram_update, words=WORDS, in_rounds=True):
     names = list(map(str, range(words)))
     sampler = Sampler({lang: vocabulary(lang, names) for lang in text.langs}, 0)
     step = Step(lanes_of(host_width()), 2, 5, 0.05)
-    course = Course(sampler, method.contexts, update, step, 16, in_rounds)
-    visit = Visit(0, 0, slice(0, len(text)), (1, 1, 1), 0.05)
-    return ThreadExecutor(1).sum(Survey, 1, None, Text([text], None), course, [visit]), visit
+    objective = Objective(sampler, method.contexts, update, step, 16, in_rounds)
+    shard_pass = ShardPass(0, 0, slice(0, len(text)), (1, 1, 1), 0.05)
+    return ThreadExecutor(1).sum(
+        MassCount, 1, None, Text([text], None), objective, [shard_pass]
+    ), shard_pass
 
 
 @pytest.mark.parametrize(
     ("method", "update"), [(interleave, skip_gram_update), (mono, cbow_update)]
 )
 def test_a_round_of_one_shard_is_training_in_place(method, update):
-    teacher, visit = teacher_of(random_text(3), method, update)
+    learner, shard_pass = learner_of(random_text(3), method, update)
     start = np.random.default_rng(0).normal(0, 0.3, (2, 2 * WORDS, 16)).astype(np.float32)
     in_place, apart = start.copy(), start.copy()
 
-    teacher.teach(teacher.lessons(visit), Tables(*in_place), visit)
-    Rounds(Tables(*apart), teacher, ThreadExecutor(1)).train([visit])
+    learner.update(learner.batches(shard_pass), Tables(*in_place), shard_pass)
+    Rounds(Tables(*apart), learner, ThreadExecutor(1)).train([shard_pass])
 
     assert np.abs(in_place - start).max() > 0.01
     np.testing.assert_allclose(apart, in_place, atol=2e-6)
@@ -52,12 +54,14 @@ def test_a_round_of_one_shard_is_training_in_place(method, update):
 
 def test_pooled_negatives_are_fewer_but_have_the_same_chances():
     def negatives(in_rounds):
-        teacher, visit = teacher_of(random_text(1200), interleave, words=9000, in_rounds=in_rounds)
-        return teacher.lessons(visit)[0].negatives.contexts
+        learner, shard_pass = learner_of(
+            random_text(1200), interleave, words=9000, in_rounds=in_rounds
+        )
+        return learner.batches(shard_pass)[0].negatives.contexts
 
     pooled, free = negatives(True), negatives(False)
     assert len(np.unique(pooled)) < len(np.unique(free)) / 5
-    shares = [np.histogram(own, 6, (0, 18_000))[0] / own.size for own in (pooled, free)]
+    shares = [np.histogram(drawn, 6, (0, 18_000))[0] / drawn.size for drawn in (pooled, free)]
     np.testing.assert_allclose(*shares, atol=0.02)
 
 
@@ -84,13 +88,13 @@ def test_changes_add_up_to_the_same_bits_however_they_are_shared_out():
 def changes_of(deltas):
     changes, table, row = Changes(3, 2), np.ones((3, 2), np.float32), np.array([1])
     for delta in deltas:
-        changes.record(row, table[row] + np.float32(delta), Picked(table, row))
+        changes.record(row, table[row] + np.float32(delta), Selection(table, row))
     return changes
 
 
 def merged(changes):
     table = np.ones((3, 2), np.float32)
-    merge(table, changes.sums(), Picked(table, changes.sums().rows))
+    merge(table, changes.sums(), Selection(table, changes.sums().rows))
     assert (table[[0, 2]] == 1).all()
     return (table[1] - 1).tolist()
 
@@ -106,10 +110,12 @@ def test_an_epoch_visits_each_shard_once_and_a_shard_stays_in_its_part():
     schedule = Schedule([random_text(9000)], SkipGramSettings(deterministic=True, parts=4))
     first, second = (list(schedule.rounds(epoch)) for epoch in (0, 4))
     places = [
-        Counter((own.span.start, own.part) for batch in rounds for own in batch)
+        Counter(
+            (shard_pass.span.start, shard_pass.part) for group in rounds for shard_pass in group
+        )
         for rounds in (first, second)
     ]
     assert places[0] == places[1] and len(places[0]) == places[0].total() == len(schedule)
     assert len(first[0]) == 1
-    assert [own.part for own in second[0]] == [0, 1, 2, 3]
+    assert [shard_pass.part for shard_pass in second[0]] == [0, 1, 2, 3]
     assert list(schedule.rounds(4, skipped=8)) == second[2:]

@@ -26,7 +26,7 @@ def map_words(count):
     return [f"w{number}" for number in range(count)]
 
 
-def random_lesson(rule, lengths, words, seed, shared=16):
+def random_batch(rule, lengths, words, seed, shared=16):
     random = np.random.default_rng(seed)
     first = [random.integers(words, size=m).tolist() for m, _ in lengths]
     second = [random.integers(words, 2 * words, size=n).tolist() for _, n in lengths]
@@ -35,7 +35,7 @@ def random_lesson(rule, lengths, words, seed, shared=16):
     ]
     pairs = sampled(first, second, listed_links(links), dropped=(3, words + 5))
     texts = rule(pairs)[0]
-    return noise_of(texts, sampler_of(words), 3, shared).lesson(texts, random)
+    return noise_of(texts, sampler_of(words), 3, shared).draw_batch(texts, random)
 
 
 def random_tables(rows, dim, width):
@@ -57,12 +57,12 @@ def random_tables(rows, dim, width):
     ],
 )
 def test_kernel_matches_plain_numpy(width, in_bfloat16, rule, dim, rate, shared):
-    lesson, tables = random_lesson(rule, LENGTHS, 70, dim, shared), random_tables(140, dim, width)
+    batch, tables = random_batch(rule, LENGTHS, 70, dim, shared), random_tables(140, dim, width)
     before, expected = np.array(tables), np.array(tables, float)
     step = Step(lanes_of(width), window=3, negative=5, rate=rate, in_bfloat16=in_bfloat16)
 
-    skip_gram(lesson, tables, step)
-    plain.skip_gram(lesson, *expected, step)
+    skip_gram(batch, tables, step)
+    plain.skip_gram(batch, *expected, step)
 
     assert np.abs(expected - before).max() > 0.01
     # bfloat16 has eight bits of precision.
@@ -73,13 +73,13 @@ def test_kernel_matches_plain_numpy(width, in_bfloat16, rule, dim, rate, shared)
 
 @pytest.mark.parametrize("shared", [1, 16, 131])
 def test_cbow_matches_plain_numpy(shared):
-    lesson = random_lesson(mono.contexts, LENGTHS, 70, 1, shared)
+    batch = random_batch(mono.contexts, LENGTHS, 70, 1, shared)
     tables = random_tables(140, 21, host_width())
     before, expected = np.array(tables), np.array(tables, float)
     step = Step(lanes_of(host_width()), window=4, negative=5, rate=0.03)
 
-    cbow_update([lesson], tables, step)
-    plain.cbow(lesson, *expected, step)
+    cbow_update([batch], tables, step)
+    plain.cbow(batch, *expected, step)
 
     assert np.abs(expected - before).max() > 0.01
     np.testing.assert_allclose(tables, expected, atol=1e-4)
@@ -96,9 +96,9 @@ def test_mean_step_is_that_of_ordinary_negative_sampling():
     # word2vec: each radius is equally likely, and every context word draws its own negatives.
     expected = np.zeros((2, *inputs.shape))
     for pair, radius in product(pairs, range(1, window + 1)):
-        for own, place, side, other in np.ndindex(2, len(pair[0]), 2, len(pair[0])):
-            if abs(place - other) <= radius and (own, place) != (side, other):
-                word, examples = pair[own][place], [(pair[side][other], 1, 1)]
+        for half, place, side, other in np.ndindex(2, len(pair[0]), 2, len(pair[0])):
+            if abs(place - other) <= radius and (half, place) != (side, other):
+                word, examples = pair[half][place], [(pair[side][other], 1, 1)]
                 examples += [(side * words + n, 0, negative * noise[n]) for n in range(words)]
                 for row, label, weight in examples:
                     scale = weight / window * (label - expit(inputs[word] @ outputs[row]))
@@ -110,19 +110,19 @@ def test_mean_step_is_that_of_ordinary_negative_sampling():
     step, total = Step(lanes_of(host_width()), window, negative, rate), 0
     for _ in range(draws):
         moved = np.array(tables)
-        skip_gram(drawing.lesson(texts, random), Tables(*moved), step)
+        skip_gram(drawing.draw_batch(texts, random), Tables(*moved), step)
         total += moved - np.array([inputs, outputs])
     for found, wanted in zip(total / draws / rate, expected, strict=True):
         assert np.linalg.norm(found - wanted) < 0.02 * np.linalg.norm(wanted)
 
 
 def test_a_negative_is_read_but_never_written():
-    lesson = random_lesson(bicin.contexts, [(9, 12)], 70, seed=0)
+    batch = random_batch(bicin.contexts, [(9, 12)], 70, seed=0)
     tables = random_tables(140, 16, host_width())
     before = np.array(tables)
-    skip_gram(lesson, tables, Step(lanes_of(host_width()), window=3, negative=5, rate=0.02))
-    words = {row for side in lesson.batch.sides for row in side.rows}
-    assert set(lesson.negatives.contexts.ravel()) - words
+    skip_gram(batch, tables, Step(lanes_of(host_width()), window=3, negative=5, rate=0.02))
+    words = {row for side in batch.positives.sides for row in side.rows}
+    assert set(batch.negatives.contexts.ravel()) - words
     for changed in (np.array(tables) != before).any(axis=2):
         assert set(np.flatnonzero(changed)) == words
 
@@ -131,12 +131,12 @@ def test_work_grows_linearly_with_the_length_of_a_text():
     step, words = Step(lanes_of(host_width()), window=5, negative=5, rate=0.01), 50_000
 
     def cells(length):
-        lesson = random_lesson(bicin.contexts, [(length, length)], words, seed=0)
+        batch = random_batch(bicin.contexts, [(length, length)], words, seed=0)
         tables = random_tables(2 * words, 4, host_width())
         before = tables.inputs.copy()
-        tally = skip_gram(lesson, tables, step)
+        tally = skip_gram(batch, tables, step)
         assert all(
-            (tables.inputs != before)[side.rows].any(axis=1).all() for side in lesson.batch.sides
+            (tables.inputs != before)[side.rows].any(axis=1).all() for side in batch.positives.sides
         )
         return tally[TERMS]
 

@@ -14,7 +14,7 @@ class AliasTable:
         _fill(self._chances, self._aliases, np.flatnonzero(light), np.flatnonzero(~light))
 
     def draw(self, shape: tuple[int, int], random: np.random.Generator) -> Ints:
-        """Each column draws from its own share of the bins, so a row is a stratified sample."""
+        """Draw a matrix whose rows are stratified samples: each column has a share of the bins."""
         size, columns = len(self._chances), shape[1]
         drawn = np.empty(shape, np.int64)
         _draw(self._chances, self._aliases, random.random(shape), size / max(columns, 1), drawn)
@@ -25,13 +25,13 @@ class AliasTable:
 def _fill(chances: Floats, aliases: Ints, light: Ints, heavy: Ints) -> None:
     """Top up each light bin from a heavy one, which may become light in turn."""
     donor = 0
-    for needy in light:
+    for light_bin in light:
         while donor < len(heavy):
-            giver = aliases[needy] = heavy[donor]
-            chances[giver] -= 1 - chances[needy]
-            if chances[giver] >= 1:
+            heavy_bin = aliases[light_bin] = heavy[donor]
+            chances[heavy_bin] -= 1 - chances[light_bin]
+            if chances[heavy_bin] >= 1:
                 break
-            needy, donor = giver, donor + 1
+            light_bin, donor = heavy_bin, donor + 1
 
 
 @kernel
@@ -39,5 +39,5 @@ def _draw(chances: Floats, aliases: Ints, uniform: Floats, stratum: float, drawn
     for row in range(len(drawn)):
         for column in range(drawn.shape[1]):
             place = (column + uniform[row, column]) * stratum
-            own = min(int(place), len(chances) - 1)
-            drawn[row, column] = own if place - own < chances[own] else aliases[own]
+            slot = min(int(place), len(chances) - 1)
+            drawn[row, column] = slot if place - slot < chances[slot] else aliases[slot]

@@ -9,7 +9,7 @@ import numpy as np
 from isogloss.cluster.member import Member, get_value
 from isogloss.cluster.node import Kept
 from isogloss.core.arrays import Floats, Ints
-from isogloss.methods.skipgram.changes import Picked, Places, copy_rows
+from isogloss.methods.skipgram.changes import RowIndex, Selection, copy_rows
 from isogloss.methods.skipgram.update import Tables
 
 Patch = list[tuple[Ints, Floats]]
@@ -50,12 +50,12 @@ class Layout(NamedTuple):
             rows_there = [rows[own] // count for rows, own in zip(wanted, share, strict=True)]
             asked.append((member.holder(band.shelf), (band, self.last_round, rows_there)))
         for share, found in zip(shares, member.call_all(rows_of, asked), strict=True):
-            for source, target in zip(found, map(Picked, out, share), strict=True):
+            for source, target in zip(found, map(Selection, out, share), strict=True):
                 copy_rows(source, target)
 
 
-def rows_of(member: Member, band: Kept, last_round: int, wanted: Sequence[Ints]) -> list[Picked]:
-    return list(map(Picked, get_value(member, band).after(last_round), wanted))
+def rows_of(member: Member, band: Kept, last_round: int, wanted: Sequence[Ints]) -> list[Selection]:
+    return list(map(Selection, get_value(member, band).after(last_round), wanted))
 
 
 class Replica:
@@ -63,22 +63,22 @@ class Replica:
 
     def __init__(self, member: Member, shape: tuple[int, ...]) -> None:
         self._member, self._lock = member, threading.Lock()
-        self._places = [Places(shape[0]) for _ in Tables._fields]
+        self._places = [RowIndex(shape[0]) for _ in Tables._fields]
         self._tables = [np.empty(shape, np.float32) for _ in Tables._fields]
 
     def clear(self) -> None:
         for places in self._places:
             places.clear()
 
-    def lookup(self, layout: Layout, wanted: Sequence[Ints]) -> list[Picked]:
+    def lookup(self, layout: Layout, wanted: Sequence[Ints]) -> list[Selection]:
         with self._lock:
-            new = list(map(Places.add, self._places, wanted))
+            new = list(map(RowIndex.add, self._places, wanted))
             room = [
                 table[places.count - len(rows) : places.count]
                 for table, places, rows in zip(self._tables, self._places, new, strict=True)
             ]
             layout.read(self._member, new, room)
         return [
-            Picked(table, places.of_row[rows])
+            Selection(table, places.of_row[rows])
             for table, places, rows in zip(self._tables, self._places, wanted, strict=True)
         ]

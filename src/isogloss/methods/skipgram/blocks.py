@@ -17,7 +17,7 @@ BAND_TOKENS = 112
 
 
 class Side(NamedTuple):
-    """One half of a batch's texts, flat for the kernel."""
+    """One sentence of each text, with its windows in the other, flat for the kernel."""
 
     rows: Ints
     starts: Ints
@@ -27,7 +27,9 @@ class Side(NamedTuple):
     peaks: Floats
 
 
-class Batch(NamedTuple):
+class Positives(NamedTuple):
+    """The texts whose words predict one another."""
+
     sides: tuple[Side, Side]
     bands: Ints
     """How many blocks each text makes."""
@@ -54,14 +56,14 @@ def word_list(size: int, table_rows: int) -> WordList:
     return WordList(np.empty(size, np.int64), np.full(table_rows, -1, np.int32))
 
 
-def batch_of(texts: Contexts) -> Batch:
+def positives_of(texts: Contexts) -> Positives:
     lengths = texts.first.sentences.lengths() + texts.second.sentences.lengths()
     bands = np.where(lengths > 1, -(-lengths // BAND_TOKENS), 0)
     first, second = (
         Side(half.sentences.tokens, half.sentences.starts, *half.windows)
         for half in (texts.first, texts.second)
     )
-    return Batch((first, second), bands, texts.skips_centre)
+    return Positives((first, second), bands, texts.skips_centre)
 
 
 @kernel
@@ -73,7 +75,7 @@ def span_of(starts: Ints, text: int, band: int, bands: int) -> BlockSpan:
 
 @kernel
 def _reach(centre: float, window: int, span: BlockSpan) -> tuple[int, int]:
-    """The tokens that a window weighs above zero; `centre` counts from the sentence's start."""
+    """Find the tokens that a window reaches. `centre` counts from the sentence's start."""
     start = span.sentence_start + math.floor(centre) - window
     stop = span.sentence_start + math.ceil(centre) + window + 1
     return max(start, span.sentence_start), min(stop, span.sentence_stop)
@@ -111,8 +113,8 @@ def enlist_contexts(
     far = min(span.stop + window, span.sentence_stop)
     count = enlist(words, count, side.rows, near, far)
     if near > span.sentence_start or far < span.sentence_stop:
-        firsts = facing.window_starts
-        for across in range(firsts[facing_span.start], firsts[facing_span.stop]):
+        windows = facing.window_starts
+        for across in range(windows[facing_span.start], windows[facing_span.stop]):
             start, stop = _reach(facing.centres[across], window, span)
             count = enlist(words, count, side.rows, start, min(stop, near))
             count = enlist(words, count, side.rows, max(start, far), stop)
@@ -136,14 +138,15 @@ def add_window(
     A weight is the chance that word2vec's random window would reach that far.
     """
     start, stop = _reach(centre, window, span)
-    own = uint64(row)
+    unsigned_row = uint64(row)
+    # weight = share × min(1, (window + 1 - distance) / window)
     slope, total = float32(share / window), float32(0)
     full, top = float32(share), float32(window + 1) * slope
     offset = float32(start - span.sentence_start - np.float64(centre))
     for token in range(uint64(start), uint64(max(start, stop))):
         if offset != 0 or not skips_centre:
             weight = min(top - abs(offset) * slope, full)
-            weights[own, uint64(columns[uint64(rows[token])])] += weight
+            weights[unsigned_row, uint64(columns[uint64(rows[token])])] += weight
             total += weight
         offset += float32(1)
     return total
@@ -155,28 +158,28 @@ def fill_weights(
     masses: Floats,
     centre_places: Ints,
     columns: Ints,
-    batch: Batch,
+    positives: Positives,
     spans: tuple[BlockSpan, BlockSpan],
     window: int,
 ) -> None:
     """Add the block's context weights P, and in `masses[row, side]` their sum over each side."""
     # A literal True would have Numba compile add_window a second time.
     skips_itself = window > 0
-    for own in range(2):
-        side, span = batch.sides[own], spans[own]
-        facing, facing_span = batch.sides[1 - own].rows, spans[1 - own]
+    for half in range(2):
+        side, span = positives.sides[half], spans[half]
+        facing, facing_span = positives.sides[1 - half].rows, spans[1 - half]
         for token in range(span.start, span.stop):
             row, place = centre_places[side.rows[token]], float(token - span.sentence_start)
-            masses[row, own] += add_window(
+            masses[row, half] += add_window(
                 weights, row, columns, side.rows, span, place, 1.0, window, skips_itself
             )
             for across in range(side.window_starts[token], side.window_starts[token + 1]):
                 centre, share = np.float64(side.centres[across]), np.float64(side.shares[across])
-                masses[row, 1 - own] += add_window(
+                masses[row, 1 - half] += add_window(
                     weights, row, columns, facing, facing_span, centre, share, window,
-                    batch.skips_centre,
+                    positives.skips_centre,
                 )  # fmt: skip
                 if side.peaks[across] > 0:
                     linked = facing[facing_span.sentence_start + int(centre)]
                     weights[row, columns[linked]] += side.peaks[across]
-                    masses[row, 1 - own] += side.peaks[across]
+                    masses[row, 1 - half] += side.peaks[across]

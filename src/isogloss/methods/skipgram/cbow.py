@@ -9,8 +9,8 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import float32, int64, kernel
 from isogloss.methods.skipgram.blocks import (
     BAND_TOKENS,
-    Batch,
     BlockSpan,
+    Positives,
     Side,
     WordList,
     add_window,
@@ -20,7 +20,7 @@ from isogloss.methods.skipgram.blocks import (
     word_list,
 )
 from isogloss.methods.skipgram.layout import zero_weights
-from isogloss.methods.skipgram.noise import Lesson
+from isogloss.methods.skipgram.noise import Batch
 from isogloss.methods.skipgram.products import DOT_COLUMNS, dot_products, weighted_sums
 from isogloss.methods.skipgram.rows import aligned_zeros, gather, scatter
 from isogloss.methods.skipgram.update import (
@@ -34,40 +34,42 @@ from isogloss.methods.skipgram.update import (
 
 
 class BlockRows(NamedTuple):
+    """Room for some words of a block, with their vectors and their gradient steps."""
+
     words: WordList
     vectors: Floats
     steps: Floats
 
 
-def block_rows(size: int, tables: Tables) -> BlockRows:
+def _block_rows(size: int, tables: Tables) -> BlockRows:
     table_rows, columns = tables.outputs.shape
     vectors, steps = aligned_zeros(size, columns), aligned_zeros(size, columns)
     return BlockRows(word_list(size, table_rows), vectors, steps)
 
 
 @kernel
-def in_use(block: BlockRows, count: int) -> tuple[Ints, Floats, Floats]:
+def _first_rows(block: BlockRows, count: int) -> tuple[Ints, Floats, Floats]:
     return block.words.rows[:count], block.vectors[:count], block.steps[:count]
 
 
-def cbow_update(lessons: Sequence[Lesson], tables: Tables, step: Step) -> Floats:
-    """An `Update` for a rule whose texts are made by `alone`.
+def cbow_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
+    """Train CBOW in place, on texts that have no second sentence, and return the tally.
 
     A token has one target, not a window of them, so a negative can take its own step.
     """
-    shared = lessons[0].negatives.split
+    shared = batches[0].negatives.split
     tally, most = np.zeros(TALLY_SIZE), BAND_TOKENS + 2 * step.window + shared + DOT_COLUMNS
-    contexts, means, targets = (block_rows(most, tables) for _ in range(3))
+    contexts, means, targets = (_block_rows(most, tables) for _ in range(3))
     matrices = np.zeros((3, BAND_TOKENS * most), np.float32)
-    for batch, negatives in lessons:
+    for positives, negatives in batches:
         buffers = contexts, means, targets
-        _train_blocks(batch, negatives.contexts, tables, step, buffers, matrices, tally)
+        _train_blocks(positives, negatives.contexts, tables, step, buffers, matrices, tally)
     return tally
 
 
 @kernel
 def _train_blocks(
-    batch: Batch,
+    positives: Positives,
     negatives: Ints,
     tables: Tables,
     step: Step,
@@ -75,18 +77,18 @@ def _train_blocks(
     matrices: Floats,
     tally: Floats,
 ) -> None:
-    side, lanes, limit, block = batch.sides[0], step.lanes, float32(MAX_STEP), 0
+    side, lanes, limit, block = positives.sides[0], step.lanes, float32(MAX_STEP), 0
     totals, shared = np.empty(BAND_TOKENS, np.float32), negatives.shape[1]
-    for text, bands in enumerate(batch.bands):
+    for text, bands in enumerate(positives.bands):
         for band in range(bands):
             span = span_of(side.starts, text, band, bands)
             size = span.stop - span.start
             windows, context_count = _mean_windows(
                 side, span, step.window, buffers[0], matrices[0], totals
             )
-            contexts, inputs, input_steps = in_use(buffers[0], context_count)
-            _, means, mean_steps = in_use(buffers[1], size)
-            targets, outputs, output_steps = in_use(buffers[2], size + shared)
+            contexts, inputs, input_steps = _first_rows(buffers[0], context_count)
+            _, means, mean_steps = _first_rows(buffers[1], size)
+            targets, outputs, output_steps = _first_rows(buffers[2], size + shared)
             weights = zero_weights(matrices[1], size, len(targets))
             for row in range(size):
                 targets[row], weights[row, row] = side.rows[span.start + row], 1
@@ -115,7 +117,7 @@ def _train_blocks(
 def _mean_windows(
     side: Side, span: BlockSpan, window: int, contexts: BlockRows, space: Floats, totals: Floats
 ) -> tuple[Floats, int]:
-    """For each token of the band, weights on the listed context words that add up to 1."""
+    """List the band's context words, and give each token weights on them that add up to 1."""
     near = max(span.start - window, span.sentence_start)
     count = enlist(
         contexts.words, int64(0), side.rows, near, min(span.stop + window, span.sentence_stop)

@@ -16,7 +16,7 @@ OVERSHOOT = 1.3
 _UNITS = float(1 << 20)
 
 
-class Places:
+class RowIndex:
     """Numbers the rows that a round uses as they come, so that only their memory is touched."""
 
     def __init__(self, row_count: int) -> None:
@@ -39,21 +39,21 @@ class Places:
         self.of_row[self.rows], self.count = -1, 0
 
 
-class Picked(NamedTuple):
+class Selection(NamedTuple):
     """Some rows of a matrix. They are copied out only to go to another worker."""
 
     matrix: Array
     places: Ints
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Picked, (self.matrix.take(self.places, axis=0), np.arange(len(self.places)))
+        return Selection, (self.matrix.take(self.places, axis=0), np.arange(len(self.places)))
 
 
 class Sums(NamedTuple):
     """For some rows, the sum of their changes, and that of the changes' squared lengths."""
 
     rows: Ints
-    changes: Picked
+    changes: Selection
     squares: Ints
 
     def only(self, kept: Ints | slice) -> "Sums":
@@ -63,14 +63,14 @@ class Sums(NamedTuple):
 
 class Changes:
     def __init__(self, row_count: int, width: int) -> None:
-        self._places = Places(row_count)
+        self._places = RowIndex(row_count)
         self._changes = np.empty((row_count, width), np.int32)
         self._squares = np.empty(row_count, np.int64)
 
     def clear(self) -> None:
         self._places.clear()
 
-    def record(self, rows: Ints, after: Floats, before: Picked) -> None:
+    def record(self, rows: Ints, after: Floats, before: Selection) -> None:
         _record(self._changes, self._squares, *self._placed(rows), after, *before)
 
     def add(self, sums: Sums) -> None:
@@ -79,7 +79,7 @@ class Changes:
     def sums(self) -> Sums:
         count = self._places.count
         return Sums(
-            self._places.rows, Picked(self._changes, np.arange(count)), self._squares[:count]
+            self._places.rows, Selection(self._changes, np.arange(count)), self._squares[:count]
         )
 
     def _placed(self, rows: Ints) -> tuple[Ints, int]:
@@ -113,15 +113,15 @@ def _record(
 @kernel
 def _add(changes: Ints, squares: Ints, places: Ints, first_new: int, more: Sums) -> None:
     for number, place in enumerate(places):
-        total, own = changes[place], more.changes.matrix[more.changes.places[number]]
+        total, added = changes[place], more.changes.matrix[more.changes.places[number]]
         if place >= first_new:
             total[:], squares[place] = 0, 0
         for column in range(len(total)):
-            total[column] += own[column]
+            total[column] += added[column]
         squares[place] += more.squares[number]
 
 
-def merge(table: Floats, sums: Sums, out: Picked) -> None:
+def merge(table: Floats, sums: Sums, out: Selection) -> None:
     """Each row plus the sum of its changes, damped by how much they repeat each other.
 
     Changes at right angles are news from different sentences, and their squared lengths add up to
@@ -131,7 +131,7 @@ def merge(table: Floats, sums: Sums, out: Picked) -> None:
 
 
 @kernel
-def _merge(table: Floats, sums: Sums, out: Picked, overshoot: float) -> None:
+def _merge(table: Floats, sums: Sums, out: Selection, overshoot: float) -> None:
     values = np.empty(table.shape[1], np.float32)
     for number, row in enumerate(sums.rows):
         total, whole = sums.changes.matrix[sums.changes.places[number]], int64(0)
@@ -148,7 +148,7 @@ def _merge(table: Floats, sums: Sums, out: Picked, overshoot: float) -> None:
 
 
 @kernel
-def copy_rows(source: Picked, out: Picked) -> None:
+def copy_rows(source: Selection, out: Selection) -> None:
     for number, place in enumerate(source.places):
         old, new = source.matrix[place], out.matrix[out.places[number]]
         for column in range(len(old)):

@@ -17,18 +17,18 @@ from isogloss.cluster.member import Member, get_value
 from isogloss.cluster.node import Kept, WorkerLostError
 from isogloss.core.arrays import Floats
 from isogloss.methods.skipgram.bands import Band, Layout, Patch, Replica, rows_of
-from isogloss.methods.skipgram.changes import Changes, Picked, Sums, merge
+from isogloss.methods.skipgram.changes import Changes, Selection, Sums, merge
 from isogloss.methods.skipgram.rounds import Workshop
-from isogloss.methods.skipgram.schedule import Visit
-from isogloss.methods.skipgram.shard_passes import Teacher
+from isogloss.methods.skipgram.schedule import ShardPass
+from isogloss.methods.skipgram.shard_passes import Learner
 from isogloss.methods.skipgram.update import Tables
 
 
 class _Bench:
     """All that a worker needs for its rounds."""
 
-    def __init__(self, member: Member, teacher: Teacher, shape: tuple[int, ...]) -> None:
-        self.workshop = Workshop(teacher, shape, member.threads)
+    def __init__(self, member: Member, learner: Learner, shape: tuple[int, ...]) -> None:
+        self.workshop = Workshop(learner, shape, member.threads)
         self.replica = Replica(member, shape)
         self.collected = [Changes(*shape) for _ in Tables._fields]
         self.round_number = 0
@@ -37,15 +37,15 @@ class _Bench:
 class Round(NamedTuple):
     number: int
     layout: Layout
-    teacher: Kept
-    visits: dict[str, list[Visit]]
+    learner: Kept
+    passes: dict[str, list[ShardPass]]
     """By worker."""
 
     def bench(self, member: Member) -> _Bench:
         """Refused to an attempt that has been given up, which could spoil the next."""
-        teacher = member.opened(self.teacher)
+        learner = member.opened(self.learner)
         bench = member.derived(
-            self.teacher.key, "bench", lambda: _Bench(member, teacher, self.layout.shape)
+            self.learner.key, "bench", lambda: _Bench(member, learner, self.layout.shape)
         )
         if bench.round_number > self.number:
             raise WorkerLostError
@@ -54,21 +54,21 @@ class Round(NamedTuple):
 
 
 class ClusterRounds:
-    def __init__(self, tables: Tables, teacher: Kept, node: Coordinator) -> None:
-        self._tables, self._teacher = tables, teacher
+    def __init__(self, tables: Tables, learner: Kept, node: Coordinator) -> None:
+        self._tables, self._learner = tables, learner
         self._node, self._attempts = node, itertools.count(1)
         self._layout = self._node.surely(self._sent)
 
-    def train(self, visits: Sequence[Visit]) -> Floats:
+    def train(self, passes: Sequence[ShardPass]) -> Floats:
         """One round; returns its tally."""
 
         def attempt() -> Floats:
             self._follow_roster()
             seats, number = self._node.roster.seats(), next(self._attempts)
-            shares: dict[str, list[Visit]] = {}
-            for visit in visits:
-                shares.setdefault(seats[visit.part % len(seats)], []).append(visit)
-            this_round = Round(number, self._layout, self._teacher, shares)
+            shares: dict[str, list[ShardPass]] = {}
+            for shard_pass in passes:
+                shares.setdefault(seats[shard_pass.part % len(seats)], []).append(shard_pass)
+            this_round = Round(number, self._layout, self._learner, shares)
             tally = self._node.call(next(iter(shares)), _lead, this_round)
             self._layout = self._layout._replace(last_round=number)
             return tally
@@ -113,7 +113,7 @@ def _adopt(member: Member, old: Layout, new: Layout, number: int) -> None:
 
 def _lead(member: Member, this_round: Round) -> Floats:
     """One worker calls the steps, which spares the coordinator a message for each of the others."""
-    tallies = member.call_all(_train, [(own, (this_round,)) for own in this_round.visits])
+    tallies = member.call_all(_train, [(own, (this_round,)) for own in this_round.passes])
     holders = (member.roster.holders(band.shelf) for band in this_round.layout.bands)
     member.call_all(_merge_band, [(own[0], (this_round, band)) for band, own in enumerate(holders)])
     return np.sum(tallies, axis=0)
@@ -124,7 +124,7 @@ def _train(member: Member, this_round: Round) -> Floats:
         bench = this_round.bench(member)
         bench.replica.clear()
         lookup = partial(bench.replica.lookup, this_round.layout)
-        return bench.workshop.train(this_round.visits[member.address], lookup)
+        return bench.workshop.train(this_round.passes[member.address], lookup)
 
 
 def _changes_to(member: Member, this_round: Round, band: int) -> list[Sums]:
@@ -138,7 +138,7 @@ def _changes_to(member: Member, this_round: Round, band: int) -> list[Sums]:
 def _merge_band(member: Member, this_round: Round, number: int) -> None:
     band, patch = this_round.layout.bands[number], []
     shares = member.call_all(
-        _changes_to, [(own, (this_round, number)) for own in this_round.visits]
+        _changes_to, [(own, (this_round, number)) for own in this_round.passes]
     )
     with member.whole_machine:
         tables = get_value(member, band).after(this_round.layout.last_round)
@@ -150,7 +150,7 @@ def _merge_band(member: Member, this_round: Round, number: int) -> None:
                 changes.add(own)
             total = changes.sums()
             values = np.empty((len(total.rows), table.shape[1]), np.float32)
-            merge(table, total, Picked(values, np.arange(len(values))))
+            merge(table, total, Selection(values, np.arange(len(values))))
             patch.append((total.rows.copy(), values))
     member.to_holders(
         band.shelf, _hold_patch, band, this_round.layout.last_round, this_round.number, patch

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from isogloss.core.arrays import Floats
 from isogloss.core.jit import float32, int64, kernel, leaf_kernel, uint64
 from isogloss.methods.skipgram.blocks import (
-    Batch,
     BlockSpan,
+    Positives,
     WordList,
     clear,
     enlist,
@@ -17,7 +17,7 @@ from isogloss.methods.skipgram.noise import Negatives
 from isogloss.methods.skipgram.products import DOT_COLUMNS
 
 
-class Layout(NamedTuple):
+class BlockLayout(NamedTuple):
     """Room for a block's rows, its columns, its weights, and their sums each way."""
 
     centres: WordList
@@ -29,6 +29,7 @@ class Layout(NamedTuple):
 
 @kernel
 def zero_weights(space: Floats, rows: int, columns: int) -> Floats:
+    """Make a matrix of zeros, with padded rows, at the start of the flat array `space`."""
     padded = -(-columns // DOT_COLUMNS) * DOT_COLUMNS
     for cell in range(rows * padded):
         space[cell] = 0
@@ -37,13 +38,13 @@ def zero_weights(space: Floats, rows: int, columns: int) -> Floats:
 
 @kernel
 def lay_out(
-    batch: Batch,
+    positives: Positives,
     negatives: Negatives,
     block: int,
     spans: tuple[BlockSpan, BlockSpan],
     window: int,
     negative: int,
-    layout: Layout,
+    layout: BlockLayout,
 ) -> tuple[Floats, int, int]:
     """List the block's words and then its negatives, whose weights are below zero.
 
@@ -51,17 +52,17 @@ def lay_out(
     """
     centres, contexts, masses = layout.centres, layout.contexts, layout.masses
     rows = columns = second_column = int64(0)
-    for own in range(2):
-        side, span, second_column = batch.sides[own], spans[own], columns
+    for half in range(2):
+        side, span, second_column = positives.sides[half], spans[half], columns
         rows = enlist(centres, rows, side.rows, span.start, span.stop)
         columns = enlist_contexts(
-            contexts, columns, side, span, batch.sides[1 - own], spans[1 - own], window
+            contexts, columns, side, span, positives.sides[1 - half], spans[1 - half], window
         )
     height, drawn = rows + negatives.centres.shape[1], negatives.contexts.shape[1]
     weights = zero_weights(layout.weights, height + height % 2, columns + drawn)
     for row in range(rows):
         masses[row, 0] = masses[row, 1] = 0
-    fill_weights(weights, masses, centres.places, contexts.places, batch, spans, window)
+    fill_weights(weights, masses, centres.places, contexts.places, positives, spans, window)
     clear(centres, rows)
     clear(contexts, columns)
 
@@ -82,7 +83,7 @@ def lay_out(
 @leaf_kernel
 def _push_contexts(
     weights: Floats,
-    layout: Layout,
+    layout: BlockLayout,
     negatives: Negatives,
     block: int,
     negative: int,

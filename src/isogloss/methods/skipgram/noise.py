@@ -16,25 +16,29 @@ from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import kernel
 from isogloss.core.summation import UNITS, in_units
 from isogloss.methods.skipgram.alias import AliasTable
-from isogloss.methods.skipgram.blocks import Batch, batch_of, fill_weights, span_of
+from isogloss.methods.skipgram.blocks import Positives, fill_weights, positives_of, span_of
 from isogloss.methods.skipgram.contexts import Contexts
 from isogloss.methods.skipgram.sampling import Sampler
 
 NOISE_POWER = 0.75
-CONTEXTS_PER_CENTRE, FEWEST_CENTRES = 4, 20
+"""As in word2vec, q is proportional to a word's count to this power."""
+CONTEXTS_PER_CENTRE = 4
 """Output vectors need fewer negatives: their noise averages out before it reaches an input."""
+FEWEST_CENTRES = 20
 
 _LEAST_MASS = 1e-9
 # A token weighs up to a few windows, which in whole units would soon overflow.
 _UNIT_SHARE = 2.0**-12
-_USES_OF_A_POOLED_DRAW, _SMALLEST_POOL = 12, 32
+# A pool has max(blocks / _USES_OF_A_POOLED_DRAW, _SMALLEST_POOL) rows of negatives.
+_USES_OF_A_POOLED_DRAW = 12
+_SMALLEST_POOL = 32
 
 Language = str | None
 """Of a half's negatives; None for all languages together."""
 
 
 class Negatives(NamedTuple):
-    """The first three have a row for each block."""
+    """The negative samples of some texts. Each matrix has a row for each block."""
 
     contexts: Ints
     """Those of the first half, and from `split` on those of the second."""
@@ -46,8 +50,8 @@ class Negatives(NamedTuple):
     """By row of the table: the word's chance as a negative, over its chance as a context."""
 
 
-class Lesson(NamedTuple):
-    batch: Batch
+class Batch(NamedTuple):
+    positives: Positives
     negatives: Negatives
 
 
@@ -60,26 +64,28 @@ class TokenMasses(NamedTuple):
 
 
 def token_masses(texts: Contexts, window: int) -> TokenMasses:
-    batch = batch_of(texts)
-    rows = np.concatenate([side.rows for side in batch.sides])
-    tokens, count = np.arange(len(rows)), len(batch.sides[0].rows)
-    first, second = batch.sides
+    positives = positives_of(texts)
+    rows = np.concatenate([side.rows for side in positives.sides])
+    tokens, count = np.arange(len(rows)), len(positives.sides[0].rows)
+    first, second = positives.sides
     sides = first._replace(rows=tokens[:count]), second._replace(rows=tokens[count:])
     as_centre, as_context = np.zeros((len(rows), 2), np.float32), np.zeros(len(rows), np.float32)
     # All rows of this matrix are one array, so filling it sums its columns.
     weights = as_strided(as_context, (len(rows), len(rows)), (0, as_context.itemsize))
-    _weigh_texts(weights, as_centre, tokens, batch._replace(sides=sides), window)
+    _weigh_texts(weights, as_centre, tokens, positives._replace(sides=sides), window)
     # A text without a second half names the same language for both.
     by_language = {texts.second.noise: as_centre[:, 1], texts.first.noise: as_centre[:, 0]}
     return TokenMasses(rows, by_language, as_context)
 
 
 @kernel
-def _weigh_texts(weights: Floats, masses: Floats, places: Ints, batch: Batch, window: int) -> None:
-    first, second = batch.sides
-    for text in range(len(batch.bands)):
+def _weigh_texts(
+    weights: Floats, masses: Floats, places: Ints, positives: Positives, window: int
+) -> None:
+    first, second = positives.sides
+    for text in range(len(positives.bands)):
         spans = span_of(first.starts, text, 0, 1), span_of(second.starts, text, 0, 1)
-        fill_weights(weights, masses, places, places, batch, spans, window)
+        fill_weights(weights, masses, places, places, positives, spans, window)
 
 
 class Masses:
@@ -90,14 +96,14 @@ class Masses:
         self.as_context, self.tokens = np.zeros(row_count, np.int64), 0
 
     def add(self, masses: TokenMasses) -> None:
-        for language, own in masses.as_centre.items():
-            np.add.at(self._of(language), masses.rows, in_units(own * _UNIT_SHARE))
+        for language, weights in masses.as_centre.items():
+            np.add.at(self._of(language), masses.rows, in_units(weights * _UNIT_SHARE))
         np.add.at(self.as_context, masses.rows, in_units(masses.as_context * _UNIT_SHARE))
         self.tokens += len(masses.rows)
 
-    def take_in(self, other: "Masses") -> None:
-        for language, own in other.as_centre.items():
-            self._of(language)[:] += own
+    def merge(self, other: "Masses") -> None:
+        for language, units in other.as_centre.items():
+            self._of(language)[:] += units
         self.as_context += other.as_context
         self.tokens += other.tokens
 
@@ -108,8 +114,8 @@ class Masses:
 
 
 @dataclass(frozen=True)
-class _Source:
-    """The negatives for the contexts of one language."""
+class _Distributions:
+    """Those from which one language's negatives are drawn."""
 
     first_row: int
     contexts: AliasTable
@@ -118,10 +124,12 @@ class _Source:
 
 
 class Noise:
+    """Draws negative samples."""
+
     def __init__(self, sampler: Sampler, masses: Masses, shared: int, pooled: bool = False) -> None:
-        """If `pooled`, a lesson's blocks draw from one small sample, so that it uses few rows."""
+        """If `pooled`, a batch's blocks draw from one small sample, so that it uses few rows."""
         self._shared, self._pooled = shared, pooled
-        self._sources: dict[Language, _Source] = {}
+        self._distributions: dict[Language, _Distributions] = {}
         self._odds = np.zeros(sampler.row_count, np.float32)
         # The count saw one sample of a subsampled word, which may have missed it.
         context_masses = masses.as_context / (UNITS * _UNIT_SHARE)
@@ -134,27 +142,26 @@ class Noise:
             as_centre = masses.as_centre[language] / (UNITS * _UNIT_SHARE) + _LEAST_MASS
             chances = (as_centre / as_centre.sum()).astype(np.float32)
             tables = AliasTable(noise), AliasTable(as_centre)
-            self._sources[language] = _Source(rows.start, *tables, chances)
+            self._distributions[language] = _Distributions(rows.start, *tables, chances)
 
-    def lesson(self, texts: Contexts, random: np.random.Generator) -> Lesson:
-        """The halves that have words divide a block's negatives between them."""
-        batch = batch_of(texts)
+    def draw_batch(self, texts: Contexts, random: np.random.Generator) -> Batch:
+        """Draw the negatives for some texts. The halves that have words divide those of a block."""
+        positives = positives_of(texts)
         halves = (texts.first, texts.second)[: 2 if len(texts.second.sentences.tokens) else 1]
-        sources = [self._sources[half.noise] for half in halves]
-        blocks, each = int(batch.bands.sum()), -(-self._shared // len(sources))
+        sources = [self._distributions[half.noise] for half in halves]
+        blocks, each = int(positives.bands.sum()), -(-self._shared // len(sources))
         contexts = [
-            own.first_row + self._drawn(own.contexts, (blocks, each), random) for own in sources
+            source.first_row + self._draw(source.contexts, (blocks, each), random)
+            for source in sources
         ]
         shape = blocks, max(self._shared // CONTEXTS_PER_CENTRE, FEWEST_CENTRES) // len(sources)
-        centres = np.hstack([self._drawn(own.centres, shape, random) for own in sources])
+        centres = np.hstack([self._draw(source.centres, shape, random) for source in sources])
         # Both halves use all the centres, each weighted by how much likelier it is for that half.
-        chances = np.stack([own.centre_chances[centres] for own in sources], axis=1)
+        chances = np.stack([source.centre_chances[centres] for source in sources], axis=1)
         shares = chances / (shape[1] * chances.sum(axis=1, keepdims=True))
-        return Lesson(batch, Negatives(np.hstack(contexts), centres, shares, each, self._odds))
+        return Batch(positives, Negatives(np.hstack(contexts), centres, shares, each, self._odds))
 
-    def _drawn(
-        self, table: AliasTable, shape: tuple[int, int], random: np.random.Generator
-    ) -> Ints:
+    def _draw(self, table: AliasTable, shape: tuple[int, int], random: np.random.Generator) -> Ints:
         blocks, columns = shape
         if not self._pooled or blocks <= _SMALLEST_POOL:
             return table.draw(shape, random)

@@ -12,7 +12,7 @@ from isogloss.methods.skipgram.rows import gather
 
 @kernel
 def for_dots(lanes: Lanes, table: Floats, rows: Ints, space: Array, in_pairs: bool) -> Array:
-    """table[rows], to be summed along each row."""
+    """Gather table[rows] as an operand that is summed along each row."""
     width = len(lanes)
     columns = -(-table.shape[1] // (2 * width)) * width if in_pairs else table.shape[1]
     out = space[: len(rows) * columns].reshape(len(rows), columns)
@@ -27,7 +27,7 @@ def for_dots(lanes: Lanes, table: Floats, rows: Ints, space: Array, in_pairs: bo
 def for_sums(
     lanes: Lanes, table: Floats, rows: Ints, terms: int, space: Array, in_pairs: bool
 ) -> Array:
-    """table[rows], to be summed with `terms` weights: an even number, of which any spare are 0."""
+    """Gather table[rows] for a sum with `terms` weights: an even number, of which spares are 0."""
     height = terms // 2 if in_pairs else len(rows)
     out = space[: height * table.shape[1]].reshape(height, table.shape[1])
     if in_pairs:
@@ -39,7 +39,7 @@ def for_sums(
 
 @kernel
 def as_weights(lanes: Lanes, matrix: Floats, space: Array, in_pairs: bool) -> Array:
-    """The first half of each row paired with its second. Both need a vector's room to spare."""
+    """Pair the first half of each row with its second. Both arrays need a vector to spare."""
     if not in_pairs:
         return matrix.view(space.dtype)
     rows, half = len(matrix), matrix.shape[1] // 2
@@ -66,7 +66,7 @@ def _gather_paired_rows(emit: Emitter, table: Matrix, rows: Matrix, out: Matrix)
     last = emit.plus(rows.shape[0], -1)
     with emit.loop(0, out.shape[0]) as place:
         places = place, emit.builder.add(place, out.shape[0])
-        pair = [rows.item(emit.at_most(own, last)) for own in places]
+        pair = [rows.item(emit.at_most(index, last)) for index in places]
         with emit.loop(0, table.shape[1], emit.width) as column:
             low, high = (emit.load(table.address(row, column)) for row in pair)
             emit.store(emit.paired(low, high), out.address(place, column))

@@ -1,6 +1,6 @@
 """The two register-tiled matrix products of a block. Rows are a whole number of vectors long.
 
-Operands are floats, or pairs of bfloat16 as `halving` makes them. While the products compute,
+Operands are floats, or pairs of bfloat16 as `operands` makes them. While the products compute,
 memory is idle. So each also prefetches `table[coming]`, at least one row, for the next block.
 """
 

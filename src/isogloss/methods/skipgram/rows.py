@@ -9,7 +9,7 @@ _CACHE_LINE = 64
 
 
 def aligned_zeros(rows: int, columns: int) -> Floats:
-    """A matrix that starts on a cache line, so that no vector straddles two."""
+    """Make a matrix that starts on a cache line, so that no vector straddles two."""
     spare = np.zeros(rows * columns + _CACHE_LINE // 4, np.float32)
     start = -spare.ctypes.data % _CACHE_LINE // 4
     return spare[start : start + rows * columns].reshape(rows, columns)

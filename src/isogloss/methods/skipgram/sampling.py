@@ -21,7 +21,7 @@ class Sample:
     is_kept: Bools
 
     def places(self) -> Floats:
-        """Each original token's position among those kept; a dropped one lies between two."""
+        """Give each original token's position among those kept. A dropped one lies between two."""
         sentence_starts = self.kept.starts[owners_of(self.original.starts)]
         return starts_of(self.is_kept)[:-1] - sentence_starts - 0.5 * ~self.is_kept
 
@@ -35,7 +35,7 @@ class SampledPairs:
 
 
 def keep_chances(counts: Ints, threshold: float) -> Floats:
-    """word2vec's chance of keeping each word."""
+    """Compute word2vec's chance of keeping each word."""
     if not threshold:
         return np.ones(len(counts))
     rarity = threshold * counts.sum() / counts
@@ -43,6 +43,8 @@ def keep_chances(counts: Ints, threshold: float) -> Floats:
 
 
 class Sampler:
+    """Gives each language its rows of the tables, and drops words from sentences."""
+
     def __init__(self, vocabularies: dict[str, Vocabulary], threshold: float) -> None:
         starts = starts_of([len(words) for words in vocabularies.values()]).tolist()
         self.row_count: int = starts[-1]

@@ -1,4 +1,4 @@
-"""The shards of a corpus, and the order in which training visits them. Workers play no part."""
+"""The shards of a corpus, and the order in which training takes them. Workers play no part."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,14 +10,27 @@ import numpy as np
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods.settings import MOST_PARTS, SkipGramSettings
 
+# As in word2vec, the learning rate falls in a straight line to this share of its start.
 _FINAL_RATE_SHARE = 1e-4
-_SHARDS_WANTED, _SMALLEST_SHARD, _LARGEST_SHARD = 128, 1_000, 50_000
-_ROUNDS_WANTED, _LARGEST_SHARD_IN_ROUNDS = 8, 1_000_000
-_TOKENS_FOR_A_NEW_PART, _SHARDS_FOR_A_NEW_PART = 500_000, 2
-_FEWEST_PARTS, _FEWEST_ROUNDS_IN_ALL = 8, 40
+
+# Without rounds, a shard has tokens / _SHARDS_WANTED tokens, within these bounds.
+_SHARDS_WANTED = 128
+_SMALLEST_SHARD = 1_000
+_LARGEST_SHARD = 50_000
+
+# In rounds it has tokens / parts / rounds, where an epoch has
+# max(_ROUNDS_WANTED, _FEWEST_ROUNDS_IN_ALL / epochs) rounds.
+_ROUNDS_WANTED = 8
+_FEWEST_ROUNDS_IN_ALL = 40
+_LARGEST_SHARD_IN_ROUNDS = 1_000_000
+_FEWEST_PARTS = 8
+
+# One more part joins the rounds after this many tokens or shards, whichever is more.
+_TOKENS_FOR_A_NEW_PART = 500_000
+_SHARDS_FOR_A_NEW_PART = 2
 
 
-class Visit(NamedTuple):
+class ShardPass(NamedTuple):
     """One shard in one epoch: with the text and the tables, all that decides its result."""
 
     part: int
@@ -28,7 +41,7 @@ class Visit(NamedTuple):
 
 
 def part_count(tokens: int) -> int:
-    """A power of two. Large shards exchange the fewest rows, so they grow before the parts do."""
+    """Choose a power of two. Large shards exchange the fewest rows, so they grow first."""
     needed = tokens / _ROUNDS_WANTED / _LARGEST_SHARD_IN_ROUNDS
     return min(1 << math.ceil(math.log2(max(needed, _FEWEST_PARTS))), MOST_PARTS)
 
@@ -54,23 +67,24 @@ class Schedule:
     def __len__(self) -> int:
         return len(self._shards)
 
-    def visits(self, epoch: int, skipped: int = 0) -> Iterator[Visit]:
+    def passes(self, epoch: int, skipped: int = 0) -> Iterator[ShardPass]:
+        """Yield an epoch's passes in order, without the first `skipped`."""
         settings, count, parts = self._settings, len(self), self.parts
         # A fresh order mixes the language pairs, and a corpus that is sorted by source or length.
         random = np.random.default_rng((settings.seed, epoch + 1))
         orders = [random.permutation(range(part, count, parts)).tolist() for part in range(parts)]
         order = (shard for shard in chain(*zip_longest(*orders)) if shard is not None)
         for done, shard in enumerate(islice(order, skipped, None), epoch * count + skipped):
-            left = max(1 - (done + 0.5) / (settings.epochs * count), _FINAL_RATE_SHARE)
+            share_left = max(1 - (done + 0.5) / (settings.epochs * count), _FINAL_RATE_SHARE)
             seed = settings.seed, epoch + 1, shard + 1
             bitext, span = self._shards[shard]
-            yield Visit(shard % parts, bitext, span, seed, settings.rate * left)
+            yield ShardPass(shard % parts, bitext, span, seed, settings.rate * share_left)
 
-    def rounds(self, epoch: int, skipped: int = 0) -> Iterator[list[Visit]]:
-        """Parts join one by one: at the start, each would find directions of its own."""
-        visits, done = self.visits(epoch, skipped), epoch * len(self) + skipped
-        while batch := list(
-            islice(visits, min(1 + done // self._shards_for_a_new_part, self.parts))
+    def rounds(self, epoch: int, skipped: int = 0) -> Iterator[list[ShardPass]]:
+        """Group the passes. Parts join one by one, since at first each would go another way."""
+        passes, done = self.passes(epoch, skipped), epoch * len(self) + skipped
+        while group := list(
+            islice(passes, min(1 + done // self._shards_for_a_new_part, self.parts))
         ):
-            done += len(batch)
-            yield batch
+            done += len(group)
+            yield group

@@ -14,12 +14,12 @@ from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.cluster_rounds import ClusterRounds
 from isogloss.methods.skipgram.contexts import Rule
-from isogloss.methods.skipgram.noise import Lesson
+from isogloss.methods.skipgram.noise import Batch
 from isogloss.methods.skipgram.rounds import Rounds
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.sampling import Sampler
-from isogloss.methods.skipgram.schedule import Schedule, Visit
-from isogloss.methods.skipgram.shard_passes import Course, Survey, Text
+from isogloss.methods.skipgram.schedule import Schedule, ShardPass
+from isogloss.methods.skipgram.shard_passes import MassCount, Objective, Text
 from isogloss.methods.skipgram.update import (
     LENGTH,
     MAX_STEP,
@@ -48,8 +48,8 @@ Steps = Callable[[int, int], Iterator[tuple[int, Floats]]]
 the shards finished and their tally."""
 
 
-def skip_gram_update(lessons: Sequence[Lesson], tables: Tables, step: Step) -> Floats:
-    return np.sum([skip_gram(lesson, tables, step) for lesson in lessons], axis=0)
+def skip_gram_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
+    return np.sum([skip_gram(batch, tables, step) for batch in batches], axis=0)
 
 
 class Trainer:
@@ -67,7 +67,7 @@ class Trainer:
         step = Step(
             lanes, settings.window, settings.negative, settings.rate, host_gains_by_bfloat16()
         )
-        self._course = Course(
+        self._objective = Objective(
             sampler, rule, update, step, settings.shared_negatives, settings.deterministic
         )
 
@@ -107,7 +107,7 @@ class Trainer:
         return tally
 
     def space(self) -> Space:
-        rows, dim = self._course.sampler.rows, self._settings.dim
+        rows, dim = self._objective.sampler.rows, self._settings.dim
         return Space(
             Embedding(words, self.tables.inputs[rows[lang], :dim])
             for lang, words in self.vocabularies.items()
@@ -116,20 +116,20 @@ class Trainer:
     def _way_to_train(self, run: Run) -> tuple[Steps, Callable[[], None]]:
         """An epoch's steps, and a function that brings `tables` up to date between two of them."""
         executor, schedule = run.executor, self._schedule
-        survey = executor.hand_out(self._text), self._course, list(schedule.visits(0))
-        teacher = executor.sum(Survey, len(schedule), None, *survey)
+        survey = executor.hand_out(self._text), self._objective, list(schedule.passes(0))
+        learner = executor.sum(MassCount, len(schedule), None, *survey)
 
-        def learn_in_place(visit: Visit) -> tuple[int, Floats]:
-            return 1, teacher.teach(teacher.lessons(visit), self.tables, visit)
+        def learn_in_place(shard_pass: ShardPass) -> tuple[int, Floats]:
+            return 1, learner.update(learner.batches(shard_pass), self.tables, shard_pass)
 
         if not self._settings.deterministic:
             return lambda *place: executor.map(
-                learn_in_place, schedule.visits(*place)
+                learn_in_place, schedule.passes(*place)
             ), lambda: None
         rounds = (
-            ClusterRounds(self.tables, teacher, executor.coordinator)
+            ClusterRounds(self.tables, learner, executor.coordinator)
             if isinstance(executor, DaskExecutor)
-            else Rounds(self.tables, teacher, executor.local)
+            else Rounds(self.tables, learner, executor.local)
         )
 
         def steps(epoch: int, skipped: int) -> Iterator[tuple[int, Floats]]:

@@ -8,9 +8,9 @@ import numpy as np
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.core.jit import float32, int64, kernel
 from isogloss.core.simd import Lanes
-from isogloss.methods.skipgram.blocks import BAND_TOKENS, Batch, span_of, word_list
-from isogloss.methods.skipgram.layout import Layout, lay_out
-from isogloss.methods.skipgram.noise import Lesson, Negatives
+from isogloss.methods.skipgram.blocks import BAND_TOKENS, Positives, span_of, word_list
+from isogloss.methods.skipgram.layout import BlockLayout, lay_out
+from isogloss.methods.skipgram.noise import Batch, Negatives
 from isogloss.methods.skipgram.operands import as_weights, for_dots, for_sums
 from isogloss.methods.skipgram.products import DOT_COLUMNS, dot_products, weighted_sums
 from isogloss.methods.skipgram.rows import aligned_zeros, scatter
@@ -27,6 +27,8 @@ class Tables(NamedTuple):
 
 
 class Step(NamedTuple):
+    """The settings of a gradient step."""
+
     lanes: Lanes
     window: int
     negative: int
@@ -34,12 +36,14 @@ class Step(NamedTuple):
     in_bfloat16: bool = False
 
 
-Update = Callable[[Sequence[Lesson], Tables, Step], Floats]
-"""Trains on a shard's lessons in place, and returns the kernel's tally."""
+Update = Callable[[Sequence[Batch], Tables, Step], Floats]
+"""Trains on a shard's batches in place, and returns the kernel's tally."""
 
 
 class Buffers(NamedTuple):
-    layout: Layout
+    """Room for the largest block of a batch."""
+
+    layout: BlockLayout
     scores: Floats
     steps: Floats
     left: Array
@@ -54,8 +58,8 @@ MISFIT, WEIGHT, TERMS, STEPS, LENGTH = range(TALLY_SIZE)
 number of steps, and their total length before clipping."""
 
 
-def buffers_for(lesson: Lesson, tables: Tables, step: Step) -> Buffers:
-    (first, second), negatives = lesson.batch.sides, lesson.negatives
+def buffers_for(batch: Batch, tables: Tables, step: Step) -> Buffers:
+    (first, second), negatives = batch.positives.sides, batch.negatives
     table_rows, dim = tables.outputs.shape
     longest = int(np.diff(first.starts + second.starts).max(initial=0))
     # Rounding can give each sentence of a band one token over its share, and pairing adds a row.
@@ -68,42 +72,50 @@ def buffers_for(lesson: Lesson, tables: Tables, step: Step) -> Buffers:
         for _ in range(2)
     )
     lists = word_list(rows, table_rows), word_list(columns, table_rows)
-    layout = Layout(*lists, weights, np.empty((rows, 2), np.float32), np.empty(columns, np.float32))
+    layout = BlockLayout(
+        *lists, weights, np.empty((rows, 2), np.float32), np.empty(columns, np.float32)
+    )
     steps, coming = aligned_zeros(most, dim), np.zeros(rows + columns, np.int64)
     return Buffers(layout, scores, steps, left, right, coming)
 
 
-def skip_gram(lesson: Lesson, tables: Tables, step: Step) -> Floats:
-    """Train on every block of a lesson in place, and return the tally."""
+def skip_gram(batch: Batch, tables: Tables, step: Step) -> Floats:
+    """Train on every block of a batch in place, and return the tally."""
     tally = np.zeros(TALLY_SIZE)
-    _train_blocks(*lesson, tables, step, buffers_for(lesson, tables, step), tally)
+    _train_blocks(*batch, tables, step, buffers_for(batch, tables, step), tally)
     return tally
 
 
 @kernel
 def _train_blocks(
-    batch: Batch, negatives: Negatives, tables: Tables, step: Step, buffers: Buffers, tally: Floats
+    positives: Positives,
+    negatives: Negatives,
+    tables: Tables,
+    step: Step,
+    buffers: Buffers,
+    tally: Floats,
 ) -> None:
     lanes, in_pairs, limit, block = step.lanes, step.in_bfloat16, float32(MAX_STEP), int64(0)
     inputs, outputs, left, right = tables.inputs, tables.outputs, buffers.left, buffers.right
     drawn_centres, drawn_contexts = negatives.centres.shape[1], negatives.contexts.shape[1]
-    for text, bands in enumerate(batch.bands):
+    for text, bands in enumerate(positives.bands):
         for band in range(bands):
             spans = (
-                span_of(batch.sides[0].starts, text, band, bands),
-                span_of(batch.sides[1].starts, text, band, bands),
+                span_of(positives.sides[0].starts, text, band, bands),
+                span_of(positives.sides[1].starts, text, band, bands),
             )
             weights, rows, columns = lay_out(
-                batch, negatives, block, spans, step.window, step.negative, buffers.layout
+                positives, negatives, block, spans, step.window, step.negative, buffers.layout
             )
             centres = buffers.layout.centres.rows[: rows + drawn_centres]
             contexts = buffers.layout.contexts.rows[: columns + drawn_contexts]
             block += 1
             next_inputs, next_outputs = _coming_rows(
-                batch, negatives, block, text, band + 1, buffers.coming
+                positives, negatives, block, text, band + 1, buffers.coming
             )
 
             scores = buffers.scores[: weights.size].reshape(weights.shape)
+            # S = A·Bᵀ, but for the corner where negatives meet negatives.
             a = for_dots(lanes, inputs, centres, left, in_pairs)
             b = for_dots(lanes, outputs, contexts, right, in_pairs)
             dot_products(lanes, a[:rows], b, scores, outputs, next_outputs)
@@ -115,12 +127,12 @@ def _train_blocks(
             # As in word2vec, what moves second sees the move of what came first. They take turns.
             width, last_inputs = weights.shape[1], next_inputs[::-1]
             for turn in range(block, block + 2):
-                if turn % 2:
+                if turn % 2:  # ΔA = G·B
                     g = as_weights(lanes, scores[:rows], left, in_pairs)
                     b = for_sums(lanes, outputs, contexts, width, right, in_pairs)
                     weighted_sums(lanes, g, b, buffers.steps[:rows], inputs, last_inputs)
                     scatter(lanes, inputs, centres[:rows], buffers.steps, limit, tally[STEPS:])
-                else:
+                else:  # ΔB = Gᵀ·A
                     g = as_weights(lanes, scores.reshape(1, -1), left, in_pairs).reshape(-1, width)
                     a = for_sums(lanes, inputs, centres, len(scores), right, in_pairs)
                     weighted_sums(lanes, g.T, a, buffers.steps[:columns], inputs, last_inputs)
@@ -129,18 +141,18 @@ def _train_blocks(
 
 @kernel
 def _coming_rows(
-    batch: Batch, negatives: Negatives, block: int, text: int, band: int, rows: Ints
+    positives: Positives, negatives: Negatives, block: int, text: int, band: int, rows: Ints
 ) -> tuple[Ints, Ints]:
-    """The next block's input and output rows, as a hint for prefetching. They share its words."""
-    if band == batch.bands[text]:
-        text, band = min(text + 1, len(batch.bands) - 1), 0
+    """List the next block's input and output rows, as a hint for prefetching."""
+    if band == positives.bands[text]:
+        text, band = min(text + 1, len(positives.bands) - 1), 0
     block, count = min(block, len(negatives.centres) - 1), 0
     for row in negatives.centres[block]:
         rows[count] = row
         count += 1
     first_word = count
-    for side in batch.sides:
-        span = span_of(side.starts, text, band, max(batch.bands[text], 1))
+    for side in positives.sides:
+        span = span_of(side.starts, text, band, max(positives.bands[text], 1))
         for token in range(span.start, span.stop):
             rows[count] = side.rows[token]
             count += 1
@@ -166,7 +178,7 @@ def to_gradient(scores: Floats, weights: Floats, rate: float, tally: Floats) -> 
 
 @kernel
 def sigmoid(score: float) -> float:
-    """Right to 1e-5, by arithmetic that vectorises: exp(x) is exp(x/32) squared five times."""
+    """Approximate to 1e-5 by arithmetic that vectorises: exp(x) is exp(x/32) squared 5 times."""
     one, bound = float32(1), float32(16)
     x = min(max(score, -bound), bound) * float32(-1 / 32)
     power = one + x * (one + x * (float32(1 / 2) + x * (float32(1 / 6) + x * float32(1 / 24))))
