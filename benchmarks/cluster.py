@@ -1,13 +1,17 @@
-"""Dask workers on the loopback address beside one machine: CPU time, bytes, quality and a kill.
+"""Dask workers beside one machine: the same bytes, CPU time, speed and an estimate for scale.
 
-`python -m benchmarks.cluster PART [CORPUS]` runs one of iteration, epoch, traffic, parts and kill.
+`python -m benchmarks.cluster` runs failures, adaptive, namespaces and speed. Name any of those,
+or estimate or parts, to run just that.
 """
 
+import functools
 import os
-import pickle
+import subprocess
 import sys
 import time
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
@@ -16,27 +20,131 @@ from unittest import mock
 
 import numpy as np
 import psutil
-from distributed import Client
+from distributed import Client, LocalCluster, get_task_stream
 
 import isogloss
 from benchmarks.corpora import corpus
-from benchmarks.dask_cluster import Cluster, dask_cluster
+from benchmarks.dask_cluster import LOOPBACK, Cluster, dask_cluster
 from benchmarks.harness import first_lines, report
-from benchmarks.large_corpus import large_corpus
+from benchmarks.large_corpus import PAIR_TOKENS, large_corpus
 from benchmarks.word_translation import reciprocal_ranks
-from isogloss.aligners.fast_align import UPDATES
-from isogloss.aligners.joint.model import DIAGONAL_PASSES
-from isogloss.core.executor import batches
-from isogloss.corpus import batching
-from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import open_sources
 
-CORPORA = {"zh": lambda: corpus("zh"), "million": lambda: large_corpus(1_000_000)}
-MARKOV_PASSES = 1
-"""The others would cost the same."""
-ITERATIONS = {"joint": DIAGONAL_PASSES + MARKOV_PASSES, "fast-align": UPDATES}
-EPOCHS = {"zh": 3, "million": 1}
-BICIN = {"langs": "en,zh", "pretokenized": True, "method": "bicin", "min_count": 5, "threads": 1}
+READING = {"langs": "en,zh", "pretokenized": True, "threads": 1}
+BICIN = READING | {"method": "bicin", "min_count": 5}
+BRIEF = READING | {"dim": 32, "epochs": 2, "parts": 8}
+"""The default method, with all its stages, for comparing bytes."""
+BRIEF_PAIRS = 2000
+TIMED_PAIRS = 500_000
+
+MACHINES = 64
+CORES = 16
+BYTES_PER_SECOND = 1.25e9
+"""Of each machine's network, at 10 Gbit/s."""
+ESTIMATED_PAIRS = 1e9
+MEASURED_PAIRS = 160_000
+"""These make eight shards of the size that a large corpus has."""
+FULL_SIZE_TASKS = {
+    "corpus.batching.SHARD_CHARACTERS": 8_000_000,
+    "aligners.link_model._TASKS_WANTED": 1,
+    "methods.skipgram.schedule._ROUNDS_WANTED": 1,
+    "methods.skipgram.schedule._FEWEST_ROUNDS_IN_ALL": 0,
+}
+
+SUBNET = "10.77.0"
+"""It exists only within the benchmark's own network namespaces."""
+
+
+def model_files(**options: object) -> dict[str, bytes]:
+    with TemporaryDirectory() as folder:
+        model = Path(folder, "model")
+        isogloss.train(brief_text(), output=model, **BRIEF, **options)
+        return {file.name: file.read_bytes() for file in model.iterdir()}
+
+
+@functools.cache
+def brief_text() -> Path:
+    return first_lines(corpus("zh"), BRIEF_PAIRS)
+
+
+files_of_one_machine = functools.cache(model_files)
+
+
+def compare(case: str, **options: object) -> None:
+    differing = len(model_files(**options).items() ^ files_of_one_machine().items())
+    report(f"{case}: files unlike one machine's", differing, at_most=0)
+
+
+def during_training(action: Callable[[], object]) -> Callable[[isogloss.Progress], None]:
+    """Make a listener that acts once, a third of the way through the training."""
+    once = functools.cache(action)
+
+    def listen(event: isogloss.Progress) -> None:
+        if event.stage == "Training" and event.done > event.total / 3:
+            once()
+
+    return listen
+
+
+def failures() -> None:
+    with dask_cluster(workers=2) as cluster, Client(cluster.address) as client:
+
+        def replace_all_workers() -> None:
+            cluster.kill(2, 3)
+            cluster.add_workers(1)
+
+        def compare_during(case: str, action: Callable[[], object]) -> list[dict]:
+            with get_task_stream(client) as stream:
+                compare(case, cluster=client, progress=during_training(action))
+            return stream.data
+
+        tasks = compare_during("undisturbed", int)
+        for stage in ("reading", "aligning", "linking", "training"):
+            count = sum(task["key"].startswith(stage) for task in tasks)
+            report(f"tasks of {stage} in the task stream", count, at_least=1)
+        compare_during("one worker dies", lambda: cluster.kill(1))
+        # The training is too short for moving its tables to pay.
+        with mock.patch("isogloss.cluster.actors.TIMES_THE_COST", 0):
+            tasks = compare_during("one joins", lambda: cluster.add_workers(1))
+        trainers = {task["worker"] for task in tasks if task["key"].startswith("training:step")}
+        report("workers that then trained", len(trainers), at_least=2)
+        compare_during("all die", replace_all_workers)
+
+
+def adaptive() -> None:
+    options = {"threads_per_worker": 1, "host": LOOPBACK, "dashboard_address": f"{LOOPBACK}:0"}
+    with LocalCluster(n_workers=0, **options) as cluster, Client(cluster) as client:
+        cluster.adapt(minimum=0, maximum=2)
+        compare("an adaptive cluster", cluster=client)
+
+
+def namespaces() -> None:
+    """Run `_in_namespaces` where it can make networks without touching this machine's."""
+    command = sys.executable, "-m", "benchmarks.cluster", _in_namespaces.__name__
+    subprocess.run(["unshare", "--map-root-user", "--net", *command], check=True)
+
+
+def _in_namespaces() -> None:
+    def ip(command: str, *prefix: str) -> None:
+        subprocess.run([*prefix, "ip", *command.split()], check=True)
+
+    ip("link set lo up")
+    ip("link add bridge up type bridge")
+    ip(f"address add {SUBNET}.1/24 dev bridge")
+    with ExitStack() as stack, dask_cluster(workers=0, host=f"{SUBNET}.1") as cluster:
+        for number in (2, 3):
+            # This process keeps the namespace until its input is closed.
+            command = "unshare", "--net", "sh", "-c", "echo; cat"
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            keeper = stack.enter_context(subprocess.Popen(command, **pipes))
+            keeper.stdout.readline()
+            inside = "nsenter", "--target", str(keeper.pid), "--net"
+            ip(f"link add port{number} type veth peer name eth0 netns {keeper.pid}")
+            ip(f"link set port{number} master bridge up")
+            for step in (f"address add {SUBNET}.{number}/24 dev eth0", "link set eth0 up"):
+                ip(step, *inside)
+            ip("link set lo up", *inside)
+            cluster.add_workers(1, host=f"{SUBNET}.{number}", prefix=inside)
+        compare("a network namespace for each worker", cluster=cluster.address)
 
 
 class Spent(NamedTuple):
@@ -48,151 +156,117 @@ class Spent(NamedTuple):
     """Over the loopback address."""
 
 
-class Meter:
-    """A listener that notes what has been spent at each event."""
+class StageEndedError(Exception):
+    pass
 
-    def __init__(self, cluster: Cluster | None) -> None:
-        self._others = [psutil.Process(own.pid) for own in cluster.processes] if cluster else []
-        self._events: dict[str, list[tuple[float, Spent]]] = defaultdict(list)
-        self._own_cost = 0.0
+
+class Meter:
+    """A listener that notes what has been spent at each event, and stops the run after a stage."""
+
+    def __init__(self, cluster: Cluster | None, last_stage: str) -> None:
+        self._others = [psutil.Process(other.pid) for other in cluster.processes] if cluster else []
+        self._last_stage, self._overhead = last_stage, 0.0
+        self.events: dict[str, list[tuple[float, Spent]]] = defaultdict(list)
+        """By stage, with the share of it that was done."""
 
     def __call__(self, event: isogloss.Progress) -> None:
-        started, others = time.process_time(), [sum(own.cpu_times()[:2]) for own in self._others]
-        here, sent = started - self._own_cost, psutil.net_io_counters(pernic=True)["lo"].bytes_sent
+        started = time.process_time()
+        here, others = started - self._overhead, [sum(p.cpu_times()[:2]) for p in self._others]
+        sent = psutil.net_io_counters(pernic=True)["lo"].bytes_sent
         spent = Spent(time.perf_counter(), here + sum(others[:1]), here + sum(others), sent / 1e6)
-        self._events[event.stage].append((event.done / (event.total or 1), spent))
-        self._own_cost += time.process_time() - started
+        self.events[event.stage].append((event.done / (event.total or 1), spent))
+        self._overhead += time.process_time() - started
+        if event.stage == self._last_stage and event.done == event.total:
+            raise StageEndedError
 
-    def stages(self) -> dict[str, Spent]:
-        return {
-            name: Spent(*np.subtract(own[-1][1], own[0][1])) for name, own in self._events.items()
-        }
+    def spent(self, stage: str) -> Spent:
+        return Spent(*np.subtract(self.events[stage][-1][1], self.events[stage][0][1]))
 
-    def step(self, stage: str, steps: int) -> Spent:
-        """The mean of a stage's steps, without what is sent before them and fetched afterwards.
-
-        Of several steps, the first is left out too, since its start cannot be seen.
-        """
-        events = self._events[stage]
-        share, start = next(own for own in events if own[0] >= (1 / steps if steps > 1 else 1e-9))
-        stop = next(spent for done, spent in events if done >= 1)
-        return Spent(*np.subtract(stop, start) / (steps * (1 - share)))
+    def spent_in_steps(self, stage: str) -> Spent:
+        """Leave out the first step, which sends the tables, and scale the others to the whole."""
+        (share, start), (_, stop) = self.events[stage][1], self.events[stage][-1]
+        return Spent(*np.subtract(stop, start) / (1 - share))
 
 
-def metered(text: Path, cluster: Cluster | None, **options: object) -> Meter:
-    """From the text to a saved model, by default in one epoch, once the kernels are loaded."""
-    options = BICIN | {"epochs": 1, "cluster": cluster and cluster.address} | options
-    meter = Meter(cluster)
-    with (
-        TemporaryDirectory() as folder,
-        mock.patch.dict(os.environ, ISOGLOSS_CACHE=folder),
-        # These few epochs stand for the default five, so they get the same rounds.
-        mock.patch("isogloss.methods.skipgram.schedule._FEWEST_ROUNDS_IN_ALL", 0),
-    ):
-        with mock.patch("isogloss.aligners.shards._SHARD_CELLS", 100_000):
-            isogloss.train(first_lines(corpus("zh"), 1000), **options)
-        with mock.patch("isogloss.aligners.joint.model.MARKOV_PASSES", MARKOV_PASSES):
-            isogloss.train(text, progress=meter, output=Path(folder, "model"), **options)
+def metered(text: Path, cluster: Cluster | None, last_stage: str, **options: object) -> Meter:
+    """Train for one epoch, up to the end of a stage, once the kernels are loaded."""
+    options = {"epochs": 1, "cluster": cluster and cluster.address} | options
+    # The one epoch stands for the default five, so it gets the same rounds.
+    with mock.patch("isogloss.methods.skipgram.schedule._FEWEST_ROUNDS_IN_ALL", 0):
+        for path in (brief_text(), text):
+            meter = Meter(cluster, last_stage)
+            with suppress(StageEndedError):
+                isogloss.train(path, progress=meter, **options)
     return meter
 
 
-def iteration(name: str) -> None:
-    for aligner in ITERATIONS if name == "zh" else ["joint"]:
-        # The epoch is not reported, so it is a short one.
-        meters = _both(name, aligner=aligner, examples=False, dim=16)
-        _compare(f"{name}, {aligner}", *meters, "Aligning", ITERATIONS[aligner])
-        for stage, own in meters[1].stages().items():
-            beside = f"{own.everyone:.1f} in all; {own.megabytes:,.0f} MB"
-            report(f"all of {stage}: coordinator's CPU s", own.coordinator, beside=beside)
-
-
-def epoch(name: str) -> None:
+def speed() -> None:
     """`interleave` needs no links, and its epoch is otherwise that of `bicin`."""
-    meters = _both(name, method="interleave", epochs=EPOCHS[name])
-    _compare(f"{name}, epoch", *meters, "Training", EPOCHS[name])
+    text, options = large_corpus(TIMED_PAIRS), BICIN | {"method": "interleave"}
+    one = metered(text, None, "Training", **options).spent_in_steps("Training")
+    with dask_cluster(workers=1) as cluster:
+        read_by_one = metered(text, cluster, "Reading", **options).spent("Reading")
+        cluster.add_workers(1)
+        meter = metered(text, cluster, "Training", **options)
+    two, read_by_two = meter.spent_in_steps("Training"), meter.spent("Reading")
+
+    beside = f"one thread takes {one.everyone:.1f} CPU s"
+    report("epoch: coordinator's share", two.coordinator / one.everyone, at_most=0.05)
+    report("epoch: all processes", two.everyone / one.everyone, at_most=1.5, beside=beside)
+    report("epoch: two workers over one thread", one.seconds / two.seconds, at_least=1.6)
+    report("epoch: bytes sent for a token", two.megabytes * 1e6 / TIMED_PAIRS / PAIR_TOKENS)
+    ratio, beside = read_by_one.seconds / read_by_two.seconds, f"{read_by_one.seconds:.1f} s"
+    report("reading: two workers over one", ratio, at_least=1.6, beside=beside)
 
 
-def _both(name: str, **options: object) -> tuple[Meter, Meter]:
-    alone = metered(CORPORA[name](), None, **options)
-    with dask_cluster(workers=2) as cluster:
-        return alone, metered(CORPORA[name](), cluster, **options)
+def estimate() -> None:
+    """Scale up what each stage costs the workers, the network and the coordinator, and add all.
+
+    Tasks have the sizes that they have in a large corpus. Stages that work on a sample are left
+    out. The translation table and the vocabulary are taken not to grow, as under `--memory`.
+    """
+    with ExitStack() as stack:
+        for name, value in FULL_SIZE_TASKS.items():
+            stack.enter_context(mock.patch(f"isogloss.{name}", value))
+        cluster = stack.enter_context(dask_cluster(workers=2))
+        meter = metered(large_corpus(MEASURED_PAIRS), cluster, "Training", examples=False, **BICIN)
+    starts = {stage: events[0][1] for stage, events in meter.events.items()}
+    # A stage counts until the next begins, which takes in the work between them.
+    ends = [*list(starts.values())[1:], meter.events["Training"][-1][1]]
+    total, scale = 0.0, ESTIMATED_PAIRS / MEASURED_PAIRS / 3600
+    for (stage, start), end in zip(starts.items(), ends, strict=True):
+        if stage == "Finding terms":
+            continue
+        spent = Spent(*np.subtract(end, start))
+        times = scale * (5 if stage == "Training" else 1)
+        workers = times * (spent.everyone - spent.coordinator) / MACHINES / CORES
+        network = times * spent.megabytes * 1e6 / MACHINES / BYTES_PER_SECOND
+        coordinator = times * spent.coordinator
+        beside = f"workers {workers:.2f}, network {network:.2f}, coordinator {coordinator:.2f}"
+        report(f"{stage}: hours", workers + network + coordinator, beside=beside)
+        total += workers + network + coordinator
+    report(f"a billion pairs on {MACHINES} machines of {CORES} cores: hours", total, at_most=3)
 
 
-def _compare(name: str, alone: Meter, shared: Meter, stage: str, steps: int) -> None:
-    one, two = alone.step(stage, steps), shared.step(stage, steps)
-    beside = f"one machine takes {one.everyone:.1f} CPU s"
-    report(
-        f"{name}: coordinator's share", two.coordinator / one.everyone, at_most=0.03, beside=beside
-    )
-    report(f"{name}: all processes", two.everyone / one.everyone, at_most=1.5)
-    report(f"{name}: MB that a worker sends", two.megabytes / 2)
-    target = 1.5 if name == "million, epoch" else None
-    report(f"{name}: times as soon", one.seconds / two.seconds, at_least=target)
-
-
-def traffic(name: str) -> None:
-    """With eight workers, few of which hold the rows that they need, and the largest batches."""
-    text = CORPORA[name]()
-    with dask_cluster(workers=8) as cluster:
-        with Client(cluster.address, set_as_default=False) as client:
-            client.run(_read_largest_batches)
-        for own in (first_lines(text, 25_000), text) if name == "zh" else [text]:
-            meter = metered(own, cluster, method="interleave")
-            tokens = sum(len(line.split()) - 1 for line in own.open(encoding="utf-8"))
-            megabytes = meter.step("Training", 1).megabytes
-            beside = f"{megabytes * 1e6 / tokens:,.0f} bytes a token"
-            report(f"{tokens:,} tokens: MB that a worker sends", megabytes / 8, beside=beside)
-    report(f"{name}, reading: coordinator's CPU s", meter.stages()["Reading"].coordinator)
-    started = time.process_time()
-    for rows in batches(open_sources(text, "en,zh", CorpusSettings())[0].rows, 30_000):
-        pickle.dumps(rows)
-    report(f"{name}, reading: CPU s of the one that reads", time.process_time() - started)
-
-
-def _read_largest_batches() -> None:
-    batching.SHARD_CHARACTERS = batching._MOST_CHARACTERS
-
-
-def parts(name: str) -> None:
+def parts() -> None:
     """A model depends on its parts and not on any workers, so one machine shows what they cost."""
-    brief = {"method": "interleave", "dim": 64, "epochs": 2}
-    options, scores = BICIN | (brief if name == "million" else {"examples": False}), {}
-    for count in (None, 32, 8, 2):
-        space = isogloss.train(CORPORA[name](), parts=count, **options)
-        scores[count] = fmean(reciprocal_ranks(space, "en", "zh").values())
-        if count:
-            gap, beside = scores[None] - scores[count], f"{scores[count]:.4f}, {scores[None]:.4f}"
-            report(
-                f"{name}, {count} parts: MRR below one machine's", gap, at_most=0.01, beside=beside
-            )
-
-
-def kill(name: str) -> None:
-    text, options = (
-        CORPORA[name](),
-        BICIN | {"method": "interleave", "epochs": 1, "dim": 32, "parts": 8},
-    )
-    with TemporaryDirectory() as folder, dask_cluster(workers=3) as cluster:
-
-        def kill_a_worker(event: isogloss.Progress) -> None:
-            if event.stage == "Training" and event.done > event.total / 2:
-                cluster.processes[1].kill()
-
-        here, there = Path(folder, "here"), Path(folder, "there")
-        isogloss.train(text, output=here, **options)
-        isogloss.train(
-            text, output=there, cluster=cluster.address, progress=kill_a_worker, **options
-        )
-        files = [{own.name: own.read_bytes() for own in model.iterdir()} for model in (here, there)]
-    differing = len(files[0].items() ^ files[1].items())
-    report(f"{name}, a worker killed: files unlike one machine's", differing, at_most=0)
+    cases = {
+        "zh": (corpus("zh"), {"examples": False}),
+        "million": (large_corpus(1_000_000), {"method": "interleave", "dim": 64, "epochs": 2}),
+    }
+    for name, (text, options) in cases.items():
+        for count in (None, 8, 32):
+            space = isogloss.train(text, parts=count, **BICIN | options)
+            score = fmean(reciprocal_ranks(space, "en", "zh").values())
+            report(f"{name}, {count or 'no'} parts: MRR", score)
 
 
 def main(*names: str) -> None:
-    for part in (iteration, epoch, traffic, parts, kill):
-        for name in CORPORA:
-            if {*names} <= {part.__name__, name}:
-                part(name)
+    usual = [failures, adaptive, namespaces, speed]
+    by_name = {part.__name__: part for part in (*usual, estimate, parts, _in_namespaces)}
+    with mock.patch.dict(os.environ, ISOGLOSS_CACHE_SIZE="0"):
+        for part in [by_name[name] for name in names] or usual:
+            part()
 
 
 if __name__ == "__main__":

@@ -56,7 +56,7 @@ def options_by_type() -> dict[str, Options]:
 
 def source_of(annotation: object) -> str:
     members = (
-        member.__name__ if type(member) is type else repr(member)
+        member.__name__ if isinstance(member, type) else repr(member)
         for member in accepted_types(annotation)
     )
     return " | ".join(members).replace("NoneType", "None")
@@ -75,6 +75,7 @@ def module_source() -> str:
         written[name] = options
     modules = sorted(set(re.findall(r"\b([a-z][\w.]*)\.[A-Z]", "".join(classes))))
     imports = "".join(f"import {module}\n" for module in modules) + "from typing import TypedDict"
+    imports += "\n\nfrom isogloss.core.settings import DaskClient"
     return "\n\n\n".join([f"{HEADER}\n{imports}", *classes]) + "\n"
 
 

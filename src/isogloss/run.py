@@ -12,7 +12,6 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Executor, Result, ThreadExecutor, available_cores
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener, Stage
-from isogloss.core.resources import MOVE_THE_CACHE, require_disk
 from isogloss.core.settings import RunSettings, ScaleSettings
 from isogloss.store.scratch import remove_abandoned, temporary_folder
 
@@ -36,12 +35,12 @@ class Run:
     """If set, keeps the task models of one Space, for further test sets."""
 
     def stage(self, name: str, total: float | None = None) -> Stage:
+        self.executor.name_stage(name)
         return Stage(name, total, self.listener)
 
     def require_scratch(self, size: int, purpose: str) -> None:
-        """Refuse work whose files would fill the disk. A cluster keeps them on its workers."""
-        if self.executor is self.executor.local:
-            require_disk(self.scratch, size, purpose, MOVE_THE_CACHE)
+        """Refuse work whose files would fill the disk."""
+        self.executor.require_disk(self.scratch, size, purpose)
 
     def learn_once(self, key: Hashable, learn: Callable[[], Result]) -> Result:
         """Return the task model that `learnt` keeps under `key`, or learn it now."""
@@ -79,15 +78,14 @@ def start_run(
     executor: Executor = local
     remove_abandoned()
     with ExitStack() as stack:
-        if scale.cluster:
-            from isogloss.cluster.connection import connected
-
-            executor = stack.enter_context(connected(scale.cluster, local))
         stack.enter_context(threadpool_limits(local.threads))
         if repeatable:
             stack.enter_context(_serial_blas())
         cache, scratch = _cache_and_scratch(stack) if caching else (None, temporary_folder(stack))
         if scale.cluster:
+            from isogloss.cluster.connection import connect
+
+            executor = stack.enter_context(connect(scale.cluster, local, scratch))
             # Its results stay on its workers, out of the cache's reach.
             cache = None
         yield Run(

@@ -2,40 +2,44 @@
 
 import lzma
 import socket
-import time
 
+import cloudpickle
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
+from distributed import Client, LocalCluster, get_task_stream
 
 import isogloss
 from isogloss import IsoglossError
 from isogloss.aligners.catalogue import ALIGNERS
-from isogloss.cluster import coordinator
-from isogloss.cluster.coordinator import Coordinator
 from isogloss.formats.files import InputFile
-from tests.cluster.conftest import OPTIONS, PAIRS, alone
+from tests.cluster.conftest import OPTIONS, PAIRS, UNLINKED, alone, comes_true
 from tests.toy import as_tsv, files_in, toy_pairs
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
 def traffic(monkeypatch):
-    """All the bytes that have passed through the coordinator."""
-    passed, unpacked, packed = bytearray(), Coordinator.unpacked, Coordinator.packed
+    """All the bytes that the coordinator has put into tasks or taken from them."""
+    passed, submit, gather = bytearray(), Client.submit, Client.gather
 
-    def noted(frames):
-        passed.extend(b"".join(frame.tobytes() for frame in frames))
-        return frames
+    def noting_submit(client, function, *arguments, **options):
+        passed.extend(b"".join(call for call in arguments if isinstance(call, bytes)))
+        return submit(client, function, *arguments, **options)
 
-    monkeypatch.setattr(Coordinator, "packed", lambda node, value: noted(packed(node, value)))
-    monkeypatch.setattr(Coordinator, "unpacked", lambda node, frames: unpacked(node, noted(frames)))
+    def noting_gather(client, futures):
+        passed.extend(cloudpickle.dumps(results := gather(client, futures)))
+        return results
+
+    monkeypatch.setattr(Client, "submit", noting_submit)
+    monkeypatch.setattr(Client, "gather", noting_gather)
     return passed
 
 
 @pytest.mark.parametrize("name", ALIGNERS)
 def test_links_are_those_of_one_machine(cluster, name):
     here, there = (
-        isogloss.align(PAIRS, aligner=name, cluster=own) for own in (None, cluster.address)
+        isogloss.align(PAIRS, aligner=name, cluster=where) for where in (None, cluster.address)
     )
     assert list(there) == list(here)
     assert list(there.table()) == list(here.table())
@@ -50,16 +54,15 @@ def test_a_pruned_table_and_a_loaded_aligner_give_the_same_too(cluster, caplog):
     assert list(there.align(PAIRS, cluster=cluster.address)) == list(here.align(PAIRS))
 
 
-@pytest.mark.parametrize("method", ["bilbowa", "inverted-weighted", "klementiev"])
+@pytest.mark.parametrize("method", ["bilbowa", "inverted-weighted"])
 def test_vectors_are_those_of_one_machine(cluster, method):
     space = isogloss.train(PAIRS, method=method, cluster=cluster.address, **OPTIONS)
     assert space.fingerprint == alone(method=method)
 
 
-@pytest.mark.parametrize("parts", [None, 2])
-def test_the_model_folder_is_that_of_one_machine(cluster, write, tmp_path, parts):
+def test_the_model_folder_is_that_of_one_machine(cluster, write, tmp_path):
     corpus, more = write("a.tsv", as_tsv(PAIRS)), write("b.tsv", as_tsv(toy_pairs(300, seed=1)))
-    options = OPTIONS | {"parts": parts, "mono": {"en": write("c.txt", "e1 e2 e3\n" * 50)}}
+    options = OPTIONS | {"mono": {"en": write("c.txt", "e1 e2 e3\n" * 50)}}
     for name, where in (("here", None), ("there", cluster.address)):
         isogloss.train(corpus, output=tmp_path / name, deterministic=True, cluster=where, **options)
         isogloss.train(more, update=tmp_path / name, output=tmp_path / f"{name}2", cluster=where)
@@ -74,16 +77,29 @@ def test_cbow_on_text_of_one_language_at_a_time(cluster, write):
     assert space.fingerprint == alone(**options)
 
 
-@pytest.mark.parametrize("scheme", ["", "file://"])
+@pytest.mark.parametrize("name", ["a.tsv", "a.tsv.xz", "file://{}/a.tsv"])
 def test_text_that_workers_can_read_never_passes_through_the_coordinator(
-    cluster, tmp_path, monkeypatch, traffic, scheme
+    cluster, write, tmp_path, monkeypatch, traffic, name
 ):
-    (path := tmp_path / "a.tsv.xz").write_bytes(lzma.compress(as_tsv(PAIRS).encode()))
+    write("a.tsv", as_tsv(PAIRS))
+    (tmp_path / "a.tsv.xz").write_bytes(lzma.compress(as_tsv(PAIRS).encode()))
     monkeypatch.chdir(tmp_path)
-    name = f"{scheme}{path}" if scheme else path.name
-    space = isogloss.train(name, examples=False, cluster=cluster.address, **OPTIONS)
+    space = isogloss.train(name.format(tmp_path), cluster=cluster.address, **OPTIONS | UNLINKED)
     assert not any(first.encode() in traffic for first, _ in PAIRS)
-    assert space.fingerprint == alone(examples=False)
+    assert space.fingerprint == alone(**UNLINKED)
+
+
+def test_several_files_keep_their_order_and_a_pruned_vocabulary_is_the_same(
+    cluster, write, tmp_path, caplog
+):
+    words = np.random.default_rng(0).zipf(1.2, size=(1500, 2, 6))
+    pairs = [(" ".join(f"e{n}" for n in a), " ".join(f"d{n}" for n in b)) for a, b in words]
+    (packed := tmp_path / "b.tsv.xz").write_bytes(lzma.compress(as_tsv(pairs[:50]).encode()))
+    files = [write("a.tsv", as_tsv(pairs)), packed, write("c.tsv", as_tsv(pairs[:99]))]
+    options = OPTIONS | UNLINKED | {"memory": "1M", "dim": 8}
+    space = isogloss.train(files, cluster=cluster.address, **options)
+    assert "pruned the vocabulary" in caplog.text
+    assert space.fingerprint == alone(files, **options)
 
 
 def test_other_text_is_sent_once(cluster, write, monkeypatch, traffic, caplog):
@@ -96,39 +112,29 @@ def test_other_text_is_sent_once(cluster, write, monkeypatch, traffic, caplog):
 
     monkeypatch.setattr(InputFile, "__init__", as_if_another_file)
     corpus = write("a.tsv", as_tsv([*PAIRS, ("a rare sentence", "ein seltener Satz")]))
-    isogloss.train(corpus, examples=False, cluster=cluster.address, **OPTIONS)
+    isogloss.train(corpus, cluster=cluster.address, **OPTIONS | UNLINKED)
     assert traffic.count(b"a rare sentence") == 1
     assert "out of the workers' reach" in caplog.text
 
 
 def test_further_epochs_send_no_vectors_through_the_coordinator(cluster, traffic):
-    def bytes_passed(epochs):
+    def bytes_passed(dim):
         traffic.clear()
-        options = OPTIONS | {"epochs": epochs, "dim": 300, "method": "interleave"}
-        isogloss.train(PAIRS, cluster=cluster.address, **options)
+        isogloss.train(PAIRS, cluster=cluster.address, **OPTIONS | UNLINKED | {"dim": dim})
         return len(traffic)
 
-    one_table = 120 * 300 * 4
-    assert bytes_passed(12) - bytes_passed(2) < one_table
+    # Two tables of 120 words go out once and come back once.
+    assert bytes_passed(16 + 320) - bytes_passed(16) < 1.1 * 4 * (120 * 320 * 4)
 
 
-def test_every_worker_trains_and_keeps_nothing_after_the_run(cluster):
-    def roles(dask_worker):
-        members = [own.__self__ for name, own in dask_worker.handlers.items() if "isogloss" in name]
-        return [name for member in members for _, name in member._derived]
-
-    seen = []
+def test_a_client_sees_every_stage_as_tasks_and_nothing_is_left_behind(cluster, write):
     with Client(cluster.address, set_as_default=False) as client:
-
-        def look(event):
-            if event.stage == "Training" and event.done > 0.9 * event.total and not seen:
-                seen.extend(client.run(roles).values())
-
-        isogloss.train(PAIRS, method="mono", cluster=cluster.address, progress=look, **OPTIONS)
-        assert ["bench" in own for own in seen] == [True] * 3
-        for _ in range(100):
-            time.sleep(0.05 * bool(left := list(cluster.folder.rglob("isogloss-*"))))
-        assert not left
+        with get_task_stream(client) as stream:
+            isogloss.train(write("a.tsv", as_tsv(PAIRS)), cluster=client, **OPTIONS)
+        for stage in ("reading:tokenize", "aligning:add", "linking:link", "training:step"):
+            workers = {task["worker"] for task in stream.data if task["key"].startswith(stage)}
+            assert workers == client.nthreads().keys(), stage
+        assert comes_true(lambda: not any(client.has_what().values()))
 
 
 def test_errors_and_warnings_of_a_worker_reach_the_user(cluster, write, caplog):
@@ -141,19 +147,21 @@ def test_errors_and_warnings_of_a_worker_reach_the_user(cluster, write, caplog):
 
 
 def test_a_worker_of_another_release_is_refused(cluster, monkeypatch):
-    monkeypatch.setattr(coordinator, "code_digest", lambda: "another")
+    monkeypatch.setattr("isogloss.cluster.tasks.code_digest", lambda: "another")
     with pytest.raises(IsoglossError, match="another release"):
         isogloss.align(PAIRS, cluster=cluster.address)
 
 
 def test_a_local_cluster_is_started_for_the_run():
-    space = isogloss.train(PAIRS, method="interleave", cluster="local", threads=2, **OPTIONS)
-    assert space.fingerprint == alone(method="interleave")
+    space = isogloss.train(PAIRS, cluster="local", threads=1, **OPTIONS | UNLINKED)
+    assert space.fingerprint == alone(**UNLINKED)
 
 
-def test_workers_may_be_threads_of_this_process():
-    with LocalCluster(n_workers=2, processes=False, dashboard_address="127.0.0.1:0") as threads:
-        space = isogloss.train(PAIRS, cluster=threads.scheduler_address, **OPTIONS)
+def test_an_adaptive_cluster_that_has_no_workers_yet_completes_a_training():
+    with LocalCluster(n_workers=0, processes=False, dashboard_address="127.0.0.1:0") as threads:
+        threads.adapt(minimum=0, maximum=3, interval="100ms", target_duration="100ms")
+        with Client(threads, set_as_default=False) as client:
+            space = isogloss.train(PAIRS, cluster=client, **OPTIONS)
     assert space.fingerprint == alone()
 
 

@@ -79,7 +79,7 @@ class _State(NamedTuple):
     """Those of each word before any pair was pruned."""
 
 
-class _Iteration(TableIteration):
+class _FastAlignIteration(TableIteration):
     def __init__(
         self, shards: Shards, state: _State, number: int, lengths: tuple[Ints, Ints]
     ) -> None:
@@ -119,7 +119,9 @@ def train(
 
     sizes = shards.sizes()[1:-1, 1:-1]
     lengths = np.argwhere(sizes).T.copy() + 1, sizes[sizes > 0]
-    return run_iterations("Aligning", _Iteration, UPDATES, start, shards, run, lengths).model
+    return run_iterations(
+        "Aligning", _FastAlignIteration, UPDATES, start, shards, run, lengths
+    ).model
 
 
 def restore(

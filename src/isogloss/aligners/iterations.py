@@ -33,10 +33,10 @@ def run_iterations(
     if done == count:
         return state
     with run.stage(name, (count - done) * len(shards)) as stage:
-        text = executor.hand_out(shards)
+        text = shards.hand_out(executor)
         state, constants = executor.keep(state), executor.keep(constants)
         for number in range(done, count):
-            state = executor.sum(iteration, len(shards), stage, text, state, number, constants)
+            state = executor.sum(iteration, text, stage, state, number, constants)
             if checkpoint and number + 1 < count:
                 checkpoint.save_iteration(
                     label, number + 1, partial(executor.fetch, state), is_last=False

@@ -2,22 +2,27 @@
 
 from collections.abc import Callable, Sequence
 from itertools import pairwise
-from typing import Protocol
+from typing import Any, Protocol
 
 from isogloss.aligners.encoder import Encoder
 from isogloss.aligners.joint import model as joint
 from isogloss.aligners.links import LinkFile, Links
 from isogloss.aligners.settings import GROUPS, MAX_ALIGNED_TOKENS, POSSIBLE, AlignerSettings
-from isogloss.aligners.shards import Shards
+from isogloss.aligners.shards import Shards, without_long_pairs
 from isogloss.aligners.symmetrise import symmetrise
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array
+from isogloss.core.executor import batches
 from isogloss.core.messages import log
+from isogloss.core.progress import Stage
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.vocabulary import Vocabularies
 from isogloss.run import Run
 
 _ENCODED_TOKENS = 8000
+# On a cluster each task costs the coordinator some milliseconds, so many shards go in groups.
+_TASKS_WANTED = 4096
+_MOST_SHARDS_IN_A_TASK = 16
 
 
 class LinkModel(Protocol):
@@ -45,13 +50,12 @@ class LinkModel(Protocol):
 Trainer = Callable[[Shards, Vocabularies, AlignerSettings, Run], LinkModel]
 
 
-def _link_shard(
-    number: int, shards: Shards, aligner: LinkModel, directions: Sequence[str]
-) -> list[Links]:
+def _link_shard(part: Bitext, aligner: LinkModel, directions: Sequence[str]) -> list[Links]:
+    shard = without_long_pairs(part)
     if isinstance(aligner, joint.Joint) and directions[0] in (GROUPS, POSSIBLE):
-        return [aligner.link(shards[number], direction).staying() for direction in directions]
-    both = aligner.align(shards[number])
-    return [symmetrise(*both, direction).staying() for direction in directions]
+        return [aligner.link(shard, direction) for direction in directions]
+    both = aligner.align(shard)
+    return [symmetrise(*both, direction) for direction in directions]
 
 
 def _warn_of_long_pairs(shards: Shards) -> None:
@@ -90,14 +94,32 @@ def link_shards(
 ) -> list[Links]:
     """Link a bitext in each of `directions`. The links are mapped from disk or held by workers."""
     _warn_of_long_pairs(shards)
-    files = [LinkFile(run.scratch) for _ in directions]
     with run.stage("Linking", len(shards)) as stage:
-        text = run.executor.hand_out(shards)
-        for found in run.executor.map(_link_shard, range(len(shards)), text, aligner, directions):
+        return map_to_links(_link_shard, shards.parts, directions, run, stage, aligner)
+
+
+def map_to_links(
+    function: Callable[..., list[Links]],
+    shards: Sequence[Any],
+    directions: Sequence[str],
+    run: Run,
+    stage: Stage | None,
+    *shared: Any,
+) -> list[Links]:
+    """Join the links that `function(shard, *shared, directions)` gives in each direction."""
+    files = [LinkFile(run.scratch, run.executor.array_writer) for _ in directions]
+    groups = batches(shards, min(len(shards) / _TASKS_WANTED, _MOST_SHARDS_IN_A_TASK))
+    for results in run.executor.map_leaving(_link_group, groups, function, *shared, directions):
+        for found in results:
             for file, links in zip(files, found, strict=True):
                 file.append(links)
-            stage.advance()
+        if stage:
+            stage.advance(len(results))
     return [file.mapped() for file in files]
+
+
+def _link_group(shards: list[Any], function: Callable[..., Any], *shared: Any) -> list[Any]:
+    return [function(shard, *shared) for shard in shards]
 
 
 def train_and_link(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
-from isogloss.core.mapped import ArrayFile, staying
+from isogloss.core.mapped import ArrayFile, NewWriter
 
 Link = tuple[int, int]
 
@@ -37,9 +37,6 @@ class Links(NamedTuple):
         return Links(
             starts - starts[0], self.first[held], self.second[held], self.probabilities[held]
         )
-
-    def staying(self) -> "Links":
-        return Links(self.starts, *map(staying, self[1:]))
 
     def swapped(self) -> "Links":
         """Give the same links with the two languages exchanged."""
@@ -79,11 +76,11 @@ def picked_links(starts: Ints, picks: Ints, probabilities: Floats, *, by_second:
 
 
 class LinkFile:
-    """Links that grow on disk."""
+    """Collects links. Their starts go to disk, and the rest to a `new_writer`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, new_writer: NewWriter = ArrayFile) -> None:
         self._starts = ArrayFile(folder, np.int64)
-        self._columns = [ArrayFile(folder, dtype) for dtype in (np.int32, np.int32, np.float32)]
+        self._columns = [new_writer(folder, dtype) for dtype in (np.int32, np.int32, np.float32)]
         self._starts.append([0])
 
     def append(self, shard: Links) -> None:

@@ -1,11 +1,13 @@
 """A bitext in the pieces that aligners work on."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
 from isogloss.core.arrays import Bools, Ints, starts_of
+from isogloss.core.executor import Executor, LazyList
 from isogloss.corpus.encoded import Bitext, Sentences
 
 _SHARD_CELLS = 1_500_000
@@ -18,19 +20,18 @@ class Shards:
     bitext: Bitext
 
     def __post_init__(self) -> None:
-        self._spans = self.bitext.spans(_SHARD_CELLS, lambda m, n: m * n * _fits(m, n) + m + n)
+        spans = self.bitext.spans(_SHARD_CELLS, lambda m, n: m * n * _fits(m, n) + m + n)
+        self.parts = LazyList(self.bitext.part, spans)
+        """The shards with their long pairs, which work passes through `without_long_pairs`."""
 
     def __len__(self) -> int:
-        return len(self._spans)
+        return len(self.parts)
 
     def __getitem__(self, number: int) -> Bitext:
-        shard = self.bitext.part(self._spans[number])
-        fits = _fits(shard.first.lengths(), shard.second.lengths())
-        if fits.all():
-            return shard
-        return Bitext(
-            shard.langs, _emptied_unless(shard.first, fits), _emptied_unless(shard.second, fits)
-        )
+        return without_long_pairs(self.parts[number])
+
+    def hand_out(self, executor: Executor) -> Any:
+        return executor.hand_out(self.parts, without_long_pairs)
 
     def sizes(self) -> Ints:
         """Count the pairs by their two lengths. The last row and column take all past the limit."""
@@ -38,6 +39,14 @@ class Shards:
         for lengths in self.bitext.length_blocks():
             np.add.at(sizes, tuple(np.minimum(lengths, MAX_ALIGNED_TOKENS + 1)), 1)
         return sizes
+
+
+def without_long_pairs(shard: Bitext) -> Bitext:
+    fits = _fits(shard.first.lengths(), shard.second.lengths())
+    if fits.all():
+        return shard
+    first, second = (_emptied_unless(side, fits) for side in (shard.first, shard.second))
+    return Bitext(shard.langs, first, second)
 
 
 def _fits(first_lengths: Ints, second_lengths: Ints) -> Bools:

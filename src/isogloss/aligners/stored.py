@@ -15,9 +15,9 @@ from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import WordPairs
 from isogloss.core.arrays import Array
 from isogloss.core.catalogue import Entry
-from isogloss.core.mapped import renumbered
 from isogloss.core.settings import Settings, StrPath
-from isogloss.corpus.encoded import Bitext, Corpus, Sentences
+from isogloss.corpus.encoded import Bitext, Corpus
+from isogloss.corpus.encoding import renumber
 from isogloss.corpus.vocabulary import Vocabularies, stored_vocabularies, vocabulary_record
 from isogloss.run import Run
 from isogloss.store.folders import FolderFormat
@@ -105,7 +105,7 @@ class TrainedAligner:
             table = self.table.widened(len(first), len(second))
             model = module.restore(table, self.arrays, (first, second))
         sides = (
-            Sentences(renumbered(side.tokens, numbers, run.scratch), side.starts)
+            renumber(side, numbers, run.scratch, run.executor.array_writer)
             for side, numbers in ((bitext.first, first_numbers), (bitext.second, second_numbers))
         )
         return model, (first, second), Bitext(self.langs, *sides)

@@ -88,8 +88,8 @@ def find_word_pairs(shards: Shards, vocabularies: Sequence[Vocabulary], run: Run
     sizes = len(vocabularies[0]), len(vocabularies[1])
     limit, executor = TableLimit(vocabularies, run, _MEMORY_PER_PAIR), run.executor
     with run.stage("Pairing words", len(shards)) as stage:
-        text = executor.hand_out(shards)
-        return executor.fetch(executor.sum(_Cooccurrences, len(shards), stage, text, sizes, limit))
+        text = shards.hand_out(executor)
+        return executor.fetch(executor.sum(_Cooccurrences, text, stage, sizes, limit))
 
 
 @dataclass(frozen=True)

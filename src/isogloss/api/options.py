@@ -8,6 +8,8 @@ import os
 import typing
 from typing import TypedDict
 
+from isogloss.core.settings import DaskClient
+
 
 class AddOptions(TypedDict, total=False):
     encoding: str | None
@@ -71,7 +73,7 @@ class RunFileOptions(TypedDict, total=False):
 class StudyOptions(TypedDict, total=False):
     threads: int | None
     memory: str | float | None
-    cluster: str | None
+    cluster: str | DaskClient | None
     quick: bool | None
 
 
@@ -117,7 +119,7 @@ class FoldOptions(AddOptions, total=False):
     pretokenized: bool | None
     word_characters: str | None
     memory: str | float | None
-    cluster: str | None
+    cluster: str | DaskClient | None
     min_count: int | None
 
 
@@ -127,7 +129,7 @@ class CorpusOptions(AddOptions, total=False):
     columns: str | None
     drop_repeats: bool | None
     memory: str | float | None
-    cluster: str | None
+    cluster: str | DaskClient | None
 
 
 class AlignOptions(CorpusOptions, total=False):

@@ -1,1 +1,1 @@
-"""Work on a Dask cluster. Text and tables stay on the workers, which talk to one another."""
+"""The executor on Dask. Text, links and counts are futures, and only skip-gram needs actors."""

@@ -3,52 +3,110 @@
 import math
 import os
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol, TypeVar
 
-from isogloss.core.mapped import release_pages
+from numpy.typing import DTypeLike
+
+from isogloss.core.arrays import Array
+from isogloss.core.mapped import ArrayFile, ArrayWriter, release_pages
 from isogloss.core.progress import Stage
+from isogloss.core.resources import MOVE_THE_CACHE, require_disk
+from isogloss.core.settings import DaskClient
 from isogloss.core.summation import Summation
+from isogloss.core.team import Team, TeamMember, TeamOfOne
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
+@dataclass(frozen=True)
+class LazyList(Sequence[Result]):
+    """`function` of each item, computed whenever it is asked for."""
+
+    function: Callable[[Any], Result]
+    items: Sequence[Any]
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, number: Any) -> Any:
+        return self.function(self.items[number])
+
+    def __iter__(self) -> Iterator[Result]:
+        return map(self.function, self.items)
+
+
 class Executor(Protocol):
     """Threads, or the workers of a cluster.
 
-    `keep`, `hand_out` and `sum` leave their values on the workers, and give stand-ins.
-    A stand-in serves as an argument of the calls here, and `fetch` gives its value.
+    `keep`, `expand` and `sum` return references, and an `array_writer` makes an array that offers
+    only its length and slices. Pass these to work, at any depth of its arguments, and it gets the
+    values. Use `fetch` to read them here. With threads, a reference is the value itself.
     """
+
+    client: DaskClient | None
+    """Lets another run use the same workers."""
+    seconds_between_saves: float
+    """The least, for checkpoints."""
 
     @property
     def local(self) -> "ThreadExecutor":
         """The threads of this process, for work on its memory."""
-        ...
+
+    def name_stage(self, name: str) -> None:
+        """Label the work that follows, for Dask's dashboard."""
 
     def map(
         self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
     ) -> Iterator[Result]:
         """Yield `function(shard, *shared)` for each shard, in the shards' order."""
-        ...
+
+    def map_leaving(
+        self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
+    ) -> Iterator[Result]:
+        """Map, but leave the results' arrays where they are, to be given to an `array_writer`.
+
+        Arrays of 64-bit integers, which are offsets and counts, do come here.
+        """
+
+    def expand(
+        self, function: Callable[[Any], Iterable[Result]], items: Iterable[Any]
+    ) -> Iterator[Iterable[Result]]:
+        """Yield, for each item, references to all that `function(item)` yields."""
 
     def apply(self, function: Callable[..., Result], *arguments: Any) -> Result: ...
 
+    def workers_confirm(self, test: Callable[..., bool], *arguments: Any) -> bool:
+        """Tell whether there are workers in other processes, and the test holds on each."""
+
+    def keep(self, value: Item) -> Item:
+        """Send a value once that several calls will use."""
+
+    def hand_out(self, shards: Sequence[Any], prepare: Callable[[Any], Any]) -> Any:
+        """Keep `prepare(shard)` for each shard, for several sums."""
+
     def sum(
-        self, kind: type[Summation[Any]], count: int, stage: Stage | None, *arguments: Any
+        self, kind: type[Summation[Any]], shards: Any, stage: Stage | None, *arguments: Any
     ) -> Any:
-        """Run the summation `kind(*arguments)` over `count` shards, each a unit of the stage."""
-        ...
+        """Run the summation `kind(shards, *arguments)`. Each shard is a unit of the stage."""
 
-    def keep(self, value: Item) -> Item: ...
+    def fetch(self, value: Item) -> Item:
+        """Return a reference's value, or a record with all its arrays on this machine."""
 
-    def hand_out(self, text: Item) -> Item:
-        """Keep a record of long flat arrays, which the workers will only slice."""
-        ...
+    def require_disk(self, folder: Path, size: int, purpose: str) -> None:
+        """Refuse work whose array writers would fill the disk."""
 
-    def fetch(self, stand_in: Item) -> Item: ...
+    def array_writer(self, folder: Path, dtype: DTypeLike) -> ArrayWriter: ...
+
+    def team(
+        self, kind: Callable[..., TeamMember], tables: Sequence[Array], *shared: Any
+    ) -> AbstractContextManager[Team]:
+        """Deal out the tables' rows to a team, with one member on each worker."""
 
 
 def available_cores() -> int:
@@ -58,8 +116,14 @@ def available_cores() -> int:
 
 
 class ThreadExecutor:
+    client: DaskClient | None = None
+    seconds_between_saves = 0.0
+
     def __init__(self, threads: int) -> None:
         self.threads, self.local = threads, self
+
+    def name_stage(self, name: str) -> None:
+        pass
 
     def map(
         self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any
@@ -68,13 +132,31 @@ class ThreadExecutor:
             yield result
             release_pages()
 
+    map_leaving = map
+
+    def expand(
+        self, function: Callable[[Any], Iterable[Result]], items: Iterable[Any]
+    ) -> Iterator[Iterable[Result]]:
+        return (function(item) for item in items)
+
     def apply(self, function: Callable[..., Result], *arguments: Any) -> Result:
         return function(*arguments)
 
+    def workers_confirm(self, test: Callable[..., bool], *arguments: Any) -> bool:
+        return False
+
+    def keep(self, value: Item) -> Item:
+        return value
+
+    fetch = keep
+
+    def hand_out(self, shards: Sequence[Any], prepare: Callable[[Any], Any]) -> Any:
+        return LazyList(prepare, shards)
+
     def sum(
-        self, kind: type[Summation[Any]], count: int, stage: Stage | None, *arguments: Any
+        self, kind: type[Summation[Any]], shards: Any, stage: Stage | None, *arguments: Any
     ) -> Any:
-        summation = kind(*arguments)
+        summation, count = kind(shards, *arguments), len(shards)
 
         def terms() -> Generator[Any, None, None]:
             for term in self.map(summation.term, range(count)):
@@ -85,10 +167,16 @@ class ThreadExecutor:
         with closing(terms()) as stream:
             return summation.result(summation.total(stream, count))
 
-    def keep(self, value: Item) -> Item:
-        return value
+    def require_disk(self, folder: Path, size: int, purpose: str) -> None:
+        require_disk(folder, size, purpose, MOVE_THE_CACHE)
 
-    hand_out = fetch = keep
+    def array_writer(self, folder: Path, dtype: DTypeLike) -> ArrayWriter:
+        return ArrayFile(folder, dtype)
+
+    def team(
+        self, kind: Callable[..., TeamMember], tables: Sequence[Array], *shared: Any
+    ) -> AbstractContextManager[Team]:
+        return closing(TeamOfOne(self, kind, tables, shared))
 
     def _results(
         self, function: Callable[..., Result], shards: Iterable[Any], *shared: Any

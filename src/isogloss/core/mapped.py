@@ -1,30 +1,19 @@
-"""Flat arrays that grow on disk and are read back by memory mapping.
+"""Flat arrays that grow on disk and are read back by memory mapping."""
 
-On a cluster, a HeldArray may stand where such an array does. It offers only its length and slices.
-"""
-
-import copy
-import dataclasses
 import hashlib
 import mmap
 import threading
 import uuid
 import weakref
-from collections.abc import Callable, Iterator
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from isogloss.core.arrays import Array
 from isogloss.core.errors import os_errors
-
-if TYPE_CHECKING:
-    from isogloss.cluster.held import HeldArray
-
-Record = TypeVar("Record")
 
 _PIECE_LENGTH = 1 << 22
 # The pages of a smaller mapping are not worth a system call.
@@ -37,9 +26,6 @@ class _Mapping(mmap.mmap):
 
 _large: weakref.WeakSet[_Mapping] = weakref.WeakSet()
 _large_lock = threading.Lock()
-
-shelving: ContextVar[Callable[[Array], Any] | None] = ContextVar("shelving", default=None)
-"""Set while a worker works."""
 
 
 def mapped(path: Path, dtype: DTypeLike) -> Array:
@@ -67,94 +53,55 @@ def release_pages() -> None:
             mapping.madvise(mmap.MADV_DONTNEED)
 
 
-def is_held(array: object) -> TypeGuard["HeldArray"]:
-    return hasattr(array, "pieces")
-
-
-def staying(array: Array) -> Any:
-    """For a result of work on a shard: on a cluster, the array stays with the worker."""
-    shelve = shelving.get()
-    return shelve(array) if shelve else array
-
-
 def pieces(array: Array) -> Iterator[Array]:
     """Yield a flat array in pieces, with only a bounded part of it in memory."""
-    if is_held(array):
-        yield from array.pieces()
-        return
     for start in range(0, len(array), _PIECE_LENGTH):
         yield array[start : start + _PIECE_LENGTH]
         release_pages()
 
 
-def digest_of(*arrays: Array) -> str:
+def digest_of(*arrays: Array, read: Callable[[Array], Iterable[Array]] = pieces) -> str:
     digest = hashlib.sha256()
     for array in arrays:
-        for piece in pieces(array):
+        for piece in read(array):
             digest.update(piece.data)
         digest.update(b"%d" % len(array))
     return digest.hexdigest()
 
 
+class ArrayWriter(Protocol):
+    """A flat array that is written piece by piece, here or on a cluster's workers."""
+
+    size: int
+
+    def append(self, values: Any, numbers: Array | None = None) -> None:
+        """Append `values` or, if `numbers` are given, `numbers[values]`."""
+        ...
+
+    def mapped(self) -> Array:
+        """Return the whole array, without loading it."""
+        ...
+
+
+NewWriter = Callable[[Path, DTypeLike], ArrayWriter]
+"""Starts an array of some type, for which it may use a scratch folder."""
+
+
 class ArrayFile:
-    """A one-dimensional array written piece by piece into a scratch folder."""
+    """The ArrayWriter that writes into a scratch folder."""
 
     def __init__(self, folder: Path, dtype: DTypeLike) -> None:
         self.path = folder / f"{uuid.uuid4().hex}.bin"
         self._dtype = np.dtype(dtype)
-        self._held: list[Any] = []
         self.size = 0
 
-    def append(self, values: Any) -> None:
-        if is_held(values):
-            self._held.append(values)
-            self.size += len(values)
-            return
-        piece = np.ascontiguousarray(values, self._dtype)
+    def append(self, values: Any, numbers: Array | None = None) -> None:
         with os_errors("write to", self.path.parent), self.path.open("ab") as file:
-            file.write(piece.data)
-        self.size += piece.size
+            for piece in [values] if numbers is None else map(numbers.__getitem__, pieces(values)):
+                converted = np.ascontiguousarray(piece, self._dtype)
+                file.write(converted.data)
+                self.size += converted.size
 
     def mapped(self) -> Array:
-        if self._held:
-            return self._held[0].joined(self._held[1:])
         with os_errors("read", self.path):
             return mapped(self.path, self._dtype) if self.size else np.empty(0, self._dtype)
-
-
-def renumbered(tokens: Array, numbers: Array, folder: Path) -> Any:
-    """Compute `numbers[tokens]` into a file, and map that."""
-    if is_held(tokens):
-        return tokens.renumbered(numbers.astype(np.int32))
-    result = ArrayFile(folder, np.int32)
-    for piece in pieces(tokens):
-        result.append(numbers[piece])
-    return result.mapped()
-
-
-def with_arrays(value: Record, change: Callable[[Array], Array]) -> Record:
-    """The same records, lists and tuples, with each array in them changed."""
-    own: Any = value
-    if isinstance(value, np.ndarray) or is_held(value):
-        own = change(own)
-    elif dataclasses.is_dataclass(value):
-        own = copy.copy(value)
-        for field in dataclasses.fields(value):
-            object.__setattr__(own, field.name, with_arrays(getattr(value, field.name), change))
-    elif isinstance(value, list | tuple):
-        own = getattr(value, "_make", type(value))(with_arrays(item, change) for item in value)
-    return own
-
-
-def brought_here(value: Record, folder: Path) -> Record:
-    """With its held arrays on this machine's disk."""
-
-    def stored(array: Array) -> Array:
-        if not is_held(array):
-            return array
-        file = ArrayFile(folder, array.dtype)
-        for piece in array.pieces():
-            file.append(piece)
-        return file.mapped()
-
-    return with_arrays(value, stored)

@@ -21,6 +21,14 @@ _IS_OUTPUT = "output"
 OutputPath = Annotated[StrPath, _IS_OUTPUT]
 """A path that a call writes to. It may be none of the call's inputs and other outputs."""
 
+
+@typing.runtime_checkable
+class DaskClient(typing.Protocol):
+    """A `distributed.Client`, which is not imported until it is used."""
+
+    def scheduler_info(self) -> Any: ...
+
+
 _LEAST_MEMORY = 1_000_000
 _ACCEPTED: dict[type, tuple[Any, str]] = {
     bool: (bool, "true or false"),
@@ -103,6 +111,8 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     if _is_data(field, value):
         # Settings may be read more than once.
         return list(value) if isinstance(value, Iterator) else value
+    if DaskClient in accepted_types(field.type) and isinstance(value, DaskClient):
+        return value
     kind, rules = value_type(field), field.metadata
     accepted, wanted = _ACCEPTED[kind]
     if not isinstance(value, accepted) or (kind is float and not math.isfinite(value)):
@@ -185,7 +195,7 @@ class ScaleSettings(RunSettings):
     memory: str | float | None = setting(
         None, "Prune the vocabulary and the translation table to fit in this much, such as 4G."
     )
-    cluster: str | None = setting(
+    cluster: str | DaskClient | None = setting(
         None, "Work on the Dask scheduler at this address; `local` starts one for the run."
     )
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,10 +16,14 @@ UNITS = float(1 << 26)
 
 
 class Summation(ABC, Generic[Total]):
-    """Every worker makes its own from the same arguments, and adds up a stretch of the shards."""
+    """Made from the shards, of which it may hold only those it is asked for, and other arguments.
 
-    is_exact: ClassVar[bool] = False
-    """Whether `total` may add in any order. If not, all workers follow one tree of halves."""
+    Whoever adds what, the terms are added as one tree of halves. Only a sum that is exact in any
+    order may override `total`.
+    """
+
+    @abstractmethod
+    def __init__(self, shards: Any, *arguments: Any) -> None: ...
 
     @abstractmethod
     def term(self, number: int) -> Any:
@@ -27,7 +31,7 @@ class Summation(ABC, Generic[Total]):
 
     @abstractmethod
     def merged(self, first: Total, second: Total) -> Total:
-        """Add two totals. Either may be overwritten."""
+        """Add two totals. The first may be overwritten."""
 
     def total(self, terms: Iterator[Any], count: int) -> Total:
         """Add the next `count` terms, which are at least one, as a tree of halves."""

@@ -1,13 +1,15 @@
-"""Cuts a source's rows into batches for tokenising. On a cluster, a worker reads them if it can."""
+"""Cuts the sources' rows into batches for tokenising, which workers read themselves if they can."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from isogloss.cluster.executor import DaskExecutor
 from isogloss.core.errors import IsoglossError
-from isogloss.core.messages import log
+from isogloss.core.messages import listed, log
+from isogloss.corpus.line_ranges import LineRange, can_split, split_lines
 from isogloss.corpus.pairs import ParallelSource, Row, Skipped
+from isogloss.formats.files import InputFile
+from isogloss.formats.paths import absolute
 from isogloss.run import Run
 
 # Larger batches repeat fewer words, so a batch has the characters read so far / _GROWTH_DIVISOR,
@@ -17,52 +19,86 @@ _MAX_CHARACTERS = 8_000_000
 _GROWTH_DIVISOR = 256
 
 
-class Batch(NamedTuple):
+class RowBatch(NamedTuple):
     rows: list[Row]
     position: int
     """The bytes of the source's files that have been read."""
 
+    def read(self) -> list[Row]:
+        return self.rows
 
-def read_batches(source: ParallelSource, run: Run) -> Iterator[Batch]:
-    """Yield batches, or references to them on a worker. The cuts are the same either way."""
+
+TextBatch = RowBatch | LineRange
+
+
+def read_batches(sources: Sequence[ParallelSource], run: Run) -> Iterator[tuple[int, TextBatch]]:
+    """Yield the batches of all sources in order, each after the number of its source."""
     executor = run.executor
-    if not (isinstance(executor, DaskExecutor) and source.reopen):
-        return _cut_batches(source)
-    if not executor.holds_everywhere(_opens_same_files, source.reopen, _stamps(source)):
-        log.info("%s is out of the workers' reach, so it is sent to them", source)
-        return _cut_batches(source)
-    return executor.stream(partial(_reopen_and_cut, source.reopen))
+    files = [file for source in sources if source.reopen for file in source.files]
+    stamps = {absolute(file.path): file.stamp for file in files}
+    is_shared = bool(files) and executor.workers_confirm(_has_files, stamps)
+    reader = executor if is_shared else executor.local
+
+    # Only pruning depends on the cuts, so under a limit on memory they are the same everywhere.
+    are_split = [bool(is_shared or run.memory) and can_split(source) for source in sources]
+    unsplit = [source for source, split in zip(sources, are_split, strict=True) if not split]
+    by_workers = reader.expand(_cut_reopened, (_opener(one) for one in unsplit if one.reopen))
+    for number, source in enumerate(sources):
+        batches: Iterable[TextBatch]
+        if are_split[number]:
+            size = _batch_size(sum(file.size or 0 for file in source.files))
+            ranges = split_lines(_opener(source), source.files, size, reader)
+            batches = ranges if is_shared else (RowBatch(r.read(), r.position) for r in ranges)
+            # Files of unequal length have no ranges.
+            batches = batches if ranges else _cut_batches(source)
+        else:
+            batches = next(by_workers) if is_shared and source.reopen else _cut_batches(source)
+        yield from ((number, batch) for batch in batches)
 
 
-def _cut_batches(source: ParallelSource) -> Iterator[Batch]:
+def _batch_size(characters: int) -> int:
+    return min(max(characters // _GROWTH_DIVISOR, SHARD_CHARACTERS), _MAX_CHARACTERS)
+
+
+def _cut_batches(source: ParallelSource) -> Iterator[RowBatch]:
     rows: list[Row] = []
     read, end = 0, SHARD_CHARACTERS
 
-    def batch() -> Batch:
-        return Batch(rows, sum(file.position() for file in source.files))
+    def batch() -> RowBatch:
+        return RowBatch(rows, sum(file.position() for file in source.files))
 
     for row in source.rows:
         rows.append(row)
         read += 1 if isinstance(row, Skipped) else 1 + len(row[0]) + len(row[1])
         if read >= end:
             yield batch()
-            rows = []
-            end = read + min(max(read // _GROWTH_DIVISOR, SHARD_CHARACTERS), _MAX_CHARACTERS)
+            rows, end = [], read + _batch_size(read)
     if rows:
         yield batch()
 
 
-def _reopen_and_cut(reopen: Callable[[], ParallelSource]) -> Iterator[Batch]:
+def _cut_reopened(reopen: Callable[[], ParallelSource]) -> Iterator[RowBatch]:
     return _cut_batches(reopen())
 
 
-def _stamps(source: ParallelSource) -> list[Any]:
-    return [file.stamp for file in source.files]
+def _opener(source: ParallelSource) -> Callable[[], ParallelSource]:
+    assert source.reopen
+    return partial(_reopen_unchanged, source.reopen, [file.stamp for file in source.files])
 
 
-def _opens_same_files(reopen: Callable[[], ParallelSource], stamps: list[Any]) -> bool:
-    """Tell whether a worker has these very files, and not none or others by their names."""
+def _reopen_unchanged(reopen: Callable[[], ParallelSource], stamps: list[Any]) -> ParallelSource:
+    source = reopen()
+    if [file.stamp for file in source.files] != stamps:
+        raise IsoglossError(f"{source} changed while it was being read")
+    return source
+
+
+def _has_files(stamps: dict[str, Any]) -> bool:
+    """Tell whether this worker has the files. It may lack them, or have others by those names."""
     try:
-        return _stamps(reopen()) == stamps
-    except (IsoglossError, IndexError):
-        return False
+        has_files = all(InputFile(path).stamp == stamp for path, stamp in stamps.items())
+    except IsoglossError:
+        has_files = False
+    if not has_files:
+        log.info("%s is out of the workers' reach, so it is sent to them", listed(stamps))
+    return has_files

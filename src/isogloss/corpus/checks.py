@@ -1,6 +1,5 @@
 """Signs that a corpus is not what its user meant: swapped, identical, out of step or unsplit."""
 
-from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -8,8 +7,9 @@ import regex
 import stopwordsiso
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import Executor
 from isogloss.core.messages import listed, log, option
-from isogloss.corpus.encoded import Bitext, Sentences
+from isogloss.corpus.encoded import Bitext, Corpus, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.languages import base_language, script_of
 
@@ -41,15 +41,13 @@ Samples = tuple[list[str], list[str]]
 """Some of each side's tokens, as keys."""
 
 
-def check_corpus(
-    bitexts: Sequence[Bitext], vocabularies: Mapping[str, Vocabulary], pretokenized: bool
-) -> None:
+def check_corpus(corpus: Corpus, pretokenized: bool, executor: Executor) -> None:
     """Warn of each sign, and refuse text that needs a segmenter but got none."""
-    for whole in bitexts:
-        bitext = whole.part(slice(0, _SAMPLED_PAIRS))
+    for whole in corpus.bitexts:
+        bitext = executor.fetch(whole.part(slice(0, _SAMPLED_PAIRS)))
         if not bitext.token_count:
             continue
-        first, second = (vocabularies[lang] for lang in bitext.langs)
+        first, second = (corpus.vocabularies[lang] for lang in bitext.langs)
         samples = _sample_keys(bitext.first, first), _sample_keys(bitext.second, second)
         if not bitext.is_paired:
             _warn_if_unsplit(bitext.langs[0], samples[0], pretokenized)

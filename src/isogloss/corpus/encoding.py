@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
@@ -13,10 +13,10 @@ from numpy.typing import DTypeLike
 
 from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
-from isogloss.core.mapped import ArrayFile, digest_of, is_held, renumbered, staying
+from isogloss.core.mapped import ArrayFile, NewWriter, digest_of, pieces
 from isogloss.core.messages import listed, log
 from isogloss.core.progress import Stage
-from isogloss.corpus.batching import Batch, read_batches
+from isogloss.corpus.batching import TextBatch, read_batches
 from isogloss.corpus.checks import check_corpus
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Places, Sentences
@@ -47,11 +47,13 @@ class TokenizedSide:
     def of(cls, sentences: Sequence[list[str]]) -> "TokenizedSide":
         forms = numbering()
         tokens = numbered(forms, list(chain.from_iterable(sentences)))
-        lengths = np.fromiter(map(len, sentences), np.int32)
-        return cls(list(forms), np.bincount(tokens).astype(np.int32), tokens, lengths)
+        lengths = np.fromiter(map(len, sentences), np.int64)
+        return cls(list(forms), np.bincount(tokens), tokens, lengths)
 
 
 class TokenizedShard(NamedTuple):
+    source: int
+    """Its number."""
     sides: list[TokenizedSide]
     raw: list[Sentences]
     """If the text is kept: each side, and then the pairs' ids."""
@@ -61,15 +63,20 @@ class TokenizedShard(NamedTuple):
 
 
 def tokenize_shard(
-    batch: Batch, pipelines: Sequence[TextPipeline], pretokenized: bool, keep: Keep
+    numbered_batch: tuple[int, TextBatch],
+    pipelines: Sequence[Sequence[TextPipeline]],
+    pretokenized: bool,
+    keep: Keep,
 ) -> TokenizedShard:
-    first, second = pipelines
+    """Read and tokenise a batch. `pipelines` has those of each source's two sides."""
+    source, batch = numbered_batch
+    rows, (first, second) = batch.read(), pipelines[source]
     # Monolingual text has one pipeline twice, and nothing on its second side.
-    needed_sides = len(set(pipelines))
+    needed_sides = len({first, second})
     texts: list[tuple[str, str]] = []
     pairs: list[tuple[list[str], list[str]]] = []
     remarks: list[Remark] = []
-    for number, row in enumerate(batch.rows):
+    for number, row in enumerate(rows):
         if isinstance(row, Skipped):
             remarks.append(Remark(number, row.reason, row.origin))
             texts.append(("", ""))
@@ -91,70 +98,62 @@ def tokenize_shard(
         remarks += signs_of_tokenising(texts)
     raw = []
     if keep:
-        ids = (origin.id if (origin := getattr(row, "origin", None)) else "" for row in batch.rows)
+        ids = (origin.id if (origin := getattr(row, "origin", None)) else "" for row in rows)
         raw = [Sentences.of_texts(map(keep, side)) for side in zip(*texts, strict=True)]
         raw.append(Sentences.of_texts(ids))
-    sides = map(TokenizedSide.of, zip(*pairs, strict=True))
-    return TokenizedShard(
-        [replace(side, tokens=staying(side.tokens)) for side in sides],
-        [text._replace(tokens=staying(text.tokens)) for text in raw],
-        remarks,
-        batch.position,
-    )
-
-
-def _renumber(tokens: Ints, numbers: Ints) -> Ints:
-    return staying(numbers[tokens[:]])
+    sides = list(map(TokenizedSide.of, zip(*pairs, strict=True)))
+    return TokenizedShard(source, sides, raw, remarks, batch.position)
 
 
 class SentenceFile:
-    """Collects sentences in files on disk."""
+    """Collects sentences. Their starts go to disk, and their tokens to a `new_writer`."""
 
-    def __init__(self, folder: Path, dtype: DTypeLike) -> None:
-        self._tokens, self._starts = ArrayFile(folder, dtype), ArrayFile(folder, np.int64)
+    def __init__(self, folder: Path, dtype: DTypeLike, new_writer: NewWriter = ArrayFile) -> None:
+        self._tokens, self._starts = new_writer(folder, dtype), ArrayFile(folder, np.int64)
         self._starts.append([0])
 
-    def append(self, sentences: Sentences) -> None:
+    def append(self, sentences: Sentences, numbers: Ints | None = None) -> None:
         self._starts.append(sentences.starts[1:] + self._tokens.size)
-        self._tokens.append(sentences.tokens)
+        self._tokens.append(sentences.tokens, numbers)
 
     def mapped(self) -> Sentences:
         return Sentences(self._tokens.mapped(), self._starts.mapped())
 
 
-class SideWriter:
-    """Collects one language's sentences on disk, numbered by written form."""
+def renumber(sentences: Sentences, numbers: Ints, folder: Path, new_writer: NewWriter) -> Sentences:
+    """Replace each token t by `numbers[t]`."""
+    tokens = new_writer(folder, np.int32)
+    tokens.append(sentences.tokens, numbers)
+    return Sentences(tokens.mapped(), sentences.starts)
 
-    def __init__(self, counter: FormCounter, run: Run) -> None:
-        self._counter, self._scratch, self._executor = counter, run.scratch, run.executor
-        self._written = SentenceFile(run.scratch, np.int32)
-        self.raw = SentenceFile(run.scratch, np.uint8)
+
+class SideWriter:
+    """Collects one language's sentences, numbered by written form."""
+
+    def __init__(self, counter: FormCounter, folder: Path, new_writer: NewWriter) -> None:
+        self._counter, self._folder, self._new_writer = counter, folder, new_writer
+        self._written = SentenceFile(folder, np.int32, new_writer)
+        self.raw = SentenceFile(folder, np.uint8, new_writer)
 
     def append(self, side: TokenizedSide) -> None:
         numbers = self._counter.add(side.forms, side.counts)
-        executor = self._executor if is_held(side.tokens) else self._executor.local
-        tokens = executor.apply(_renumber, side.tokens, numbers)
-        self._written.append(Sentences(tokens, starts_of(side.lengths)))
+        self._written.append(Sentences(side.tokens, starts_of(side.lengths)), numbers)
 
     def written(self) -> Sentences:
         return self._written.mapped()
 
     def renumbered(self, word_of_form: Ints) -> Sentences:
-        written = self.written()
-        return Sentences(renumbered(written.tokens, word_of_form, self._scratch), written.starts)
+        return renumber(self.written(), word_of_form, self._folder, self._new_writer)
 
 
 class _BitextWriter:
     """Collects the shards of one language pair, which may come from several sources."""
 
-    def __init__(self, counters: Sequence[FormCounter], run: Run) -> None:
-        self.sides = [SideWriter(counter, run) for counter in counters]
-        self._ids = SentenceFile(run.scratch, np.uint8)
-        self._source_starts: list[int] = []
-        self._pair_count = 0
-
-    def start_source(self) -> None:
-        self._source_starts.append(self._pair_count)
+    def __init__(self, counters: Sequence[FormCounter], sources: list[int], run: Run) -> None:
+        new_writer = run.executor.array_writer
+        self.sides = [SideWriter(counter, run.scratch, new_writer) for counter in counters]
+        self._ids = SentenceFile(run.scratch, np.uint8, new_writer)
+        self._pairs_by_source = dict.fromkeys(sources, 0)
 
     def append(self, shard: TokenizedShard) -> None:
         for writer, side in zip(self.sides, shard.sides, strict=True):
@@ -162,10 +161,10 @@ class _BitextWriter:
         raw_files = [*(writer.raw for writer in self.sides), self._ids]
         for file, texts in zip(raw_files, shard.raw, strict=False):
             file.append(texts)
-        self._pair_count += len(shard.sides[0].lengths)
+        self._pairs_by_source[shard.source] += len(shard.sides[0].lengths)
 
     def places(self) -> Places:
-        return Places([], np.array(self._source_starts, np.int64), self._ids.mapped())
+        return Places([], starts_of(list(self._pairs_by_source.values()))[:-1], self._ids.mapped())
 
 
 def reading_stage(files: Sequence[InputFile], run: Run) -> Stage:
@@ -204,21 +203,25 @@ def encode(
     }
     check_tokenizers(run.tokenizers, counters)
     writers = {
-        langs: _BitextWriter([counters[lang] for lang in langs], run)
+        langs: _BitextWriter(
+            [counters[lang] for lang in langs],
+            [number for number, source in enumerate(sources) if source.langs == langs],
+            run,
+        )
         for langs in dict.fromkeys(source.langs for source in sources)
     }
+    by_source = [[counters[lang].pipeline for lang in source.langs] for source in sources]
+    offsets = starts_of([_total_size(source.files) for source in sources]).tolist()
     remarks, limit = Remarks(names_sources=len(sources) > 1), VocabularyLimit(run.memory)
     with reading_stage([file for source in sources for file in source.files], run) as stage:
-        bytes_read = 0
-        for source in sources:
-            writers[source.langs].start_source()
-            shared = [counters[lang].pipeline for lang in source.langs], settings.pretokenized, keep
-            for shard in run.executor.map(tokenize_shard, read_batches(source, run), *shared):
-                writers[source.langs].append(shard)
-                remarks.add(shard.remarks, source, len(shard.sides[0].lengths))
-                limit.enforce(counters.values())
-                stage.reach(bytes_read + shard.position)
-            bytes_read += _total_size(source.files)
+        for shard in run.executor.map_leaving(
+            tokenize_shard, read_batches(sources, run), by_source, settings.pretokenized, keep
+        ):
+            source = sources[shard.source]
+            writers[source.langs].append(shard)
+            remarks.add(shard.remarks, source, len(shard.sides[0].lengths))
+            limit.enforce(counters.values())
+            stage.reach(offsets[shard.source] + shard.position)
         corpus = _assemble(counters, writers, remarks.skipped, run)
     if keep:
         raw = [
@@ -230,8 +233,7 @@ def encode(
     log.info("read %s pairs, %s tokens", f"{corpus.pair_count:,}", f"{corpus.token_count:,}")
     remarks.report()
     limit.report()
-    bitexts = run.executor.hand_out(corpus.bitexts)
-    run.executor.apply(check_corpus, bitexts, corpus.vocabularies, settings.pretokenized)
+    check_corpus(corpus, settings.pretokenized, run.executor)
     return corpus
 
 
@@ -288,6 +290,10 @@ def _assemble(
     run: Run,
 ) -> Corpus:
     """Renumber the tokens from written forms to words, and work out the corpus's fingerprint."""
+
+    def read_pieces(tokens: Ints) -> Iterator[Ints]:
+        return run.executor.map(np.asarray, pieces(tokens))
+
     digest = hashlib.sha256()
     vocabularies, word_of_form = {}, {}
     for lang, counter in counters.items():
@@ -300,7 +306,7 @@ def _assemble(
         bitexts.append(Bitext(langs, *sides))
         written.append(Bitext(langs, first.written(), second.written()))
         for side in sides:
-            digest.update(run.executor.apply(digest_of, side.tokens).encode())
+            digest.update(digest_of(side.tokens, read=read_pieces).encode())
             # Skipped lines do not change what is learnt, so they leave the fingerprint alone.
             for lengths in side.length_blocks():
                 digest.update(lengths[lengths > 0].data)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from isogloss.core.mapped import digest_of
+from isogloss.core.mapped import ArrayFile, digest_of
 from isogloss.corpus.batching import SHARD_CHARACTERS
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
@@ -69,7 +69,7 @@ def encode_texts(
             tokenizer = run.tokenizers.get(lang)
             pipeline = TextPipeline.for_language(lang, settings.word_characters, tokenizer)
             counters[lang] = FormCounter(pipeline)
-            writers[lang] = SideWriter(counters[lang], run)
+            writers[lang] = SideWriter(counters[lang], run.scratch, ArrayFile)
         return counters[lang].pipeline
 
     shards = _cut_shards((pipeline_of(lang), text) for lang, text in texts)

@@ -92,6 +92,7 @@ class ParallelSource:
     """Whether a memory's drafts are among the rows."""
     columns: str | None = None
     """Those of a table that the user picked."""
+    drops_repeats: bool = False
 
     def __str__(self) -> str:
         return " and ".join(map(str, self.files)) or "the corpus"

@@ -137,7 +137,7 @@ class _Opener:
                 rows = verses.without_ranges(source.rows)
             if self.settings.drop_repeats:
                 rows = without_repeats(rows, source.langs, digests)
-            yield replace(source, rows=rows)
+            yield replace(source, rows=rows, drops_repeats=self.settings.drop_repeats)
 
     def _required(self, langs: Pair | None) -> Pair:
         if required := langs or self.default_langs:

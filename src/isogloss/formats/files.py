@@ -94,6 +94,8 @@ class InputFile:
         self._stamp_at_digest: tuple[int, int] | None = None
         self.size: int | None = None
         """Bytes on disk; None for a pipe."""
+        self.excerpt: bytes | None = None
+        """If set, some of its lines, which are read in its place."""
         self.stamp: object = None
         """Tells this file from another of its name, on another machine."""
         if is_url(self.path):
@@ -146,6 +148,8 @@ class InputFile:
         with os_errors("read", self), ExitStack() as stack:
             if self.path == STANDARD_INPUT:
                 self._raw = sys.stdin.buffer
+            elif self.excerpt is not None:
+                self._raw = io.BytesIO(self.excerpt)
             else:
                 self._raw = stack.enter_context(open_stored(self.path))
             stream = stack.enter_context(xopen(self._raw, "rb", threads=0))

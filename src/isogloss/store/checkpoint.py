@@ -9,7 +9,6 @@ from typing import Any
 
 from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.messages import log, option
-from isogloss.core.settings import TrainingRunSettings
 from isogloss.core.version import __version__, code_digest
 from isogloss.store.folders import CHECKPOINT_FOLDER, MANIFEST, FolderFormat
 from isogloss.store.parts import Arrays, damage_errors
@@ -26,20 +25,15 @@ MOST_SECONDS = 600
 _TIMES_THE_COST = 30
 # For the cost of the first save, which is not yet measured.
 _ASSUMED_BYTES_PER_SECOND = 2e8
-# On a cluster a save must first fetch the state, and only the coordinator's death calls for one.
-LEAST_SECONDS_ON_A_CLUSTER = 60
-_TIMES_RARER_ON_A_CLUSTER = 5
 
 
 class Checkpoint:
     """Saves skip-gram's tables and each aligner's last iteration, and gives them back."""
 
-    def __init__(self, output: Path, settings: TrainingRunSettings) -> None:
+    def __init__(self, output: Path, *, resume: bool, least_seconds: float) -> None:
+        """`least_seconds` lie between two saves, for an executor that must fetch the state."""
         self._output, self._folder = output, output / CHECKPOINT_FOLDER
-        self._resume = settings.resume
-        self._least_seconds = LEAST_SECONDS_ON_A_CLUSTER if settings.cluster else 0
-        rarity = _TIMES_RARER_ON_A_CLUSTER if settings.cluster else 1
-        self._times_the_cost = _TIMES_THE_COST * rarity
+        self._resume, self._least_seconds = resume, least_seconds
         self._plan: Mapping[str, Any] = {}
         self._stored: tuple[dict[str, Any], Arrays] | None = None
         self._started = self._saved = time.monotonic()
@@ -90,7 +84,7 @@ class Checkpoint:
         size = sum(array.nbytes for array in arrays.values())
         cost = self._cost or size / _ASSUMED_BYTES_PER_SECOND
         interval = min(max((now - self._started) * _SHARE_AT_RISK, LEAST_SECONDS), MOST_SECONDS)
-        if now - self._saved >= max(interval, self._least_seconds, self._times_the_cost * cost):
+        if now - self._saved >= max(interval, self._least_seconds, _TIMES_THE_COST * cost):
             refresh()
             CHECKPOINT.save(self._folder, {"plan": self._plan, "state": state}, {"arrays": arrays})
             self._saved = time.monotonic()

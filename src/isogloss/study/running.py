@@ -43,7 +43,7 @@ def run_study(
     with locked(folder, _LOCK), start_run(settings, progress) as run:
         _require_study_folder(folder)
         # A local cluster is started once, and serves every model.
-        cluster = getattr(run.executor, "address", None)
+        cluster = run.executor.client
         run_options: dict[str, Any] = {"threads": settings.threads, "memory": settings.memory}
         run_options |= {"cluster": cluster, "progress": progress}
         keys = CacheKeys()

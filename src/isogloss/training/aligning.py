@@ -13,7 +13,6 @@ from isogloss.aligners.shards import Shards
 from isogloss.aligners.stored import TrainedAligner
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.catalogue import Entry
-from isogloss.core.mapped import brought_here
 from isogloss.core.messages import log, option
 from isogloss.core.settings import FileOrData, StrPath, TrainingRunSettings
 from isogloss.corpus.encoded import Bitext, Corpus
@@ -51,7 +50,7 @@ class Aligning(NamedTuple):
         """Train an aligner and link its text. It is saved in `folder`, as are its checkpoints."""
         corpus = self._encode(run, keep=serialised)
         if folder is not None:
-            run = replace(run, checkpoint=self._checkpoint(Path(folder), entry, corpus))
+            run = replace(run, checkpoint=self._checkpoint(Path(folder), entry, corpus, run))
         aligner, model = self._train(entry, corpus, run)
         if folder is not None:
             aligner.save(folder)
@@ -84,9 +83,11 @@ class Aligning(NamedTuple):
         settings = entry.settings.pick(self.options)
         return TrainedAligner.train(entry, corpus, settings, encoder_name, run)
 
-    def _checkpoint(self, folder: Path, entry: Entry, corpus: Corpus) -> Checkpoint:
+    def _checkpoint(self, folder: Path, entry: Entry, corpus: Corpus, run: Run) -> Checkpoint:
         running = TrainingRunSettings.pick(self.options)
-        checkpoint = Checkpoint(folder, running)
+        checkpoint = Checkpoint(
+            folder, resume=running.resume, least_seconds=run.executor.seconds_between_saves
+        )
         text = f"{corpus.token_count:,} tokens with the fingerprint {corpus.fingerprint:.12}"
         checkpoint.begin(
             {option("aligner"): entry.name, "the corpus": text, option("memory"): running.memory}
@@ -103,12 +104,12 @@ class Aligning(NamedTuple):
         run: Run,
     ) -> AlignedCorpus:
         direction = self.direction or aligner.default_direction
-        corpus = brought_here(replace(corpus, bitexts=[]), run.scratch)
+        corpus = run.executor.fetch(replace(corpus, bitexts=[]))
         if self.encoder and isinstance(model, Joint):
-            bitext = brought_here(bitext, run.scratch)
+            bitext = run.executor.fetch(bitext)
             links = link_with_encoder(model, self.encoder, bitext, corpus, direction, run)
         else:
             (links,) = link_shards(model, Shards(bitext), [direction], run)
-            links = brought_here(links, run.scratch)
+            links = run.executor.fetch(links)
         log.info("found %s links (%s, %s)", f"{len(links.first):,}", aligner.name, direction)
         return AlignedCorpus(corpus, links, model.table, vocabularies)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from isogloss.core.errors import IsoglossError
-from isogloss.core.mapped import brought_here
 from isogloss.core.messages import listed, log, option
 from isogloss.core.settings import FileOrData
 from isogloss.corpus.document_sources import DocumentSource, language_list
@@ -78,7 +77,7 @@ def _parallel_text(corpus: OpenCorpus, settings: MethodSettings, run: Run) -> En
     text = encoded_with_text(sources, corpus.reading, run)
     facts = {"pairs": text.pair_count, **_text_facts(text)}
     if isinstance(settings, InvertedSettings):
-        documents = pairs_as_documents(brought_here(text, run.scratch))
+        documents = pairs_as_documents(run.executor.fetch(text))
         return EncodedCorpus(documents, facts, text.vocabularies)
     return EncodedCorpus(LinkedCorpus(text), facts, text.vocabularies)
 

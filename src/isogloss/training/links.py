@@ -7,11 +7,12 @@ import numpy as np
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.link_files import read_links
 from isogloss.aligners.link_formats import link_file
-from isogloss.aligners.link_model import train_and_link
+from isogloss.aligners.link_model import map_to_links, train_and_link
 from isogloss.aligners.links import Links, listed_links, stored_links
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.symmetrise import symmetrise
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import LazyList
 from isogloss.core.messages import log, option
 from isogloss.core.settings import Settings
 from isogloss.corpus.encoded import Bitext, Corpus, Places
@@ -104,18 +105,16 @@ def link_words(
         return train_and_link(corpus, bitext, ["forward", "reverse"], run, entry.load(), aligning)
 
     key = run.cache and [corpus.content, bitext.langs, aligner, aligning.as_dict()]
-    both = run.executor.hand_out(run.cached("-".join(bitext.langs) + " links", key, link_both_ways))
-    shards = run.executor.map(_symmetrise_span, bitext.spans(_SHARD_TOKENS), both, direction)
-    return stored_links(shards, run.scratch)
+    both = run.cached("-".join(bitext.langs) + " links", key, link_both_ways)
+    shards = LazyList(
+        lambda span: [links.part(span) for links in both], bitext.spans(_SHARD_TOKENS)
+    )
+    return map_to_links(_symmetrise_shard, shards, [direction], run, None)[0]
 
 
-def aligned(corpus: Corpus, bitext: Bitext, settings: LinkSettings, run: Run) -> Links:
-    return link_words(corpus, bitext, run, settings.aligner, settings.direction)
-
-
-def _symmetrise_span(span: slice, both: list[Links], direction: str) -> Links:
+def _symmetrise_shard(both: list[Links], directions: list[str]) -> list[Links]:
     forward, reverse = both
-    return symmetrise(forward.part(span), reverse.part(span), direction).staying()
+    return [symmetrise(forward, reverse, direction) for direction in directions]
 
 
 def report_kept_sentences(space: Space) -> None:

@@ -9,7 +9,6 @@ import numpy as np
 
 from isogloss.core.catalogue import Entry
 from isogloss.core.errors import IsoglossError
-from isogloss.core.mapped import brought_here
 from isogloss.core.messages import log, option
 from isogloss.core.progress import Listener
 from isogloss.core.resources import machine_memory, require_disk
@@ -82,7 +81,9 @@ def train_model(
             return _learn(method, encoded, settings, links, origin, run)
         if running.resume and (finished := load_finished(folder, origin, tokenizers)):
             return finished
-        checkpoint = Checkpoint(folder, running)
+        checkpoint = Checkpoint(
+            folder, resume=running.resume, least_seconds=run.executor.seconds_between_saves
+        )
         checkpoint.begin(plan_of(origin))
         run = replace(run, checkpoint=checkpoint)
         space = _learn(method, encoded, settings, links, origin, run)
@@ -181,7 +182,7 @@ def _learn(
     if isinstance(data, LinkedCorpus) and isinstance(settings, LinkSettings):
         data = with_links(data.corpus, settings, links, run)
     if isinstance(data, LinkedCorpus) and not isinstance(settings, SkipGramSettings):
-        data = brought_here(data, run.scratch)
+        data = run.executor.fetch(data)
     space: Space = method.load()(data, settings, run)
     if isinstance(data, LinkedCorpus) and isinstance(settings, LinkSettings):
         space.parts = {**space.parts, **evidence_parts(data.evidence)}

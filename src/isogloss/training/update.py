@@ -13,7 +13,6 @@ from isogloss.aligners.joint import model as joint
 from isogloss.aligners.link_model import train_and_link
 from isogloss.aligners.links import Links
 from isogloss.core.errors import IsoglossError
-from isogloss.core.mapped import brought_here
 from isogloss.core.messages import listed, log, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import ScaleSettings, StrPath, warn_of_unused
@@ -135,7 +134,7 @@ def _add_batch(space: Space, batch: Corpus, keeps_text: bool, run: Run) -> Space
     ]
 
     new_rows = dict(zip(pair, added.words, strict=True))
-    sides = updated_vectors(space, words, brought_here(bitext, run.scratch), new_rows, evidence)
+    sides = updated_vectors(space, words, run.executor.fetch(bitext), new_rows, evidence)
     counts = (f"{len(words[lang]) - len(space[lang]):,} in {lang}" for lang in pair)
     log.info("new words: %s", listed(counts))
     parts = evidence_parts(evidence)

@@ -10,10 +10,10 @@ from isogloss.methods import interleave, mono
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.changes import OVERSHOOT, Changes, Selection, merge
-from isogloss.methods.skipgram.rounds import Rounds
+from isogloss.methods.skipgram.rounds import RowOwner
 from isogloss.methods.skipgram.sampling import Sampler
-from isogloss.methods.skipgram.schedule import Schedule, ShardPass, part_count
-from isogloss.methods.skipgram.shard_passes import MassCount, Objective, Text
+from isogloss.methods.skipgram.schedule import Schedule, part_count
+from isogloss.methods.skipgram.shard_passes import MassCount, Objective, TrainingShard
 from isogloss.methods.skipgram.trainer import skip_gram_update
 from isogloss.methods.skipgram.update import Step, Tables
 from tests.toy import sentences, vocabulary
@@ -31,22 +31,22 @@ def learner_of(text, method, update=skip_gram_update, words=WORDS, in_rounds=Tru
     sampler = Sampler({lang: vocabulary(lang, names) for lang in text.langs}, 0)
     step = Step(lanes_of(host_width()), 2, 5, 0.05)
     objective = Objective(sampler, method.contexts, update, step, 16, in_rounds)
-    shard_pass = ShardPass(0, 0, slice(0, len(text)), (1, 1, 1), 0.05)
-    return ThreadExecutor(1).sum(
-        MassCount, 1, None, Text([text], None), objective, [shard_pass]
-    ), shard_pass
+    shard = TrainingShard(text, None, (1, 1, 1), 0.05)
+    return ThreadExecutor(1).sum(MassCount, [shard], None, objective), shard
 
 
 @pytest.mark.parametrize(
     ("method", "update"), [(interleave, skip_gram_update), (mono, cbow_update)]
 )
 def test_a_round_of_one_shard_is_training_in_place(method, update):
-    learner, shard_pass = learner_of(random_text(3), method, update)
+    learner, shard = learner_of(random_text(3), method, update)
     start = np.random.default_rng(0).normal(0, 0.3, (2, 2 * WORDS, 16)).astype(np.float32)
     in_place, apart = start.copy(), start.copy()
 
-    learner.update(learner.batches(shard_pass), Tables(*in_place), shard_pass)
-    Rounds(Tables(*apart), learner, ThreadExecutor(1)).train([shard_pass])
+    learner.update(learner.draw_batches(shard), Tables(*in_place), shard.rate)
+    with ThreadExecutor(1).team(RowOwner, Tables(*apart), learner) as team:
+        team.step([shard])
+        team.collect()
 
     assert np.abs(in_place - start).max() > 0.01
     np.testing.assert_allclose(apart, in_place, atol=2e-6)
@@ -54,10 +54,8 @@ def test_a_round_of_one_shard_is_training_in_place(method, update):
 
 def test_pooled_negatives_are_fewer_but_have_the_same_chances():
     def negatives(in_rounds):
-        learner, shard_pass = learner_of(
-            random_text(1200), interleave, words=9000, in_rounds=in_rounds
-        )
-        return learner.batches(shard_pass)[0].negatives.contexts
+        learner, shard = learner_of(random_text(1200), interleave, words=9000, in_rounds=in_rounds)
+        return learner.draw_batches(shard)[0].negatives.contexts
 
     pooled, free = negatives(True), negatives(False)
     assert len(np.unique(pooled)) < len(np.unique(free)) / 5
@@ -94,7 +92,7 @@ def changes_of(deltas):
 
 def merged(changes):
     table = np.ones((3, 2), np.float32)
-    merge(table, changes.sums(), Selection(table, changes.sums().rows))
+    merge(table, changes.sums())
     assert (table[[0, 2]] == 1).all()
     return (table[1] - 1).tolist()
 
@@ -110,12 +108,10 @@ def test_an_epoch_visits_each_shard_once_and_a_shard_stays_in_its_part():
     schedule = Schedule([random_text(9000)], SkipGramSettings(deterministic=True, parts=4))
     first, second = (list(schedule.rounds(epoch)) for epoch in (0, 4))
     places = [
-        Counter(
-            (shard_pass.span.start, shard_pass.part) for group in rounds for shard_pass in group
-        )
+        Counter((shard.span.start, shard.part) for group in rounds for shard in group)
         for rounds in (first, second)
     ]
     assert places[0] == places[1] and len(places[0]) == places[0].total() == len(schedule)
     assert len(first[0]) == 1
-    assert [shard_pass.part for shard_pass in second[0]] == [0, 1, 2, 3]
+    assert [shard.part for shard in second[0]] == [0, 1, 2, 3]
     assert list(schedule.rounds(4, skipped=8)) == second[2:]

@@ -22,7 +22,7 @@ from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.core.arrays import Array, Floats, Ints
-from isogloss.corpus.encoded import Bitext
+from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabularies
 from isogloss.run import Run
 
@@ -80,9 +80,11 @@ def train(
     shards: Shards, vocabularies: Vocabularies, settings: AlignerSettings, run: Run
 ) -> TwoWay[Hmm]:
     def start() -> TwoWay[Hmm]:
-        text = run.executor.hand_out(shards.bitext)
+        sides = zip(
+            (shards.bitext.first, shards.bitext.second), map(len, vocabularies), strict=True
+        )
         with run.stage("Word classes"):
-            classes = list(run.executor.map(_classes_of, enumerate(map(len, vocabularies)), text))
+            classes = list(run.executor.map(_classes_of, sides))
         models = [Hmm(by_word, np.ones(_JUMPS_SHAPE, np.float32)) for by_word in classes]
         return TwoWay(ibm1.train(shards, vocabularies, settings, run).table, models)
 
@@ -96,6 +98,5 @@ def restore(
     return TwoWay(table, [Hmm.restore(part, words) for part, words in stored])
 
 
-def _classes_of(side_and_words: tuple[int, int], bitext: Bitext) -> Ints:
-    side, words = side_and_words
-    return induce_classes((bitext.first, bitext.second)[side], words)
+def _classes_of(side_and_words: tuple[Sentences, int]) -> Ints:
+    return induce_classes(*side_and_words)

@@ -20,7 +20,7 @@ from isogloss.aligners.joint.groups import (
 from isogloss.aligners.joint.hmms import JUMPS_SHAPE, Counts, JointHmms, decode
 from isogloss.aligners.joint.network import FORMAT_2_VERSION, GroupNetworks, packaged_networks
 from isogloss.aligners.joint.priors import encoder_priors
-from isogloss.aligners.joint.word_features import measure_attachments, word_features
+from isogloss.aligners.joint.word_features import measure_attachments, sample_shards, word_features
 from isogloss.aligners.links import Links
 from isogloss.aligners.settings import GROUPS, POSSIBLE, AlignerSettings
 from isogloss.aligners.shards import Shards
@@ -115,8 +115,7 @@ def train(
     constants = _Constants(morphology, TableLimit(vocabularies, run, _MEMORY_PER_PAIR), earlier)
     passes = DIAGONAL_PASSES + MARKOV_PASSES
     counts = run_iterations("Aligning", _Pass, passes, lambda: start, shards, run, constants)
-    text = run.executor.hand_out(shards)
-    attachments = run.executor.apply(measure_attachments, text, vocabularies)
+    attachments = run.executor.apply(measure_attachments, sample_shards(shards), vocabularies)
     return Joint(JointHmms(counts, morphology), attachments, packaged_networks())
 
 
@@ -129,7 +128,10 @@ class _Constants(NamedTuple):
 class _Pass(Summation[Counts]):
     def __init__(self, shards: Shards, counts: Counts, number: int, constants: _Constants) -> None:
         morphology, self._limit, self._earlier = constants
-        self._shards, self._hmms = shards, JointHmms(counts, morphology)
+        self._shards = shards
+        # Merging needs no model, and this one takes long to make.
+        if len(shards):
+            self._hmms = JointHmms(counts, morphology)
         self._markov = number >= DIAGONAL_PASSES
 
     def term(self, number: int) -> Counts:

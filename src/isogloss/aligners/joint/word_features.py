@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from isogloss.aligners.shards import Shards
+from isogloss.aligners.shards import Shards, without_long_pairs
 from isogloss.core.arrays import Bools, Floats, Ints
-from isogloss.corpus.encoded import Sentences
+from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabularies, Vocabulary
 
 WORD_FEATURES = 5
@@ -31,12 +31,16 @@ def _count_clause_edges(side: Sentences, are_punctuation: Bools) -> Ints:
     return np.array([np.bincount(opening, minlength=size), np.bincount(closing, minlength=size)])
 
 
-def measure_attachments(shards: Shards, vocabularies: Vocabularies) -> list[Floats]:
+def sample_shards(shards: Shards) -> list[Bitext]:
+    step = len(shards) // _SAMPLED_SHARDS + 1
+    return [shards.parts[number] for number in range(0, len(shards), step)]
+
+
+def measure_attachments(sample: list[Bitext], vocabularies: Vocabularies) -> list[Floats]:
     """Score each word from 1, if it attaches to the next as `the` does, to -1 for one like `'s`."""
     punctuation = list(map(_are_punctuation, vocabularies))
     edges = [np.zeros((2, len(vocabulary)), np.int64) for vocabulary in vocabularies]
-    for number in range(0, len(shards), len(shards) // _SAMPLED_SHARDS + 1):
-        shard = shards[number]
+    for shard in map(without_long_pairs, sample):
         for side, marks, total in zip((shard.first, shard.second), punctuation, edges, strict=True):
             total += _count_clause_edges(side, marks)
     return [

@@ -56,7 +56,8 @@ def train(
 ) -> Tsinghua:
     table = fertility.train(shards, vocabularies, settings, run).table
     random = np.random.default_rng(settings.seed)
-    real = sample_pairs(shards.bitext, table, random)
+    first_block = slice(0, len(next(shards.bitext.first.length_blocks())))
+    real = sample_pairs(run.executor.fetch(shards.bitext.part(first_block)), table, random)
     return Tsinghua(table, learn_weights([(pair, shuffled(pair, random)) for pair in real], run))
 
 

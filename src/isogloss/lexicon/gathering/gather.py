@@ -128,8 +128,7 @@ def _count_links(
 ) -> Evidence:
     """Count the terms and their links. `phrases` give each side's written forms by key."""
     with run.stage("Counting links", len(shards)) as stage:
-        held = run.executor.hand_out(shards)
-        totals = run.executor.sum(_LinkCounting, len(shards), stage, held, finders)
+        totals = run.executor.sum(_LinkCounting, shards, stage, finders)
         links, term_counts = run.executor.fetch(totals)
     first, second = (
         Terms(counts, list(forms.values()), list(forms), members_of(finder.keys))

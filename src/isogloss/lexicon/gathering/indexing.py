@@ -51,6 +51,12 @@ class _SideText(NamedTuple):
     raw: Sentences
     links: Links | None
 
+    def part(self, span: slice) -> "_SideText":
+        words, written, raw, links = self
+        return _SideText(
+            words.part(span), written.part(span), raw.part(span), links and links.part(span)
+        )
+
 
 def indexed_pairs(bitext: Bitext, run: Run) -> int:
     """Work out how many of the first pairs a model keeps."""
@@ -77,7 +83,7 @@ def index_text(
         second, second_text = _index_side(corpus, number, 1, links, spans, stage, run)
     if corpus.places:
         places = corpus.places[number]
-        places = places._replace(ids=places.ids.part(slice(0, pairs)))
+        places = places._replace(ids=run.executor.fetch(places.ids.part(slice(0, pairs))))
     else:
         places = Places([""], np.zeros(1, int), Sentences.of_texts([""] * pairs))
     return TextIndex((first, second), places), (first_text, second_text)
@@ -100,8 +106,8 @@ def _index_side(
     dtypes = word_dtype(len(vocabulary)), np.int16, np.uint16, np.uint8
     files = [ArrayFile(run.scratch, dtype) for dtype in dtypes]
     text = SentenceFile(run.scratch, np.uint8)
-    held = run.executor.hand_out(_SideText(words, written, raw, links))
-    for columns, lines in run.executor.map(_index_shard, spans, held, side, forms):
+    shards = map(_SideText(words, written, raw, links).part, spans)
+    for columns, lines in run.executor.map(_index_shard, shards, side, forms):
         for file, column in zip(files, columns, strict=True):
             file.append(column)
         text.append(lines)
@@ -116,14 +122,11 @@ def word_dtype(vocabulary_size: int) -> DTypeLike:
     return np.uint16 if vocabulary_size <= 1 << 16 else np.int32
 
 
-def _index_shard(
-    span: slice, text: _SideText, side: int, forms: Sentences
-) -> tuple[Sequence[Ints], Sentences]:
+def _index_shard(text: _SideText, side: int, forms: Sentences) -> tuple[Sequence[Ints], Sentences]:
     """Work out the fields of SideArrays that describe tokens, and normalise the sentences."""
-    words, raw = text.words.part(span), text.raw.part(span)
-    lines = [_normalise(raw.text(pair)) for pair in range(span.stop - span.start)]
-    written = Sentences(*map(np.array, text.written.part(span)))
-    partners = _likeliest_partners(words, text.links and text.links.part(span), side)
+    words, lines = text.words, list(map(_normalise, text.raw.texts()))
+    written = Sentences(*map(np.array, text.written))
+    partners = _likeliest_partners(words, text.links, side)
     offsets, marks = _locate_tokens(written, forms, _code_points(lines))
     return (words.tokens, partners, offsets, marks), Sentences.of_texts(lines)
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from isogloss.aligners.links import Links
 from isogloss.core.arrays import Bools, Ints, owners_of
-from isogloss.core.executor import Result
+from isogloss.core.executor import LazyList, Result
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.run import Run
 
@@ -54,14 +54,7 @@ class LinkedShards:
 
     def map(self, function: Callable[..., Result], run: Run, *shared: Any) -> Iterator[Result]:
         """Call `function(shard, *shared)` for each shard, on the run's workers."""
-        held = run.executor.hand_out(self)
-        return run.executor.map(_call_on_shard, range(len(self)), held, function, *shared)
-
-
-def _call_on_shard(
-    number: int, shards: LinkedShards, function: Callable[..., Result], *shared: Any
-) -> Result:
-    return function(shards[number], *shared)
+        return run.executor.map(function, LazyList(self.__getitem__, range(len(self))), *shared)
 
 
 class PhraseRuns(NamedTuple):

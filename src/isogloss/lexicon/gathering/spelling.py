@@ -28,27 +28,22 @@ def spell_phrases(
 ) -> list[str | None]:
     """Find each phrase's usual form in one bitext; None if punctuation usually splits it."""
     lang = corpus.bitexts[number].langs[side]
-    texts = [
-        (text.first, text.second)[side] for text in (corpus.written[number], corpus.raw[number])
-    ]
-    held = run.executor.hand_out(shards), run.executor.hand_out(texts)
+    versions = corpus.bitexts[number], corpus.written[number], corpus.raw[number]
+    texts = [(text.first, text.second)[side] for text in versions]
+    sample = [[text.part(span) for text in texts] for span in shards.spans]
     pipeline = replace(corpus.vocabularies[lang].pipeline, tokenizer=None)
-    return run.executor.apply(_vote, *held, side, finder, corpus.forms[lang], pipeline)
+    return run.executor.apply(_vote, sample, finder, corpus.forms[lang], pipeline)
 
 
 def _vote(
-    shards: LinkedShards,
-    texts: Sequence[Sentences],
-    side: int,
+    sample: Sequence[Sequence[Sentences]],
     finder: PhraseFinder,
     forms: Sequence[str],
     pipeline: TextPipeline,
 ) -> list[str | None]:
     votes: list[Counter[str | None]] = [Counter() for _ in finder.keys]
     voters = np.zeros(len(votes), int)
-    for number, span in enumerate(shards.spans):
-        sentences = shards[number].sides[side]
-        written, raw = (text.part(span) for text in texts)
+    for sentences, written, raw in sample:
         runs, phrases = finder.find(sentences)
         for run in np.flatnonzero(ranks_within(phrases, runs.starts) + voters[phrases] < _VOTERS):
             pair = int(np.searchsorted(sentences.starts, runs.starts[run], "right")) - 1

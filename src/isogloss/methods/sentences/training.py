@@ -109,7 +109,7 @@ def _fit_ngrams(spellings: sparse.csr_array, vectors: Floats) -> tuple[Floats, F
 
 
 def _counts(
-    data: LinkedCorpus, features: Features, random: np.random.Generator
+    data: LinkedCorpus, features: Features, random: np.random.Generator, run: Run
 ) -> Iterator[list[sparse.csr_array]]:
     """Count, for each language pair, both sides' pieces by word."""
     assert data.links is not None
@@ -119,7 +119,8 @@ def _counts(
             continue
         sides: list[list[sparse.csr_array]] = [[], []]
         for span in bitext.spans(_SHARD_TOKENS)[::stride]:
-            count, tokens = cut_pairs(bitext.part(span), links.part(span), random)
+            part = bitext.part(span), links.part(span)
+            count, tokens = cut_pairs(*run.executor.fetch(part), random)
             for side, lang, (owners, words) in zip(sides, bitext.langs, tokens, strict=True):
                 kept = words < features.sizes[lang]
                 cells = owners[kept], words[kept] + features.offsets[lang]
@@ -136,7 +137,7 @@ def learn_sentences(space: Space, data: LinkedCorpus, seed: int, run: Run) -> Se
         vectors = features.word_vectors()
         steps = [
             (sides, rows)
-            for sides in _counts(data, features, random)
+            for sides in _counts(data, features, random, run)
             for rows in batches(sides[0], sides[1], vectors, random)
             if len(rows) > 1
         ]

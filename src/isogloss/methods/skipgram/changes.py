@@ -13,6 +13,7 @@ from isogloss.core.jit import float32, int64, kernel
 OVERSHOOT = 1.3
 """How many times a round may repeat one correction. At 2, training diverges."""
 
+# A row's changes in one round may then add up to 2¹¹ in 32 bits.
 _UNITS = float(1 << 20)
 
 
@@ -62,31 +63,34 @@ class Sums(NamedTuple):
 
 
 class Changes:
+    """Adds up the changes to the rows of one table."""
+
     def __init__(self, row_count: int, width: int) -> None:
-        self._places = RowIndex(row_count)
+        self._index = RowIndex(row_count)
         self._changes = np.empty((row_count, width), np.int32)
         self._squares = np.empty(row_count, np.int64)
 
     def clear(self) -> None:
-        self._places.clear()
+        self._index.clear()
 
     def record(self, rows: Ints, after: Floats, before: Selection) -> None:
-        _record(self._changes, self._squares, *self._placed(rows), after, *before)
+        """Add one shard's changes: `after` minus `before`."""
+        _record(self._changes, self._squares, *self._place(rows), after, *before)
 
     def add(self, sums: Sums) -> None:
-        _add(self._changes, self._squares, *self._placed(sums.rows), sums)
+        _add(self._changes, self._squares, *self._place(sums.rows), sums)
 
     def sums(self) -> Sums:
-        count = self._places.count
+        count = self._index.count
         return Sums(
-            self._places.rows, Selection(self._changes, np.arange(count)), self._squares[:count]
+            self._index.rows, Selection(self._changes, np.arange(count)), self._squares[:count]
         )
 
-    def _placed(self, rows: Ints) -> tuple[Ints, int]:
-        """Their places, and the first place that holds nothing yet."""
-        first_new = self._places.count
-        self._places.add(rows)
-        return self._places.of_row[rows], first_new
+    def _place(self, rows: Ints) -> tuple[Ints, int]:
+        """Return the rows' places, and the first place that holds nothing yet."""
+        first_new = self._index.count
+        self._index.add(rows)
+        return self._index.of_row[rows], first_new
 
 
 @kernel
@@ -121,34 +125,30 @@ def _add(changes: Ints, squares: Ints, places: Ints, first_new: int, more: Sums)
         squares[place] += more.squares[number]
 
 
-def merge(table: Floats, sums: Sums, out: Selection) -> None:
-    """Each row plus the sum of its changes, damped by how much they repeat each other.
+def merge(table: Floats, sums: Sums) -> None:
+    """Add to each row the sum of its changes, damped by how much they repeat each other.
 
     Changes at right angles are news from different sentences, and their squared lengths add up to
     that of their sum. For n equal changes, the sum's is n times as much.
     """
-    _merge(table, sums, out, float(OVERSHOOT))
+    _merge(table, sums, float(OVERSHOOT))
 
 
 @kernel
-def _merge(table: Floats, sums: Sums, out: Selection, overshoot: float) -> None:
-    values = np.empty(table.shape[1], np.float32)
+def _merge(table: Floats, sums: Sums, overshoot: float) -> None:
     for number, row in enumerate(sums.rows):
         total, whole = sums.changes.matrix[sums.changes.places[number]], int64(0)
         for column in range(len(total)):
             whole += int64(total[column]) * int64(total[column])
         most = overshoot * sums.squares[number]
         scale = float32((most / whole if whole > most else 1) / _UNITS)
-        old, new = table[row], out.matrix[out.places[number]]
-        # In two loops, which vectorise and round alike whether or not `out` is the table.
+        values = table[row]
         for column in range(len(total)):
-            values[column] = old[column] + scale * float32(total[column])
-        for column in range(len(total)):
-            new[column] = values[column]
+            values[column] += scale * float32(total[column])
 
 
 @kernel
-def copy_rows(source: Selection, out: Selection) -> None:
+def copy_selection(source: Selection, out: Selection) -> None:
     for number, place in enumerate(source.places):
         old, new = source.matrix[place], out.matrix[out.places[number]]
         for column in range(len(old)):

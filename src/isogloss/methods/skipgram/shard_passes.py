@@ -14,17 +14,20 @@ from isogloss.corpus.encoded import Bitext
 from isogloss.methods.skipgram.contexts import Contexts, Rule
 from isogloss.methods.skipgram.noise import Batch, Masses, Noise, TokenMasses, token_masses
 from isogloss.methods.skipgram.sampling import SampledPairs, Sampler
-from isogloss.methods.skipgram.schedule import ShardPass
 from isogloss.methods.skipgram.update import Step, Tables, Update
 
 
-class Text(NamedTuple):
-    bitexts: list[Bitext]
-    links: list[Links] | None
+class TrainingShard(NamedTuple):
+    """A shard's text, with the seed and the learning rate of one pass over it."""
+
+    pairs: Bitext
+    links: Links | None
+    seed: tuple[int, ...]
+    rate: float
 
 
 class Objective(NamedTuple):
-    """How a text is to be learnt."""
+    """What a method predicts from what, and how it takes a step."""
 
     sampler: Sampler
     rule: Rule
@@ -33,55 +36,48 @@ class Objective(NamedTuple):
     shared_negatives: int
     in_rounds: bool
 
-    def contexts(
-        self, text: Text, shard_pass: ShardPass, random: np.random.Generator
-    ) -> list[Contexts]:
-        pairs = text.bitexts[shard_pass.bitext].part(shard_pass.span)
-        links = text.links[shard_pass.bitext].part(shard_pass.span) if text.links else None
+    def contexts(self, shard: TrainingShard, random: np.random.Generator) -> list[Contexts]:
+        """Subsample the shard's words, and give the others their windows."""
+        pairs = shard.pairs
         first = self.sampler.subsample(pairs.langs[0], pairs.first, random)
         second = self.sampler.subsample(pairs.langs[1], pairs.second, random)
-        return self.rule(SampledPairs(first, second, links, random))
+        return self.rule(SampledPairs(first, second, shard.links, random))
 
 
 @dataclass(frozen=True)
 class Learner:
-    text: Text
+    """An objective with its noise distributions."""
+
     objective: Objective
     noise: Noise
 
-    def batches(self, shard_pass: ShardPass) -> list[Batch]:
-        random = np.random.default_rng(shard_pass.seed)
-        contexts = self.objective.contexts(self.text, shard_pass, random)
-        return [self.noise.draw_batch(own, random) for own in contexts]
+    def draw_batches(self, shard: TrainingShard) -> list[Batch]:
+        random = np.random.default_rng(shard.seed)
+        contexts = self.objective.contexts(shard, random)
+        return [self.noise.draw_batch(texts, random) for texts in contexts]
 
-    def update(self, batches: Sequence[Batch], tables: Tables, shard_pass: ShardPass) -> Floats:
-        return self.objective.update(
-            batches, tables, self.objective.step._replace(rate=shard_pass.rate)
-        )
+    def update(self, batches: Sequence[Batch], tables: Tables, rate: float) -> Floats:
+        """Train on the batches in place, and return the kernel's tally."""
+        return self.objective.update(batches, tables, self.objective.step._replace(rate=rate))
 
 
 @dataclass(frozen=True)
 class MassCount(Summation[Masses]):
-    """The pass before training. Its result is the Learner."""
+    """The pass before training, which counts how much context each word has."""
 
-    text: Text
+    shards: Sequence[TrainingShard]
     objective: Objective
-    passes: Sequence[ShardPass]
-
-    is_exact = True
 
     def term(self, number: int) -> list[TokenMasses]:
-        shard_pass = self.passes[number]
-        contexts = self.objective.contexts(
-            self.text, shard_pass, np.random.default_rng(shard_pass.seed)
-        )
-        return [token_masses(own, self.objective.step.window) for own in contexts]
+        shard = self.shards[number]
+        contexts = self.objective.contexts(shard, np.random.default_rng(shard.seed))
+        return [token_masses(texts, self.objective.step.window) for texts in contexts]
 
     def total(self, terms: Iterator[list[TokenMasses]], count: int) -> Masses:
-        masses = Masses(self.objective.sampler.row_count)
-        for own in chain.from_iterable(terms):
-            masses.add(own)
-        return masses
+        total = Masses(self.objective.sampler.row_count)
+        for masses in chain.from_iterable(terms):
+            total.add(masses)
+        return total
 
     def merged(self, first: Masses, second: Masses) -> Masses:
         first.merge(second)
@@ -89,7 +85,5 @@ class MassCount(Summation[Masses]):
 
     def result(self, total: Masses) -> Learner:
         objective = self.objective
-        noise = Noise(
-            objective.sampler, total, objective.shared_negatives, pooled=objective.in_rounds
-        )
-        return Learner(self.text, objective, noise)
+        shared, pooled = objective.shared_negatives, objective.in_rounds
+        return Learner(objective, Noise(objective.sampler, total, shared, pooled))

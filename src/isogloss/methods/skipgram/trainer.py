@@ -2,24 +2,24 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
-from isogloss.cluster.executor import DaskExecutor
 from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import Executor, LazyList
 from isogloss.core.messages import log, option
 from isogloss.core.simd import host_gains_by_bfloat16, host_width, lanes_of
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import SkipGramSettings
-from isogloss.methods.skipgram.cluster_rounds import ClusterRounds
 from isogloss.methods.skipgram.contexts import Rule
 from isogloss.methods.skipgram.noise import Batch
-from isogloss.methods.skipgram.rounds import Rounds
+from isogloss.methods.skipgram.rounds import RowOwner
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.sampling import Sampler
 from isogloss.methods.skipgram.schedule import Schedule, ShardPass
-from isogloss.methods.skipgram.shard_passes import MassCount, Objective, Text
+from isogloss.methods.skipgram.shard_passes import MassCount, Objective, TrainingShard
 from isogloss.methods.skipgram.update import (
     LENGTH,
     MAX_STEP,
@@ -38,14 +38,15 @@ from isogloss.store.parts import Arrays
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.neighbours import row_blocks
 
+# The loss of a score of zero.
 _UNTRAINED_LOSS = math.log(2)
 _WILD_STEP = 150 * MAX_STEP
 """The widest window on a tiny vocabulary reaches a third of this at the default rate."""
 
 
-Steps = Callable[[int, int], Iterator[tuple[int, Floats]]]
+_Epoch = Callable[[int, int], Iterator[tuple[int, Floats]]]
 """Trains an epoch, but for its first so many shards. Wherever the tables may be saved, it yields
-the shards finished and their tally."""
+the number of shards just finished and their tally."""
 
 
 def skip_gram_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
@@ -53,6 +54,8 @@ def skip_gram_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Fl
 
 
 class Trainer:
+    """Holds the two tables of all languages' words, and trains them."""
+
     def __init__(
         self,
         data: LinkedCorpus,
@@ -60,7 +63,7 @@ class Trainer:
         rule: Rule,
         update: Update = skip_gram_update,
     ) -> None:
-        self._text, self._settings = Text(data.corpus.bitexts, data.links), settings
+        self._bitexts, self._links, self._settings = data.corpus.bitexts, data.links, settings
         self._schedule = Schedule(data.corpus.bitexts, settings)
         self.vocabularies = frequent_words(data.corpus.vocabularies, settings.min_count)
         sampler, lanes = Sampler(self.vocabularies, settings.sample), lanes_of(host_width())
@@ -89,14 +92,16 @@ class Trainer:
         )
         if done:
             log.info("resuming at %.0f%% of the training", 100 * done / (epochs * count))
-        with run.stage("Training", epochs * count - done) as stage:
-            steps, collect = self._way_to_train(run)
+        with (
+            run.stage("Training", epochs * count - done) as stage,
+            self._start(run.executor) as (train_epoch, collect),
+        ):
             for epoch in range(done // count, epochs):
                 tally = tally if done % count else np.zeros(TALLY_SIZE)
-                for finished, own_tally in steps(epoch, done % count):
-                    done, tally = done + finished, tally + own_tally
+                for finished, new_tally in train_epoch(epoch, done % count):
+                    done, tally = done + finished, tally + new_tally
                     if done % count == 0:
-                        _check(epoch, tally)
+                        _check_convergence(epoch, tally)
                     if checkpoint:
                         state = {"done": done, "tally": tally.tolist()}
                         checkpoint.save_if_due(state, arrays, collect)
@@ -113,32 +118,37 @@ class Trainer:
             for lang, words in self.vocabularies.items()
         )
 
-    def _way_to_train(self, run: Run) -> tuple[Steps, Callable[[], None]]:
-        """An epoch's steps, and a function that brings `tables` up to date between two of them."""
-        executor, schedule = run.executor, self._schedule
-        survey = executor.hand_out(self._text), self._objective, list(schedule.passes(0))
-        learner = executor.sum(MassCount, len(schedule), None, *survey)
+    def _cut_shard(self, shard_pass: ShardPass) -> TrainingShard:
+        _, bitext, span, seed, rate = shard_pass
+        links = self._links[bitext].part(span) if self._links else None
+        return TrainingShard(self._bitexts[bitext].part(span), links, seed, rate)
 
-        def learn_in_place(shard_pass: ShardPass) -> tuple[int, Floats]:
-            return 1, learner.update(learner.batches(shard_pass), self.tables, shard_pass)
+    @contextmanager
+    def _start(self, executor: Executor) -> Iterator[tuple[_Epoch, Callable[[], None]]]:
+        """Give a function that trains an epoch, and one that brings `tables` up to date."""
+        schedule = self._schedule
+        shards = LazyList(self._cut_shard, list(schedule.passes(0)))
+        learner = executor.sum(MassCount, shards, None, self._objective)
 
-        if not self._settings.deterministic:
-            return lambda *place: executor.map(
-                learn_in_place, schedule.passes(*place)
-            ), lambda: None
-        rounds = (
-            ClusterRounds(self.tables, learner, executor.coordinator)
-            if isinstance(executor, DaskExecutor)
-            else Rounds(self.tables, learner, executor.local)
-        )
+        def train_in_place(shard_pass: ShardPass) -> tuple[int, Floats]:
+            batches = learner.draw_batches(self._cut_shard(shard_pass))
+            return 1, learner.update(batches, self.tables, shard_pass.rate)
 
-        def steps(epoch: int, skipped: int) -> Iterator[tuple[int, Floats]]:
-            return ((len(own), rounds.train(own)) for own in schedule.rounds(epoch, skipped))
+        def train_lock_free(epoch: int, skipped: int) -> Iterator[tuple[int, Floats]]:
+            return executor.map(train_in_place, schedule.passes(epoch, skipped))
 
-        return steps, rounds.collect
+        def train_in_rounds(epoch: int, skipped: int) -> Iterator[tuple[int, Floats]]:
+            for passes in schedule.rounds(epoch, skipped):
+                yield len(passes), np.sum(team.step(list(map(self._cut_shard, passes))), axis=0)
+
+        if self._settings.deterministic:
+            with executor.team(RowOwner, self.tables, learner) as team:
+                yield train_in_rounds, team.collect
+        else:
+            yield train_lock_free, lambda: None
 
 
-def _check(epoch: int, tally: Floats) -> None:
+def _check_convergence(epoch: int, tally: Floats) -> None:
     # Clipped steps keep a diverging model finite for long, so its loss and steps are watched.
     fits = tally[MISFIT] <= _UNTRAINED_LOSS * tally[WEIGHT]
     if not (fits and tally[LENGTH] <= _WILD_STEP * tally[STEPS]):
@@ -162,5 +172,5 @@ def train_skip_gram(
 
 
 def method_of(rule: Rule) -> Callable[[LinkedCorpus, SkipGramSettings, Run], Space]:
-    """The method that trains plain skip-gram under `rule`."""
+    """Make the method that trains plain skip-gram under `rule`."""
     return lambda data, settings, run: train_skip_gram(data, settings, run, rule)
