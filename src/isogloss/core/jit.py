@@ -30,16 +30,12 @@ _OPTIONS: dict[str, Any] = {
 
 @functools.cache
 def _cache_folder(package: Path) -> str:
-    """A folder named after the package's source.
+    """Name a cache folder after the digest of the package's source.
 
     Numba watches only a kernel's own file, and would keep stale copies of those that it calls.
     """
-    digest = hashlib.sha256()
-    for source in [
-        Path(__file__),
-        Path(__file__).with_name("simd.py"),
-        *sorted(package.glob("*.py")),
-    ]:
+    digest, here = hashlib.sha256(), Path(__file__)
+    for source in (here, here.with_name("simd.py"), *sorted(package.glob("*.py"))):
         digest.update(source.read_bytes())
     root = numba.config.CACHE_DIR or platformdirs.user_cache_path("isogloss") / "kernels"
     return str(Path(root) / digest.hexdigest()[:16])
@@ -50,8 +46,8 @@ def _warn_uncached() -> None:
     log.warning("no writable cache folder, so each run compiles again; set NUMBA_CACHE_DIR")
 
 
-def _surviving_damage(compiled: Any) -> Any:
-    """A kernel whose cached code is unreadable is compiled again. Numba itself would raise."""
+def _recompile_if_damaged(compiled: Any) -> Any:
+    """Have a kernel compiled again if its cached code is unreadable, where Numba would raise."""
     # With NUMBA_DISABLE_JIT this is still the plain function.
     if cache := getattr(compiled, "_cache", None):
         load = cache.load_overload
@@ -72,7 +68,7 @@ def kernel(function: Function) -> Function:
     # Numba fixes a function's cache folder while decorating it.
     numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
     try:
-        return _surviving_damage(numba.njit(cache=True, **_OPTIONS)(function))
+        return _recompile_if_damaged(numba.njit(cache=True, **_OPTIONS)(function))
     except RuntimeError:
         _warn_uncached()
         return numba.njit(**_OPTIONS)(function)
@@ -81,7 +77,7 @@ def kernel(function: Function) -> Function:
 
 
 def leaf_kernel(function: Function) -> Function:
-    """A kernel that counts no references, so it may neither make an array nor return one."""
+    """Compile without reference counting. The kernel may neither make an array nor return one."""
     compiled = kernel(function)
     # With NUMBA_DISABLE_JIT this is still the plain function.
     getattr(compiled, "targetoptions", {})["_nrt"] = False

@@ -20,7 +20,9 @@ Lanes = tuple[int, ...]
 Value = Any
 """An LLVM value."""
 
-_FLOAT, _INDEX, _INT32 = ir.FloatType(), ir.IntType(64), ir.IntType(32)
+_FLOAT = ir.FloatType()
+_INDEX = ir.IntType(64)
+_INT32 = ir.IntType(32)
 _BFLOAT16_DOT = "llvm.x86.avx512bf16.dpbf16ps.512"
 
 
@@ -29,7 +31,7 @@ def lanes_of(width: int) -> Lanes:
 
 
 def _host_has(feature: str) -> bool:
-    """Of the CPU that Numba compiles for."""
+    """Whether the CPU that Numba compiles for has an LLVM feature."""
     features = config.CPU_FEATURES
     if features is None:
         features = binding.get_host_cpu_features().flatten()
@@ -110,7 +112,7 @@ class Emitter:
         return cgutils.alloca_once_value(self.builder, _INDEX(0))
 
     def accumulator(self) -> Value:
-        """A vector variable, zeroed here, which LLVM keeps in a register."""
+        """Make a vector variable of zeros, which LLVM keeps in a register."""
         variable = cgutils.alloca_once(self.builder, self.vector)
         self.builder.store(self.vector(None), variable)
         return variable
@@ -119,27 +121,28 @@ class Emitter:
         self.builder.store(self.multiply_add(left, right, self.builder.load(variable)), variable)
 
     def paired(self, low: Value, high: Value) -> Value:
-        """Two vectors rounded to bfloat16, with one number of each in every lane."""
+        """Round two vectors to bfloat16, and put one number of each into every lane."""
         builder = self.builder
+        rounding = self._bits(0x8000)
         low, high = (
-            builder.add(builder.bitcast(own, self._bits), self._bits(0x8000)) for own in (low, high)
+            builder.add(builder.bitcast(half, self._bits), rounding) for half in (low, high)
         )
         return builder.or_(builder.lshr(low, self._bits(16)), self._upper_halves(high))
 
     def accumulate_pairs(self, variable: Value, left: Value, right: Value) -> None:
         """Add the products of both numbers in each lane of two `paired` vectors."""
         builder = self.builder
-        operands = [builder.bitcast(own, self._bits) for own in (left, right)]
+        operands = [builder.bitcast(vector, self._bits) for vector in (left, right)]
         if self.width == 16 and _host_has("avx512bf16"):
             total = self._call(_BFLOAT16_DOT, self.vector, builder.load(variable), *operands)
             builder.store(total, variable)
             return
-        lows = [builder.shl(own, self._bits(16)) for own in operands]
+        lows = [builder.shl(bits, self._bits(16)) for bits in operands]
         for halves in (lows, map(self._upper_halves, operands)):
-            self.accumulate(variable, *(builder.bitcast(own, self.vector) for own in halves))
+            self.accumulate(variable, *(builder.bitcast(half, self.vector) for half in halves))
 
     def four_sums(self, variables: Sequence[Value]) -> Value:
-        """The totals of four accumulators, as one vector of four floats."""
+        """Total four accumulators into one vector of four floats."""
         a, b, c, d = map(self.builder.load, variables)
         return self._fold(self._add_neighbours(*map(self._add_neighbours, (a, c), (b, d))), 4)
 
