@@ -9,7 +9,7 @@ from isogloss.study.findings import Findings
 from isogloss.study.tables import make_table, winners_table
 
 TEST = plan.Test("test", "dictionary", [], None, None, {})
-PLAN = plan.Plan("", [1], [], [], [TEST], [], [], [], {("a", "test", "score"): 0.25}, "")
+PLAN = plan.Plan("", [1], [], [], [TEST], [], [], [], {("a", "test", "score"): 0.25}, "", False)
 
 
 def cell(row, right, covered=100, seed=1, test="test"):

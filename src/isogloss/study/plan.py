@@ -119,6 +119,7 @@ class Plan:
     published: dict[tuple[str, str, str], float]
     """By row, test and figure."""
     note: str
+    is_quick: bool
 
     @property
     def rows(self) -> list[Row]:

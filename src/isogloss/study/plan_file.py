@@ -90,6 +90,7 @@ def read_plan(study: StrPath | Mapping[str, Any], *, quick: bool = False) -> Pla
         claims=[read_claim(section, rows, names) for section in sections("claims")],
         published=published,
         note=top.get("note", str, ""),
+        is_quick=quick,
     )
 
 
