@@ -86,6 +86,12 @@ def test_python_takes_lists_and_learns_from_a_corpus():
     assert found.spans[0].confidence > 0.8
 
 
+def test_a_dictionary_may_be_data_and_a_corpus_s_codes_ignore_case():
+    given = {"corpus": {"EN,DE": toy_pairs(300)}, "dictionary": {"e7": "d7"}}
+    (found,) = isogloss.project(["<b>e7</b> e8"], ["d8 d7"], langs="en,de", **given)
+    assert found.text == "d8 <b>d7</b>"
+
+
 def test_a_stray_link_does_not_stretch_a_span():
     links = np.eye(6, dtype=np.float32)
     links[1, 5] = 0.6

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from typing import Any, Unpack
 
@@ -14,7 +15,8 @@ from isogloss.core.display import Results
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import option
 from isogloss.core.progress import Listener
-from isogloss.core.settings import RunSettings, StrPath
+from isogloss.core.settings import FileOrData, RunSettings, StrPath
+from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, is_memory, open_sources
 from isogloss.formats.files import InputFile
@@ -26,7 +28,7 @@ from isogloss.projection.results import Projection
 from isogloss.projection.settings import ProjectSettings
 from isogloss.projection.solving import solve_tasks, token_pairs
 from isogloss.store.atomic import writable_file
-from isogloss.text.languages import UNNAMED, language_pair, normal_code
+from isogloss.text.languages import UNNAMED, language_pair, matching_codes, normal_code
 from isogloss.text.pipeline import TextPipeline
 
 
@@ -38,7 +40,7 @@ def project(
     langs: Langs,
     corpus: CorpusLike | None = None,
     load: Aligner | StrPath | None = None,
-    dictionary: StrPath | None = None,
+    dictionary: FileOrData | None = None,
     encoder: StrPath | None = None,
     output: Output | None = None,
     progress: Listener | None = None,
@@ -65,9 +67,7 @@ def project(
     if not (pairs := token_pairs(job.tasks)):
         raise IsoglossError("no text has words and a translation")
     if load is None:
-        if any({*extra.langs} != {*pair} for extra in more):
-            raise IsoglossError(f"{option('corpus')} has other languages than {option('langs')}")
-        text: Any = [*open_sources(pairs, pair, reading), *(extra.in_order(pair) for extra in more)]
+        text: Any = [*open_sources(pairs, pair, reading), *(_of_pair(part, pair) for part in more)]
         training: Any = {name: value for name, value in options.items() if name != "min_confidence"}
         load = Aligner.train(
             text, dictionary=dictionary, encoder=encoder, progress=progress, **training
@@ -89,6 +89,12 @@ def project(
         with writing(output, job.encoding) as file:
             file.writelines(job.render(results))
     return results
+
+
+def _of_pair(source: ParallelSource, langs: tuple[str, str]) -> ParallelSource:
+    if not (codes := matching_codes(source.langs, langs)):
+        raise IsoglossError(f"{option('corpus')} has other languages than {option('langs')}")
+    return replace(source.in_order(codes), langs=langs, reopen=None)
 
 
 def _open_job(
