@@ -50,7 +50,7 @@ def test_columns_by_number_or_name(write):
 @pytest.mark.parametrize(
     ("text", "options", "message"),
     [
-        (TSV + "alone\n", {}, "line 3: no tab between"),
+        (TSV + "alone\n", {}, "line 3: no tab or"),
         ("a,b\nc,d\n", {}, r"line 1: no tab or \|\|\|"),
         (TSV + "a\tb\tc\n", {}, "line 3: 3 columns where 2 were expected; pick two with columns="),
         (TSV, {"columns": "1,3"}, "line 1: 2 columns, but column 3 is needed"),

@@ -13,7 +13,8 @@ from PIL import Image
 
 from isogloss import IsoglossError
 from isogloss.formats.files import InputFile
-from isogloss.formats.table_output import Number, Sheet, TableEdit, edit_tables, write_workbook
+from isogloss.formats.table_output import Number, Sheet, edit_tables, write_workbook
+from isogloss.formats.table_values import TableEdit
 from isogloss.formats.tables import SENTENCES, annotated_rows, read_tables
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -161,7 +162,7 @@ def test_all_that_belongs_to_a_row_stays_with_it(tmp_path, seed):
     rng, path = random.Random(seed), tmp_path / "in.xlsx"
     reviewed_workbook(path, rng)
     kept = [1, *sorted(rng.sample(range(2, LAST_ROW + 1), rng.randrange(1, LAST_ROW - 1)))]
-    output = edited(path, TableEdit(keep=kept.__contains__))
+    output = edited(path, TableEdit(deleted=set(range(1, LAST_ROW + 1)) - set(kept)))
     before = descriptions(path)
     assert list(descriptions(output).values()) == [before[row] for row in kept]
 
@@ -222,7 +223,7 @@ def workbook(tmp_path):
 
 
 def sheet_without(path, *rows, **options):
-    output = edited(path, TableEdit(keep=lambda row: row not in rows))
+    output = edited(path, TableEdit(deleted=rows))
     return openpyxl.load_workbook(output, **options).active
 
 
@@ -265,10 +266,27 @@ def test_merged_cells_and_a_columns_rule_outlive_their_first_row(workbook):
     assert (str(rule.sqref), rule.rules[0].formula) == ("A2:A5", ["B2=$B$5"])
 
 
+def test_array_formulas_sparklines_and_page_breaks_follow_their_rows(workbook):
+    def prepare(sheet):
+        sheet.write_array_formula("C2:C3", "{=LEN(A2:A3)}", None, 6)
+        sheet.write_array_formula("C5:C6", "{=LEN(A5:A6)}", None, 6)
+        sheet.add_sparkline("D3", {"range": "C2:C3"})
+        sheet.add_sparkline("D6", {"range": "C5:C6"})
+        sheet.insert_button("E5", {"caption": "Run"})
+        sheet.set_h_pagebreaks([4])
+
+    sheet = sheet_without(path := workbook(prepare), 3)
+    assert (sheet["C2"].value, sheet["C4"].value.ref) == (6, "C4:C5")
+    assert (sheet["C4"].value.text, sheet.row_breaks.brk[0].id) == ("=LEN(A4:A5)", 3)
+    with zipfile.ZipFile(path.with_stem("edited")) as parts:
+        markup = parts.read("xl/worksheets/sheet1.xml").decode()
+    assert re.findall(r"!([\w:]+)</xm:f><xm:sqref>(\w+)", markup) == [("C4:C5", "D5")]
+
+
 def test_a_table_takes_in_a_new_column_and_keeps_a_row_for_data(workbook):
     columns = [{"header": "en"}, {"header": "de"}]
     path = workbook(lambda sheet: sheet.add_table("A1:B6", {"columns": columns}))
-    output = edited(path, TableEdit(new_column={1: "reason"}, keep=lambda row: row == 1))
+    output = edited(path, TableEdit(new_column={1: "reason"}, deleted=range(2, 7)))
     table = openpyxl.load_workbook(output).active.tables["Table1"]
     assert table.ref == table.autoFilter.ref == "A1:C2"
     assert table.column_names == ["en", "de", "reason"]
@@ -301,10 +319,9 @@ def test_far_empty_cells_are_neither_read_nor_filled_in(tmp_path):
     book.active.append(["c", "d"])
     book.active["A1048576"].number_format = book.active["XFD2"].number_format = "@"
     book.save(path := tmp_path / "in.xlsx")
-    asked = []
-    edit = TableEdit(new_column={2: "e"}, keep=lambda row: asked.append(row) or row == 2)
+    edit = TableEdit(new_column={2: "e"}, deleted={1})
     (table,) = read_tables(edited(path, edit, "Sheet"))
-    assert (list(table.rows), asked) == ([(1, ["c", "d", "e"])], [1, 2])
+    assert list(table.rows) == [(1, ["c", "d", "e"])]
 
 
 def test_a_full_disk_gives_one_line_and_leaves_the_old_file(tmp_path):
@@ -346,7 +363,7 @@ def test_csv_keeps_its_dialect_and_the_bytes_of_other_rows(tmp_path, seed):
         cells={(numbers[2], 1): rows[2][1]},
         new_rows=[added],
         new_column=dict.fromkeys(numbers, "why"),
-        keep=lambda number: number != numbers[gone],
+        deleted={numbers[gone]},
     )
     edit_tables(InputFile(path, named), {"": edit}, path)
     del rows[gone]
@@ -372,13 +389,13 @@ def test_a_cell_of_several_lines_in_tsv_is_one_cell(write):
     path = write("a.tsv", 'a\t"two\nlines"\tx\n"open\tb\nc\tclosed"\n')
     rows = [(1, ["a", "two\nlines", "x"]), (3, ['"open', "b"]), (4, ["c", 'closed"'])]
     assert list(read_tables(path)[0].rows) == rows
-    output = edited(path, TableEdit(cells={(1, 2): "y"}, keep=lambda row: row != 3), "")
+    output = edited(path, TableEdit(cells={(1, 2): "y"}, deleted={3}), "")
     assert output.read_text() == 'a\t"two\nlines"\ty\nc\tclosed"\n'
 
 
 def test_sentences_in_csv_are_copied_as_they_are(write):
     path = write("a.csv", "- Yes.,- Ja.\nNo.,Nein.\n")
-    output = edited(path, TableEdit(keep=lambda row: row == 1), "", layout=SENTENCES)
+    output = edited(path, TableEdit(deleted={2}), "", kind=SENTENCES)
     assert output.read_text() == "- Yes.,- Ja.\n"
 
 

@@ -51,3 +51,12 @@ def test_a_dictionary_of_the_first_release_is_a_glossary(ending):
         ("river", "唱歌"),
         ("green tea", "綠茶"),
     ]
+
+
+@pytest.mark.parametrize("name", ["reviewed.tbx", "reviewed-basic.tbx"])
+def test_only_what_a_reviewer_approved_stays_marked_as_preferred(tmp_path, name):
+    path = Path(shutil.copy(REVIEWED / name, tmp_path))
+    isogloss.glossary(MEMORY[:300], langs="en,de", output=path, threads=1)
+    statuses = {e.term: e.status for e in isogloss.Glossary.load(path, langs="en,de") if e.status}
+    assert statuses == {"slide": "approved", "line": "rejected"}
+    assert path.read_text("utf-8").count("preferredTerm") == 2

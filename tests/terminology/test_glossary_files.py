@@ -77,6 +77,10 @@ FORBIDDING_TABLES = [
     "en,de,status\nslide,Folie,preferred\nslide,Dia,deprecated\n",
     "en,de,Term status\nslide,Folie,\nslide,Dia,Do not use!\nslide,Bild,Rejected.\n",
     "en,de,status,status\nslide,Folie,,\nslide,Dia,forbidden,approved\n",
+    "Term [en],Term [de],Status [de]\nslide,Folie,\nslide,Dia,Not allowed\n",
+    "en,de,en_status,de_status\nslide,Folie,,\nslide,Dia,approved,forbidden\n",
+    "en,de,Review status\nslide,Folie,\nslide,Dia,forbidden\n",
+    "de,en,German forbidden\nFolie,slide,Dia\n",
     "en,de,forbidden,forbidden\nslide,Folie,Dia,Lichtbild\n",
     "en,de,forbidden,avoid (de)\nslide,Folie,Lichtbild,Dia\n",
     "en,de,forbidden\nslide,Folie,FALSE\nslide,Dia,TRUE\n",
@@ -219,3 +223,77 @@ def test_a_table_with_as_many_columns_as_a_sheet_can_have(write):
     header = ["en", "de", *["Owner"] * 8000, *(f"field {number}" for number in range(8000))]
     (entry,) = load(write("g.csv", ",".join(header) + "\nslide,Folie" + ",me" * 16000))
     assert len(entry.extra) == 16000
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["de,en,status\nDia,slide,forbidden\n", "German,English,Forbidden\nFolie,slide,Dia\n"],
+)
+def test_a_verdict_that_could_be_of_either_language_is_refused(write, table):
+    with pytest.raises(IsoglossError, match=r"line 1: .* call it '\w+ in en' or '\w+ in de'"):
+        load(write("g.csv", table))
+    assert load(write("g.csv", table), "de,en")[0].targets[-1].status == "deprecated"
+
+
+def test_a_verdict_on_the_whole_entry_holds_in_either_order(write):
+    table = "de,en,status,forbidden,status in de\nZeile,line,rejected,no,\nDia,slide,,,forbidden\n"
+    line, slide = load(write("g.csv", table))
+    assert (line.is_rejected, slide.targets[0].status) == (True, "deprecated")
+
+
+def test_saving_keeps_the_form_of_a_table_with_no_header(write):
+    text = "# Glossary in tab-separated format\nslide\tFolie\tA page\n"
+    glossary = load(path := write("g.tsv", text))
+    glossary.insert(0, GlossaryEntry((Term("lid"),), (Term("Deckel"),)))
+    glossary.save(path)
+    assert path.read_text() == text + "lid\tDeckel\n"
+
+
+def test_a_glossary_that_was_loaded_backwards_is_not_rebuilt(extracted, tmp_path):
+    extracted.save(path := tmp_path / "g.csv")
+    with pytest.raises(IsoglossError, match="load it as en,de"):
+        load(path, "de,en").save(path)
+
+
+FOREIGN_TERM = (
+    '<termGrp xmlns:x="urn:x" x:by="Ann"><term id="t1">Folie</term>'
+    '<termNote type="grammaticalGender">feminine</termNote></termGrp><!-- seen -->'
+)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"status": "approved"},
+        {"note": "Ask sales"},
+        {"note": ""},
+        {"targets": (Term("Seite"),)},
+        {"targets": (Term("Dia"), Term("Folie", "deprecated"))},
+        {"example": ("A slide.", "Eine Folie.")},
+        {"extra": {"grammaticalGender in de": "neuter", "fr": "diapo", "Owner": "Sales"}},
+    ],
+)
+def test_changing_an_entry_keeps_its_foreign_xml(write, changes):
+    text = termbase(FOREIGN_TERM, concept="<?tool x?><note>Old</note>").replace("tig>", "ntig>")
+    glossary = load(path := write("g.tbx", text))
+    glossary[0] = replace(glossary[0], **changes)
+    glossary.save(path)
+    assert load(path) == glossary
+    for markup in ("<?tool x?>", 'x:by="Ann"', '<term id="t1">', "<!-- seen -->"):
+        assert markup in path.read_text()
+
+
+@pytest.mark.parametrize("changes", [{"status": "rejected"}, {"targets": (Term("Dia"),)}])
+def test_a_change_that_the_foreign_xml_would_overrule_is_refused(write, changes):
+    text = termbase('<term>Dia</term><termNote type="forbidden">true</termNote>')
+    glossary = load(path := write("g.tbx", text))
+    glossary[0] = replace(glossary[0], **{"status": "", **changes})
+    with pytest.raises(IsoglossError, match="cannot change the entry 'slide'"):
+        glossary.save(path)
+    assert path.read_text() == text
+
+
+def test_a_dictionary_with_no_entry_is_not_written_as_tbx(model, tmp_path):
+    with pytest.raises(IsoglossError, match="a TBX file needs one"):
+        isogloss.dictionary(model, terms=["slide"], inconsistent=True, output=tmp_path / "d.tbx")
+    assert not (tmp_path / "d.tbx").exists()

@@ -299,6 +299,20 @@ def test_another_program_s_glossary_is_not_replaced(cli, model, write, tmp_path)
     assert "from de to en" in cli("glossary", model, "--from", "de", "-o", new, status=2).stderr
 
 
+def test_another_program_s_workbook_keeps_its_form_as_the_new_output(space, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Term [en]", "Term [de]", "Owner"])
+    book.active.append(["slide", "Dia", "Sales"])
+    book.active["B2"].comment = Comment("Agreed", "Ann")
+    book.save(theirs := tmp_path / "theirs.xlsx")
+    for _ in range(2):
+        isogloss.glossary(space, reviewed=theirs, output=(output := tmp_path / "g.xlsx"))
+        book = openpyxl.load_workbook(output)
+        assert book.sheetnames == ["Sheet", "Do not translate", "Offered"]
+        assert (book.active["A1"].value, book.active["B2"].comment.text) == ("Term [en]", "Agreed")
+        assert [e.translation for e in load(output) if e.term == "slide"] == ["Dia"]
+
+
 def test_a_heading_that_looks_like_a_formula_stays_text(space, write, tmp_path):
     isogloss.glossary(space, output=(path := tmp_path / "g.csv"))
     path.write_text(path.read_text("utf-8").replace(",id\n", ",id,=2+2\n"), "utf-8")

@@ -7,7 +7,8 @@ from isogloss.core.messages import listed, log, option
 from isogloss.corpus.pairs import BLANK, HEADER, NOTE_PREFIX, Origin, Row, Segment
 from isogloss.formats.files import InputFile
 from isogloss.formats.output import Output
-from isogloss.formats.table_output import TableEdit, edit_tables
+from isogloss.formats.table_output import edit_tables
+from isogloss.formats.table_values import TableEdit
 from isogloss.formats.tables import (
     SENTENCES,
     HeadedTable,
@@ -28,7 +29,7 @@ def table_pairs(file: InputFile, langs: tuple[str, str], columns: str | None) ->
 
     Of a workbook, all sheets are read whose headers name the languages, or else one.
     """
-    tables = read_tables(file, langs, layout=SENTENCES)
+    tables = read_tables(file, langs, kind=SENTENCES)
     chosen = tables_of_pairs(tables, langs, columns)
     names = [found.table.name for found in chosen]
     if others := [t.name for t in tables if t.name not in names and not t.is_hidden and t.head()]:
@@ -77,7 +78,8 @@ def _pairs(file: InputFile, found: HeadedTable, columns: str | None, prefix: str
             cells = cells + [""] * (needed - len(cells))
         elif width and len(cells) > width and not all(map(_is_ignorable, cells[width:])):
             cause = f"{len(cells)} columns where {width} were expected"
-            raise line_error(table.place, number, f"{cause}; pick two with {option('columns')}")
+            advice = f"pick two with {option('columns', ...)}"
+            raise line_error(table.place, number, f"{cause}; {advice}")
         if is_sheet or keys:
             key = "\t".join(cell_at(cells, column).strip() for column in keys).strip()
             origin = Origin(table.place, f"{prefix}{number}", "", key=key)
@@ -113,7 +115,7 @@ def copy_rows(
     Both functions take a row's place, from 1, among those that `table_pairs` yields.
     """
     edits, place = {}, 0
-    for found in tables_of_pairs(read_tables(file, langs, layout=SENTENCES), langs, columns):
+    for found in tables_of_pairs(read_tables(file, langs, kind=SENTENCES), langs, columns):
         unwanted, column = set(), {}
         for number, cells in _all_rows(found.table):
             place += 1
@@ -123,9 +125,5 @@ def copy_rows(
                 column[number] = heading
             elif notes and any(cells) and number > found.header_number and (note := notes(place)):
                 column[number] = note
-        edits[found.table.name] = TableEdit(new_column=column, keep=_is_outside(unwanted))
-    edit_tables(file, edits, output, langs, layout=SENTENCES)
-
-
-def _is_outside(numbers: set[int]) -> Callable[[int], bool]:
-    return lambda number: number not in numbers
+        edits[found.table.name] = TableEdit(new_column=column, deleted=unwanted)
+    edit_tables(file, edits, output, langs, kind=SENTENCES)

@@ -61,7 +61,8 @@ def convert_memory(
         causes = "; ".join(describe_losses(losses)) or "there are no units"
         raise IsoglossError(f"nothing is left to write to {output}: {causes}")
     if output_format in ("tmx", "xliff"):
-        losses["units with control characters, which were replaced"] += _count_unsafe(written)
+        for text in (as_string([*unit.source, *unit.target]) for unit in written):
+            losses["units with control characters, which were replaced"] += xml_safe(text) != text
     writer = memory_format(ending) if output_format else memory_tables
     writer.write_units(written, codes, output, losses)
     return len(written), describe_losses(losses)
@@ -99,7 +100,7 @@ def _choose_codes(
         codes = unit.codes[::-1] if unit.is_reversed else unit.codes
         first, second = (_more_exact(code, lang) for code, lang in zip(codes, langs, strict=True))
         return first, second
-    first, second = unit.codes
+    first, second = (code or "" for code in unit.codes)
     is_catalogue = isinstance(source, InputFile) and source.ending in CATALOGUES
     if is_catalogue and not first and second and second.lower() != _GETTEXT_SOURCE:
         advice = f"if it is not, give {option('langs', ...)}"
@@ -125,8 +126,3 @@ def _why_unwritable(unit: Unit, output_format: str | None) -> str:
     if output_format == "tmx" and unit.state.lower().startswith("rejected"):
         return "rejected units"
     return ""
-
-
-def _count_unsafe(units: Sequence[Unit]) -> int:
-    texts = (as_string([*unit.source, *unit.target]) for unit in units)
-    return sum(xml_safe(text) != text for text in texts)

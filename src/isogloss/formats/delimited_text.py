@@ -42,7 +42,7 @@ _COMMENT_AMONG_WORDS = re.compile(r"\s*#(?!\w+\s#\w+$)")
 _COMMENT_AMONG_TERMS = re.compile(r"#+\s[^\t]*\t*$")
 
 
-class Layout(enum.Enum):
+class TableKind(enum.Enum):
     """What a table holds, which decides how much of a text file is syntax."""
 
     SENTENCES = enum.auto()
@@ -57,18 +57,18 @@ class _Dialect(NamedTuple):
     delimiter: str | None
     """None for spaces."""
     is_csv: bool
-    layout: Layout
+    kind: TableKind
     is_spaced: bool = False
     """Whether it was typed with spaces after its commas, or with several tabs to line it up."""
 
 
 def text_rows(
-    file: InputFile, lines: Iterable[str], layout: Layout, langs: tuple[str, ...] = ()
+    file: InputFile, lines: Iterable[str], kind: TableKind, langs: tuple[str, ...] = ()
 ) -> Iterator[NumberedRow]:
     """Split a file's lines into rows. A comment and Excel's line `sep=;` give empty rows."""
     lines = iter(lines)
     head = list(islice(lines, _LINES_SAMPLED))
-    dialect, suspects = _dialect_of(file, head, layout), Sightings()
+    dialect, suspects = _dialect_of(file, head, kind), Sightings()
     rows = _split_rows(file, chain(head, lines), dialect, suspects)
     if file.ending != ".csv" and not dialect.is_csv:
         yield from rows
@@ -84,26 +84,26 @@ def text_rows(
         )
 
 
-def _dialect_of(file: InputFile, head: list[str], layout: Layout) -> _Dialect:
+def _dialect_of(file: InputFile, head: list[str], kind: TableKind) -> _Dialect:
     is_csv = file.ending == ".csv"
-    if head and (is_csv or layout == Layout.WORDS) and (hint := _EXCEL_HINT.fullmatch(head[0])):
-        return _Dialect(hint[1], True, layout, is_spaced=True)
-    lines = [line for line in head if line.strip() and not _is_comment(line, layout, is_csv)]
+    if head and (is_csv or kind == TableKind.WORDS) and (hint := _EXCEL_HINT.fullmatch(head[0])):
+        return _Dialect(hint[1], True, kind, is_spaced=True)
+    lines = [line for line in head if line.strip() and not _is_comment(line, kind, is_csv)]
     bare = _QUOTED.sub('"', "\n".join(lines)).split("\n")
-    if layout == Layout.WORDS:
+    if kind == TableKind.WORDS:
         # A comma or semicolon in only a few lines belongs to the words.
         mark = _steadiest(lines, ("\t", "|||"), 0.5) or _steadiest(bare, ";,", 0.5)
         if not (is_csv and mark in (";", ",")):
             widths = {line.count("\t") for line in lines}
             is_saved = len(widths) == 1 and all(lines[0].split("\t"))
-            return _Dialect(mark, False, layout, is_spaced=not is_saved)
+            return _Dialect(mark, False, kind, is_spaced=not is_saved)
     elif is_csv:
         mark = _steadiest(bare, "\t;,") or ","
     else:
-        return _Dialect(_steadiest(lines, ("\t", "|||")) or "\t", False, layout)
+        return _Dialect(_steadiest(lines, ("\t", "|||")) or "\t", False, kind)
     spaced = [line for line in bare if f"{mark} " in line]
     is_spaced = 2 * len(spaced) > len(bare) or any(f'{mark} "' in line for line in spaced)
-    return _Dialect(mark, True, layout, is_spaced)
+    return _Dialect(mark, True, kind, is_spaced)
 
 
 def _steadiest(lines: Sequence[str], marks: Sequence[str], share: float = 0) -> str | None:
@@ -116,24 +116,24 @@ def _steadiest(lines: Sequence[str], marks: Sequence[str], share: float = 0) -> 
     return max(usable, key=lambda mark: max(counts[mark].values()), default=None)
 
 
-def _is_comment(line: str, layout: Layout, is_csv: bool) -> bool:
-    if layout == Layout.WORDS:
+def _is_comment(line: str, kind: TableKind, is_csv: bool) -> bool:
+    if kind == TableKind.WORDS:
         return bool(_COMMENT_AMONG_WORDS.match(line))
     has_cells = is_csv and re.search(r"[;,][^\s;,]", line)
-    return layout == Layout.TERMS and not has_cells and bool(_COMMENT_AMONG_TERMS.match(line))
+    return kind == TableKind.TERMS and not has_cells and bool(_COMMENT_AMONG_TERMS.match(line))
 
 
 def _split_rows(
     file: InputFile, lines: Iterable[str], dialect: _Dialect, suspects: Sightings
 ) -> Iterator[NumberedRow]:
     """Split lines into rows. Note in `suspects` where a stray quote may have joined several."""
-    delimiter, is_csv, layout, _ = dialect
+    delimiter, is_csv, kind, _ = dialect
     csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     if is_csv:
         return _csv_rows(file, lines, dialect, suspects)
-    if layout == Layout.SENTENCES:
+    if kind == TableKind.SENTENCES:
         return enumerate((line.split(delimiter) for line in lines), 1)
-    if layout == Layout.TERMS:
+    if kind == TableKind.TERMS:
         return _term_rows(lines, delimiter)
     return enumerate((_split_words(line, dialect) for line in lines), 1)
 
@@ -162,6 +162,10 @@ def _split_words(line: str, dialect: _Dialect) -> list[str]:
     return split_at_spaces(line) if " " in line.strip() else line.split()
 
 
+def quoted(cell: str) -> str:
+    return '"{}"'.format(cell.replace('"', '""'))
+
+
 def unquoted(cell: str) -> str:
     """Remove the quotes that a spreadsheet puts round a cell of TSV."""
     is_quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
@@ -173,7 +177,7 @@ def _csv_rows(
 ) -> Iterator[NumberedRow]:
     delimiter, has_comments, number = (
         dialect.delimiter or ",",
-        dialect.layout != Layout.SENTENCES,
+        dialect.kind != TableKind.SENTENCES,
         1,
     )
     row_lines: list[str] = []
@@ -181,7 +185,7 @@ def _csv_rows(
     def feed() -> Iterator[str]:
         for line in lines:
             is_aside = (number == 1 and _EXCEL_HINT.fullmatch(line)) or (
-                has_comments and not row_lines and _is_comment(line, dialect.layout, True)
+                has_comments and not row_lines and _is_comment(line, dialect.kind, True)
             )
             row_lines.append(line)
             yield "\n" if is_aside else line.replace("\r", " ") + "\n"
@@ -229,12 +233,12 @@ def write_tsv(file: TextIO, rows: Iterable[Sequence[TableValue]], output: Output
 
 
 def edit_text(
-    file: InputFile, edit: TableEdit, output: Output, layout: Layout, langs: tuple[str, ...]
+    file: InputFile, edit: TableEdit, output: Output, kind: TableKind, langs: tuple[str, ...]
 ) -> None:
     """Copy a table with changes. The cells that are not set stay as they were written."""
     encoding = _exact_encoding(file)
     head = list(islice(_raw_lines(file, encoding), _LINES_SAMPLED))
-    editor = _RowEditor(_dialect_of(file, list(map(_bare, head)), layout), head, langs)
+    editor = _RowEditor(_dialect_of(file, list(map(_bare, head)), kind), head, langs)
     changes: defaultdict[int, dict[int, TableValue]] = defaultdict(dict)
     for (number, column), value in edit.cells.items():
         changes[number][column] = value
@@ -250,7 +254,7 @@ def edit_text(
                 stream.write(_BYTE_ORDER_MARK)
             last = "\n"
             for number, text in _raw_rows(file, encoding, editor.dialect):
-                if not edit.keep or edit.keep(number):
+                if number not in edit.deleted:
                     stream.write(last := editor.changed(text, changes.get(number, {})))
             if edit.new_rows and last and not last.endswith("\n"):
                 stream.write(editor.newline)
@@ -312,7 +316,7 @@ class _RowEditor:
     def changed(self, text: str, values: Mapping[int, TableValue]) -> str:
         """Return a row's text with new values in some columns."""
         # People open a table of terms in a spreadsheet, which saves text without its apostrophe.
-        is_guarded = self.dialect.is_csv and self.dialect.layout == Layout.TERMS
+        is_guarded = self.dialect.is_csv and self.dialect.kind == TableKind.TERMS
         if not (values or is_guarded):
             return text
         body = _bare(text)
@@ -339,5 +343,5 @@ class _RowEditor:
             needs_quotes = self._quotes_all or bool(has_syntax)
         else:
             text = _BREAKS_A_ROW.sub(" ", text).replace(self._delimiter, " ")
-            needs_quotes = self.dialect.layout == Layout.TERMS and unquoted(text) != text
-        return '"{}"'.format(text.replace('"', '""')) if needs_quotes else text
+            needs_quotes = self.dialect.kind == TableKind.TERMS and unquoted(text) != text
+        return quoted(text) if needs_quotes else text

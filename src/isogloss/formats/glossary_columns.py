@@ -7,6 +7,7 @@ from itertools import compress, count
 
 from isogloss.formats.glossary_entries import (
     ADMITTED,
+    APPROVED,
     COUNT,
     DEPRECATED,
     LIST_FIELDS,
@@ -27,18 +28,8 @@ from isogloss.formats.glossary_entries import (
     truth_of,
     with_verdict,
 )
-from isogloss.formats.table_output import (
-    Number,
-    Sheet,
-    TableValue,
-)
-from isogloss.formats.tables import (
-    NumberedRow,
-    cell_at,
-    header_columns,
-    named_columns,
-    number_in,
-)
+from isogloss.formats.table_output import Number, Sheet, TableValue
+from isogloss.formats.tables import NumberedRow, cell_at, header_columns, named_columns, number_in
 from isogloss.text.languages import names_language
 
 _PER_LANGUAGE = (*LIST_FIELDS.values(), "variants", "example")
@@ -48,16 +39,20 @@ _ALIASES = {
     **dict.fromkeys(("forbidden", "donotuse", "avoid", "notrecommended"), "deprecated"),
     **dict.fromkeys(("forbiddenterms", "forbiddentranslations", "verboten"), "deprecated"),
     **dict.fromkeys(("termstatus", "usagestatus", "administrativestatus"), "status"),
+    **dict.fromkeys(("reviewstatus", "approvalstatus", "entrystatus"), "status"),
     **dict.fromkeys(("notes", "comment", "comments"), "note"),
     "entryid": "id",
 }
-_WITH_LANGUAGE = re.compile(r"(.+?)(?: in | ?\(|[ _])([^\s()]+)\)?", re.IGNORECASE)
+_WITH_LANGUAGE = (
+    re.compile(r"(?i)(?P<kind>.+?)(?: in | ?[(\[]|[ _])(?P<language>[^\s()\[\]]+)[)\]]?"),
+    re.compile(r"(?P<language>[^\s_]+)[ _](?P<kind>.+)"),
+)
 _LONGEST_NAME = 80
 """A cell that is longer than this is text, and names none of our columns."""
 _GLOSSARY_ONLY = frozenset(("synonyms", "deprecated", "occurrences", "term", "sourceterm"))
 """Columns that a table of sentences does not have."""
 _OWN_COLUMNS = 16
-_FLAG_STATUSES = {DEPRECATED: "forbidden", REJECTED: REJECTED, "approved": "approved"}
+_FLAG_STATUSES = {DEPRECATED: "forbidden", REJECTED: REJECTED, APPROVED: APPROVED}
 """The kinds of column that may hold TRUE and FALSE, each with the status that TRUE gives."""
 
 
@@ -117,16 +112,25 @@ def _kind_of(name: str) -> str:
     return _ALIASES.get(squeezed(name), squeezed(name))
 
 
-def _split_name(name: str) -> tuple[str, str]:
-    """Split `forbidden (de)` or `synonyms in de` into its kind and what may be a language."""
-    found = _WITH_LANGUAGE.fullmatch(name) if len(name) <= _LONGEST_NAME else None
-    return (_kind_of(found[1]), found[2]) if found else ("", "")
+def _split_name(name: str) -> list[tuple[str, str]]:
+    """List the ways to read `forbidden (de)` or `German status` as a kind and a language."""
+    matches = (form.fullmatch(name) for form in _WITH_LANGUAGE if len(name) <= _LONGEST_NAME)
+    return [(_kind_of(found["kind"]), found["language"]) for found in matches if found]
+
+
+def plain_header(cells: list[str]) -> list[str]:
+    """Strip a header's names, and shorten one such as `Term [de]` to its language."""
+    names = list(map(str.strip, cells))
+    for column, name in enumerate(names):
+        for kind, language in _split_name(name):
+            if kind == "term" and language_named(language):
+                names[column] = language
+    return names
 
 
 def has_glossary_columns(cells: list[str]) -> bool:
-    kinds = {
-        kind for cell in cells for kind in (_kind_of(cell[:_LONGEST_NAME]), _split_name(cell)[0])
-    }
+    kinds = {_kind_of(cell[:_LONGEST_NAME]) for cell in cells}
+    kinds.update(kind for cell in cells for kind, _ in _split_name(cell)[:1])
     return is_printed_row(cells) or not kinds.isdisjoint(_GLOSSARY_ONLY)
 
 
@@ -137,14 +141,14 @@ def is_printed_row(cells: list[str]) -> bool:
 
 def header_languages(cells: list[str]) -> list[str]:
     """Return the languages that a header names. Ours shows any code by `synonyms in CODE`."""
-    names = set(cells)
-    codes = (cell if f"synonyms in {cell}" in names else language_named(cell) for cell in cells)
+    names = dict.fromkeys(plain_header(cells))
+    codes = (name if f"synonyms in {name}" in names else language_named(name) for name in names)
     return list(dict.fromkeys(filter(None, codes)))
 
 
 def main_columns(cells: list[str], langs: tuple[str, str]) -> tuple[int, int] | None:
     """Find the first column of each language, if these cells are a glossary's header."""
-    names = [cell.strip().lower() for cell in cells]
+    names = [name.lower() for name in plain_header(cells)]
     first_places = {name: column for column, name in reversed(list(enumerate(names)))}
     firsts = [name if first_places[name] == column else "" for column, name in enumerate(names)]
     return header_columns(firsts, langs) or named_columns("term,translation", firsts)
@@ -159,6 +163,13 @@ def implied_header(rows: list[NumberedRow], langs: tuple[str, str]) -> list[str]
     # `dictionary` has a confidence in the third column, and OmegaT a comment.
     are_numbers = all(number_in(cell) is not None for _, cells in rows for cell in cells[2:3])
     return [*langs, "confidence" if are_numbers else "note"]
+
+
+def _judges_terms(kind: str, values: list[str]) -> bool:
+    """Tell whether a column allows or forbids terms of one language, rather than whole entries."""
+    if kind == "status":
+        return not {ADMITTED, DEPRECATED}.isdisjoint(map(meaning_of_status, values))
+    return kind in ("synonyms", DEPRECATED) and any(truth_of(v) is not False for v in values)
 
 
 class GlossaryColumns:
@@ -191,6 +202,8 @@ class GlossaryColumns:
         """For each column of flags, the status that a true one stands for."""
         self.fields: dict[int, str] = {}
         """The name by which `cells_of` knows each column."""
+        self.unassigned: list[str] = []
+        """The columns that allow or forbid terms, and do not say in which language."""
         self._name_fields(header, values)
 
     def _name_fields(self, header: list[str], values: dict[int, list[str]]) -> None:
@@ -222,7 +235,7 @@ class GlossaryColumns:
     def _column_named(self, language: str) -> int | None:
         if language in self._first_columns:
             return self._first_columns[language]
-        alike = (lang for lang in self.langs if language and names_language(language, lang))
+        alike = (lang for lang in self.langs if names_language(language, lang))
         return self._first_columns.get(next(alike, ""))
 
     def _classify(self, column: int, name: str, group: int | None, values: list[str]) -> str:
@@ -232,14 +245,15 @@ class GlossaryColumns:
         """
         if lang := self._languages.get(column):
             return lang if column == self._first_columns[lang] else f"synonyms in {lang}"
-        kind, language = _split_name(name)
-        named = self._column_named(language)
-        kind = _kind_of(name) if named is None else kind
+        readings = ((kind, self._column_named(language)) for kind, language in _split_name(name))
+        kind, named = next((r for r in readings if r[1] is not None), (_kind_of(name), None))
         subject = next(other for other in (named, group, self._main[1]) if other is not None)
         lang, is_of_translation = self._languages[subject], subject == self._main[1]
         are_flags = bool(values) and all(truth_of(value) is not None for value in values)
         if kind in _FLAG_STATUSES and are_flags and name != f"{kind} in {lang}":
             self._flags[column] = _FLAG_STATUSES[kind]
+        if named is None and group is None and _judges_terms(kind, values):
+            self.unassigned.append(name)
         if kind == "status" or column in self._flags:
             self._subjects[column] = subject
             return "status" if is_of_translation else f"status in {lang}"

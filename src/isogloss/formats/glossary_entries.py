@@ -16,6 +16,8 @@ ADMITTED = "admitted"
 DEPRECATED = "deprecated"
 REJECTED = "rejected"
 RIVAL = "rival"
+APPROVED = "approved"
+"""The status of an entry whose translation is marked as preferred."""
 
 LIST_FIELDS = {
     ADMITTED: "synonyms",
@@ -34,8 +36,8 @@ change. `r` marks the copy of an entry that was reviewed in another file."""
 # The values of TBX and of translation tools, and what reviewers type. The strictest come first.
 _STATUS_WORDS = {
     DEPRECATED: "deprecated, forbidden, superseded, obsolete, not recommended, do not use, "
-    "don't use, avoid, banned, prohibited, non-term, verboten, veraltet, interdit, prohibido, "
-    "запрещено, 禁用, 禁止",
+    "don't use, not allowed, disallowed, avoid, banned, prohibited, non-term, verboten, veraltet, "
+    "interdit, prohibido, запрещено, 禁用, 禁止",
     REJECTED: "rejected, reject, declined, wrong, incorrect, no, abgelehnt, rejeté, rechazado, "
     "отклонено, 拒绝, 拒絕",
     ADMITTED: "admitted, allowed, permitted, synonym, erlaubt, zugelassen, admis, admitido",

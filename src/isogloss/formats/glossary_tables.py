@@ -10,7 +10,7 @@ from typing import cast
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import listed, log, option
 from isogloss.core.settings import StrPath
-from isogloss.formats.delimited_text import unquoted
+from isogloss.formats.delimited_text import quoted, unquoted
 from isogloss.formats.files import InputFile
 from isogloss.formats.glossary_columns import (
     GlossaryColumns,
@@ -20,39 +20,35 @@ from isogloss.formats.glossary_columns import (
     implied_header,
     is_printed_row,
     main_columns,
+    plain_header,
     sheet_of,
 )
-from isogloss.formats.glossary_entries import (
-    TERM_KEY,
-    EntryList,
-    GlossaryFile,
-    turned_round,
-)
+from isogloss.formats.glossary_entries import TERM_KEY, EntryList, GlossaryFile, turned_round
 from isogloss.formats.output import Output
 from isogloss.formats.paths import is_url
 from isogloss.formats.table_output import (
     Sheet,
-    TableEdit,
     TableValue,
     edit_tables,
     write_table,
     write_workbook,
 )
+from isogloss.formats.table_values import TableEdit
 from isogloss.formats.tables import (
     TITLE_ROWS,
     HeadedTable,
     NumberedRow,
     TableData,
     annotated_rows,
-    filled_rows,
     find_header,
     find_tables,
     header_columns,
     named_columns,
     read_tables,
+    rows_with_text,
 )
-from isogloss.formats.tbx import is_tbx
-from isogloss.text.languages import UNNAMED, is_code, normal_code
+from isogloss.formats.tbx.file import is_tbx
+from isogloss.text.languages import UNNAMED, is_code, names_language, normal_code
 
 _TERMS_SHEET = "Glossary"
 _NAMES_SHEET = "Do not translate"
@@ -88,7 +84,7 @@ def _top_rows(file: InputFile) -> Iterator[list[str]]:
 
 
 def _stripped(rows: Iterable[NumberedRow]) -> list[NumberedRow]:
-    return [(number, [cell.strip() for cell in cells]) for number, cells in filled_rows(rows)]
+    return [(number, [cell.strip() for cell in cells]) for number, cells in rows_with_text(rows)]
 
 
 class _GlossarySheet:
@@ -100,21 +96,30 @@ class _GlossarySheet:
         if found.columns is None and found.table.name != _NAMES_SHEET:
             _check_lacks_header(found, langs)
         rows, main = _stripped(found.rows), found.columns or (0, 1)
-        header = [cell.strip() for cell in found.header] or implied_header(rows, langs)
+        header = plain_header(found.header) or implied_header(rows, langs)
         self.is_editable = bool(found.header) or any(is_printed_row(cells) for _, cells in rows)
+        source, target = (header[column] for column in main)
+        is_reversed = main[0] > main[1] and f"rivals in {target}" not in header
         # In our own columns, the statuses are of the translation that the table was made for.
-        is_backward = f"rivals in {header[main[0]]}" in header and main[0] > main[1]
-        if is_backward:
+        self._is_backward = is_reversed and f"rivals in {source}" in header
+        if self._is_backward:
             main, langs, self.is_editable = (main[1], main[0]), (langs[1], langs[0]), False
         self._columns = GlossaryColumns(header, main, rows, langs)
         self.row_numbers = [number for number, _ in rows]
         self.entries = [self._columns.read_entry(cells) for _, cells in rows]
-        if is_backward:
+        if self._is_backward:
             self.entries = list(map(turned_round, self.entries))
+        elif is_reversed and names_language(source, langs[0]) and self._columns.unassigned:
+            name = self._columns.unassigned[0]
+            choices = " or ".join(f"'{name} in {lang}'" for lang in langs)
+            cause = f"{target} is first, so {name!r} may be of either language; call it {choices}"
+            raise line_error(found.table.place, found.header_number, cause)
 
     def edit_for(self, changes: EntryList) -> TableEdit:
         """Describe the changes by the cells that differ, so that all other cells stay."""
         langs, free_columns = self._columns.langs, count(self._columns.width)
+        if self._is_backward:
+            raise IsoglossError("to change this glossary, load it as {},{}".format(*langs))
         columns: defaultdict[str, list[int]] = defaultdict(list)
         for column, name in sorted(self._columns.fields.items()):
             columns[name].append(column)
@@ -146,7 +151,7 @@ class _GlossarySheet:
         ]
         width = max((max(row, default=0) + 1 for row in added), default=0)
         rows = [[row.get(column, "") for column in range(width)] for row in added]
-        return TableEdit(cells=cells, new_rows=rows, keep=lambda number: number not in removed)
+        return TableEdit(cells=cells, new_rows=rows, deleted=removed)
 
 
 def _check_lacks_header(found: HeadedTable, langs: tuple[str, str]) -> None:
@@ -181,9 +186,7 @@ class NewTable(GlossaryFile):
 
 def _guard_quotes(value: TableValue) -> TableValue:
     """Quote a cell of TSV that stands in quotes, since reading takes one pair off."""
-    if isinstance(value, str) and unquoted(value) != value:
-        return '"{}"'.format(value.replace('"', '""'))
-    return value
+    return quoted(value) if isinstance(value, str) and unquoted(value) != value else value
 
 
 def _sheet_of_keys(keys: Iterable[str]) -> Sheet:
@@ -226,7 +229,7 @@ class TableFile(GlossaryFile):
 
     @functools.cached_property
     def _annotated(self) -> dict[str, set[int]]:
-        return annotated_rows(self._file) if self.format == "xlsx" else {}
+        return annotated_rows(self._file)
 
     def unread(self) -> dict[str, int]:
         parts = self.terms, self.names
@@ -256,8 +259,7 @@ class TableFile(GlossaryFile):
 def _edit_of_keys(rows: list[NumberedRow], keys: list[str]) -> TableEdit:
     wanted, present = set(keys), {cells[0] for _, cells in rows}
     stale = {number for number, cells in rows if cells[0] not in wanted}
-    added = [[key] for key in keys if key not in present]
-    return TableEdit(new_rows=added, keep=lambda number: number not in stale)
+    return TableEdit(new_rows=[[key] for key in keys if key not in present], deleted=stale)
 
 
 def languages_of_table(file: InputFile) -> tuple[str, str]:

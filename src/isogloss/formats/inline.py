@@ -12,7 +12,7 @@ from lxml import etree
 from isogloss.formats import xml_tree
 from isogloss.formats.output import Output
 from isogloss.formats.units import InlineTag, Losses, TaggedText, tags_in, words_of
-from isogloss.formats.xml_units import attribute, count_unread, local_name
+from isogloss.formats.xml_units import attribute, bare_name, count_unread
 from isogloss.text.markup import code_as_text
 
 # The content of these is the original document's code, not text.
@@ -57,7 +57,7 @@ class _TextReader:
     def read_content(self, parent: Element) -> None:
         self.parts.append(parent.text or "")
         for child in parent:
-            self._read_element(child, local_name(child.tag))
+            self._read_element(child, bare_name(child.tag))
             self.parts.append(child.tail or "")
 
     def _read_element(self, element: Element, name: str) -> None:

@@ -44,11 +44,11 @@ def read_units(
     """Yield a unit for each row below the header. Without `langs`, the header must name two."""
     if isinstance(source, InputFile) and source.ending not in _ENDINGS:
         raise IsoglossError(f"cannot convert {source}: give TMX, XLIFF, PO, TBX, XLSX, CSV or TSV")
-    sheets = tables.read_tables(source, langs or (), layout=tables.SENTENCES)
+    sheets = tables.read_tables(source, langs or (), kind=tables.SENTENCES)
     langs = langs or _languages_in_header(sheets)
     chosen = tables.tables_of_pairs(sheets, langs, columns)
     losses["other sheets"] += sum(bool(sheet.head()) for sheet in sheets) - len(chosen)
-    annotated = tables.annotated_rows(source) if isinstance(source, InputFile) else {}
+    annotated = tables.annotated_rows(source)
     for found in chosen:
         losses["the cell comments, links, formulas or colours of rows"] += sum(
             number > found.header_number for number in annotated.get(found.table.name, ())
@@ -58,8 +58,8 @@ def read_units(
         for number, cells in found.rows:
             is_short = len(cells) < 2 and not found.table.name
             if not text_columns and (is_short or any(cells[2:])):
-                cause = f"expected two columns; give a header, or pick two with {option('columns')}"
-                raise line_error(found.table.place, number, cause)
+                advice = f"give a header, or pick two with {option('columns', ...)}"
+                raise line_error(found.table.place, number, f"expected two columns; {advice}")
             unit = Unit(place=f"row {number}", codes=langs)
             _read_row(found, number, cells, text_columns or (0, 1), unit)
             yield unit

@@ -40,13 +40,13 @@ def writing(
         yield file
 
 
-def checked_format(output: Output, formats: Sequence[str]) -> str:
-    """Return an output's format, or refuse the output. Without an ending, the format is TSV."""
+def checked_format(output: Output, formats: Sequence[str], named: str | None = None) -> str:
+    """Return the format that was `named`, or else the output's, or TSV. Refuse a bad output."""
     if isinstance(output, str | os.PathLike):
         writable_file(output)
-    form = ending_of(output) or "tsv"
-    if form not in formats:
+    form = named or ending_of(output) or "tsv"
+    if not named and form not in formats:
         raise IsoglossError(f"cannot write {output}: end its name with .{', .'.join(formats)}")
-    if form == "xlsx" and not str(output).lower().endswith(form):
-        raise IsoglossError(f"cannot write {output}: a workbook is compressed already")
+    if form == "xlsx" and not str(output).lower().endswith(".xlsx"):
+        raise IsoglossError("a workbook needs an output file whose name ends with .xlsx")
     return form

@@ -5,21 +5,13 @@ from itertools import chain
 from typing import cast
 
 from isogloss.core.settings import StrPath
-from isogloss.formats.delimited_text import Layout, edit_text, write_csv, write_tsv
+from isogloss.formats.delimited_text import TableKind, edit_text, write_csv, write_tsv
 from isogloss.formats.files import InputFile
 from isogloss.formats.output import Output, ending_of, writing
-from isogloss.formats.table_values import Number, Sheet, TableEdit, TableValue
-
-__all__ = [
-    "TABLES",
-    "Number",
-    "Sheet",
-    "TableEdit",
-    "TableValue",
-    "edit_tables",
-    "write_table",
-    "write_workbook",
-]
+from isogloss.formats.table_values import Number as Number
+from isogloss.formats.table_values import Sheet as Sheet
+from isogloss.formats.table_values import TableEdit
+from isogloss.formats.table_values import TableValue as TableValue
 
 TABLES = "xlsx", "csv", "tsv"
 
@@ -62,14 +54,14 @@ def edit_tables(
     langs: tuple[str, ...] = (),
     *,
     new_sheets: Mapping[str, Sheet] | None = None,
-    layout: Layout = Layout.TERMS,
+    kind: TableKind = TableKind.TERMS,
 ) -> None:
     """Copy `file` to `output`, which may be the same file, with an edit to each named table.
 
     Only a workbook takes `new_sheets`. What cannot be kept is refused, and no file is changed.
     """
     if file.ending != ".xlsx":
-        edit_text(file, edits.get("", TableEdit()), output, layout, langs)
+        edit_text(file, edits.get("", TableEdit()), output, kind, langs)
         return
     from isogloss.formats.documents.whole_files import format_errors
     from isogloss.formats.xlsx.editing import edit_sheets

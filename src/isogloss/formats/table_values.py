@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -56,8 +56,8 @@ class TableEdit:
     new_rows: Sequence[Sequence[TableValue]] = ()
     new_column: Mapping[int, TableValue] = field(default_factory=dict)
     """The value for each row, in a column after the last."""
-    keep: Callable[[int], bool] | None = None
-    """Tells whether a row stays."""
+    deleted: Container[int] = ()
+    """The rows to leave out."""
 
 
 @functools.cache

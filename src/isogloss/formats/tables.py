@@ -11,14 +11,14 @@ from typing import Any, NamedTuple
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import log, option
 from isogloss.core.settings import StrPath
-from isogloss.formats.delimited_text import Layout, text_rows
+from isogloss.formats.delimited_text import TableKind, text_rows
 from isogloss.formats.files import InputFile
 from isogloss.formats.table_values import NumberedRow as NumberedRow
 from isogloss.text.languages import UNNAMED, names_language
 
-SENTENCES = Layout.SENTENCES
-TERMS = Layout.TERMS
-WORDS = Layout.WORDS
+SENTENCES = TableKind.SENTENCES
+TERMS = TableKind.TERMS
+WORDS = TableKind.WORDS
 
 SPREADSHEETS = ".xlsx", ".xls", ".ods", ".numbers"
 """Of these, only the first is read."""
@@ -50,7 +50,7 @@ class Table:
         """Return the first rows that have text, and leave them to be read."""
         head = list(islice(self.rows, _HEAD_ROWS))
         self.rows = chain(head, self.rows)
-        return list(filled_rows(head))
+        return list(rows_with_text(head))
 
 
 class HeadedTable(NamedTuple):
@@ -64,7 +64,7 @@ class HeadedTable(NamedTuple):
     @property
     def rows(self) -> Iterator[NumberedRow]:
         """The rows below the header that have text."""
-        return (row for row in filled_rows(self.table.rows) if row[0] > self.header_number)
+        return (row for row in rows_with_text(self.table.rows) if row[0] > self.header_number)
 
     def log_skipped_rows(self) -> None:
         if count := sum(number <= self.header_number for number, _ in self.table.head()):
@@ -77,7 +77,7 @@ def table_source(source: TableSource, encoding: str | None = None) -> InputFile 
 
 
 def read_tables(
-    source: TableSource, langs: tuple[str, ...] = (), *, layout: Layout = TERMS
+    source: TableSource, langs: tuple[str, ...] = (), *, kind: TableKind = TERMS
 ) -> list[Table]:
     """Read all sheets of a workbook, hidden ones too, or the one table of any other source."""
     source = table_source(source)
@@ -87,14 +87,14 @@ def read_tables(
         return _sheets(source)
     if source.ending in SPREADSHEETS:
         raise IsoglossError(f"cannot read {source}: save it as XLSX, or as CSV in UTF-8")
-    return [text_table(source, source.lines(), layout, langs)]
+    return [text_table(source, source.lines(), kind, langs)]
 
 
 def text_table(
-    file: InputFile, lines: Iterable[str], layout: Layout, langs: tuple[str, ...] = ()
+    file: InputFile, lines: Iterable[str], kind: TableKind, langs: tuple[str, ...] = ()
 ) -> Table:
     """Make a table of a file's lines, for a reader that had to look at them first."""
-    return Table("", str(file), text_rows(file, lines, layout, langs))
+    return Table("", str(file), text_rows(file, lines, kind, langs))
 
 
 def _sheets(file: InputFile) -> list[Table]:
@@ -116,10 +116,10 @@ def _sheets(file: InputFile) -> list[Table]:
     ]
 
 
-def annotated_rows(file: InputFile) -> dict[str, set[int]]:
+def annotated_rows(file: InputFile | TableData) -> dict[str, set[int]]:
     """Find each sheet's rows on which a person left more than plain values. Text has none."""
-    if file.ending != ".xlsx":
-        return {"": set()}
+    if not isinstance(file, InputFile) or file.ending != ".xlsx":
+        return {}
     from isogloss.formats.documents.whole_files import format_errors
     from isogloss.formats.xlsx import annotations
     from isogloss.formats.xlsx.package import Package
@@ -173,7 +173,7 @@ def _cell_text(value: Any) -> str:
     return "" if is_missing or type(value).__name__ in ("NAType", "NaTType") else str(value)
 
 
-def filled_rows(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
+def rows_with_text(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
     return (row for row in rows if "".join(row[1]).strip())
 
 
@@ -287,7 +287,7 @@ def named_cells(source: TableSource, wanted: Mapping[str, Sequence[str]]) -> Ite
         ]
         return [columns[0] for columns in found] if all(found) else None
 
-    table, header, top, columns = find_table(read_tables(source, layout=SENTENCES), find_columns)
+    table, header, top, columns = find_table(read_tables(source, kind=SENTENCES), find_columns)
     if columns is None:
         names = " and ".join(" or ".join(map(repr, choices)) for choices in wanted.values())
         advice = f"name yours with {' and '.join(wanted)}"

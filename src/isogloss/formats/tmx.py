@@ -26,7 +26,7 @@ from isogloss.formats.units import (
     with_numbered_tags,
 )
 from isogloss.formats.xml_tree import add_child
-from isogloss.formats.xml_units import XmlUnit, count_unread, local_name
+from isogloss.formats.xml_units import XmlUnit, bare_name, count_unread
 from isogloss.text.languages import UNNAMED, normal_code
 from isogloss.text.word_sets import word_set
 
@@ -131,7 +131,7 @@ def _read_details(element: Element, prefix: str, unit: Unit, losses: Losses) -> 
     """Read the attributes, properties and notes of a unit or of one of its variants."""
     for name, value in element.items():
         if name not in ("tuid", _XML_LANG, "lang"):
-            unit.add_property(prefix + local_name(name), value)
+            unit.add_property(prefix + bare_name(name), value)
     for child in element:
         if child.tag == "prop":
             unit.add_property(prefix + child.get("type", "").removeprefix("x-"), child.text)

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Literal, NamedTuple
@@ -111,7 +111,7 @@ class Unit:
         return replace(self, source=self.target, target=self.source, properties=properties)
 
 
-def describe_losses(losses: Losses) -> list[str]:
+def describe_losses(losses: Mapping[str, int]) -> list[str]:
     return [f"{what}: {number:,}" for what, number in losses.items() if number]
 
 

@@ -30,7 +30,7 @@ from isogloss.formats.units import (
     with_numbered_tags,
 )
 from isogloss.formats.xml_tree import add_child
-from isogloss.formats.xml_units import XmlUnit, attribute, count_unread, local_name
+from isogloss.formats.xml_units import XmlUnit, attribute, bare_name, count_unread
 from isogloss.text.word_sets import word_set
 
 DOCUMENT = "source-document"
@@ -119,8 +119,8 @@ def _read_details(parsed: XmlUnit, unit: Unit, losses: Losses) -> None:
     if (document := _inherited(parsed, "original")) != _UNNAMED_DOCUMENT:
         unit.add_property(DOCUMENT, document)
     for name, value in parsed.element.items():
-        if local_name(name) not in _READ_ATTRIBUTES:
-            unit.add_property(local_name(name), value)
+        if bare_name(name) not in _READ_ATTRIBUTES:
+            unit.add_property(bare_name(name), value)
     for child in parsed.element:
         if child.tag in ("note", "notes"):
             for note in child.iter("note"):

@@ -3,6 +3,7 @@
 import codecs
 import re
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -12,7 +13,7 @@ from isogloss.formats.documents.whole_files import MAX_MARKUP_BYTES, content_of
 from isogloss.formats.files import InputFile
 from isogloss.formats.output import Output, writing
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _INDENT = "  "
@@ -63,7 +64,7 @@ def read_xml(file: InputFile) -> XmlDocument:
     try:
         text = content.decode(encoding)
     except (UnicodeError, LookupError):
-        advice = f"name its encoding with {option('encoding')}"
+        advice = f"name its encoding with {option(file.encoding_option, ...)}"
         raise IsoglossError(f"{file} is not valid {encoding}; {advice}") from None
     return parse_xml(text, file, encoding)
 

@@ -111,13 +111,14 @@ def _locate(root: Element, text: str) -> Iterator[tuple[Element, ElementSpan]]:
             return
 
 
-def local_name(name: str) -> str:
+def bare_name(name: str) -> str:
+    """Take the namespace off the name of an element or an attribute."""
     return name.rpartition("}")[2]
 
 
 def attribute(element: Element, name: str) -> str | None:
     """Return an attribute's value, in whatever namespace it is."""
-    return next((value for key, value in element.items() if local_name(key) == name), None)
+    return next((value for key, value in element.items() if bare_name(key) == name), None)
 
 
 def escape(text: str) -> str:
@@ -174,8 +175,8 @@ class _UnitParser:
     def _start_outside(self, tag: str, attributes: dict[str, str]) -> None:
         root, units, containers = self._dialect
         if not self._ancestors:
-            if local_name(tag) != root:
-                raise IsoglossError(f"{self._file} begins with <{local_name(tag)}>, not <{root}>")
+            if bare_name(tag) != root:
+                raise IsoglossError(f"{self._file} begins with <{bare_name(tag)}>, not <{root}>")
             self._namespace = tag.removesuffix(root)
         name = tag.removeprefix(self._namespace)
         if name in units:
@@ -312,4 +313,4 @@ def survey_and_stream(
 def count_unread(elements: Iterable[Element], known: Collection[str], losses: Losses) -> None:
     for element in elements:
         if element.tag not in known:
-            losses[f"<{local_name(element.tag)}> elements"] += 1
+            losses[f"<{bare_name(element.tag)}> elements"] += 1

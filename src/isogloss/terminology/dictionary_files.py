@@ -1,25 +1,17 @@
 """Writes a dictionary as TSV for programs, as CSV or XLSX, or as TBX for translation tools."""
 
-import os
 from collections.abc import Iterator
 
-from isogloss.core.errors import IsoglossError
-from isogloss.formats.output import Output, ending_of
-from isogloss.formats.table_output import Number, Sheet, TableValue, write_table
-from isogloss.lexicon.settings import EXAMPLES_PER_ENTRY, TABLE_FORMATS, DictionarySettings
+from isogloss.formats.output import Output, checked_format, ending_of
+from isogloss.formats.table_output import TABLES, Number, Sheet, TableValue, write_table
+from isogloss.lexicon.settings import EXAMPLES_PER_ENTRY, DictionarySettings
 from isogloss.lexicon.translation import Entries, Translation
-from isogloss.store.atomic import writable_file
 
 
 def dictionary_format(output: Output, named: str | None) -> str:
     """Return the format that was named, or the output's, or else TSV. Refuse a bad output early."""
-    if isinstance(output, str | os.PathLike):
-        writable_file(output)
-    form = named or ending_of(output)
-    is_workbook = str(output).lower().endswith(".xlsx")
-    if form in ("xls", "ods") or (form == "xlsx" and not is_workbook):
-        raise IsoglossError("a workbook needs an output file whose name ends with .xlsx")
-    return form if form in TABLE_FORMATS else "tsv"
+    is_text = ending_of(output) not in (*TABLES, "tbx", "xls", "ods")
+    return checked_format(output, (*TABLES, "tbx"), named or ("tsv" if is_text else None))
 
 
 def write_dictionary(
@@ -90,7 +82,7 @@ def _write_tbx(
     """Write a concept for each translation, since their senses may differ."""
     # Imported here, so that printing a dictionary loads no XML library.
     from isogloss.formats.glossary_entries import GlossaryEntry, Term
-    from isogloss.formats.tbx import TbxFile
+    from isogloss.formats.tbx.file import TbxFile
 
     file = TbxFile.new(form, langs)
     for number, (term, answer) in enumerate(pairs, 1):

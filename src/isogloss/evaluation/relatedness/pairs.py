@@ -29,7 +29,7 @@ class RatedPair(NamedTuple):
 
 def read_pairs(source: TableSource) -> dict[str, RatedPair]:
     """Read the pairs under their ids, or else under their places from 0."""
-    found = find_table(read_tables(source, layout=WORDS), width=3)
+    found = find_table(read_tables(source, kind=WORDS), width=3)
     name, rows = found.table.place, word_rows(found)
     rated = (at for at, (_, cells) in enumerate(rows[:TITLE_ROWS]) if _rating_column(cells, 2))
     if top := next(rated, 0):

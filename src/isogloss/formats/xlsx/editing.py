@@ -22,7 +22,7 @@ def edit_sheets(package: Package, edits: Mapping[str, TableEdit]) -> None:
     for title, edit in edits.items():
         editor = _SheetEditor(package, sheets[title], reader)
         editor.set_cells(edit)
-        if edit.keep and (deleted := [n for n in range(1, editor.height + 1) if not edit.keep(n)]):
+        if deleted := [row for row in range(1, editor.height + 1) if row in edit.deleted]:
             row_maps[title] = RowMap(deleted)
     if row_maps:
         delete_rows(package, row_maps)

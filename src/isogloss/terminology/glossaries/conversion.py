@@ -8,12 +8,11 @@ from isogloss.formats.files import InputFile
 from isogloss.formats.glossary_entries import (
     LIST_SEPARATOR,
     REJECTED,
-    GlossaryEntry,
     key_of_term,
     meaning_of_status,
 )
 from isogloss.formats.output import Output, ending_of
-from isogloss.formats.tbx import is_exported
+from isogloss.formats.tbx.writing import is_exported
 from isogloss.formats.units import describe_losses
 from isogloss.terminology.glossaries.files import (
     ENDINGS,
@@ -85,10 +84,6 @@ def _losses_in(form: str, glossary: LoadedGlossary) -> Counter[str]:
         )
         losses["counts of source terms"] += any(term.count for term in entry.sources)
         if form == "tsv":
-            losses["line breaks and tabs"] += _has_breaks(entry)
+            texts = "".join((entry.note, *entry.example, *entry.extra.values()))
+            losses["line breaks and tabs"] += "\n" in texts or "\t" in texts
     return losses
-
-
-def _has_breaks(entry: GlossaryEntry) -> bool:
-    texts = (entry.note, *entry.example, *entry.extra.values())
-    return any("\n" in text or "\t" in text for text in texts)

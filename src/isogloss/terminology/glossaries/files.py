@@ -25,9 +25,9 @@ from isogloss.formats.glossary_tables import NewTable, TableFile, languages_of_t
 from isogloss.formats.output import Output, checked_format, ending_of
 from isogloss.formats.paths import is_url
 from isogloss.formats.table_output import TABLES
-from isogloss.formats.tbx import TbxFile
+from isogloss.formats.tbx.file import TbxFile
 from isogloss.lexicon.settings import GlossarySettings
-from isogloss.store.atomic import editing, file_digest, writable_file
+from isogloss.store.atomic import editing, file_digest
 from isogloss.store.guard import file_id, unguarded
 from isogloss.text.languages import matching_codes
 
@@ -39,7 +39,7 @@ GlossaryLike = (
 """A file, entries, rows as a table has them, each term's translations, or a DataFrame."""
 
 
-class Origin(NamedTuple):
+class FileVersion(NamedTuple):
     """The file that a glossary came from, which may hold more than its entries."""
 
     path: Path
@@ -47,7 +47,7 @@ class Origin(NamedTuple):
     digest: str
 
     @classmethod
-    def of(cls, name: Output, encoding: str | None) -> "Origin | None":
+    def of(cls, name: Output, encoding: str | None) -> "FileVersion | None":
         if not isinstance(name, str | os.PathLike) or is_url(str(name)) or not Path(name).is_file():
             return None
         return cls(Path(name).absolute(), encoding, file_digest(Path(name)))
@@ -62,7 +62,7 @@ class LoadedGlossary(list[GlossaryEntry]):
         langs: tuple[str, str],
         names: Iterable[GlossaryEntry] = (),
         offered: Iterable[str] = (),
-        origin: Origin | None = None,
+        origin: FileVersion | None = None,
     ) -> None:
         super().__init__(entries)
         self.langs = langs
@@ -73,13 +73,7 @@ class LoadedGlossary(list[GlossaryEntry]):
 
 def output_format(output: Output, named: str | None) -> str:
     """Return the format that was named, or else that of the output. Refuse a bad output early."""
-    if not GlossarySettings(format=named).format:
-        return checked_format(output, ENDINGS)
-    if named == "xlsx" and (ending_of(output) != named or not checked_format(output, ENDINGS)):
-        raise IsoglossError("a workbook needs an output file whose name ends with .xlsx")
-    if isinstance(output, str | os.PathLike):
-        writable_file(output)
-    return str(named)
+    return checked_format(output, ENDINGS, GlossarySettings(format=named).format)
 
 
 def new_glossary(form: str, langs: tuple[str, str]) -> GlossaryFile:
@@ -99,10 +93,14 @@ def read_glossary(file: InputFile, langs: tuple[str, str] | None) -> GlossaryFil
 
 def can_rewrite(glossary: GlossaryFile, output: Output, named_format: str | None) -> bool:
     """Tell whether a file that was read can be changed in place, and then written to `output`."""
-    form = named_format or ending_of(output) or "tsv"
+    is_path = isinstance(output, str | os.PathLike)
+    return is_path and glossary.is_editable and _has_format(glossary, output, named_format)
+
+
+def _has_format(glossary: GlossaryFile, output: Output, named: str | None) -> bool:
+    form = named or ending_of(output) or "tsv"
     # The ending .tbx stands for both forms of TBX.
-    is_same = form == glossary.format or (not named_format and glossary.format == f"{form}-basic")
-    return is_same and glossary.is_editable and isinstance(output, str | os.PathLike)
+    return form == glossary.format or (not named and glossary.format == f"{form}-basic")
 
 
 def open_given(given: GlossaryLike, langs: tuple[str, str], encoding: str | None) -> GlossaryFile:
@@ -160,7 +158,7 @@ def _without_unjudged(entry: GlossaryEntry) -> GlossaryEntry:
 
 def load_glossary(path: StrPath, langs: tuple[str, str], encoding: str | None) -> LoadedGlossary:
     source = InputFile(path, encoding)
-    origin, file = Origin.of(path, encoding), read_glossary(source, langs)
+    origin, file = FileVersion.of(path, encoding), read_glossary(source, langs)
     return LoadedGlossary(file.terms.entries, langs, file.names.entries, file.offered, origin)
 
 
@@ -182,29 +180,23 @@ def save_glossary(glossary: LoadedGlossary, output: Output, named_format: str | 
         return
     with editing(output), unguarded():
         is_same_file = origin.path.exists() and file_id(origin.path) == file_id(output)
-        if Origin.of(origin.path, origin.encoding) != origin:
-            if is_same_file:
-                raise IsoglossError(
-                    f"{output} was changed since it was read, so it is left as it is"
-                )
-            file = _filled_anew(glossary, form)
-        else:
+        file = None
+        if FileVersion.of(origin.path, origin.encoding) == origin:
             file = read_glossary(InputFile(origin.path, origin.encoding), glossary.langs)
-            if can_rewrite(file, output, named_format):
-                file = _with_changes(file, glossary)
-            elif is_same_file and _holds_more(file):
-                raise IsoglossError(f"{output} would lose what it holds besides its entries")
-            else:
-                file = _filled_anew(glossary, form)
+        elif is_same_file:
+            raise IsoglossError(f"{output} was changed since it was read, so it is left as it is")
+        if file and _has_format(file, output, named_format) and (file.is_editable or is_same_file):
+            in_order = [_match(file.terms, glossary), _match(file.names, glossary.names)]
+            # Rows do not move, so a new order takes a new file, if that loses nothing.
+            if not all(in_order) and file.is_editable and not _holds_more(file):
+                file = _filled_anew(glossary, file.format)
+        elif file and is_same_file and _holds_more(file):
+            raise IsoglossError(f"{output} would lose what it holds besides its entries")
+        else:
+            file = _filled_anew(glossary, form)
         file.write(output)
     if is_same_file:
-        glossary._origin = Origin.of(output, file.encoding)
-
-
-def _with_changes(file: GlossaryFile, glossary: LoadedGlossary) -> GlossaryFile:
-    """Give a file the glossary's entries. Rows do not move, so a new order takes a new file."""
-    in_order = [_match(file.terms, glossary), _match(file.names, glossary.names)]
-    return file if all(in_order) or _holds_more(file) else _filled_anew(glossary, file.format)
+        glossary._origin = FileVersion.of(output, file.encoding)
 
 
 def _holds_more(file: GlossaryFile) -> bool:

@@ -40,9 +40,9 @@ from isogloss.store.atomic import editing, replacing_together
 from isogloss.store.guard import file_id, unguarded
 from isogloss.terminology.extraction import extract
 from isogloss.terminology.glossaries.files import (
+    FileVersion,
     GlossaryLike,
     LoadedGlossary,
-    Origin,
     can_rewrite,
     new_glossary,
     open_given,
@@ -169,7 +169,7 @@ def extract_into(
         f", {kept:,} of them as reviewed" if kept else ""
     )
     log.info("%s; names left untranslated: %s", summary, f"{len(names.entries):,}")
-    origin = None if to.output is None else Origin.of(to.output, main.encoding)
+    origin = None if to.output is None else FileVersion.of(to.output, main.encoding)
     return LoadedGlossary(terms.entries, langs, names.entries, offered, origin)
 
 
@@ -192,12 +192,13 @@ def _open_main(
     if to.reviewed is None or is_same:
         return _open_output(to.output, langs, settings.format, encoding), empty
     reviewed = open_given(to.reviewed, langs, encoding)
-    is_new = to.output is not None and not _has_content(to.output)
-    if is_new and not encoding and can_rewrite(reviewed, to.output, settings.format):
-        _mark_as_copies(reviewed)
-        return reviewed, empty
-    if to.output is not None and (losses := describe_losses(reviewed.unread())):
-        log.warning("%s: not carried over to the output: %s", to.reviewed, "; ".join(losses))
+    if to.output is not None:
+        is_new = not _has_content(to.output)
+        if is_new and not encoding and can_rewrite(reviewed, to.output, settings.format):
+            _mark_as_copies(reviewed)
+            return reviewed, empty
+        if losses := describe_losses(reviewed.unread()):
+            log.warning("%s: not carried over to the output: %s", to.reviewed, "; ".join(losses))
     return _open_output(to.output, langs, settings.format, None), reviewed
 
 
