@@ -1,78 +1,99 @@
-"""Runs the manual's commands as a reader would, on a little real text."""
+"""Runs the manual's commands as a reader would, on the demo's sentences."""
 
-import csv
-import os
+import contextlib
+import io
 import re
-import shutil
+import shlex
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from translate.storage import tmx
+from click.testing import CliRunner
 
-import isogloss
-from benchmarks.harness import ROOT, lines_of, rows_of
-from tests.toy import as_tsv
+from benchmarks.harness import ROOT
+from isogloss.cli.main import commands
+from isogloss.methods.settings import TandemSettings
 
 BLOCK = re.compile(r"```(sh|python)\n(.*?)```(?:\n```text\n(.*?)```)?", re.S)
+COMMAND = re.compile(
+    r"^(?:(?P<input>.+) \| )?isogloss (?P<arguments>.+?)"
+    r"(?: > (?P<file>\S+))?(?: \|\| (?P<on_failure>.+))?$",
+    re.M,
+)
 
 
-def _csv(path, rows):
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("text", "label"), *rows])
+def run_in_bash(code):
+    bash = "bash", "-eo", "pipefail", "-c", code
+    return subprocess.run(bash, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
-@pytest.fixture(scope="session")
-def captions(data):
-    return rows_of("parallel/en-de/multi30k.tsv")[:2500]
+def run_shell_block(code):
+    """Return a block's output and messages. isogloss runs in this process, to start only once."""
+    output, messages, position = "", "", 0
+    for command in COMMAND.finditer(code):
+        output += run_in_bash(code[position : command.start()])
+        position = command.end()
+        arguments = shlex.split(command["arguments"], comments=True)
+        piped = run_in_bash(command["input"] or "")
+        result = CliRunner().invoke(commands, arguments, input=piped, catch_exceptions=False)
+        messages += result.stderr
+        if command["file"]:
+            Path(command["file"]).write_text(result.stdout, "utf-8")
+        else:
+            output += result.stdout
+        if result.exit_code:
+            assert result.exit_code == 1 and command["on_failure"], result.stderr
+            output += run_in_bash(command["on_failure"])
+    return output + run_in_bash(code[position:]), messages
 
 
-@pytest.fixture(scope="session")
-def readers_files(captions, tmp_path_factory):
-    folder, texts = tmp_path_factory.mktemp("reader"), {"pairs.tsv": as_tsv(captions)}
-    for name, pairs in ("memory.tmx", captions[:2200]), ("new-job.tmx", captions[2200:]):
-        memory = tmx.tmxfile()
-        for english, german in pairs:
-            memory.addtranslation(english, "en-US", german, "de-DE")
-        texts[name] = bytes(memory).decode()
-    labelled = [(*pair, "water" if "water" in pair[0] else "other") for pair in captions]
-    labelled = sorted(labelled, key=lambda row: row[2] == "other")[:260]
-    for side, (lang, name) in enumerate({"en": "english.csv", "de": "german.csv"}.items()):
-        _csv(folder / name, [(row[side], row[2]) for row in labelled[side::2]])
-        lines = [pair[side] for pair in captions]
-        texts |= {f"corpus.{lang}": "\n".join(lines), f"new.{lang}": "\n".join(lines[:9])}
-        for start in (0, 300):
-            texts[f"{lang}/{start}.html"] = "".join(map("<p>{}</p>".format, lines[start:][:300]))
-    texts["test.en-de.txt"] = "\n".join(lines_of("dictionaries/en-de.0-5000.txt"))
-    for name, text in texts.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text, "utf-8")
-    isogloss.train(folder / "pairs.tsv", langs="en,de", threads=1, output=folder / "model")
-    return folder
+def run_python_block(code):
+    with contextlib.redirect_stdout(io.StringIO()) as output:
+        exec(code, {})
+    return output.getvalue(), ""
 
 
-def _gist(text):
+def gist(text):
     """Numbers, and which of the weaker matches are marked, differ from one CPU to another."""
     return set(re.sub(r"[-+]?\d[\d.,]*(e-\d+)?|\[\[|]]", "", text).splitlines())
 
 
-@pytest.fixture
-def follow(readers_files, tmp_path):
-    """Runs a page's blocks in turn, checks the output that it shows, and gives each one's own."""
-    shutil.copytree(readers_files, tmp_path, dirs_exist_ok=True)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    options = {"cwd": tmp_path, "env": os.environ | {"PATH": path}, "encoding": "utf-8"}
-    programs = {"sh": ["bash", "-eo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
+@pytest.fixture(scope="module")
+def short_training():
+    """The default method would make up to 40 passes over so little text. The pages need only 6."""
+    adapted = TandemSettings.adapted
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            TandemSettings, "adapted", staticmethod(lambda tokens: adapted(tokens) | {"epochs": 6})
+        )
+        yield
 
-    def run(page, skipping=()):
+
+@pytest.fixture(scope="module")
+def demo_run(cli, short_training, tmp_path_factory):
+    """The folder that `isogloss demo` writes, and what the command prints."""
+    folder = tmp_path_factory.mktemp("tutorial") / "isogloss-demo"
+    return folder, cli("demo", "-o", folder).stdout
+
+
+@pytest.fixture
+def with_demo_model(demo_run, tmp_path):
+    (tmp_path / "isogloss-demo").symlink_to(demo_run[0])
+
+
+@pytest.fixture
+def follow(short_training, tmp_path, monkeypatch):
+    """Runs a page's blocks in turn, checks the output that it shows, and lists their outputs."""
+    monkeypatch.chdir(tmp_path)
+    runners = {"sh": run_shell_block, "python": run_python_block}
+
+    def run_page(page, skipping=()):
         outputs = []
         for language, code, shown in BLOCK.findall((ROOT / page).read_text("utf-8")):
             if not code.startswith(skipping):
-                done = subprocess.run([*programs[language], code], capture_output=True, **options)
-                assert done.returncode == 0, done.stderr
-                assert _gist(shown) <= _gist(done.stdout + done.stderr)
-                outputs.append(done.stdout)
+                output, messages = runners[language](code)
+                assert gist(shown) <= gist(output + messages)
+                outputs.append(output)
         return outputs
 
-    return run
+    return run_page

@@ -10,24 +10,6 @@ from isogloss.cli.main import commands
 from isogloss.study.plan_file import read_plan
 
 
-def test_the_tutorial(follow, tmp_path):
-    demo, _, neighbours, _, _, python, _ = follow("docs/tutorial.md")
-    assert re.search("computer: [电電][脑腦]", demo)
-    assert "Tatoeba" in demo
-    assert re.search("朋友: friends?", demo)
-    assert "day\t" in neighbours.partition("\t")[2]
-    assert python in ("老师\n", "老師\n")
-    assert (tmp_path / "demo.html").stat().st_size
-
-
-def test_the_readme(follow, tmp_path):
-    """Its installation is tested in test_installing.py, and its demo in the tutorial."""
-    follow("README.md", skipping=("pip install", "make "))
-    entries = isogloss.Glossary.load(tmp_path / "glossary.xlsx", langs="en,de")
-    assert ("dog", "Hund") in {(own.term, own.translation) for own in entries}
-    assert len((tmp_path / "links.txt").read_text().splitlines()) > 550
-
-
 def test_the_readmes_links_lead_somewhere():
     for name in re.findall(r"\]\((?!http)([^)#]*)", (ROOT / "README.md").read_text("utf-8")):
         assert (ROOT / name).exists()
@@ -48,10 +30,11 @@ def site(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_site_has_every_command_and_public_name(site):
     page = (site / "reference/commands.html").read_text("utf-8")
-    assert [own for own in commands.commands if f'id="isogloss-{own}"' not in page] == []
+    assert [name for name in commands.commands if f'id="isogloss-{name}"' not in page] == []
     assert "--min-confidence" in page
     page = (site / "reference/api.html").read_text("utf-8")
-    assert [own for own in isogloss.__all__ if f">{own}<a" not in page] == ["__version__"]
+    assert [name for name in isogloss.__all__ if f">{name}<a" not in page] == ["__version__"]
     assert ">Space.translate<a" in page
