@@ -202,3 +202,9 @@ def test_slides_in_their_order_with_notes(tmp_path):
         ("slide 2", "cell", "Rain"),
         ("slide 2", "cell", "Spring"),
     ]
+
+
+def test_prose_in_a_typewriters_font_is_no_code(write):
+    runs = (run(text, '<w:rFonts w:ascii="Courier New"/>') for text in ("a.txt", "Go. Now."))
+    path = write("a.docx", docx("".join(map(paragraph, runs))))
+    assert marked(path) == [("code", "a.txt"), ("span", "Go. Now.")]

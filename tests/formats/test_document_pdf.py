@@ -131,3 +131,24 @@ def test_the_number_of_an_item_is_dropped_but_not_a_date(pages):
 def test_a_page_that_is_turned(pages):
     drawing = ["0 1 -1 0 900 0 cm\n", *lines(textwrap.wrap(PROSE[0], 60))]
     assert texts(pages(drawing)) == PROSE[:1]
+
+
+def test_a_table_waits_for_the_end_of_the_paragraph_that_it_cuts(pages):
+    rows, cells = textwrap.wrap(PROSE[0], 60), ["adult", "two coins", "child", "free"]
+    table = by_rows(lines(cells[::2], x=70), lines(cells[1::2], x=200))
+    path = pages(lines(rows[:2], top=100), [*table, *lines(rows[2:], top=560)])
+    assert texts(path) == [PROSE[0], *cells]
+
+
+def test_an_initial_belongs_to_its_paragraph(pages):
+    first, *rows = textwrap.wrap(PROSE[0], 60)
+    initial = lines(first[0], top=755, size=18)
+    assert texts(pages(initial + lines([first[1:]], x=61) + lines(rows, top=746))) == PROSE[:1]
+
+
+def test_arabic_as_a_browser_prints_it(browser, tmp_path):
+    text = "لا يوجد اشتراك في المكتبة لعام 2020 عن نظام Debian الحر، والسلام."
+    page = browser.new_page()
+    page.set_content(f"<p dir=rtl style='font-family: DejaVu Sans'>{text}")
+    page.pdf(path=tmp_path / "a.pdf")
+    assert texts(tmp_path / "a.pdf") == [text]

@@ -38,6 +38,7 @@ UNREADABLE = "\ufffc"
 _SPACE = "[\x00-\x20\x7f\x85\u2028\u2029]"
 _SPACES = re.compile(f"{_SPACE}{{2,}}|(?! ){_SPACE}")
 _INVISIBLE = re.compile("[\xad\ufeff\ufffe\uffff]")
+_TWO_SENTENCES = re.compile(r"\w[.!?][\"”»)]?\s+\S|[。！？].")
 _READ_DIFFERENTLY = RAISED, LOWERED, NOTE
 _MAX_REOPENED = 16
 """Old pages leave hundreds of elements open, which every later block would have to repeat."""
@@ -211,7 +212,15 @@ def block_of(runs: Iterable[TextRun], kind: str, place: str = "") -> Block:
             current.append(mark)
             builder.open(mark)
         builder.add(run.text)
-    return builder.finish(kind, place)
+    block = builder.finish(kind, place)
+    # Code is known only by its font here, which prose may have too.
+    marks = (
+        mark._replace(kind=SPAN)
+        if mark.kind == CODE and _TWO_SENTENCES.search(block.text, mark.start, mark.end)
+        else mark
+        for mark in block.marks
+    )
+    return block._replace(marks=tuple(marks))
 
 
 def _reading(kind: str, text: str, before: str) -> str:

@@ -22,7 +22,9 @@ _SYMBOL_FONT = re.compile(r"symbol$|wingdings|webdings|zapf ?dingbats|mt extra",
 # Windows gives such a font's codes again in the private use area.
 _CODE = re.compile("[!-\x9f\xa1-\xff\uf020-\uf0ff]")
 _PRIVATE_CODE = re.compile("[\uf020-\uf0ff]")
-_MONOSPACED = re.compile(r"mono\b|courier|consolas|menlo|monaco|lucida console", re.IGNORECASE)
+_MONOSPACED = re.compile(
+    r"mono(?!type)|courier|consol|menlo|monaco|(?:cm|sf)tt\d|nimbusmon", re.IGNORECASE
+)
 
 
 def as_shown(text: str, font: str) -> str:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 import regex
 
@@ -11,6 +10,10 @@ from isogloss.formats.documents.wrapping import Line, is_finished
 
 _LABEL = regex.compile(r"(\d{1,3}|[*∗†‡]{1,3})(?:[.)]? (?=\W{0,2}\p{L})|(?=\p{Lu}\p{Ll}))")
 _RAISED_LABEL = regex.compile(r"\d{1,3}|[a-z]|[*∗†‡§¶]{1,3}")
+_MAX_ASIDE_LINES = 300
+"""Each cell of a table is a line."""
+_LONGEST_CELL = 40
+"""In characters. A longer line at the margin is prose."""
 
 
 def with_notes_last(lines: Sequence[Line]) -> list[Line]:
@@ -29,7 +32,10 @@ def with_notes_last(lines: Sequence[Line]) -> list[Line]:
             label, rest = _split_label(line)
             # A number that is not raised may only be the first word of a line.
             if label and (
-                line.marks or not notes or line is column[start] or is_finished(notes[-1].text)
+                _is_raised(line)
+                or not notes
+                or line is column[start]
+                or is_finished(notes[-1].text)
             ):
                 labels[line.place].add(label)
                 notes[-1:] = [note._replace(is_last=True, is_at_foot=False) for note in notes[-1:]]
@@ -50,22 +56,34 @@ def _columns(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
 
 def _start_of_notes(column: Sequence[Line], *, is_note_open: bool) -> int:
     """Notes are in small print to the foot, below the text, and are no table."""
+    cited = {
+        line.text[mark.start : mark.end] for line in column for mark in line.marks if mark.start
+    }
     start = len(column)
     while start and column[start - 1].is_small:
         if start < len(column) and column[start - 1].height <= column[start].height:
             break
         start -= 1
-    labelled = (at for at in range(start, len(column)) if _split_label(column[at])[0])
+    # A note in large print is known by its raised number, which the text above it cites.
+    labelled = (
+        at
+        for at, line in enumerate(column)
+        if (label := _split_label(line)[0])
+        and (at >= start or (at and column[at - 1].is_last and _is_raised(line) and label in cited))
+    )
     first = next(labelled, len(column))
     is_continued = is_note_open and start < len(column) and column[start].text[0].islower()
     return (start if is_continued else first) if start else len(column)
 
 
+def _is_raised(line: Line) -> bool:
+    return bool(line.marks) and (line.marks[0].kind, line.marks[0].start) == (RAISED, 0)
+
+
 def _split_label(line: Line) -> tuple[str, Line]:
     """Return a note's number, or "", and the line without it."""
-    mark = line.marks[0] if line.marks else None
-    if mark and not mark.start and _RAISED_LABEL.fullmatch(line.text[: mark.end]):
-        label, end = line.text[: mark.end], mark.end
+    if _is_raised(line) and _RAISED_LABEL.fullmatch(label := line.text[: line.marks[0].end]):
+        end = len(label)
     elif found := _LABEL.match(line.text):
         label, end = found[1], found.end()
     else:
@@ -94,16 +112,32 @@ def _with_references(line: Line, labels: set[str]) -> Line:
     return line._replace(text=text, marks=tuple(marks)) if lost and text else line
 
 
-def _asides_postponed(lines: list[Line]) -> Iterator[Line]:
-    """Let a paragraph that crosses a column's end finish before the caption or box within it."""
-    groups = [list(group) for _, group in groupby(lines, lambda line: line.is_small)]
-    for at, group in enumerate(groups):
-        if 0 < at < len(groups) - 1 and group and group[0].is_small and groups[at - 1]:
-            before, after = groups[at - 1][-1], groups[at + 1]
-            is_cut = before.is_full and not is_finished(before.text) and after[0].text[0].islower()
-            if is_cut and (before.is_at_foot or group[-1].is_at_foot):
-                groups[at - 1][-1] = before._replace(is_at_foot=True)
-                stop = next((n for n, line in enumerate(after, 1) if line.is_last), len(after))
-                group[-1] = group[-1]._replace(is_last=True, is_at_foot=False)
-                after[stop:stop], groups[at] = group, []
-    return (line for group in groups for line in group)
+def _asides_postponed(lines: list[Line]) -> list[Line]:
+    """Let a paragraph that crosses a column's end finish before the table or caption within it."""
+    for at, line in enumerate(lines[:-1]):
+        is_cut = line.is_full and not (line.is_small or line.is_heading or is_finished(line.text))
+        if is_cut and (line.is_at_foot or lines[at + 1].is_small):
+            start = _resumption(lines, at + 1)
+            if start > at + 1 and any(other.is_at_foot for other in lines[at:start]):
+                ends = (n + 1 for n in range(start, len(lines)) if lines[n].is_last)
+                stop = next(ends, len(lines))
+                *aside, last = lines[at + 1 : start]
+                aside.append(last._replace(is_last=True, is_at_foot=False))
+                lines[at:stop] = [line._replace(is_at_foot=True), *lines[start:stop], *aside]
+    return lines
+
+
+def _resumption(lines: list[Line], start: int) -> int:
+    """Find the first line of prose from `start`, if it begins within a sentence; else `start`."""
+    is_table = False
+    for at in range(start, min(start + _MAX_ASIDE_LINES, len(lines))):
+        line = lines[at]
+        if line.is_heading or (is_table and line.place != lines[at - 1].place):
+            break
+        if line.is_small:
+            continue
+        is_prose = len(line.text) > _LONGEST_CELL or is_finished(line.text)
+        if (is_prose and (line.is_flush or not is_table)) or not (is_table or line.is_last):
+            return at if line.text[0].islower() else start
+        is_table = True
+    return start

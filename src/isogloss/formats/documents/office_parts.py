@@ -17,10 +17,9 @@ class Link(NamedTuple):
 class Part:
     """An XML file in the archive, and its links by id. The archive itself has the path ""."""
 
-    def __init__(self, archive: ZipFile, path: str = "") -> None:
-        self._archive, self.path = archive, path
-        # The names of parts ignore case.
-        self._paths = {name.lower(): name for name in archive.namelist()}
+    def __init__(self, archive: ZipFile, paths: dict[str, str], path: str = "") -> None:
+        """`paths` has the archive's members by their names in lower case, which links may use."""
+        self._archive, self._paths, self.path = archive, paths, path
         folder, name = posixpath.split(path)
         listing = self._paths.get(posixpath.join(folder, "_rels", f"{name}.rels").lower())
         self._links = {
@@ -34,17 +33,18 @@ class Part:
 
     def related(self, kind: str) -> Iterator["Part"]:
         paths = dict.fromkeys(link.path for link in self._links.values() if link.kind == kind)
-        return (Part(self._archive, path) for path in paths)
+        return (Part(self._archive, self._paths, path) for path in paths)
 
     def named_by(self, element: Element, *kinds: str) -> Iterator["Part"]:
         """Yield the parts of some kinds that an element's attributes name, and each only once."""
         for key in element.values():
             if key in self._links and self._links[key].kind in kinds:
-                yield Part(self._archive, self._links.pop(key).path)
+                yield Part(self._archive, self._paths, self._links.pop(key).path)
 
 
 def main_part(archive: ZipFile, root_name: str) -> tuple[Part, Element]:
-    for part in Part(archive).related("officeDocument"):
+    paths = {name.lower(): name for name in archive.namelist()}
+    for part in Part(archive, paths).related("officeDocument"):
         if local_name(root := part.tree()) == root_name:
             return part, root
     raise ValueError(f"it holds no {root_name}")

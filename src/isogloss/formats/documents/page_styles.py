@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import product
 
 import regex
 from selectolax.lexbor import LexborNode
@@ -51,7 +52,7 @@ _NOTE_LABEL = re.compile(rf"(?:[\[(]?(?:{_NOTE_NUMBER})[\])]?[,–\s]*+){{1,9}}+
 _NOTE_NAME = re.compile(r"noteref|footnote|endnote|fnanchor")
 
 _COMMENT_OR_AT_RULE = re.compile(
-    r"/\*.*?(?:\*/|\Z)|@media[^{]*\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}|@(?:import|charset|namespace)[^;]*;",
+    r"/\*.*?(?:\*/|\Z)|@media[^{@]*\{(?:[^{}]*+\{[^{}]*+\})*+\s*\}|@(?:import|charset|namespace)[^;@]*;",
     re.DOTALL,
 )
 _CLASS_SELECTOR = re.compile(r"\w*\.[\w-]+")
@@ -65,11 +66,12 @@ class Styles:
     """The rules of style sheets that select by one class, as word processors export them."""
 
     def __init__(self, sheets: str) -> None:
-        self._rules: defaultdict[str, str] = defaultdict(str)
+        self._rules: defaultdict[str, dict[re.Pattern[str], str]] = defaultdict(dict)
         for selectors, declarations in _rules(_COMMENT_OR_AT_RULE.sub("", sheets)):
-            for selector in map(str.strip, selectors.split(",")):
+            found = filter(None, (kind.search(declarations) for kind in (_HIDDEN, _SHIFTED)))
+            for declaration, selector in product(found, map(str.strip, selectors.split(","))):
                 if _CLASS_SELECTOR.fullmatch(selector):
-                    self._rules[selector] += declarations + ";"
+                    self._rules[selector][declaration.re] = declaration[0]
         # Such as tabs, which a script or another size of screen shows.
         self._sometimes_shown = {
             name
@@ -80,7 +82,9 @@ class Styles:
 
     def _declarations(self, tag: str, classes: list[str]) -> str:
         selectors = (f"{prefix}.{name}" for name in classes for prefix in ("", tag))
-        return "".join(self._rules.get(selector, "") for selector in selectors)
+        return "".join(
+            f";{text}" for key in selectors for text in self._rules.get(key, {}).values()
+        )
 
     def is_hidden(self, tag: str, attributes: dict[str, str]) -> bool:
         classes, style = attributes.get("class", "").split(), attributes.get("style", "")

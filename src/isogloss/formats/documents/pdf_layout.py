@@ -6,19 +6,20 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, pairwise, zip_longest
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import regex
 
 from isogloss.formats.documents.blocks import LOWERED, RAISED, TextRun, block_of
-from isogloss.formats.documents.pdf_words import OVERLAP, RIGHT_TO_LEFT, Rule, Word
+from isogloss.formats.documents.pdf_words import OVERLAP, RIGHT_TO_LEFT, PlacedWord, Rule
 from isogloss.formats.documents.wrapping import Line, is_finished
 
 _CJK = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 _MARKER = regex.compile(r"\W|\(?\w{1,2}[.)]|\w?[\d.]*\.\d+\.?")
 _ITEM_NUMBER = regex.compile(r"\(?(?:\d{1,2}|[a-z])[.)]|[—\ufffc]")
 _LEADER = regex.compile(r"(?: ?\.){5,} ?(?:\d+|[ivxl]+)?$")
+_MIRRORED_BRACKETS = regex.compile(r"\)( ?)([^()]+)\(")
 _COLUMN_LINES = 8
 """Text that goes on this far up the page is in the next column, not the next cell."""
 _SIZE_STEP = 1.12
@@ -27,6 +28,9 @@ _SMALL = 0.93
 """Of the body's size. Footnotes are smaller."""
 _LINE_GAP = 1.2
 """A step down of this many times the usual one begins another paragraph."""
+_MAX_CODE_SPACES = 30
+"""Code is lined up with a whole number of spaces."""
+_WORDS_AFTER_INITIAL = 4
 _SAME_MARGIN = 2
 """Lines that begin or end within this many points of each other are lined up."""
 
@@ -37,7 +41,7 @@ _ITEM_GAP = 0.4
 """A number that stands this far from its text is a list's."""
 _WORD_GAP = 0.15
 _SAME_LINE = 0.6
-_LEAST_SHIFT = 0.12
+_LEAST_SHIFT = 0.05
 """Of a raised or lowered word from its line."""
 _PROSE_WIDTH = 9
 """Of the narrowest columns of a newspaper."""
@@ -53,7 +57,7 @@ class Phrase:
     right: float
     baseline: float
     size: float
-    words: list[Word] = field(default_factory=list)
+    words: list[PlacedWord] = field(default_factory=list)
     ends_column: bool = False
 
     @property
@@ -64,7 +68,14 @@ class Phrase:
     def width(self) -> float:
         return self.right - self.left
 
-    def add(self, word: Word) -> None:
+    @property
+    def is_monospaced(self) -> bool:
+        return all(word.is_monospaced for word in self.words)
+
+    def overlaps(self, other: "Phrase") -> bool:
+        return other.left < self.right and other.right > self.left
+
+    def add(self, word: PlacedWord) -> None:
         # PDFium infers a space wherever the baseline moves.
         if self.words and word.space == "\n" and word.size != (last := self.words[-1]).size:
             word = word._replace(
@@ -72,7 +83,9 @@ class Phrase:
             )
         self.words.append(word)
         self.left, self.right = min(self.left, word.left), max(self.right, word.right)
-        if word.size > self.size:
+        # Raised text is smaller and short. After an initial, a whole line is smaller.
+        is_after_initial = len(self.words) == _WORDS_AFTER_INITIAL and len(self.words[0].text) == 1
+        if word.size > self.size or (is_after_initial and word.size == self.words[1].size):
             self.size, self.baseline = word.size, word.baseline
 
 
@@ -82,9 +95,10 @@ class _Body(NamedTuple):
     size: float
     spacing: float
     """From one baseline to the next, as a multiple of the size."""
+    is_monospaced: bool
 
 
-def page_phrases(words: list[Word], rules: list[Rule]) -> list[Phrase]:
+def page_phrases(words: list[PlacedWord], rules: list[Rule]) -> list[Phrase]:
     """Join a page's words. A page that reads from the right is mirrored first."""
     is_mirrored = 2 * sum(bool(RIGHT_TO_LEFT.search(word.text)) for word in words) > len(words)
     if is_mirrored:
@@ -98,7 +112,7 @@ def page_phrases(words: list[Word], rules: list[Rule]) -> list[Phrase]:
     return list(_by_columns(phrases))
 
 
-def _goes_on(phrase: Phrase, word: Word, rules: list[Rule], *, is_mirrored: bool) -> bool:
+def _goes_on(phrase: Phrase, word: PlacedWord, rules: list[Rule], *, is_mirrored: bool) -> bool:
     last = phrase.words[-1]
     size = max(phrase.size, word.size)
     if abs(word.baseline - phrase.baseline) > _SAME_LINE * size:
@@ -106,7 +120,7 @@ def _goes_on(phrase: Phrase, word: Word, rules: list[Rule], *, is_mirrored: bool
     # A cell's text may run over the rule, and under that of the next cell.
     reach = max(last.left + 1, min(last.right - 1, word.left - word.size))
     start, stop = (bisect_left(rules, (x,)) for x in (reach, word.left + 1))
-    if word.space and any(rule.bottom < word.baseline < rule.top for rule in rules[start:stop]):
+    if any(rule.bottom < word.baseline < rule.top for rule in rules[start:stop]):
         return False
     is_overprinted = last.left < word.left < last.right - OVERLAP * word.size
     if is_overprinted and word.space and word.size == last.size:
@@ -115,6 +129,10 @@ def _goes_on(phrase: Phrase, word: Word, rules: list[Rule], *, is_mirrored: bool
     widest = _CELL_GAP * phrase.size * (3 if word.space == " " else 1)
     if word.left - phrase.right < widest:
         return True
+    if word.is_monospaced and last.is_monospaced:
+        spaces = (word.left - last.right) * len(word.text) / max(word.right - word.left, 1)
+        if abs(spaces - round(spaces)) < 0.1 and spaces < _MAX_CODE_SPACES:
+            return True
     # A stretch in the other direction is entered at its far end.
     is_against = bool(RIGHT_TO_LEFT.search(word.text)) != is_mirrored and word.text[0].isalpha()
     return is_against or (len(phrase.words) == 1 and bool(_MARKER.fullmatch(last.text)))
@@ -181,9 +199,9 @@ def _is_prose(phrases: list[Phrase]) -> bool:
 
 
 def page_lines(pages: Sequence[list[Phrase]]) -> list[list[Line]]:
-    sizes: Counter[float] = Counter()
+    fonts: Counter[tuple[float, bool]] = Counter()
     for word in (word for phrase in chain.from_iterable(pages) for word in phrase.words):
-        sizes[word.size] += len(word.text)
+        fonts[word.size, word.is_monospaced] += len(word.text)
     steps = [
         step
         for page in pages
@@ -192,7 +210,8 @@ def page_lines(pages: Sequence[list[Phrase]]) -> list[list[Line]]:
         and after.left < phrase.right
         and not is_finished(phrase.words[-1].text)
     ]
-    body = _Body(sizes.most_common(1)[0][0], statistics.median_low(steps or [1.2]))
+    size, is_monospaced = max(fonts, key=fonts.__getitem__)
+    body = _Body(size, statistics.median_low(steps or [1.2]), is_monospaced)
     return [list(_lines(page, f"page {number}", body)) for number, page in enumerate(pages, 1)]
 
 
@@ -213,36 +232,48 @@ def _column_edges(page: list[Phrase]) -> dict[float, float]:
 def _lines(page: list[Phrase], place: str, body: _Body) -> Iterator[Line]:
     """Tell of each phrase whether it fills its column, ends a paragraph or is a heading."""
     edges = _column_edges(page)
-    for phrase, after in zip_longest(page, page[1:]):
-        step = (phrase.baseline - after.baseline) / phrase.size if after else math.inf
-        is_below = (
-            0.75 < step < _LINE_GAP * body.spacing
-            and after.left < phrase.right
-            and after.right > phrase.left
-        )
-        # The column's edge is known only from the lines that begin where these do.
-        edge = max(edges[phrase.left], edges[after.left if is_below else phrase.left])
-        room = edge - phrase.right - (_first_width(after) if after else 0)
+    margin = max(page, key=lambda phrase: phrase.width).left if page else 0
+    for before, phrase, after in zip([*page[:1], *page], page, [*page[1:], None], strict=False):
         block = block_of(_runs(phrase), "")
-        if not (text := _LEADER.sub("", block.text)):
+        if not (text := _LEADER.sub("", _upright_brackets(block.text))):
             continue
-        is_resized = (
-            is_below and max(phrase.size / after.size, after.size / phrase.size) > _SIZE_STEP
-        )
-        runs_on = is_below and phrase.width > 0.7 * (edge - phrase.left) and after.text[0].islower()
+        step = (phrase.baseline - after.baseline) / phrase.size if after else math.inf
+        is_below = bool(after and 0.75 < step < _LINE_GAP * body.spacing and phrase.overlaps(after))
+        # The column's edge is known only from the lines that begin where these do.
+        neighbour = after if after and is_below else before if phrase.overlaps(before) else phrase
+        edge = max(edges[phrase.left], edges[neighbour.left])
+        is_code = phrase.is_monospaced and neighbour.is_monospaced and not body.is_monospaced
+        ratio = phrase.size / neighbour.size
         yield Line(
             text,
             place,
-            is_full=room < phrase.size + 0.05 * (edge - phrase.left)
-            or (runs_on and not is_finished(text)),
-            is_last=not is_below or is_resized or text != block.text,
+            is_full=not is_code and _is_full(phrase, after, edge),
+            is_last=not is_below
+            or max(ratio, 1 / ratio) > _SIZE_STEP
+            or len(text) < len(block.text),
             is_heading=phrase.size > _SIZE_STEP * body.size,
             height=round(phrase.baseline),
             is_at_foot=phrase.ends_column or step < -_COLUMN_LINES * body.spacing,
             is_small=phrase.size < _SMALL * body.size,
+            is_flush=abs(phrase.left - margin) < _SAME_MARGIN,
             is_numbered=_is_numbered(phrase),
             marks=tuple(mark for mark in block.marks if mark.end <= len(text)),
         )
+
+
+def _is_full(phrase: Phrase, after: Phrase | None, edge: float) -> bool:
+    """Whether the next word had no room, or a line that is nearly full plainly runs on."""
+    column = edge - phrase.left
+    room = edge - phrase.right - (_first_width(after) if after else 0)
+    runs_on = after and after.words[0].text[0].islower() and not is_finished(phrase.text)
+    return room < phrase.size + 0.05 * column or bool(runs_on and phrase.width > 0.7 * column)
+
+
+def _upright_brackets(text: str) -> str:
+    """PDFium mirrors the brackets of Arabic and Hebrew, also where the file has them right."""
+    if not RIGHT_TO_LEFT.search(text) or "(" in text.partition(")")[0]:
+        return text
+    return _MIRRORED_BRACKETS.sub(r"\1(\2)", text)
 
 
 def _first_width(phrase: Phrase) -> float:

@@ -12,12 +12,13 @@ from typing import Any, NamedTuple
 import regex
 
 from isogloss.formats.documents.blocks import UNREADABLE
-from isogloss.formats.documents.fonts import as_shown
+from isogloss.formats.documents.fonts import as_shown, is_monospaced
 
 RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]")
 OVERLAP = 0.35
 """Of the font's size. Text that begins further back than this is another cell's."""
 
+_LEFTWARD = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}\p{Mn}]")
 _PDFIUM_HYPHEN = "\x02"
 """Stands for a hyphen and the line break after it."""
 _PRESENTATION_FORM = regex.compile("[\ufb00-\ufdff\ufe70-\ufefc]")
@@ -43,13 +44,13 @@ _WORD_GAP = 0.15
 """Of a character's height: a narrower gap is kerning."""
 _LEAP = 0.5
 """Of a character's height: one that stands further from the last begins another word."""
-_BASELINE_JITTER = 0.1
+_BASELINE_JITTER = 0.05
 """Of the font's size."""
 _RULE_WIDTH = 3
 """In points. A wider shape is no rule."""
 
 
-class Word(NamedTuple):
+class PlacedWord(NamedTuple):
     """Characters of one size on one baseline. A raised digit is a word, with no space before it."""
 
     text: str
@@ -59,6 +60,7 @@ class Word(NamedTuple):
     size: float
     space: str
     """The one before it: the file's own, a line feed for one that PDFium infers, or none."""
+    is_monospaced: bool = False
 
 
 class Rule(NamedTuple):
@@ -85,11 +87,16 @@ class _Glyph:
         return gap / max(self.top - self.bottom, 1)
 
 
-def page_words(page: Any, raw: Any) -> list[Word]:
+def page_words(page: Any, raw: Any) -> list[PlacedWord]:
     """List the words in the order in which they are drawn."""
     with closing(page.get_textpage()) as layer:
         glyphs = _attach_accents(_merge_ligatures(_glyphs(layer, raw)))
-        return [word for group in _spaced(glyphs) for word in _words(group, layer, raw)]
+        words: list[PlacedWord] = []
+        for group in _spaced(glyphs):
+            is_code = is_monospaced(_font_name(layer.raw, group[0].index, raw))
+            found = _words(_in_reading_order(group), layer, raw)
+            words += (word._replace(is_monospaced=is_code) for word in found)
+        return words
 
 
 def page_rules(page: Any, raw: Any) -> list[Rule]:
@@ -174,13 +181,28 @@ def _spaced(glyphs: list[_Glyph]) -> Iterator[list[_Glyph]]:
         yield group
 
 
-def _words(glyphs: list[_Glyph], layer: Any, raw: Any) -> Iterator[Word]:
+def _in_reading_order(glyphs: list[_Glyph]) -> list[_Glyph]:
+    """Turn round the Arabic or Hebrew letters that PDFium gives from left to right."""
+    if not RIGHT_TO_LEFT.search("".join(glyph.text for glyph in glyphs)):
+        return glyphs
+    ordered = []
+    for is_leftward, group in groupby(glyphs, lambda glyph: bool(_LEFTWARD.match(glyph.text))):
+        letters = list(group)
+        ordered += (
+            letters[::-1] if is_leftward and letters[0].right < letters[-1].right else letters
+        )
+    space, glyphs[0].space = glyphs[0].space, ""
+    ordered[0].space = space
+    return ordered
+
+
+def _words(glyphs: list[_Glyph], layer: Any, raw: Any) -> Iterator[PlacedWord]:
     """Cut glyphs that have no space between them where their baseline, size or place changes."""
     first = glyphs[0]
     x, baseline, size, is_upright = _setting(first, layer, raw)
     if not is_upright:
         width = math.dist((first.left, first.bottom), (glyphs[-1].left, glyphs[-1].bottom))
-        yield Word(_text(glyphs), x, x + width + size / 2, baseline, size, first.space)
+        yield PlacedWord(_text(glyphs), x, x + width + size / 2, baseline, size, first.space)
         return
     start = 0
     for stop, (last, after) in enumerate(pairwise(glyphs), 1):
@@ -197,9 +219,9 @@ def _words(glyphs: list[_Glyph], layer: Any, raw: Any) -> Iterator[Word]:
     yield _word(glyphs[start:], baseline, size)
 
 
-def _word(glyphs: list[_Glyph], baseline: float, size: float) -> Word:
+def _word(glyphs: list[_Glyph], baseline: float, size: float) -> PlacedWord:
     left, right = min(glyph.left for glyph in glyphs), max(glyph.right for glyph in glyphs)
-    return Word(_text(glyphs), left, right, baseline, size, glyphs[0].space)
+    return PlacedWord(_text(glyphs), left, right, baseline, size, glyphs[0].space)
 
 
 def _setting(glyph: _Glyph, layer: Any, raw: Any) -> tuple[float, float, float, bool]:

@@ -35,6 +35,8 @@ class Line(NamedTuple):
     is_at_foot: bool = False
     """Of a page or column, where space does not show that a paragraph ends."""
     is_small: bool = False
+    is_flush: bool = False
+    """Whether it begins at the margin of its page's text, as cells and captions seldom do."""
     is_numbered: bool = False
     """Whether its first word is set off as the number of a list's item."""
     marks: tuple[Mark, ...] = ()
