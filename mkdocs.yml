@@ -51,6 +51,7 @@ nav:
       - reference/outputs.md
       - reference/models.md
       - reference/pairing.md
+      - reference/documents.md
       - reference/mining.md
       - reference/cleaning.md
       - reference/convert.md

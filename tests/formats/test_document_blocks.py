@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from isogloss.formats.documents.blocks import (
     BOLD,
     CODE,
+    IMAGE,
     LINK,
     LOWERED,
     NOTE,
@@ -44,10 +45,16 @@ def letters_with_marks(blocks):
 def test_each_letter_keeps_its_marks(runs, step):
     expected = [(letter, run.marks) for run in runs for letter in run.text if letter.isalpha()]
     block = block_of(runs, PARAGRAPH).single_spaced()
-    assert block.text == single_spaced("".join(run.text for run in runs))
+    assert block.plain == single_spaced("".join(run.text for run in runs))
     assert letters_with_marks([block]) == expected
     spans = [(at, min(at + step, len(block.text))) for at in range(0, len(block.text), step)]
     assert letters_with_marks(block.cut(spans)) == expected
+
+
+def test_the_spaces_on_both_sides_of_a_picture_stay():
+    runs = TextRun(" or  "), TextRun("", (IMAGE,)), TextRun("\nto ")
+    block = block_of(runs, PARAGRAPH).single_spaced()
+    assert (block.text, block.marks[0].start, block.plain) == ("or  to", 3, "or to")
 
 
 def test_a_mark_that_is_open_goes_on_in_the_next_block():

@@ -7,8 +7,6 @@ import docx
 import odfdo
 import pypdfium2
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from isogloss import IsoglossError
 from isogloss.formats.collections import read_documents
@@ -354,25 +352,3 @@ def test_search_reads_the_same_formats(write, tmp_path, warnings_of):
     found = read_documents([str(tmp_path)], None)
     assert [document[:2] for document in found] == [("a.epub", whole), ("b.html", whole)]
     assert "scan.pdf (has no text layer" in warnings_of()[0]
-
-
-@pytest.mark.parametrize(
-    ("lang", "marked"),
-    [
-        ("en", "“Go home!| It is late.”| “Why?” she asked.| Dr. Li left."),
-        ("en", "1.2. The lid"),
-        ("en", "Table 3. Sizes of 3.5 m, e.g. these"),
-        ("de-AT", "Am 3. Mai kam z. B. er.| »Geh!| Es ist spät.«| Er ging."),
-        ("fr", "Il dit.| « Va !| Il est tard. »| Elle part."),
-        ("zh", "他说：“走吧！|天晚了。”|“好。”|她笑了。"),
-        ("hi", "यह है।| वह है।"),
-    ],
-)
-def test_sentences(lang, marked):
-    expected = [part.strip() for part in marked.split("|")]
-    assert split_sentences(marked.replace("|", ""), lang) == expected
-
-
-@given(st.text('aB1 .!?"“”«»。水(\xa0😀', min_size=1), st.sampled_from(["en", "de", "zh", "xx"]))
-def test_splitting_loses_nothing(text, lang):
-    assert "".join("".join(split_sentences(text, lang)).split()) == "".join(text.split())

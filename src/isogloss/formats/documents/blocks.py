@@ -76,7 +76,7 @@ class Block(NamedTuple):
     @property
     def plain(self) -> str:
         """The text without references to notes, and with `10⁶` for a 10 and a raised 6."""
-        if not any(mark.kind in _READ_DIFFERENTLY for mark in self.marks):
+        if not self.marks:
             return self.text
         texts = [""]
         for piece in self.pieces():
@@ -146,8 +146,18 @@ class Block(NamedTuple):
         return self._replace(text=pattern.sub(new, self.text), marks=tuple(marks))
 
     def single_spaced(self) -> Self:
-        """Apply `single_spaced` to the text, and move the marks along."""
-        block = self.substituted(_INVISIBLE, "").substituted(_SPACES, " ")
+        """Apply `single_spaced`, but keep a space on each side of a mark's edge that has both."""
+        if not self.marks:
+            return self._replace(text=single_spaced(self.text))
+        builder = BlockBuilder()
+        for piece in self.pieces():
+            if isinstance(piece, str):
+                builder.add(_collapsed(piece))
+            elif piece.is_end:
+                builder.close()
+            else:
+                builder.open(piece.mark.kind, piece.mark.opening, piece.mark.closing)
+        block = builder.finish(self.kind, self.place)._replace(times=self.times)
         end = len(block.text.rstrip())
         start = end - len(block.text.strip())
         return block if end - start == len(block.text) else block.cut([(start, end)])[0]
@@ -233,7 +243,11 @@ def _reading(kind: str, text: str, before: str) -> str:
 
 def single_spaced(text: str) -> str:
     """Collapse white space and drop invisible marks. No-break spaces are wording, and stay."""
-    return _SPACES.sub(" ", _INVISIBLE.sub("", text)).strip()
+    return _collapsed(text).strip()
+
+
+def _collapsed(text: str) -> str:
+    return _SPACES.sub(" ", _INVISIBLE.sub("", text))
 
 
 def shared_time(times: tuple[float, float], parts: Sequence[str]) -> list[tuple[float, float]]:
