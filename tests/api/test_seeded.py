@@ -78,6 +78,12 @@ def test_every_way_to_give_text_and_pairs_is_one_model(mono, dictionary, write, 
     assert isogloss.load(tmp_path / "model").fingerprint == expected
 
 
+def test_the_code_of_monolingual_text_ignores_case(mono, dictionary):
+    options = {"method": "barista", "dictionary": dictionary, **SMALL}
+    space = isogloss.train(mono, mono={"EN": ["extra en1"] * 9}, **options)
+    assert (list(space.languages), "extra" in space["en"].keys) == (["en", "de"], True)
+
+
 def test_mapping_takes_a_space_a_model_or_vector_files(mono, dictionary, tmp_path):
     pairs, model = zip(*mono.values(), strict=True), tmp_path / "model"
     apart = isogloss.train(pairs, langs="en,de", method="mono", output=model, **SMALL)

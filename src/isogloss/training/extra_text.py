@@ -25,9 +25,18 @@ Mono = Mapping[str, StrPath | Iterable[Any]] | Sequence[str]
 _LEAST_ENTRY_REPEATS = 5
 
 
-def monolingual_sources(mono: Mono, encoding: str | None) -> list[ParallelSource]:
-    """Open monolingual text. Each line is a pair with nothing on its second side."""
-    return [_monolingual_source(lang, text, encoding) for lang, text in _by_language(mono)]
+def monolingual_sources(
+    mono: Mono, encoding: str | None, beside: Iterable[ParallelSource]
+) -> list[ParallelSource]:
+    """Open monolingual text. Each line is a pair with nothing on its second side.
+
+    Codes ignore case, so a language is spelt as in the sources `beside` it, or as it was first.
+    """
+    spellings = {lang.lower(): lang for source in beside for lang in source.langs}
+    return [
+        _monolingual_source(spellings.setdefault(lang.lower(), lang), text, encoding)
+        for lang, text in _by_language(mono)
+    ]
 
 
 def _monolingual_source(lang: str, text: Any, encoding: str | None) -> ParallelSource:

@@ -39,7 +39,7 @@ class OpenCorpus:
     langs: Langs | None
     """As the user named them."""
     reading: CorpusSettings
-    monolingual: list[ParallelSource]
+    monolingual: list[ParallelSource] = field(default_factory=list)
     parallel: list[ParallelSource] = field(default_factory=list)
     documents: DocumentSource | None = None
     vectors: list[Embedding] = field(default_factory=list)
@@ -56,16 +56,21 @@ def open_corpus(
 ) -> OpenCorpus:
     """Tell which kind of corpus this is, and open it. Two translated documents are paired."""
     given = paired_if_documents(corpus, langs, reading, listener, is_asked=pair)
-    monolingual = monolingual_sources(mono or (), reading.encoding)
-    opened = OpenCorpus(langs, reading, monolingual)
-    if given is None:
-        return opened
+    opened = OpenCorpus(langs, reading)
+    if given is not None:
+        opened = _with_main_text(opened, given)
+    monolingual = monolingual_sources(mono or (), reading.encoding, opened.parallel)
+    return replace(opened, monolingual=monolingual)
+
+
+def _with_main_text(opened: OpenCorpus, given: Any) -> OpenCorpus:
+    encoding = opened.reading.encoding
     if _holds_vectors(given):
-        return replace(opened, vectors=_read_vectors(given, reading.encoding))
-    given = opened_if_linked(given, reading.encoding)
+        return replace(opened, vectors=_read_vectors(given, encoding))
+    given = opened_if_linked(given, encoding)
     if isinstance(given, DocumentSource):
         return replace(opened, documents=given)
-    return replace(opened, parallel=open_sources(given, langs, reading))
+    return replace(opened, parallel=open_sources(given, opened.langs, opened.reading))
 
 
 def opened_if_linked(corpus: Any, encoding: str | None) -> Any:
