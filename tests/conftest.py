@@ -1,4 +1,3 @@
-import importlib.util
 import json
 import os
 import random
@@ -18,7 +17,6 @@ from isogloss.corpus.encoding import encode
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.formats.files import InputFile
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.text.pipeline import TextPipeline
@@ -58,24 +56,6 @@ def data():
     if not folder.is_dir():
         pytest.skip(f"{folder} does not hold the benchmarks' data")
     return folder
-
-
-@pytest.fixture(scope="session")
-def scorer(data):
-    """Loads an independent scorer, where some lie beside the data."""
-
-    def load(name):
-        need(f"the scorer {name}", (path := data.parent / f"tools/{name}.py").exists())
-        spec = importlib.util.spec_from_file_location(name, path)
-        spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-        return module
-
-    return load
-
-
-@pytest.fixture(scope="session")
-def yardstick(scorer):
-    return scorer("yardstick")
 
 
 @pytest.fixture
@@ -191,17 +171,6 @@ def demo_model(demo_pairs, tmp_path_factory):
     path = tmp_path_factory.mktemp("demo") / "model"
     isogloss.train(demo_pairs[:12_000], langs="en,zh", dim=64, epochs=8, threads=1, output=path)
     return path, demo_pairs[-600:]
-
-
-@pytest.fixture(scope="session")
-def swedish(data, tmp_path_factory):
-    """A small model of real text, and some pairs of the same kind that it has not seen."""
-    lines = InputFile(data / "parallel/en-sv/tatoeba.tsv.xz").lines()
-    pairs = list(dict(line.split("\t") for line in lines).items())[-12_000:]
-    held_out, path = pairs[::20], tmp_path_factory.mktemp("swedish") / "model"
-    seen = [pair for number, pair in enumerate(pairs) if number % 20]
-    isogloss.train(seen, langs="en,sv", dim=64, epochs=8, threads=1, output=path)
-    return path, list({second: (first, second) for first, second in held_out}.values())
 
 
 @pytest.fixture(scope="module")

@@ -12,12 +12,14 @@ import pytest
 from packaging.requirements import Requirement
 
 from benchmarks.harness import ROOT
+from tests.documents import pdf
 from tests.installed import need
+
+pytestmark = pytest.mark.slow
 
 JOBS = {
     "demo": "from isogloss.api.demo import demo_pairs; print(len(demo_pairs()) > 50_000)",
-    "documents": "g = isogloss.Glossary.load('terms.tsv', langs='en,de'); g.save('a.xlsx')\n"
-    "import docx, odfdo, pypdfium2; print(len(g.load('a.xlsx', langs='en,de')) == 1)",
+    "documents": "print(len(isogloss.pair('a.pdf', 'a.txt', langs='en,de')) == 1)",
     "ja": "print(isogloss.import_vectors({'ja': 'a.vec'}).encode(['猫が寝る'], 'ja').any())",
     "th": "print(isogloss.import_vectors({'th': 'a.vec'}).encode(['แมวนอน'], 'th').any())",
     "gensim": "print(len(isogloss.import_vectors({'en': 'a.vec'}).to_gensim('en')) == 2)",
@@ -62,7 +64,8 @@ def needed(distribution, extras, found):
 def python(tmp_path, write):
     """Runs a program that sees a package, and those of this environment that its extras name."""
     write("a.vec", "猫 1 0\nแมว 0 1\n")
-    write("terms.tsv", "en\tde\ndog\tHund\n")
+    write("a.pdf", pdf("BT /F 12 Tf 72 700 Td (The dog sleeps.) Tj ET"))
+    write("a.txt", "Der Hund schläft.")
     write("svwiki.json.bz2", bz2.compress(ARTICLE))
 
     def run(package, extras, *arguments):
@@ -91,7 +94,7 @@ def test_an_extra_does_its_job_and_is_named_where_it_is_missing(python, package,
 def test_every_extra_for_users_is_tested(package):
     (distribution,) = metadata.distributions(path=[str(package)])
     extras = set(distribution.metadata.get_all("Provides-Extra"))
-    assert extras - {"all", "bench", "dev", "docs", "quick"} == JOBS.keys()
+    assert extras - {"all", "bench", "dev", "docs", "quick", "test"} == JOBS.keys()
 
 
 def test_a_git_url_gives_the_command_and_its_data_files(python, tmp_path):

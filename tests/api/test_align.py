@@ -7,7 +7,7 @@ import isogloss
 from isogloss import IsoglossError
 from isogloss.aligners.catalogue import ALIGNERS
 from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
-from tests.toy import rewrite_part
+from tests.toy import rewrite_part, toy_pairs
 
 pytestmark = pytest.mark.slow
 
@@ -66,6 +66,24 @@ def test_a_loaded_aligner_takes_text_without_words(saved):
 def test_a_saved_aligner_ignores_the_case_of_language_codes(tmp_path):
     trained = isogloss.align([("a b", "c d")], langs="en,pt-BR", save=tmp_path)
     assert list(isogloss.align([("a b", "c d")], langs="EN,pt-br", load=tmp_path)) == list(trained)
+
+
+def test_a_memory_names_its_languages(pairs, tmp_path):
+    isogloss.convert(pairs[:20], tmp_path / "a.tmx", langs="en,zh")
+    assert list(isogloss.align(tmp_path / "a.tmx")) == list(
+        isogloss.align(pairs[:20], langs="en,zh")
+    )
+
+
+def test_training_takes_an_alignment_as_it_takes_its_file(write):
+    options = {"langs": "en,de", "pretokenized": True}
+    alignment = isogloss.align(pairs := toy_pairs(200), **options)
+    options |= {"method": "bicin", "dim": 8, "epochs": 1, "deterministic": True}
+    file = write("links.txt", "".join(f"{line}\n" for line in alignment.pharaoh()))
+    expected = isogloss.train(pairs, links=file, **options).fingerprint
+    assert isogloss.train(pairs, links=alignment, **options).fingerprint == expected
+    with pytest.raises(IsoglossError, match="line 1: the link 0-99 is outside its pair"):
+        isogloss.train(pairs, links=[[(0, 99)]] * 200, **options)
 
 
 def test_new_text_is_read_with_the_saved_pipeline(tmp_path):

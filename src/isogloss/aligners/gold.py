@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from isogloss.aligners.link_files import LINKS_THAT_SHOW_THE_BASE, ONE_BASED, ZeroCheck, zero_based
-from isogloss.aligners.link_formats import WrittenPair, open_links
 from isogloss.aligners.links import Link
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log, option
 from isogloss.formats.files import InputFile
+from isogloss.formats.links import WrittenPair, open_links
 
 _SWAP_HINT_MARGIN = 0.05
 

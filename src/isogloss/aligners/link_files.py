@@ -6,14 +6,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from isogloss.aligners.link_formats import WrittenLink, open_links
 from isogloss.aligners.links import Link, Links, listed_links
 from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.executor import batches
 from isogloss.core.messages import Sightings, log, option
 from isogloss.corpus.encoded import Bitext
-from isogloss.formats.files import InputFile
+from isogloss.formats.links import LinkSource, WrittenLink, open_links
 
 LINKS_THAT_SHOW_THE_BASE = 200
 ONE_BASED = f"the links look 1-based; pass {option('links_base', 1)} (or 0, if they are not)"
@@ -36,7 +35,7 @@ def pharaoh_lines(links: Links) -> Iterator[str]:
 
 
 def zero_based(
-    links: Iterable[WrittenLink], base: int, lengths: tuple[int, int] | None, file: InputFile
+    links: Iterable[WrittenLink], base: int, lengths: tuple[int, int] | None, file: LinkSource
 ) -> list[Link]:
     """Count the links from 0, and check that they lie inside sentences of these lengths.
 
@@ -69,7 +68,7 @@ class ZeroCheck:
                 if not (link.first and link.second):
                     self._zeros.add(f"line {link.line}")
 
-    def warn(self, file: InputFile, flag: str) -> None:
+    def warn(self, file: LinkSource, flag: str) -> None:
         is_rare = (_ZERO_RARITY * self._counts[side, 0] < self._counts[side, 1] for side in (0, 1))
         if self._zeros and any(is_rare):
             log.warning(
@@ -79,12 +78,12 @@ class ZeroCheck:
             )
 
 
-def read_links(file: InputFile, bitext: Bitext, base: int | None) -> Iterator[Links]:
+def read_links(file: LinkSource, bitext: Bitext, base: int | None) -> Iterator[Links]:
     """Read the file's links in shards, each checked against the lengths of its pair."""
     return map(listed_links, batches(_checked_pairs(file, bitext, base), _PAIRS_AT_ONCE))
 
 
-def _checked_pairs(file: InputFile, bitext: Bitext, base: int | None) -> Iterator[list[Link]]:
+def _checked_pairs(file: LinkSource, bitext: Bitext, base: int | None) -> Iterator[list[Link]]:
     written = open_links(file)
     base = base if written.base is None else written.base
     first_lengths, second_lengths = bitext.first.lengths(), bitext.second.lengths()

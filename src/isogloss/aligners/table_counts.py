@@ -64,8 +64,6 @@ class TableCounts:
 class TableIteration(Summation[TableCounts]):
     """An iteration whose terms are ShardCounts."""
 
-    is_exact = True
-
     @property
     @abstractmethod
     def words(self) -> WordPairs: ...

@@ -25,7 +25,7 @@ from isogloss.core.settings import (
 )
 from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import CorpusLike, Langs, open_sources
+from isogloss.corpus.sources import CorpusLike, Langs, open_sources, stated_languages
 from isogloss.formats.table_output import Number, Sheet, write_table
 from isogloss.run import start_run
 from isogloss.store.atomic import writable_file
@@ -197,9 +197,12 @@ def _sources(
     corpus: CorpusLike,
     langs: Langs | None,
     options: Mapping[str, Any],
-    default_langs: tuple[str, str] = UNNAMED,
+    default_langs: tuple[str, str] | None = None,
 ) -> list[ParallelSource]:
-    sources = open_sources(corpus, langs, CorpusSettings.pick(options), default_langs)
+    reading = CorpusSettings.pick(options)
+    if not (langs or default_langs):
+        default_langs = stated_languages(corpus, reading)
+    sources = open_sources(corpus, langs, reading, default_langs or UNNAMED)
     if len({source.langs for source in sources}) != 1:
         raise IsoglossError("align takes one language pair at a time")
     return sources

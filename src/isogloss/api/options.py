@@ -205,7 +205,7 @@ class TrainOptions(ResumedAlignOptions, total=False):
     dictionary: str | os.PathLike[str] | collections.abc.Iterable[typing.Any] | None
     aligner: str | None
     direction: str | None
-    links: str | os.PathLike[str] | None
+    links: str | os.PathLike[str] | collections.abc.Iterable[typing.Any] | None
     links_base: int | None
     examples: bool | None
     sentences: bool | None

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from isogloss.aligners.link_formats import pharaoh_links
 from isogloss.aligners.links import Link
 from isogloss.api.alignment import AlignedPair
 from isogloss.api.options import ExploreOptions, WordPlotOptions
@@ -12,6 +11,7 @@ from isogloss.api.public import public
 from isogloss.core.progress import Listener
 from isogloss.core.settings import OutputPath, StrPath
 from isogloss.corpus.record_pairs import strings
+from isogloss.formats.links import pharaoh_links
 from isogloss.pictures.explore.content import write_explorer
 from isogloss.pictures.plots.links import draw_links
 from isogloss.pictures.plots.words import draw_words

@@ -1,7 +1,7 @@
 """Scoring word links against gold links."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from isogloss.aligners.gold import (
@@ -12,13 +12,13 @@ from isogloss.aligners.gold import (
     read_gold,
     read_predicted,
 )
-from isogloss.aligners.link_formats import link_file
 from isogloss.aligners.links import Link
 from isogloss.api.alignment import AlignedPair
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import option
 from isogloss.core.settings import StrPath
+from isogloss.formats.links import link_file, link_sets
 
 PairLinks = Iterable[AlignedPair | Iterable[Link]]
 
@@ -45,7 +45,7 @@ def score_links(
     if isinstance(gold, str | os.PathLike):
         right = read_gold(link_file(gold, encoding), gold_base)
     else:
-        right = {number: GoldPair(sure, sure, None) for number, sure in enumerate(_link_sets(gold))}
+        right = {number: GoldPair(sure, sure, None) for number, sure in enumerate(link_sets(gold))}
         if not any(pair.sure for pair in right.values()):
             raise IsoglossError("the gold pairs have no links")
 
@@ -53,18 +53,8 @@ def score_links(
         if isinstance(predicted, str | os.PathLike):
             return read_predicted(link_file(predicted, encoding), gold, links_base)
         size = max(gold) + 1
-        if len(found := list(islice(_link_sets(predicted), size))) < size:
+        if len(found := list(islice(link_sets(predicted), size))) < size:
             raise IsoglossError(f"{len(found)} pairs are predicted, but the gold set has {size}")
         return dict(enumerate(found))
 
     return checked_score(predicted_for, right, swap=swap)
-
-
-def _link_sets(pairs: PairLinks) -> Iterator[set[Link]]:
-    for number, pair in enumerate(pairs, 1):
-        try:
-            yield {
-                (int(i), int(j)) for i, j in (pair.links if isinstance(pair, AlignedPair) else pair)
-            }
-        except (TypeError, ValueError):
-            raise IsoglossError(f"pair {number} is not a list of links such as (0, 1)") from None

@@ -5,7 +5,7 @@ from typing import ClassVar
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DIRECTIONS
 from isogloss.core.messages import option
-from isogloss.core.settings import FileOrData, Settings, StrPath, setting
+from isogloss.core.settings import FileOrData, Settings, setting
 
 MOST_PARTS = 1024
 
@@ -32,7 +32,7 @@ class LinkSettings(Settings):
     direction: str = setting(
         "intersect", "Which of the aligner's links to keep.", choices=DIRECTIONS
     )
-    links: StrPath | None = setting(
+    links: FileOrData | None = setting(
         None, f"Take the links from this file; needs {option('pretokenized', True)}."
     )
     links_base: int | None = setting(

@@ -6,7 +6,6 @@ import numpy as np
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.link_files import read_links
-from isogloss.aligners.link_formats import link_file
 from isogloss.aligners.link_model import map_to_links, train_and_link
 from isogloss.aligners.links import Links, listed_links, stored_links
 from isogloss.aligners.settings import AlignerSettings
@@ -17,7 +16,7 @@ from isogloss.core.messages import log, option
 from isogloss.core.settings import Settings
 from isogloss.corpus.encoded import Bitext, Corpus, Places
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.formats.files import InputFile
+from isogloss.formats.links import LinkSource, link_source
 from isogloss.lexicon.evidence import Evidence
 from isogloss.lexicon.gathering.gather import gather_evidence
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
@@ -30,8 +29,8 @@ _SHARD_TOKENS = 400_000
 _DISK_PER_TOKEN = 15
 
 
-def open_links_file(settings: Settings, reading: CorpusSettings) -> InputFile | None:
-    """Open the file that `--links` names, if any, so that a bad one fails before long work."""
+def open_given_links(settings: Settings, reading: CorpusSettings) -> LinkSource | None:
+    """Open the links that the settings give, if any, so that bad ones fail before long work."""
     if not isinstance(settings, LinkSettings) or settings.links is None:
         return None
     if not reading.pretokenized:
@@ -39,11 +38,11 @@ def open_links_file(settings: Settings, reading: CorpusSettings) -> InputFile | 
             f"{option('links')} needs {option('pretokenized', True)}: links count the tokens that "
             "their aligner saw"
         )
-    return link_file(settings.links, reading.encoding)
+    return link_source(settings.links, reading.encoding)
 
 
 def with_links(
-    corpus: Corpus, settings: Settings, file: InputFile | None, run: Run
+    corpus: Corpus, settings: Settings, file: LinkSource | None, run: Run
 ) -> LinkedCorpus:
     """Link each bitext of a corpus, or read its links from `file`, and count the links."""
     assert isinstance(settings, LinkSettings) and isinstance(settings, MethodSettings)

@@ -34,7 +34,7 @@ from isogloss.store.checkpoint import Checkpoint
 from isogloss.text.pipeline import Tokenizers
 from isogloss.training.encoding import EncodedCorpus, encode_corpus
 from isogloss.training.inputs import OpenCorpus
-from isogloss.training.links import open_links_file, report_kept_sentences, with_links
+from isogloss.training.links import open_given_links, report_kept_sentences, with_links
 from isogloss.training.origin import describe_origin, load_finished, plan_of
 from isogloss.vectors.sentence_vectors import SENTENCES
 
@@ -58,7 +58,7 @@ def train_model(
         corpus, method_name, has_dictionary=options.get("dictionary") is not None
     )
     settings, running = _choose_settings(method, options), TrainingRunSettings.pick(options)
-    links = open_links_file(settings, corpus.reading)
+    links = open_given_links(settings, corpus.reading)
     folder = None if output is None else Path(output)
     # Only skip-gram gives up repeatability for speed.
     repeatable = not isinstance(settings, SkipGramSettings) or settings.deterministic

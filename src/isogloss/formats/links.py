@@ -1,14 +1,16 @@
-"""The ways in which tools and test sets write links, told apart by a file's first lines."""
+"""Word links as tools and test sets write them, told apart by a file's first lines."""
 
+import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import option
-from isogloss.core.settings import StrPath
+from isogloss.core.settings import FileOrData, StrPath
 from isogloss.formats.files import InputFile, plain_name
 
 _NUMBER = r"(\d{1,9})"
@@ -50,8 +52,36 @@ class WrittenLinks(NamedTuple):
     """Whether pairs carry numbers, so that those without links may be missing."""
 
 
+@dataclass(frozen=True)
+class GivenLinks:
+    """Each pair's links, given in Python in place of a file."""
+
+    pairs: list[set[tuple[int, int]]]
+
+    def __str__(self) -> str:
+        return "the list of links"
+
+
+LinkSource = InputFile | GivenLinks
+
+
+def link_source(links: FileOrData, encoding: str | None) -> LinkSource:
+    if isinstance(links, str | os.PathLike):
+        return link_file(links, encoding)
+    return GivenLinks(list(link_sets(links)))
+
+
+def link_sets(pairs: Iterable[Any]) -> Iterator[set[tuple[int, int]]]:
+    """Read the links of each pair, which is a list of (i, j) or has one as its `links`."""
+    for number, pair in enumerate(pairs, 1):
+        try:
+            yield {(int(i), int(j)) for i, j in getattr(pair, "links", pair)}
+        except (TypeError, ValueError):
+            raise IsoglossError(f"pair {number} is not a list of links such as (0, 1)") from None
+
+
 def link_file(path: StrPath, encoding: str | None) -> InputFile:
-    """Links are ASCII, whatever else is in `encoding`, unless a byte-order mark says otherwise."""
+    """Open links as ASCII, whatever else is in `encoding`, unless they have a byte-order mark."""
     is_wide = (
         (encoding or "").lower().replace("-", "").replace("_", "").startswith(("utf16", "utf32"))
     )
@@ -59,7 +89,13 @@ def link_file(path: StrPath, encoding: str | None) -> InputFile:
     return InputFile(path) if is_wide and not file.has_mark() else file
 
 
-def open_links(file: InputFile) -> WrittenLinks:
+def open_links(file: LinkSource) -> WrittenLinks:
+    if isinstance(file, GivenLinks):
+        pairs = (
+            WrittenPair(number, [WrittenLink(i, j, True, number + 1) for i, j in links])
+            for number, links in enumerate(file.pairs)
+        )
+        return WrittenLinks(pairs, base=0, numbered=False)
     lines: Lines = enumerate(file.lines(), 1)
     leading, sample = [], ""
     for numbered_line in lines:
