@@ -37,7 +37,7 @@ def folder(tmp_path_factory):
 
 @given(LINKS)
 def test_written_links_are_read_back(folder, links):
-    (path := folder / "links").write_text("".join(pharaoh(own) + "\n" for own in links))
+    (path := folder / "links").write_text("".join(pharaoh(line) + "\n" for line in links))
     side = sentences(*[range(9)] * len(links))
     shards = read_links(InputFile(path), Bitext(("en", "de"), side, side), 0)
     assert [shard.of_pair(n) for shard in shards for n in range(shard.pair_count)] == links
