@@ -111,14 +111,17 @@ class Lexicon:
         source, target = (side.embedding.vocabulary.pipeline for side in (self.source, self.target))
         return self.direct_route.linked_text(source, target) if self.direct_route else None
 
-    def from_text(self, term: str, settings: TranslateSettings) -> list[Translation]:
+    def from_text(
+        self, term: str, settings: TranslateSettings, runner_up_confidence: float = 0
+    ) -> list[Translation]:
         """Translate a phrase, or a word too rare for a vector, as the model's text does."""
         if term in self.source.embedding or settings.rank not in (None, "combined"):
             return []
         from isogloss.lexicon.occurrences.lookup import look_up
 
         with damage_errors("the model's index of its text"):
-            return look_up(self.linked_text, term, settings) if self.linked_text else []
+            text = self.linked_text
+            return look_up(text, term, settings, runner_up_confidence) if text else []
 
     def known(self, rows: Ints) -> Queries:
         """Make queries of the source terms with these numbers."""

@@ -3,13 +3,12 @@
 import functools
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby, islice
-from operator import itemgetter
+from itertools import islice, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Array, Bools, Ints, starts_of
+from isogloss.core.arrays import Array, Bools, Ints, runs_at, starts_of
 from isogloss.corpus.encoded import Places, Sentences
 from isogloss.lexicon.occurrences.paradigms import Paradigms
 from isogloss.store.parts import Arrays
@@ -30,6 +29,7 @@ NO_LINK = -1
 SIZE_BITS = 6
 _SCANS_BEFORE_SORTING = 40
 """Sorting the tokens costs about as much as this many scans of them."""
+_SENTENCES_AT_ONCE = 256
 _TOKENS_FOR_PARADIGMS = 1_000_000
 
 # Limits on the ways to cut a term of an unspaced language into the text's words.
@@ -186,26 +186,40 @@ class IndexedSide:
     def segments_of(self, tokens: Ints) -> Ints:
         return np.searchsorted(self.arrays.starts, tokens, "right") - 1
 
+    def sentences(self, segments: Ints) -> Iterator[LinkedSentence]:
+        """Yield the sentence of each segment. They are read in batches, which is much faster."""
+        for first in range(0, len(segments), _SENTENCES_AT_ONCE):
+            batch = segments[first : first + _SENTENCES_AT_ONCE].tolist()
+            yield from map(self._read_sentences(np.array(list(set(batch)))).__getitem__, batch)
+
     def sentence(self, segment: int) -> LinkedSentence:
+        return self._read_sentences(np.array([segment]))[segment]
+
+    def _read_sentences(self, segments: Ints) -> dict[int, LinkedSentence]:
         arrays = self.arrays
-        tokens = slice(*arrays.starts[segment : segment + 2].tolist())
-        words = arrays.words[tokens]
-        return LinkedSentence(
-            segment,
-            tokens.start,
-            words.tolist(),
-            arrays.families[words].tolist(),
-            arrays.partners[tokens].tolist(),
-            arrays.is_stop[words].tolist(),
-            [*self.gaps(tokens).tolist(), BREAK],
-        )
+        tokens, edges = runs_at(arrays.starts, segments)
+        numbers = arrays.words[tokens]
+        words, partners = numbers.tolist(), arrays.partners[tokens].tolist()
+        families, is_stop = arrays.families[numbers].tolist(), arrays.is_stop[numbers].tolist()
+        gaps, starts = self.gaps(tokens).tolist(), arrays.starts[segments].tolist()
+        spans = starmap(slice, pairwise(edges.tolist()))
+        return {
+            segment: LinkedSentence(
+                segment,
+                start,
+                words[span],
+                families[span],
+                partners[span],
+                is_stop[span],
+                [*gaps[span], BREAK],
+            )
+            for segment, start, span in zip(segments.tolist(), starts, spans, strict=True)
+        }
 
     def mentions(self, runs: TokenRuns) -> Iterator[Mention]:
-        rows = np.column_stack([self.segments_of(runs.starts), *runs]).tolist()
-        for segment, group in groupby(rows, key=itemgetter(0)):
-            sentence = self.sentence(segment)
-            for _, start, stop in group:
-                yield Mention(sentence, range(start - sentence.start, stop - sentence.start))
+        sentences = self.sentences(self.segments_of(runs.starts))
+        for sentence, start, stop in zip(sentences, *(ends.tolist() for ends in runs), strict=True):
+            yield Mention(sentence, range(start - sentence.start, stop - sentence.start))
 
     def span(self, mention: Mention) -> Span:
         """Locate a mention's characters within its segment."""

@@ -43,17 +43,20 @@ class Occurrence(NamedTuple):
 
 def find_occurrences(text: LinkedText, runs: TokenRuns) -> Iterator[Occurrence]:
     """Follow the links of each run of source tokens."""
-    for source in text.source.mentions(runs):
-        yield follow_links(source, text.target)
+    targets = text.target.sentences(text.source.segments_of(runs.starts))
+    for phrase, target in zip(text.source.mentions(runs), targets, strict=True):
+        yield _follow_links(phrase, target, text.target)
 
 
 def follow_links(phrase: Mention, other: IndexedSide) -> Occurrence:
     """Find the words of the other language that translate a phrase, and weigh them as evidence."""
+    return _follow_links(phrase, other.sentence(phrase.segment), other)
+
+
+def _follow_links(phrase: Mention, target: LinkedSentence, other: IndexedSide) -> Occurrence:
     source, places = phrase
-    target = other.sentence(phrase.segment)
-    links = {(place, source.partners[place]) for place in places}
-    links |= {(partner, place) for place, partner in enumerate(target.partners)}
-    links = {(start, end) for start, end in links if start in places and end != NO_LINK}
+    links = [(start, end) for start in places if (end := source.partners[start]) != NO_LINK]
+    links += [(start, end) for end, start in enumerate(target.partners) if start in places]
     content = {place for place in places if not source.is_stop[place]}
     linked = sorted({end for _, end in links if not (content and target.is_stop[end])})
     if not linked:
@@ -67,9 +70,10 @@ def follow_links(phrase: Mention, other: IndexedSide) -> Occurrence:
     weight = exclusiveness = _exclusiveness(phrase, target, kept)
     if len(groups) > 1 or content - {start for start, end in links if end in translation}:
         weight *= _PARTIAL
-    between = (place for place in translation if place not in kept and not target.is_stop[place])
-    if any(target.partners[place] != NO_LINK for place in between):
-        weight *= _INTERRUPTED
+    for place in translation:
+        if place not in kept and not target.is_stop[place] and target.partners[place] != NO_LINK:
+            weight *= _INTERRUPTED
+            break
     return Occurrence(phrase, Mention(target, translation), weight, exclusiveness)
 
 
@@ -100,10 +104,11 @@ def _continues_word(side: IndexedSide, sentence: LinkedSentence, place: int, phr
 
 def _exclusiveness(phrase: Mention, target: LinkedSentence, linked: list[int]) -> float:
     source, places = phrase.sentence, phrase.places
-    served = {target.partners[place] for place in linked} - {NO_LINK}
-    served |= {place for place, partner in enumerate(source.partners) if partner in linked}
-    if any(place not in places and not source.is_stop[place] for place in served):
-        return _SHARED
+    served = [target.partners[place] for place in linked]
+    served += [place for place, partner in enumerate(source.partners) if partner in linked]
+    for place in served:
+        if place != NO_LINK and place not in places and not source.is_stop[place]:
+            return _SHARED
     for neighbour, gap in ((places.start - 1, places.start), (places.stop, places.stop)):
         if source.gaps[gap] != BREAK and source.is_unlinked_content(neighbour):
             return _MAYBE_SHARED

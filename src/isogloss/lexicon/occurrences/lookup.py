@@ -7,8 +7,13 @@ from isogloss.lexicon.settings import EXAMPLES_PER_ENTRY, TranslateSettings
 from isogloss.lexicon.translation import Translation
 
 
-def look_up(text: LinkedText, term: str, settings: TranslateSettings) -> list[Translation]:
-    """Translate a phrase as the text does. If it never occurs, its inflected forms stand for it."""
+def look_up(
+    text: LinkedText, term: str, settings: TranslateSettings, runner_up_confidence: float = 0
+) -> list[Translation]:
+    """Translate a phrase as the text does. If it never occurs, its inflected forms stand for it.
+
+    A translation after the first needs `runner_up_confidence`.
+    """
     source, target = text.source, text.target
     runs = source.find(term, inflected=False)
     if not len(runs.starts):
@@ -29,4 +34,8 @@ def look_up(text: LinkedText, term: str, settings: TranslateSettings) -> list[Tr
             examples=tuple(examples[:EXAMPLES_PER_ENTRY]),
         )
 
-    return list(map(as_translation, rank_renderings(text, runs)[: settings.k]))
+    return [
+        as_translation(rendering)
+        for rank, rendering in enumerate(rank_renderings(text, runs)[: settings.k])
+        if rank == 0 or rendering.confidence >= runner_up_confidence
+    ]

@@ -1,7 +1,7 @@
 """The translations that a phrase's occurrences bear out, each with its forms."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from isogloss.lexicon.occurrences.linked_text import BREAK, LinkedText, Mention, TokenRuns
@@ -61,38 +61,64 @@ def rank_renderings(
         confidence = evidence / (len(sample) + _UNSEEN_USES)
         renderings.append(Rendering(occurrences, round(scale * len(occurrences)), confidence))
 
-    left = [occurrence for occurrence in sample if occurrence.target.places]
-    while left and len(renderings) < _MOST_TRIED:
-        score, taken = max(_score_translations(left), key=lambda trial: trial[0])
-        positions = {occurrence.source.position for occurrence in taken}
-        left = [occurrence for occurrence in left if occurrence.source.position not in positions]
+    pool = _Pool(sample)
+    while pool.left and len(renderings) < _MOST_TRIED:
+        score, taken = pool.take_best()
         # The bonus for widening helps to choose a translation, but adds no occurrence.
         add(taken, min((score / (1 + _SUPPORT_WEIGHT) + _support(taken)) / 2, len(taken)))
     rare = defaultdict(list)
-    for occurrence in left:
+    for occurrence in pool.left.values():
         rare[occurrence.target.families].append(occurrence)
     for taken in rare.values():
         add(taken, sum(occurrence.weight for occurrence in taken) / (1 + _SUPPORT_WEIGHT))
     return sorted(renderings, key=lambda rendering: -rendering.confidence)
 
 
-def _support(occurrences: list[Occurrence]) -> float:
+def _support(occurrences: Iterable[Occurrence]) -> float:
     return sum(occurrence.exclusiveness for occurrence in occurrences)
 
 
-def _score_translations(
-    occurrences: Sequence[Occurrence],
-) -> Iterator[tuple[float, list[Occurrence]]]:
-    """Score the likeliest translations, and give each the occurrences in which it stands."""
-    votes: defaultdict[Families, float] = defaultdict(float)
-    widened_vote = _WIDENED_VOTE * (1 - 1 / (len(occurrences) + 2))
-    for occurrence in occurrences:
-        votes[occurrence.target.families] += occurrence.weight
-        for wider in _widen(occurrence.target):
-            votes[wider.families] += widened_vote * occurrence.weight
-    for families in sorted(votes, key=votes.__getitem__, reverse=True)[:_MOST_TRIED]:
-        taken = list(filter(None, (_move_to(families, occurrence) for occurrence in occurrences)))
-        yield votes[families] + _SUPPORT_WEIGHT * _support(taken), taken
+class _Pool:
+    """The linked occurrences that no translation has taken yet, by their numbers in the sample."""
+
+    def __init__(self, sample: Sequence[Occurrence]) -> None:
+        self.left = {n: found for n, found in enumerate(sample) if found.target.places}
+        self._families = {n: found.target.families for n, found in self.left.items()}
+        self._widened = {
+            n: [wider.families for wider in _widen(found.target)] for n, found in self.left.items()
+        }
+        self._matches: dict[Families, dict[int, Occurrence]] = {}
+
+    def take_best(self) -> tuple[float, list[Occurrence]]:
+        """Remove the occurrences of the best translation, and return its score and them."""
+        votes = self._count_votes()
+        trials = []
+        for families in sorted(votes, key=votes.__getitem__, reverse=True)[:_MOST_TRIED]:
+            matches = self._match(families)
+            trials.append((votes[families] + _SUPPORT_WEIGHT * _support(matches.values()), matches))
+        score, taken = max(trials, key=lambda trial: trial[0])
+        self.left = {n: found for n, found in self.left.items() if n not in taken}
+        return score, list(taken.values())
+
+    def _count_votes(self) -> dict[Families, float]:
+        votes: defaultdict[Families, float] = defaultdict(float)
+        widened_vote = _WIDENED_VOTE * (1 - 1 / (len(self.left) + 2))
+        for n, occurrence in self.left.items():
+            votes[self._families[n]] += occurrence.weight
+            for families in self._widened[n]:
+                votes[families] += widened_vote * occurrence.weight
+        return votes
+
+    def _match(self, families: Families) -> dict[int, Occurrence]:
+        """Give a translation the occurrences in which it stands. Each is tried only once."""
+        if families not in self._matches:
+            lacks_all = set(families).isdisjoint
+            self._matches[families] = {
+                n: moved
+                for n, occurrence in self.left.items()
+                if not lacks_all(self._families[n]) and (moved := _move_to(families, occurrence))
+            }
+        return {n: moved for n, moved in self._matches[families].items() if n in self.left}
 
 
 def _widen(mention: Mention) -> Iterator[Mention]:

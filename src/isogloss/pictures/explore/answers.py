@@ -102,8 +102,7 @@ def _translate(lexicon: Lexicon, terms: Sequence[str], k: int) -> list[list[Page
         else:
             answers = (
                 PageAnswer(found.word, found.score, examples=found.examples)
-                for rank, found in enumerate(lexicon.from_text(term, settings))
-                if rank == 0 or found.score >= _LIKELY_SCORE
+                for found in lexicon.from_text(term, settings, _LIKELY_SCORE)
             )
         translations.append([answer for answer in answers if answer.score > _MIN_SCORE])
     return translations
