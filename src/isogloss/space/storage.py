@@ -13,7 +13,7 @@ from isogloss.store.parts import Arrays, damage_errors
 from isogloss.text.pipeline import Tokenizers
 from isogloss.vectors.embedding import Embedding
 
-MODEL = FolderFormat("model", version=2)
+MODEL = FolderFormat("model", version=3)
 
 
 class StoredModel(NamedTuple):
