@@ -6,6 +6,7 @@ from importlib import metadata
 
 import numpy as np
 import pytest
+import simplemma
 from scipy.special import expit
 
 import isogloss
@@ -28,20 +29,26 @@ def glosses():
 
 
 def test_a_confidence_is_about_the_share_that_a_dictionary_lists(demo_model, glosses):
+    """MUSE lists some inflected forms, so its share lies between those with none and with all."""
     space = isogloss.load(demo_model[0])
     english = set(space["en"].keys)
+    lemmas = {word: simplemma.lemmatize(word, "en").lower() for word in space["en"]}
     judged = [
-        (translation.confidence, translation.word.lower() in glosses[term])
+        (found.confidence, found.word.lower() in senses, lemmas[found.word] in senses)
         for term, translations in isogloss.dictionary(space, source="zh", phrases=False).items()
-        if glosses.get(term, set()) & english
-        for translation in translations
+        if (senses := glosses.get(term, set())) & english
+        for found in translations
     ]
-    confidences, are_listed = np.array(judged).T
+    confidences, as_written, as_lemma = np.array(judged).T
     bins = np.digitize(confidences, [0.1, 0.3, 0.5, 0.7])
     sizes = np.bincount(bins)
-    assert sizes.min() > 50
-    shares, means = (np.bincount(bins, values) / sizes for values in (are_listed, confidences))
-    assert shares == pytest.approx(means, abs=0.12)
+    assert sizes.min() > 200
+    least, expected, most = (
+        np.bincount(bins, values) / sizes
+        for values in (as_written, confidences, np.maximum(as_written, as_lemma))
+    )
+    assert (least - 0.05 < expected).all()
+    assert (expected < most + 0.05).all()
 
 
 @pytest.mark.parametrize("basis", calibration.BASES)
