@@ -18,7 +18,9 @@ from urllib.request import urlopen
 from benchmarks.harness import DATA
 
 LIST = Path(__file__).with_suffix(".toml")
-COMPRESSED_ABOVE, TIMEOUT_SECONDS = 300_000, 60
+COMPRESSED_ABOVE = 300_000
+"""In bytes."""
+TIMEOUT_SECONDS = 60
 
 
 def checksum(contents: Iterable[bytes]) -> str:
@@ -37,11 +39,12 @@ class DataSet:
     how: str = ""
 
     def filled(self, template: str) -> list[str]:
-        choices = (dict(zip(self.each, own, strict=True)) for own in product(*self.each.values()))
-        return [template.format_map(own) for own in choices]
+        """Fill a template in with every combination of the values in `each`."""
+        choices = (zip(self.each, values, strict=True) for values in product(*self.each.values()))
+        return [template.format_map(dict(choice)) for choice in choices]
 
     def stored(self, folder: Path) -> Iterator[bytes]:
-        """Raises FileNotFoundError if a file is missing."""
+        """Yield each file's content, or raise FileNotFoundError."""
         for name in self.filled(self.path):
             if not (files := sorted(folder.glob(name)) or sorted(folder.glob(f"{name}.xz"))):
                 raise FileNotFoundError(name)
@@ -55,7 +58,7 @@ class DataSet:
             return False
 
     def fetch(self, folder: Path) -> None:
-        """Nothing is written unless the whole set is as expected."""
+        """Download the set. Nothing is written unless all of it is as expected."""
         contents = []
         for url in self.filled(self.url):
             try:
@@ -74,7 +77,8 @@ class DataSet:
 
 
 def data_sets(listing: Path = LIST) -> dict[str, DataSet]:
-    return {name: DataSet(**own) for name, own in tomllib.loads(listing.read_text("utf-8")).items()}
+    tables = tomllib.loads(listing.read_text("utf-8"))
+    return {name: DataSet(**fields) for name, fields in tables.items()}
 
 
 def licences(*names: str) -> dict[str, str]:
@@ -82,21 +86,21 @@ def licences(*names: str) -> dict[str, str]:
 
 
 def provide(sets: dict[str, DataSet], folder: Path) -> bool:
-    """Tells whether every set that has an address is now there."""
+    """Fetch or describe the missing sets, and tell whether every download succeeded."""
     failures = 0
-    for name, own in sets.items():
-        if own.is_whole(folder):
+    for name, data in sets.items():
+        if data.is_whole(folder):
             print(f"{name}: there already")
-        elif own.url:
+        elif data.url:
             try:
-                own.fetch(folder)
-                print(f"{name}: fetched. Its licence: {own.licence}")
+                data.fetch(folder)
+                print(f"{name}: fetched. Its licence: {data.licence}")
             except ValueError as error:
                 print(f"{name}: FAILED, {error}")
                 failures += 1
         else:
-            files = ", ".join(own.filled(own.path))
-            text = f"{own.about} Source: {own.source}. Licence: {own.licence}. {own.how}"
+            files = ", ".join(data.filled(data.path))
+            text = f"{data.about} Source: {data.source}. Licence: {data.licence}. {data.how}"
             text += f" Files: {files}"
             print(f"{name}: missing or different, and cannot be fetched")
             print(textwrap.indent(textwrap.fill(text, 96, break_on_hyphens=False), "    "))

@@ -14,16 +14,18 @@ from isogloss.corpus.word_list import read_word_list
 from isogloss.formats.files import InputFile
 
 CEDICT = DATA / "dictionaries/cedict_1_0_ts_utf-8_mdbg.txt.gz"
-SURE, TOP_PHRASES = 0.9, 200
+HIGH_CONFIDENCE = 0.9
+TOP_PHRASES = 200
 
 
-def own_mrr(lang: str, model: Path, *flags: str) -> float:
+def dictionary_mrr(lang: str, model: Path, *flags: str) -> float:
     isogloss("dictionary", model, *flags, stdout=(listing := WORK / lang / "dictionary.tsv"))
-    return listing_mrr((own.split("\t") for own in InputFile(listing).lines()), load(model), lang)
+    rows = (line.split("\t") for line in InputFile(listing).lines())
+    return listing_mrr(rows, load(model), lang)
 
 
 def peer_mrr(lang: str, text: Path, model: Path) -> float:
-    """eflomal's intersected links, commonest first, between words that the model has."""
+    """Score eflomal's intersected links, commonest first, between words that the model has."""
     *files, _ = eflomal_peer.align(text, reuse=True)
     space, counts = load(model), Counter()
     columns = (path.read_text("utf-8").splitlines() for path in (text, *files))
@@ -36,7 +38,7 @@ def peer_mrr(lang: str, text: Path, model: Path) -> float:
     return listing_mrr(rows, space, lang)
 
 
-def confirmed_shares(space: Space) -> None:
+def report_confirmed(space: Space) -> None:
     english, chinese = (space[lang].vocabulary.pipeline for lang in ("en", "zh"))
     listed = defaultdict(set, {a: set(b) for a, b in listed_translations("en", "zh").items()})
     for word, other in read_word_list(InputFile(CEDICT), ("en", "zh")):
@@ -49,18 +51,19 @@ def confirmed_shares(space: Space) -> None:
         report(name, sum(marks) / len(keys), beside=f"{beside} whose term is listed")
 
     found = dictionary(space)
-    sure = [(term, own.word) for term in found for own in found[term] if own.score >= SURE]
-    show(f"confirmed at confidence {SURE} or more", sure)
+    rows = (row for row in found.rows() if row["score"] >= HIGH_CONFIDENCE)
+    confident = [(row["term"], row["word"]) for row in rows]
+    show(f"confirmed at confidence {HIGH_CONFIDENCE} or more", confident)
     phrases = ((term, found[term][0].word) for term in found if " " in term)
     show(f"confirmed among the top {TOP_PHRASES} phrases", list(islice(phrases, TOP_PHRASES)))
 
 
 def main() -> None:
-    report("zh: MRR", own_mrr("zh", tokenised_model("zh")), at_least=0.82)
-    report("zh: MRR, --no-phrases", own_mrr("zh", tokenised_model("zh"), "--no-phrases"))
-    confirmed_shares(load(tokenised_model("zh")))
+    report("zh: MRR", dictionary_mrr("zh", tokenised_model("zh")), at_least=0.82)
+    report("zh: MRR, --no-phrases", dictionary_mrr("zh", tokenised_model("zh"), "--no-phrases"))
+    report_confirmed(load(tokenised_model("zh")))
     for lang in ("zh", "fr"):
         model = tokenised_model(lang, small=True)
         peer = peer_mrr(lang, first_lines(corpus(lang), SMALL_PAIRS), model)
         name, beside = f"{lang}, {SMALL_PAIRS:,} pairs: MRR", "the target is eflomal's"
-        report(name, own_mrr(lang, model), at_least=peer, beside=beside)
+        report(name, dictionary_mrr(lang, model), at_least=peer, beside=beside)

@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 import isogloss
-from benchmarks.data import data_sets
+from benchmarks.data import licences
 from benchmarks.harness import rows_of, run_parts
 from benchmarks.models import raw_model
 from benchmarks.spoiling import Pair, europarl_sentences, spoilt
@@ -76,10 +76,6 @@ def _fit_one(samples: Sequence[Sample], label: str, names: list[str]) -> Weights
     return dict(zip(["bias", *names], weights.round(2).tolist(), strict=True))
 
 
-def _licences(*names: str) -> dict[str, str]:
-    return {name: data_sets()[name].licence for name in names}
-
-
 def mining_samples(
     space: isogloss.Space, lang: str, english: Sequence[str], translations: Sequence[str]
 ) -> Iterator[Sample]:
@@ -114,7 +110,7 @@ def mining() -> None:
     ]
     fitted = fit(samples, MINING_FEATURES)
     script = "python -m benchmarks.fitting mining"
-    FittedWeights(script, _licences("ntrex", "test-sets-as-text"), fitted).save(choice.WEIGHTS_FILE)
+    FittedWeights(script, licences("ntrex", "test-sets-as-text"), fitted).save(choice.WEIGHTS_FILE)
 
 
 def cleaning_sample(
@@ -168,7 +164,7 @@ def cleaning_samples() -> Iterator[Sample]:
 
 def cleaning() -> None:
     fitted = fit(list(cleaning_samples()), CLEANING_FEATURES)
-    data = _licences("paracrawl", "ted", "europarl", "libreoffice-pairs", "tatoeba")
+    data = licences("paracrawl", "ted", "europarl", "libreoffice-pairs", "tatoeba")
     data["the catalogues of Audacity, VLC and GTK"] = "GPL-2.0-or-later and LGPL-2.0-or-later"
     FittedWeights("python -m benchmarks.fitting cleaning", data, fitted).save(verdicts.WEIGHTS_FILE)
 

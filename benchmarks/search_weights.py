@@ -82,7 +82,10 @@ def mean_reciprocal_rank(sample: Sequence[Shortlist], weights: Weights) -> float
 
 
 def _query_sets() -> Iterator[tuple[str, list[Shortlist]]]:
-    yield "XQuAD es", list(shortlists(load(raw_model("es")), "es", *questions("es")))
+    asked, relevant, paragraphs = questions("es")
+    # Among paragraphs alone, a weight that favours texts as short as the query would cost nothing.
+    texts = paragraphs + news("es")
+    yield "XQuAD es", list(shortlists(load(raw_model("es")), "es", asked, relevant, texts))
     for lang in ("es", "fr"):
         rows = range(0, len(news("en")), 3)
         found = shortlists(load(raw_model(lang)), lang, news("en")[::3], rows, news(lang))

@@ -30,23 +30,25 @@ FOLDER = WORK / "sentences"
 MILLION = 1_000_000
 
 
-def _ranks(queries: list[str], right: list[int], texts: list[str]) -> list[int]:
+def _ranks(queries: list[str], right: list[int], texts: list[str]) -> list[float]:
     index = Index.build(raw_model("zh"), dict(enumerate(texts)), lang="zh")
     rankings = index.search_topics(dict(enumerate(queries)), source="en").values()
     found = ([hit.id for hit in hits] for hits in rankings)
-    return [
-        ids.index(own) + 1 if own in ids else np.inf for ids, own in zip(found, right, strict=True)
-    ]
+    return list(map(_rank_in, found, right))
+
+
+def _rank_in(ids: list, right: object) -> float:
+    return ids.index(right) + 1 if right in ids else np.inf
 
 
 def search() -> None:
     """A document below the tenth place counts as not found."""
-    report("XQuAD en-zh, MRR", fmean(1 / own for own in _ranks(*questions("zh"))), at_least=0.84)
+    report("XQuAD en-zh, MRR", np.mean(1 / np.array(_ranks(*questions("zh")))), at_least=0.84)
     english, chinese, space = news("en"), news("zh"), load(raw_model("zh"))
     ranks = _ranks(english, list(range(len(english))), chinese)
-    report("NTREX en-zh, P@1", fmean(own == 1 for own in ranks), at_least=0.97)
+    report("NTREX en-zh, P@1", fmean(rank == 1 for rank in ranks), at_least=0.97)
     for name, sentences in (("words", False), ("sentences", True)):
-        first, second = (space.encode(news(own), own, sentences=sentences) for own in ("en", "zh"))
+        first, second = (space.encode(news(lang), lang, sentences=sentences) for lang in space)
         best = (first @ (second.T / np.linalg.norm(second, axis=1).clip(1e-9))).argmax(axis=1)
         report(f"  by the vectors of {name} alone", np.mean(best == np.arange(len(best))))
 
@@ -55,10 +57,10 @@ def mining() -> None:
     """Of every five sentences of NTREX, one is in both piles, and two are in each pile alone."""
     for lang, target in (("zh", 0.93), ("de", 0.96)):
         piles = (
-            sorted({text for at, text in enumerate(news(own)) if at % 5 in fifths})
-            for own, fifths in (("en", (0, 1, 2)), (lang, (0, 3, 4)))
+            sorted({text for at, text in enumerate(news(side)) if at % 5 in fifths})
+            for side, fifths in (("en", (0, 1, 2)), (lang, (0, 3, 4)))
         )
-        found = {(own.first, own.second) for own in mine(raw_model(lang), *piles, source="en")}
+        found = {(pair.first, pair.second) for pair in mine(raw_model(lang), *piles, source="en")}
         gold = set(zip(news("en")[::5], news(lang)[::5], strict=True))
         beside = f"{len(found & gold)} right of {len(found)} found; {len(gold)} were there"
         report(f"mining en-{lang}, F1", f1(found, gold), at_least=target, beside=beside)
@@ -68,18 +70,18 @@ def cleaning() -> None:
     """The chance that a valid or free translation outscores a misaligned or foreign one."""
     for lang in ("de", "es", "fr"):
         rows = rows_of(f"cleaning/paracrawl.en-{lang}.tsv")
-        verdicts = clean([own[:2] for own in rows], langs=("en", lang), model=raw_model(lang))
+        verdicts = clean([row[:2] for row in rows], langs=("en", lang), model=raw_model(lang))
         judged = [
-            (label in "VF", own.chance, float(bicleaner))
-            for (_, _, label, bicleaner), own in zip(rows, verdicts, strict=True)
+            (label in "VF", verdict.chance, float(bicleaner))
+            for (_, _, label, bicleaner), verdict in zip(rows, verdicts, strict=True)
             if label in ("V", "F", "A", "L")
         ]
         are_good, *scores = zip(*judged, strict=True)
-        auc, peer = (roc_auc_score(are_good, own) for own in scores)
+        auc, peer = (roc_auc_score(are_good, column) for column in scores)
         report(f"ParaCrawl {lang}, AUC", auc, at_least=peer + 0.02, beside=f"Bicleaner {peer:.3f}")
-    pairs = ["\t".join(own[:2]) for own in rows]
+    pairs = ["\t".join(row[:2]) for row in rows]
     flags = "--langs", f"en,{lang}", "--model", raw_model(lang), "--scores", "--threads", 1
-    many = written("sentences/many.tsv", (f"{n} {own} {n}" for n in range(50) for own in pairs))
+    many = written("sentences/many.tsv", (f"{n} {pair} {n}" for n in range(50) for pair in pairs))
     cost = isogloss("clean", many, *flags)
     report("crawled pairs a second, on one core", 50 * len(pairs) / cost.cpu_seconds, at_least=5000)
 
@@ -90,7 +92,7 @@ def spoiling() -> None:
     )
     verdicts = clean(pairs, langs="en,zh", threads=1)
     rejected = Counter(
-        fault for fault, own in zip(faults, verdicts, strict=True) if not own.is_kept
+        fault for fault, verdict in zip(faults, verdicts, strict=True) if not verdict.is_kept
     )
     counts = Counter(faults)
     report("others rejected", rejected.pop("") / counts.pop(""), at_most=0.05)
@@ -99,18 +101,19 @@ def spoiling() -> None:
         report(f"  {fault}", rejected[fault] / count)
     texts = {
         "spoilt": pairs,
-        "cleaned": [(own.first, own.second) for own in verdicts if own.is_kept],
-        "perfectly cleaned": [own for own, fault in zip(pairs, faults, strict=True) if not fault],
+        "cleaned": [(verdict.first, verdict.second) for verdict in verdicts if verdict.is_kept],
+        "perfectly cleaned": [pair for pair, fault in zip(pairs, faults, strict=True) if not fault],
     }
     models = {"whole": raw_model("zh")}
     for name, text in texts.items():
         file = written(f"sentences/{name}.tsv", map("\t".join, text))
         models[name] = kept(f"{name}-zh", file, "--langs", "en,zh", "--no-sentences")
-    ranks = {name: reciprocal_ranks(load(own), "en", "zh") for name, own in models.items()}
+    ranks = {name: reciprocal_ranks(load(path), "en", "zh") for name, path in models.items()}
     shared = set.intersection(*map(set, ranks.values()))
-    for name, own in ranks.items():
-        beside = f"{fmean(own.get(word, 0) for word in ranks['whole']):.3f} if a lost word is wrong"
-        report(f"MRR of the {name} corpus", fmean(own[word] for word in shared), beside=beside)
+    for name, by_word in ranks.items():
+        of_all = fmean(by_word.get(word, 0) for word in ranks["whole"])
+        beside = f"{of_all:.3f} if a lost word is wrong"
+        report(f"MRR of the {name} corpus", fmean(map(by_word.get, shared)), beside=beside)
 
 
 def encoding() -> None:
@@ -125,8 +128,8 @@ def encoding() -> None:
     space, peer = load(raw_model("zh")), SentenceTransformer(NAME, device="cpu")
     texts, seconds = {lang: news(lang) for lang in space}, []
     for encode in (
-        lambda own, lang: space.encode(own, lang, sentences=True),
-        lambda own, _: peer.encode(own),
+        lambda lines, lang: space.encode(lines, lang, sentences=True),
+        lambda lines, _: peer.encode(lines),
     ):
         with threadpool_limits(1):
             for lang in texts:
@@ -145,7 +148,7 @@ def _million(seed: int) -> list[tuple[str, str]]:
     """Distinct pairs of about 25 words a side, each joined from two short ones."""
     names = "3am", "dictionary-examples", "tatoeba", "bible", "wikipedia-bios", "taiwan-laws"
     rows = [
-        own for name in names for own in rows_of(f"parallel/en-zh/{name}.tsv") if len(own[0]) < 130
+        row for name in names for row in rows_of(f"parallel/en-zh/{name}.tsv") if len(row[0]) < 130
     ]
     draw = random.Random(seed)
     joined = (zip(*draw.sample(rows, 2), strict=True) for _ in range(MILLION))
@@ -156,7 +159,8 @@ def large_piles() -> None:
     """NTREX's pairs are hidden among two millions of texts."""
     files = [
         written(
-            f"sentences/million.{lang}", sorted([own[side] for own in _million(side)] + news(lang))
+            f"sentences/million.{lang}",
+            sorted([pair[side] for pair in _million(side)] + news(lang)),
         )
         for side, lang in enumerate(("en", "zh"))
     ]
@@ -168,7 +172,7 @@ def large_piles() -> None:
     mined = {tuple(line.split("\t")[:2]) for line in found.read_text("utf-8").split("\n")}
     report(
         "  hidden pairs found",
-        fmean(own in mined for own in zip(news("en"), news("zh"), strict=True)),
+        fmean(pair in mined for pair in zip(news("en"), news("zh"), strict=True)),
     )
 
 
@@ -180,13 +184,13 @@ def large_index() -> None:
     cost = isogloss("search", "index", raw_model("zh"), documents, "-o", folder, "--threads", 1)
     report("indexing a million documents, CPU minutes", cost.cpu_seconds / 60)
     report("  peak MB", cost.peak_megabytes)
-    report("  MB on disk", sum(own.stat().st_size for own in folder.iterdir()) / 1e6)
+    report("  MB on disk", sum(file.stat().st_size for file in folder.iterdir()) / 1e6)
     index, milliseconds, ranks = Index.load(folder, raw_model("zh")), [], []
-    for query, own in zip(queries, right, strict=True):
+    for query, paragraph in zip(queries, right, strict=True):
         started = time.perf_counter()
         ids = [hit.id for hit in index.search(query, source="en")]
         milliseconds.append(1000 * (time.perf_counter() - started))
-        ranks.append(1 / (ids.index(str(own)) + 1) if str(own) in ids else 0)
+        ranks.append(1 / _rank_in(ids, str(paragraph)))
     slow = f"95 in 100 under {np.percentile(milliseconds, 95):.0f}"
     report("a query, median ms", median(milliseconds), at_most=50, beside=slow)
     report("  XQuAD among them, MRR", fmean(ranks))
