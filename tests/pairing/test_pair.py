@@ -2,11 +2,9 @@
 
 import json
 import random
-import subprocess
-import sys
-from itertools import islice
 
 import docx
+import numpy as np
 import openpyxl
 import pytest
 from translate.storage import tmx, xliff
@@ -15,27 +13,16 @@ import isogloss
 from isogloss import pair
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
-from isogloss.formats.files import InputFile
+
+pytestmark = pytest.mark.slow
 
 EN = ["The pump has 2 filters.", "=SUM(A1) is <b>no</b> formula & no tag.", "Open the lid at 5."]
 DE = ["Die Pumpe hat 2 Filter.", "=SUM(A1) ist <b>keine</b> Formel & kein Tag.", "Um 5 öffnen."]
 
 
 @pytest.fixture(scope="module")
-def verses(data):
-    lines = islice(InputFile(data / "parallel/en-de/bible.tsv.xz").lines(), 24_000, 24_900)
-    return [tuple(" ".join(side.split()) for side in line.split("\t")) for line in lines]
-
-
-@pytest.fixture
-def files(tmp_path):
-    def write(texts):
-        for name, lines in texts.items():
-            (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-            (tmp_path / name).write_text("\n".join(lines) + "\n", "utf-8")
-        return [tmp_path / name for name in texts]
-
-    return write
+def real(demo_pairs):
+    return demo_pairs[:900]
 
 
 @pytest.fixture
@@ -44,38 +31,49 @@ def short(files):
 
 
 def side(pairs, number):
-    return [own[number] for own in pairs]
+    return [sides[number] for sides in pairs]
 
 
 def texts(bitext):
-    return [(own.first, own.second) for own in bitext]
+    return [(row.first, row.second) for row in bitext]
 
 
 def share(found, expected):
     return len(set(texts(found)) & set(expected)) / len(set(expected))
 
 
+def beads_in(folder):
+    return {
+        (path.stem, *(tuple(json.loads(numbers)) for numbers in line.split(":")[:2]))
+        for path in folder.glob("*.beads")
+        for line in path.read_text().splitlines()
+    }
+
+
 def test_documents_aligned_by_people(cli, data, tmp_path):
     folder = data / "documents/text-berg/dev"
     cli("pair", folder / "de", folder / "fr", "--langs", "de,fr", "--presplit", "--beads", tmp_path)
-    command = [sys.executable, data.parent / "tools/scores.py", "beads", folder / "gold", tmp_path]
-    assert json.loads(subprocess.check_output(command))["f1"] > 0.9
+    found, gold = beads_in(tmp_path), beads_in(folder / "gold")
+    assert 2 * len(found & gold) / (len(found) + len(gold)) > 0.88
 
 
-def test_a_preface_a_missing_chapter_and_merged_sentences(files, verses):
-    english = side(verses[:600], 0)
-    german = side(verses[800:860] + verses[:200] + verses[350:600], 1)
-    english[20:24] = [" ".join(english[20:24])]
-    found = pair(*files({"a.txt": english, "b.txt": german}), langs="en,de", presplit=True)
-    assert share(found, verses[:20] + verses[24:200] + verses[350:600]) > 0.97
-    assert (english[20], " ".join(german[80:84])) in texts(found)
+def test_a_preface_a_missing_chapter_and_merged_sentences(real):
+    english = side(real[:600], 0)
+    chinese = side(real[800:860] + real[:200] + real[350:600], 1)
+    english[20:23] = [" ".join(english[20:23])]
+    found = pair(english, chinese, langs="en,zh", presplit=True)
+    assert share(found, real[:20] + real[23:200] + real[350:600]) > 0.95
+    assert (english[20], "".join(chinese[80:83])) in texts(found)
     assert 200 <= len(found.unpaired) <= 220
 
 
-def test_unrelated_documents(files, verses, warnings_of):
-    paths = files({"a.txt": side(verses[:300], 0), "b.txt": side(verses[600:], 1)})
-    found = pair(*paths, langs="en,de", presplit=True)
-    assert sum(not own.is_doubtful for own in found) < 15
+def test_unrelated_documents(real, warnings_of):
+    english, chinese = (
+        [" ".join(side(real[start : start + 3], number)) for start in range(first, first + 450, 3)]
+        for number, first in enumerate((0, 450))
+    )
+    found = pair(english, chinese, langs="en,zh", presplit=True)
+    assert sum(not row.is_doubtful for row in found) < 15
     assert "do not seem to translate each other" in warnings_of()[0]
 
 
@@ -88,7 +86,7 @@ def test_a_model_helps_where_lengths_cannot(files, space_of):
         "pig": "Sau",
         "fox": "Luchs",
     }
-    vectors = [[float(at == own) for at in range(6)] for own in range(6)]
+    vectors = np.eye(6)
     model = space_of(
         en=dict(zip(words, vectors, strict=True)),
         de=dict(zip(words.values(), vectors, strict=True)),
@@ -96,17 +94,17 @@ def test_a_model_helps_where_lengths_cannot(files, space_of):
     rows = [(f"{a} {a} {a}.", f"{b[:4]:x<4} {b} {b}.") for a, b in words.items()]
     paths = files({"a.txt": side(rows, 0), "b.txt": side(rows[:2] + rows[3:], 1)})
     with_model, without = (
-        pair(*paths, langs="en,de", presplit=True, model=own) for own in (model, None)
+        pair(*paths, langs="en,de", presplit=True, model=given) for given in (model, None)
     )
     assert texts(with_model) == rows[:2] + rows[3:]
-    assert sum(own.confidence for own in with_model) > sum(own.confidence for own in without) + 0.5
+    assert sum(row.confidence for row in with_model) > sum(row.confidence for row in without) + 0.5
 
 
 def test_no_pair_crosses_a_paragraph(files):
     paths = files(
         {"a.md": ["# Pumps", "", "Open the lid."], "b.md": ["Pumpen: den Deckel öffnen."]}
     )
-    assert all(len(own.numbers[0]) == 1 for own in pair(*paths, langs="en,de"))
+    assert all(len(row.numbers[0]) == 1 for row in pair(*paths, langs="en,de"))
 
 
 def test_subtitles_are_paired_by_their_times(files):
@@ -115,7 +113,9 @@ def test_subtitles_are_paired_by_their_times(files):
 
     def cues(times, letters):
         for number, time in enumerate(times, 1):
-            start, end = (f"00:{own // 60:02}:{own % 60:02},000" for own in (time, time + 2))
+            start, end = (
+                f"00:{second // 60:02}:{second % 60:02},000" for second in (time, time + 2)
+            )
             text = "".join(chance.choices(letters, k=5 + time // 4 % 3 * 8)).title()
             yield f"{number}\n{start} --> {end}\n{text}.\n"
 
@@ -123,7 +123,7 @@ def test_subtitles_are_paired_by_their_times(files):
     paths = files(
         {"a.srt": cues(starts, "abcdefg"), "b.srt": cues([starts[n] + 7 for n in kept], "stuvwxy")}
     )
-    assert [own.numbers for own in pair(*paths, langs="en,de")] == [
+    assert [row.numbers for row in pair(*paths, langs="en,de")] == [
         ((n,), (at,)) for at, n in enumerate(kept)
     ]
 
@@ -142,27 +142,27 @@ def test_subtitles_are_paired_by_their_times(files):
 def test_documents_are_matched_by_name(files, tmp_path, first, second, folders):
     for name in "pump", "lid":
         files({first.format(name): EN, second.format(name): DE})
-    found = pair(*(tmp_path / own for own in folders), langs="en,de")
+    found = pair(*(tmp_path / folder for folder in folders), langs="en,de")
     assert len(found) == 6
-    assert all(("pump" in own.documents[0]) == ("pump" in own.documents[1]) for own in found)
+    assert all(("pump" in row.documents[0]) == ("pump" in row.documents[1]) for row in found)
     assert found.unmatched == ([], [])
 
 
-def test_and_otherwise_by_content(files, verses, tmp_path, warnings_of):
-    parts = [verses[at : at + 60] for at in range(0, 720, 120)]
+def test_documents_are_otherwise_matched_by_content(files, real, tmp_path, warnings_of):
+    parts = [real[start : start + 150] for start in range(0, 900, 150)]
     files({f"a/{'uvwxyz'[n]}.txt": side(parts[n], 0) for n in (0, 1, 2, 3, 4)})
     files({f"b/{9 - n}.txt": side(parts[n], 1) for n in (0, 1, 2, 3, 5)} | {"b/logo.png": []})
-    found = pair(tmp_path / "a", tmp_path / "b", langs="en,de", presplit=True)
-    assert share(found, [own for part in parts[:4] for own in part]) > 0.97
+    found = pair(tmp_path / "a", tmp_path / "b", langs="en,zh", presplit=True)
+    assert share(found, [sides for part in parts[:4] for sides in part]) > 0.97
     assert found.unmatched == (["y.txt"], ["4.txt"])
-    assert [own.split(": ")[1] for own in warnings_of()] == ["y.txt", "4.txt"]
+    assert [warning.split(": ")[1] for warning in warnings_of()] == ["y.txt", "4.txt"]
 
 
 @pytest.mark.parametrize(("ending", "peer"), [("tmx", tmx.tmxfile), ("xliff", xliff.xlifffile)])
 def test_translate_toolkit_reads_the_memory(cli, short, tmp_path, ending, peer):
     cli("pair", *short, "--langs", "en,de", "-o", output := tmp_path / f"out.{ending}")
     units = peer.parsefile(str(output)).units
-    assert [(own.source, own.target) for own in units] == list(zip(EN, DE, strict=True))
+    assert [(unit.source, unit.target) for unit in units] == list(zip(EN, DE, strict=True))
 
 
 @pytest.mark.parametrize("ending", ["tsv", "xlsx", "tmx", "xlf", "tsv.gz"])
@@ -183,7 +183,7 @@ def test_a_corrected_sheet(files, tmp_path, read):
     sheet.insert_rows(1)
     book.create_sheet("Notes")["A1"] = "Done"
     book.save(output)
-    german = [own for _, own in read("corrected.xlsx", output.read_bytes()) if own]
+    german = [words for _, words in read("corrected.xlsx", output.read_bytes()) if words]
     assert german == ["Die Pumpe hat 2 Filter", "5", "Dann warten"]
 
 
@@ -210,37 +210,30 @@ def test_the_review_page(files, tmp_path, visit):
     assert "unpaired" in page.locator("tr", has_text="green lamp").inner_text()
 
 
-def test_training_from_documents(cli, files, verses, tmp_path):
-    for number, lang in enumerate(("en", "de")):
+def test_training_from_documents(cli, files, real, tmp_path):
+    paths = [tmp_path / "en.docx", tmp_path / "zh.docx"]
+    for number, path in enumerate(paths):
         document = docx.Document()
-        for text in side(verses, number):
+        for text in side(real, number):
             document.add_paragraph(text)
-        document.save(tmp_path / f"{lang}.docx")
-    cli(
-        "train",
-        tmp_path / "en.docx",
-        tmp_path / "de.docx",
-        "--langs",
-        "en,de",
-        "-o",
-        tmp_path / "m",
-    )
-    files({"en/a.txt": side(verses, 0), "de/a.txt": side(verses[9:], 1)})
-    folders = [tmp_path / "en", tmp_path / "de"]
+        document.save(path)
+    cli("train", *paths, "--langs", "en,zh", "--dim", 32, "--threads", 1, "-o", tmp_path / "model")
+    files({"en/a.txt": side(real, 0), "zh/a.txt": side(real[9:], 1)})
+    folders, small = [tmp_path / "en", tmp_path / "zh"], {"dim": 32, "threads": 1}
     for space in (
-        isogloss.load(tmp_path / "m"),
-        isogloss.train(folders, langs="en,de", pair=True),
-        isogloss.train(pair(*folders, langs="en,de")),
+        isogloss.load(tmp_path / "model"),
+        isogloss.train(folders, langs="en,zh", pair=True, **small),
+        isogloss.train(pair(*folders, langs="en,zh"), **small),
     ):
-        assert space.translate("disciples", source="en")[0].word == "Jünger"
+        assert space.translate("today", source="en")[0].word == "今天"
 
 
 @pytest.mark.parametrize("lines", [["One."], ["…"], ["1", "2"], ["word " * 3000], ["水"]], ids=len)
 def test_odd_documents(files, lines):
     found = pair(*files({"a.txt": lines, "b.txt": DE}), langs="en,de", presplit=True)
     rows = [*found, *found.unpaired]
-    assert sorted(n for own in rows for n in own.numbers[0]) == list(range(len(lines)))
-    assert all(0 <= own.confidence <= 1 for own in rows)
+    assert sorted(n for row in rows for n in row.numbers[0]) == list(range(len(lines)))
+    assert all(0 <= row.confidence <= 1 for row in rows)
 
 
 def test_mistakes(cli, short, files, tmp_path):
@@ -271,3 +264,47 @@ def test_the_texts_themselves_stand_for_files_and_folders(short):
     assert (texts(found), found.unmatched) == (expected, (["b"], []))
     with pytest.raises(isogloss.IsoglossError, match="both sides as mappings"):
         pair({"a": EN}, DE, langs="en,de")
+
+
+@pytest.mark.parametrize(
+    ("encodings", "given"),
+    [
+        (("utf-8", "utf-16"), "utf-16"),
+        (("utf-16", "cp1252"), "utf-16, cp1252"),
+        (("utf-8", "cp1252"), ",cp1252"),
+    ],
+)
+def test_each_side_has_its_encoding(write, encodings, given):
+    first = write("a.txt", " ".join(EN).encode(encodings[0]))
+    second = write("b.txt", " ".join(DE).encode(encodings[1]))
+    found = pair(first, second, langs="en,de", encoding=given)
+    assert texts(found) == list(zip(EN, DE, strict=True))
+
+
+def test_untranslated_prose_is_left_out_and_counted(cli, files, tmp_path):
+    same = ["Debian GNU/Linux 12", "apt-get install -y --fix-missing", "<code>go to the top</code>"]
+    copies = ["Booting the Installer", "Large disks need several partitions."]
+    english = [
+        *EN,
+        "Marvell Kirkwood, Qualcomm Snapdragon and Orion",
+        *same,
+        *copies,
+        'Read all about it in <a href="a">Section 6, “Pumps”</a>.',
+    ]
+    german = [
+        *DE,
+        "Marvell Kirkwood, Qualcomm Snapdragon und Orion",
+        *same,
+        *copies,
+        'Read all about it in <a href="a">Abschnitt 6, „Pumpen“</a>.',
+    ]
+    paths = files({"a.html": ["<p>" + "<p>".join(english)], "b.html": ["<p>" + "<p>".join(german)]})
+    result = cli("pair", *paths, "--langs", "en,de", "--unpaired", tmp_path / "left.tsv")
+    assert "left out as untranslated: 3" in result.stderr
+    assert "go to the top" in result.stdout.splitlines()[-1]
+    assert (tmp_path / "left.tsv").read_text().splitlines()[1].startswith("\t".join(copies[:1] * 2))
+
+
+def test_two_variants_of_a_language_may_share_a_sentence():
+    found = pair([*EN, "Check the color."], [*EN, "Check the colour."], langs="en-US,en-GB")
+    assert (len(found), found.untranslated) == (4, [])

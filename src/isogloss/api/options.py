@@ -33,12 +33,6 @@ class ExploreOptions(TypedDict, total=False):
     examples: bool | None
 
 
-class PairOptions(TypedDict, total=False):
-    encoding: str | None
-    presplit: bool | None
-    min_confidence: float | None
-
-
 class AnalogyOptions(TypedDict, total=False):
     formula: str | None
     exclude_translation: bool | None
@@ -53,6 +47,13 @@ class DocumentOptions(AddOptions, total=False):
 
 class MineOptions(AddOptions, total=False):
     pretokenized: bool | None
+    min_confidence: float | None
+
+
+class PairOptions(TypedDict, total=False):
+    encoding: str | None
+    presplit: bool | None
+    tags: bool | None
     min_confidence: float | None
 
 

@@ -15,7 +15,7 @@ from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.sources import Langs
 from isogloss.formats.output import Output, checked_format
 from isogloss.formats.table_output import TABLES
-from isogloss.pairing.documents import Documents, Paired, paired_documents
+from isogloss.pairing.documents import Paired, pair_documents
 from isogloss.pairing.hints import known_to
 from isogloss.pairing.pair_files import (
     MEMORIES,
@@ -26,6 +26,7 @@ from isogloss.pairing.pair_files import (
 )
 from isogloss.pairing.results import SentencePair, as_source, report, summarise
 from isogloss.pairing.settings import PairSettings
+from isogloss.pairing.sides import Documents
 from isogloss.space.space import Space, opened
 from isogloss.store.atomic import replacing_together
 from isogloss.text.languages import language_pair
@@ -37,22 +38,24 @@ class SentencePairs(Results[SentencePair]):
     """The sentence pairs in order. `train` and `align` take it as a corpus."""
 
     def __init__(self, paired: Paired, langs: tuple[str, str]) -> None:
-        super().__init__(row for row in paired.rows if row.is_paired)
+        super().__init__(row for row in paired.rows if row.is_translation)
         self.langs = langs
         self.unpaired = Results(row for row in paired.rows if not row.is_paired)
         """Sentences with no translation, each with one side empty."""
+        self.untranslated = Results(row for row in paired.rows if row.is_untranslated)
+        """Prose that is the same on both sides."""
         self.unmatched = paired.unmatched
         """The names of each side's documents that have no partner."""
         self._rows = paired.rows
 
     def __str__(self) -> str:
-        return summarise([*self, *self.unpaired], self.langs)
+        return summarise([*self, *self.unpaired, *self.untranslated], self.langs)
 
     @public()
     def save(self, output: Output) -> None:
         """Write TMX, XLIFF, XLSX, CSV, TSV or a page for review (HTML), by the name's ending."""
         kept = set(map(id, self))
-        rows = [row for row in self._rows if id(row) in kept or not row.is_paired]
+        rows = [row for row in self._rows if id(row) in kept or not row.is_translation]
         if checked_format(output, _FORMATS) != "html":
             write_pairs(rows, self.langs, output)
             return
@@ -96,7 +99,7 @@ def pair(
     if model is not None:
         space = opened(model)
         known = functools.partial(known_to, space, space.direction(*pair_of_langs))
-    paired = paired_documents((first, second), pair_of_langs, settings, known, progress)
+    paired = pair_documents((first, second), pair_of_langs, settings, known, progress)
     bitext = SentencePairs(paired, pair_of_langs)
     report(paired.rows, paired.unmatched, pair_of_langs)
     with replacing_together():
@@ -104,7 +107,8 @@ def pair(
             if target is not None:
                 bitext.save(target)
         if unpaired is not None:
-            write_rows(bitext.unpaired, pair_of_langs, unpaired)
+            left_out = [row for row in paired.rows if not row.is_translation]
+            write_rows(left_out, pair_of_langs, unpaired)
         if beads is not None:
             write_beads(paired.rows, Path(beads))
     return bitext

@@ -28,7 +28,7 @@ from isogloss.pairing.settings import PairSettings
 def pair(first: str, second: str, output: str | None, **options: Any) -> None:
     """Make a translation memory of two documents or folders.
 
-    A document is text, Markdown, HTML, DOCX, ODT, EPUB, PDF, SRT or WebVTT.
+    A document is text, Markdown, HTML, DOCX, PPTX, ODT, EPUB, PDF, SRT or WebVTT.
     """
     with progress_display() as progress:
         isogloss.pair(first, second, output=output or sys.stdout, progress=progress, **options)

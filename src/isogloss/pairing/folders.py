@@ -29,7 +29,7 @@ class DocumentFile(NamedTuple):
     """The languages that its name shows."""
 
 
-def documents_in(folders: tuple[Path, Path], langs: tuple[str, str]) -> list[list[DocumentFile]]:
+def list_documents(folders: tuple[Path, Path], langs: tuple[str, str]) -> list[list[DocumentFile]]:
     """List each side's documents. The two may be one folder, or one may lie within the other."""
     sides, skipped = [], Counter[str]()
     roots = [Path(os.path.realpath(folder)) for folder in folders]
@@ -87,7 +87,7 @@ def _langs_named(label: str, langs: tuple[str, str]) -> set[str]:
     return exact or {lang for lang in langs if names_language(label, lang)}
 
 
-def matched_by_name(
+def match_by_name(
     first: list[DocumentFile], second: list[DocumentFile]
 ) -> list[tuple[DocumentFile, DocumentFile]]:
     """Match the files whose key only one on each side has. Files of one format go first."""

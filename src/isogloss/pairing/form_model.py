@@ -133,7 +133,7 @@ class FormModel:
 
     def _fit_roles(self, beads: Beads, side: int) -> Floats:
         """Return how much likelier each role is after each ending, as a log ratio."""
-        bead_of = owners_of(beads[side])
+        bead_of = owners_of(beads.cuts[side])
         roles = np.where(np.diff(bead_of, append=-1), _CLOSING, _JOINED)
         roles[~beads.is_paired[bead_of]] = _LEFT_OUT
         counts = np.zeros((len(_ROLES), self._ending_count))

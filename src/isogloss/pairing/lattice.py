@@ -66,6 +66,10 @@ class Beads(NamedTuple):
     chances: Floats
 
     @property
+    def cuts(self) -> tuple[Ints, Ints]:
+        return self.first, self.second
+
+    @property
     def is_paired(self) -> Bools:
         return (np.diff(self.first) > 0) & (np.diff(self.second) > 0)
 

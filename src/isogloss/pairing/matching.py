@@ -23,7 +23,7 @@ _COSINE_WEIGHT = 12.0
 _SIZE_WEIGHT = 3.0
 
 
-def matched_by_content(
+def match_by_content(
     first: SideDocuments, second: SideDocuments, known: Knowledge | None
 ) -> list[tuple[int, int]]:
     """Give documents partners greedily. Pairing their sentences will show which are wrong."""

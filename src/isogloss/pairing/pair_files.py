@@ -24,11 +24,12 @@ def by_document(rows: Sequence[SentencePair]) -> dict[tuple[str, str], list[Sent
 def write_pairs(rows: Sequence[SentencePair], langs: tuple[str, str], output: Output) -> None:
     """Write a memory or a table. A workbook has the unpaired sentences too, for a reviewer."""
     form = checked_format(output, (*MEMORIES, *TABLES))
+    rows = [row for row in rows if not row.is_untranslated]
     pairs = [row for row in rows if row.is_paired]
     if form in MEMORIES:
         if not pairs:
             raise IsoglossError(f"no sentence is paired, so {output} was not written")
-        units = [_unit(number, pair, form) for number, pair in enumerate(pairs, 1)]
+        units = [_as_unit(number, pair, form) for number, pair in enumerate(pairs, 1)]
         memory_format(f".{form}").write_units(units, langs, output, Losses())
     else:
         write_rows(rows if form == "xlsx" else pairs, langs, output)
@@ -44,13 +45,14 @@ def write_rows(rows: Sequence[SentencePair], langs: tuple[str, str], output: Out
     write_table(Sheet([*langs, "confidence", *facts], cells, marked), "Pairs", langs, output)
 
 
-def _unit(number: int, pair: SentencePair, form: str) -> Unit:
+def _as_unit(number: int, pair: SentencePair, form: str) -> Unit:
     properties = {"confidence": f"{pair.confidence:.4f}"}
     for side, document, place in zip(SIDES, pair.documents, pair.places, strict=True):
         properties |= {f"{side}-document": document, f"{side}-place": place}
     # TMX has no states, and its doubtful pairs are read like the others.
     is_draft = pair.is_doubtful and form != "tmx"
-    return Unit([pair.first], [pair.second], str(number), is_draft=is_draft, properties=properties)
+    source, target = pair.tagged or ([pair.first], [pair.second])
+    return Unit(source, target, str(number), is_draft=is_draft, properties=properties)
 
 
 def write_beads(rows: Sequence[SentencePair], folder: Path) -> None:

@@ -55,7 +55,7 @@ class TokenSpan(NamedTuple):
     unknown: Floats
 
 
-class LinkCounts(NamedTuple):
+class UnitLinks(NamedTuple):
     """Expected links as a CSR matrix of first units by second units, and each bead's part."""
 
     starts: Ints
@@ -82,7 +82,7 @@ class CueWindow(NamedTuple):
 
 @kernel
 def expected_links(
-    counts: LinkCounts, first: SideTokens, second: SideTokens, beads: Beads
+    counts: UnitLinks, first: SideTokens, second: SideTokens, beads: Beads
 ) -> tuple[Ints, Ints, Ints, Floats]:
     """Return the bead, the two units and the count of each link that both directions agree on."""
     last_rows, found = np.full(len(second.rarities), -1), []
@@ -114,7 +114,7 @@ def expected_links(
 
 @kernel
 def add_word_scores(
-    counts: LinkCounts,
+    counts: UnitLinks,
     first: SideTokens,
     second: SideTokens,
     band: Band,
@@ -162,7 +162,7 @@ def _partner_ranges(band: Band, scores: Floats) -> tuple[Ints, Ints]:
 
 @kernel
 def _look_up_links(
-    counts: LinkCounts, first: SideTokens, sentence: int, partners: Ints, last_rows: Ints
+    counts: UnitLinks, first: SideTokens, sentence: int, partners: Ints, last_rows: Ints
 ) -> Floats:
     """Return the counts of each of `partners` with each token of a sentence, without its bead's.
 
@@ -198,7 +198,7 @@ def _look_up_links(
 
 
 @leaf_kernel
-def _add_bead(counts: LinkCounts, bead: int, sign: float) -> None:
+def _add_bead(counts: UnitLinks, bead: int, sign: float) -> None:
     for link in range(counts.bead_starts[bead], counts.bead_starts[bead + 1]):
         counts.links[counts.bead_slots[link]] += sign * counts.bead_links[link]
 

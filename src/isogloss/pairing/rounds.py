@@ -116,8 +116,8 @@ class _Models:
 
     def anchored_band(self, beads: Beads | None, reach: int) -> Band:
         """Make a band around the rare words that meet, and around the beads that seem right."""
-        incidences = (side.incidence for side in self.long_units.sides)
-        rows, columns, weights = candidate_anchors(*incidences, self.long_units.reliable_links())
+        (source, target), links = self.long_units.sides, self.long_units.reliable_links()
+        rows, columns, weights = candidate_anchors(source.incidence, target.incidence, links)
         if beads:
             is_anchor = beads.is_paired & (beads.chances > 0.5) & ~self._is_weak
             rows = np.append(rows, beads.first[:-1][is_anchor])

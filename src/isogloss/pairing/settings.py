@@ -1,5 +1,7 @@
 """How documents are paired."""
 
+from isogloss.core.errors import IsoglossError
+from isogloss.core.messages import option
 from isogloss.core.settings import setting
 from isogloss.text.settings import FileSettings
 
@@ -8,7 +10,23 @@ DOUBTFUL = 0.5
 
 
 class PairSettings(FileSettings):
+    encoding: str | None = setting(
+        None,
+        "Encoding of the input, or of each side, as in utf-8,cp1251; by default utf-8, or what a "
+        "page names.",
+    )
     presplit: bool = setting(False, "Each line is a sentence.")
+    tags: bool = setting(True, "Keep the documents' inline tags in TMX and XLIFF.")
     min_confidence: float = setting(
         0.0, "Leave a pair with less confidence than this unpaired.", minimum=0, maximum=1
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if (self.encoding or "").count(",") > 1:
+            raise IsoglossError(f"{option('encoding')} takes one encoding, or one for each side")
+
+    @property
+    def encodings(self) -> tuple[str | None, str | None]:
+        names = [name.strip() or None for name in (self.encoding or "").split(",")]
+        return names[0], names[-1]

@@ -8,7 +8,7 @@ from isogloss.core.jit import kernel
 from isogloss.pairing.lattice import Band, Beads
 from isogloss.pairing.ratios import (
     DISCOUNT,
-    LinkCounts,
+    UnitLinks,
     SideTokens,
     add_word_scores,
     expected_links,
@@ -63,7 +63,7 @@ class WordModel:
         rows, columns = np.divmod(cells, width)
         shape = len(beads.chances), len(cells)
         by_bead = csr_array((amounts, (link_beads, slots[: len(amounts)])), shape)
-        self._counts = LinkCounts(
+        self._counts = UnitLinks(
             starts=np.searchsorted(rows, np.arange(height + 1)),
             second_units=columns.astype(np.int32),
             links=np.bincount(slots, np.append(amounts, hints.data), len(cells)).astype(float),
@@ -79,10 +79,10 @@ class WordModel:
         """Return a side's tokens as the other beads see them, and each unit's occurrences."""
         units, counts = self.sides[side], self._counts
         (tokens, sentence_starts), size = units.sentences, len(units.numbers)
-        bounds = sentence_starts[beads[side]]
+        bounds = sentence_starts[beads.cuts[side]]
         weights = beads.chances[owners_of(bounds)]
-        occurrences = np.bincount(tokens, weights, size)
-        occurrences = occurrences + np.bincount(self._hints.coords[side], self._hints.data, size)
+        hinted = np.bincount(self._hints.coords[side], self._hints.data, size)
+        occurrences = np.add(np.bincount(tokens, weights, size), hinted, dtype=float)
         occurrences_in_bead = _sum_in_bead(tokens, bounds, tokens, bounds, weights, size)
         scales = 1 / (occurrences[tokens] - occurrences_in_bead + _SMOOTHING)
 

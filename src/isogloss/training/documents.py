@@ -17,7 +17,7 @@ from isogloss.pairing.results import as_source, report
 from isogloss.pairing.settings import PairSettings
 from isogloss.text.languages import language_pair
 
-_NEVER_TEXT = (".pdf", ".docx", ".odt", ".epub")
+_NEVER_TEXT = (".pdf", ".docx", ".pptx", ".odt", ".epub")
 
 
 def paired_if_documents(
@@ -53,9 +53,9 @@ def _pair_documents(
     listener: Listener | None,
 ) -> ParallelSource:
     # Imported here, so that other corpora load no compiler.
-    from isogloss.pairing.documents import paired_documents
+    from isogloss.pairing.documents import pair_documents
 
-    paired = paired_documents(paths, langs, PairSettings(encoding=reading.encoding), None, listener)
+    paired = pair_documents(paths, langs, PairSettings(encoding=reading.encoding), None, listener)
     report(paired.rows, paired.unmatched, langs)
     return as_source(paired.rows, langs)
 
