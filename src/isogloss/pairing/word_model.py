@@ -8,8 +8,8 @@ from isogloss.core.jit import kernel
 from isogloss.pairing.lattice import Band, Beads
 from isogloss.pairing.ratios import (
     DISCOUNT,
-    UnitLinks,
     SideTokens,
+    UnitLinks,
     add_word_scores,
     expected_links,
 )

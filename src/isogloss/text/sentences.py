@@ -73,10 +73,11 @@ def _starts_after_stops(text: str, lang: str) -> Iterator[int]:
         quotes = _OPENING_QUOTES.search(text, previous, offsets[first_letter])
         assert quotes
         start = quotes.start()
+        if _STOP_WITHIN_WORD.match(text, start) and not _WIDE_STOP.match(text, start):
+            continue
         before = text[previous:start].replace(IGNORED, "").rstrip()
         is_reported = seen[first_letter].islower() and not before.endswith(".")
-        is_within_word = _STOP_WITHIN_WORD.match(text, start) and not _WIDE_STOP.match(text, start)
-        if before and not (is_reported or is_within_word or _NO_END.search(before)):
+        if before and not is_reported and not _NO_END.search(before):
             yield (previous := start)
 
 
