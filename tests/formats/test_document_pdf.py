@@ -152,3 +152,10 @@ def test_arabic_as_a_browser_prints_it(browser, tmp_path):
     page.set_content(f"<p dir=rtl style='font-family: DejaVu Sans'>{text}")
     page.pdf(path=tmp_path / "a.pdf")
     assert texts(tmp_path / "a.pdf") == [text]
+
+
+def test_a_number_that_begins_small_print_stays(pages):
+    path = pages(
+        lines(textwrap.wrap(PROSE[0], 60)) + lines(["12 Boats were built."], top=80, size=8)
+    )
+    assert texts(path) == [PROSE[0], "12 Boats were built."]

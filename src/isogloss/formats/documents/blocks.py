@@ -145,7 +145,7 @@ class Block(NamedTuple):
         marks = (mark._replace(start=moved(mark.start), end=moved(mark.end)) for mark in self.marks)
         return self._replace(text=pattern.sub(new, self.text), marks=tuple(marks))
 
-    def single_spaced(self) -> Self:
+    def single_spaced(self) -> "Block":
         """Apply `single_spaced`, but keep a space on each side of a mark's edge that has both."""
         if not self.marks:
             return self._replace(text=single_spaced(self.text))

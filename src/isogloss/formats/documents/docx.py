@@ -55,7 +55,7 @@ _LEAST_SHIFT = 5
 
 
 def docx_blocks(file: InputFile) -> Iterator[Block]:
-    with zipped(file) as (_, archive):
+    with zipped(file) as archive:
         check_zipped_tags(file, archive)
         document, root = main_part(archive, "document")
         styles = _Styles([part.tree() for part in document.related("styles")])

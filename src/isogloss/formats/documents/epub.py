@@ -21,7 +21,7 @@ _ENCRYPTION = "META-INF/encryption.xml"
 
 
 def epub_blocks(file: InputFile) -> Iterator[Block]:
-    with zipped(file) as (_, archive):
+    with zipped(file) as archive:
         check_zipped_tags(file, archive)
         # Fonts are often encrypted too, in books that anyone can read.
         encrypted_paths = _encrypted_paths(archive)

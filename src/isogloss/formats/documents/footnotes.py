@@ -22,25 +22,21 @@ def with_notes_last(lines: Sequence[Line]) -> list[Line]:
     notes: list[Line] = []
     labels: defaultdict[str, set[str]] = defaultdict(set)
     for column in _columns(lines):
-        start = _start_of_notes(
-            column, is_note_open=bool(notes) and not is_finished(notes[-1].text)
-        )
+        cited = {line.text[m.start : m.end] for line in column for m in line.marks if m.start}
+        is_note_open = bool(notes) and not is_finished(notes[-1].text)
+        start = _start_of_notes(column, cited, is_note_open=is_note_open)
         text += column[:start]
         if start < len(column):
             text[-1] = text[-1]._replace(is_at_foot=True)
         for line in column[start:]:
             label, rest = _split_label(line)
-            # A number that is not raised may only be the first word of a line.
-            if label and (
-                _is_raised(line)
-                or not notes
-                or line is column[start]
-                or is_finished(notes[-1].text)
-            ):
+            # A number that is neither raised nor cited may be the first word of its line.
+            is_label = bool(label) and (_is_raised(line) or label in cited)
+            if notes and (is_label or (label and line is column[start])):
+                notes[-1] = notes[-1]._replace(is_last=True, is_at_foot=False)
+            if is_label:
                 labels[line.place].add(label)
-                notes[-1:] = [note._replace(is_last=True, is_at_foot=False) for note in notes[-1:]]
-                line = rest
-            notes.append(line)
+            notes.append(rest if is_label else line)
     if notes:
         text[-1] = text[-1]._replace(is_last=True, is_at_foot=False)
     return [_with_references(line, labels[line.place]) for line in _asides_postponed(text)] + notes
@@ -54,11 +50,8 @@ def _columns(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
             start = stop
 
 
-def _start_of_notes(column: Sequence[Line], *, is_note_open: bool) -> int:
+def _start_of_notes(column: Sequence[Line], cited: set[str], *, is_note_open: bool) -> int:
     """Notes are in small print to the foot, below the text, and are no table."""
-    cited = {
-        line.text[mark.start : mark.end] for line in column for mark in line.marks if mark.start
-    }
     start = len(column)
     while start and column[start - 1].is_small:
         if start < len(column) and column[start - 1].height <= column[start].height:

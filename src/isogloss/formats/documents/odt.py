@@ -53,7 +53,7 @@ _MAX_STYLE_DEPTH = 50
 
 
 def odt_blocks(file: InputFile) -> Iterator[Block]:
-    with zipped(file) as (_, archive):
+    with zipped(file) as archive:
         if b"encryption-data" in archive.read("META-INF/manifest.xml"):
             raise encrypted(file)
         check_zipped_tags(file, archive)

@@ -34,7 +34,7 @@ _PLACEHOLDER_KINDS = dict.fromkeys((*_TITLES, "subTitle"), HEADING) | {"obj": IT
 
 
 def pptx_blocks(file: InputFile) -> Iterator[Block]:
-    with zipped(file) as (_, archive):
+    with zipped(file) as archive:
         check_zipped_tags(file, archive)
         presentation, root = main_part(archive, "presentation")
         for number, entry in enumerate(root.iterfind("{*}sldIdLst/{*}sldId"), 1):

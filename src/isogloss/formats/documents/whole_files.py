@@ -16,7 +16,7 @@ from isogloss.formats.files import InputFile
 MAX_DOCUMENT_BYTES = 1 << 30
 MAX_MARKUP_BYTES = 1 << 28
 """For text, HTML and XML, which take many times their size once parsed."""
-MAX_LINES = 5_000_000
+MAX_LINES = 2_000_000
 MAX_TAGS = 10_000_000
 """Of one document. A parsed element takes some 200 bytes, however short its tag."""
 
@@ -96,8 +96,8 @@ def format_errors(file: InputFile) -> Iterator[None]:
 
 
 @contextmanager
-def zipped(file: InputFile) -> Iterator[tuple[io.BytesIO, zipfile.ZipFile]]:
-    """Open a document that is a zip archive, as a stream for its library and as an archive."""
+def zipped(file: InputFile) -> Iterator[zipfile.ZipFile]:
+    """Open a document that is a zip archive."""
     content = content_of(file)
     # Office keeps an encrypted document in its old container.
     is_old_office = content.startswith(_OLD_OFFICE_SIGNATURE)
@@ -111,7 +111,7 @@ def zipped(file: InputFile) -> Iterator[tuple[io.BytesIO, zipfile.ZipFile]]:
             raise _too_large(file, MAX_DOCUMENT_BYTES)
         if sum(entry.file_size for entry in _markup_entries(archive)) > MAX_MARKUP_BYTES:
             raise _too_large(file, MAX_MARKUP_BYTES)
-        yield io.BytesIO(content), archive
+        yield archive
 
 
 def check_zipped_tags(file: InputFile, archive: zipfile.ZipFile) -> None:

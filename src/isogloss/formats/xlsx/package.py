@@ -71,7 +71,7 @@ class Package:
 
     @classmethod
     def read(cls, file: InputFile) -> "Package":
-        with zipped(file) as (_, archive):
+        with zipped(file) as archive:
             return cls(file, {name: archive.read(name) for name in archive.namelist()})
 
     @classmethod
