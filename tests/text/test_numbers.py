@@ -5,6 +5,8 @@ from babel.numbers import format_compact_decimal, format_decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from isogloss.checking.rules import TextPair
+from isogloss.checking.rules.numbers import find
 from isogloss.text.numbers import read_numbers, unmatched_numbers
 
 LANGS = "en", "de", "fr", "ru", "es-MX", "pt", "hi", "ja", "zh", "ko", "tr", "sv", "fa"
@@ -69,6 +71,23 @@ def test_words_of_scale_are_read_in_each_language(lang, digits, exponent):
         ("a hundred or a million", "ja", "100か100万"),
         ("2,000 years", "zh-TW", "兩千年"),
         ("click twice on a file", "ja", "1つのファイルを2回クリック"),
+        ("1,500 yen", "ja", "１，５００円"),
+        ("1,250,000 or 3.5%", "fa", "۱،۲۵۰،۰۰۰ یا ۳/۵ درصد"),
+        ("250,000 people", "hi", "2 लाख 50 हजार लोग"),
+        ("35,000 won", "ko", "3만 5000원"),
+        ("1/2 cup or 1.5 cups", "de", "½ Tasse oder 1½ Tassen"),
+        ("10^6 in step 2", "ja", "手順②の10⁶"),
+        ("3.50 euros", "fr", "3 € 50"),
+        ("20% off in 2019", "zh", "二〇一九年打8折"),
+        ("7-9 pm", "de", "19-21 Uhr"),
+        ("at 8 in the evening", "es", "a las 20"),
+        ("at 12:30 am", "de", "um 00:30 Uhr"),
+        ("at 3:30 pm", "ja", "午後3時半"),
+        ("2.5 hours", "de", "zweieinhalb Stunden"),
+        ("half a million", "ja", "50万"),
+        ("70 days", "fr-CH", "septante jours"),
+        ("with 3 files", "ar", "بثلاثة ملفات"),
+        ("for ten years", "fr", "depuis 10 ans"),
     ],
 )
 def test_one_value_may_be_written_in_many_ways(english, lang, translation):
@@ -96,14 +115,48 @@ def test_one_value_may_be_written_in_many_ways(english, lang, translation):
         ("5 days", "es", "treinta y cinco días", ["5"]),
         ("take 1 pill", "de", "nimm zwei Pillen", ["1"]),
         ("take 1 pill", "de", "nimm 2 Pillen", ["1", "2"]),
+        ("at 7 am", "de", "um 19 Uhr", ["7", "19"]),
+        ("-5 °C", "de", "5 °C", ["5", "5"]),
+        ("500 mg", "fr", "500 000 mg", ["500", "500 000"]),
+        ("0.5 mg", "de", "zwei mg", ["0.5"]),
+        ("0.25 mg", "de", "¾ mg", ["0.25", "¾"]),
+        ("10² m", "de", "10³ m", ["²", "³"]),
+        ("pills may help the market", "de", "5 oder 3 Pillen helfen", ["5", "3"]),
     ],
 )
 def test_another_value_is_found_with_its_place(english, lang, translation, expected):
     assert unmatched(english, lang, translation) == expected
 
 
-@given(st.text("0159٣.,٫ -:万千mİpP'", max_size=25), st.sampled_from([*LANGS, "source"]))
+@pytest.mark.parametrize(
+    ("english", "lang", "translation", "is_rejected"),
+    [
+        ("10 miles at 85 mph", "de", "16 km mit 135 km/h", False),
+        ("2 to 4 inches", "fr", "5 à 10 cm", False),
+        ("a 6-foot-6 player", "de", "ein Spieler von 1,98 m", False),
+        ("about a mile", "es", "cerca de 1,6 km", False),
+        ("20 feet", "de", "sechs Meter", False),
+        ("at 100 °F", "ru", "при 38 °C", False),
+        ("€3 billion ($3.6bn)", "de", "3 Milliarden €", False),
+        ("10 miles", "de", "60 km", True),
+        ("10 miles", "de", "16 Meilen", True),
+        ("10 mg", "de", "16 mg", True),
+        ("2 days", "ar", "يومين", False),
+        ("the 3rd time", "pl", "po raz trzeci", False),
+        ("take 2 pills", "pl", "weź trzy tabletki", True),
+        ("take 5 pills", "pl", "weź tabletki", True),
+    ],
+)
+def test_a_pair_may_convert_its_units_and_reword_its_numbers(
+    english, lang, translation, is_rejected
+):
+    for order in (1, -1):
+        fault = find(TextPair(*(english, translation)[::order], ("en", lang)[::order]))
+        assert bool(fault and fault.chance > 0.5) == is_rejected
+
+
+@given(st.text("0159٣.,٫ -:/½²万千mİpP'", max_size=25), st.sampled_from([*LANGS, "source"]))
 def test_any_text_has_the_numbers_that_it_has(text, lang):
     assert unmatched_numbers(text, text, (lang, lang)) == ([], [])
     for number in unmatched_numbers(text, "", (lang, "en"))[0]:
-        assert any(map(str.isdecimal, text[number.start : number.end]))
+        assert any(map(str.isnumeric, text[number.start : number.end]))

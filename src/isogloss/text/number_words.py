@@ -44,19 +44,27 @@ _MOST_SPELT_DIGITS = 4
 _SHORTEST_PREFIX = 3
 """In Latin letters, a shorter number counts only as a whole word."""
 _ENGLISH = {
-    2: "twice double both pair couple dual binary square half halves",
+    2: "twice double both pair couple dual binary square twoweeks",
     3: "thrice triple cube",
     4: "quarter quad",
     8: "octal",
     10: "decade decimal",
     12: "dozen noon midday midnight",
+    14: "fortnight twoweeks",
+    15: "fortnight twoweeks quarter",
     16: "hex",
     24: "midnight",
-    30: "half",
-    50: "half",
     100: "century",
 }
 """Words that Japanese and other languages often translate with digits."""
+_HALF = re.compile(
+    r"hal[bfv]|hälft|helft|\b(?:demi|moiti|medi[oa]\b|mitad|mezz|metà|mei[oa]\b|metade|puol|yarım)"
+    r"|buçuk|\bp[oóů][lł](?:\b|ov|ow|t)|\bпол(?:\b|овин|у?тор|час|год)|[半반]|نصف|نیم|חצי|आध|डेढ़"
+)
+_SPELLING_VARIANTS = {"zh": ("zh", "zh_Hant"), "fr": ("fr", "fr_BE", "fr_CH")}
+_CLITICS = "وبلفكובלכמשה"
+"""Arabic and Hebrew write these conjunctions and prepositions onto a word."""
+_CHINESE_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
 _ROMAN = re.compile(r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?:e|er|ème)?\b")
 _ROMAN_UNITS = "", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"
 _WORD = regex.compile(
@@ -107,29 +115,58 @@ def scale_words(lang: str) -> ScaleWords:
                     # The pattern `00 million` at 10000000 stands for a factor of 1000000.
                     zeros, word = form.pattern.count("0"), re.sub("[0'.]", "", form.pattern)
                     if zeros and (word := " ".join(word.lower().split())) and ";" not in word:
-                        factor = int(magnitude) // 10 ** (zeros - 1)
-                        factors[word] = factors[unicodedata.normalize("NFD", word)] = factor
+                        # Hindi's nukta is often left out.
+                        forms = word, unicodedata.normalize("NFD", word), word.replace("\u093c", "")
+                        factors |= dict.fromkeys(forms, int(magnitude) // 10 ** (zeros - 1))
     return ScaleWords(factors)
 
 
 @functools.lru_cache(4)
 def small_numbers_in(text: str, lang: str) -> frozenset[int]:
     """Read the numbers up to 100 that are words, months' names or Roman numerals."""
-    lexicon, words = _small_numbers(lang), _words(text)
+    words = _words(text)
     numbers = {10 * len(tens) + _ROMAN_UNITS.index(units) for tens, units in _ROMAN.findall(text)}
-    joined, read_up_to = "".join(words), 0
-    for word, start in zip(words, accumulate(map(len, words), initial=0), strict=False):
-        if start < read_up_to or word[0] not in lexicon:
+    numbers.update(month for name, month in _months(lang) if name.search(text))
+    numbers.update(_spelt_numbers(words, lang))
+    if any(word[0] in _CLITICS for word in words):
+        without_clitics = [word[1:] if word[0] in _CLITICS else word for word in words]
+        numbers.update(_spelt_numbers(list(filter(None, without_clitics)), lang))
+    return frozenset(numbers)
+
+
+def _spelt_numbers(words: list[str], lang: str) -> Iterator[int]:
+    """Read the longest spelling at the start of each word, so `sixty-five` is neither 6 nor 5."""
+    lexicon, joined, read_up_to = _small_numbers(lang), "".join(words), 0
+    starts = list(accumulate(map(len, words), initial=0))
+    for word, start in zip(words, starts, strict=False):
+        if start < read_up_to:
             continue
-        # The longest spelling wins, so that `sixty-five` is neither 6 nor 5.
         end, spelling = start + 1, ""
         while end <= len(joined) and (beginning := joined[start:end]) in lexicon:
-            spelling = beginning if lexicon[beginning] else spelling
+            # `for ten` is no `forty`.
+            fits_words = len(beginning) <= len(word) or lexicon[word] or end in starts
+            spelling = beginning if lexicon[beginning] and fits_words else spelling
             end += 1
         if spelling and (len(spelling) >= min(len(word), _SHORTEST_PREFIX) or not word.isascii()):
-            numbers |= lexicon[spelling]
+            yield from lexicon[spelling]
             read_up_to = start + len(spelling)
-    return frozenset(numbers)
+
+
+@functools.cache
+def _months(lang: str) -> list[tuple[re.Pattern[str], int]]:
+    """Match each month's names. Where they have a capital it counts, so `may` is no month."""
+    patterns = []
+    if locale := locale_of(lang):
+        for month in range(1, 13):
+            full, short = (
+                {context[width][month].rstrip(".") for context in locale.months.values()}
+                for width in ("wide", "abbreviated")
+            )
+            names = [re.escape(_stem(name)) + r"[^\W\d]{0,4}" for name in full if len(name) > 3]
+            names += map(re.escape, full | short | {name[:4] for name in full})
+            case = "" if min(full).islower() else r"(?=[^a-z])"
+            patterns.append((re.compile(rf"(?<![A-Za-z]){case}(?i:{'|'.join(names)})\b"), month))
+    return patterns
 
 
 def cardinals_in(text: str, lang: str) -> set[int]:
@@ -146,10 +183,27 @@ def has_inflected_spellings(lang: str) -> bool:
 
 def is_spelt_in(number: Decimal, text: str, lang: str) -> bool:
     """Whether the text has the number in words."""
-    number = abs(number)
-    if number == Decimal("0.5"):
-        return 2 in small_numbers_in(text, lang)
-    if number > _LARGEST_SPELT or len(number.normalize().as_tuple().digits) > _MOST_SPELT_DIGITS:
+    if (number := abs(number)) > _LARGEST_SPELT:
+        return False
+    if _HALF.search(text.lower()) and _is_spelt_with_half(number, text, lang):
+        return True
+    return _is_spelt_whole(number, text, lang)
+
+
+def _is_spelt_with_half(number: Decimal, text: str, lang: str) -> bool:
+    """Tell whether a text that has a word for half may mean this number by it."""
+    # One over 2, half an hour, half in percent, and one and a half.
+    if number in (0.5, 2, 30, 50, 1.5):
+        return True
+    if number % 1 == 0.5:
+        return _is_spelt_whole(number // 1, text, lang)
+    # Half a million, or one and a half.
+    wholes = (2 * number, 2 * number / 3) if number > _SMALL else ()
+    return any(_is_spelt_whole(whole, text, lang) for whole in wholes)
+
+
+def _is_spelt_whole(number: Decimal, text: str, lang: str) -> bool:
+    if len(number.normalize().as_tuple().digits) > _MOST_SPELT_DIGITS:
         return False
     if number <= _SMALL and number % 1 == 0:
         return int(number) in small_numbers_in(text, lang)
@@ -172,13 +226,13 @@ def _stem(spelling: str) -> str:
 
 
 @functools.cache
-def _speller(lang: str) -> "RbnfEngine | None":
+def _spellers(lang: str) -> list["RbnfEngine"]:
     from unicode_rbnf import RbnfEngine
 
-    known = RbnfEngine.get_supported_languages()
-    with_script = f"{base_language(lang)}_{script_of(lang)}"
+    known, base = RbnfEngine.get_supported_languages(), base_language(lang)
+    with_script = f"{base}_{script_of(lang)}"
     code = with_script if with_script in known else code_among(lang, known)
-    return RbnfEngine.for_language(code) if code else None
+    return [RbnfEngine.for_language(code) for code in _SPELLING_VARIANTS.get(base, [code]) if code]
 
 
 def _spell(number: Decimal, lang: str, purpose: str) -> Iterator[list[str]]:
@@ -187,8 +241,7 @@ def _spell(number: Decimal, lang: str, purpose: str) -> Iterator[list[str]]:
     from unicode_rbnf.engine import RbnfError
 
     value = int(number) if number % 1 == 0 else number.normalize()
-    variants = ("zh-Hans", "zh-Hant") if base_language(lang) == "zh" else (lang,)
-    for speller in filter(None, map(_speller, variants)):
+    for speller in _spellers(lang):
         # A language may lack the rules for a purpose, or for fractions.
         with suppress(RbnfError, ValueError, RecursionError):
             texts = speller.format_number(value, FormatPurpose[purpose]).text_by_ruleset.values()
@@ -203,6 +256,9 @@ def _spellings(number: Decimal, lang: str) -> Iterator[str]:
             # `One million` is also `a million`.
             if number >= _SMALL and len(words) == 2 and _cardinals(lang).get(words[0]) == 1:
                 yield words[1]
+    if number > _SMALL and base_language(lang) in ("zh", "ja"):
+        digit_by_digit = f"{number:f}".translate(_CHINESE_DIGITS)
+        yield from (digit_by_digit, digit_by_digit.replace("〇", "零"))
 
 
 @functools.cache
@@ -225,11 +281,6 @@ def _small_numbers(lang: str) -> dict[str, set[int]]:
         for number in range(_SMALL + 1)
         for spelling in _spellings(Decimal(number), lang)
     ]
-    if locale := locale_of(lang):
-        for context in ("format", "stand-alone"):
-            for width in ("wide", "abbreviated"):
-                months = locale.months[context][width].items()
-                spellings += [("".join(_words(name)), n) for n, name in months if name[0].isalpha()]
     if base_language(lang) == "en":
         spellings += [(word, n) for n, words in _ENGLISH.items() for word in words.split()]
     lexicon: dict[str, set[int]] = {}

@@ -3,10 +3,12 @@
 import functools
 import re
 import unicodedata
+from collections.abc import Iterator
 from decimal import Decimal
+from itertools import pairwise, product
 from typing import NamedTuple
 
-from isogloss.text.languages import locale_of
+from isogloss.text.languages import base_language, locale_of
 from isogloss.text.number_words import cardinals_in, is_spelt_in, scale_words, small_numbers_in
 
 Value = Decimal | str
@@ -15,26 +17,40 @@ Value = Decimal | str
 _LONGEST_RUN = 100
 _DIGITS = rf"\d{{1,{_LONGEST_RUN}}}"
 _NUMERAL = (
-    rf"(?:\d{{1,3}}(?:[ '’\u00a0\u2009\u202f]\d{{3}}(?!\d))++|{_DIGITS})"
+    rf"(?:\d{{1,3}}(?:[ '’，،\u00a0\u2009\u202f]\d{{3}}(?!\d))++|{_DIGITS})"
     rf"(?:[.,٫٬．]{_DIGITS}){{0,20}}+"
 )
-_AS_ASCII = str.maketrans("٫٬．'’\u00a0\u2009\u202f", ". .     ")
-_DIGIT = re.compile(r"\d")
+_AS_ASCII = str.maketrans(
+    dict.fromkeys("٫．", ".") | dict.fromkeys("٬'’，،\u00a0\u2009\u202f", " ")
+)
+_FRACTIONS_AND_CIRCLED = "¼-¾⅐-⅞①-⑳"
+_RAISED = "⁰¹²³⁴-⁹"
+_DIGIT = re.compile(rf"[\d{_FRACTIONS_AND_CIRCLED}]")
+_FRACTION_PLACES = 3
+"""⅓ and 1/3 are rounded to so many."""
 # Groups of three, or the Indian groups of two before a last group of three.
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?:[., ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}")
 _DOTTED_DATE = re.compile(r"[0-3]?\d\.[0-3]?\d\.(?:[12]\d)?\d\d|[12]\d{3}\.[01]?\d\.[0-3]?\d")
 _DOTTED_TIME_OR_DAY = re.compile(r"(?:[0-2]?\d\.[0-5]\d|[0-3]?\d\.[01]?\d\.)(?![.,]?\d)")
 _MAY_BE_VERSION = re.compile(r"[1-9]\d*[.,](?!0+$)\d\d?")
 
-_MINUS = re.compile(r"(?:(?:(?<=[^\d\s%] )|(?<=[(\[=]))[-–]|−|零下)\Z")
+_MINUS = re.compile(r"(?:(?:^|(?<=[^\d\s%] )|(?<=[(\[=]))[-–]|−|零下)\Z")
 _PERHAPS_MINUS = re.compile(r"(?:[-–−] ?|负|マイナス|(?i:minus|moins|menos|минус) )\Z")
 """It may also be a hyphen, a bullet, or a part of `au moins`."""
 _MAY_BE_SIGN = re.compile(r"[-–−.下]")
 _DECADE = re.compile(r"['’]?s\b|er\b|-tal")
 _BARE_POINT = re.compile(r"(?<![^\s(])\.")
 _BEFORE_VERSION = re.compile(r"(?:[Vv]ersion|\b[Vv]|\w [A-Z][a-z]+) ?\Z")
-_CLOCK = re.compile(r"(?:[:.]\d\d){0,2}\s?(?P<half>[AaPp])\.?\s?[Mm]\b")
-_HOUR = re.compile(r":\d\d|\s?(?:Uhr|uur|h\b|h\d|heure|hora|ч|[時时点點시])")
+_MINUTES = r"(?:[:.]\d\d){0,2}"
+_UP_TO_HOUR = rf"{_MINUTES}(?:\s?(?:[-–~]|to|and|bis|und)\s?\d\d?{_MINUTES})"
+"""The rest of a range of hours, whose last one says what they are: `7-9 pm`."""
+_HALF_OF_DAY = re.compile(rf"{_MINUTES}\s?(?P<half>[AaPp])\.?\s?[Mm]\b")
+_PERHAPS_AFTERNOON = re.compile(
+    rf"(?:{_UP_TO_HOUR}|{_MINUTES})\s?(?:[Pp]\.?[Mm]\b|o['’]clock|in the [ae]|at night|tonight)"
+)
+_HOUR = re.compile(rf"[:.]\d\d|{_UP_TO_HOUR}?\s?(?:Uhr|uur|h\b|h\d|heure|hora|ч|[時时点點시])")
+_TENTHS = "割", "成", "折"
+_SUM_GAPS = "", " ", " و ", " and "
 _LOOK_BACK = 24
 _RANGE_GAP = 8
 """The most characters between the two numbers of `5 to 6 million`."""
@@ -50,10 +66,19 @@ class NumberMention(NamedTuple):
     end: int
     values: frozenset[Value]
     """What it may stand for. `7 pm` is 7 or 19."""
-    short_forms: frozenset[Value] = frozenset()
-    """What a translation may shorten it to, as 1990 to 90. Two of these are not a match."""
+    short_forms: frozenset[Decimal] = frozenset()
+    """What else a translation may have for it, as 90 for 1990. Two of these are not a match."""
     parts: tuple["NumberMention", ...] = ()
     """The numbers that it may be instead, as `19.30` may be an hour and its minutes."""
+
+    @property
+    def amounts(self) -> set[Decimal]:
+        """Its values, with a label such as `3.10` read as an amount."""
+        return {
+            Decimal(value)
+            for value in self.values
+            if isinstance(value, Decimal) or value.replace(".", "", 1).isdecimal()
+        }
 
 
 def read_numbers(text: str, lang: str) -> list[NumberMention]:
@@ -66,14 +91,44 @@ def read_numbers(text: str, lang: str) -> list[NumberMention]:
         if match["scaled"]:
             number, factor = _read_scaled(match, lang)
             if numbers and 0 < number.start - numbers[-1].end <= _RANGE_GAP:
-                scaled = {value * factor for value in _amounts_of(numbers[-1])}
+                scaled = {value * factor for value in numbers[-1].amounts}
                 numbers[-1] = numbers[-1]._replace(values=numbers[-1].values | scaled)
             numbers.append(number)
+        elif match["sign"]:
+            numbers.append(NumberMention(*match.span(), frozenset({_read_sign(match[0])})))
         elif _DOTTED_DATE.fullmatch(match[0]):
             numbers += _fields(text, *match.span())
         else:
             numbers.append(_read_numeral(text, *match.span(), lang))
+    for place, (left, right) in enumerate(pairwise(numbers.copy())):
+        if joint := set(_joint_amounts(left, text[left.end : right.start], right, lang)):
+            for at in (place, place + 1):
+                numbers[at] = numbers[at]._replace(short_forms=numbers[at].short_forms | joint)
     return numbers
+
+
+def _read_sign(sign: str) -> Decimal:
+    """Read a fraction, a circled number or an exponent."""
+    if (digits := unicodedata.normalize("NFKC", sign)).isdecimal():
+        return Decimal(digits)
+    return round(Decimal(unicodedata.numeric(sign)), _FRACTION_PLACES)
+
+
+def _joint_amounts(
+    left: NumberMention, gap: str, right: NumberMention, lang: str
+) -> Iterator[Decimal]:
+    """Read two numbers that may be one: `1/2`, `1½`, `2 lakh 50 thousand` or `3 € 50`."""
+    for first, second in product(left.amounts, right.amounts):
+        is_small = 0 <= first < 1000 and 1 <= second < 1000
+        if gap == "/" and is_small:
+            yield round(first / second, _FRACTION_PLACES)
+            # Persian writes the slash as its decimal sign too.
+            if base_language(lang) == "fa":
+                yield first + second.scaleb(right.start - right.end)
+        elif gap.strip() == "€":
+            yield first + second / 100
+        elif gap in _SUM_GAPS and (second < 1 or (second < first and int(first) % 1000 == 0)):
+            yield first + second
 
 
 @functools.cache
@@ -81,7 +136,10 @@ def _pattern(lang: str) -> re.Pattern[str]:
     """Match a numeral, or an amount such as `1.5 million` or `1億2000万`."""
     scale = rf"[\s-]?[多余餘]?(?:{scale_words(lang).pattern})"
     more = rf"(?:(?<=[\u2e80-\ud7ff]){_NUMERAL}(?:{scale})*+|(?<=[억만]) {_NUMERAL}(?:{scale})++)"
-    return re.compile(rf"(?=\d){_NUMERAL}(?P<scaled>(?:{scale}){{1,3}}+{more}{{0,8}}+)?")
+    return re.compile(
+        rf"(?=\d){_NUMERAL}(?P<scaled>(?:{scale}){{1,3}}+{more}{{0,8}}+)?"
+        rf"|(?P<sign>[{_FRACTIONS_AND_CIRCLED}]|(?<=\d)[{_RAISED}]{{1,3}})"
+    )
 
 
 @functools.cache
@@ -143,7 +201,7 @@ def _read_numeral(text: str, start: int, end: int, lang: str) -> NumberMention:
         if "." in numeral and (has_name or _separators(lang)[0] == ","):
             values.clear()
         values.add(numeral.replace(",", "."))
-    is_list = " " in numeral or (not amounts and "," in numeral)
+    is_list = (" " in numeral or numeral.count(",") > 1) and not re.search("[ ,]0\\d", numeral)
     may_split = is_list or _DOTTED_TIME_OR_DAY.match(text, start)
     return NumberMention(
         start, end, frozenset(values), parts=_fields(text, start, end) if may_split else ()
@@ -152,11 +210,19 @@ def _read_numeral(text: str, start: int, end: int, lang: str) -> NumberMention:
 
 def _read_integer(text: str, start: int, end: int) -> NumberMention:
     value = Decimal(text[start:end])
-    values: set[Decimal] = _signed(text, start, {value})
+    values: set[Value] = {*_signed(text, start, {value})}
     short_forms = set()
-    if value <= 12 and (clock := _CLOCK.match(text, end)):
-        values.add(value % 12 + (12 if clock["half"] in "Pp" else 0))
-    elif 12 < value <= 24 and (_HOUR.match(text, end) or text[end : end + 1] == "."):
+    if value <= 12 and (clock := _HALF_OF_DAY.match(text, end)):
+        # The label keeps `7 am` from matching `19:00`, whose short form is 7.
+        values = {value % 12 + 12} if clock["half"] in "Pp" else {f"{value} am"}
+        is_midnight = value == 12 and clock["half"] in "Aa"
+        short_forms = {value, value - 12, value + 12} if is_midnight else {value}
+    elif value < 12 and _PERHAPS_AFTERNOON.match(text, end):
+        values.add(value + 12)
+    elif value < 10 and text.startswith(_TENTHS, end):
+        # `8折` is a price of 80%, or 20% off.
+        short_forms = {10 * value, 100 - 10 * value} if text[end] == "折" else {10 * value}
+    elif 12 < value <= 24 and _HOUR.match(text, end):
         short_forms.add(value - 12)
     elif 1900 <= value < 2100:
         short_forms.add(value % 100)
@@ -195,19 +261,13 @@ def _read_scaled(match: re.Match[str], lang: str) -> tuple[NumberMention, int]:
     return NumberMention(*match.span(), frozenset(values)), scales.factor(pieces[1][1])
 
 
-def _amounts_of(number: NumberMention) -> set[Decimal]:
-    labels = (value for value in number.values if isinstance(value, str))
-    decimals = {Decimal(label) for label in labels if label.replace(".", "", 1).isdecimal()}
-    return decimals | {value for value in number.values if isinstance(value, Decimal)}
-
-
 class _Side(NamedTuple):
     text: str
     lang: str
     numbers: list[NumberMention]
 
     def spells(self, number: NumberMention) -> bool:
-        amounts = map(Decimal, _amounts_of(number) | number.short_forms)
+        amounts = number.amounts | number.short_forms
         return any(is_spelt_in(amount, self.text, self.lang) for amount in amounts)
 
     def has_parts_of(self, number: NumberMention) -> bool:
@@ -248,12 +308,14 @@ def have_same_integers(first: str, second: str, langs: tuple[str, str]) -> bool:
 
 
 def _plain_integers(text: str, lang: str) -> set[str] | None:
-    """Give a text's numerals, unless one of them has a separator, a scale or a sign."""
+    """Give a text's numerals, unless one has a separator, a scale, a sign or an exponent."""
     integers, end = set(), 0
     while digit := _DIGIT.search(text, end):
         start = digit.start()
         match = _pattern(lang).match(text, start)
         if not (match and match[0].isdecimal()) or (start and _MAY_BE_SIGN.match(text, start - 1)):
+            return None
+        if _pattern(lang).match(text, match.end()):
             return None
         integers.add(match[0])
         end = match.end()
