@@ -84,6 +84,12 @@ def test_the_verdict_is_that_of_msgfmt(flag, is_singular, tmp_path):
         ("{n, plural, one {# book} other {# books}}", "{n}本"),
         ("{n, plural, one {book} other {books}}", "{n, plural, one {Buch} other {Bücher}}"),
         ("{0,choice,0#no files|1<{0} files}", "{0} Dateien"),
+        ("{n, plural, offset:1 =1 {{a}} other {{a} and #}} #1", "{a} und {n}"),
+        ("%Ln files", "%n Dateien"),
+        ("%1%", "%%1"),
+        ("%,d items", "%d Dinge"),
+        ("a 20 % solution", "eine 20 %ige Lösung"),
+        ("%a %d", "%d %a"),
     ],
 )
 def test_what_a_translator_may_change(source, target):
@@ -107,6 +113,11 @@ def test_what_a_translator_may_change(source, target):
         ("${user} uses %PRODUCTNAME", "{user} nutzt es", ["${user}", "%PRODUCTNAME", "{user}"]),
         ("{n, plural, other {# books}}", "{n, plural, other {Bücher}}", ["#"]),
         ("{n, select, other {it}}", "{zahl, select, other {es}}", ["{zahl, select,"]),
+        ("{n, plural, other {#}}", "{n, plural, eins {#} other {#}}", ["{n, plural,"]),
+        ("{n, plural, other {#}}", "{n, plural, one {#}}", ["{n, plural,"]),
+        ("{n, plural, other {#}}", "{n, plural, other {#}", ["{n, plural,"]),
+        ("{0} files", "{0}} Dateien", ["{0}", "{0}}"]),
+        ("%,d of $name$ { $a-b }", "von", ["%,d", "$name$", "{ $a-b }"]),
     ],
 )
 def test_what_breaks_a_program_is_found_with_its_place(source, target, expected):
@@ -119,7 +130,11 @@ def test_the_language_or_a_flag_settles_what_a_percent_sign_is():
     assert unmatched("Use %d or %u", "Nimm beide", "no-c-format") == []
 
 
-@given(st.lists(st.sampled_from([*"%{}$#1sd*.,|< ", "{n,plural,", "{n,choice,"])).map("".join))
+@given(
+    st.lists(st.sampled_from([*"%{}$#1sd*.,|< ", "{n,plural,", "{n,choice,", "other{"])).map(
+        "".join
+    )
+)
 def test_any_text_has_the_placeholders_that_it_has(text):
     assert unmatched(text, text) == []
     assert all(text[found.start] in "%{$#" for found in read_placeholders(text, "en"))

@@ -11,20 +11,21 @@ from collections.abc import Collection, Iterator
 from itertools import count
 from typing import NamedTuple
 
-from isogloss.text.icu import SELECTOR, syntax_spans, without_selectors
+from isogloss.text.icu import read_selectors, syntax_spans, without_selectors
 from isogloss.text.languages import locale_of
 from isogloss.text.offsets import Span, edited
 
 _PLACEHOLDER = re.compile(
-    r"""%%
+    r"""%%(?![1-9]\b)
     | %[A-Z][A-Z_0-9]{0,100}%
     | %<PRI\w{1,20}>
     | %(?:\d{1,2}\$|\(\w{1,100}\)|<\w{1,100}>)?
-      [-+#0'I_]{0,3}(?:\d{1,3}|\*(?:\d{1,2}\$)?)?(?:\.(?:\d{1,3}|\*(?:\d{1,2}\$)?))?
+      [-+#0'I_]{0,3}(?:,(?=d|\.\d))?(?:\d{1,3}|\*(?:\d{1,2}\$)?)?(?:\.(?:\d{1,3}|\*(?:\d{1,2}\$)?))?
       (?:[A-Z]{4,100}|[hlLqjzt]{0,2}[A-Za-z@]|<PRI\w{1,20}>)
     | %L?\d{1,3}
-    | [$%]?\{\{?\s?\$?[\w.]{0,100}(?:\[\w{1,30}\])?(?:\s?[:!,][^{}]{0,100})?\s?\}\}?
-    | \$\([\w.]{1,100}\)""",
+    | [$%]?\{\{?\s?\$?(?:\w[\w.-]{0,100})?(?:\[\w{1,30}\])?(?:\s?[:!,][^{}]{0,100})?\s?\}\}?
+    | \$\([\w.]{1,100}\)
+    | \$[A-Za-z]\w{1,100}\$""",
     re.VERBOSE | re.ASCII,
 )
 """What may be a placeholder in a text of unknown format."""
@@ -41,7 +42,9 @@ _BRACED = re.compile(r"[$%]?\{(?P<double>\{)?(?P<name>[^:!,{}]*)")
 _PERCENTAGE = re.compile(r"%(\d+)")
 _PLAIN_NUMBER = re.compile(r"(?<![\d%{$])\d+")
 _DATE_FIELD = re.compile(r"%[-_0^]?[EO]?[aAbBcCdDeFhHIjklmMnpPrRStTuUVwWxXyYzZ]")
-_ONLY_DATE_FIELD = re.compile(r"%[-_0^]?[EO]?[bBHIklMRTyYZ]")
+_ONLY_DATE_FIELD = re.compile(r"%[-_0^]?[EO]?[aAbBHIklMRTyYZ]")
+_PERCENT_IN_WORD = re.compile(r"(?<=\d)%|(?<=\d\s)%-?[a-z]{2}")
+"""As in the German `50%ige` and `50 %ige`."""
 MAY_HAVE_PLACEHOLDER = re.compile("[%{$]")
 
 _PRINTF_FLAGS = {f"{name}-format" for name in ("c", "objc", "python", "php", "perl", "awk")}
@@ -81,7 +84,8 @@ def read_placeholders(
     is_prose = any(flag.removeprefix("no-") in _PRINTF_FLAGS for flag in flags) and not is_printf
     has_printf = not (is_printf or is_prose or _is_date_format(text) or _is_date_format(other))
     directives = list(_PRINTF.finditer(plain)) if is_printf else []
-    automatic = count()
+    # Java groups digits with `%,d`, and C with `%'d`.
+    automatic, as_in_c = count(), plain.replace(",", "'")
     for match in _candidates(plain, other):
         written = match[0]
         is_lisp_newline = written[0] == "%" and plain.endswith("~", 0, match.start())
@@ -94,7 +98,7 @@ def read_placeholders(
         elif "$" not in written and (qt := _QT.match(written)) and (is_qt or qt[0] == written):
             if len(qt[1]) == 1 or (is_qt and (qt[0] in other or not _puts_percent_first(lang))):
                 found.append(Placeholder(match.start(), match.start() + qt.end(), f"%{qt[1]}"))
-        elif has_printf and (directive := _PRINTF.fullmatch(plain, *match.span())):
+        elif has_printf and (directive := _PRINTF.fullmatch(as_in_c, *match.span())):
             directives.append(directive)
         elif has_printf or len(written) > len("%_Y"):
             found.append(Placeholder(*match.span(), written))
@@ -152,9 +156,8 @@ def _candidates(text: str, other: str) -> Iterator[re.Match[str]]:
     """Leave out the likes of `50%ige`, unless the other side shows them to be placeholders."""
     end = 0
     for match in _PLACEHOLDER.finditer(text):
-        start, written = match.start(), match[0]
-        is_after_number = start > end and text[start - 1].isdecimal() and written[0] == "%"
-        if not is_after_number or written == "%%" or written in _certain_placeholders(other):
+        is_in_word = match.start() > end and _PERCENT_IN_WORD.match(text, match.start())
+        if not is_in_word or match[0] == "%%" or match[0] in _certain_placeholders(other):
             end = match.end()
             yield match
 
@@ -162,9 +165,7 @@ def _candidates(text: str, other: str) -> Iterator[re.Match[str]]:
 @functools.lru_cache(2)
 def _certain_placeholders(text: str) -> set[str]:
     matches = _PLACEHOLDER.finditer(text)
-    return {
-        match[0] for match in matches if not text[match.start() - 1 : match.start()].isdecimal()
-    }
+    return {match[0] for match in matches if not _PERCENT_IN_WORD.match(text, match.start())}
 
 
 def _is_percentage(match: re.Match[str], other: str) -> bool:
@@ -195,19 +196,20 @@ def _is_date_format(text: str) -> bool:
 
 
 def _blanked(text: str, spans: list[Span]) -> str:
-    return edited(text, [(start, end, " " * (end - start)) for start, end in sorted(spans)])
+    return edited(text, [(start, end, " " * (end - start)) for start, end in spans])
 
 
 def _icu_arguments(text: str) -> Iterator[Placeholder]:
-    """Read the selectors, and each `#`, which prints the number of the plural before it."""
-    counted = ""
-    for match in re.finditer(rf"{SELECTOR.pattern}|#", text):
-        if match["name"]:
-            argument = f"{{{match['name']}}}"
-            counted = argument if match["kind"] in ("plural", "selectordinal") else counted
-            yield Placeholder(*match.span(), argument, is_selector=True)
-        elif counted:
-            yield Placeholder(*match.span(), counted)
+    """Read the selectors, and each `#`, which prints the argument of the innermost plural."""
+    argument_at = {}
+    for selector in read_selectors(text):
+        argument, (start, _) = f"{{{selector.name}}}", selector.opening
+        yield Placeholder(*selector.opening, argument, is_selector=True)
+        if not selector.is_valid:
+            yield Placeholder(*selector.opening, _BROKEN)
+        if selector.is_plural:
+            argument_at |= {at: argument for at in range(start, selector.end) if text[at] == "#"}
+    yield from (Placeholder(at, at + 1, argument) for at, argument in argument_at.items())
 
 
 def _braced_argument(written: str, automatic: Iterator[int]) -> str:
@@ -217,7 +219,8 @@ def _braced_argument(written: str, automatic: Iterator[int]) -> str:
     name = parts["name"].strip() if parts["double"] or "$" in written else parts["name"].rstrip()
     if parts["double"] and written.endswith("}}"):
         return f"{{{{{name}}}}}"
-    return f"{written.partition('{')[0]}{{{name or next(automatic)}}}"
+    stray_brace = "}" if written.endswith("}}") else ""
+    return f"{written.partition('{')[0]}{{{name or next(automatic)}}}{stray_brace}"
 
 
 def _printf_arguments(directives: list[re.Match[str]], is_python: bool) -> Iterator[Placeholder]:
@@ -233,7 +236,9 @@ def _printf_arguments(directives: list[re.Match[str]], is_python: bool) -> Itera
         for field in (directive["width"], directive["precision"]):
             if field and field[0] == "*":
                 yield Placeholder(*span, f"%{field[1:-1] or next(unnumbered)}", "d")
-        kind = directive["type"].translate(_PYTHON_TYPES if is_python or name else _C_TYPES)
+        # Qt's `%Ln` is its `%n` in the locale's digits.
+        kind = directive["type"].replace("Ln", "n")
+        kind = kind.translate(_PYTHON_TYPES if is_python or name else _C_TYPES)
         yield Placeholder(*span, f"%({name})" if name else f"%{position or next(unnumbered)}", kind)
 
 
