@@ -64,6 +64,11 @@ def test_offsets_in_utf16_are_named_and_read_so_throughout_the_file(project, wid
     assert ("UTF-16" in result.stderr) == is_named
 
 
+def test_an_offset_that_takes_in_spaces_does_not_fit_a_word(project):
+    result = project(json.dumps({"text": "😀😀 e1 e e2", "label": [[5, 7, "A"]]}), "d2 d1\n")
+    assert [span["text"] for span in json.loads(result.stdout)["spans"]] == ["d1"]
+
+
 @pytest.mark.parametrize(
     ("source", "target", "message"),
     [

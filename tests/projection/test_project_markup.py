@@ -62,6 +62,7 @@ def test_tags_follow_their_words(tagged, source, expected):
         ("x<sub>1</sub> e1 x<sup>1</sup>", "x<sub>1</sub> d1 x<sup>1</sup>"),
         ("e1 <u>C</u>afé", "<u>C</u>af&#233; d1"),
         ("e1 e2 e3 CO<x/>2<y/>", "CO<x/>2<y/> d3 d2 d1"),
+        ("e1 1<sup>st</sup> e2", "d1 1<sup>er</sup> d2"),
         ("<u>e</u>1 e2", "d2 <u>d1</u>"),
     ],
 )

@@ -83,13 +83,14 @@ def recorded_spans(record: Mapping[str, Any], *, utf16: bool) -> list[LabelledSp
 
 
 def fits_words(record: Mapping[str, Any], tokens: TokenizedText, *, utf16: bool) -> bool:
-    """Tell whether every span of a record, counted in this way, holds some words and cuts none."""
+    """Tell whether every span of a record, counted in this way, is a run of whole words."""
     try:
         spans = recorded_spans(record, utf16=utf16)
     except IsoglossError:
         return False
     edges = (offset for span in spans for offset in (span.start, span.end))
-    return all(span.text.strip() for span in spans) and not any(map(tokens.is_within_word, edges))
+    are_trimmed = all(span.text == span.text.strip() for span in spans)
+    return are_trimmed and not any(map(tokens.is_within_word, edges))
 
 
 def _characters_by_offset(text: str, *, utf16: bool) -> dict[int, int]:

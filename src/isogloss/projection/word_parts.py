@@ -37,6 +37,7 @@ def split_shared_words(
         if len(word_parts) < 2:
             continue
         strengths = links[run.start : run.stop].sum(axis=0)
+        word_parts = _as_translated_ordinal(word_parts, target.words)
         if found := _find_word("".join(word_parts), target.words, strengths, taken=matches):
             token, start = found
             word = target.words[token]
@@ -93,6 +94,15 @@ def _written_words(source: TokenizedText, inlines: Sequence[Inline]) -> Iterator
         if not (following > end and touches_next and both.isalnum()):
             yield range(first, token + 1)
             first = token + 1
+
+
+def _as_translated_ordinal(parts: list[str], words: Sequence[str]) -> list[str]:
+    """Give the parts of `1<sup>st</sup>` as the translation has them: `1` and `er`."""
+    number, ending, *rest = parts
+    if number.isdecimal() and ending.isalpha() and not rest:
+        endings = (word.removeprefix(number) for word in words if word.startswith(number))
+        return [number, next(filter(str.isalpha, endings), ending)]
+    return parts
 
 
 def _find_word(
