@@ -22,6 +22,7 @@ CASES = {
             ("edge", "Rand"),
             ("location", "Lage"),
             ("save", "speichern"),
+            ("house", "Haus"),
         ],
         [
             ("Two cell ranges", "In zwei Zellbereichen"),
@@ -32,6 +33,8 @@ CASES = {
             ("The file type", "Der Dateityp"),
             ("Files that you save", "Die gespeicherten Dateien"),
             ("A cell range", "Ein Bereich der Zelle", "missing"),
+            ("Town houses", "Stadthäuser"),
+            ("The sub type", "Der Untertyp"),
             ("The field type", "Das Feld", "missing", "Feld"),
             ("The edge", "Der Strand", "missing", "Strand"),
             ("The image location", "Die Bildvorlage", "missing", "Bildvorlage"),
@@ -95,6 +98,31 @@ CASES = {
             ("Page styles", "Styles des pages"),
             ("Enable the grid", "Désactiver la grille", "missing", "Désactiver"),
         ],
+    ),
+    "Spanish, which has no compounds": (
+        "en,es",
+        [("table", "tabla"), ("account", "cuenta"), ("show", "mostrar"), ("save", "guardar")],
+        [
+            ("Show the tables", "Muestra las tablas"),
+            ("Save it", "Guárdelo"),
+            ("The table", "El tablero", "missing"),
+            ("The account", "Cincuenta", "missing"),
+        ],
+    ),
+    "Polish prefixes before inflected words": (
+        "en,pl",
+        [("install", "instalować"), ("visible", "widoczny")],
+        [
+            ("Install it", "Zainstaluj"),
+            ("Install it", "Odinstaluj", "missing"),
+            ("It is not visible", "Jest niewidoczna"),
+            ("It is visible", "Jest niewidoczna", "missing", "niewidoczna"),
+        ],
+    ),
+    "Swedish particles": (
+        "en,sv",
+        [("lock", "låsa")],
+        [("Lock it", "Lås den"), ("Lock it", "Lås upp den", "missing", "Lås upp")],
     ),
     "Japanese": (
         "en,ja",
@@ -164,6 +192,7 @@ CASES = {
             ("mail", "e-mail", "email"),
             ("trend line", "trendlijn", "lijn"),
             ("save", "opslaan"),
+            ("layer", "laag"),
         ],
         [
             ("Open the site.", "Open de website.", "forbidden", "website"),
@@ -173,6 +202,7 @@ CASES = {
             ("Draw a trend line.", "Teken een trendlijn."),
             ("Draw a trend line.", "Teken een lijn.", "forbidden", "lijn"),
             ("Click to save it.", "Klik om het op te slaan."),
+            ("All layers", "Alle lagen"),
         ],
     ),
     "symbols, capitals and addresses": (
@@ -185,6 +215,9 @@ CASES = {
             ("drag & drop", "Ziehen und Ablegen"),
             ("support", "Unterstützung"),
             ("percent", "%"),
+            ("€", "€"),
+            ("§", "§"),
+            ("IT", "IT"),
             ("BASIC macro", "BASIC-Makro"),
             ("example.com", "example.com"),
         ],
@@ -200,11 +233,14 @@ CASES = {
             ("Use drag & drop.", "Nutzen Sie die Maus.", "missing"),
             ("See https://example.org/support/start.", "Siehe https://example.org/hilfe."),
             ("Write to support@example.org.", "Schreiben Sie uns."),
+            ("Add --no-support here.", "Hier --no-support angeben."),
             ("Get support.", "Siehe https://example.org/Unterstützung", "missing"),
             ("Visit support-centre.example.org now.", "Besuchen Sie uns."),
             ("Visit example.com now.", "Besuchen Sie beispiel.de.", "missing"),
             ("Run the Basic macro.", "Starten Sie das Skript.", "missing"),
             ("Ten percent", "Zehn %"),
+            ("It costs €5, see § 2.", "Es kostet 5 €, siehe § 2."),
+            ("It costs €5, see § 2.", "Es kostet 5 $, siehe § 2.", "missing"),
         ],
     ),
 }
@@ -236,6 +272,13 @@ def test_a_missing_term_names_what_stands_in_its_place(model):
     findings = isogloss.check(model, glossary=glossary_of([("toolbar", "Symbolleiste")]))
     assert findings
     assert {found.found for found in findings} == {"Werkzeugreihe", "Werkzeugreihen"}
+
+
+def test_words_are_aligned_only_for_a_missing_term(monkeypatch):
+    monkeypatch.setattr("isogloss.training.links.link_words", None)
+    pairs = [("Add a layer", "Ebene hinzufügen"), ("Delete a layer", "Schicht löschen")]
+    (found,) = isogloss.check(pairs, glossary=glossary_of([("layer", "Ebene", "Schicht")]))
+    assert found.problem == "forbidden"
 
 
 def test_drafts_are_checked_and_quoted_as_written(write):

@@ -20,7 +20,7 @@ from isogloss.lexicon.settings import GlossaryFileSettings
 from isogloss.space.space import Space
 from isogloss.terminology.checking import Finding, check_glossary, find_inconsistencies
 from isogloss.terminology.glossaries.files import GlossaryLike, given_entries
-from isogloss.terminology.linked_texts import linked_text_of
+from isogloss.terminology.linked_texts import opened_text
 from isogloss.text.languages import matching_codes
 
 
@@ -46,19 +46,21 @@ def check(
     elif isinstance(glossary, str | os.PathLike):
         # A missing file is named before the corpus is read.
         InputFile(glossary)
-    text = linked_text_of(
+    with opened_text(
         corpus, langs, (None, None), options, progress, pair=pair, for_review=True
-    )
-    if glossary is None:
-        findings = Results(find_inconsistencies(text, progress))
-    else:
-        if (
-            isinstance(glossary, Glossary)
-            and matching_codes(text.langs, glossary.langs) == text.langs[::-1]
-        ):
-            text = text.reversed()
-        encoding = GlossaryFileSettings.pick(options).glossary_encoding
-        findings = Results(check_glossary(text, given_entries(glossary, text.langs, encoding)))
+    ) as index:
+        if glossary is None:
+            findings = Results(find_inconsistencies(index(), progress))
+        else:
+            text = index(links=False)
+            if (
+                isinstance(glossary, Glossary)
+                and matching_codes(text.langs, glossary.langs) == text.langs[::-1]
+            ):
+                text = text.reversed()
+            encoding = GlossaryFileSettings.pick(options).glossary_encoding
+            entries = given_entries(glossary, text.langs, encoding)
+            findings = Results(check_glossary(text, entries, align=index))
     log.info("findings: %s", f"{len(findings):,}")
     if output is not None:
         sheet = Sheet([field.name for field in fields(Finding)], list(map(astuple, findings)))

@@ -1,7 +1,7 @@
 """Finds the segments that depart from a glossary, or from the memory's usual translation."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from isogloss.core.errors import IsoglossError
@@ -75,8 +75,13 @@ def find_inconsistencies(text: LinkedText, listener: Listener | None) -> Iterato
                 yield _finding(text, segment, INCONSISTENT, term.entry.term, usual, form)
 
 
-def check_glossary(text: LinkedText, entries: Sequence[GlossaryEntry]) -> Iterator[Finding]:
-    """List the segments in which a term lacks its translation, or has a forbidden one."""
+def check_glossary(
+    text: LinkedText, entries: Sequence[GlossaryEntry], align: Callable[[], LinkedText]
+) -> Iterator[Finding]:
+    """List the segments in which a term lacks its translation, or has a forbidden one.
+
+    `align` gives the text with its links, which only show what stands in a missing term's place.
+    """
     _require_direction(text, entries)
     hits: defaultdict[int, defaultdict[Places, list[_TermRule]]]
     hits = defaultdict(lambda: defaultdict(list))
@@ -87,7 +92,7 @@ def check_glossary(text: LinkedText, entries: Sequence[GlossaryEntry]) -> Iterat
         log.warning("no term of the glossary occurs in the %s text", text.langs[0])
     log.info("segments with a term of the glossary: %s", f"{len(hits):,}")
     for segment in sorted(hits):
-        yield from _check_segment(text, segment, hits[segment])
+        yield from _check_segment(text, segment, hits[segment], align)
 
 
 def _term_rules(text: LinkedText, entries: Sequence[GlossaryEntry]) -> list[_TermRule]:
@@ -148,7 +153,10 @@ def _require_direction(text: LinkedText, entries: Sequence[GlossaryEntry]) -> No
 
 
 def _check_segment(
-    text: LinkedText, segment: int, hits: dict[Places, list[_TermRule]]
+    text: LinkedText,
+    segment: int,
+    hits: dict[Places, list[_TermRule]],
+    align: Callable[[], LinkedText],
 ) -> Iterator[Finding]:
     source, target = (SentenceText(side, side.sentence(segment)) for side in text.sides)
     terms = _terms_to_check(hits)
@@ -162,7 +170,7 @@ def _check_segment(
         (matcher, match)
         for matcher, found in matches.items()
         for match in found
-        if not match.affix or _translates_negation(source, target, match)
+        if not match.affix or _translates_word(source, target, match, hits)
     ]
     for places, rules in terms:
         term = rules[0].source.term
@@ -173,9 +181,11 @@ def _check_segment(
             yield _finding(text, segment, FORBIDDEN, term, expected, _join_terms(used))
         elif approved and not any(matcher in approved for matcher, _ in allowed):
             derived = [match.places for matcher in approved for match in matches[matcher]]
-            taken = {place for _, match in allowed for place in match.places}
-            size = len(approved[0].keys)
-            instead = derived[0] if derived else _stand_in(source, places, target, taken, size)
+            instead: Sequence[int] = derived[0] if derived else ()
+            if places and not derived:
+                linked = align() if align().langs == text.langs else align().reversed()
+                taken = {place for _, match in allowed for place in match.places}
+                instead = _stand_in(linked, segment, places, taken, len(approved[0].keys))
             found = target.written(instead) if instead else ""
             yield _finding(text, segment, MISSING, term, expected, found)
 
@@ -191,18 +201,27 @@ def _terms_to_check(hits: dict[Places, list[_TermRule]]) -> list[tuple[Places, l
             covering[place].append(set(places))
     terms: dict[_TermRule, tuple[Places, list[_TermRule]]] = {}
     for places, rules in sorted(hits.items()):
-        if not any(set(places) < other for other in covering[places[0]]):
+        if not places:
+            # Symbols such as `€` are no tokens, and each is a term of its own.
+            terms |= {rule: (places, [rule]) for rule in rules}
+        elif not any(set(places) < other for other in covering[places[0]]):
             # Beside `ON`, the entry `on` does not hold for the word in capitals.
             strict = [rule for rule in rules if rule.source.has_capitals] or rules
             terms.setdefault(strict[0], (places, strict))
     return list(terms.values())
 
 
-def _translates_negation(source: SentenceText, target: SentenceText, match: TermMatch) -> bool:
-    """Tell whether an affix stands for a word of the source, as in `not visible`, `unsichtbar`."""
-    affixes = affixes_of(target.side.lang)
-    is_negating = match.affix in affixes.negating | affixes.negating_suffixes
-    return is_negating and source.count_negations() > target.count_negations(match.places)
+def _translates_word(
+    source: SentenceText, target: SentenceText, match: TermMatch, terms: Collection[Places]
+) -> bool:
+    """Tell whether an affix stands for a source word: `unsichtbar` for `not visible`."""
+    affixes, in_source = affixes_of(target.side.lang), affixes_of(source.side.lang)
+    if match.affix in affixes.negating | affixes.negating_suffixes:
+        return source.count_negations() > target.count_negations(match.places)
+    # As `Untermenü` for `sub menu`.
+    before_terms = {source.keys[places[0] - 1] for places in terms if places and places[0]}
+    has_prefix = not before_terms.isdisjoint(in_source.deriving - in_source.opposing)
+    return has_prefix and match.affix not in affixes.opposing
 
 
 def _is_used(
@@ -221,27 +240,27 @@ def _is_used(
 
 
 def _stand_in(
-    source: SentenceText, places: Places, target: SentenceText, taken: Collection[int], size: int
+    text: LinkedText, segment: int, places: Places, taken: Collection[int], size: int
 ) -> range:
     """Find the target's words in a term's place: those linked to it, and unclaimed ones beside.
 
     The places that are `taken` translate other terms. The approved translation has `size` words.
     """
-    sentence, gaps = target.sentence, target.sentence.gaps
+    source, sentence = (side.sentence(segment) for side in text.sides)
     # Of a verb and its separated particle, the first word's links are followed.
     last = places[-1] if are_adjacent(places) else places[0]
-    term = Mention(source.sentence, range(places[0], last + 1))
-    linked = follow_links(term, target.side).target.places
+    term = Mention(source, range(places[0], last + 1))
+    linked = follow_links(term, text.target).target.places
     unclaimed = [
         place
         for place, partner in enumerate(sentence.partners)
-        if (partner == NO_LINK or partner in places or source.sentence.is_stop[partner])
+        if (partner == NO_LINK or partner in places or source.is_stop[partner])
         and not (sentence.is_stop[place] or place in taken)
     ]
     if all(place in taken for place in linked):
         if not unclaimed:
             return linked
-        diagonal = (places[0] + 0.5) / len(source.keys) * len(target.keys) - 0.5
+        diagonal = (places[0] + 0.5) / len(source.words) * len(sentence.words) - 0.5
         nearest = min(unclaimed, key=lambda place: abs(place - diagonal))
         linked = range(nearest, nearest + 1)
     start, stop = linked.start, linked.stop
@@ -249,9 +268,9 @@ def _stand_in(
     def joins(gap: int, place: int) -> bool:
         return gap == HYPHEN or (gap != BREAK and place in unclaimed and stop - start < size)
 
-    while joins(gaps[stop], stop):
+    while joins(sentence.gaps[stop], stop):
         stop += 1
-    while joins(gaps[start], start - 1):
+    while joins(sentence.gaps[start], start - 1):
         start -= 1
     return range(start, stop)
 

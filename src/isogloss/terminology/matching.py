@@ -20,16 +20,24 @@ from isogloss.lexicon.occurrences.linked_text import (
     Mention,
 )
 from isogloss.text import korean
-from isogloss.text.affixes import affixes_of, compound_stems, may_open_compound
+from isogloss.text.affixes import affixes_of, compound_stems, may_open_compound, umlaut_plurals
 from isogloss.text.commonness import function_words
 from isogloss.text.offsets import Span
 from isogloss.text.separable_verbs import REFLEXIVES, SEPARABLE_VERBS
 from isogloss.text.symbols import Symbols, address_spans, name_span
-from isogloss.text.word_forms import differ_by_an_ending, shared_letters
+from isogloss.text.word_forms import (
+    differ_by_an_ending,
+    shared_letters,
+    with_stem_changes,
+    without_accents,
+)
 
 _SHORT_TERM = 3
 """A term of so few letters may be in a word by chance. A shorter one is never sought there."""
 _LONGEST_ABBREVIATION = 3
+_ROMANCE_VERB_ENDINGS = "r", "re", "rse"
+_LONGEST_ROMANCE_NOUN_ENDING = 2
+"""More letters than those of `travaux` make another word, such as `tablero` of `tabla`."""
 _CLAUSE_END = re.compile(r"[.!?;,](?!\S)")
 _SENTENCE_END = re.compile(r"[.!?;]\s")
 
@@ -125,7 +133,7 @@ class TermMatcher:
         self._capitals = _significant_capitals(term, is_name)
         keys = side.pipeline.term_words(term)
         self.keys = keys[1:] if len(keys) > 1 and keys[0] in REFLEXIVES else keys
-        rules = SEPARABLE_VERBS.get(side.lang)
+        rules = self._verbs = SEPARABLE_VERBS.get(side.lang)
         self._verb_parts = list(rules.splits(self.keys)) if rules else []
         self._infixes = rules.infixes if rules and self.keys and self.keys[0][-1] == "n" else ()
 
@@ -141,6 +149,10 @@ class TermMatcher:
 
     def find_all(self) -> Iterator[tuple[int, tuple[int, ...]]]:
         """Give each segment and places that hold the term in any form, outside compounds."""
+        if not self.keys and (symbol := self.term.strip()):
+            segments = range(len(self._side.arrays.starts) - 1)
+            yield from ((at, ()) for at in segments if symbol in self._side.text.text(at))
+            return
         # Other words tell a term from an ordinary word, so `Basic macro` is a `BASIC macro`.
         capitals = self._capitals if len(self.keys) == 1 else [word[0] for word in self._capitals]
         for text, places in self._find_forms(self.term):
@@ -200,8 +212,18 @@ class TermMatcher:
         )
 
     def _is_form(self, key: str, form: str) -> bool:
-        stem_of = self._side.stem_of
-        return differ_by_an_ending(key, form) or stem_of(key) == stem_of(form)
+        side, longest_ending = self._side, len(form)
+        if side.stem_of(key) == side.stem_of(form):
+            return True
+        if not self._affixes.has_compounds:
+            key, form = without_accents(key), without_accents(form)
+            if not key.endswith(_ROMANCE_VERB_ENDINGS):
+                longest_ending = _LONGEST_ROMANCE_NOUN_ENDING
+        return any(
+            differ_by_an_ending(key, plain)
+            and len(plain) - shared_letters(key, plain) <= longest_ending
+            for plain in with_stem_changes(form, side.lang)
+        )
 
     def _is_verb_form(self, verb: str, form: str) -> bool:
         bare = (form.removeprefix(infix) for infix in self._infixes if form.startswith(infix))
@@ -212,9 +234,21 @@ class TermMatcher:
         return list(function_words(self._side.pipeline, self.keys, np.zeros(len(self.keys), int)))
 
     def _find_word_by_word(self, text: SentenceText) -> Iterator[TermMatch]:
+        key, affixes = self.keys[0], self._affixes
         for start, form in enumerate(text.keys):
-            if self._is_verb_form(self.keys[0], form) and (stop := self._end_of_rest(text, start)):
-                yield self._with_any_prefix(text, tuple(range(start, stop)))
+            if self._is_verb_form(key, form):
+                if stop := self._end_of_rest(text, start):
+                    yield self._with_any_prefix(text, tuple(range(start, stop)))
+            elif key[:_SHORT_TERM] in form[1:]:
+                for prefix in affixes.prefixes_of(form):
+                    rest = form.removeprefix(prefix)
+                    if (
+                        rest
+                        and self._is_form(key, rest)
+                        and (stop := self._end_of_rest(text, start))
+                    ):
+                        affix = "" if affixes.is_inflection(prefix, key) else prefix
+                        yield TermMatch(tuple(range(start, stop)), affix)
 
     def _end_of_rest(self, text: SentenceText, start: int) -> int | None:
         """Match the words after the first. Function words may come and go between them."""
@@ -241,8 +275,10 @@ class TermMatcher:
             rest = form.removeprefix(prefix)
             if shared_letters(key, rest) > max(1, shared_letters(key, form)):
                 return TermMatch(places, prefix)
-        if self._infixes and len(places) == 1 and self.term.islower():
-            place = text.closing_particle(places[0])
+        if self._verbs and len(places) == 1 and self.term.islower():
+            place = text.closing_particle(places[0]) if self._infixes else None
+            if self._verbs.adverbs.intersection(text.keys[places[0] + 1 : places[0] + 2]):
+                return TermMatch((*places, places[0] + 1), text.keys[places[0] + 1])
             if place and self._side.has_word(text.keys[place] + key):
                 return TermMatch((*places, place), text.keys[place])
         return text.with_prefix(places)
@@ -274,6 +310,10 @@ class TermMatcher:
             side.family_members(side.arrays.families[side.ids[last]]) if last in side.ids else []
         )
         forms = [side.keys[word] for word in family if side.keys[word][0] == last[0]]
+        if side.lang == "de":
+            forms += (
+                noun for noun in umlaut_plurals(last) if side.stem_of(noun) == side.stem_of(last)
+            )
         return {
             **{head + stem: True for stem in compound_stems(last) if len(stem) > 2},
             **{head + form: False for form in forms if len(form) >= len(last)},
@@ -310,7 +350,7 @@ class TermMatcher:
             return True
         if self._side.lang == "ko":
             return len(form) > 1
-        if len(form) < _SHORT_TERM:
+        if len(form) < _SHORT_TERM or not self._affixes.has_compounds:
             return False
         if self._affixes.is_inflection(before, self.keys[0]):
             return True
@@ -321,6 +361,8 @@ class TermMatcher:
             return True
         if self._side.lang == "ko":
             return len(form) > 1 or not after or after in korean.ENDINGS
+        if not self._affixes.has_compounds:
+            return not needs_word and self._is_form(form, form + after)
         if not needs_word and (not after or len(form) > _SHORT_TERM):
             return True
         if len(form) < _SHORT_TERM:
@@ -332,7 +374,8 @@ class TermMatcher:
 def _significant_capitals(term: str, is_name: bool) -> tuple[str, ...]:
     """Give the start of each word whose capitals tell it from an ordinary one: `ON`, `iP`."""
     words = re.findall(r"[A-Za-z]+|[^\W\dA-Za-z_]+", unicodedata.normalize("NFKC", term))
-    first = 0 if is_name or len(term.strip()) == 1 else 1
+    has_inner_capital = any(word[1:] != word[1:].lower() for word in words)
+    first = 0 if (is_name and not has_inner_capital) or len(term.strip()) == 1 else 1
     starts = []
     for word in words:
         capitals = (place for place in range(first, len(word)) if word[place].isupper())

@@ -4,6 +4,7 @@ A prefix makes another word: `unsichtbar` is not `sichtbar`. A compound still ho
 """
 
 import functools
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -51,8 +52,8 @@ _DERIVING = {
     "en": "sub super over under out pre post inter counter up down mal",
     "de lb": "ab an auf aus be bei durch ein ent er fehl gegen her hin hinter los mit nach über um "
     "unter ver vor weg wider wieder zer zu zurück sub",
-    "nl af": "aan af be bij door her mee na om onder ont op over tegen terug toe uit ver voor wan "
-    "weg sub",
+    "nl af": "aan af be bij door her los mee na om onder ont op over tegen terug toe uit ver voor "
+    "wan weg sub",
     "sv da no nb nn is": "af an av be for för fra från gen gjen ind inn mod mot ned om op opp til "
     "till ud under upp ut van åter över over",
     "fr es pt it ca gl ro": "contra contre contro entre inter mal pre pré sobre sopra sotto sous "
@@ -82,10 +83,14 @@ _NEGATIONS = {
 _INFLECTING_AT_THE_START = word_set("am ar cy fa fil ga gd he id ka mt ms sw tl xh zu")
 """These write articles, prepositions or inflections in front of a word."""
 _LONGEST_INFLECTION = 4
-_PERFECTIVE = word_set("с з за от про s z za")
+_PERFECTIVE = word_set("с з за на от про s z za na")
 _BORROWED_VERB_ENDINGS = "овать", "увати", "ować", "ovat", "ovať"
 """Slavic verbs with these endings take a _PERFECTIVE prefix for their aspect alone."""
 
+_WITHOUT_COMPOUNDS = word_set("fr es pt it ca gl ro")
+"""Here letters around a word make another: `télécharger`, `tablero`."""
+_LAST_VOWEL = re.compile(r"(?:au|[aou])(?=[^aeiou]+(?:e[lnr])?$)")
+_UMLAUTS = {"a": "ä", "o": "ö", "u": "ü", "au": "äu"}
 _TWO_LETTER_NOUNS = word_set("öl øl ei el is")
 _LONGEST_ACCIDENT = 4
 """More letters than this before a word are seldom there by chance, as `St` is in `Strand`."""
@@ -110,6 +115,14 @@ class Affixes:
     """All the prefixes that make another word."""
     negations: frozenset[str]
     """The words that a negating affix may translate."""
+
+    @property
+    def has_compounds(self) -> bool:
+        return self.lang not in _WITHOUT_COMPOUNDS
+
+    def prefixes_of(self, word: str) -> list[str]:
+        """List the prefixes that a word may begin with, whether they inflect it or derive it."""
+        return sorted(filter(word.startswith, self.deriving | _PERFECTIVE))
 
     def is_inflection(self, start: str, word: str) -> bool:
         """Tell whether `start + word` is a form of `word`."""
@@ -149,6 +162,12 @@ def may_open_compound(start: str, is_word: Callable[[str], bool]) -> bool:
 def compound_stems(word: str) -> list[str]:
     """List the shorter forms that a word may have within a compound: `Farb` for `Farbe`."""
     return [word.removesuffix(ending) for ending in _DROPPED_ENDINGS if word.endswith(ending)]
+
+
+def umlaut_plurals(noun: str) -> list[str]:
+    """List the plurals that a German noun may have with an umlaut: `Häuser` for `Haus`."""
+    stem = _LAST_VOWEL.sub(lambda vowel: _UMLAUTS[vowel[0]], noun)
+    return [stem + "e", stem + "er", *([stem] if stem.endswith(("el", "en", "er")) else [])]
 
 
 def _is_word_in_compound(member: str, is_word: Callable[[str], bool]) -> bool:

@@ -20,6 +20,8 @@ class SeparableVerbs(NamedTuple):
     """These may stand between a particle and its verb: `op te slaan`."""
     infixes: tuple[str, ...] = ()
     """These may stand between them within one word: `herunterzuladen`."""
+    adverbs: frozenset[str] = frozenset()
+    """Particles that are never prepositions. They always make another verb: `låsa upp`."""
 
     def splits(self, keys: Sequence[str]) -> Iterator[tuple[str, str]]:
         """List each verb and particle that a term such as `aufrufen` may consist of."""
@@ -40,6 +42,7 @@ _SCANDINAVIAN = SeparableVerbs(
     after_particle=word_set(
         "och og eller men när når innan før i på från fra med till til för for som igen igjen"
     ),
+    adverbs=word_set("bort ned ner op opp ud upp ut"),
 )
 SEPARABLE_VERBS = {
     "de": SeparableVerbs(

@@ -26,6 +26,7 @@ _ADDRESS = regex.compile(
         | (?:[a-z0-9-]++\.)++[a-z]{{2,}}+/{_IN_ADDRESS}*+           # a host and a path
         | (?:[a-z0-9-]++\.)+(?:com|org|net|edu|gov|info|io)\b
         | (?<!\w)(?:[A-Za-z]:\\|\\\\|~/|\.\.?/|/[\w.-]++/){_IN_ADDRESS}*+  # a path
+        | --[a-z][a-z0-9-]++                                        # a command's option
     )""",
     regex.VERBOSE,
 )
@@ -81,5 +82,5 @@ def name_span(text: str, span: Span) -> Span:
 
 
 def address_spans(text: str) -> list[Span]:
-    """Locate a text's web addresses, mail addresses and file paths."""
+    """Locate a text's web addresses, mail addresses, file paths and long options."""
     return [match.span() for match in _ADDRESS.finditer(text)]

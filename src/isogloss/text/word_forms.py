@@ -27,6 +27,12 @@ _SHORTEST_STEM = 3
 _LEAST_STEMS_OF_ENDING = 4
 _MOST_ENDINGS = 60
 
+_WITHOUT_ACCENTS = str.maketrans("áàâéèêëíìîïóòôúùû", "aaaeeeeiiiiooouuu")
+_STEM_CHANGES = {
+    "es": [(r"ue(?=[^aeiou]+[aeo])", "o"), (r"ie(?=[^aeiou]+[aeo])", "e")],
+    "nl": [(r"([aeou])\1([^aeiou])t?$", r"\1\2en"), (r"([aeou])([^aeiou])en?$", r"\1\1\2")],
+}
+"""They lead from a form towards its lemma, as from `muestra`, `laadt` and `lagen`."""
 _VARIANT_OVERLAP = 0.7
 """Two terms are variants if they begin with this share of their letters in common."""
 
@@ -146,6 +152,17 @@ def differ_by_an_ending(word: str, form: str) -> bool:
     shared = shared_letters(word, form)
     least_shared = max(3, len(word) - 2, min(len(word) - 1, 4))
     return word == form or (len(word) > 3 and shared >= least_shared and len(form) - shared <= 5)
+
+
+def without_accents(word: str) -> str:
+    """Remove the accents that Romance words gain and lose: `guárdelo`, `ECRAN`."""
+    return word.translate(_WITHOUT_ACCENTS)
+
+
+@functools.lru_cache(_MOST_LEMMATISED)
+def with_stem_changes(form: str, lang: str) -> list[str]:
+    """List a form, and what it would be without a regular change of its stem's vowel."""
+    return [form, *(re.sub(old, new, form) for old, new in _STEM_CHANGES.get(lang, ()))]
 
 
 def are_variants(one: str, other: str) -> bool:
