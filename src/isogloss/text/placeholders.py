@@ -43,6 +43,8 @@ _PERCENTAGE = re.compile(r"%(\d+)")
 _PLAIN_NUMBER = re.compile(r"(?<![\d%{$])\d+")
 _DATE_FIELD = re.compile(r"%[-_0^]?[EO]?[aAbBcCdDeFhHIjklmMnpPrRStTuUVwWxXyYzZ]")
 _ONLY_DATE_FIELD = re.compile(r"%[-_0^]?[EO]?[aAbBHIklMRTyYZ]")
+_JAVA_QUOTED = re.compile("'[^']*+'?")
+"""Java fills nothing within quotes, so `l'image {0}` must double its apostrophe."""
 _PERCENT_IN_WORD = re.compile(r"(?<=\d)%|(?<=\d\s)%-?[a-z]{2}")
 """As in the German `50%ige` and `50 %ige`."""
 MAY_HAVE_PLACEHOLDER = re.compile("[%{$]")
@@ -78,6 +80,8 @@ def read_placeholders(
     """
     if not MAY_HAVE_PLACEHOLDER.search(text):
         return []
+    if "java-format" in flags:
+        text = _blanked(text, [quoted.span() for quoted in _JAVA_QUOTED.finditer(text)])
     found, plain = list(_icu_arguments(text)), _blanked(text, syntax_spans(text))
     is_printf = not _PRINTF_FLAGS.isdisjoint(flags)
     is_qt = not _QT_FLAGS.isdisjoint(flags) or any(map(_ONLY_QT.search, (text, other)))
@@ -201,7 +205,7 @@ def _blanked(text: str, spans: list[Span]) -> str:
 
 def _icu_arguments(text: str) -> Iterator[Placeholder]:
     """Read the selectors, and each `#`, which prints the argument of the innermost plural."""
-    argument_at = {}
+    argument_at: dict[int, str] = {}
     for selector in read_selectors(text):
         argument, (start, _) = f"{{{selector.name}}}", selector.opening
         yield Placeholder(*selector.opening, argument, is_selector=True)
