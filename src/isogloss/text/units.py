@@ -15,7 +15,7 @@ _COMPARED_LETTERS = 4
 """So much of a unit's name is the same in all its forms."""
 
 
-class Unit(NamedTuple):
+class ImperialUnit(NamedTuple):
     names: str
     """A regular expression."""
     factors: tuple[float, ...]
@@ -24,18 +24,18 @@ class Unit(NamedTuple):
 
 # The keys are CLDR's.
 _UNITS = {
-    "area-square-mile": Unit(r"(?:square|sq\.?) ?mi(?:les?)?", (2.59,)),
-    "area-square-foot": Unit(r"(?:square|sq\.?) ?(?:f[eo]{2}t|ft)", (0.0929,)),
-    "area-acre": Unit("acres?", (0.4047, 4047, 0.004047)),
-    "length-mile": Unit("miles?|mi|mph", (1.609, 1609, 0.1609)),
-    "length-yard": Unit("yards?|yds?", (0.9144,)),
-    "length-foot": Unit("f[eo]{2}t|ft", (0.3048, 30.48)),
-    "length-inch": Unit("inch(?:es)?", (2.54, 25.4)),
-    "mass-pound": Unit("pounds?|lbs?", (0.4536, 453.6)),
-    "mass-ounce": Unit("ounces?|(?:fl )?oz", (28.35,)),
-    "volume-gallon": Unit("gallons?|gal", (3.785, 4.546)),
+    "area-square-mile": ImperialUnit(r"(?:square|sq\.?) ?mi(?:les?)?", (2.59,)),
+    "area-square-foot": ImperialUnit(r"(?:square|sq\.?) ?(?:f[eo]{2}t|ft)", (0.0929,)),
+    "area-acre": ImperialUnit("acres?", (0.4047, 4047, 0.004047)),
+    "length-mile": ImperialUnit("miles?|mi|mph", (1.609, 1609, 0.1609)),
+    "length-yard": ImperialUnit("yards?|yds?", (0.9144,)),
+    "length-foot": ImperialUnit("f[eo]{2}t|ft", (0.3048, 30.48)),
+    "length-inch": ImperialUnit("inch(?:es)?", (2.54, 25.4)),
+    "mass-pound": ImperialUnit("pounds?|lbs?", (0.4536, 453.6)),
+    "mass-ounce": ImperialUnit("ounces?|(?:fl )?oz", (28.35,)),
+    "volume-gallon": ImperialUnit("gallons?|gal", (3.785, 4.546)),
     # The factor serves a difference of temperatures.
-    "temperature-fahrenheit": Unit("degrees?|fahrenheit|[°º] ?F|℉", (5 / 9,)),
+    "temperature-fahrenheit": ImperialUnit("degrees?|fahrenheit|[°º] ?F|℉", (5 / 9,)),
 }
 _ANY_UNIT = re.compile(
     rf"(?<![a-z])(?:{'|'.join(f'({unit.names})' for unit in _UNITS.values())})(?![a-z])", re.I
