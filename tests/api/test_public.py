@@ -14,7 +14,7 @@ from tests.toy import HOSTILE, toy_pairs
 
 def test_help_describes_an_option_by_its_keyword():
     page = pydoc.render_doc(isogloss.train, renderer=pydoc.plaintext)
-    assert "min_count: Leave out words seen fewer times." in page
+    assert "min_count: Leave out words seen fewer times" in page
     assert "--" not in page
 
 

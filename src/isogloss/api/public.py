@@ -45,7 +45,7 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
         ]
         keyword = functools.partial(inspect.Parameter, kind=inspect.Parameter.KEYWORD_ONLY)
         options = [
-            keyword(name, default=None, annotation=namesakes[0].type | None)
+            keyword(name, default=None, annotation=typing.cast(Any, namesakes[0].type) | None)
             for name, namesakes in fields.items()
         ]
         signature = signature.replace(parameters=[*named, *options])

@@ -15,7 +15,7 @@ from isogloss.core.resources import machine_memory, require_disk
 from isogloss.core.settings import StrPath, TrainingRunSettings, warn_of_unused
 from isogloss.core.sizes import shown_size
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.formats.files import InputFile
+from isogloss.formats.links import LinkSource
 from isogloss.lexicon.evidence import evidence_parts
 from isogloss.methods.catalogue import (
     DEFAULT_FOR_DOCUMENTS,
@@ -173,7 +173,7 @@ def _learn(
     method: Entry,
     encoded: EncodedCorpus,
     settings: MethodSettings,
-    links: InputFile | None,
+    links: LinkSource | None,
     origin: dict[str, Any],
     run: Run,
 ) -> Space:
