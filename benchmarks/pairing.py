@@ -135,6 +135,13 @@ def formats_of_a_manual():
         report(f"Debian Reference: found in the {name}", share, at_least=target, beside=beside)
 
 
+def pages_of_the_guide(lang):
+    others = shutil.ignore_patterns("install.*", "images")
+    return shutil.copytree(
+        GUIDE / lang, FOLDER / f"guide-{lang}", ignore=others, dirs_exist_ok=True
+    )
+
+
 def omegat(name, pages, memory):
     """Have OmegaT translate pages from a memory, and report the words that it matched exactly."""
     shutil.rmtree(project := FOLDER / "omegat", ignore_errors=True)
@@ -171,7 +178,9 @@ def main() -> None:
     else:
         print("  install debian-reference-en and debian-reference-de to compare formats")
     if GUIDE.is_dir() and shutil.which("omegat"):
-        memory = pair(GUIDE / "en", GUIDE / "de", langs="en,de")
-        omegat("Installation guide", GUIDE.glob("en/*.html"), memory)
+        pages = sorted(GUIDE.glob("en/*.html"))
+        memory = pair(*map(pages_of_the_guide, ("en", "de")), langs="en,de")
+        omegat("Installation guide", pages, memory)
+        omegat("  its longest page", [max(pages, key=lambda page: page.stat().st_size)], memory)
     else:
         print("  install omegat and installation-guide-amd64 to try a memory's tags")

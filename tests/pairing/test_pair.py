@@ -305,6 +305,19 @@ def test_untranslated_prose_is_left_out_and_counted(cli, files, tmp_path):
     assert (tmp_path / "left.tsv").read_text().splitlines()[1].startswith("\t".join(copies[:1] * 2))
 
 
+def test_a_name_is_not_untranslated_prose():
+    found = pair([*EN, "Bank of America"], [*DE, "Bank of America"], langs="en,de")
+    assert (len(found), found.untranslated) == (4, [])
+
+
+@pytest.mark.parametrize(
+    ("copy", "langs"), [("Close the door.", "en,de"), ("请先关闭电源，然后打开盖子。", "zh,de")]
+)
+def test_a_short_or_unspaced_sentence_is_prose(copy, langs):
+    found = pair(["RAID 5", copy], ["RAID 5", copy], langs=langs)
+    assert [row.first for row in found.untranslated] == [copy]
+
+
 def test_two_variants_of_a_language_may_share_a_sentence():
     found = pair([*EN, "Check the color."], [*EN, "Check the colour."], langs="en-US,en-GB")
     assert (len(found), found.untranslated) == (4, [])

@@ -14,8 +14,8 @@ from tests.installed import need
 
 pytestmark = pytest.mark.slow
 
-OMEGAT = Path("/usr/share/omegat/OmegaT.jar")
-XLIFF_SCHEMAS = Path("/usr/share/php/Symfony/Component/Translation/Resources/schemas")
+UNPACKED = Path(__file__).parents[2] / "build/debian"
+"""Where CI puts the Debian packages that hold the schemas."""
 
 PAGE = [
     (
@@ -65,6 +65,12 @@ def letter(tmp_path):
         paragraph.add_run(after)
         document.save(tmp_path / f"{lang}.docx")
     return pair(tmp_path / "en.docx", tmp_path / "de.docx", langs="en,de")
+
+
+def packaged(package, name):
+    paths = [path for root in (Path("/"), UNPACKED) if (path := root / name).exists()]
+    need(package, paths)
+    return paths[0]
 
 
 def saved(pairs, path):
@@ -146,17 +152,18 @@ def test_tags_can_be_left_out(paired, tmp_path):
 
 
 def test_tmx_is_valid(page, letter, tmp_path):
-    need("omegat", OMEGAT.exists())
-    with zipfile.ZipFile(OMEGAT) as jar, jar.open("schemas/tmx14.dtd") as file:
+    omegat = packaged("omegat", "usr/share/omegat/OmegaT.jar")
+    with zipfile.ZipFile(omegat) as jar, jar.open("schemas/tmx14.dtd") as file:
         dtd = etree.DTD(file)
     for pairs in page, letter:
         dtd.assertValid(saved(pairs, tmp_path / "memory.tmx"))
 
 
 def test_xliff_is_valid(page, letter, tmp_path):
-    need("php-symfony-translation", XLIFF_SCHEMAS.exists())
-    source = etree.parse(XLIFF_SCHEMAS / "xliff-core-1.2-strict.xsd")
-    source.find("{*}import").set("schemaLocation", str(XLIFF_SCHEMAS / "xml.xsd"))
+    symfony = packaged("php-symfony-translation", "usr/share/php/Symfony/Component/Translation")
+    schemas = symfony / "Resources/schemas"
+    source = etree.parse(schemas / "xliff-core-1.2-strict.xsd")
+    source.find("{*}import").set("schemaLocation", str(schemas / "xml.xsd"))
     schema = etree.XMLSchema(source)
     for pairs in page, letter:
         schema.assertValid(saved(pairs, tmp_path / "memory.xlf"))

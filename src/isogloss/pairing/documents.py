@@ -20,7 +20,7 @@ from isogloss.pairing.rounds import pair_sentences
 from isogloss.pairing.sentences import join_sentences
 from isogloss.pairing.settings import PairSettings
 from isogloss.pairing.sides import DocumentPair, Documents, SplitDocument, name_side, read_sides
-from isogloss.pairing.untranslated import is_untranslated
+from isogloss.pairing.untranslated import find_untranslated
 from isogloss.text.identifier import are_swapped
 
 _MIN_RELATED_SHARE = 0.25
@@ -123,7 +123,7 @@ def _make_rows(
     first_cuts, second_cuts = beads.first.tolist(), beads.second.tolist()
     firsts = join_sentences(source.sentences, first_cuts)
     seconds = join_sentences(target.sentences, second_cuts)
-    tagger = ParagraphTagger()
+    is_untranslated, tagger = find_untranslated(firsts, seconds, langs), ParagraphTagger()
     for bead, (first, second) in enumerate(zip(firsts, seconds, strict=True)):
         (top, bottom), (left, right) = first_cuts[bead : bead + 2], second_cuts[bead : bead + 2]
         tagged = None
@@ -139,6 +139,6 @@ def _make_rows(
             documents=(source.name, target.name),
             places=(first.place, second.place),
             numbers=(tuple(source.numbers[top:bottom]), tuple(target.numbers[left:right])),
-            is_untranslated=is_untranslated(first, second, langs),
+            is_untranslated=is_untranslated[bead],
             tagged=tagged,
         )

@@ -1,5 +1,7 @@
 """Tells prose that was left in the source language from names, numbers and code."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import regex
 
@@ -22,21 +24,37 @@ _UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}]")
 _WORD = regex.compile(rf"{_UNSPACED.pattern}|[\p{{L}}\p{{M}}]+")
 _PLAIN_WORD = regex.compile(
     r"[\p{Pi}\p{Pf}\"'„(¿¡]*"
-    r"((?:[\p{L}\p{M}]++['’-]?[\p{P}--\p{ASCII}]*+)++)"
+    r"(?:[\p{L}\p{M}]++['’-]?[\p{P}--\p{ASCII}]*+)++"
     r"[\p{Pi}\p{Pf}\"'),.:;!?]*",
     regex.VERSION1,
 )
 _SENTENCE_ENDING = regex.compile(r"(?r)[^\p{Lu}\d.]\p{Sentence_Terminal}\W?$")
 
 
-def is_untranslated(first: Block, second: Block, langs: tuple[str, str]) -> bool:
-    """Whether both sides are the same prose. Close kin may well share a whole sentence."""
+def find_untranslated(
+    firsts: Sequence[Block], seconds: Sequence[Block], langs: tuple[str, str]
+) -> list[bool]:
+    """Mark the pairs of one document whose two sides are the same prose.
+
+    `Booting the Installer` looks like `Bank of America`, so such a phrase counts only in a document
+    that has a clearer case.
+    """
+    copies = [_copied_prose(*sides, langs=langs) for sides in zip(firsts, seconds, strict=True)]
+    has_clear_case = any(_has_small_words(copy) or _SENTENCE_ENDING.search(copy) for copy in copies)
+    is_partial = has_clear_case and not _are_kin(*langs)
+    return [is_partial and bool(copy) for copy in copies]
+
+
+def _copied_prose(first: Block, second: Block, *, langs: tuple[str, str]) -> str:
+    """Return the words that both sides have, if they are prose and make up nearly all of both."""
     # A reference to a translated chapter has that chapter's translated title.
     for ignored in ((), (blocks.LINK,)):
         texts = [_without(side, blocks.CODE, blocks.EQUATION, *ignored) for side in (first, second)]
-        if _is_copy(*texts) and not _are_kin(*langs) and _is_shared_prose(*texts, langs=langs):
-            return True
-    return False
+        if _is_copy(*texts) and (words := _shared_plain_words(*texts)):
+            is_sentence = _has_small_words(words) and _SENTENCE_ENDING.search(words)
+            if is_sentence or any(_has_function_word(words, lang) for lang in langs):
+                return words
+    return ""
 
 
 def _without(block: Block, *kinds: str) -> str:
@@ -56,25 +74,26 @@ def _is_copy(first: str, second: str) -> bool:
 
 
 def _are_kin(first: str, second: str) -> bool:
+    """Whether two languages are so close that they may well share a whole sentence."""
     is_one_language = base_language(first) == base_language(second)
     return is_one_language or not identifier_codes(first).isdisjoint(identifier_codes(second))
 
 
-def _is_shared_prose(text: str, copy: str, *, langs: tuple[str, str]) -> bool:
-    """Whether the copied words are prose. In `Intel, Arm and MIPS`, only `and` is."""
-    pieces = text.split()
-    words = [word[1] for piece in pieces if (word := _PLAIN_WORD.fullmatch(piece))]
-    copied = set(_WORD.findall(copy))
-    words = [word for word in words if copied.issuperset(_WORD.findall(word))]
-    plain = " ".join(words)
-    size = max(len(words), len(_UNSPACED.findall(plain)) // 2)
-    if size < _MIN_WORDS or len(words) < _MIN_PLAIN_SHARE * len(pieces):
-        return False
-    if sum(word == word.lower() for word in words) >= _MIN_SMALL_WORDS and _SENTENCE_ENDING.search(
-        text
-    ):
-        return True
-    return any(_has_function_word(plain, lang) for lang in langs)
+def _shared_plain_words(text: str, copy: str) -> str:
+    """Return the copied words with their punctuation, unless they are few or stand among code."""
+    pieces, copied = text.split(), set(_WORD.findall(copy))
+    words = [
+        piece
+        for piece in pieces
+        if _PLAIN_WORD.fullmatch(piece) and copied.issuperset(_WORD.findall(piece))
+    ]
+    size = max(len(words), len(_UNSPACED.findall("".join(words))) // 2)
+    is_enough = size >= _MIN_WORDS and len(words) >= _MIN_PLAIN_SHARE * len(pieces)
+    return " ".join(words) if is_enough else ""
+
+
+def _has_small_words(text: str) -> bool:
+    return sum(word == word.lower() for word in _WORD.findall(text)) >= _MIN_SMALL_WORDS
 
 
 def _has_function_word(text: str, lang: str) -> bool:
