@@ -1,7 +1,7 @@
 """Fits the weights of a passage's score on Spanish and French, and writes them if they do better.
 
-The first half of each set of queries is fitted on. The second half decides whether the new weights
-replace the old ones.
+The first half of each set of queries is fitted on. The new weights replace the old ones only if
+they rank the second half of every set at least as well.
 """
 
 from collections.abc import Iterator, Sequence
@@ -99,12 +99,12 @@ def main() -> None:
         held_out[name] = sample[len(sample) // 2 :]
     old, new = load_weights(WEIGHTS_FILE)["passage"], fit(fitting)
     print(f"  fitted: {new}")
-    gain = 0.0
+    is_better = True
     for name, sample in held_out.items():
         before, after = (mean_reciprocal_rank(sample, weights) for weights in (old, new))
         report(f"{name}, held out: MRR", after, beside=f"{before:.4f} with the old weights")
-        gain += after - before
-    if gain >= 0:
+        is_better &= after >= before
+    if is_better:
         script = "python -m benchmarks search_weights"
         FittedWeights(script, licences("xquad", "ntrex"), {"passage": new}).save(WEIGHTS_FILE)
-    print(f"  the {'new' if gain >= 0 else 'old'} weights are kept")
+    print(f"  the {'new' if is_better else 'old'} weights are kept")

@@ -6,7 +6,7 @@ import pytest
 
 from isogloss import Space
 from isogloss.vectors.families import Families
-from isogloss.vectors.spellings import Spellings, ngrams
+from isogloss.vectors.spellings import Spellings, hash_ngrams
 from tests.toy import embedding
 
 WORDS = ["river", "rivers", "driver", "banana", "bananas", "x"]
@@ -38,7 +38,7 @@ def test_equal_ngrams_have_equal_hashes_and_others_differ():
         for at in range(len(marked) - size + 1)
         if size >= 3 or set(marked[at : at + size]) & set("电脑")
     ]
-    owners, hashes = ngrams(keys)
+    owners, hashes = hash_ngrams(keys)
     assert owners.tolist() == [number for number, _ in expected]
     grams = [gram for _, gram in expected]
     assert len(set(zip(grams, hashes, strict=True))) == len(set(grams)) == len(set(hashes))

@@ -192,7 +192,8 @@ class Lexicon:
         """Collect the near and the linked terms of queries that are all known or all guessed."""
         cosines = queries.vectors @ self.target.embedding.unit_vectors.T
         nearest, _ = best_columns(cosines, max(k, _LEAST_NEIGHBOURS))
-        askers, columns = np.repeat(np.arange(len(nearest)), nearest.shape[1]), nearest.ravel()
+        askers: Ints = np.repeat(np.arange(len(nearest)), nearest.shape[1])
+        columns: Ints = nearest.ravel()
         entries, links = np.full(len(askers), NO_ROW), None
         if queries.rows[0] == NO_ROW:
             return Candidates(askers, columns, entries, cosines[askers, columns])

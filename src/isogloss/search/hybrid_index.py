@@ -180,7 +180,8 @@ class HybridIndex(SearchIndex):
         for n in sorted(labels, key=lambda n: (scores[n], str(labels[n][0])), reverse=True)[:k]:
             passage = candidates[n].block.passage(candidates[n].passage)
             matches = tuple(compress(passage.spans(), scorer.mark(n)))
-            hits.append(Hit(float(scores[n]), *labels[n], passage.text, matches))
+            name, opening = labels[n]
+            hits.append(Hit(float(scores[n]), name, opening, passage.text, matches))
         return hits
 
 

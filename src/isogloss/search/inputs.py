@@ -48,12 +48,13 @@ def _items(
 
     A record without an id has its place, or its label in a DataFrame's index.
     """
-    if not isinstance(given, Iterable):
-        raise IsoglossError(f"expected paths, a mapping from id to text or a table, not {given!r}")
+    rows: Iterable[tuple[Any, Any]]
     if hasattr(given, "itertuples"):
         rows = zip(given.index, rows_of(given), strict=True)
-    else:
+    elif isinstance(given, Iterable):
         rows = enumerate(given.items() if hasattr(given, "items") else given)
+    else:
+        raise IsoglossError(f"expected paths, a mapping from id to text or a table, not {given!r}")
     seen = set()
     for place, row in rows:
         if isinstance(row, Mapping):

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from isogloss.core.arrays import Array, Floats, Ints, unit_rows
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.store.parts import Arrays
-from isogloss.vectors.spellings import mix_hashes, ngrams
+from isogloss.vectors.spellings import hash_ngrams, mix_hashes
 from isogloss.vectors.text_encoder import TextEncoder
 
 SENTENCES = "sentences"
@@ -36,7 +36,7 @@ class WordNgrams:
 
     @classmethod
     def of(cls, keys: Sequence[str]) -> Self:
-        return cls(len(keys), *ngrams(keys))
+        return cls(len(keys), *hash_ngrams(keys))
 
     def weights(self, known: Ints) -> csr_array:
         """Give each of a word's n n-grams the weight 1/√n, by word and sorted `known` hash."""

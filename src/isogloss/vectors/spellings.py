@@ -26,7 +26,7 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 """2⁶⁴ divided by the golden ratio."""
 
 
-def ngrams(keys: Sequence[str]) -> tuple[Ints, Ints]:
+def hash_ngrams(keys: Sequence[str]) -> tuple[Ints, Ints]:
     """Return, for each n-gram of the keys, the number of its key and a 64-bit hash."""
     marked = [f"\2{key[:_LONGEST_WORD]}\3" for key in keys]
     points = np.frombuffer("".join(marked).encode("utf-32-le", "surrogatepass"), "<u4")
@@ -53,7 +53,7 @@ class Spellings:
     """An inverted index of some words by their n-grams, with TF-IDF weights."""
 
     def __init__(self, keys: Sequence[str]) -> None:
-        owners, hashes = ngrams(keys)
+        owners, hashes = hash_ngrams(keys)
         order = np.argsort(hashes)
         owners, hashes = owners[order], hashes[order]
         starts = np.append(np.flatnonzero(np.diff(hashes, prepend=~hashes[:1])), len(hashes))
@@ -65,7 +65,7 @@ class Spellings:
 
     def similarities(self, keys: Sequence[str]) -> csr_array:
         """Compute the cosine of their weighted n-grams, by given key and indexed key."""
-        (owners, hashes), unknown = ngrams(keys), len(self._hashes)
+        (owners, hashes), unknown = hash_ngrams(keys), len(self._hashes)
         columns = np.searchsorted(self._hashes, hashes)
         columns[np.append(self._hashes, np.uint64(0))[columns] != hashes] = unknown
         # Unknown n-grams add to a key's length and to nothing else.
