@@ -76,7 +76,7 @@ def test_bad_input_is_one_line_and_status_2(write, tmp_path):
     ]
     result = subprocess.run(command, capture_output=True, text=True, check=False)
     assert result.returncode == 2
-    assert result.stderr == f"Error: {corpus}, line 2: no tab between the two languages\n"
+    assert result.stderr == f"Error: {corpus}, line 2: no tab or ||| between the two languages\n"
     assert not (tmp_path / "m").exists()
 
 

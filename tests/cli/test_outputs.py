@@ -166,5 +166,5 @@ def test_a_value_that_is_no_path_is_named(folder):
         lambda: space.export(None),
         lambda: isogloss.load("a\0b"),
     ):
-        with pytest.raises(isogloss.IsoglossError, match=r"expected .*path"):
+        with pytest.raises(isogloss.IsoglossError, match=r"(expected|must be) .*path"):
             call()
