@@ -2,6 +2,7 @@
 
 import json
 import random
+from string import ascii_lowercase
 
 import docx
 import numpy as np
@@ -13,6 +14,7 @@ import isogloss
 from isogloss import pair
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
+from tests.documents import pdf
 
 pytestmark = pytest.mark.slow
 
@@ -321,3 +323,33 @@ def test_a_short_or_unspaced_sentence_is_prose(copy, langs):
 def test_two_variants_of_a_language_may_share_a_sentence():
     found = pair([*EN, "Check the color."], [*EN, "Check the colour."], langs="en-US,en-GB")
     assert (len(found), found.untranslated) == (4, [])
+
+
+def test_a_passage_that_floats_in_a_pdf_is_paired(write):
+    chance = random.Random(0)
+    sentences = [chance.sample(range(150), chance.randint(5, 10)) for _ in range(220)]
+    words = {
+        side: ["".join(chance.choices(ascii_lowercase, k=5)) for _ in range(150)] for side in "ed"
+    }
+
+    def text(letter, number):
+        return " ".join(words[letter][word] for word in sentences[number]).capitalize() + "."
+
+    def document(letter, order):
+        pages = (
+            "".join(
+                f"BT /F 11 Tf 50 {760 - 30 * row} Td ({text(letter, number)}) Tj ET\n"
+                for row, number in enumerate(order[start : start + 20])
+            )
+            for start in range(0, len(order), 20)
+        )
+        return write(f"{letter}.pdf", pdf(*pages))
+
+    # Each side also has ten sentences that the other lacks.
+    first = document("e", [*range(200, 210), *range(200)])
+    second = document(
+        "d", [*range(80), *range(90, 130), *range(80, 90), *range(130, 200), *range(210, 220)]
+    )
+    found = pair(first, second, langs="en,de")
+    assert texts(found) == [(text("e", number), text("d", number)) for number in range(200)]
+    assert len(found.unpaired) == 20

@@ -10,6 +10,7 @@ from isogloss.core.arrays import Floats, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed, log, option
 from isogloss.core.progress import Listener
+from isogloss.formats.files import plain_name
 from isogloss.pairing.hints import Knowledge
 from isogloss.pairing.inline_tags import ParagraphTagger
 from isogloss.pairing.lattice import Beads
@@ -28,6 +29,14 @@ _MIN_RELATED_SHARE = 0.25
 # How much of a side is looked at to tell its language.
 _SAMPLED_SENTENCES = 60
 _SAMPLED_CHARACTERS = 200
+
+# In a PDF, a table may float before some paragraphs in one language and after them in the other.
+_MIN_MOVED_CONFIDENCE = 0.9
+_MAX_MOVED_ROWS = 400
+"""How far a passage may have moved: past a table of a few pages."""
+# So many pairs are aligned again beside the leftovers, which are too few to learn words from.
+_MIN_LEXICON_PAIRS = 100
+_MAX_LEXICON_PAIRS = 1000
 
 
 class Paired(NamedTuple):
@@ -64,7 +73,11 @@ def pair_documents(
             unrelated.append(f"{match[0].name} and {match[1].name}")
         taken |= set(map(id, match))
         beads = _unpair_below(beads, related, settings.min_confidence)
-        rows += _make_rows(match, beads, langs, with_tags=settings.tags)
+        in_order = list(_make_rows(match, beads, langs, with_tags=settings.tags))
+        if any(plain_name(document.name).suffix.lower() == ".pdf" for document in match):
+            rows += _merge_moved(in_order, _pair_leftovers(match, in_order, langs, settings, known))
+        else:
+            rows += in_order
     if unrelated:
         log.warning("documents that do not seem to translate each other: %s", listed(unrelated))
     left = [[document.name for document in side if id(document) not in taken] for side in others]
@@ -142,3 +155,52 @@ def _make_rows(
             is_untranslated=is_untranslated[bead],
             tagged=tagged,
         )
+
+
+def _pair_leftovers(
+    match: DocumentPair,
+    rows: list[SentencePair],
+    langs: tuple[str, str],
+    settings: PairSettings,
+    known: Knowledge | None,
+) -> list[SentencePair]:
+    """Align the unpaired sentences with each other, and return the sure pairs."""
+    leftovers = _documents_of(match, [row for row in rows if not row.is_paired])
+    examples = [row for row in rows if row.is_paired][:_MAX_LEXICON_PAIRS]
+    if len(examples) < _MIN_LEXICON_PAIRS or not all(side.sentences for side in leftovers):
+        return []
+    matches = [leftovers, _documents_of(match, examples)]
+    first, second = ([part[side].sentences for part in matches] for side in (0, 1))
+    _, beads, related = next(_by_document(matches, *pair_sentences(first, second, known, None)))
+    beads = _unpair_below(beads, related, max(settings.min_confidence, _MIN_MOVED_CONFIDENCE))
+    return [
+        row
+        for row in _make_rows(leftovers, beads, langs, with_tags=settings.tags)
+        if row.is_paired and all(side[-1] - side[0] == len(side) - 1 for side in row.numbers)
+    ]
+
+
+def _documents_of(match: DocumentPair, rows: list[SentencePair]) -> DocumentPair:
+    first, second = ({number for row in rows for number in row.numbers[side]} for side in (0, 1))
+    return match[0].only(first), match[1].only(second)
+
+
+def _merge_moved(rows: list[SentencePair], moved: list[SentencePair]) -> list[SentencePair]:
+    """Put each moved pair where its first side stands, in place of its unpaired sentences."""
+    first_rows, second_rows = (
+        {number: index for index, row in enumerate(rows) for number in row.numbers[side]}
+        for side in (0, 1)
+    )
+    merged = dict(enumerate(rows))
+    for pair in moved:
+        firsts = [first_rows[number] for number in pair.numbers[0]]
+        seconds = [second_rows[number] for number in pair.numbers[1]]
+        replaced = {*firsts, *seconds}
+        # A row that `min_confidence` unpaired may hold more sentences than the pair takes.
+        sizes = [len(side) for index in replaced for side in rows[index].numbers]
+        is_near = abs(firsts[0] - seconds[0]) <= _MAX_MOVED_ROWS
+        if is_near and sum(sizes) == len(firsts) + len(seconds):
+            for index in replaced - {firsts[0]}:
+                del merged[index]
+            merged[firsts[0]] = pair
+    return list(merged.values())

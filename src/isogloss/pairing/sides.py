@@ -1,7 +1,8 @@
 """Reads the two sides that a user gives: files, folders, or the texts themselves."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
+from itertools import compress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -31,6 +32,12 @@ class SplitDocument(NamedTuple):
     def of(cls, name: str, sentences: list[Sentence]) -> "SplitDocument":
         numbers = [number for number, sentence in enumerate(sentences) if sentence.text]
         return cls(name, numbers, [sentences[number] for number in numbers])
+
+    def only(self, wanted: Container[int]) -> "SplitDocument":
+        """Keep the sentences that have these numbers."""
+        kept = [number in wanted for number in self.numbers]
+        numbers, sentences = compress(self.numbers, kept), compress(self.sentences, kept)
+        return SplitDocument(self.name, list(numbers), list(sentences))
 
 
 DocumentPair = tuple[SplitDocument, SplitDocument]
