@@ -119,6 +119,7 @@ def test_one_value_may_be_written_in_many_ways(english, lang, translation):
         ("-5 °C", "de", "5 °C", ["5", "5"]),
         ("500 mg", "fr", "500 000 mg", ["500", "500 000"]),
         ("0.5 mg", "de", "zwei mg", ["0.5"]),
+        ("the media", "de", "30 Medien", ["30"]),
         ("0.25 mg", "de", "¾ mg", ["0.25", "¾"]),
         ("10² m", "de", "10³ m", ["²", "³"]),
         ("pills may help the market", "de", "5 oder 3 Pillen helfen", ["5", "3"]),

@@ -130,6 +130,11 @@ def test_the_language_or_a_flag_settles_what_a_percent_sign_is():
     assert unmatched("Use %d or %u", "Nimm beide", "no-c-format") == []
 
 
+def test_a_lone_apostrophe_hides_a_java_argument():
+    assert unmatched("The image {0}", "L'image {0}", "java-format") == ["{0}"]
+    assert unmatched("The image {0}", "L''image {0}", "java-format") == []
+
+
 @given(
     st.lists(st.sampled_from([*"%{}$#1sd*.,|< ", "{n,plural,", "{n,choice,", "other{"])).map(
         "".join

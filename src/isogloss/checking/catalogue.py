@@ -6,12 +6,12 @@ from typing import NamedTuple
 class Check(NamedTuple):
     wording: str
     """How the fault is reported."""
-    rule: str = ""
-    """The module of `rules` whose `find` looks at a single pair. Other faults need the corpus."""
     explains: tuple[str, ...] = ()
     """Vaguer faults that this one causes, and that are not named beside it."""
     features: tuple[str, ...] = ()
     """Its signs. They also speak for other faults, unless this one is allowed."""
+    has_rule: bool = False
+    """Whether the module of its name in `rules` finds it in a single pair."""
 
 
 CHECKS = {
@@ -27,13 +27,15 @@ CHECKS = {
     ),
     "numbers": Check(
         "numbers differ",
-        "numbers",
         explains=("misaligned",),
         features=("rival_numbers", "lone_numbers"),
+        has_rule=True,
     ),
-    "placeholders": Check("placeholders differ", "placeholders"),
-    "tags": Check("tags differ", "tags"),
-    "encoding": Check("broken encoding", "encoding", explains=("misaligned", "short", "language")),
+    "placeholders": Check("placeholders differ", has_rule=True),
+    "tags": Check("tags differ", has_rule=True),
+    "encoding": Check(
+        "broken encoding", explains=("misaligned", "short", "language"), has_rule=True
+    ),
     "repeat": Check("a repeat"),
     "conflict": Check("a conflict"),
 }

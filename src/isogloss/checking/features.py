@@ -180,9 +180,8 @@ def _copied(first: str, second: str) -> tuple[float, int]:
     ones, others = set(_WORD.findall(first)), set(_WORD.findall(second))
     if not (both := ones & others):
         return 0, 0
-    return len("".join(both)) / max(len("".join(ones)), len("".join(others))), sum(
-        map(str.islower, both)
-    )
+    letters = max(len("".join(ones)), len("".join(others)))
+    return len("".join(both)) / letters, sum(map(str.islower, both))
 
 
 def _lacks_all_words(first: str, second: str) -> bool:

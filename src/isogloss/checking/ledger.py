@@ -27,20 +27,16 @@ class Ledger:
         for row in rows:
             origin, number = getattr(row, "origin", None), len(self.units)
             self.units.append((origin and origin.unit) or number + 1)
-            self.have_keys.append(bool(origin and origin.key))
+            key = (origin and origin.key) or ""
+            self.have_keys.append(bool(key))
             if isinstance(row, Skipped):
                 self.skipped[number] = row.reason
                 self._digests.extend((0, 0))
             else:
-                first, second = map(as_given, row)
+                first, second = (tuple(as_given(side).split()) for side in row)
                 # Units with different keys are never compared, since a program needs them all.
-                key, first_words, second_words = (
-                    origin and origin.key,
-                    first.split(),
-                    second.split(),
-                )
-                self._digests.extend((hash((key or "", *first_words)), hash(tuple(second_words))))
-                if not (first_words and second_words):
+                self._digests.extend((hash((key, first)), hash(second)))
+                if not (first and second):
                     self.skipped[number] = UNTRANSLATED
                 if origin and (origin.flags or origin.other_source or origin.tags_differ):
                     self.origins[number] = origin

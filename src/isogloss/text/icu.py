@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import regex
@@ -18,6 +19,8 @@ _CHOICE_LIMIT = re.compile(r"(?:(?<=,)|\|)\s*+-?[\d.∞]+\s*+[#<≤]")
 """It stands before each wording of Java's `{0,choice,0#no files|1<some files}`."""
 _BRACE = re.compile(r"'[{}]'|[{}]")
 """A quoted brace is text."""
+_MOST_SELECTORS = 100
+"""Nested ones are read again for each level, so this bounds the time."""
 _LONGEST_STEM = 60
 _STEM = regex.compile(r"(?r)[\p{WB=ALetter}\p{WB=Hebrew_Letter}\p{M}]*+\Z")
 
@@ -41,7 +44,7 @@ class Selector(NamedTuple):
 
 def read_selectors(text: str) -> list[Selector]:
     """Read a message's selectors. A nested one comes after the one that holds it."""
-    openings = list(_OPENING.finditer(text))
+    openings = list(islice(_OPENING.finditer(text), _MOST_SELECTORS))
     closing_of = _pair_braces(text) if openings else {}
     return [
         (_read_choice if opening["kind"] == "choice" else _read_selector)(opening, closing_of)

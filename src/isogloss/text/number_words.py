@@ -57,10 +57,23 @@ _ENGLISH = {
     100: "century",
 }
 """Words that Japanese and other languages often translate with digits."""
-_HALF = re.compile(
-    r"hal[bfv]|hälft|helft|\b(?:demi|moiti|medi[oa]\b|mitad|mezz|metà|mei[oa]\b|metade|puol|yarım)"
-    r"|buçuk|\bp[oóů][lł](?:\b|ov|ow|t)|\bпол(?:\b|овин|у?тор|час|год)|[半반]|نصف|نیم|חצי|आध|डेढ़"
-)
+_HALF = {
+    **dict.fromkeys(("en", "de", "nl", "sv", "da", "no", "nb"), "hal[bfv]|hälft|helft"),
+    **dict.fromkeys(("pl", "cs", "sk"), r"\bp[oóů][lł](?:\b|ov|ow|t)"),
+    **dict.fromkeys(("es", "pt"), r"\b(?:med?i[oa]|mitad|metade)\b"),
+    **dict.fromkeys(("zh", "ja"), "半"),
+    "fr": r"\bdemi|moitié",
+    "it": "mezz|metà",
+    "ru": r"\bпол(?:\b|овин|у?тор|час|год)",
+    "fi": "puol[ie]",
+    "tr": "yarı[ms]|buçuk",
+    "ko": r"반\b|절반",
+    "ar": "نصف",
+    "fa": "نیم|نصف",
+    "he": "חצי",
+    "hi": "आध[ाीे]|डेढ़|साढ़े",
+}
+"""Each language's words for half, as a regular expression. CLDR has none."""
 _SPELLING_VARIANTS = {"zh": ("zh", "zh_Hant"), "fr": ("fr", "fr_BE", "fr_CH")}
 _CLITICS = "وبلفكובלכמשה"
 """Arabic and Hebrew write these conjunctions and prepositions onto a word."""
@@ -185,7 +198,8 @@ def is_spelt_in(number: Decimal, text: str, lang: str) -> bool:
     """Whether the text has the number in words."""
     if (number := abs(number)) > _LARGEST_SPELT:
         return False
-    if _HALF.search(text.lower()) and _is_spelt_with_half(number, text, lang):
+    half = _HALF.get(base_language(lang))
+    if half and re.search(half, text.lower()) and _is_spelt_with_half(number, text, lang):
         return True
     return _is_spelt_whole(number, text, lang)
 

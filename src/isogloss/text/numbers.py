@@ -127,7 +127,7 @@ def _joint_amounts(
                 yield first + second.scaleb(right.start - right.end)
         elif gap.strip() == "€":
             yield first + second / 100
-        elif gap in _SUM_GAPS and (second < 1 or (second < first and int(first) % 1000 == 0)):
+        elif gap in _SUM_GAPS and (0 < second < 1 or (second < first and int(first) % 1000 == 0)):
             yield first + second
 
 
@@ -271,6 +271,8 @@ class _Side(NamedTuple):
         return any(is_spelt_in(amount, self.text, self.lang) for amount in amounts)
 
     def has_parts_of(self, number: NumberMention) -> bool:
+        if not number.parts:
+            return False
         # Minutes of 00 need no partner.
         parts = [*number.parts[:1], *(part for part in number.parts[1:] if 0 not in part.values)]
         lacking = _lacking(parts, self.numbers)

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from isogloss.text.languages import locale_of
@@ -11,6 +12,8 @@ from isogloss.text.numbers import NumberMention, read_numbers
 
 TOLERANCE = 0.1
 """Translators round: 200 miles become 300 km."""
+_MOST_MEASURES = 100
+"""Each is compared with every number, so this bounds the time for a long text."""
 _COMPARED_LETTERS = 4
 """So much of a unit's name is the same in all its forms."""
 
@@ -62,13 +65,13 @@ def without_conversions(
 ) -> tuple[list[NumberMention], list[NumberMention]]:
     """Strike converted measures from the unmatched numbers of an English text and of `other`."""
     numbers = read_numbers(other, lang)
-    for measure in _read_measures(english):
-        converted = [
+    for measure in islice(_read_measures(english), _MOST_MEASURES):
+        converted = {
             number
             for number in numbers
             if any(measure.may_become(float(amount)) for amount in number.amounts)
             and not other[number.end :].lstrip(" -").lower().startswith(_name(measure.unit, lang))
-        ]
+        }
         if converted or any(map(measure.may_become, small_numbers_in(other, lang))):
             lacking = [number for number in lacking if number not in measure.numbers]
             extra = [number for number in extra if number not in converted]

@@ -29,5 +29,5 @@ class Fault(NamedTuple):
 
 @functools.cache
 def load_rules() -> dict[str, Callable[[TextPair], Fault | None]]:
-    rules = {name: check.rule for name, check in CHECKS.items() if check.rule}
-    return {name: imported(f"{__name__}.{module}:find") for name, module in rules.items()}
+    names = (name for name, check in CHECKS.items() if check.has_rule)
+    return {name: imported(f"{__name__}.{name}:find") for name in names}
