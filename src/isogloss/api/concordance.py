@@ -17,7 +17,7 @@ from isogloss.formats.table_output import TABLES, Sheet, write_table
 from isogloss.lexicon.occurrences.concordance import ConcordanceLine, concordance_lines
 from isogloss.lexicon.settings import ConcordanceSettings
 from isogloss.space.space import Space
-from isogloss.terminology.linked_texts import linked_text_of
+from isogloss.terminology.linked_texts import opened_text
 
 
 @public(ConcordanceSettings, CorpusSettings, RunSettings)
@@ -40,7 +40,8 @@ def concordance(
     settings = ConcordanceSettings.pick(options)
     if output is not None:
         checked_format(output, TABLES)
-    text = linked_text_of(corpus, langs, (source, target), options, progress, pair=pair)
+    with opened_text(corpus, langs, (source, target), options, progress, pair=pair) as index:
+        text = index()
     directions = [text] if source or target else [text, text.reversed()]
     text = max(directions, key=lambda way: len(way.source.find(term, inflected=True).starts))
     if not (lines := Results(concordance_lines(text, term, settings.limit))):

@@ -21,7 +21,7 @@ from isogloss.terminology.glossaries.files import (
     save_glossary,
 )
 from isogloss.terminology.glossaries.review import Destinations, extract_into, holding_outputs
-from isogloss.terminology.linked_texts import linked_text_of
+from isogloss.terminology.linked_texts import opened_text
 from isogloss.text.languages import language_pair
 
 
@@ -85,5 +85,6 @@ def glossary(
     """
     settings, destinations = GlossarySettings.pick(options), Destinations(output, names, reviewed)
     with holding_outputs(destinations, settings.format):
-        text = linked_text_of(model, langs, (source, target), options, progress, pair=pair)
+        with opened_text(model, langs, (source, target), options, progress, pair=pair) as index:
+            text = index()
         return Glossary._wrap(extract_into(text, destinations, settings, progress))

@@ -31,20 +31,6 @@ _Written = Sequence[Sentences | None]
 """Each side's sentences with their markup, if those are kept."""
 
 
-def linked_text_of(
-    given: CorpusLike | Space,
-    langs: Langs | None,
-    direction: Direction,
-    options: Mapping[str, Any],
-    listener: Listener | None,
-    *,
-    pair: bool,
-) -> LinkedText:
-    """Open a model's text, or align a corpus or two documents."""
-    with opened_text(given, langs, direction, options, listener, pair=pair) as index:
-        return index()
-
-
 @contextmanager
 def opened_text(
     given: CorpusLike | Space,
