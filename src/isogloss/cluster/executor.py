@@ -1,7 +1,6 @@
 """The executor whose work is Dask tasks. Dask places and spills results, and remakes lost ones."""
 
 import copy
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
@@ -17,14 +16,13 @@ from isogloss.cluster.actors import ActorTeam
 from isogloss.cluster.arrays import Chunk, RemoteArray, RemoteArrayWriter, replace_all
 from isogloss.cluster.tasks import Task, Tasks
 from isogloss.core.arrays import Array
-from isogloss.core.executor import Result, ThreadExecutor
+from isogloss.core.executor import Executor, Result, ThreadExecutor, run_ahead
 from isogloss.core.mapped import ArrayFile, pieces, release_pages
 from isogloss.core.progress import Stage
-from isogloss.core.settings import DaskClient
 from isogloss.core.summation import Summation
 from isogloss.core.team import Team, TeamMember
 
-# Submitting only so far ahead of the reader bounds the results that wait on the workers.
+# With fewer tasks under way, an adaptive cluster would see no reason to grow.
 _TASKS_PER_THREAD = 4
 # With more than one, Dask can even out the workers, and give a new one something to do.
 _STRETCHES_PER_WORKER = 2
@@ -52,12 +50,12 @@ class _ShardTree:
         return self.size
 
 
-class DaskExecutor:
+class DaskExecutor(Executor):
     seconds_between_saves = 60.0
 
     def __init__(self, tasks: Tasks, local: ThreadExecutor, scratch: Path) -> None:
         self._tasks, self.local, self._scratch = tasks, local, scratch
-        self.client: DaskClient | None = tasks.client
+        self.client = tasks.client
 
     def name_stage(self, name: str) -> None:
         self._tasks.stage = name.lower()
@@ -162,14 +160,7 @@ class DaskExecutor:
             release_pages()
 
     def _ahead(self, started: Iterable[Result]) -> Iterator[Result]:
-        """Yield each item once enough later ones have been started to keep the workers busy."""
-        pending: deque[Result] = deque()
-        for item in started:
-            pending.append(item)
-            if len(pending) > _TASKS_PER_THREAD * sum(self._tasks.workers().values()):
-                yield pending.popleft()
-        while pending:
-            yield pending.popleft()
+        return run_ahead(started, lambda: _TASKS_PER_THREAD * sum(self._tasks.workers().values()))
 
     def _download(self, array: Any) -> Array:
         """Bring an array into memory or, if it has several pieces, to this machine's disk."""

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import Executor
 from isogloss.core.messages import listed, log
 from isogloss.corpus.line_ranges import LineRange, can_split, split_lines
 from isogloss.corpus.pairs import ParallelSource, Row, Skipped
@@ -40,20 +42,25 @@ def read_batches(sources: Sequence[ParallelSource], run: Run) -> Iterator[tuple[
     reader = executor if is_shared else executor.local
 
     # Only pruning depends on the cuts, so under a limit on memory they are the same everywhere.
-    are_split = [bool(is_shared or run.memory) and can_split(source) for source in sources]
-    unsplit = [source for source, split in zip(sources, are_split, strict=True) if not split]
-    by_workers = reader.expand(_cut_reopened, (_opener(one) for one in unsplit if one.reopen))
+    ranges = [_split(source, reader) if is_shared or run.memory else [] for source in sources]
+    whole = (source for source, lines in zip(sources, ranges, strict=True) if not lines)
+    by_workers = reader.expand(_cut_reopened, map(_opener, filter(attrgetter("reopen"), whole)))
     for number, source in enumerate(sources):
         batches: Iterable[TextBatch]
-        if are_split[number]:
-            size = _batch_size(sum(file.size or 0 for file in source.files))
-            ranges = split_lines(_opener(source), source.files, size, reader)
-            batches = ranges if is_shared else (RowBatch(r.read(), r.position) for r in ranges)
-            # Files of unequal length have no ranges.
-            batches = batches if ranges else _cut_batches(source)
+        if is_shared and source.reopen:
+            batches = ranges[number] or next(by_workers)
+        elif ranges[number]:
+            batches = (RowBatch(lines.read(), lines.position) for lines in ranges[number])
         else:
-            batches = next(by_workers) if is_shared and source.reopen else _cut_batches(source)
+            batches = _cut_batches(source)
         yield from ((number, batch) for batch in batches)
+
+
+def _split(source: ParallelSource, executor: Executor) -> list[LineRange]:
+    if not can_split(source):
+        return []
+    size = _batch_size(sum(file.size or 0 for file in source.files))
+    return split_lines(_opener(source), source.files, size, executor)
 
 
 def _batch_size(characters: int) -> int:
