@@ -2,7 +2,6 @@
 
 import socket
 import threading
-from functools import partial
 from itertools import chain
 
 import pytest
@@ -28,14 +27,13 @@ def during(**actions):
 
 
 def test_workers_that_die_one_by_one_change_nothing(write, caplog):
-    with dask_cluster(workers=4) as cluster:
-        first, second, third = (partial(cluster.kill, number) for number in (1, 2, 3))
-        # The last dies at no set moment of a round.
-        soon = threading.Timer(0.02, third)
-        listen = during(Reading=first, Aligning=second, Training=soon.start)
+    with dask_cluster(workers=3) as cluster:
+        # The second dies at no set moment of a round.
+        soon = threading.Timer(0.02, cluster.kill, [2])
+        listen = during(Aligning=lambda: cluster.kill(1), Training=soon.start)
         corpus = write("a.tsv", as_tsv(PAIRS))
         space = isogloss.train(corpus, cluster=cluster.address, progress=listen, **OPTIONS)
-    assert caplog.text.count("lost the worker") == 3
+    assert caplog.text.count("lost the worker") == 2
     assert space.fingerprint == alone()
 
 

@@ -10,7 +10,6 @@ from distributed import Client, LocalCluster, get_task_stream
 
 import isogloss
 from isogloss import IsoglossError
-from isogloss.aligners.catalogue import ALIGNERS
 from isogloss.formats.files import InputFile
 from tests.cluster.conftest import OPTIONS, PAIRS, UNLINKED, alone, comes_true
 from tests.toy import as_tsv, files_in, toy_pairs
@@ -36,7 +35,8 @@ def traffic(monkeypatch):
     return passed
 
 
-@pytest.mark.parametrize("name", ALIGNERS)
+# The last one trains the IBM models and the HMM on its way.
+@pytest.mark.parametrize("name", ["joint", "fast-align", "tsinghua"])
 def test_links_are_those_of_one_machine(cluster, name):
     here, there = (
         isogloss.align(PAIRS, aligner=name, cluster=where) for where in (None, cluster.address)

@@ -11,6 +11,7 @@ import warnings
 import weakref
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import cloudpickle
@@ -125,8 +126,10 @@ class Tasks:
         self._waiters.shutdown(wait=False)
 
     def cancel(self, futures: list[Task]) -> None:
-        if self.client.status == "running":
-            self.client.cancel(futures)
+        # The scheduler may have gone, and the futures with it.
+        with suppress(OSError):
+            if self.client.status == "running":
+                self.client.cancel(futures)
 
     def submit(
         self,
