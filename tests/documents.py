@@ -101,7 +101,8 @@ def epub(pages, members=()):
     spine = "".join(f'<itemref idref="p{at}"/>' for at in range(len(pages)))
     return zipped(
         {
-            "META-INF/container.xml": '<container><rootfile full-path="text/book.opf"/></container>',
+            "META-INF/container.xml": '<container><rootfile full-path="text/book.opf"/>'
+            "</container>",
             "text/book.opf": '<package xmlns="http://www.idpf.org/2007/opf">'
             f"<manifest>{items}</manifest><spine>{spine}</spine></package>",
             **{f"text/{name}.xhtml": pages[name] for name in sorted(pages)},

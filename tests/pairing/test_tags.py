@@ -9,6 +9,8 @@ from lxml import etree
 from translate.storage import xliff
 
 from isogloss import pair
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import open_sources
 from isogloss.formats.units import as_string, tags_in
 from tests.installed import need
 
@@ -208,3 +210,12 @@ def test_thai():
     ]
     english, thai = ([" ".join(side)] for side in zip(*rows, strict=True))
     assert markup(pair(english, thai, langs="en,th")) == rows
+
+
+@pytest.mark.parametrize("ending", ["tmx", "xliff"])
+def test_an_exponent_keeps_its_value_when_the_memory_is_read(cli, write, tmp_path, ending):
+    english = write("en.html", "<p>It has 10<sup>6</sup> cells.</p>")
+    german = write("de.html", "<p>Es hat 10<sup>6</sup> Zellen.</p>")
+    cli("pair", english, german, "--langs", "en,de", "-o", memory := tmp_path / f"a.{ending}")
+    (source,) = open_sources(memory, "en,de", CorpusSettings())
+    assert [row[:2] for row in source.rows] == [("It has 10⁶ cells.", "Es hat 10⁶ Zellen.")]

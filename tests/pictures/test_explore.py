@@ -223,11 +223,14 @@ def test_two_fingers_zoom_and_one_picks(page, centre):
     for kind, gap in (("touchStart", 40), ("touchMove", 80), ("touchEnd", 0)):
         fingers = [{"x": x, "y": y, "id": 0}, {"x": x + gap, "y": y, "id": 1}] * bool(gap)
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+        # Fingers that lift while they move start a fling, and the next tap would only stop that.
+        page.wait_for_timeout(200)
     assert picture(page) != before
     shows(page, "e12")
     page.get_by_label("Show the whole map").click()
-    page.locator("#map").tap(position={"x": 20, "y": 200})
-    expect(page.locator("h2 bdi")).not_to_have_text("e12")
+    text, x, y = next(label for label in labels_on_screen(page) if label[0] != "e12")
+    page.touchscreen.tap(x, y)
+    shows(page, text)
 
 
 @pytest.mark.parametrize(

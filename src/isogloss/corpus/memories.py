@@ -15,6 +15,7 @@ from isogloss.formats.units import (
     TaggedText,
     Unit,
     as_string,
+    readings,
     tags_in,
     words_of,
 )
@@ -77,10 +78,10 @@ def _kinds_of_tags(text: TaggedText) -> list[tuple[str, ...]]:
 def _words_among_tags(text: TaggedText) -> str:
     """Return a segment's words, which remember where they stood among its tags."""
     edits, start = [], 0
-    for part in text:
+    for part, reading in zip(text, readings(text), strict=True):
         end = start + len(str(part))
-        if not isinstance(part, str):
-            edits.append((start, end, part.stands_for))
+        if reading != part:
+            edits.append((start, end, reading))
         start = end
     return edited(as_string(text), edits)
 

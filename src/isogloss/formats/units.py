@@ -7,10 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Literal, NamedTuple
 
+from isogloss.formats.documents.scripts import raised
+
 UNTRANSLATED = "untranslated"
 OTHER_LANGUAGES = "in other languages"
 NOT_FOR_TRANSLATION = "not to be translated"
 OTHER_TRANSLATIONS = "translations into other languages"
+
 
 UNTRANSLATED_STATES = "new", "needs-translation"
 """A target in one of these is a mere copy of its source, or a suggestion."""
@@ -127,7 +130,24 @@ def as_string(text: TaggedText) -> str:
 
 def words_of(text: TaggedText) -> str:
     """Write a segment without its tags."""
-    return "".join(part if isinstance(part, str) else part.stands_for for part in text)
+    return "".join(readings(text))
+
+
+def readings(text: TaggedText) -> Iterator[str]:
+    """Yield each part as plain text. An exponent is raised, so that 10⁶ does not become 106."""
+    for at, part in enumerate(text):
+        if not isinstance(part, str):
+            yield part.stands_for
+        elif at >= 2 and _opens_exponent(*text[at - 2 : at]) and part.lstrip("+-−").isdigit():
+            yield raised(part)
+        else:
+            yield part
+
+
+def _opens_exponent(before: str | InlineTag, tag: str | InlineTag) -> bool:
+    if isinstance(tag, str) or tag.role != "open" or not str(before)[-1:].isdigit():
+        return False
+    return "superscript" in tag.kind or tag.code.lower().startswith("<sup")
 
 
 def is_blank(text: TaggedText) -> bool:
