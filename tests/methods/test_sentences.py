@@ -8,7 +8,7 @@ from isogloss.aligners.links import listed_links
 from isogloss.core.arrays import unit_rows
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods.sentences.pieces import cut_pairs
-from isogloss.methods.sentences.products import descend, product, rows_of
+from isogloss.methods.sentences.products import csr_parts, descend, product
 from isogloss.methods.sentences.training import MARGIN, SCALE, contrastive_gradients
 from tests.toy import rewrite_part, sentences, toy_pairs
 
@@ -32,7 +32,7 @@ def test_the_kernels_equal_scipy_and_plain_adagrad():
     gradient, rates = weights @ slopes, random.random(9, np.float32)
     assert product(weights, slopes) == pytest.approx(gradient, abs=1e-5)
     expected = table - (rates / np.sqrt(1 + (gradient**2).sum(axis=1)))[:, None] * gradient
-    descend(rows_of(weights), slopes, table, rates, np.ones(9, np.float32))
+    descend(csr_parts(weights), slopes, table, rates, np.ones(9, np.float32))
     assert table == pytest.approx(expected, abs=1e-5)
 
 

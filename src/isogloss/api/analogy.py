@@ -9,7 +9,7 @@ from isogloss.core.settings import StrPath
 from isogloss.lexicon.translation import Translation
 from isogloss.search.analogies import answer_analogy
 from isogloss.search.settings import AnalogySettings
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 
 
 @public(AnalogySettings)
@@ -29,5 +29,5 @@ def analogy(
     `de=Gift` names one.
     """
     settings = AnalogySettings.pick(options)
-    space = opened(model).guessing(settings.guess)
+    space = as_space(model).guessing(settings.guess)
     return Results(answer_analogy(space, (a, a_star, b), source, target, settings))

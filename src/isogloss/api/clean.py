@@ -16,7 +16,7 @@ from isogloss.corpus.settings import CorpusSettings, TableSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
 from isogloss.formats.output import Output
 from isogloss.run import start_run
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 
 
 class Verdicts(LazyResults[Verdict]):
@@ -60,7 +60,7 @@ def clean(
     reasons against it, its id and its two sides.
     """
     settings, reading = CleanSettings.pick(options), CorpusSettings.pick(options)
-    space = None if model is None else opened(model)
+    space = None if model is None else as_space(model)
     default_langs = space.direction(None, None) if space and len(space) == 2 else None
     with start_run(RunSettings.pick(options), progress) as run:
         sources = open_sources(readable_twice(corpus, run.scratch), langs, reading, default_langs)

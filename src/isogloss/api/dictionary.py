@@ -14,7 +14,7 @@ from isogloss.formats.tables import table_source
 from isogloss.lexicon.listing import listed_entries
 from isogloss.lexicon.settings import DictionarySettings
 from isogloss.lexicon.translation import Entries, Translation
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 from isogloss.terminology.dictionary_files import dictionary_format, write_dictionary
 from isogloss.text.languages import UNNAMED
 
@@ -64,7 +64,7 @@ def dictionary(
     settings = DictionarySettings.pick(options)
     if output is not None:
         dictionary_format(output, settings.format)
-    space = opened(model).guessing(settings.guess)
+    space = as_space(model).guessing(settings.guess)
     langs = space.direction(source, target)
     if langs[0] == langs[1]:
         raise IsoglossError(f"a dictionary needs two languages, not {langs[0]} twice")

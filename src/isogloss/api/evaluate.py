@@ -13,7 +13,7 @@ from isogloss.evaluation.score import Score, TaskData
 from isogloss.evaluation.scoring import score_against, score_task, task_datasets
 from isogloss.evaluation.settings import RunFileSettings
 from isogloss.run import start_run
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 from isogloss.store.atomic import writable_file
 from isogloss.transfer.inputs import Dataset
 
@@ -40,8 +40,8 @@ def evaluate(
         raise unknown_name("option", name, known)
     if run_file := options.get("write_run"):
         writable_file(run_file)
-    settings, space = entry.settings.pick(options), opened(model)
-    rivals = () if against is None else (opened(against),)
+    settings, space = entry.settings.pick(options), as_space(model)
+    rivals = () if against is None else (as_space(against),)
     test_set = TaskData(task_datasets(task, space, data), source, target, rivals)
     with start_run(RunSettings.pick(options), progress) as run:
         return (score_against if rivals else score_task)(task, space, test_set, settings, run)

@@ -20,7 +20,7 @@ from isogloss.search.indexes import index_class, open_index, plan_index
 from isogloss.search.inputs import open_documents, open_topics
 from isogloss.search.settings import IndexSettings, QuerySettings
 from isogloss.space.languages import likeliest_language
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 from isogloss.store.folders import MANIFEST
 from isogloss.store.guard import unguarded
 from isogloss.store.parts import StoredParts, damage_errors
@@ -66,7 +66,7 @@ class Index:
         the index is saved there as it grows; otherwise it is held in memory. It searches by words
         and by vectors together, unless `weighting` or `whiten` asks for sums of vectors alone.
         """
-        space, settings = opened(model), IndexSettings.pick(options)
+        space, settings = as_space(model), IndexSettings.pick(options)
         if output is not None:
             INDEX.check_output(output)
         job = plan_index(space, open_documents(documents, settings.encoding), lang, settings)
@@ -81,7 +81,7 @@ class Index:
     @public()
     def load(cls, path: StrPath, model: Space | StrPath) -> Self:
         """Open an index's folder. `model` is the one that it was built with."""
-        index = cls(*open_index(path, opened(model)))
+        index = cls(*open_index(path, as_space(model)))
         index._manifests[Path(path).resolve()] = _read_manifest(path)
         return index
 

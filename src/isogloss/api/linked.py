@@ -17,7 +17,7 @@ from isogloss.methods.inverted import learning
 from isogloss.methods.inverted.settings import ConceptSettings, FoldSettings, InvertedSettings
 from isogloss.methods.inverted.stored import Concept, ConceptTable
 from isogloss.run import start_run
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 from isogloss.space.storage import MODEL
 from isogloss.store.guard import unguarded
 from isogloss.store.parts import damage_errors
@@ -45,7 +45,7 @@ def fold_in(
     """
     # The larger model holds all of this one, so it may take its place.
     with unguarded():
-        space, reading = opened(model), TextSettings.pick(options)
+        space, reading = as_space(model), TextSettings.pick(options)
     ConceptTable.of(space)
     space.check_whole()
     settings = _settings_of(space, FoldSettings.pick(options))
@@ -91,7 +91,7 @@ def concepts(
     Without `lang`, the word is taken in the language where it is commonest.
     """
     settings = ConceptSettings.pick({"k": k})
-    space = opened(model)
+    space = as_space(model)
     table = ConceptTable.of(space)
     side = space[lang or space.language_of(word)]
     return Results(table.behind(side.lang, side.index(word))[: settings.k])

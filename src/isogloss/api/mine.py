@@ -17,7 +17,7 @@ from isogloss.mining.settings import MineSettings
 from isogloss.pairing.pair_files import MEMORIES, write_pairs
 from isogloss.pairing.results import SentencePair
 from isogloss.run import start_run
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 
 Texts = StrPath | Mapping[Any, Any] | Iterable[Any]
 
@@ -66,7 +66,7 @@ def mine(
     Each is a list of texts, a mapping from id to text, a file with a sentence on each line, or
     documents as `Index.build` reads them. A pair's `places` are its texts' ids or lines.
     """
-    space, settings = opened(model), MineSettings.pick(options)
+    space, settings = as_space(model), MineSettings.pick(options)
     if output is not None:
         checked_format(output, (*MEMORIES, *TABLES))
     langs = space.direction(source, target)

@@ -27,7 +27,7 @@ from isogloss.pairing.pair_files import (
 from isogloss.pairing.results import SentencePair, as_source, report, summarise
 from isogloss.pairing.settings import PairSettings
 from isogloss.pairing.sides import Documents
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 from isogloss.store.atomic import replacing_together
 from isogloss.text.languages import language_pair
 
@@ -97,7 +97,7 @@ def pair(
         raise IsoglossError(f"cannot write beads into {beads}: it is not a folder")
     known = None
     if model is not None:
-        space = opened(model)
+        space = as_space(model)
         known = functools.partial(known_to, space, space.direction(*pair_of_langs))
     paired = pair_documents((first, second), pair_of_langs, settings, known, progress)
     bitext = SentencePairs(paired, pair_of_langs)

@@ -17,7 +17,7 @@ from isogloss.pictures.plots.links import draw_links
 from isogloss.pictures.plots.words import draw_words
 from isogloss.pictures.settings import ExploreSettings, LinkPlotSettings, WordPlotSettings
 from isogloss.run import start_run
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -39,7 +39,7 @@ def plot_words(
     language. With `target`, each word is joined to its translation.
     """
     items, settings = list(strings(words, "word")), WordPlotSettings.pick(options)
-    return draw_words(opened(model), items, output, settings, source, target)
+    return draw_words(as_space(model), items, output, settings, source, target)
 
 
 @public()
@@ -76,7 +76,7 @@ def explore(
     **options: Unpack[ExploreOptions],
 ) -> Path:
     """Write an offline page for looking up words and seeing them on a map, and give its path."""
-    space, settings = opened(model), ExploreSettings.pick(options)
+    space, settings = as_space(model), ExploreSettings.pick(options)
     title = "–".join(space) if isinstance(model, Space) else Path(model).resolve().name
     with start_run(settings, progress) as run:
         write_explorer(space, output, title, settings, run)

@@ -11,7 +11,7 @@ from isogloss.core.settings import OutputPath, RunSettings, Settings, StrPath
 from isogloss.corpus.record_pairs import strings
 from isogloss.formats.paths import are_texts
 from isogloss.run import start_run
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 from isogloss.store.folders import FolderFormat
 from isogloss.store.parts import damage_errors
 from isogloss.transfer.inputs import (
@@ -43,7 +43,7 @@ class TaskModel:
     @public()
     def load(cls, path: StrPath, model: Space | StrPath) -> Self:
         """Open a folder that `save` wrote. `model` is the one that it was trained with."""
-        space, (manifest, parts) = opened(model), cls._FOLDER.open(path)
+        space, (manifest, parts) = as_space(model), cls._FOLDER.open(path)
         with damage_errors(path):
             if manifest["space"] != space.fingerprint:
                 raise IsoglossError(
@@ -71,7 +71,7 @@ class TaskModel:
         options: Mapping[str, Any],
     ) -> Self:
         """Call `train(space, datasets, settings, run)`, and wrap and perhaps save its result."""
-        space, settings = opened(model), cls._SETTINGS.pick(options)
+        space, settings = as_space(model), cls._SETTINGS.pick(options)
         datasets = cls._training_data(space, texts, answers, lang)
         with cls._FOLDER.claimed(output), start_run(RunSettings.pick(options), progress) as run:
             learner, settings = train(space, datasets, settings, run)

@@ -11,7 +11,7 @@ from isogloss.core.settings import OutputPath, StrPath, TrainingRunSettings
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
 from isogloss.methods.catalogue import METHODS
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 from isogloss.text.pipeline import Tokenizers
 from isogloss.training.documents import paired_if_documents
 from isogloss.training.extra_text import Mono
@@ -56,7 +56,7 @@ def train(
             f"{option('mono')}"
         )
     batch = paired_if_documents(corpus, langs, reading, progress, is_asked=pair)
-    return update_model(opened(update), batch, langs, options, output, tokenizers, progress)
+    return update_model(as_space(update), batch, langs, options, output, tokenizers, progress)
 
 
 def _check_options(options: TrainOptions, output: StrPath | None) -> None:

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 
 from isogloss.core.arrays import Array, Floats, unit_rows
 from isogloss.core.settings import StrPath
-from isogloss.space.space import Space, opened
+from isogloss.space.space import Space, as_space
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -31,11 +31,11 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.normalize, self.pretokenized, self.sentences = normalize, pretokenized, sentences
 
     def fit(self, texts: Iterable[str], labels: Any = None) -> Self:
-        self.dim_ = opened(self.model)[self.lang].vectors.shape[1]
+        self.dim_ = as_space(self.model)[self.lang].vectors.shape[1]
         return self
 
     def transform(self, texts: Iterable[str]) -> Floats:
-        vectors = opened(self.model).encode(
+        vectors = as_space(self.model).encode(
             texts, self.lang, pretokenized=self.pretokenized, sentences=self.sentences
         )
         return unit_rows(vectors) if self.normalize else vectors

@@ -20,7 +20,7 @@ from isogloss.corpus.batching import TextBatch, read_batches
 from isogloss.corpus.checks import check_corpus
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Places, Sentences
-from isogloss.corpus.pairs import ParallelSource, Skipped, key_of
+from isogloss.corpus.pairs import ParallelSource, Skipped, cache_key_of
 from isogloss.corpus.remarks import MARKUP, Remark, Remarks, signs_of_tokenising
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.formats.files import InputFile
@@ -244,7 +244,7 @@ def encoded_with_text(
     pipelines: Mapping[str, TextPipeline] | None = None,
 ) -> Corpus:
     """Encode the sources and keep their raw text, or take the result from the cache."""
-    key = run.cache and key_of(sources, settings)
+    key = run.cache and cache_key_of(sources, settings)
     key = key and [key, {lang: pipeline.as_dict() for lang, pipeline in (pipelines or {}).items()}]
     corpus = run.cached(
         "corpus", key, lambda run: encode(sources, settings, run, pipelines, keep=str)

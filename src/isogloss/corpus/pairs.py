@@ -117,7 +117,7 @@ def _reopen_in_order(
     return reopen().in_order(langs)
 
 
-def key_of(sources: Sequence[ParallelSource], settings: Settings) -> Any:
+def cache_key_of(sources: Sequence[ParallelSource], settings: Settings) -> Any:
     """Return the cache key of what is read from `sources`, or None if one of them has none."""
     keys = [source.key for source in sources]
     return None if None in keys else [keys, vars(settings)]

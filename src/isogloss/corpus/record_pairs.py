@@ -103,7 +103,7 @@ def given_pairs(
         yield row
 
 
-def rows_of(corpus: Any) -> Any:
+def as_records(corpus: Any) -> Any:
     """Turn a DataFrame, which would yield its column names, into records. Pass on all else."""
     if not hasattr(corpus, "itertuples"):
         return corpus

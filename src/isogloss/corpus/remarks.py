@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from isogloss.core.messages import Sightings, listed, log, option
-from isogloss.corpus.pairs import Origin, ParallelSource
+from isogloss.corpus.pairs import HEADER, Origin, ParallelSource
 from isogloss.text.markup import Message
 from isogloss.text.offsets import as_given
 from isogloss.text.pipeline import TokenList
@@ -67,7 +67,8 @@ class Remarks:
 
     def report(self) -> None:
         for reason in self.skipped:
-            log.warning("lines skipped (%s): %s", reason, self._seen[reason])
+            say = log.info if reason == HEADER.reason else log.warning
+            say("lines skipped (%s): %s", reason, self._seen[reason])
         if marked := self._seen.get(MARKUP):
             log.info(
                 "lines whose entities were decoded, or tags or placeholders removed: %s", marked

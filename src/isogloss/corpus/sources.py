@@ -15,7 +15,7 @@ from isogloss.corpus import verses
 from isogloss.corpus.delimited import table_pairs
 from isogloss.corpus.memories import memory_rows, warning_of_variants
 from isogloss.corpus.pairs import ParallelSource, Row, line_aligned, without_repeats
-from isogloss.corpus.record_pairs import given_pairs, json_pairs, rows_of
+from isogloss.corpus.record_pairs import as_records, given_pairs, json_pairs
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.formats.files import InputFile, plain_name
 from isogloss.formats.glossary_entries import language_named
@@ -162,7 +162,9 @@ class _Opener:
         if not isinstance(corpus, Iterable):
             raise IsoglossError(f"a corpus is a path or an iterable of pairs, not {corpus!r:.80}")
         langs = self._required(langs)
-        return [ParallelSource(langs, given_pairs(rows_of(corpus), langs, self.settings.columns))]
+        return [
+            ParallelSource(langs, given_pairs(as_records(corpus), langs, self.settings.columns))
+        ]
 
     def _in_mapping(self, corpus: Mapping[Any, Any]) -> list[ParallelSource]:
         """Open a corpus under each pair of languages, or one side under each language."""

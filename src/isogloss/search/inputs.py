@@ -7,7 +7,7 @@ from typing import Any
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed
-from isogloss.corpus.record_pairs import as_text, rows_of, strings
+from isogloss.corpus.record_pairs import as_records, as_text, strings
 from isogloss.formats.collections import ID_KEYS, TEXT_KEYS, Document, read_documents
 from isogloss.formats.files import InputFile
 from isogloss.formats.paths import are_texts, paths_in
@@ -50,7 +50,7 @@ def _items(
     """
     rows: Iterable[tuple[Any, Any]]
     if hasattr(given, "itertuples"):
-        rows = zip(given.index, rows_of(given), strict=True)
+        rows = zip(given.index, as_records(given), strict=True)
     elif isinstance(given, Iterable):
         rows = enumerate(given.items() if hasattr(given, "items") else given)
     else:

@@ -278,7 +278,7 @@ def load(path: StrPath, *, tokenizers: Tokenizers | None = None) -> Space:
     return Space(embeddings, origin, parts, guesses=guesses)
 
 
-def opened(model: Space | StrPath) -> Space:
+def as_space(model: Space | StrPath) -> Space:
     return model if isinstance(model, Space) else load(model)
 
 

@@ -12,7 +12,7 @@ from isogloss.core.messages import listed, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.pairs import ParallelSource, key_of
+from isogloss.corpus.pairs import ParallelSource, cache_key_of
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
 from isogloss.formats.paths import paths_in, split_label
@@ -63,7 +63,7 @@ def opened_text(
     sources = open_sources(corpus, langs, reading, for_review=for_review)
     if len({frozenset(source.langs) for source in sources}) != 1:
         raise IsoglossError("give the text of one language pair at a time")
-    indexer, key = _Indexer(sources, reading, for_review), key_of(sources, reading)
+    indexer, key = _Indexer(sources, reading, for_review), cache_key_of(sources, reading)
     with start_run(RunSettings.pick(options), listener, caching=True) as run:
 
         @cache

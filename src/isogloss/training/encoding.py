@@ -19,7 +19,7 @@ from isogloss.corpus.documents import (
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encoded_with_text
 from isogloss.corpus.monolingual import MonolingualCorpus, encode_texts
-from isogloss.corpus.pairs import ParallelSource, Skipped, key_of
+from isogloss.corpus.pairs import ParallelSource, Skipped, cache_key_of
 from isogloss.corpus.sources import Langs
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.formats.files import content_key
@@ -119,7 +119,7 @@ def _seeded_text(corpus: OpenCorpus, word_pairs: FileOrData, run: Run) -> Encode
     files = [file for source in sources for file in source.files]
     text = run.cached(
         "texts",
-        key_of(sources, corpus.reading),
+        cache_key_of(sources, corpus.reading),
         lambda run: encode_texts(_lines_of(sources), files, corpus.reading, run),
     )
     for lang in langs:

@@ -14,7 +14,7 @@ from isogloss.corpus.document_sources import (
     stored_documents,
 )
 from isogloss.corpus.pairs import ParallelSource
-from isogloss.corpus.record_pairs import rows_of
+from isogloss.corpus.record_pairs import as_records
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources
 from isogloss.formats.files import plain_name
@@ -83,7 +83,7 @@ def opened_if_linked(corpus: Any, encoding: str | None) -> Any:
         or not isinstance(corpus, Iterable)
     ):
         return corpus
-    items: Iterator[Any] = iter(rows_of(corpus))
+    items: Iterator[Any] = iter(as_records(corpus))
     head = list(islice(items, 1))
     items = chain(head, items)
     if any(map(is_record, head)):

@@ -9,12 +9,12 @@ from isogloss.core.jit import kernel
 Rows = tuple[Ints, Ints, Floats]
 
 
-def rows_of(weights: csr_array) -> Rows:
+def csr_parts(weights: csr_array) -> Rows:
     return weights.indptr.astype(np.int64), weights.indices.astype(np.int32), weights.data
 
 
 def product(weights: csr_array, table: Floats) -> Floats:
-    return _product(rows_of(weights), table)
+    return _product(csr_parts(weights), table)
 
 
 @kernel

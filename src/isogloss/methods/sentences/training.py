@@ -10,7 +10,7 @@ from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.sentences.pieces import batches, cut_pairs
-from isogloss.methods.sentences.products import descend, product, rows_of
+from isogloss.methods.sentences.products import csr_parts, descend, product
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.vectors.sentence_vectors import SentenceVectors, WordNgrams
@@ -76,7 +76,7 @@ class Features:
         features = self.of_words[used]
         gradients = contrastive_gradients(product(bags, product(features, self.table)))
         by_word = product(bags.T.tocsr(), gradients)
-        descend(rows_of(features.T.tocsr()), by_word, self.table, self._rates, self._squares)
+        descend(csr_parts(features.T.tocsr()), by_word, self.table, self._rates, self._squares)
 
 
 def contrastive_gradients(sums: Floats) -> Floats:

@@ -10,7 +10,7 @@ import numpy as np
 
 from isogloss.core.errors import IsoglossError, line_error
 from isogloss.core.messages import option
-from isogloss.corpus.record_pairs import as_text, rows_of
+from isogloss.corpus.record_pairs import as_records, as_text
 from isogloss.formats.collections import Document
 from isogloss.formats.files import InputFile, plain_name
 from isogloss.formats.paths import files_under
@@ -54,7 +54,7 @@ def _wanted_columns(settings: DocumentSettings) -> dict[str, Sequence[str]]:
 def _read_given(data: Any, settings: DocumentSettings) -> Iterator[Document]:
     """Take a DataFrame, records, or else texts or pairs of text and label."""
     wanted = _wanted_columns(settings)
-    for number, row in enumerate(rows_of(data), 1):
+    for number, row in enumerate(as_records(data), 1):
         if isinstance(row, Mapping):
             record = {str(key).lower(): value for key, value in row.items()}
             found = (
