@@ -9,6 +9,8 @@ from isogloss import IsoglossError
 from isogloss.corpus import batching, encoded
 from tests.toy import SCATTERED, accuracy, as_tsv, toy_pairs
 
+pytestmark = pytest.mark.slow
+
 PAIRS = toy_pairs(3000, offsets=SCATTERED)
 
 

@@ -18,6 +18,7 @@ def test_help_describes_an_option_by_its_keyword():
     assert "--" not in page
 
 
+@pytest.mark.slow
 def test_mypy_catches_a_misspelt_option_or_name(write, tmp_path):
     lines = [
         "import isogloss",

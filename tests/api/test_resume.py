@@ -11,6 +11,8 @@ from isogloss import IsoglossError
 from isogloss.store import checkpoint, folders, parts
 from tests.toy import SCATTERED, as_tsv, files_in, toy_pairs
 
+pytestmark = pytest.mark.slow
+
 PAIRS = toy_pairs(offsets=SCATTERED)
 OPTIONS = {"langs": "en,de", "dim": 24, "epochs": 4, "deterministic": True, "threads": 2}
 

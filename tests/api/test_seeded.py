@@ -5,6 +5,8 @@ import isogloss
 from isogloss import IsoglossError
 from isogloss.methods.barista import swapping
 
+pytestmark = pytest.mark.slow
+
 WORDS, SEEDS = 60, 45
 SMALL = {"dim": 16, "window": 2, "negative": 5, "sample": 0, "epochs": 5, "threads": 1}
 

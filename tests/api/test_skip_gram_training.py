@@ -8,6 +8,8 @@ import isogloss
 from isogloss import IsoglossError
 from tests.toy import SCATTERED, accuracy, toy_pairs
 
+pytestmark = pytest.mark.slow
+
 PAIRS = toy_pairs(offsets=SCATTERED)
 SMALL = {"dim": 24, "sample": 0, "window": 3, "negative": 5, "epochs": 8, "threads": 1}
 
@@ -122,7 +124,6 @@ def test_progress_runs_from_nothing_to_the_total():
     assert (training[0].done, training[-2].done) == (0, training[0].total)
 
 
-@pytest.mark.slow
 def test_real_text_gives_real_translations(demo_pairs):
     space = isogloss.train(
         demo_pairs[:12_000], langs="en,zh", method="interleave", dim=48, threads=1

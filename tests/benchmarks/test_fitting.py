@@ -9,6 +9,8 @@ from isogloss.checking import verdicts
 from isogloss.core.weights import load_weights, weighted_sum
 from isogloss.mining import choice
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("command", ["mine", "clean"])
 def test_the_script_fits_the_models_that_ship(demo_model, command):

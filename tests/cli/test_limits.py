@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 resource = pytest.importorskip("resource")
 
 ALIGN = "align", "{}", "--langs", "en,de", "--threads", "1"

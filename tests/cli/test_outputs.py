@@ -14,6 +14,8 @@ import pytest
 import isogloss
 from tests.toy import as_tsv, toy_pairs
 
+pytestmark = pytest.mark.slow
+
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format-1"
 CONLL = "1\ttea\t_\tNOUN\t_\t_\t0\troot\t_\t_\n\n"
 FILES = {

@@ -6,6 +6,8 @@ import pytest
 
 from tests.toy import as_tsv, toy_pairs
 
+pytestmark = pytest.mark.slow
+
 ISOGLOSS = [sys.executable, "-m", "isogloss"]
 
 

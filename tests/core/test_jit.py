@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 CALLEE = "from isogloss.core.jit import kernel\n@kernel\ndef answer():\n    return {}\n"
 CALLER = """
 from callee import answer

@@ -12,6 +12,8 @@ from isogloss.corpus.line_ranges import can_split, split_lines
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 
+pytestmark = pytest.mark.slow
+
 random = np.random.default_rng(0)
 ENGLISH = [f"tea {n} " * random.integers(1, 9) for n in range(700)]
 GERMAN = ["<range>" if n % 7 == 6 else f"Grüße {n} " * random.integers(1, 30) for n in range(700)]

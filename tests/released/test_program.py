@@ -8,6 +8,8 @@ import pytest
 import isogloss
 from tests.released import program, program_2, program_2_tools
 
+pytestmark = pytest.mark.slow
+
 PROGRAMS = {"format-1": program, "format-2": program_2, "format-2-tools": program_2_tools}
 
 

@@ -8,6 +8,8 @@ from isogloss.study.claims import judge
 from isogloss.study.findings import Findings
 from isogloss.study.tables import make_table, winners_table
 
+pytestmark = pytest.mark.slow
+
 TEST = plan.Test("test", "dictionary", [], None, None, {})
 PLAN = plan.Plan("", [1], [], [], [TEST], [], [], [], {("a", "test", "score"): 0.25}, "", False)
 

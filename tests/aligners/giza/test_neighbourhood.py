@@ -13,6 +13,8 @@ from isogloss.aligners.giza.neighbourhood import search_and_count
 from isogloss.aligners.giza.two_way import View
 from isogloss.aligners.jumps import Grids
 
+pytestmark = pytest.mark.slow
+
 WORDS, CLASSES, LONGEST = 6, 3, 12
 
 

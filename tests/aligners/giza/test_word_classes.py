@@ -3,11 +3,14 @@ from collections import Counter
 from itertools import pairwise, product
 
 import numpy as np
+import pytest
 
 from isogloss.aligners.giza import word_classes
 from isogloss.aligners.giza.word_classes import induce_classes
 from isogloss.core.arrays import starts_of
 from isogloss.corpus.encoded import Sentences
+
+pytestmark = pytest.mark.slow
 
 
 def side_of(sentences):

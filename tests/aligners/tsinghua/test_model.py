@@ -1,7 +1,10 @@
 import numpy as np
+import pytest
 
 from isogloss.aligners.tsinghua import model
 from isogloss.aligners.tsinghua.features import CROSSINGS, INITIAL_WEIGHTS, MONOTONE, TRANSLATION
+
+pytestmark = pytest.mark.slow
 
 
 def translated_in_order(order):

@@ -11,6 +11,8 @@ from isogloss.aligners.tsinghua import model
 from isogloss.aligners.tsinghua.features import FEATURES, INITIAL_WEIGHTS, empty_set
 from isogloss.aligners.tsinghua.search import search
 
+pytestmark = pytest.mark.slow
+
 
 def random_pair(random, rows, columns):
     translation = random.normal(-4, 2, (rows, columns)).astype(np.float32)

@@ -13,6 +13,8 @@ import pytest
 from isogloss import IsoglossError
 from isogloss.corpus.wikipedia import convert, shards
 
+pytestmark = pytest.mark.slow
+
 HEADER = """<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/">
 <siteinfo><dbname>fiwiki</dbname>
 <namespaces><namespace key="14" case="first-letter">Luokka</namespace></namespaces></siteinfo>

@@ -9,6 +9,8 @@ from isogloss.methods.chandar import ABSENT_WORDS, merged, sampled_bags
 from isogloss.methods.klementiev import ngrams
 from tests.toy import accuracy, toy_pairs
 
+pytestmark = pytest.mark.slow
+
 OPTIONS = {
     "klementiev": {"aligner": "fast-align", "epochs": 5},
     "chandar": {"merge_pairs": 1, "epochs": 5},

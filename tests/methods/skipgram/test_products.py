@@ -6,6 +6,8 @@ from isogloss.core import simd
 from isogloss.methods.skipgram.products import dot_products, weighted_sums
 from isogloss.methods.skipgram.rows import aligned_zeros
 
+pytestmark = pytest.mark.slow
+
 
 @numba.njit
 def products(lanes, left, right, scores, left_sums, right_sums, coming):

@@ -15,6 +15,8 @@ from isogloss.methods.skipgram.update import TERMS, Step, Tables, sigmoid, skip_
 from tests.methods.skipgram import plain
 from tests.toy import noise_of, sampled, vocabulary
 
+pytestmark = pytest.mark.slow
+
 LENGTHS = [(1, 1), (7, 3), (0, 0), (0, 1), (4, 0), (13, 19), (BAND_TOKENS + 9, 61), (2, 5)]
 
 
