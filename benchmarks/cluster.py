@@ -6,6 +6,7 @@ or estimate or parts, to run just that.
 
 import functools
 import os
+import pickle
 import subprocess
 import sys
 import time
@@ -28,6 +29,17 @@ from benchmarks.dask_cluster import LOOPBACK, Cluster, dask_cluster
 from benchmarks.harness import first_lines, report
 from benchmarks.large_corpus import PAIR_TOKENS, large_corpus
 from benchmarks.word_translation import reciprocal_ranks
+from isogloss.aligners.shards import Shards
+from isogloss.core.mapped import digest_of, pieces
+from isogloss.core.settings import ScaleSettings
+from isogloss.corpus.batching import read_batches
+from isogloss.corpus.checks import first_line_out_of_step
+from isogloss.corpus.counting import FormCounter
+from isogloss.corpus.encoding import encode, tokenize_shard
+from isogloss.corpus.settings import CorpusSettings
+from isogloss.corpus.sources import open_sources
+from isogloss.run import start_run
+from isogloss.text.pipeline import TextPipeline
 
 READING = {"langs": "en,zh", "pretokenized": True, "threads": 1}
 BICIN = READING | {"method": "bicin", "min_count": 5}
@@ -40,9 +52,12 @@ MACHINES = 64
 CORES = 16
 BYTES_PER_SECOND = 1.25e9
 """Of each machine's network, at 10 Gbit/s."""
-ESTIMATED_PAIRS = 1e9
+EPOCHS = 5
+PASSES = 5 + EPOCHS
+"""Shards are cut for aligning, linking, symmetrising, two counts and each epoch."""
 MEASURED_PAIRS = 160_000
 """These make eight shards of the size that a large corpus has."""
+SCALE = 1e9 / MEASURED_PAIRS
 FULL_SIZE_TASKS = {
     "corpus.batching.SHARD_CHARACTERS": 8_000_000,
     "aligners.link_model._TASKS_WANTED": 1,
@@ -220,32 +235,70 @@ def speed() -> None:
 
 
 def estimate() -> None:
-    """Scale up what each stage costs the workers, the network and the coordinator, and add all.
+    """Scale up what the workers, the network and the coordinator spend, and add the three.
 
-    Tasks have the sizes that they have in a large corpus. Stages that work on a sample are left
-    out. The translation table and the vocabulary are taken not to grow, as under `--memory`.
+    Stages that work on a sample are left out. The translation table and the vocabulary are taken
+    not to grow, as under `--memory`.
     """
+    text = large_corpus(MEASURED_PAIRS)
     with ExitStack() as stack:
         for name, value in FULL_SIZE_TASKS.items():
             stack.enter_context(mock.patch(f"isogloss.{name}", value))
         cluster = stack.enter_context(dask_cluster(workers=2))
-        meter = metered(large_corpus(MEASURED_PAIRS), cluster, "Training", examples=False, **BICIN)
-    starts = {stage: events[0][1] for stage, events in meter.events.items()}
-    # A stage counts until the next begins, which takes in the work between them.
-    ends = [*list(starts.values())[1:], meter.events["Training"][-1][1]]
-    total, scale = 0.0, ESTIMATED_PAIRS / MEASURED_PAIRS / 3600
-    for (stage, start), end in zip(starts.items(), ends, strict=True):
-        if stage == "Finding terms":
-            continue
-        spent = Spent(*np.subtract(end, start))
-        times = scale * (5 if stage == "Training" else 1)
-        workers = times * (spent.everyone - spent.coordinator) / MACHINES / CORES
-        network = times * spent.megabytes * 1e6 / MACHINES / BYTES_PER_SECOND
-        coordinator = times * spent.coordinator
-        beside = f"workers {workers:.2f}, network {network:.2f}, coordinator {coordinator:.2f}"
-        report(f"{stage}: hours", workers + network + coordinator, beside=beside)
-        total += workers + network + coordinator
-    report(f"a billion pairs on {MACHINES} machines of {CORES} cores: hours", total, at_most=3)
+        seconds = coordinator_seconds(text, cluster)
+        meter = metered(text, cluster, "Training", examples=False, **BICIN)
+    for stage in ("Reading", "Aligning", "Linking", "Counting links", "Training"):
+        spent = meter.spent(stage)
+        times = SCALE / MACHINES * (EPOCHS if stage == "Training" else 1)
+        seconds[f"workers, {stage}"] = times * (spent.everyone - spent.coordinator) / CORES
+        seconds[f"network, {stage}"] = times * spent.megabytes * 1e6 / BYTES_PER_SECOND
+    for name, value in seconds.items():
+        report(f"{name}: minutes", value / 60)
+    hours = sum(seconds.values()) / 3600
+    report(f"a billion pairs on {MACHINES} machines of {CORES} cores: hours", hours, at_most=3)
+
+
+def coordinator_seconds(text: Path, cluster: Cluster) -> dict[str, float]:
+    """Time each job of the coordinator and scheduler that grows with the text, and scale it up.
+
+    In a whole run on this little text, their fixed costs would hide these.
+    """
+    scheduler = psutil.Process(cluster.processes[0].pid)
+
+    def cost(job: Callable[[], object], repeats: int = 5) -> float:
+        started = time.process_time() + sum(scheduler.cpu_times()[:2])
+        for _ in range(repeats):
+            job()
+        return (time.process_time() + sum(scheduler.cpu_times()[:2]) - started) / repeats
+
+    settings = CorpusSettings(pretokenized=True)
+    with start_run(ScaleSettings(cluster=cluster.address)) as run:
+        executor, counter = run.executor, FormCounter(TextPipeline.for_language("en", ""))
+        (bitext,) = encode(open_sources(text, "en,zh", settings), settings, run).bitexts
+        batches = list(read_batches(open_sources(text, "en,zh", settings), run))
+        pipelines = [[counter.pipeline] * 2]
+        shards = list(executor.map_leaving(tokenize_shard, batches, pipelines, True, None))
+        sides = [pickle.dumps((s.forms, s.counts)) for shard in shards for s in shard.sides]
+
+        def merge_vocabularies() -> None:
+            for forms, counts in map(pickle.loads, sides):
+                executor.keep(counter.add(forms, counts).astype(np.int32))
+
+        def read_tokens() -> None:
+            for side in (bitext.first, bitext.second):
+                digest_of(*executor.map(np.asarray, pieces(side.tokens)))
+
+        # A batch takes three tasks, and so do 16 shards when they are linked or symmetrised.
+        tasks = 3 * SCALE * (len(batches) + 2 * len(Shards(bitext)) / 16)
+        per_task = cost(lambda: list(executor.map(abs, range(200))), 1) / 200
+        per_pass = cost(lambda: Shards(bitext).hand_out(executor))
+        return {
+            "coordinator, tasks": tasks * per_task,
+            "coordinator, vocabulary": SCALE * cost(merge_vocabularies),
+            "coordinator, fingerprint": SCALE * cost(read_tokens),
+            "coordinator, checks": SCALE * cost(lambda: first_line_out_of_step(bitext)),
+            "coordinator, cutting shards": SCALE * PASSES * per_pass,
+        }
 
 
 def parts() -> None:
