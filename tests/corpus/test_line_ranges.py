@@ -68,6 +68,12 @@ def test_an_error_names_its_line_in_the_whole_file(source_of):
         [lines.read() for lines in ranges_of(source)]
 
 
+def test_opening_a_corpus_reads_only_its_first_lines(source_of):
+    """Every range opens its source again."""
+    source = source_of({"a.tsv": "\n".join(20 * TABBED).encode() + b"\xff"})
+    assert ranges_of(source, 100_000)[1].read()
+
+
 def test_files_of_unequal_length_have_no_ranges(source_of):
     assert not ranges_of(source_of({"a.en": "\n".join(ENGLISH), "a.de": "\n".join(GERMAN[1:])}))
 

@@ -4,7 +4,7 @@ import functools
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import count
+from itertools import count, islice
 from typing import cast
 
 from isogloss.core.errors import IsoglossError, line_error
@@ -35,6 +35,7 @@ from isogloss.formats.table_output import (
 )
 from isogloss.formats.table_values import TableEdit
 from isogloss.formats.tables import (
+    TERMS,
     TITLE_ROWS,
     HeadedTable,
     NumberedRow,
@@ -46,6 +47,7 @@ from isogloss.formats.tables import (
     named_columns,
     read_tables,
     rows_with_text,
+    text_table,
 )
 from isogloss.formats.tbx.file import is_tbx
 from isogloss.text.languages import UNNAMED, is_code, names_language, normal_code
@@ -54,6 +56,7 @@ _TERMS_SHEET = "Glossary"
 _NAMES_SHEET = "Do not translate"
 _OFFERED_SHEET = "Offered"
 _TABLE_ENDINGS = (".xlsx", ".csv", ".tsv", ".txt", ".tab", ".utf8")
+_TOP_LINES = 1000
 _OMEGAT_LINE = "# Glossary in tab-separated format"
 
 
@@ -78,7 +81,11 @@ def is_glossary(file: InputFile) -> bool:
 
 
 def _top_rows(file: InputFile) -> Iterator[list[str]]:
-    for table in read_tables(file):
+    tables = read_tables(file)
+    if file.ending not in (".xlsx", ".csv"):
+        # Such a table of terms is split only once all its lines are in memory.
+        tables = [text_table(file, islice(file.lines(), _TOP_LINES), TERMS)]
+    for table in tables:
         head = [] if table.is_hidden else _stripped(table.head()[:TITLE_ROWS])
         yield from (cells for _, cells in head)
 
