@@ -7,6 +7,7 @@ or estimate or parts, to run just that.
 import functools
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import time
@@ -323,4 +324,6 @@ def main(*names: str) -> None:
 
 
 if __name__ == "__main__":
+    # Leaving by an exception kills the workers.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("terminated"))
     main(*sys.argv[1:])

@@ -26,7 +26,8 @@ class Cluster:
 
     def start(self, *arguments: str, host: str, prefix: Sequence[str] = ()) -> None:
         command = [*prefix, sys.executable, "-m", "dask", *arguments, "--host", host, *NO_DASHBOARD]
-        process = subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL)
+        silent = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = subprocess.Popen(command, cwd=self.folder, **silent)
         self.stack.callback(process.wait)
         self.stack.callback(process.kill)
         self.processes.append(process)
