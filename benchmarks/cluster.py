@@ -219,20 +219,22 @@ def metered(text: Path, cluster: Cluster | None, last_stage: str, **options: obj
 def speed() -> None:
     """`interleave` needs no links, and its epoch is otherwise that of `bicin`."""
     text, options = large_corpus(TIMED_PAIRS), BICIN | {"method": "interleave"}
-    one = metered(text, None, "Training", **options).spent_in_steps("Training")
+    raw = options | {"pretokenized": False}
     with dask_cluster(workers=1) as cluster:
-        read_by_one = metered(text, cluster, "Reading", **options).spent("Reading")
+        by_one = [metered(text, cluster, "Reading", **kind) for kind in (options, raw)]
         cluster.add_workers(1)
-        meter = metered(text, cluster, "Training", **options)
-    two, read_by_two = meter.spent_in_steps("Training"), meter.spent("Reading")
+        trained = metered(text, cluster, "Training", **options)
+        by_two = trained, metered(text, cluster, "Reading", **raw)
+    for name, *meters in zip(("reading tokens", "reading raw text"), by_one, by_two, strict=True):
+        slow, fast = (meter.spent("Reading").seconds for meter in meters)
+        report(f"{name}: two workers over one", slow / fast, at_least=1.6, beside=f"{slow:.1f} s")
 
-    beside = f"one thread takes {one.everyone:.1f} CPU s"
+    one = metered(text, None, "Training", **options).spent_in_steps("Training")
+    two, beside = trained.spent_in_steps("Training"), f"one thread takes {one.everyone:.1f} CPU s"
     report("epoch: coordinator's share", two.coordinator / one.everyone, at_most=0.05)
     report("epoch: all processes", two.everyone / one.everyone, at_most=1.5, beside=beside)
     report("epoch: two workers over one thread", one.seconds / two.seconds, at_least=1.6)
     report("epoch: bytes sent for a token", two.megabytes * 1e6 / TIMED_PAIRS / PAIR_TOKENS)
-    ratio, beside = read_by_one.seconds / read_by_two.seconds, f"{read_by_one.seconds:.1f} s"
-    report("reading: two workers over one", ratio, at_least=1.6, beside=beside)
 
 
 def estimate() -> None:

@@ -122,7 +122,10 @@ class Tasks:
 
     def close(self) -> None:
         """Release all that the run has on the cluster, which may outlive it."""
-        self.cancel(list(self._futures))
+        self.cancel(futures := list(self._futures))
+        # One that was released only while the client closes would make Dask log a traceback.
+        for future in futures:
+            future.release()
         self._waiters.shutdown(wait=False)
 
     def cancel(self, futures: list[Task]) -> None:

@@ -19,6 +19,8 @@ from isogloss.run import Run
 SHARD_CHARACTERS = 500_000
 _MAX_CHARACTERS = 8_000_000
 _GROWTH_DIVISOR = 256
+# Within the same bounds. Smaller ranges would keep the coordinator as busy as a worker.
+_RANGES_WANTED = 64
 
 
 class RowBatch(NamedTuple):
@@ -59,12 +61,12 @@ def read_batches(sources: Sequence[ParallelSource], run: Run) -> Iterator[tuple[
 def _split(source: ParallelSource, executor: Executor) -> list[LineRange]:
     if not can_split(source):
         return []
-    size = _batch_size(sum(file.size or 0 for file in source.files))
+    size = _batch_size(sum(file.size or 0 for file in source.files) // _RANGES_WANTED)
     return split_lines(_opener(source), source.files, size, executor)
 
 
-def _batch_size(characters: int) -> int:
-    return min(max(characters // _GROWTH_DIVISOR, SHARD_CHARACTERS), _MAX_CHARACTERS)
+def _batch_size(wanted: int) -> int:
+    return min(max(wanted, SHARD_CHARACTERS), _MAX_CHARACTERS)
 
 
 def _cut_batches(source: ParallelSource) -> Iterator[RowBatch]:
@@ -79,7 +81,7 @@ def _cut_batches(source: ParallelSource) -> Iterator[RowBatch]:
         read += 1 if isinstance(row, Skipped) else 1 + len(row[0]) + len(row[1])
         if read >= end:
             yield batch()
-            rows, end = [], read + _batch_size(read)
+            rows, end = [], read + _batch_size(read // _GROWTH_DIVISOR)
     if rows:
         yield batch()
 
