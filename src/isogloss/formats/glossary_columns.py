@@ -56,7 +56,7 @@ _FLAG_STATUSES = {DEPRECATED: "forbidden", REJECTED: REJECTED, APPROVED: APPROVE
 """The kinds of column that may hold TRUE and FALSE, each with the status that TRUE gives."""
 
 
-def _own_header(langs: tuple[str, str], extra: Iterable[str] = ()) -> list[str]:
+def _written_header(langs: tuple[str, str], extra: Iterable[str] = ()) -> list[str]:
     kinds = ("synonyms", "deprecated", "rivals", "variants", "example")
     paired = [f"{kind} in {lang}" for kind in kinds for lang in langs[::-1]]
     paired.remove(f"rivals in {langs[0]}")
@@ -73,7 +73,7 @@ def _id_field(langs: tuple[str, str]) -> str:
 def sheet_of(entries: Sequence[GlossaryEntry], langs: tuple[str, str]) -> Sheet:
     """Lay entries out in our own columns, followed by those of their other fields."""
     rows = [cells_of(entry, langs) for entry in entries]
-    header = _own_header(langs, (name for cells in rows for name in cells))
+    header = _written_header(langs, (name for cells in rows for name in cells))
     return Sheet(header, [[cells.get(name, "") for name in header] for cells in rows])
 
 
@@ -158,7 +158,7 @@ def implied_header(rows: list[NumberedRow], langs: tuple[str, str]) -> list[str]
     """Name the columns of a table with no header."""
     for _, cells in rows:
         if is_printed_row(cells):
-            *names, last = _own_header(langs)
+            *names, last = _written_header(langs)
             return [*names, *[""] * (len(cells) - _OWN_COLUMNS), last]
     # `dictionary` has a confidence in the third column, and OmegaT a comment.
     are_numbers = all(number_in(cell) is not None for _, cells in rows for cell in cells[2:3])

@@ -12,7 +12,9 @@ from isogloss.core.messages import option
 from isogloss.space.space import Space
 from isogloss.store.parts import Arrays, damage_errors
 
-_NAMES, _FACTORS, _STRONGEST = "concept-names", "concept-factors", "word-concepts"
+_NAMES = "concept-names"
+_FACTORS = "concept-factors"
+_STRONGEST = "word-concepts"
 _DAMAGED = "the model's table of concepts"
 
 
