@@ -8,7 +8,7 @@ from collections.abc import Callable
 from benchmarks.harness import ROOT, WORK, Cost, isogloss, lines_of, report, written
 
 RELEASE = "5b8913a"
-PAIRS = 20_000
+PAIRS = 4000
 
 
 def released_source() -> str:
@@ -34,15 +34,15 @@ def compare(name: str, run: Callable[[dict], Cost], repeats: int) -> None:
 def main() -> None:
     text = written("release.tsv", lines_of("parallel/en-zh/ted-zhtw.tsv")[:PAIRS])
     corpus, model = (text, "--langs", "en,zh", "--threads", 1), WORK / "models" / "release"
-    compare("align", lambda env: isogloss("align", *corpus, env=env), 4)
+    compare("align", lambda env: isogloss("align", *corpus, env=env), 3)
     # Each keeps a model of its own, since the release cannot open newer formats.
     models = {released_source(): model.with_name(RELEASE), str(ROOT / "src"): model}
     compare(
         "train", lambda env: isogloss("train", *corpus, "-o", models[env["PYTHONPATH"]], env=env), 3
     )
-    compare("--help", lambda env: isogloss("--help", env=env), 20)
+    compare("--help", lambda env: isogloss("--help", env=env), 10)
     compare(
         "translate",
         lambda env: isogloss("translate", model.with_name(RELEASE), "river", env=env),
-        20,
+        10,
     )
