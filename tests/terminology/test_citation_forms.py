@@ -87,3 +87,10 @@ def test_the_corpus_shows_the_endings_of_a_language_that_no_library_has():
     stems = ["wasi", "runa", "allqu", "misi", "llaqta", "mayu"]
     words = [stem + ending for ending in ("", "kuna", "pi", "man") for stem in stems]
     assert forms_of(TextPipeline.for_language("qu"), words).lemmas == stems * 4
+
+
+def test_a_german_noun_keeps_the_capital_that_it_mostly_has():
+    others = {"run": "startet", "end": "endet", "wait": "wartet", "fail": "scheitert"}
+    pairs = [(f"The command will {en}.", f"Der Befehl {de}.") for en, de in others.items()]
+    pairs += [("Type the command.", "Tippe befehl."), ("The file will end.", "Die Datei endet.")]
+    assert train(pairs, "en,de").translate("command", source="en")[0].word == "Befehl"

@@ -72,18 +72,21 @@ def group_by_form(
 
 def usual_spelling(side: IndexedSide, mentions: Sequence[Mention]) -> str:
     """Spell one form as it is most often written, with as few capitals as the text allows."""
-    in_model_script = side.pipeline.in_model_script
+    in_model_script, least_share = side.pipeline.in_model_script, _LEAST_SPELLING_SHARE
+    if side.lang == "de" and (inner := [one for one in mentions if not one.follows_break]):
+        # Within a German sentence, a capital is part of the spelling.
+        mentions, least_share = inner, 0.5
     votes = Counter(
         in_model_script(side.written(mention), side.text.text(mention.segment))
         for mention in mentions[:: len(mentions) // _MOST_READ + 1]
     )
-    usual = votes.most_common(1)[0][0].lower()
+    commonest = votes.most_common(1)[0][0]
     spellings = [
         spelling
         for spelling, count in votes.most_common()
-        if spelling.lower() == usual and count > _LEAST_SPELLING_SHARE * votes.total()
+        if spelling.lower() == commonest.lower() and count > least_share * votes.total()
     ]
-    best = min(spellings, key=lambda spelling: sum(map(str.isupper, spelling)), default=usual)
+    best = min(spellings, key=lambda spelling: sum(map(str.isupper, spelling)), default=commonest)
     # Tokens that a user's tokeniser changed have no place in the text.
     return best or in_model_script(" ".join(_keys(side, mentions[0].words)))
 
