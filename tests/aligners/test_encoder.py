@@ -10,6 +10,8 @@ import isogloss
 from isogloss.aligners.encoder import Encoder
 from tests.toy import as_tsv, toy_pairs
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_words_vector_is_the_mean_of_its_pieces_in_the_middle_layers(tiny_bert):
     import transformers

@@ -4,6 +4,8 @@ import pytest
 import isogloss
 from tests.toy import toy_pairs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def aligner():

@@ -14,6 +14,8 @@ from isogloss.text.pipeline import TextPipeline
 from isogloss.text.sounds import sound_of
 from tests.toy import files_in, rewrite_part
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def space(demo_model):
