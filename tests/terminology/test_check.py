@@ -318,6 +318,10 @@ def test_check_names_the_file_and_id_and_sets_the_status(cli, write):
     assert cli("check", write("c.tsv", "Lines\tLinien\n"), *arguments).stdout == ""
 
 
+def test_the_command_reports_rivals_without_a_glossary(cli, memory):
+    assert "Werkzeugreihe" in cli("check", memory, "--langs", "en,de", status=1).stdout
+
+
 def test_without_a_glossary_only_real_rivals_count(memory):
     findings = isogloss.check(memory, langs="en,de")
     assert {(found.term, found.expected, found.found) for found in findings} == {

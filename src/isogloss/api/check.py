@@ -49,10 +49,10 @@ def check(
     with opened_text(
         corpus, langs, (None, None), options, progress, pair=pair, for_review=True
     ) as index:
+        text = index(links=glossary is None)
         if glossary is None:
-            findings = Results(find_inconsistencies(index(), progress))
+            findings = Results(find_inconsistencies(text, progress))
         else:
-            text = index(links=False)
             if (
                 isinstance(glossary, Glossary)
                 and matching_codes(text.langs, glossary.langs) == text.langs[::-1]
