@@ -59,7 +59,7 @@ class SentencePairs(Results[SentencePair]):
         if checked_format(output, _FORMATS) != "html":
             write_pairs(rows, self.langs, output)
             return
-        from isogloss.pictures.page import write_page
+        from isogloss.formats.page import write_page
 
         shown = {"langs": self.langs, "summary": str(self), "unmatched": self.unmatched}
         write_page("isogloss.pairing", "review.html", output, documents=by_document(rows), **shown)

@@ -11,7 +11,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log
 from isogloss.evaluation.outcomes import SIGNIFICANCE
 from isogloss.formats.output import writing
-from isogloss.pictures.page import write_page
+from isogloss.formats.page import write_page
 from isogloss.pictures.plots.bars import plot_bars
 from isogloss.pictures.plots.words import draw_words
 from isogloss.pictures.settings import WordPlotSettings

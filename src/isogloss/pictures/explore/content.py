@@ -1,8 +1,5 @@
 """Packs what the page knows of a model. Every answer is worked out here beforehand."""
 
-import base64
-import gzip
-import json
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import chain
@@ -13,9 +10,9 @@ from anyascii import anyascii
 
 from isogloss.core.arrays import Floats
 from isogloss.core.settings import StrPath
+from isogloss.formats.page import pack, write_page
 from isogloss.pictures.explore.answers import ExampleSentences, PageTerms
 from isogloss.pictures.explore.layout import MAP_SIZE, lay_out_map
-from isogloss.pictures.page import write_page
 from isogloss.pictures.settings import ExploreSettings
 from isogloss.run import Run
 from isogloss.space.space import Space
@@ -35,8 +32,7 @@ def write_explorer(
     space: Space, path: StrPath, title: str, settings: ExploreSettings, run: Run
 ) -> None:
     writable_file(path)
-    text = json.dumps(_page_data(space, settings, run), ensure_ascii=False, separators=(",", ":"))
-    data = base64.b64encode(gzip.compress(text.encode(errors="replace"), mtime=0)).decode()
+    data = pack(_page_data(space, settings, run))
     write_page("isogloss.pictures", "explore.html", Path(path), title=title, data=data)
 
 

@@ -1,11 +1,9 @@
 // What is shown follows the address: `#en=river` is a term, and `#?=rivr` a search that names none.
-// Words reach the page only as text nodes.
 
 const SEARCH = "?";
 const WORD_ZOOM = 8;
 const MARKED_TRANSLATIONS = 3;
 const MAP_HINT = "Drag to move the map, and scroll or pinch to zoom.";
-const byId = (id) => document.getElementById(id);
 
 const query = byId("query");
 const data = await unpack(byId("data").textContent);
@@ -16,20 +14,6 @@ const map = new WordMap(byId("map"), byId("controls"), terms.all.filter(isMapped
 let draft = null;
 // The search box just before its last edit.
 let previous = { text: "", hasSelection: false };
-
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
-
-function languageName(lang) {
-  try {
-    return new Intl.DisplayNames("en", { type: "language" }).of(lang);
-  } catch {
-    return lang;
-  }
-}
 
 const address = (name, text) => `#${new URLSearchParams([[name, text]])}`;
 const addressOf = (term) => address(term.lang, term.text);
@@ -46,10 +30,7 @@ function scoredTerms(lang, flat = []) {
 }
 
 function sentence(lang, [number, start, end]) {
-  const letters = [...data.sentences[number]];
-  const part = (...ends) => letters.slice(...ends).join("");
-  const marked = start < end ? element("mark", {}, part(start, end)) : "";
-  return element("p", { lang, dir: "auto" }, part(0, start), marked, part(end));
+  return element("p", { lang, dir: "auto" }, ...markSpans(data.sentences[number], [[start, end]]));
 }
 
 function translationItem(sourceLang, { term, score }, example = []) {

@@ -4,13 +4,6 @@ const MAX_MATCHES = 8;
 const PUNCTUATION_AROUND = /^[\p{P}\p{S}\s]+|[\p{P}\p{S}\s]+$/gu;
 const HAN = /\p{sc=Han}/gu;
 
-async function unpack(base64) {
-  const text = atob(base64);
-  const bytes = new Uint8Array(text.length);
-  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
 // Gives the key under which the model matches a text.
 function fold(text, language) {
   const lower = text.trim().normalize("NFKC").toLocaleLowerCase(language.turkic ? "tr" : "en");
