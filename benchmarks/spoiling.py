@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from benchmarks.harness import rows_of
-from isogloss.checking.catalogue import CHECKS
+from isogloss.checking.catalogue import FAULTS
 
 SHARE = 0.2
 Pair = tuple[str, str]
@@ -22,7 +22,7 @@ def spoilt(pairs: Sequence[Pair], foreign: Sequence[str], seed: int = 1) -> list
     """
     draw = random.Random(seed)
     chosen = draw.sample(range(len(pairs)), round(SHARE * len(pairs)))
-    faults = {row: list(CHECKS)[place % len(CHECKS)] for place, row in enumerate(chosen)}
+    faults = {row: FAULTS[place % len(FAULTS)] for place, row in enumerate(chosen)}
     good = [pair for row, pair in enumerate(pairs) if row not in faults]
 
     def changed(row: int) -> Pair:

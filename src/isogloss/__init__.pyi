@@ -41,6 +41,7 @@ from .api.tagger import Tagger as Tagger
 from .api.train import train as train
 from .api.vectorizer import TextVectorizer as TextVectorizer
 from .api.wikipedia import wikipedia as wikipedia
+from .checking.findings import Finding as Finding
 from .checking.verdicts import Verdict as Verdict
 from .core.errors import IsoglossError as IsoglossError
 from .core.progress import Progress as Progress
@@ -58,5 +59,4 @@ from .search.base import Hit as Hit
 from .space.space import Space as Space
 from .space.space import load as load
 from .study.running import run_study as run_study
-from .terminology.checking import Finding as Finding
 from .vectors.embedding import Embedding as Embedding

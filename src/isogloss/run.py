@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Executor, Result, ThreadExecutor, available_cores
+from isogloss.core.mapped import IN_MEMORY
 from isogloss.core.messages import log
 from isogloss.core.progress import Listener, Stage
 from isogloss.core.settings import RunSettings, ScaleSettings
@@ -40,7 +41,8 @@ class Run:
 
     def require_scratch(self, size: int, purpose: str) -> None:
         """Refuse work whose files would fill the disk."""
-        self.executor.require_disk(self.scratch, size, purpose)
+        if self.scratch != IN_MEMORY:
+            self.executor.require_disk(self.scratch, size, purpose)
 
     def learn_once(self, key: Hashable, learn: Callable[[], Result]) -> Result:
         """Return the task model that `learnt` keeps under `key`, or learn it now."""
@@ -91,6 +93,11 @@ def start_run(
         yield Run(
             executor, scratch, listener, scale.memory_bytes, cache, tokenizers=tokenizers or {}
         )
+
+
+def run_in_memory(settings: RunSettings, listener: Listener | None = None) -> Run:
+    """Set up a run that writes no file, for text that the caller already holds."""
+    return Run(ThreadExecutor(settings.threads or available_cores()), IN_MEMORY, listener)
 
 
 def _serial_blas() -> AbstractContextManager[Any]:

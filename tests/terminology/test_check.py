@@ -1,5 +1,7 @@
 """A memory checked against a glossary, or against itself."""
 
+import functools
+
 import pytest
 from translate.storage import tmx
 
@@ -254,10 +256,13 @@ def glossary_of(rows, langs="en,de"):
     return Glossary(entries, langs)
 
 
+check_terms = functools.partial(isogloss.check, only="terms")
+
+
 @pytest.mark.parametrize(("langs", "rows", "segments"), CASES.values(), ids=CASES)
 def test_only_the_faulty_segments_are_reported(langs, rows, segments):
     pairs = [segment[:2] for segment in segments]
-    findings = isogloss.check(pairs, glossary=glossary_of(rows, langs), threads=1)
+    findings = check_terms(pairs, glossary=glossary_of(rows, langs), threads=1)
     reported = [
         (found.source, found.target, found.problem, found.found)[: len(segments[int(found.id) - 1])]
         for found in findings
@@ -269,7 +274,7 @@ def test_only_the_faulty_segments_are_reported(langs, rows, segments):
 
 
 def test_a_missing_term_names_what_stands_in_its_place(model):
-    findings = isogloss.check(model, glossary=glossary_of([("toolbar", "Symbolleiste")]))
+    findings = check_terms(model, glossary=glossary_of([("toolbar", "Symbolleiste")]))
     assert findings
     assert {found.found for found in findings} == {"Werkzeugreihe", "Werkzeugreihen"}
 
@@ -277,7 +282,7 @@ def test_a_missing_term_names_what_stands_in_its_place(model):
 def test_words_are_aligned_only_for_a_missing_term(monkeypatch):
     monkeypatch.setattr("isogloss.training.links.link_words", None)
     pairs = [("Add a layer", "Ebene hinzufügen"), ("Delete a layer", "Schicht löschen")]
-    (found,) = isogloss.check(pairs, glossary=glossary_of([("layer", "Ebene", "Schicht")]))
+    (found,) = check_terms(pairs, glossary=glossary_of([("layer", "Ebene", "Schicht")]))
     assert found.problem == "forbidden"
 
 
@@ -287,18 +292,18 @@ def test_drafts_are_checked_and_quoted_as_written(write):
         'msgid "Add a layer"\nmsgstr "Ebene hinzufügen"\n\n'
         '#, fuzzy, c-format\nmsgid "_Delete the layer %s"\nmsgstr "Schicht %s _löschen"\n',
     )
-    (found,) = isogloss.check(catalogue, glossary=glossary_of([("layer", "Ebene")]))
+    (found,) = check_terms(catalogue, glossary=glossary_of([("layer", "Ebene")]))
     assert (found.source, found.target) == ("_Delete the layer %s", "Schicht %s _löschen")
 
 
 @pytest.mark.parametrize("rows", ["Tabelle\ttable\nPumpWriter\tPumpWriter\n", "Tabelle\ttableau\n"])
 def test_a_glossary_in_another_direction_is_refused(model, write, rows):
     with pytest.raises(IsoglossError, match="does not go from en to de"):
-        isogloss.check(model, glossary=write("terms.tsv", rows))
+        check_terms(model, glossary=write("terms.tsv", rows))
 
 
 def test_a_glossary_whose_terms_do_not_occur_is_only_remarked_on(model, write, caplog):
-    assert not isogloss.check(model, glossary=write("terms.tsv", "valve\tKlappe\n"))
+    assert not check_terms(model, glossary=write("terms.tsv", "valve\tKlappe\n"))
     assert "no term of the glossary occurs" in caplog.text
 
 
@@ -309,7 +314,7 @@ def test_check_names_the_file_and_id_and_sets_the_status(cli, write):
     store.units[1].xmlelement.set("tuid", "unit-b")
     files = write("a.tsv", "en\tde\n\nA line\tEin Strich\n"), write("b.tmx", bytes(store))
     glossary = write("g.tsv", "line\tLinie\ntrend line\tTrendkurve\n")
-    arguments = "--langs", "en,de", "--glossary", glossary
+    arguments = "--langs", "en,de", "--glossary", glossary, "--only", "terms"
     rows = cli("check", *files, *arguments, status=1).stdout.splitlines()
     assert [row.split("\t")[:6] for row in rows] == [
         ["3", "a.tsv", "missing", "line", "Linie", "Strich"],
@@ -323,7 +328,7 @@ def test_the_command_reports_rivals_without_a_glossary(cli, memory):
 
 
 def test_without_a_glossary_only_real_rivals_count(memory):
-    findings = isogloss.check(memory, langs="en,de")
+    findings = check_terms(memory, langs="en,de")
     assert {(found.term, found.expected, found.found) for found in findings} == {
         ("toolbar", "Symbolleiste", "Werkzeugreihe")
     }

@@ -1,68 +1,73 @@
-"""A memory checked against a glossary, or against itself."""
+"""The report on a translation: what is left out, made up or changed, and its terms."""
 
 import os
-from dataclasses import astuple, fields
+from contextlib import nullcontext
 from typing import Unpack
 
 from isogloss.api.glossary import Glossary
 from isogloss.api.options import CheckOptions
 from isogloss.api.public import public
-from isogloss.core.display import Results
-from isogloss.core.messages import log
+from isogloss.checking.catalogue import TERM_PROBLEMS
+from isogloss.checking.findings import Findings, write_findings, write_json
+from isogloss.checking.reading import read_delivery
+from isogloss.checking.report import as_findings, find_faults
+from isogloss.checking.settings import CheckSettings
 from isogloss.core.progress import Listener
-from isogloss.core.settings import RunSettings
+from isogloss.core.settings import OutputPath, RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
 from isogloss.formats.files import InputFile
-from isogloss.formats.output import Output, checked_format, ending_of
-from isogloss.formats.table_output import TABLES, Sheet, write_table
+from isogloss.formats.output import Output, checked_format
+from isogloss.formats.paths import paths_in
+from isogloss.formats.table_output import TABLES
 from isogloss.lexicon.settings import GlossaryFileSettings
-from isogloss.space.space import Space
-from isogloss.terminology.checking import Finding, check_glossary, find_inconsistencies
+from isogloss.pairing.sides import Documents
+from isogloss.run import run_in_memory, start_run
+from isogloss.space.space import Space, as_space
 from isogloss.terminology.glossaries.files import GlossaryLike, given_entries
-from isogloss.terminology.linked_texts import opened_text
-from isogloss.text.languages import matching_codes
 
 
-@public(GlossaryFileSettings, CorpusSettings, RunSettings)
+@public(CheckSettings, GlossaryFileSettings, CorpusSettings, RunSettings)
 def check(
     corpus: CorpusLike | Space,
+    translation: Documents | None = None,
     *,
     langs: Langs | None = None,
+    model: Space | StrPath | None = None,
     glossary: GlossaryLike | None = None,
     output: Output | None = None,
+    as_json: bool = False,
+    page: OutputPath | None = None,
     pair: bool = False,
     progress: Listener | None = None,
     **options: Unpack[CheckOptions],
-) -> list[Finding]:
-    """Find the segments in which a term lacks its approved translation, or has a forbidden one.
-
-    Without a `glossary`, find those in which a term is not translated as it mostly is.
-    """
-    if output is not None:
+) -> Findings:
+    """Find the faults of a translation, by what `model` and the translation itself can teach."""
+    settings = CheckSettings.pick(options)
+    if output is not None and not as_json:
         checked_format(output, TABLES)
     if isinstance(glossary, Glossary):
         langs = langs or glossary.langs
     elif isinstance(glossary, str | os.PathLike):
         # A missing file is named before the corpus is read.
         InputFile(glossary)
-    with opened_text(
-        corpus, langs, (None, None), options, progress, pair=pair, for_review=True
-    ) as index:
-        text = index(links=glossary is None)
-        if glossary is None:
-            findings = Results(find_inconsistencies(text, progress))
-        else:
-            if (
-                isinstance(glossary, Glossary)
-                and matching_codes(text.langs, glossary.langs) == text.langs[::-1]
-            ):
-                text = text.reversed()
+    space = None if model is None else as_space(model)
+    running = RunSettings.pick(options)
+    has_files = paths_in(corpus) if translation is None else isinstance(corpus, str | os.PathLike)
+    with (
+        start_run(running, progress, caching=True)
+        if has_files
+        else nullcontext(run_in_memory(running, progress))
+    ) as run:
+        reading = CorpusSettings.pick(options)
+        delivery = read_delivery(corpus, translation, langs, space, reading, run, pair=pair)
+        if glossary is not None:
             encoding = GlossaryFileSettings.pick(options).glossary_encoding
-            entries = given_entries(glossary, text.langs, encoding)
-            findings = Results(check_glossary(text, entries, align=index))
-    log.info("findings: %s", f"{len(findings):,}")
-    if output is not None:
-        sheet = Sheet([field.name for field in fields(Finding)], list(map(astuple, findings)))
-        write_table(sheet, "Findings", text.langs, output, has_header=ending_of(output) != "")
+            delivery.glossary = given_entries(glossary, delivery.langs, encoding)
+        findings = as_findings(find_faults(delivery, settings), delivery)
+    if output is not None and as_json:
+        write_json(findings, output)
+    elif output is not None:
+        only_terms = settings.problems <= TERM_PROBLEMS
+        write_findings(findings, delivery.langs, output, only_terms=only_terms)
     return findings

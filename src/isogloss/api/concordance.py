@@ -12,7 +12,7 @@ from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
-from isogloss.formats.output import Output, checked_format, ending_of
+from isogloss.formats.output import Output, checked_format
 from isogloss.formats.table_output import TABLES, Sheet, write_table
 from isogloss.lexicon.occurrences.concordance import ConcordanceLine, concordance_lines
 from isogloss.lexicon.settings import ConcordanceSettings
@@ -52,5 +52,5 @@ def concordance(
     if output is not None:
         rows = [[line.translation, line.id, line.file, *line.marked()] for line in lines]
         sheet = Sheet(["translation", "id", "file", *text.langs], rows)
-        write_table(sheet, "Concordance", text.langs, output, has_header=ending_of(output) != "")
+        write_table(sheet, "Concordance", text.langs, output, has_header=None)
     return lines

@@ -95,14 +95,6 @@ class ProjectOptions(MineOptions, total=False):
     word_characters: str | None
 
 
-class CheckOptions(AddOptions, total=False):
-    glossary_encoding: str | None
-    pretokenized: bool | None
-    word_characters: str | None
-    columns: str | None
-    drop_repeats: bool | None
-
-
 class CleanOptions(ProjectOptions, total=False):
     allow: str | None
     columns: str | None
@@ -145,10 +137,18 @@ class ClassifierOptions(DocumentOptions, total=False):
     penalty: float | None
 
 
-class GlossaryOptions(CheckOptions, total=False):
+class CheckOptions(CleanOptions, total=False):
+    only: str | None
+    glossary_encoding: str | None
+    drop_repeats: bool | None
+
+
+class GlossaryOptions(ProjectOptions, total=False):
+    glossary_encoding: str | None
     size: int | None
-    min_confidence: float | None
     format: str | None
+    columns: str | None
+    drop_repeats: bool | None
 
 
 class ParserOptions(AddOptions, total=False):

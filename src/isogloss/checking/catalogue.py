@@ -1,29 +1,39 @@
-"""The faults that a translation may have. A new rule is a file in `rules` and a line here."""
+"""The faults that a translation may have. A new check is one file and a line here."""
 
 from typing import NamedTuple
 
 
 class Check(NamedTuple):
+    """A check with a rule serves both `clean` and `check`."""
+
     wording: str
     """How the fault is reported."""
     explains: tuple[str, ...] = ()
     """Vaguer faults that this one causes, and that are not named beside it."""
     features: tuple[str, ...] = ()
-    """Its signs. They also speak for other faults, unless this one is allowed."""
+    """Its signs in `clean`. They also speak for other faults, unless this one is allowed."""
     has_rule: bool = False
     """Whether the module of its name in `rules` finds it in a single pair."""
+    finder: str = ""
+    """The module here whose `find(delivery)` finds it for `check`. One may find several faults."""
+    cleans: bool = True
+    """Whether `clean` looks for it."""
 
+
+_UNLINKED = "omitted", "added", "negation"
 
 CHECKS = {
     "misaligned": Check("misaligned"),
     "short": Check("cut short", explains=("misaligned",)),
     "untranslated": Check(
         "untranslated",
-        explains=("misaligned", "short", "language"),
+        explains=("misaligned", "short", "language", "conflict", "missing", *_UNLINKED),
         features=("copied", "copied_at_length"),
     ),
     "language": Check(
-        "wrong language", explains=("misaligned",), features=("foreignness", "other_script")
+        "wrong language",
+        explains=("misaligned", "numbers", "conflict", "missing", "inconsistent", *_UNLINKED),
+        features=("foreignness", "other_script"),
     ),
     "numbers": Check(
         "numbers differ",
@@ -34,8 +44,19 @@ CHECKS = {
     "placeholders": Check("placeholders differ", has_rule=True),
     "tags": Check("tags differ", has_rule=True),
     "encoding": Check(
-        "broken encoding", explains=("misaligned", "short", "language"), has_rule=True
+        "broken encoding",
+        explains=("misaligned", "short", "language", "missing", *_UNLINKED),
+        has_rule=True,
     ),
     "repeat": Check("a repeat"),
     "conflict": Check("a conflict"),
+    "missing": Check("the approved translation is missing", finder="terms", cleans=False),
+    "forbidden": Check("a forbidden translation", finder="terms", cleans=False),
+    "inconsistent": Check("not the usual translation", finder="terms", cleans=False),
 }
+
+FAULTS = [name for name, check in CHECKS.items() if check.cleans]
+"""What `clean` looks for."""
+PROBLEMS = [name for name, check in CHECKS.items() if check.has_rule or check.finder]
+"""What `check` looks for."""
+TERM_PROBLEMS = {name for name, check in CHECKS.items() if check.finder == "terms"}

@@ -12,6 +12,7 @@ from isogloss.cli import (
     align,
     analogy,
     bitext,
+    check,
     completion,
     convert,
     demo,
@@ -33,9 +34,9 @@ from isogloss.cli.console import showing_messages
 JOBS: dict[str, list[click.Command]] = {
     "Start here": [demo.demo, train.train, translate.translate, study.explore],
     "Make and clean sentence pairs": [bitext.pair, bitext.mine, bitext.clean, convert.convert],
+    "Check a translation": [check.check],
     "Work with terms": [
         terminology.glossary,
-        terminology.check,
         terminology.concordance,
         dictionary.dictionary,
     ],

@@ -1,4 +1,4 @@
-"""isogloss glossary, check and concordance"""
+"""isogloss glossary and concordance"""
 
 import sys
 from typing import Any
@@ -10,7 +10,7 @@ from isogloss.cli.console import progress_display
 from isogloss.cli.options import direction_options, langs_option, pair_option, settings_options
 from isogloss.core.settings import RunSettings
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.lexicon.settings import ConcordanceSettings, GlossaryFileSettings, GlossarySettings
+from isogloss.lexicon.settings import ConcordanceSettings, GlossarySettings
 
 _table_option = click.option("-o", "--output", metavar="FILE", help="Write .xlsx, .csv or .tsv.")
 
@@ -33,27 +33,6 @@ def glossary(model: tuple[str, ...], output: str | None, **options: Any) -> None
     """
     with progress_display() as progress:
         isogloss.glossary(model, output=output or sys.stdout, progress=progress, **options)
-
-
-@click.command()
-@click.argument("corpus", nargs=-1, required=True)
-@langs_option
-@click.option("--glossary", metavar="FILE", help="An .xlsx, .csv, .tsv or .tbx file.")
-@_table_option
-@pair_option
-@settings_options(GlossaryFileSettings, CorpusSettings, RunSettings)
-def check(corpus: tuple[str, ...], output: str | None, **options: Any) -> None:
-    """Find segments that depart from a glossary.
-
-    Without a glossary, find those that depart from the memory's usual translation. A row has the
-    segment's id or line, its file, the problem, the term, the expected translation, the one found,
-    and both sentences. The status is 1 if there is any.
-    """
-    with progress_display() as progress:
-        found = isogloss.check(corpus, output=output or sys.stdout, progress=progress, **options)
-    if found:
-        sys.stdout.flush()
-        sys.exit(1)
 
 
 @click.command()

@@ -1,11 +1,14 @@
 """Flat arrays that grow on disk and are read back by memory mapping."""
 
 import hashlib
+import io
 import mmap
+import os
 import threading
 import uuid
 import weakref
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -14,6 +17,9 @@ from numpy.typing import DTypeLike
 
 from isogloss.core.arrays import Array
 from isogloss.core.errors import os_errors
+
+IN_MEMORY = Path(os.devnull)
+"""Stands for the scratch folder of a run that writes no file."""
 
 _PIECE_LENGTH = 1 << 22
 # The pages of a smaller mapping are not worth a system call.
@@ -93,15 +99,21 @@ class ArrayFile:
     def __init__(self, folder: Path, dtype: DTypeLike) -> None:
         self.path = folder / f"{uuid.uuid4().hex}.bin"
         self._dtype = np.dtype(dtype)
+        self._held = io.BytesIO() if folder == IN_MEMORY else None
         self.size = 0
 
     def append(self, values: Any, numbers: Array | None = None) -> None:
-        with os_errors("write to", self.path.parent), self.path.open("ab") as file:
+        with (
+            os_errors("write to", self.path.parent),
+            nullcontext(self._held) if self._held else self.path.open("ab") as file,
+        ):
             for piece in [values] if numbers is None else map(numbers.__getitem__, pieces(values)):
                 converted = np.ascontiguousarray(piece, self._dtype)
                 file.write(converted.data)
                 self.size += converted.size
 
     def mapped(self) -> Array:
+        if self._held:
+            return np.frombuffer(self._held.getvalue(), self._dtype).copy()
         with os_errors("read", self.path):
             return mapped(self.path, self._dtype) if self.size else np.empty(0, self._dtype)

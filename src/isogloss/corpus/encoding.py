@@ -255,20 +255,18 @@ def encoded_with_text(
 
 def with_names(corpus: Corpus, sources: Sequence[ParallelSource]) -> Corpus:
     """Record the files' names, without the folder above them, which a model should not reveal."""
-
-    def file_names(bitext: Bitext) -> list[str]:
-        files = (source.files for source in _sources_of(bitext, sources))
-        paths = [Path(source_files[0].name if source_files else "") for source_files in files]
-        folder = os.path.commonpath([path.absolute().parent for path in paths])
-        return [
-            path.absolute().relative_to(folder).as_posix() if path.name else "" for path in paths
-        ]
-
     named = [
-        places._replace(files=file_names(bitext))
+        places._replace(files=relative_names(_sources_of(bitext, sources)))
         for places, bitext in zip(corpus.places, corpus.bitexts, strict=True)
     ]
     return replace(corpus, places=named)
+
+
+def relative_names(sources: Sequence[ParallelSource]) -> list[str]:
+    """Name each source's first file from the folder that holds them all."""
+    paths = [Path(source.files[0].name if source.files else "") for source in sources]
+    folder = os.path.commonpath([path.absolute().parent for path in paths])
+    return [path.absolute().relative_to(folder).as_posix() if path.name else "" for path in paths]
 
 
 def require_pairs(corpus: Corpus, sources: Sequence[ParallelSource]) -> None:

@@ -34,7 +34,7 @@ def memory_rows(file: InputFile, langs: tuple[str, str], *, for_review: bool) ->
     for unit in memory_format(file.ending).read_units(file, langs, Losses()):
         if is_catalogue and unit.source[0] in _CREDITS:
             continue
-        origin = _origin(name, unit)
+        origin = _origin(name, unit)._replace(content=unit) if for_review else _origin(name, unit)
         if unit.skip_reason:
             yield Skipped(unit.skip_reason, origin)
             continue
@@ -48,6 +48,15 @@ def memory_rows(file: InputFile, langs: tuple[str, str], *, for_review: bool) ->
         elif is_used or not origin.plural_form:
             is_empty = not target.strip() or unit.state in UNTRANSLATED_STATES
             yield Skipped(UNTRANSLATED if is_empty else FUZZY, origin)
+
+
+def empty_unit_source(row: Skipped) -> str:
+    """Return the source of a unit that was read for review and has no translation, or nothing."""
+    unit = row.origin and row.origin.content
+    if not unit or row.reason != UNTRANSLATED or unit.is_reversed:
+        return ""
+    source = _words_among_tags(unit.source)
+    return message_words(source, source)
 
 
 def _origin(file: str, unit: Unit) -> Origin:

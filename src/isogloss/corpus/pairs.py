@@ -11,6 +11,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import Settings
 from isogloss.formats.files import InputFile, content_key
 from isogloss.formats.units import UNTRANSLATED as UNTRANSLATED
+from isogloss.formats.units import Unit
 
 FUZZY = "fuzzy"
 
@@ -42,6 +43,8 @@ class Origin(NamedTuple):
     """Whether its plural form serves so few numbers that it may give them in words."""
     other_source: str = ""
     """The plural of a singular source, or the singular of a plural one."""
+    content: Unit | None = None
+    """The whole unit, if the memory is read for review."""
 
 
 @dataclass(frozen=True)

@@ -23,9 +23,14 @@ def write_table(
     output: Output,
     form: str = "",
     *,
-    has_header: bool = True,
+    has_header: bool | None = True,
 ) -> None:
-    """Write the format `form`, or else that of the output's name. Only TSV can lack the header."""
+    """Write the format `form`, or else that of the output's name.
+
+    Only TSV can lack the header. With `has_header=None`, a file has it and a stream has not.
+    """
+    if has_header is None:
+        has_header = ending_of(output) != ""
     if (form := form or ending_of(output)) == "xlsx":
         write_workbook(cast(StrPath, output), {title: sheet})
         return

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log, option
@@ -36,21 +37,15 @@ _LONGEST_CHANCE_GLOSSARY = 10
 Places = tuple[int, ...]
 
 
-@dataclass(frozen=True)
-class Finding:
-    """A place where a segment departs from the glossary."""
+class Departure(NamedTuple):
+    """A place where a segment departs from the glossary, or from the usual translation."""
 
-    id: str
-    """The segment's id, or else its line."""
-    file: str
+    segment: int
     problem: str
-    """`missing`, `forbidden` or `inconsistent`."""
-    term: str
-    expected: str
-    found: str
-    """The forbidden or unusual translation, or what stands in the place of a missing one."""
-    source: str
-    target: str
+    wordings: tuple[str, str, str]
+    """The term, its expected translation, and the one that was found."""
+    places: tuple[Sequence[int], Sequence[int]]
+    """The tokens at fault on each side."""
 
 
 @dataclass(eq=False)
@@ -62,7 +57,7 @@ class _TermRule:
     forbidden: list[TermMatcher] = field(default_factory=list)
 
 
-def find_inconsistencies(text: LinkedText, listener: Listener | None) -> Iterator[Finding]:
+def find_inconsistencies(text: LinkedText, listener: Listener | None) -> Iterator[Departure]:
     """List, term by term, the segments that have a rival of the usual translation."""
     for term in extract(text, GlossarySettings(), listener):
         if len(term.entry.targets) < 2:
@@ -71,13 +66,16 @@ def find_inconsistencies(text: LinkedText, listener: Listener | None) -> Iterato
         usual = citation_form(text.target, ranked[0].mentions)
         for rival in rival_renderings(text.target, ranked):
             form = citation_form(text.target, rival.mentions)
-            for segment in dict.fromkeys(mention.segment for mention in rival.mentions):
-                yield _finding(text, segment, INCONSISTENT, term.entry.term, usual, form)
+            wordings = term.entry.term, usual, form
+            by_segment = {found.source.segment: found for found in rival.occurrences}
+            for segment, found in by_segment.items():
+                places = found.source.places, found.target.places
+                yield Departure(segment, INCONSISTENT, wordings, places)
 
 
 def check_glossary(
     text: LinkedText, entries: Sequence[GlossaryEntry], align: Callable[[], LinkedText]
-) -> Iterator[Finding]:
+) -> Iterator[Departure]:
     """List the segments in which a term lacks its translation, or has a forbidden one.
 
     `align` gives the text with its links, which only show what stands in a missing term's place.
@@ -157,7 +155,7 @@ def _check_segment(
     segment: int,
     hits: dict[Places, list[_TermRule]],
     align: Callable[[], LinkedText],
-) -> Iterator[Finding]:
+) -> Iterator[Departure]:
     source, target = (SentenceText(side, side.sentence(segment)) for side in text.sides)
     terms = _terms_to_check(hits)
     matches = {
@@ -177,17 +175,18 @@ def _check_segment(
         approved = [matcher for rule in rules for matcher in rule.approved]
         expected = _join_terms(approved)
         forbidden = (matcher for rule in rules for matcher in rule.forbidden)
-        if used := [matcher for matcher in forbidden if _is_used(matcher, target, allowed)]:
-            yield _finding(text, segment, FORBIDDEN, term, expected, _join_terms(used))
+        if used := {found: at for found in forbidden if (at := _use_of(found, target, allowed))}:
+            marked = sorted({place for match in used.values() for place in match.places})
+            wordings = term, expected, _join_terms(list(used))
+            yield Departure(segment, FORBIDDEN, wordings, (places, marked))
         elif approved and not any(matcher in approved for matcher, _ in allowed):
             derived = [match.places for matcher in approved for match in matches[matcher]]
             instead: Sequence[int] = derived[0] if derived else ()
             if places and not derived:
-                linked = align() if align().langs == text.langs else align().reversed()
                 taken = {place for _, match in allowed for place in match.places}
-                instead = _stand_in(linked, segment, places, taken, len(approved[0].keys))
+                instead = _stand_in(align(), segment, places, taken, len(approved[0].keys))
             found = target.written(instead) if instead else ""
-            yield _finding(text, segment, MISSING, term, expected, found)
+            yield Departure(segment, MISSING, (term, expected, found), (places, instead))
 
 
 def _terms_to_check(hits: dict[Places, list[_TermRule]]) -> list[tuple[Places, list[_TermRule]]]:
@@ -224,19 +223,18 @@ def _translates_word(
     return has_prefix and match.affix not in affixes.opposing
 
 
-def _is_used(
+def _use_of(
     forbidden: TermMatcher, target: SentenceText, allowed: list[tuple[TermMatcher, TermMatch]]
-) -> bool:
-    """Tell whether a forbidden term stands where no approved one fits the words as well."""
-    return any(
-        not any(
+) -> TermMatch | None:
+    """Find a forbidden term where no approved one fits the words as well."""
+    for match in forbidden.find_in(target):
+        if not match.affix and not any(
             set(match.places) <= set(other.places)
             and approved.likeness(target, other) >= forbidden.likeness(target, match)
             for approved, other in allowed
-        )
-        for match in forbidden.find_in(target)
-        if not match.affix
-    )
+        ):
+            return match
+    return None
 
 
 def _stand_in(
@@ -277,10 +275,3 @@ def _stand_in(
 
 def _join_terms(matchers: list[TermMatcher]) -> str:
     return "; ".join(dict.fromkeys(matcher.term for matcher in matchers))
-
-
-def _finding(
-    text: LinkedText, segment: int, problem: str, term: str, expected: str, found: str
-) -> Finding:
-    name, file = text.places.of(segment)
-    return Finding(name, file, problem, term, expected, found, *text.pair_as_given(segment))

@@ -29,21 +29,32 @@ def paired_if_documents(
     is_asked: bool,
 ) -> Any:
     """Pair two documents or folders, and return their pairs. Any other corpus stays as it is."""
+    documents = named_documents(corpus, langs, reading, is_asked=is_asked)
+    return [_pair_documents(*documents, reading, listener)] if documents else corpus
+
+
+def named_documents(
+    corpus: Any, langs: Langs | None, reading: CorpusSettings, *, is_asked: bool
+) -> tuple[tuple[str, str], tuple[str, str]] | None:
+    """Return the two paths and the two languages, if a corpus is two documents or folders."""
     labelled = [split_label(path) for path in paths_in(corpus) or ()]
     if len(labelled) != 2:
         if is_asked:
             raise IsoglossError(f"{option('pair', True)} takes two documents or two folders")
-        return corpus
+        return None
     labels, paths = zip(*labelled, strict=True)
     if not is_asked and (reading.pretokenized or not _are_documents(labels, paths, langs)):
-        return corpus
-    langs = labels if all(labels) else langs
+        return None
+    return (paths[0], paths[1]), document_languages(labels if all(labels) else langs)
+
+
+def document_languages(langs: Langs | None) -> tuple[str, str]:
     if not langs:
         raise IsoglossError(
             f"name the documents' two languages with {option('langs', ...)}, such as "
             f"{option('langs', 'en,de')}"
         )
-    return [_pair_documents((paths[0], paths[1]), language_pair(langs), reading, listener)]
+    return language_pair(langs)
 
 
 def _pair_documents(

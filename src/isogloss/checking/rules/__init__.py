@@ -25,6 +25,8 @@ class Fault(NamedTuple):
     first: Sequence[Span] = ()
     """Where it is in the first side."""
     second: Sequence[Span] = ()
+    wordings: tuple[str, str, str] | None = None
+    """The term, the expected translation and the one found, if the spans do not give them."""
 
 
 @functools.cache

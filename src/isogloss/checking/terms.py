@@ -1,0 +1,53 @@
+"""Terms that depart from the glossary or, without one, from their usual translation."""
+
+import functools
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from isogloss.checking.delivery import Delivery, SegmentFault
+from isogloss.checking.rules import Fault
+from isogloss.lexicon.gathering.indexing import index_text
+from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, Mention
+from isogloss.terminology.checking import check_glossary, find_inconsistencies
+from isogloss.text.offsets import Span, offsets
+
+CHANCES = {"forbidden": 0.95, "missing": 0.8, "inconsistent": 0.5}
+
+
+def find(delivery: Delivery) -> Iterator[SegmentFault]:
+    if not (delivery.text or delivery.corpus.token_count):
+        return
+    index = functools.cache(functools.partial(_index, delivery))
+    if delivery.glossary is not None:
+        text = index(with_links=False)
+        departures = check_glossary(text, delivery.glossary, lambda: index(with_links=True))
+    elif "inconsistent" in delivery.problems:
+        text = index(with_links=True)
+        departures = find_inconsistencies(text, delivery.run.listener)
+    else:
+        return
+    for number, problem, wordings, places in departures:
+        sides = zip(text.sides, delivery.segments[number].sides, places, strict=True)
+        first, second = (_spans(side, number, written, marked) for side, written, marked in sides)
+        yield SegmentFault(number, problem, Fault(CHANCES[problem], first, second, wordings))
+
+
+def _index(delivery: Delivery, *, with_links: bool) -> LinkedText:
+    from isogloss.training.links import link_words
+
+    if delivery.text:
+        return delivery.text
+    corpus, run = delivery.corpus, delivery.run
+    (bitext,) = corpus.bitexts
+    links = link_words(corpus, bitext, run) if with_links else None
+    index, texts = index_text(corpus, 0, links, len(bitext), run)
+    return index.with_text(delivery.pipelines, texts)
+
+
+def _spans(side: IndexedSide, segment: int, written: str, places: Sequence[int]) -> list[Span]:
+    """Find each run of these tokens in the text as it was given."""
+    sentence = side.sentence(segment)
+    tokens = (Mention(sentence, range(at, at + 1)) for at in range(len(sentence.words)))
+    spans = offsets(list(map(side.written, tokens)), written)
+    runs = (list(run) for _, run in groupby(enumerate(places), lambda item: item[1] - item[0]))
+    return [(spans[run[0][1]][0], spans[run[-1][1]][1]) for run in runs]
