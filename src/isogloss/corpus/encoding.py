@@ -185,10 +185,12 @@ def encode(
     pipelines: Mapping[str, TextPipeline] | None = None,
     *,
     keep: Keep = None,
+    reports: bool = True,
 ) -> Corpus:
     """Tokenise and number the text. Sources with the same two languages become one bitext.
 
-    `pipelines` are those of a saved model, to use in place of each language's usual one.
+    `pipelines` are those of a saved model, to use in place of each language's usual one. Without
+    `reports`, nothing is said of skipped lines or of signs that the text is not what was meant.
     """
     orders = {frozenset(source.langs): source.langs for source in reversed(sources)}
     sources = [source.in_order(orders[frozenset(source.langs)]) for source in sources]
@@ -230,10 +232,11 @@ def encode(
         ]
         corpus = replace(corpus, raw=raw, places=[writer.places() for writer in writers.values()])
 
-    log.info("read %s pairs, %s tokens", f"{corpus.pair_count:,}", f"{corpus.token_count:,}")
-    remarks.report()
-    limit.report()
-    check_corpus(corpus, settings.pretokenized, run.executor)
+    if reports:
+        log.info("read %s pairs, %s tokens", f"{corpus.pair_count:,}", f"{corpus.token_count:,}")
+        remarks.report()
+        limit.report()
+        check_corpus(corpus, settings.pretokenized, run.executor)
     return corpus
 
 

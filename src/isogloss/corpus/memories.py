@@ -11,6 +11,7 @@ from isogloss.formats.memories import CATALOGUES, memory_format
 from isogloss.formats.units import (
     UNTRANSLATED,
     UNTRANSLATED_STATES,
+    InlineTag,
     Losses,
     TaggedText,
     Unit,
@@ -78,10 +79,14 @@ def _origin(file: str, unit: Unit) -> Origin:
 
 
 def _kinds_of_tags(text: TaggedText) -> list[tuple[str, ...]]:
-    """List the tags without their order, ids and attributes, which a translation may change."""
     if len(text) == 1 and isinstance(text[0], str):
         return []
-    return sorted((tag.role, *_ELEMENT_NAME.findall(tag.code)) for tag in tags_in(text))
+    return sorted(map(kind_of_tag, tags_in(text)))
+
+
+def kind_of_tag(tag: InlineTag) -> tuple[str, ...]:
+    """Describe a tag without its id and attributes, which a translation may change."""
+    return tag.role, *_ELEMENT_NAME.findall(tag.code)
 
 
 def _words_among_tags(text: TaggedText) -> str:

@@ -8,8 +8,7 @@ import regex
 from isogloss.formats.documents import blocks
 from isogloss.formats.documents.blocks import Block
 from isogloss.text.commonness import function_words
-from isogloss.text.identifier import identifier_codes
-from isogloss.text.languages import base_language
+from isogloss.text.identifier import are_kin
 from isogloss.text.pipeline import TextPipeline
 
 _MIN_SHARED_LETTERS = 0.85
@@ -41,7 +40,7 @@ def find_untranslated(
     """
     copies = [_copied_prose(*sides, langs=langs) for sides in zip(firsts, seconds, strict=True)]
     has_clear_case = any(_has_small_words(copy) or _SENTENCE_ENDING.search(copy) for copy in copies)
-    is_partial = has_clear_case and not _are_kin(*langs)
+    is_partial = has_clear_case and not are_kin(*langs)
     return [is_partial and bool(copy) for copy in copies]
 
 
@@ -71,12 +70,6 @@ def _is_copy(first: str, second: str) -> bool:
         sum(map(len, words)) for words in (first_words & second_words, first_words, second_words)
     )
     return shared > 0 and shared >= _MIN_SHARED_LETTERS * max(sides)
-
-
-def _are_kin(first: str, second: str) -> bool:
-    """Whether two languages are so close that they may well share a whole sentence."""
-    is_one_language = base_language(first) == base_language(second)
-    return is_one_language or not identifier_codes(first).isdisjoint(identifier_codes(second))
 
 
 def _shared_plain_words(text: str, copy: str) -> str:

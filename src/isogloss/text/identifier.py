@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import py3langid
 
-from isogloss.text.languages import equivalent_codes
+from isogloss.text.languages import base_language, equivalent_codes
 
 _CLOSE_KIN = [
     {"no", "nb", "nn", "da"},
@@ -28,6 +28,12 @@ def identifier_codes(lang: str) -> frozenset[str]:
     codes = set(equivalent_codes(lang))
     codes = codes.union(*(kin for kin in _CLOSE_KIN if kin & codes))
     return frozenset(codes & dict(py3langid.rank("a text")).keys())
+
+
+def are_kin(first: str, second: str) -> bool:
+    """Whether two languages are so close that they may well share a whole sentence."""
+    is_one_language = base_language(first) == base_language(second)
+    return is_one_language or not identifier_codes(first).isdisjoint(identifier_codes(second))
 
 
 def foreignness(text: str, codes: Collection[str]) -> float:
