@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from isogloss.aligners.joint.associations import Associations, Morphology
 from isogloss.aligners.joint.hmms import REACH, smooth_jumps
 from isogloss.aligners.joint.spelling import likeness
-from isogloss.aligners.jumps import expect_paths, grids_of
+from isogloss.aligners.jumps import Posteriors, expect_paths, grids_of
 from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs
 from isogloss.core.arrays import Floats
 from isogloss.corpus.encoded import Bitext
@@ -49,6 +49,14 @@ class Judge:
 
     def support(self, shard: Bitext) -> Sequence[Support]:
         """Measure the support of the first side, and of the second."""
+        sides = zip((shard.first, shard.second), self.expect(shard), self._known, strict=True)
+        return [
+            Support(paths.log_likelihoods, 1 - paths.null, known[side.tokens])
+            for side, (_, paths), known in sides
+        ]
+
+    def expect(self, shard: Bitext) -> list[tuple[Floats, Posteriors]]:
+        """Give the cells' ratios and posteriors for the first side's picks, and the second's."""
         starts, entries, pairs = distinct_pairs(shard, self._width)
         sides, found = (shard.first, shard.second), []
         grids, ratios = grids_of(shard, starts), self._associations.ratios(pairs)
@@ -57,8 +65,7 @@ class Judge:
             known = self._known[target][sides[target].tokens]
             null = 1 + (1 - known) * np.float32(1 / UNEXPLAINED - 1)
             cells, classes = ratios[source].take(entries), np.zeros_like(sides[source].tokens)
-            paths = expect_paths(grids[source], cells, null, classes, self._jumps)
-            found.append(Support(paths.log_likelihoods, 1 - paths.null, known))
+            found.append((cells, expect_paths(grids[source], cells, null, classes, self._jumps)))
         return found
 
     def _name_ratios(self, pairs: ShardPairs) -> Floats:
