@@ -1,21 +1,31 @@
 """The runs of words that behave as whole noun phrases, and how much like terms they are."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Bools, Floats, Ints
-from isogloss.lexicon.occurrences.linked_text import BREAK, HYPHEN, IndexedSide
+from isogloss.core.arrays import Bools, Floats, Ints, owners_of, starts_of
+from isogloss.lexicon.occurrences.linked_text import BREAK, HYPHEN, IndexedSide, TokenRuns
 from isogloss.text import english
 from isogloss.text.commonness import commonness
 
+MOST_WORDS = 10
 _MOST_TOKENS = 10_000_000
+"""Terms are sought in so many tokens."""
+_TOKENS_FOR_WORDS = 2_000_000
+"""How each word is used is learnt from so many tokens."""
+_OCCURRENCES_READ = 60
+_CONTEXT = 2
+"""A token's features depend on so many tokens on either side."""
 _LEAST_OCCURRENCES = 2
 _LEAST_FREE_SHARE = 0.04
 """A term stands free, as no part of a longer noun phrase, in this share of its occurrences."""
 _VERB_SHARE = 0.3
 """A word that acts as a verb in more of its uses than this ends a noun phrase where it does."""
+_JOINING_IN_NAMES = frozenset(("of", "for", "on", "in", "and"))
+_UNKNOWN_KEYS = "0", "unknown"
+"""They stand for the numbers and the words that the text lacks, as the last two words."""
 
 # Termhood is a weighted sum of these features.
 _FREQUENCY_WEIGHT = 0.5
@@ -30,7 +40,7 @@ _KEYNESS_WEIGHT = 0.3
 """For the log of how much commoner its words are here than at large. It is doubled for one word."""
 _COHESION_WEIGHT = 0.15
 """For the pointwise mutual information of its first and last words."""
-_BIAS_BY_SIZE = {1: -2.2, 2: 0.0, 3: -0.3, 4: -1.2}
+_BIAS_BY_SIZE = -2.2, 0.0, -0.3, -1.2
 """Single words are so much commoner that they would crowd the phrases out."""
 
 
@@ -40,109 +50,197 @@ class TermCandidate(NamedTuple):
     termhood: float
 
 
-class _TokenFeatures:
-    """What is known of each token and of its neighbours. Parts of speech are known in English."""
+class TermSpan(NamedTuple):
+    """Some tokens of a sentence that may be a term."""
+
+    start: int
+    stop: int
+    is_free: bool
+    """Whether they are a whole noun phrase there, and no part of a longer one."""
+
+
+class _WordFeatures:
+    """What is known of each word. Parts of speech are known only in English."""
 
     def __init__(self, side: IndexedSide) -> None:
-        self._keys = side.keys
-        self.is_english = side.lang == "en"
-        self.words = side.arrays.words[:_MOST_TOKENS].astype(np.int64)
-        self.families = side.arrays.families[self.words]
-        self.gaps = np.append(side.gaps(slice(_MOST_TOKENS)), BREAK)
+        keys, self.is_english = [*side.keys, *_UNKNOWN_KEYS], side.lang == "en"
 
-        counts = np.bincount(self.words, minlength=len(side.keys))
-        self.word_shares = counts / len(self.words)
-        shares_at_large = commonness(side.pipeline, side.keys, counts).shares
-        keyness = np.log(np.maximum(self.word_shares, 1e-9) / shares_at_large).clip(-2, 4)
-        self.keyness: Floats = keyness[self.words]
+        def mark(test: Callable[[str], bool]) -> Bools:
+            return np.fromiter(map(test, keys), bool, len(keys))
+
+        def among(english_words: frozenset[str]) -> Bools:
+            return mark(english_words.__contains__) & self.is_english
 
         shortest = 2 if side.pipeline.is_spaced else 1
-        is_word = self._mark(lambda key: key[:1].isalpha() and len(key) >= shortest)
-        is_stop, is_deictic = side.arrays.is_stop[self.words], self._among(english.DEICTIC)
-        is_joining = self._among(frozenset({"of"})) if self.is_english else is_stop & is_word
-        is_hyphenated = (self.gaps[:-1] == HYPHEN) | (self.gaps[1:] == HYPHEN)
-        self.is_content = is_word & ~is_stop & ~is_deictic
-        self.may_be_inside = self.is_content | is_joining | (is_hyphenated & is_word)
-        self.is_modifier = self._mark(english.is_participle_or_adverb) & self.is_english
+        self.is_word = mark(lambda key: key[:1].isalpha() and len(key) >= shortest)
+        is_stop, is_deictic = np.append(side.arrays.is_stop, [False] * 2), among(english.DEICTIC)
+        self.is_content = self.is_word & ~is_stop & ~is_deictic
+        self.is_joining = among(frozenset({"of"})) if self.is_english else is_stop & self.is_word
+        self.joins_names = among(_JOINING_IN_NAMES)
+        self.is_modifier = mark(english.is_participle_or_adverb) & self.is_english
+        self.is_determiner = among(english.DETERMINERS)
+        self.opens_noun = self.is_determiner | is_deictic | among(english.PREPOSITIONS)
+        self.opens_verb = among(english.BEFORE_VERBS)
 
-        is_determiner = self._among(english.DETERMINERS)
-        self.opens_noun = self._after(
-            is_determiner | is_deictic | self._among(english.PREPOSITIONS)
-        )
-        is_in_verb_place = self._before(is_determiner) | self._after(
-            self._among(english.BEFORE_VERBS)
-        )
-        self.is_verb = is_in_verb_place & ~self.opens_noun
-        verb_counts = np.bincount(self.words, self.is_verb, len(counts))
-        self.verb_share: Floats = (verb_counts / (counts + 1))[self.words]
+        words = side.arrays.words[:_TOKENS_FOR_WORDS]
+        counts = np.bincount(words, minlength=len(keys))
+        self.shares: Floats = np.maximum(counts, 1) / max(len(words), 1)
+        at_large = commonness(side.pipeline, keys, counts).shares
+        self.keyness: Floats = np.log(self.shares / at_large).clip(-2, 4)
+        is_verb = _Tokens(self, words, side.gaps(slice(len(words)))).is_verb
+        self.verb_share: Floats = np.bincount(words, is_verb, len(keys)) / (counts + 1)
 
-        is_boundary = ~self.is_content | (self.is_verb & (self.verb_share > _VERB_SHARE))
-        self.is_free_before = (self.gaps[:-1] == BREAK) | self._after(is_boundary)
-        self.is_free_after = (self.gaps[1:] == BREAK) | self._before(is_boundary)
 
-    def _mark(self, test: Callable[[str], bool]) -> Bools:
-        return np.array(list(map(test, self._keys)))[self.words]
+class _Tokens:
+    """A sequence of tokens, and what their neighbours show of each."""
 
-    def _among(self, english_words: frozenset[str]) -> Bools:
-        return self._mark(english_words.__contains__) & self.is_english
+    def __init__(self, known: _WordFeatures, words: Ints, gaps: Ints) -> None:
+        self.known, self.words, self.gaps = known, words, np.append(gaps, BREAK)
+        self.opens_noun = self._after(known.opens_noun[words])
+        in_place = self._before(known.is_determiner[words]) | self._after(known.opens_verb[words])
+        self.is_verb = in_place & ~self.opens_noun
+        # Any word may be part of a hyphenated one, and a number may end it: `on-site`, `COVID-19`.
+        is_word = known.is_word[words]
+        self.is_content = known.is_content[words] | (is_word & (self.gaps[1:] == HYPHEN))
+        self.is_content |= self._after(is_word) & (self.gaps[:-1] == HYPHEN)
+
+    def freedom(self) -> tuple[Bools, Bools]:
+        """Mark the tokens at which a whole noun phrase may begin, and those where one may end."""
+        is_surely_verb = self.is_verb & (self.known.verb_share[self.words] > _VERB_SHARE)
+        is_boundary = ~self.is_content | is_surely_verb
+        begins = (self.gaps[:-1] == BREAK) | self._after(is_boundary)
+        ends = (self.gaps[1:] == BREAK) | self._before(is_boundary)
+        return begins, ends & ~self.is_verb
+
+    def growing_runs(self, has_capital: Bools) -> Iterator[tuple[int, Ints, Bools]]:
+        """Yield each size, the starts of the runs that have it, and which of them may be terms."""
+        may_be_inside = self.is_content | self.known.is_joining[self.words]
+        joins = self.known.joins_names[self.words]
+        is_name = has_capital & self.is_content
+        # Other words join only the parts of a name, as in `Financial Services and the Treasury`.
+        joins &= self._after(is_name)
+        article = self.known.is_determiner[self.words] & self._after(joins) & self._before(is_name)
+        may_be_inside |= article | (joins & self._before(is_name | article))
+        goes_on = self._before(may_be_inside)
+        may_end = self.is_content & (self.gaps[1:] != HYPHEN)
+        may_end &= ~self.known.is_modifier[self.words] | is_name & self._after(is_name)
+        starts = np.flatnonzero(self.is_content & (self.gaps[:-1] != HYPHEN))
+        for size in range(1, MOST_WORDS + 1):
+            yield size, starts, may_end[starts + size - 1]
+            starts = starts[goes_on[starts + size - 1]]
 
     def _after(self, marked: Bools) -> Bools:
-        return np.append(False, marked[:-1]) & (self.gaps[:-1] != BREAK)
+        return np.concatenate(([False], marked))[:-1] & (self.gaps[:-1] != BREAK)
 
     def _before(self, marked: Bools) -> Bools:
-        return np.append(marked[1:], False) & (self.gaps[1:] != BREAK)
+        return np.concatenate((marked, [False]))[1:] & (self.gaps[1:] != BREAK)
 
 
-def find_candidates(side: IndexedSide) -> list[TermCandidate]:
-    """List the phrases that may be terms, the most term-like first."""
-    tokens, candidates = _TokenFeatures(side), []
-    starts = np.flatnonzero(tokens.is_content & (tokens.gaps[:-1] != HYPHEN))
-    # The runs grow a word at a time. Those that are forms of one phrase have the same number.
-    phrases = np.zeros(len(starts), np.int64)
-    for size in _BIAS_BY_SIZE:
-        lasts = starts + size - 1
-        cells = phrases * len(side.stems) + tokens.families[lasts]
-        _, phrases = np.unique(cells, return_inverse=True)
-        is_whole = tokens.is_content[lasts] & (tokens.gaps[lasts + 1] != HYPHEN)
-        candidates += _score_phrases(tokens, starts[is_whole], phrases[is_whole], size)
-        goes_on = tokens.gaps[lasts + 1] != BREAK
-        goes_on[goes_on] = tokens.may_be_inside[lasts[goes_on] + 1]
-        starts, phrases = starts[goes_on], phrases[goes_on]
-    return sorted(candidates, key=lambda candidate: -candidate.termhood)
+class TermFinder:
+    """Finds and scores terms by what one language's text shows of its words."""
+
+    def __init__(self, side: IndexedSide) -> None:
+        self._side, self._known = side, _WordFeatures(side)
+
+    def spans(
+        self, keys: Sequence[str], gaps: Sequence[int], has_capital: Sequence[bool]
+    ) -> list[TermSpan]:
+        """List the runs of a new sentence that may be terms. Each token has a gap before it."""
+        words = [self._side.ids.get(key, -1 if key[:1].isalpha() else -2) for key in keys]
+        tokens = _Tokens(
+            self._known, np.array(words, int), np.array([BREAK, *gaps[1:]])[: len(keys)]
+        )
+        begins, ends = tokens.freedom()
+        return [
+            TermSpan(start, start + size, bool(begins[start] and ends[start + size - 1]))
+            for size, starts, is_whole in tokens.growing_runs(np.array(has_capital, bool))
+            for start in starts[is_whole].tolist()
+        ]
+
+    def termhood(self, runs: TokenRuns) -> float:
+        """Score a phrase of the text as `candidates` does, from a sample of its occurrences."""
+        sizes, side = runs.stops - runs.starts, self._side
+        size = int(np.bincount(sizes).argmax())
+        sample = runs.select(sizes == size).sample(_OCCURRENCES_READ).starts
+        # The occurrences are put end to end, each with the tokens around it.
+        places = (sample[:, None] + np.arange(-_CONTEXT, size + _CONTEXT)).ravel()
+        inside = places.clip(0, len(side.arrays.words) - 1)
+        gaps = np.where(places == inside, side.gaps(inside), BREAK)
+        tokens = _Tokens(self._known, side.arrays.words[inside], gaps)
+        starts = np.arange(_CONTEXT, len(places), size + 2 * _CONTEXT)
+        phrases = _Phrases(tokens, tokens.freedom(), starts, np.zeros(len(starts), int), size)
+        return float(phrases.termhood(len(side.arrays.words), len(sizes) / len(sample))[0])
+
+    def candidates(self) -> list[TermCandidate]:
+        """List the text's phrases that may be terms, the most term-like first."""
+        side, candidates = self._side, []
+        words = side.arrays.words[:_MOST_TOKENS]
+        tokens = _Tokens(self._known, words, side.gaps(slice(len(words))))
+        freedom = tokens.freedom()
+        # By its first token, the number of each run. Those that are forms of one phrase share it.
+        numbers = np.zeros(len(words), np.int64)
+        for size, starts, is_whole in tokens.growing_runs(_capitals(side, len(words))):
+            cells = (
+                numbers[starts] * len(side.stems) + side.arrays.families[words[starts + size - 1]]
+            )
+            numbers[starts] = np.unique(cells, return_inverse=True)[1]
+            phrases = _Phrases(tokens, freedom, starts[is_whole], numbers[starts[is_whole]], size)
+            is_kept = phrases.counts >= _LEAST_OCCURRENCES
+            is_kept &= phrases.free_share >= _LEAST_FREE_SHARE
+            members = map(tuple, phrases.words[is_kept].tolist())
+            candidates += map(
+                TermCandidate, members, phrases.termhood(len(words))[is_kept].tolist()
+            )
+        return sorted(candidates, key=lambda candidate: -candidate.termhood)
 
 
-def _score_phrases(
-    tokens: _TokenFeatures, starts: Ints, phrases: Ints, size: int
-) -> list[TermCandidate]:
-    """Score the phrases of one size, given where each occurrence starts and which phrase it is."""
-    _, first_runs, phrases, counts = np.unique(
-        phrases, return_index=True, return_inverse=True, return_counts=True
-    )
-    lasts = starts + size - 1
-    members = starts[first_runs, None] + np.arange(size)
+def _capitals(side: IndexedSide, count: int) -> Bools:
+    """Mark those of the first tokens that begin with a capital. It matters only in English."""
+    if side.lang != "en":
+        return np.zeros(count, bool)
+    segments = owners_of(side.arrays.starts[: np.searchsorted(side.arrays.starts, count) + 1])
+    texts = list(side.text.part(slice(0, segments.max(initial=0) + 1)).texts())
+    letters = np.frombuffer("".join([*texts, " "]).encode("ascii", "replace"), np.uint8)
+    initials = letters[
+        starts_of(list(map(len, texts)))[segments[:count]] + side.arrays.offsets[:count]
+    ]
+    return (initials >= ord("A")) & (initials <= ord("Z"))
 
-    def sum_by_phrase(values: Floats | Bools) -> Floats:
-        return np.bincount(phrases, values, len(counts)).astype(float)
 
-    ends_as_noun = ~tokens.is_verb[lasts]
-    free = sum_by_phrase(tokens.is_free_before[starts] & tokens.is_free_after[lasts] & ends_as_noun)
-    as_noun = sum_by_phrase(tokens.opens_noun[starts] & ends_as_noun)
-    verb_first = sum_by_phrase(tokens.verb_share[starts] * ~tokens.opens_noun[starts])
-    verb_last = sum_by_phrase(tokens.verb_share[lasts])
-    keyness = tokens.keyness[members].mean(axis=1)
-    termhood = (
-        _FREQUENCY_WEIGHT * np.log(counts)
-        + _FREEDOM_WEIGHT * np.log(free + 0.3)
-        + _VERB_WEIGHT * np.maximum(verb_first, 1.5 * verb_last) / counts
-        + _KEYNESS_WEIGHT * (2 * keyness if size == 1 else keyness)
-        + _BIAS_BY_SIZE[size]
-    )
-    if tokens.is_english:
-        termhood += _NOUN_WEIGHT * np.log((as_noun + 0.2) / (counts + 1)).clip(max=-1)
-    if size > 1:
-        by_chance = np.log(tokens.word_shares[tokens.words[members[:, [0, -1]]]]).sum(axis=1)
-        termhood += _COHESION_WEIGHT * (np.log(counts / len(tokens.words)) - by_chance).clip(max=6)
-    is_kept = (counts >= _LEAST_OCCURRENCES) & (free >= _LEAST_FREE_SHARE * counts)
-    is_kept &= ~tokens.is_modifier[members[:, -1]]
-    words = map(tuple, tokens.words[members[is_kept]].tolist())
-    return list(map(TermCandidate, words, termhood[is_kept].tolist()))
+class _Phrases:
+    """The phrases of one size, given where each occurrence starts and the number of its phrase."""
+
+    def __init__(
+        self, tokens: _Tokens, freedom: tuple[Bools, Bools], starts: Ints, numbers: Ints, size: int
+    ) -> None:
+        _, firsts, self._numbers, self.counts = np.unique(
+            numbers, return_index=True, return_inverse=True, return_counts=True
+        )
+        self._tokens, self._starts, self._size = tokens, starts, size
+        self.words = tokens.words[starts[firsts, None] + np.arange(size)]
+        self.free_share = self._mean(freedom[0][starts] & freedom[1][starts + size - 1])
+
+    def _mean(self, values: Floats | Bools) -> Floats:
+        return np.bincount(self._numbers, values, len(self.counts)) / self.counts
+
+    def termhood(self, total: int, scale: float = 1) -> Floats:
+        """Score each phrase, where an occurrence stands for `scale` in a text of `total` tokens."""
+        tokens, known, size = self._tokens, self._tokens.known, self._size
+        starts, lasts, counts = self._starts, self._starts + size - 1, self.counts * scale
+        as_noun = self._mean(tokens.opens_noun[starts] & ~tokens.is_verb[lasts]) * counts
+        verb_first = self._mean(known.verb_share[tokens.words[starts]] * ~tokens.opens_noun[starts])
+        verb_last = self._mean(known.verb_share[tokens.words[lasts]])
+        keyness = known.keyness[self.words].mean(axis=1)
+        termhood = (
+            _FREQUENCY_WEIGHT * np.log(counts)
+            + _FREEDOM_WEIGHT * np.log(self.free_share * counts + 0.3)
+            + _VERB_WEIGHT * np.maximum(verb_first, 1.5 * verb_last)
+            + _KEYNESS_WEIGHT * (2 * keyness if size == 1 else keyness)
+            + _BIAS_BY_SIZE[min(size, len(_BIAS_BY_SIZE)) - 1]
+        )
+        if known.is_english:
+            termhood += _NOUN_WEIGHT * np.log((as_noun + 0.2) / (counts + 1)).clip(max=-1)
+        if size > 1:
+            by_chance = np.log(known.shares[self.words[:, [0, -1]]]).sum(axis=1)
+            termhood += _COHESION_WEIGHT * (np.log(counts / total) - by_chance).clip(max=6)
+        return termhood

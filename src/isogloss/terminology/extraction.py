@@ -1,5 +1,6 @@
 """From linked text to a glossary's entries."""
 
+import functools
 import math
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, Me
 from isogloss.lexicon.occurrences.renderings import Rendering, rank_renderings
 from isogloss.lexicon.rivals import Usage, find_rivals
 from isogloss.lexicon.settings import GlossarySettings
-from isogloss.terminology.candidates import TermCandidate, find_candidates
+from isogloss.terminology.candidates import TermCandidate, TermFinder
 
 # An entry's merit is `termhood + _CONSISTENCY_WEIGHT * log(consistency)`, where its consistency is
 # the confidence of its translation plus half that of each rival.
@@ -23,7 +24,7 @@ _CONSISTENCY_WEIGHT = 1.5
 _PLURAL_SHARE = 0.85
 """A term that is plural in this share of its uses is listed as a plural."""
 _LEAST_TRANSLATED = 2
-_OCCURRENCES_READ = 120
+OCCURRENCES_READ = 120
 _VARIANTS_SHOWN = 5
 _READ_FOR_VARIANT = 5
 _READ_FOR_CAPITALS = 30
@@ -56,13 +57,13 @@ def extract(
 
 def rival_renderings(side: IndexedSide, ranked: list[Rendering]) -> list[Rendering]:
     """Find the rivals of a term's first rendering."""
+    return find_rivals(ranked, functools.partial(usage_of, side))
 
-    def usage_of(rendering: Rendering) -> Usage:
-        words = rendering.occurrences[0].target.words
-        keys = [side.keys[word] for word in words if not side.arrays.is_stop[word]]
-        return Usage(rendering.uses, rendering.confidence, keys, list(map(side.stem_of, keys)))
 
-    return find_rivals(ranked, usage_of)
+def usage_of(side: IndexedSide, rendering: Rendering) -> Usage:
+    words = rendering.occurrences[0].target.words
+    keys = [side.keys[word] for word in words if not side.arrays.is_stop[word]]
+    return Usage(rendering.uses, rendering.confidence, keys, list(map(side.stem_of, keys)))
 
 
 def _source_candidates(text: LinkedText, most: int) -> list[TermCandidate]:
@@ -71,11 +72,11 @@ def _source_candidates(text: LinkedText, most: int) -> list[TermCandidate]:
     Noun phrases are best recognised in English.
     """
     if text.target.lang != "en" or text.source.lang == "en":
-        return find_candidates(text.source)[:most]
+        return TermFinder(text.source).candidates()[:most]
     candidates: dict[tuple[int, ...], TermCandidate] = {}
-    for words, termhood in find_candidates(text.target)[:most]:
+    for words, termhood in TermFinder(text.target).candidates()[:most]:
         runs = text.target.find_forms(words)
-        if ranked := rank_renderings(text.reversed(), runs, _OCCURRENCES_READ):
+        if ranked := rank_renderings(text.reversed(), runs, OCCURRENCES_READ):
             mention = ranked[0].occurrences[0].target
             candidate = TermCandidate(mention.words, termhood + math.log(ranked[0].confidence))
             candidates.setdefault(mention.families, candidate)
@@ -85,7 +86,7 @@ def _source_candidates(text: LinkedText, most: int) -> list[TermCandidate]:
 def _translate_candidate(text: LinkedText, candidate: TermCandidate) -> ExtractedTerm | None:
     source, target = text.source, text.target
     runs = source.find_forms(candidate.words)
-    ranked = rank_renderings(text, runs, _OCCURRENCES_READ)
+    ranked = rank_renderings(text, runs, OCCURRENCES_READ)
     if not ranked or ranked[0].uses < _LEAST_TRANSLATED:
         return None
     mentions = [found.source for rendering in ranked for found in rendering.occurrences]

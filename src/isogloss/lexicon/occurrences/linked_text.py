@@ -1,8 +1,8 @@
 """A language pair's text with its words and links, in flat arrays that are mapped from disk."""
 
 import functools
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice, pairwise, starmap
 from typing import NamedTuple
 
@@ -30,6 +30,7 @@ SIZE_BITS = 6
 _SCANS_BEFORE_SORTING = 40
 """Sorting the tokens costs about as much as this many scans of them."""
 _SENTENCES_AT_ONCE = 256
+_STEMS_KEPT = 10_000
 _TOKENS_FOR_PARADIGMS = 1_000_000
 
 # Limits on the ways to cut a term of an unspaced language into the text's words.
@@ -144,7 +145,6 @@ class IndexedSide:
     given: Sentences | None = None
     """The sentences as they were written, if those were kept."""
     _scans: int = 0
-    _known_stems: dict[str, str] = field(default_factory=dict)
 
     @functools.cached_property
     def lang(self) -> str:
@@ -237,12 +237,14 @@ class IndexedSide:
         return key in self.ids or is_listed(key, self.pipeline.lang)
 
     def stem_of(self, key: str) -> str:
-        if key not in self._known_stems:
-            if key in self.ids:
-                self._known_stems[key] = self.stems[self.arrays.families[self.ids[key]]]
-            else:
-                self._known_stems[key] = forms_of(self.pipeline, [key]).stems[0]
-        return self._known_stems[key]
+        if key in self.ids:
+            return self.stems[self.arrays.families[self.ids[key]]]
+        return self._stem_of_unknown(key)
+
+    @functools.cached_property
+    def _stem_of_unknown(self) -> Callable[[str], str]:
+        pipeline = self.pipeline
+        return functools.lru_cache(_STEMS_KEPT)(lambda key: forms_of(pipeline, [key]).stems[0])
 
     def find(self, term: str, *, inflected: bool) -> TokenRuns:
         """Find a term as a user typed it. The symbols of a term such as `C++` are part of it."""

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from isogloss.lexicon.occurrences.linked_text import BREAK, LinkedText, Mention, TokenRuns
 from isogloss.lexicon.occurrences.linked_words import Occurrence, find_occurrences
 
@@ -38,6 +40,15 @@ class Rendering(NamedTuple):
     @property
     def mentions(self) -> list[Mention]:
         return [occurrence.target for occurrence in self.occurrences]
+
+    @property
+    def runs(self) -> TokenRuns:
+        """Where its mentions stand in the whole text."""
+        offsets = np.array([mention.sentence.start for mention in self.mentions])
+        places = np.array(
+            [(mention.places.start, mention.places.stop) for mention in self.mentions]
+        )
+        return TokenRuns(*(places.T + offsets))
 
     def examples(self, text: LinkedText) -> list[tuple[str, str]]:
         """Choose distinct pairs that show it clearly, and are whole sentences but not long."""
