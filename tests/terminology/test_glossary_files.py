@@ -283,11 +283,10 @@ def test_changing_an_entry_keeps_its_foreign_xml(write, changes):
         assert markup in path.read_text()
 
 
-@pytest.mark.parametrize("changes", [{"status": "rejected"}, {"targets": (Term("Dia"),)}])
-def test_a_change_that_the_foreign_xml_would_overrule_is_refused(write, changes):
+def test_a_change_that_the_foreign_xml_would_overrule_is_refused(write):
     text = termbase('<term>Dia</term><termNote type="forbidden">true</termNote>')
     glossary = load(path := write("g.tbx", text))
-    glossary[0] = replace(glossary[0], **{"status": "", **changes})
+    glossary[0] = replace(glossary[0], status="", targets=(Term("Dia"),))
     with pytest.raises(IsoglossError, match="cannot change the entry 'slide'"):
         glossary.save(path)
     assert path.read_text() == text

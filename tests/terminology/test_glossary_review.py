@@ -2,6 +2,7 @@
 
 import csv
 import random
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
@@ -13,7 +14,7 @@ from openpyxl.styles import PatternFill
 
 import isogloss
 from isogloss import Glossary, GlossaryEntry, IsoglossError, Term
-from isogloss.formats.glossary_entries import OUR_ID
+from isogloss.formats.glossary_entries import OUR_ID, is_untouched
 from isogloss.terminology.glossaries import review
 from tests.terminology.memory import MEMORY, by_term, count_of
 
@@ -95,7 +96,12 @@ def test_foreign_xml_stays_with_its_entry(space, tmp_path, seed):
     for mark in marks:
         add_foreign_xml(chance, chance.choice(elements), mark)
     tree.write(path, encoding=chance.choice(["utf-8", "utf-16"]), xml_declaration=True)
-    concepts = {term: serialised(node) for term, node in concepts_by_term(tree.getroot()).items()}
+    # Text that is put into a term changes it, and so its counts.
+    concepts = {
+        term: serialised(node)
+        for term, node in concepts_by_term(tree.getroot()).items()
+        if not node.xpath(".//*[local-name()='term'][contains(., 'mark')]")
+    }
     marked = {term: text for term, text in concepts.items() if "mark" in text}
     assert marked
     for written in rewrites(space, path, tmp_path):
@@ -200,6 +206,115 @@ def test_edits_in_a_sheet_survive(space, tmp_path):
         assert (entries["slide"].translation, entries["table"].extra) == ("Dia", {"Owner": "Sales"})
         assert {"line", "footnote", "heading"} & entries.keys() == {"heading"}
         assert by_term(load(path)).keys() == entries.keys()
+
+
+def test_a_workbook_has_a_filter_and_a_list_of_statuses_over_all_its_rows(space, tmp_path):
+    path = tmp_path / "g.xlsx"
+    for size in (3, 5000, 2):
+        isogloss.glossary(space, output=path, size=size)
+        sheet = openpyxl.load_workbook(path)["Glossary"]
+        assert sheet.auto_filter.ref == sheet.dimensions
+        with zipfile.ZipFile(path) as parts:
+            assert f"'Glossary'!$A$1:$P${sheet.max_row}<".encode() in parts.read("xl/workbook.xml")
+        (rule,) = sheet.data_validations.dataValidation
+        assert rule.formula1 == '"approved,admitted,forbidden,rejected"'
+        assert (sheet["E1"].value, bool(rule.showErrorMessage)) == ("status", False)
+        assert [cell in rule.sqref for cell in ("E1", "E2", "E9999")] == [False, True, True]
+
+
+def test_the_rows_that_a_filter_hides_are_not_taken_for_reviewed(space, tmp_path):
+    isogloss.glossary(space, output=(path := tmp_path / "g.xlsx"))
+    sheet = (book := openpyxl.load_workbook(path)).active
+    sheet.auto_filter.add_filter_column(0, [sheet["A2"].value])
+    for row in range(3, sheet.max_row + 1):
+        sheet.row_dimensions[row].hidden = True
+    book.save(path)
+    assert len(isogloss.glossary(space, output=path, size=1)) == 1
+
+
+@pytest.fixture(scope="module")
+def earlier():
+    """A model of a part of the memory, in which `toolbar` has no rival."""
+    pairs = [pair for pair in MEMORY[:400] if "Werkzeug" not in pair[1]]
+    return isogloss.train(pairs, langs="en,de", dim=8, epochs=1, threads=1)
+
+
+@pytest.mark.parametrize("ending", ENDINGS)
+def test_reviewed_entries_get_the_counts_and_rivals_of_the_new_text(
+    space, earlier, tmp_path, ending
+):
+    isogloss.glossary(earlier, output=(path := tmp_path / f"g.{ending}"))
+    edit(path, "toolbar", status="approved", note="Agreed")
+    edit(path, "slide", targets=(Term("Dia"), Term("Bild", "rival")))
+    edit(path, "line", targets=(Term("Strich"), Term("Linie", "deprecated", 3)))
+    result = by_term(isogloss.glossary(space, output=path))
+
+    def figures(entry):
+        return [(term.text, term.status, term.count) for term in entry.targets]
+
+    def about(pattern):
+        return pytest.approx(count_of(pattern, 1), rel=0.2)
+
+    for entries in (result, by_term(load(path))):
+        assert (entries["toolbar"].status, entries["toolbar"].note) == ("approved", "Agreed")
+        assert entries["toolbar"].confidence == pytest.approx(2 / 3, abs=0.1)
+        assert figures(entries["toolbar"]) == [
+            ("Symbolleiste", "preferred", about("Symbolleisten?")),
+            ("Werkzeugreihe", "rival", about("Werkzeugreihen?")),
+        ]
+        assert figures(entries["slide"])[1:] == [
+            ("Bild", "rival", 0),
+            ("Folie", "rival", about("Folien?")),
+        ]
+        assert figures(entries["line"])[1:] == [("Linie", "deprecated", about("Linien?"))]
+
+
+def test_new_figures_replace_no_formula_and_no_remark(space, earlier, tmp_path):
+    isogloss.glossary(earlier, output=(path := tmp_path / "g.xlsx"))
+    sheet = (book := openpyxl.load_workbook(path)).active
+    rows = {row[0].value: row[0].row for row in sheet.iter_rows()}
+    typed = {"slide": "=1+1", "line": "too few", "toolbar": 1}
+    for term, value in typed.items():
+        sheet.cell(rows[term], 4, value).comment = Comment("Why?", "Reviewer")
+    sheet.cell(rows["slide"], 3, "=1/2")
+    book.save(path)
+    isogloss.glossary(space, output=path)
+    counts = {row[0].value: row[3] for row in openpyxl.load_workbook(path).active.iter_rows()}
+    assert (counts["slide"].value, counts["line"].value) == ("=1+1", "too few")
+    assert counts["toolbar"].value > 100
+    assert all(counts[term].comment for term in typed)
+    # Its new rival is no edit, so it is an ordinary entry again once the comment is gone.
+    assert is_untouched(by_term(load(path))["toolbar"])
+
+
+def test_new_figures_leave_a_reviewer_s_own_notes_in_tbx(space, earlier, tmp_path):
+    isogloss.glossary(earlier, output=(path := tmp_path / "g.tbx"))
+    tree, note = etree.parse(path), '<note from="me">Ask <hi>sales</hi></note>'
+    concepts_by_term(tree.getroot())["toolbar"].insert(0, etree.fromstring(note))
+    tree.write(path)
+    fresh = by_term(isogloss.glossary(space))["toolbar"]
+    isogloss.glossary(space, output=path)
+    entry = by_term(load(path))["toolbar"]
+    assert note in path.read_text("utf-8")
+    assert (entry.confidence, entry.sources) == (fresh.confidence, fresh.sources)
+    assert [term.count for term in entry.targets] == [term.count for term in fresh.targets]
+
+
+@pytest.mark.parametrize("form", ["tbx", "tbx-basic"])
+def test_other_tools_do_not_see_an_entry_that_was_rejected_in_tbx(space, tmp_path, form):
+    isogloss.glossary(space, output=(path := tmp_path / "g.tbx"), format=form)
+    tree, remark = etree.parse(path), "No --- 100%2D wrong"
+    concept = concepts_by_term(tree.getroot())["line"]
+    concept.find("{*}note").text += f"\n{remark}\nstatus: rejected"
+    concept.append(etree.Comment(" seen "))
+    tree.write(path)
+    for _ in range(2):
+        isogloss.glossary(space, output=path)
+        assert {"line", "slide"} & concepts_by_term(etree.parse(path).getroot()).keys() == {"slide"}
+        entry = by_term(load(path))["line"]
+        assert (entry.is_rejected, entry.note) == (True, remark)
+    edit(path, "line", status="")
+    assert "<!-- seen -->" in serialised(concepts_by_term(etree.parse(path).getroot())["line"])
 
 
 @pytest.mark.parametrize("ending", ENDINGS)

@@ -52,6 +52,7 @@ _LONGEST_NAME = 80
 _GLOSSARY_ONLY = frozenset(("synonyms", "deprecated", "occurrences", "term", "sourceterm"))
 """Columns that a table of sentences does not have."""
 _OWN_COLUMNS = 16
+_STATUS_CHOICES = APPROVED, ADMITTED, "forbidden", REJECTED
 _FLAG_STATUSES = {DEPRECATED: "forbidden", REJECTED: REJECTED, APPROVED: APPROVED}
 """The kinds of column that may hold TRUE and FALSE, each with the status that TRUE gives."""
 
@@ -74,7 +75,8 @@ def sheet_of(entries: Sequence[GlossaryEntry], langs: tuple[str, str]) -> Sheet:
     """Lay entries out in our own columns, followed by those of their other fields."""
     rows = [cells_of(entry, langs) for entry in entries]
     header = _written_header(langs, (name for cells in rows for name in cells))
-    return Sheet(header, [[cells.get(name, "") for name in header] for cells in rows])
+    values = [[cells.get(name, "") for name in header] for cells in rows]
+    return Sheet(header, values, choices={"status": _STATUS_CHOICES})
 
 
 def cells_of(entry: GlossaryEntry, langs: tuple[str, str]) -> dict[str, TableValue]:

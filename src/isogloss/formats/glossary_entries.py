@@ -104,11 +104,13 @@ class EntryList:
     replaced: dict[int, GlossaryEntry | None] = field(default_factory=dict)
     """By index. None removes the entry."""
     added: list[GlossaryEntry] = field(default_factory=list)
+    recounted: dict[int, GlossaryEntry] = field(default_factory=dict)
+    """Entries with new counts and rivals, which are written only where that loses nothing."""
 
     def revised(self) -> list[GlossaryEntry]:
         """Return the entries with the changes made."""
-        kept = (self.replaced.get(index, entry) for index, entry in enumerate(self.entries))
-        return [*filter(None, kept), *self.added]
+        kept = dict(enumerate(self.entries)) | self.recounted | self.replaced
+        return [*filter(None, kept.values()), *self.added]
 
 
 class GlossaryFile(ABC):

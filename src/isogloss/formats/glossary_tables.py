@@ -4,6 +4,7 @@ import functools
 import os
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import count, islice
 from typing import cast
 
@@ -23,7 +24,13 @@ from isogloss.formats.glossary_columns import (
     plain_header,
     sheet_of,
 )
-from isogloss.formats.glossary_entries import TERM_KEY, EntryList, GlossaryFile, turned_round
+from isogloss.formats.glossary_entries import (
+    TERM_KEY,
+    EntryList,
+    GlossaryEntry,
+    GlossaryFile,
+    turned_round,
+)
 from isogloss.formats.output import Output
 from isogloss.formats.paths import is_url
 from isogloss.formats.table_output import (
@@ -50,6 +57,8 @@ from isogloss.formats.tables import (
     text_table,
 )
 from isogloss.formats.tbx.file import is_tbx
+from isogloss.formats.xlsx.annotations import plain_cells
+from isogloss.formats.xlsx.package import Package
 from isogloss.text.languages import UNNAMED, is_code, names_language, normal_code
 
 _TERMS_SHEET = "Glossary"
@@ -146,12 +155,10 @@ class _GlossarySheet:
             if entry is None:
                 removed.add(number)
                 continue
-            old, new = cells_of(self.entries[index], langs), cells_of(entry, langs)
-            for name in old | new:
-                if str(old.get(name, "")) != str(new.get(name, "")):
-                    cells |= {(number, column): "" for column in columns[name]}
-                    if name in new:
-                        cells[number, column_of(name)] = new[name]
+            for name, value in self._differences(index, entry).items():
+                cells |= {(number, column): "" for column in columns[name]}
+                if value != "":
+                    cells[number, column_of(name)] = value
         added = [
             {column_of(name): value for name, value in cells_of(entry, langs).items()}
             for entry in changes.added
@@ -159,6 +166,24 @@ class _GlossarySheet:
         width = max((max(row, default=0) + 1 for row in added), default=0)
         rows = [[row.get(column, "") for column in range(width)] for row in added]
         return TableEdit(cells=cells, new_rows=rows, deleted=removed)
+
+    def recounted_cells(self, changes: EntryList) -> dict[tuple[int, int], TableValue]:
+        """Return the new counts and rivals, for those fields that have exactly one column."""
+        fields = self._columns.fields
+        repeats = Counter(fields.values())
+        columns = {name: column for column, name in fields.items() if repeats[name] == 1}
+        return {
+            (self.row_numbers[index], columns[name]): value
+            for index, entry in changes.recounted.items()
+            for name, value in self._differences(index, entry).items()
+            if name in columns
+        }
+
+    def _differences(self, index: int, entry: GlossaryEntry) -> dict[str, TableValue]:
+        """Return, by column, the values that turn a stored entry into another."""
+        old, new = (cells_of(one, self._columns.langs) for one in (self.entries[index], entry))
+        values = dict.fromkeys(old, "") | new
+        return {name: value for name, value in values.items() if str(value) != str(old.get(name))}
 
 
 def _check_lacks_header(found: HeadedTable, langs: tuple[str, str]) -> None:
@@ -250,10 +275,10 @@ class TableFile(GlossaryFile):
         return +Counter(counts)
 
     def write(self, output: Output) -> None:
-        edits = {self._title: self._sheets[self._title].edit_for(self.terms)}
+        edits = {self._title: self._edit_of(self._title, self.terms)}
         new_sheets = {}
         if _NAMES_SHEET in self._sheets:
-            edits[_NAMES_SHEET] = self._sheets[_NAMES_SHEET].edit_for(self.names)
+            edits[_NAMES_SHEET] = self._edit_of(_NAMES_SHEET, self.names)
         elif self.format == "xlsx" and self.names.added:
             new_sheets[_NAMES_SHEET] = sheet_of(self.names.added, self.langs)
         if self._offered_rows is not None:
@@ -261,6 +286,14 @@ class TableFile(GlossaryFile):
         elif self.format == "xlsx" and self.offered:
             new_sheets[_OFFERED_SHEET] = _sheet_of_keys(self.offered)
         edit_tables(self._file, edits, output, self.langs, new_sheets=new_sheets)
+
+    def _edit_of(self, title: str, changes: EntryList) -> TableEdit:
+        sheet = self._sheets[title]
+        edit, figures = sheet.edit_for(changes), sheet.recounted_cells(changes)
+        if figures and self.format == "xlsx":
+            plain = plain_cells(Package.read(self._file), title, figures)
+            figures = {cell: figures[cell] for cell in plain}
+        return replace(edit, cells={**figures, **edit.cells})
 
 
 def _edit_of_keys(rows: list[NumberedRow], keys: list[str]) -> TableEdit:

@@ -45,6 +45,8 @@ class Sheet(NamedTuple):
     marked: Collection[int] = ()
     """The rows to colour, from 0."""
     is_hidden: bool = False
+    choices: Mapping[str, Sequence[str]] = {}
+    """By heading, the values that a workbook offers in a list. They have no commas or quotes."""
 
 
 @dataclass

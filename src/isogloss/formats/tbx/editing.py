@@ -1,7 +1,21 @@
 """Changes a concept that holds more than we would write, so that the rest of it stays."""
 
-from isogloss.formats.tbx.reading import LANGUAGES, TERM_GROUPS, children_of, language_of, text_of
-from isogloss.formats.xml_tree import Element, insert_indented, local_name, remove_element
+from isogloss.formats.tbx.reading import (
+    FACT,
+    LANGUAGES,
+    TERM_GROUPS,
+    children_of,
+    language_of,
+    text_of,
+)
+from isogloss.formats.xml_tree import (
+    Element,
+    add_child,
+    insert_indented,
+    local_name,
+    remove_element,
+    xml_safe,
+)
 from isogloss.text.languages import normal_code
 
 _Key = tuple[str, str]
@@ -35,6 +49,28 @@ def apply_changes(stored: Element, old: Element, new: Element) -> None:
     for key in gone:
         if key in present:
             remove_element(present[key])
+
+
+def set_fact(section: Element, name: str, value: object) -> None:
+    """Rewrite the line of a note that holds one of our fields, or remove it if it has no value."""
+    new_lines = [xml_safe(f"{name}: {value}")] if value != "" else []
+    for note in (child for child in children_of(section) if local_name(child) == "note"):
+        lines = text_of(note).split("\n")
+        facts = [fact and fact[1] for fact in map(FACT.fullmatch, map(str.strip, lines))]
+        if name not in facts:
+            continue
+        # A note with markup is the reviewer's, so it is left alone.
+        if not len(note):
+            last = len(facts) - 1 - facts[::-1].index(name)
+            note.text = "\n".join([*lines[:last], *new_lines, *lines[last + 1 :]])
+            if not note.text and not note.attrib and note.getparent() is section:
+                remove_element(note)
+        return
+    if new_lines:
+        ends = (at for at, child in enumerate(section) if local_name(child) in LANGUAGES)
+        place, note = next(ends, len(section)), add_child(section, "note", new_lines[0])
+        section.remove(note)
+        insert_indented(section, place, note)
 
 
 def _keyed_children(section: Element) -> dict[_Key, Element]:

@@ -4,7 +4,9 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -20,9 +22,16 @@ from isogloss.formats.glossary_entries import (
     with_verdict,
 )
 from isogloss.formats.output import Output
-from isogloss.formats.tbx.editing import apply_changes, outline
-from isogloss.formats.tbx.reading import LANGUAGES, descendants, language_of, read_concept, text_of
-from isogloss.formats.tbx.writing import Tags, fill_concept, is_exported
+from isogloss.formats.tbx.editing import apply_changes, outline, set_fact
+from isogloss.formats.tbx.reading import (
+    LANGUAGES,
+    TERM_GROUPS,
+    descendants,
+    language_of,
+    read_concept,
+    text_of,
+)
+from isogloss.formats.tbx.writing import Tags, facts_of, fill_concept, is_exported
 from isogloss.formats.xml_tree import (
     XML_LANG,
     Element,
@@ -30,6 +39,7 @@ from isogloss.formats.xml_tree import (
     add_child,
     insert_indented,
     local_name,
+    parse_xml,
     read_xml,
     remove_element,
     xml_safe,
@@ -52,6 +62,8 @@ _PREFERRED_MARKS = ".//*[local-name()='termNote'][.='preferredTerm-admn-sts']"
 _OFFERED = "Offered: "
 _FIELD = "Field: "
 """Declares a field that TBX has no category for. Its values are notes that begin with its name."""
+_REJECTED = " Rejected, and so hidden from other programs:\n"
+"""Begins a comment that holds a concept. TBX has no status that keeps tools from offering one."""
 
 
 def is_tbx(file: InputFile) -> bool:
@@ -100,6 +112,7 @@ class TbxFile(GlossaryFile):
     def read(cls, file: InputFile, langs: tuple[str, str] | None) -> "TbxFile":
         """Read a file. Without `langs`, its main language and the next one are the pair."""
         document = read_xml(file)
+        _uncomment_rejected(document.root)
         name, codes = local_name(document.root), _languages_in(document.root)
         form = next((form for form, tags in _TAGS.items() if tags.root == name), None)
         if form is None:
@@ -134,6 +147,13 @@ class TbxFile(GlossaryFile):
         for index, entry in self.terms.replaced.items():
             if entry != self.terms.entries[index]:
                 self._replace(index, entry)
+        for index, entry in self.terms.recounted.items():
+            self._recount(index, entry)
+        for index, concept in enumerate(self._concepts):
+            if (
+                entry := self.terms.replaced.get(index, self.terms.entries[index])
+            ) and entry.is_rejected:
+                _comment_out(concept)
         concepts = [self._build_concept(entry) for entry in self.terms.added if is_exported(entry)]
         if rejected := sum(entry.is_rejected for entry in self.terms.added):
             log.info("rejected entries left out of TBX: %s", f"{rejected:,}")
@@ -151,8 +171,8 @@ class TbxFile(GlossaryFile):
         self._ids.discard(concept.get("id"))
         if entry and self._is_annotated(index):
             self._change(concept, self.terms.entries[index], entry)
-        elif entry and is_exported(entry):
-            new = self._build_concept(entry)
+        elif entry and (entry.is_rejected or is_exported(entry)):
+            new = self._concepts[index] = self._build_concept(entry)
             new.tail = concept.tail
             concept.getparent().replace(concept, new)
         else:
@@ -163,13 +183,37 @@ class TbxFile(GlossaryFile):
         new = self._build_concept(entry)
         expected = [replace(version, id="") for version in (with_verdict(entry), self._read(new))]
         apply_changes(concept, self._rebuilt(old), new)
-        if not is_exported(entry) or replace(self._read(concept), id="") not in expected:
+        is_kept = entry.is_rejected or is_exported(entry)
+        if not is_kept or replace(self._read(concept), id="") not in expected:
             raise IsoglossError(
                 f"cannot change the entry {old.term!r} without losing some of its XML; edit it in "
                 "the file itself, or save the glossary in another format"
             )
         if entry.id != old.id and old.id not in self._link_targets:
             concept.set("id", new.get("id"))
+
+    def _recount(self, index: int, entry: GlossaryEntry) -> None:
+        """Change only the lines of a concept's notes that hold our figures."""
+        concept, old = self._concepts[index], self.terms.entries[index]
+        for name, value in facts_of(entry).items():
+            if value != facts_of(old)[name]:
+                set_fact(concept, name, value)
+        sides = zip(
+            self.langs, (old.sources, old.targets), (entry.sources, entry.targets), strict=True
+        )
+        counts = {
+            (lang, term.text): term.count
+            for lang, before, after in sides
+            for term in after
+            if term not in before
+        }
+        for group in descendants(concept, TERM_GROUPS):
+            lang = self._lang_by_code.get(normal_code(language_of(group.getparent())), "")
+            text = " ".join("".join(map(text_of, group.iter("{*}term"))).split())
+            if (lang, text) in counts:
+                set_fact(group, "uses", counts[lang, text] or "")
+        if entry.id != old.id and old.id not in self._link_targets and entry.id not in self._ids:
+            concept.set("id", entry.id)
 
     def _rebuilt(self, entry: GlossaryEntry) -> Element:
         concept = self._new_element(self._tags.concept)
@@ -218,6 +262,25 @@ class TbxFile(GlossaryFile):
         self._declared += [name for name in names if name not in self._declared]
         etree.indent(concept, level=_CONCEPT_DEPTH)
         return concept
+
+
+def _comment_out(concept: Element) -> None:
+    """Turn a concept into a comment, in which two hyphens may not stand together."""
+    xml = etree.tostring(concept, encoding="unicode", with_tail=False)
+    escaped = re.sub("%(?=[0-9A-Fa-f]{2})", "%25", xml).replace("--", "-%2D")
+    comment = etree.Comment(f"{_REJECTED}{escaped}\n")
+    comment.tail = concept.tail
+    concept.getparent().replace(concept, comment)
+
+
+def _uncomment_rejected(root: Element) -> None:
+    for comment in list(root.iter(etree.Comment)):
+        if comment.text.startswith(_REJECTED):
+            # One that somebody has made ill-formed stays a comment.
+            with suppress(IsoglossError):
+                concept = parse_xml(unquote(comment.text.removeprefix(_REJECTED)), "").root
+                concept.tail = comment.tail
+                comment.getparent().replace(comment, concept)
 
 
 def _remove_false_marks(concepts: Iterable[Element]) -> None:

@@ -30,7 +30,7 @@ from isogloss.text.languages import normal_code
 
 LANGUAGES = "langSet", "langSec"
 TERM_GROUPS = "tig", "ntig", "termSec"
-_FACT = re.compile(
+FACT = re.compile(
     r"(confidence(?=: -?\d+(?:\.\d+)?$)|uses(?=: \d{1,18}$)|status|variants|rivals): (.*)"
 )
 """A line of a note that holds one of our own fields."""
@@ -140,7 +140,7 @@ def _read_note(
     lines = []
     # Our facts follow the reviewer's note, which may have lines that look like them.
     for line in reversed(text.split("\n")):
-        fact = _FACT.fullmatch(line.strip())
+        fact = FACT.fullmatch(line.strip())
         if fact and fact[1] not in facts:
             facts[fact[1]] = fact[2]
         else:

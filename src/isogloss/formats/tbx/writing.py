@@ -46,7 +46,7 @@ def fill_concept(
     entry, extra = with_verdict(entry), dict(entry.extra)
     for category in _OF_CONCEPT:
         _add_category(concept, "descrip", category, extra)
-    _add_note(concept, entry.note, _facts_of(entry))
+    _add_note(concept, entry.note, facts_of(entry))
     end_of_notes = len(concept)
     sides = list(zip(codes, (entry.sources, entry.targets), entry.example, strict=True))
     for lang in _further_languages(extra):
@@ -98,7 +98,7 @@ def _is_exported_term(term: Term) -> bool:
     return bool(term.text) and term.status not in (RIVAL, REJECTED)
 
 
-def _facts_of(entry: GlossaryEntry) -> dict[str, object]:
+def facts_of(entry: GlossaryEntry) -> dict[str, object]:
     """Return what a concept's note says. Tools show that note beside a forbidden term too."""
     verdict = meaning_of_status(entry.status)
     has_forbidden = any(term.status == DEPRECATED for term in entry.sources + entry.targets)

@@ -1,42 +1,72 @@
 """Finding the rows of a sheet on which a person left more than plain values."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from isogloss.formats.xlsx.package import Package, Worksheet
-from isogloss.formats.xlsx.reading import numbered_rows
+from isogloss.formats.xlsx.reading import numbered_cells, numbered_rows
 from isogloss.formats.xlsx.references import Area
 from isogloss.formats.xml_tree import Element
 
+_Cell = tuple[int, int]
+"""Its row and column."""
 _TRUE = "1", "true"
 # The ways in which programs write the usual colour of text.
 _BLACK = {("theme", "1"), ("rgb", "FF000000"), ("rgb", "00000000"), ("indexed", "8"), ("auto", "1")}
 
 
 def annotated_rows(package: Package) -> dict[str, set[int]]:
-    """Find each sheet's hidden rows, and those with a comment, link, picture, formula or style."""
+    """Find each sheet's hidden rows, and those with a comment, link, picture, formula or style.
+
+    A row that a filter hides does not count.
+    """
     styles = set(_marked_styles(package))
-    strings = {
+    strings = _emphatic_strings(package)
+
+    def is_annotated(row: Element, is_filtered: bool) -> bool:
+        return (
+            (row.get("hidden") in _TRUE and not is_filtered)
+            or any(element.get("s") in styles for element in row.iter("{*}row", "{*}c"))
+            or any(_is_more_than_value(cell, strings) for cell in row.iterfind("{*}c"))
+        )
+
+    annotated = {}
+    for sheet in package.worksheets():
+        root = package.tree(sheet.part)
+        rows = dict(numbered_rows(root.iterfind("{*}sheetData/{*}row")))
+        is_filtered = root.find("{*}autoFilter/{*}filterColumn/*") is not None
+        annotated[sheet.title] = {n for n, row in rows.items() if is_annotated(row, is_filtered)}
+        annotated[sheet.title].update(_rows_with_attachments(package, sheet, max(rows, default=0)))
+    return annotated
+
+
+def plain_cells(package: Package, title: str, cells: Iterable[_Cell]) -> set[_Cell]:
+    """Keep the cells that are not merged, and have no formula or emphasised words to lose."""
+    (root,) = (package.tree(sheet.part) for sheet in package.worksheets() if sheet.title == title)
+    strings = _emphatic_strings(package)
+    joined = [Area.parse(e.get("ref")) for e in root.iter("{*}mergeCell", "{*}f") if e.get("ref")]
+    special = {
+        (number, column)
+        for number, row in numbered_rows(root.iterfind("{*}sheetData/{*}row"))
+        for column, cell in numbered_cells(row)
+        if _is_more_than_value(cell, strings)
+    }
+    return {cell for cell in set(cells) - special if not any(a.holds(*cell) for a in joined)}
+
+
+def _emphatic_strings(package: Package) -> set[str]:
+    """Return the numbers of the shared strings that have emphasised words."""
+    return {
         str(number)
         for link in package.related(package.workbook, "sharedStrings")
         for number, item in enumerate(package.stream(link.part, "si"))
         if any(map(_is_emphatic, item.iter("{*}rPr")))
     }
 
-    def is_annotated(row: Element) -> bool:
-        return (
-            row.get("hidden") in _TRUE
-            or any(element.get("s") in styles for element in row.iter("{*}row", "{*}c"))
-            or any(value.text in strings for value in row.iterfind("{*}c[@t='s']/{*}v"))
-            or any(map(_is_emphatic, row.iter("{*}rPr")))
-            or row.find("{*}c/{*}f") is not None
-        )
 
-    annotated = {}
-    for sheet in package.worksheets():
-        rows = dict(numbered_rows(package.tree(sheet.part).iterfind("{*}sheetData/{*}row")))
-        annotated[sheet.title] = {number for number, row in rows.items() if is_annotated(row)}
-        annotated[sheet.title].update(_rows_with_attachments(package, sheet, max(rows, default=0)))
-    return annotated
+def _is_more_than_value(cell: Element, emphatic_strings: set[str]) -> bool:
+    if cell.get("t") == "s" and cell.findtext("{*}v") in emphatic_strings:
+        return True
+    return cell.find("{*}f") is not None or any(map(_is_emphatic, cell.iter("{*}rPr")))
 
 
 def _rows_with_attachments(package: Package, sheet: Worksheet, last: int) -> Iterator[int]:

@@ -8,8 +8,14 @@ from isogloss.formats.table_values import TableEdit, TableValue
 from isogloss.formats.xlsx.deletion import delete_rows, unshare_formulas
 from isogloss.formats.xlsx.package import Package, Worksheet
 from isogloss.formats.xlsx.reading import CellReader, numbered_cells, numbered_rows
-from isogloss.formats.xlsx.references import Area, Corner, RowMap, areas_in
-from isogloss.formats.xlsx.writing import CellWriter, column_width, put_cell, row_element
+from isogloss.formats.xlsx.references import Area, Corner, RowMap, areas_in, quoted_title
+from isogloss.formats.xlsx.writing import (
+    FILTER_NAME,
+    CellWriter,
+    column_width,
+    put_cell,
+    row_element,
+)
 from isogloss.formats.xml_tree import add_child
 
 _FORMULA_TAG = re.compile(rb"<(?:\w+:)?f[ />]")
@@ -154,13 +160,12 @@ class _SheetEditor:
         self._set_width(column + 1, column_width(iter(values.values())))
 
     def _update_filter_name(self) -> None:
-        """Copy the filter's area to the hidden name from which LibreOffice takes it."""
+        """Copy the filter's area to its hidden name."""
         for row_filter in self._root.iterfind("{*}autoFilter[@ref]"):
-            corners = Area.parse(row_filter.get("ref"))
-            fixed = Area(*(c._replace(is_column_fixed=True, is_row_fixed=True) for c in corners))
-            for name in self._workbook.iterfind(".//{*}definedName[@name='_xlnm._FilterDatabase']"):
+            fixed = Area.parse(row_filter.get("ref")).fixed()
+            for name in self._workbook.iterfind(f".//{{*}}definedName[@name='{FILTER_NAME}']"):
                 title = (name.text or "").rpartition("!")[0]
-                if title in (self._title, "'{}'".format(self._title.replace("'", "''"))):
+                if title in (self._title, quoted_title(self._title)):
                     name.text = f"{title}!{fixed}"
 
     def _set_width(self, number: int, width: int) -> None:

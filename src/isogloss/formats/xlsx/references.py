@@ -112,8 +112,17 @@ class Area(NamedTuple):
     def with_right(self, right: int) -> "Area":
         return Area(self.first, self.last._replace(column=right))
 
+    def fixed(self) -> "Area":
+        """Put `$` before each coordinate."""
+        return Area(*(c._replace(is_column_fixed=True, is_row_fixed=True) for c in self))
+
     def copied(self, down: int, right: int = 0) -> "Area":
         return Area(self.first.copied(down, right), self.last.copied(down, right))
+
+
+def quoted_title(title: str) -> str:
+    """Write a sheet's title as a reference has it."""
+    return "'{}'".format(title.replace("'", "''"))
 
 
 def areas_in(text: str) -> Iterator[Area]:

@@ -13,10 +13,19 @@ from isogloss.core.errors import IsoglossError
 from isogloss.formats.table_values import Sheet, TableValue
 from isogloss.formats.xlsx.package import Package
 from isogloss.formats.xlsx.reading import numbered_cells
-from isogloss.formats.xlsx.references import MAX_COLUMNS, MAX_ROWS, column_letters
-from isogloss.formats.xml_tree import Element, xml_safe
+from isogloss.formats.xlsx.references import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Area,
+    Corner,
+    column_letters,
+    quoted_title,
+)
+from isogloss.formats.xml_tree import Element, add_child, xml_safe
 
 MAX_CELL_CHARACTERS = 32_767
+FILTER_NAME = "_xlnm._FilterDatabase"
+"""The hidden name from which LibreOffice takes the area of a sheet's filter."""
 
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _WIDEST_COLUMN = 60
@@ -144,7 +153,7 @@ def add_sheet(package: Package, title: str, sheet: Sheet) -> None:
     if title.casefold() in (other.get("name", "").casefold() for other in sheets):
         raise IsoglossError(f"{package.name} has a sheet named {title!r} already")
     content = io.BytesIO()
-    content.writelines(piece.encode() for piece in _sheet_xml(package, sheet))
+    content.writelines(piece.encode() for piece in _sheet_xml(package, title, sheet))
     link = package.add("worksheet", content.getvalue())
     number = 1 + max((int(other.get("sheetId", 0)) for other in sheets), default=0)
     # Simple readers know the relationships' namespace by its usual prefix alone.
@@ -155,7 +164,7 @@ def add_sheet(package: Package, title: str, sheet: Sheet) -> None:
         entry.set("state", "hidden")
 
 
-def _sheet_xml(package: Package, sheet: Sheet) -> Iterator[str]:
+def _sheet_xml(package: Package, title: str, sheet: Sheet) -> Iterator[str]:
     writer, rows = CellWriter(package), iter(sheet.rows)
     head: list[Sequence[TableValue]] = [sheet.header, *islice(rows, _ROWS_MEASURED)]
     yield f'<worksheet xmlns="{package.namespace}">{_FROZEN_HEADER}'
@@ -172,4 +181,33 @@ def _sheet_xml(package: Package, sheet: Sheet) -> Iterator[str]:
             is_marked = number - 2 in sheet.marked
             yield writer.cell(number, column, value, bold=number == 1, marked=is_marked)
         yield "</row>"
-    yield "</sheetData></worksheet>"
+    yield "</sheetData>"
+    if sheet.header and not sheet.is_hidden:
+        area = Area(Corner(0, 1), Corner(len(sheet.header) - 1, number))
+        _name_filter(package, title, area)
+        yield f'<autoFilter ref="{area}"/>'
+    if sheet.choices:
+        yield f"<dataValidations>{''.join(_lists_xml(sheet))}</dataValidations>"
+    yield "</worksheet>"
+
+
+def _name_filter(package: Package, title: str, area: Area) -> None:
+    """Give the hidden name to the filter of the sheet that is about to be added."""
+    workbook = package.tree(package.workbook)
+    if (names := workbook.find("{*}definedNames")) is None:
+        names = add_child(workbook, "definedNames")
+        *_, last = workbook.iterchildren("{*}sheets", "{*}functionGroups", "{*}externalReferences")
+        last.addnext(names)
+    place, reference = str(len(workbook.find("{*}sheets"))), f"{quoted_title(title)}!{area.fixed()}"
+    add_child(names, "definedName", reference, name=FILTER_NAME, localSheetId=place, hidden="1")
+
+
+def _lists_xml(sheet: Sheet) -> Iterator[str]:
+    """Offer each column's choices in all its rows. Any other text may still be typed."""
+    for heading, choices in sheet.choices.items():
+        column = sheet.header.index(heading)
+        area = Area(Corner(column, 2), Corner(column, MAX_ROWS))
+        yield (
+            f'<dataValidation type="list" allowBlank="1" sqref="{area}">'
+            f'<formula1>"{escape(",".join(choices))}"</formula1></dataValidation>'
+        )

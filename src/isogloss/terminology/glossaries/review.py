@@ -1,12 +1,14 @@
 """Extracts terms into glossaries that people have edited, and keeps their work.
 
-An entry that is still as it was extracted is renewed or removed where it stands. Any other is left
-alone, and is copied to the outputs that lack it. A term that was deleted stays away.
+An entry that is still as it was extracted is renewed or removed where it stands. Any other only
+gets new counts and rivals, and is copied to the outputs that lack it. A term that was deleted stays
+away.
 """
 
+import functools
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -48,6 +50,9 @@ from isogloss.terminology.glossaries.files import (
     open_given,
     output_format,
 )
+from isogloss.terminology.glossaries.recounting import recounted
+
+_Recount = Callable[[GlossaryEntry], GlossaryEntry]
 
 
 class Destinations(NamedTuple):
@@ -82,21 +87,28 @@ class _Part:
         else:
             self.list.added.append(entry)
 
-    def adopt(self, key: str, entries: list[GlossaryEntry]) -> None:
-        """Take the entries of a term that was reviewed in another file."""
-        if _digests(self.version_of(key)) == _digests(entries):
-            return
+    def adopt(self, key: str, entries: list[GlossaryEntry], recount: _Recount) -> None:
+        """Take the latest entries of a reviewed term, which may be of another file."""
         places = self.reviewed.get(key, [])
+        if _digests(self.version_of(key)) == _digests(entries):
+            for index in places:
+                if copy := self.list.replaced.get(index):
+                    self.list.replaced[index] = recount(copy)
+                else:
+                    self.list.recounted[index] = recount(self.list.entries[index])
+            return
         self.list.replaced |= dict.fromkeys(places)
         self.untouched[key][:0] = places
         for entry in entries:
-            self.put(_as_copy(entry))
+            self.put(_as_copy(recount(entry)))
 
 
 class _Merge:
     """The terms, or else the names, of all the files in a run."""
 
-    def __init__(self, outputs: list[_Part], reviewed: list[_Part], deleted: set[str]) -> None:
+    def __init__(
+        self, outputs: list[_Part], reviewed: list[_Part], deleted: set[str], recount: _Recount
+    ) -> None:
         """Bring the latest version of each reviewed term to the outputs."""
         self._outputs, self._deleted = outputs, deleted
         self.entries: list[GlossaryEntry] = []
@@ -109,8 +121,8 @@ class _Merge:
             if key in deleted and is_mere_copy:
                 latest = []
             for part in outputs:
-                part.adopt(key, latest)
-            self.entries += latest
+                part.adopt(key, latest, recount)
+            self.entries += map(recount, latest)
 
     def add_fresh(self, fresh: Iterable[GlossaryEntry], taken: set[str]) -> None:
         """Add those extracted entries of which no form was reviewed or deleted."""
@@ -145,10 +157,12 @@ def extract_into(
     main, reviewed = _open_main(to, langs, settings)
     listing = _open_output(to.names, langs, None, main.encoding)
     name = to.reviewed if isinstance(to.reviewed, str | os.PathLike) else option("reviewed")
+    recount = functools.partial(recounted, text)
     terms = _Merge(
         [_Part(to.output, main.terms)],
         [_Part(name, reviewed.terms)],
         main.deleted_keys() | reviewed.deleted_keys(),
+        recount,
     )
     # Only a workbook holds both, so only there can a missing name have been deleted.
     books = [file for file in (main, reviewed) if file.format == "xlsx"]
@@ -156,6 +170,7 @@ def extract_into(
         [_Part(to.output, main.names), _Part(to.names, listing.terms)],
         [_Part(name, reviewed.names)],
         listing.deleted_keys().union(*(book.deleted_keys() for book in books)),
+        recount,
     )
     kept, taken = len(terms.entries), set[str]().union(*map(keys_of, terms.entries + names.entries))
     found = extract(text, settings, listener)
