@@ -1,6 +1,7 @@
 """The encoded corpus: word numbers in flat arrays, mapped from disk."""
 
 import functools
+import json
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import count, pairwise, starmap
@@ -13,6 +14,7 @@ from isogloss.core.mapped import digest_of, release_pages
 from isogloss.corpus.vocabulary import Vocabulary
 
 _BLOCK_SENTENCES = 1 << 19
+_END_OF_ID = "\0"
 
 
 class Sentences(NamedTuple):
@@ -111,7 +113,7 @@ class Places(NamedTuple):
     starts: Ints
     """The first pair of each file."""
     ids: Sentences
-    """As text; empty for a pair that is known by its line."""
+    """As `record_of` writes them. The id is empty for a pair that is known by its line."""
 
     def file_numbers(self, pair_count: int) -> Ints:
         return owners_of(np.append(self.starts, pair_count))
@@ -119,7 +121,24 @@ class Places(NamedTuple):
     def of(self, pair: int) -> tuple[str, str]:
         """Return a pair's id and the name of its file."""
         file = int(np.searchsorted(self.starts, pair, "right")) - 1
-        return self.ids.text(pair) or str(pair - self.starts[file] + 1), self.files[file]
+        name = self.ids.text(pair).partition(_END_OF_ID)[0]
+        return name or str(pair - self.starts[file] + 1), self.files[file]
+
+    def with_markup(self, pair: int) -> dict[str, str]:
+        """Return, by language, those of a pair's sentences that had markup, as they were given."""
+        return dict(json.loads(self.ids.text(pair).partition(_END_OF_ID)[2] or "{}"))
+
+    def pairs_with_markup(self) -> Ints:
+        ends = np.flatnonzero(self.ids.tokens == ord(_END_OF_ID))
+        return np.searchsorted(self.ids.starts, ends, "right") - 1
+
+    @staticmethod
+    def record_of(name: str, with_markup: dict[str, str]) -> str:
+        """Write a pair's id, and after it any sentences that lose markup in the stored text."""
+        name = name.replace(_END_OF_ID, " ")
+        if not with_markup:
+            return name
+        return name + _END_OF_ID + json.dumps(with_markup, ensure_ascii=False)
 
 
 @dataclass(frozen=True)

@@ -20,11 +20,12 @@ from isogloss.corpus.batching import TextBatch, read_batches
 from isogloss.corpus.checks import check_corpus
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Places, Sentences
-from isogloss.corpus.pairs import ParallelSource, Skipped, cache_key_of
+from isogloss.corpus.pairs import ParallelSource, Row, Skipped, cache_key_of
 from isogloss.corpus.remarks import MARKUP, Remark, Remarks, signs_of_tokenising
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.formats.files import InputFile
 from isogloss.run import Run
+from isogloss.text.offsets import as_given
 from isogloss.text.pipeline import TextPipeline, check_tokenizers, with_tokenizer
 from isogloss.text.settings import TextSettings
 
@@ -98,11 +99,22 @@ def tokenize_shard(
         remarks += signs_of_tokenising(texts)
     raw = []
     if keep:
-        ids = (origin.id if (origin := getattr(row, "origin", None)) else "" for row in rows)
+        langs = first.lang, second.lang
+        ids = (_record_of(row, text, langs) for row, text in zip(rows, texts, strict=True))
         raw = [Sentences.of_texts(map(keep, side)) for side in zip(*texts, strict=True)]
         raw.append(Sentences.of_texts(ids))
     sides = list(map(TokenizedSide.of, zip(*pairs, strict=True)))
     return TokenizedShard(source, sides, raw, remarks, batch.position)
+
+
+def _record_of(row: Row, plain: tuple[str, str], langs: tuple[str, str]) -> str:
+    """Note a row's id, and the markup that its `plain` text lacks."""
+    origin, with_markup = getattr(row, "origin", None), {}
+    if not isinstance(row, Skipped) and (origin or row != plain):
+        given = (origin and origin.tagged) or map(as_given, row)
+        sides = zip(langs, given, plain, strict=True)
+        with_markup = {lang: text for lang, text, words in sides if text != words}
+    return Places.record_of(origin.id if origin else "", with_markup)
 
 
 class SentenceFile:

@@ -56,12 +56,17 @@ def empty_unit_source(row: Skipped) -> str:
     unit = row.origin and row.origin.content
     if not unit or row.reason != UNTRANSLATED or unit.is_reversed:
         return ""
+    return source_words(unit)
+
+
+def source_words(unit: Unit) -> str:
+    """Return a unit's source without markup. It remembers how it was given."""
     source = _words_among_tags(unit.source)
     return message_words(source, source)
 
 
 def _origin(file: str, unit: Unit) -> Origin:
-    properties = unit.properties
+    properties, sides = unit.properties, (unit.source, unit.target)
     return Origin(
         file,
         unit.place,
@@ -75,6 +80,7 @@ def _origin(file: str, unit: Unit) -> Origin:
         plural_form=po.plural_form_of(unit),
         is_for_one_number=unit.is_for_one_number,
         other_source=properties.get(po.SINGULAR) or properties.get(po.PLURAL, ""),
+        tagged=tuple(map(as_string, sides)) if max(map(len, sides)) > 1 else (),
     )
 
 

@@ -43,6 +43,8 @@ class Origin(NamedTuple):
     """Whether its plural form serves so few numbers that it may give them in words."""
     other_source: str = ""
     """The plural of a singular source, or the singular of a plural one."""
+    tagged: tuple[str, ...] = ()
+    """Its two sides with their inline elements, if it has any."""
     content: Unit | None = None
     """The whole unit, if the memory is read for review."""
 
@@ -77,7 +79,9 @@ def swapped(row: Row) -> Row:
     """Return the row with its two sides exchanged."""
     if isinstance(row, Segment):
         origin = row.origin
-        origin = origin._replace(codes=origin.codes[::-1], is_reversed=not origin.is_reversed)
+        origin = origin._replace(
+            codes=origin.codes[::-1], tagged=origin.tagged[::-1], is_reversed=not origin.is_reversed
+        )
         return Segment.of(row[1], row[0], origin)
     return row if isinstance(row, Skipped) else (row[1], row[0])
 
