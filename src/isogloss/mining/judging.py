@@ -47,20 +47,28 @@ class ModelJudge:
 
     def __init__(self, space: Space, langs: tuple[str, str], keys: Sequence[Sequence[str]]) -> None:
         self.langs = langs
-        sides = [_with_counts(space[lang].vocabulary) for lang in langs]
-        extended = [side.extended(new, new) for side, new in zip(sides, keys, strict=True)]
-        words, self._numbers = zip(*extended, strict=True)
-        if route := space.lexicon(*(side.pipeline.lang for side in sides)).direct_route:
-            links = route.weights(slice(len(sides[0])))[:, : len(sides[1])]
-        else:
-            links = _links_by_vectors(space, sides, self._numbers)
-        links.resize(tuple(map(len, words)))
-        self._judge = Judge(links.astype(np.float32).sorted_indices(), Morphology(words))
+        links, words, self._numbers = model_links(space, langs, keys)
+        self._judge = Judge(links, Morphology(words))
 
     def support(self, shard: Bitext) -> Sequence[Support]:
         sides = zip((shard.first, shard.second), self._numbers, strict=True)
         renumbered = (Sentences(numbers[side.tokens], side.starts) for side, numbers in sides)
         return self._judge.support(Bitext(shard.langs, *renumbered))
+
+
+def model_links(
+    space: Space, langs: tuple[str, str], keys: Sequence[Sequence[str]]
+) -> tuple[csr_array, Sequence[Vocabulary], Sequence[Ints]]:
+    """Give a model's link counts, its vocabularies extended by `keys`, and the keys' numbers."""
+    sides = [_with_counts(space[lang].vocabulary) for lang in langs]
+    extended = [side.extended(new, new) for side, new in zip(sides, keys, strict=True)]
+    words, numbers = zip(*extended, strict=True)
+    if route := space.lexicon(*(side.pipeline.lang for side in sides)).direct_route:
+        links = route.weights(slice(len(sides[0])))[:, : len(sides[1])]
+    else:
+        links = _links_by_vectors(space, sides, numbers)
+    links.resize(tuple(map(len, words)))
+    return links.astype(np.float32).sorted_indices(), words, numbers
 
 
 def score_by_model(bitext: Bitext, judge: ModelJudge, run: Run) -> AlignerScores:
