@@ -202,16 +202,6 @@ def test_every_sentence_is_accounted_for(cli, files, tmp_path):
     assert len(pair(*paths, langs="en,de", min_confidence=1).unpaired) == 7
 
 
-def test_the_review_page(files, tmp_path, visit):
-    paths = files({"a.txt": [*EN, "Then wait for the green lamp to shine."], "b.txt": DE})
-    pair(*paths, langs="en,de", page=tmp_path / "page.html")
-    page = visit(tmp_path / "page.html")
-    assert page.get_by_text(EN[1]).is_visible()
-    page.get_by_label("Show only").check()
-    assert not page.get_by_text(EN[1]).is_visible()
-    assert "unpaired" in page.locator("tr", has_text="green lamp").inner_text()
-
-
 def test_training_from_documents(cli, files, real, tmp_path):
     paths = [tmp_path / "en.docx", tmp_path / "zh.docx"]
     for number, path in enumerate(paths):

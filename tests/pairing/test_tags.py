@@ -1,8 +1,5 @@
 """Inline tags in the memories, and the sentences that marks and scripts make hard to split."""
 
-import zipfile
-from pathlib import Path
-
 import docx
 import pytest
 from lxml import etree
@@ -12,12 +9,9 @@ from isogloss import pair
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from isogloss.formats.units import as_string, tags_in
-from tests.installed import need
+from tests.schemas import tmx_schema, xliff_schema
 
 pytestmark = pytest.mark.slow
-
-UNPACKED = Path(__file__).parents[2] / "build/debian"
-"""Where CI puts the Debian packages that hold the schemas."""
 
 PAGE = [
     (
@@ -67,12 +61,6 @@ def letter(tmp_path):
         paragraph.add_run(after)
         document.save(tmp_path / f"{lang}.docx")
     return pair(tmp_path / "en.docx", tmp_path / "de.docx", langs="en,de")
-
-
-def packaged(package, name):
-    paths = [path for root in (Path("/"), UNPACKED) if (path := root / name).exists()]
-    need(package, paths)
-    return paths[0]
 
 
 def saved(pairs, path):
@@ -154,21 +142,13 @@ def test_tags_can_be_left_out(paired, tmp_path):
 
 
 def test_tmx_is_valid(page, letter, tmp_path):
-    omegat = packaged("omegat", "usr/share/omegat/OmegaT.jar")
-    with zipfile.ZipFile(omegat) as jar, jar.open("schemas/tmx14.dtd") as file:
-        dtd = etree.DTD(file)
     for pairs in page, letter:
-        dtd.assertValid(saved(pairs, tmp_path / "memory.tmx"))
+        tmx_schema().assertValid(saved(pairs, tmp_path / "memory.tmx"))
 
 
 def test_xliff_is_valid(page, letter, tmp_path):
-    symfony = packaged("php-symfony-translation", "usr/share/php/Symfony/Component/Translation")
-    schemas = symfony / "Resources/schemas"
-    source = etree.parse(schemas / "xliff-core-1.2-strict.xsd")
-    source.find("{*}import").set("schemaLocation", str(schemas / "xml.xsd"))
-    schema = etree.XMLSchema(source)
     for pairs in page, letter:
-        schema.assertValid(saved(pairs, tmp_path / "memory.xlf"))
+        xliff_schema().assertValid(saved(pairs, tmp_path / "memory.xlf"))
 
 
 def test_only_doubtful_units_are_fuzzy(files, demo_pairs, tmp_path):

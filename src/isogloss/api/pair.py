@@ -3,7 +3,7 @@
 import functools
 import os
 from pathlib import Path
-from typing import Unpack
+from typing import Unpack, cast
 
 from isogloss.api.options import PairOptions
 from isogloss.api.public import public
@@ -19,7 +19,8 @@ from isogloss.pairing.documents import Paired, pair_documents
 from isogloss.pairing.hints import known_to
 from isogloss.pairing.pair_files import (
     MEMORIES,
-    by_document,
+    describe_unmatched,
+    review_rows,
     write_beads,
     write_pairs,
     write_rows,
@@ -59,10 +60,10 @@ class SentencePairs(Results[SentencePair]):
         if checked_format(output, _FORMATS) != "html":
             write_pairs(rows, self.langs, output)
             return
-        from isogloss.formats.page import write_page
+        from isogloss.review.page import write_review
 
-        shown = {"langs": self.langs, "summary": str(self), "unmatched": self.unmatched}
-        write_page("isogloss.pairing", "review.html", output, documents=by_document(rows), **shown)
+        remarks = [f"{self}.", *describe_unmatched(self.unmatched, self.langs)]
+        write_review(review_rows(rows), self.langs, cast(OutputPath, output), remarks=remarks)
 
     def as_corpus(self) -> ParallelSource:
         """Return the pairs as a corpus, without the doubtful ones."""

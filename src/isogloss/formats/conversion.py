@@ -98,7 +98,7 @@ def _choose_codes(
         return langs or UNNAMED
     if langs:
         codes = unit.codes[::-1] if unit.is_reversed else unit.codes
-        first, second = (_more_exact(code, lang) for code, lang in zip(codes, langs, strict=True))
+        first, second = (more_exact(code, lang) for code, lang in zip(codes, langs, strict=True))
         return first, second
     first, second = (code or "" for code in unit.codes)
     is_catalogue = isinstance(source, InputFile) and source.ending in CATALOGUES
@@ -111,7 +111,7 @@ def _choose_codes(
     return language_pair([first, second])
 
 
-def _more_exact(code: str | None, lang: str) -> str:
+def more_exact(code: str | None, lang: str) -> str:
     return code if code and base_language(code) == lang.lower() else lang
 
 

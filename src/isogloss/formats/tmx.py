@@ -32,16 +32,24 @@ from isogloss.text.word_sets import word_set
 
 _TMX = xml_units.XmlDialect("tmx", units=("tu",), containers=("tmx", "body"))
 _XML_LANG = xml_tree.XML_LANG.removeprefix("{")
-_ATTRIBUTES = word_set(
+HEADER = {
+    "creationtool": "isogloss",
+    "creationtoolversion": __version__,
+    "o-tmf": "isogloss",
+    "segtype": "sentence",
+    "datatype": "plaintext",
+    "adminlang": "en",
+}
+ATTRIBUTES = word_set(
     "o-encoding datatype usagecount lastusagedate creationtool creationtoolversion creationdate "
     "creationid changedate changeid o-tmf"
 )
 """Those that both a unit and its variants may have."""
-_KINDS = word_set(
+KINDS = word_set(
     "bold color dulined font italic link scap strike subscript superscript ulined "
     "index date time fnote enote alt image pb lb cb inset"
 )
-_STATE = "translation-state"
+STATE = "translation-state"
 """The standard has no states, so they go into a property."""
 # The properties in which Trados, memoQ and OmegaT say where a translation belongs.
 _CONTEXT = re.compile(r"context.*|id|key|resname|prev|next", re.IGNORECASE)
@@ -122,7 +130,7 @@ def _read_unit(
     for name, value in unit.properties.items():
         if _CONTEXT.fullmatch(name.removeprefix("source-")):
             unit.key += f"\n{value}"
-    if state := unit.properties.pop(_STATE, ""):
+    if state := unit.properties.pop(STATE, ""):
         unit.state, unit.is_draft = state, means_draft(state)
     return unit
 
@@ -145,9 +153,7 @@ def write_units(
     units: Sequence[Unit], langs: tuple[str, str], output: Output, losses: Losses
 ) -> None:
     root = etree.Element("tmx", version="1.4")
-    tool = {"creationtool": "isogloss", "creationtoolversion": __version__, "o_tmf": "isogloss"}
-    kind = {"segtype": "sentence", "datatype": "plaintext", "adminlang": "en"}
-    add_child(root, "header", srclang=langs[0].replace("_", "-"), **tool, **kind)
+    add_child(root, "header", srclang=langs[0].replace("_", "-"), **HEADER)
     body, segments = add_child(root, "body"), []
     for unit in units:
         element = add_child(body, "tu", **({"tuid": unit.id} if unit.id else {}))
@@ -155,7 +161,7 @@ def write_units(
             add_child(element, "note", note.text)
             losses["the authors of notes"] += bool(note.author)
         losses["the states of drafts, which other tools will not see"] += unit.is_draft
-        properties = unit.properties | {_STATE: unit.portable_state}
+        properties = unit.properties | {STATE: unit.portable_state}
         by_side = [_pop_side(properties, side) for side in SIDES]
         _write_properties(element, properties)
         for lang, text, details in zip(langs, with_numbered_tags(unit), by_side, strict=True):
@@ -172,7 +178,7 @@ def _pop_side(properties: dict[str, str], side: str) -> dict[str, str]:
 
 def _write_properties(element: xml_tree.Element, properties: dict[str, str]) -> None:
     for name, value in properties.items():
-        if name in _ATTRIBUTES:
+        if name in ATTRIBUTES:
             element.set(name, xml_tree.xml_safe(value))
         elif value:
             add_child(element, "prop", value, type=f"x-{name}")
@@ -184,7 +190,7 @@ def _fill_segment(segment: xml_tree.Element, text: TaggedText) -> None:
         if isinstance(part, str):
             inline.append_text(segment, part)
             continue
-        common = {"x": part.id, "type": inline.kind_among(part, _KINDS)}
+        common = {"x": part.id, "type": inline.kind_among(part, KINDS)}
         if part.role == "lone":
             inline.append_code(segment, "ph", part.code, **common)
         elif part.id not in paired:

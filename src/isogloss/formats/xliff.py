@@ -39,16 +39,16 @@ DOCUMENT = "source-document"
 _XLIFF = xml_units.XmlDialect(
     "xliff", units=("trans-unit", "unit"), containers=("xliff", "file", "body", "group")
 )
-_NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
+NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-_UNNAMED_DOCUMENT = "unnamed"
+UNNAMED_DOCUMENT = "unnamed"
 _TEXT_ELEMENTS = "source", "seg-source", "target"
 _READ_ELEMENTS = (*_TEXT_ELEMENTS, "note", "notes", "context-group", "segment", "originalData")
 _READ_ATTRIBUTES = word_set("id approved translate state status confirmed space")
-_ATTRIBUTES = word_set("resname restype extradata maxwidth minwidth maxbytes minbytes size-unit")
+ATTRIBUTES = word_set("resname restype extradata maxwidth minwidth maxbytes minbytes size-unit")
 """The properties that a trans-unit has attributes for."""
-_PAIR_KINDS = "bold", "italic", "underlined", "link"
-_LONE_KINDS = "image", "pb", "lb"
+PAIR_KINDS = "bold", "italic", "underlined", "link"
+LONE_KINDS = "image", "pb", "lb"
 
 _SIGNED_STATES = "final", "signed-off"
 _STANDARD_STATE = re.compile(
@@ -116,7 +116,7 @@ def _is_for_translation(unit: XmlUnit) -> bool:
 
 
 def _read_details(parsed: XmlUnit, unit: Unit, losses: Losses) -> None:
-    if (document := _inherited(parsed, "original")) != _UNNAMED_DOCUMENT:
+    if (document := _inherited(parsed, "original")) != UNNAMED_DOCUMENT:
         unit.add_property(DOCUMENT, document)
     for name, value in parsed.element.items():
         if bare_name(name) not in _READ_ATTRIBUTES:
@@ -226,14 +226,14 @@ def _is_draft_state(state: str) -> bool:
 def write_units(
     units: Sequence[Unit], langs: tuple[str, str], output: Output, losses: Losses
 ) -> None:
-    root = etree.Element(etree.QName(_NAMESPACE, "xliff"), version="1.2", nsmap={None: _NAMESPACE})
+    root = etree.Element(etree.QName(NAMESPACE, "xliff"), version="1.2", nsmap={None: NAMESPACE})
     source_code, target_code = (lang.replace("_", "-") for lang in langs)
     languages = {"source_language": source_code, "target_language": target_code}
     ids = {unit.id for unit in units}
     unused_ids = (number for number in map(str, count(1)) if number not in ids)
     segments = []
     for document, members in groupby(units, lambda unit: unit.properties.get(DOCUMENT)):
-        name = document or _UNNAMED_DOCUMENT
+        name = document or UNNAMED_DOCUMENT
         file = add_child(root, "file", original=name, datatype="plaintext", **languages)
         body, used_ids = add_child(file, "body"), {""}
         for unit in members:
@@ -252,13 +252,13 @@ def _write_unit(element: xml_tree.Element, unit: Unit) -> list[tuple[xml_tree.El
     segments = [(add_child(element, "source"), source)]
     contexts = {name: value for name, value in unit.properties.items() if name != DOCUMENT}
     if not is_blank(target):
-        state = _standard_state(unit)
+        state = standard_state(unit)
         segments.append((add_child(element, "target", state=state), target))
         # Without this, translate-toolkit and the tools built on it take the unit for a draft.
         element.set("approved", "no" if unit.is_draft else "yes")
         if unit.state not in ("", "fuzzy", "draft", "approved", state):
             contexts["original-state"] = unit.state
-    for name in sorted(_ATTRIBUTES & contexts.keys()):
+    for name in sorted(ATTRIBUTES & contexts.keys()):
         element.set(name, xml_tree.xml_safe(contexts.pop(name)))
     if contexts:
         group = add_child(element, "context-group", purpose="information")
@@ -269,7 +269,7 @@ def _write_unit(element: xml_tree.Element, unit: Unit) -> list[tuple[xml_tree.El
     return segments
 
 
-def _standard_state(unit: Unit) -> str:
+def standard_state(unit: Unit) -> str:
     if _STANDARD_STATE.fullmatch(unit.state) and _is_draft_state(unit.state) == unit.is_draft:
         return unit.state
     if unit.is_draft:
@@ -283,7 +283,7 @@ def _fill_segment(segment: xml_tree.Element, text: TaggedText) -> None:
         if isinstance(part, str):
             inline.append_text(segment, part)
             continue
-        kind = inline.kind_among(part, _LONE_KINDS if part.role == "lone" else _PAIR_KINDS)
+        kind = inline.kind_among(part, LONE_KINDS if part.role == "lone" else PAIR_KINDS)
         if part.role == "lone":
             inline.append_code(
                 segment, "ph" if part.code else "x", part.code, id=part.id, ctype=kind
