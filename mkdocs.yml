@@ -58,6 +58,7 @@ nav:
       - reference/dictionaries.md
       - reference/glossaries.md
       - reference/checking.md
+      - reference/review.md
       - reference/alignment.md
       - reference/link-files.md
       - reference/projection.md

@@ -21,7 +21,7 @@ from isogloss.pairing.settings import PairSettings
 @click.option("--langs", required=True, metavar="A,B", help="The two languages, such as en,de.")
 @click.option("-o", "--output", metavar="FILE", help="Write .tmx, .xliff, .xlsx, .csv or .tsv.")
 @click.option("--model", metavar="MODEL", help="Add what this model knows of the words.")
-@click.option("--page", metavar="FILE", help="Write an .html page that shows both sides.")
+@click.option("--page", metavar="FILE", help="Write an .html page on which to mend the pairs.")
 @click.option("--unpaired", metavar="FILE", help="Write a table of the sentences left out.")
 @click.option("--beads", metavar="DIR", help="Write the sentences' numbers to DIR/STEM.beads.")
 @settings_options(PairSettings)
