@@ -37,6 +37,9 @@ from .api.pictures import plot_links as plot_links
 from .api.pictures import plot_words as plot_words
 from .api.project import project as project
 from .api.score_links import score_links as score_links
+from .api.suggest import Suggester as Suggester
+from .api.suggest import Suggestions as Suggestions
+from .api.suggest import suggest as suggest
 from .api.tagger import Tagger as Tagger
 from .api.train import train as train
 from .api.vectorizer import TextVectorizer as TextVectorizer
@@ -59,4 +62,7 @@ from .search.base import Hit as Hit
 from .space.space import Space as Space
 from .space.space import load as load
 from .study.running import run_study as run_study
+from .terminology.suggesting.results import FuzzyMatch as FuzzyMatch
+from .terminology.suggesting.results import SuggestedTerm as SuggestedTerm
+from .terminology.suggesting.results import Suggestion as Suggestion
 from .vectors.embedding import Embedding as Embedding

@@ -78,6 +78,13 @@ class StudyOptions(TypedDict, total=False):
     quick: bool | None
 
 
+class SuggestOptions(TypedDict, total=False):
+    k: int | None
+    min_score: float | None
+    glossary_encoding: str | None
+    encoding: str | None
+
+
 class WordPlotOptions(TypedDict, total=False):
     title: str | None
     projection: str | None

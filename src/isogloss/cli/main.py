@@ -23,6 +23,7 @@ from isogloss.cli import (
     plot,
     search,
     study,
+    suggest,
     terminology,
     train,
     transfer,
@@ -37,6 +38,7 @@ JOBS: dict[str, list[click.Command]] = {
     "Check a translation": [check.check],
     "Work with terms": [
         terminology.glossary,
+        suggest.suggest,
         terminology.concordance,
         dictionary.dictionary,
     ],

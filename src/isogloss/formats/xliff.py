@@ -36,7 +36,7 @@ from isogloss.text.word_sets import word_set
 DOCUMENT = "source-document"
 """The property for the original file that a unit belongs to."""
 
-_XLIFF = xml_units.XmlDialect(
+DIALECT = xml_units.XmlDialect(
     "xliff", units=("trans-unit", "unit"), containers=("xliff", "file", "body", "group")
 )
 NAMESPACE = "urn:oasis:names:tc:xliff:document:1.2"
@@ -59,7 +59,7 @@ _TRADOS_CONFIRMED = "Translated", "ApprovedTranslation", "ApprovedSignOff"
 _MEMOQ_CONFIRMED = re.compile(r"\w*Confirmed|Proofread|Ack+nowledged")
 
 
-class _SegmentElements(NamedTuple):
+class SegmentElements(NamedTuple):
     id: str
     source: Element | None
     target: Element | None
@@ -68,7 +68,7 @@ class _SegmentElements(NamedTuple):
 
 
 def read_units(file: InputFile, langs: tuple[str, str], losses: Losses) -> Iterator[Unit]:
-    survey, elements = xml_units.survey_and_stream(file, _XLIFF, losses)
+    survey, elements = xml_units.survey_and_stream(file, DIALECT, losses)
     stated, has_states = _survey(survey)
     directions = choose_directions(file, stated, langs)
     for parsed in elements:
@@ -143,7 +143,7 @@ def _read_segments(
         for table in element.findall("originalData")
         for data in table
     }
-    segments = _segments(element, has_states)
+    segments = segments_of(element, has_states)
     for segment in segments:
         unit = whole
         if len(segments) > 1:
@@ -160,7 +160,7 @@ def _read_segments(
         )
 
 
-def _segments(unit: Element, has_states: bool) -> list[_SegmentElements]:
+def segments_of(unit: Element, has_states: bool) -> list[SegmentElements]:
     if unit.tag == "trans-unit":
         return list(_marked_segments(unit))
     segments = []
@@ -169,11 +169,11 @@ def _segments(unit: Element, has_states: bool) -> list[_SegmentElements]:
         state = part.get("state", "initial" if has_states else "")
         sides = part.find("source"), part.find("target")
         name = part.get("id", str(number))
-        segments.append(_SegmentElements(name, *sides, state, is_confirmed=state != "initial"))
+        segments.append(SegmentElements(name, *sides, state, is_confirmed=state != "initial"))
     return segments
 
 
-def _marked_segments(unit: Element) -> Iterator[_SegmentElements]:
+def _marked_segments(unit: Element) -> Iterator[SegmentElements]:
     """Yield the segments that a unit of version 1.2 marks, or else the whole of it."""
     target = unit.find("target")
     state, is_confirmed = _state(unit, target)
@@ -190,11 +190,11 @@ def _marked_segments(unit: Element) -> Iterator[_SegmentElements]:
     for mid, source in sources.items():
         # Trados escapes the space in the id of a split segment.
         if status := trados_statuses.get(mid.replace("_x0020_", " ")) or trados_statuses.get(mid):
-            yield _SegmentElements(
+            yield SegmentElements(
                 mid, source, targets.get(mid), status, status in _TRADOS_CONFIRMED
             )
         else:
-            yield _SegmentElements(mid, source, targets.get(mid), state, is_confirmed)
+            yield SegmentElements(mid, source, targets.get(mid), state, is_confirmed)
 
 
 def _marks(side: Element | None) -> dict[str, Element | None]:
@@ -241,7 +241,7 @@ def write_units(
             losses["ids that another unit has too"] += unit.id not in ("", unit_id)
             used_ids.add(unit_id)
             segments += _write_unit(add_child(body, "trans-unit", id=unit_id), unit)
-    inline.write_indented(root, segments, _fill_segment, output)
+    inline.write_indented(root, segments, fill_segment, output)
 
 
 def _write_unit(element: xml_tree.Element, unit: Unit) -> list[tuple[xml_tree.Element, TaggedText]]:
@@ -277,7 +277,7 @@ def standard_state(unit: Unit) -> str:
     return "signed-off" if unit.is_approved else "translated"
 
 
-def _fill_segment(segment: xml_tree.Element, text: TaggedText) -> None:
+def fill_segment(segment: xml_tree.Element, text: TaggedText) -> None:
     paired, groups = inline.paired_ids(text), _group_ids(text)
     for part in text:
         if isinstance(part, str):
@@ -327,7 +327,7 @@ def copy_units(file: InputFile, wanted: Wanted, output: Output, notes: Notes | N
             return unit.markup_of("group", "", ' id="no-units"')
         return ""
 
-    xml_units.edit_units(file, _XLIFF, edit, output)
+    xml_units.edit_units(file, DIALECT, edit, output)
 
 
 def _with_note(unit: XmlUnit, note: str) -> str:
@@ -350,7 +350,7 @@ def _with_note(unit: XmlUnit, note: str) -> str:
 
 def cut_at_targets(file: InputFile, langs: tuple[str, str]) -> Iterator[str | tuple[str, str]]:
     """Yield the file's text, with the markup of its source beside that of each translation."""
-    survey, _ = xml_units.survey_and_stream(file, _XLIFF, Losses())
+    survey, _ = xml_units.survey_and_stream(file, DIALECT, Losses())
     directions = choose_directions(file, _survey(survey)[0], langs)
     if directions and all(directions.values()):
         raise IsoglossError(
@@ -362,8 +362,8 @@ def cut_at_targets(file: InputFile, langs: tuple[str, str]) -> Iterator[str | tu
             return []
         return [
             (segment.source, segment.target)
-            for segment in _segments(unit.element, has_states=False)
+            for segment in segments_of(unit.element, has_states=False)
             if segment.source is not None and segment.target is not None
         ]
 
-    return xml_units.cut_at_targets(file, _XLIFF, segments)
+    return xml_units.cut_at_targets(file, DIALECT, segments)

@@ -1,0 +1,1 @@
+"""Past terms and translations, at hand for a new source."""
