@@ -174,6 +174,36 @@ def test_an_untouched_memory_is_saved_as_it_is_converted(review, write, name, co
 
 
 @on_desktop
+def test_a_checked_catalogue_comes_back_whole_and_mended(cli, write, visit, tmp_path):
+    extra = (
+        '\nmsgid "Your names"\nmsgstr "Ann"\n\nmsgid "Wait %s for 5 days"\nmsgstr "Жди %s 6 дней"\n'
+    )
+    catalogue, page = write("ru.po", CATALOGUE + extra), tmp_path / "page.html"
+    cli("check", catalogue, "--langs=en,ru", "--only=numbers", "--page", page)
+    reviewer = Reviewer(visit(page), tmp_path)
+    assert reviewer.page.locator("mark").all_text_contents() == ["5", "6"]
+    reviewer.edit("Жди %s 5 дней")
+    cli("convert", reviewer.save("xlf"), "-o", tmp_path / "saved.po")
+    cli("convert", catalogue, "-o", tmp_path / "direct.xlf")
+    cli("convert", tmp_path / "direct.xlf", "-o", tmp_path / "direct.po")
+    saved, direct = ((tmp_path / name).read_text("utf-8") for name in ("saved.po", "direct.po"))
+    assert saved == direct.replace("6 дней", "5 дней")
+
+
+@on_desktop
+def test_a_checked_table_keeps_its_other_columns(write, visit, tmp_path):
+    table = write("a.csv", "id,de,en,note\nk1,Hallo,Hello,\nk2,Warte 6 Tage,Wait 5 days,Urgent\n")
+    isogloss.check(table, langs="en,de", only="numbers", page=tmp_path / "page.html")
+    reviewer = Reviewer(visit(tmp_path / "page.html"), tmp_path)
+    reviewer.press("r")
+    assert reviewer.saved("xlf", "id", "en", "state", "note") == [
+        ("k1", "Hello", "translated", ""),
+        ("k2", "Wait 5 days", "rejected-inaccurate", "Urgent"),
+    ]
+    assert reviewer.saved("tmx") == [("Hello", "Hallo")]
+
+
+@on_desktop
 def test_editing_cannot_break_tags(review):
     stray = InlineTag("lone", "2", "<br>")
     reviewer = review(row(bold("Press ", "Save", "."), [*bold("", "Sichern", "\r\n"), stray]))
@@ -194,10 +224,15 @@ def test_editing_cannot_break_tags(review):
 def test_tags_that_meet_in_a_row_are_matched_and_kept_apart(review):
     italic = InlineTag("open", "1", "<i>", "italic"), InlineTag("close", "1", "</i>", "italic")
     slanted = [italic[0], "b", italic[1]]
-    reviewer = review(row(bold("", "A", ""), bold("", "a", "")), row(slanted, ""), row("", slanted))
+    name = InlineTag("lone", "NAME")
+    reviewer = review(
+        row(bold("", "A", ""), bold("", "a", name)), row(slanted, ""), row("", slanted)
+    )
     reviewer.press("m m")
     tags = etree.parse(reviewer.save("tmx")).iter("bpt")
     assert [(tag.get("x"), tag.text) for tag in tags] == [("1", "<b>"), ("2", "<i>")] * 2
+    assert "the names of tags, which became numbers: 1" in reviewer.text("#status")
+    assert etree.parse(reviewer.save("xlf")).find(".//{*}x").get("id") == "NAME"
 
 
 def test_words_are_marked_and_text_stays_text(review):
@@ -207,6 +242,7 @@ def test_words_are_marked_and_text_stays_text(review):
     reviewer = review(row(source, target, with_tags, without), langs=("en", "he"))
     assert reviewer.page.locator("mark").all_text_contents() == ["</script>", "מים", "1"]
     assert reviewer.page.locator(".doubt").last.text_content() == "numbers 0.80 <i>"
+    assert reviewer.page.locator(".side > p").last.get_attribute("dir") == "rtl"
     reviewer.press("e ! Enter")
     saved = [(source.replace("\x1b", "\ufffd"), "𠀀 <b>מים</b> ⟦1⟧!")]
     assert reviewer.saved("xlf", "en", "he") == saved

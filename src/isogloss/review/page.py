@@ -25,6 +25,10 @@ from isogloss.formats.units import (
 from isogloss.review.rows import Doubt, ReviewRow, Spans
 
 _SHOWN_PROPERTIES = po.CONTEXT, "resname", "source-place", "target-place"
+_NEW_FILE = (
+    "This page saves a new file, which keeps only the units' text, tags, ids, states, notes and "
+    "properties."
+)
 _VOCABULARIES = {
     "tmx": {
         "header": tmx.HEADER,
@@ -61,8 +65,9 @@ def write_review(
         "losses": list((+(losses or Losses())).items()),
         "vocabularies": _VOCABULARIES,
     }
-    if lost := describe_losses(losses or {}):
-        remarks = [*remarks, f"A file that this page saves will lack {'; '.join(lost)}."]
+    if losses is not None:
+        remarks = [*remarks, _NEW_FILE]
+        remarks += [f"It will lack {phrase}." for phrase in describe_losses(losses)]
     data = pack(content)
     key = hashlib.sha256(data.encode()).hexdigest()
     title = f"{name}: {langs[0]} to {langs[1]}"

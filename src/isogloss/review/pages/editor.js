@@ -28,8 +28,9 @@ class Editor {
   open(cell, row, side, { isSplitting }) {
     Object.assign(this, { isSplitting, labelled: new LabelledText(row, side) });
     const { text } = this.labelled;
-    const { lang } = cell.firstChild;
-    Object.assign(this.box, { value: text, lang, ariaLabel: `Text in ${languageName(lang)}` });
+    const { lang, dir, offsetHeight } = cell.firstChild;
+    this.box.style.height = `calc(${offsetHeight}px + 3em)`;
+    Object.assign(this.box, { value: text, lang, dir, ariaLabel: `Text in ${languageName(lang)}` });
     byId("done").textContent = isSplitting ? "Split at the caret" : "Done";
     byId("fault").textContent = "";
     this.offerTags();

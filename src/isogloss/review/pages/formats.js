@@ -6,6 +6,8 @@ const DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>';
 
 const reference = (letter) => ({ "&": "&amp;", "<": "&lt;", ">": "&gt;" })[letter] ?? `&#${letter.charCodeAt(0)};`;
 const escapeText = (text) => text.replace(/[&<>\r]/g, reference);
+// The readers give a tag without an id one that ends in a full stop and a number.
+const isNamed = (tag) => !/(^|\.)\d+$/.test(tag.id);
 const hyphenate = (name) => name.trim().replace(/\s+/g, "-");
 
 // Leaves out the attributes that have no value.
@@ -54,6 +56,7 @@ function tmxUnit({ row, id, state, properties, notes }, langs, vocabulary, losse
     return branch("tuv", { "xml:lang": langs[at], ...attributes }, [...props, `<seg>${text.join("")}</seg>`]);
   });
   for (const [, author] of notes) if (author) losses.add("the authors of notes");
+  if (rowTags(row).some(isNamed)) losses.add("the names of tags, which became numbers");
   if (state.isDraft) losses.add("the states of drafts, which other tools will not see");
   const { attributes, props } = tmxDetails(properties.set(vocabulary.state, state.tmx), vocabulary);
   return branch("tu", { tuid: id, ...attributes }, [...notes.map(([text]) => leaf("note", {}, text)), ...props, ...variants]);
@@ -65,13 +68,22 @@ function writeTmx(units, langs, vocabulary, losses) {
   return branch("tmx", { version: "1.4" }, [header, body]);
 }
 
-function xliffText(parts, numbers, vocabulary) {
+// A tag whose id is a name keeps it, unless another tag of the row has that name too.
+function xliffTagIds(row) {
+  const [tags, ids] = [rowTags(row), numberTags(row)];
+  for (const tag of tags.filter(isNamed)) {
+    if (tags.every((other) => other.key === tag.key || other.id !== tag.id)) ids.set(tag.key, tag.id);
+  }
+  return ids;
+}
+
+function xliffText(parts, ids, vocabulary) {
   // Pairs without code are <g>, if they nest.
   const coded = new Set(tagsIn(parts).filter((tag) => tag.code).map((tag) => tag.key));
   const bare = tagsIn(parts).filter((tag) => !coded.has(tag.key) && isInPair(tag, parts));
   const groups = countUnnested(bare) ? [] : bare;
   const write = (tag) => {
-    const id = numbers.get(tag.key);
+    const id = ids.get(tag.key);
     const ctype = kindAmong(tag, tag.role === "lone" ? vocabulary.loneKinds : vocabulary.pairKinds);
     if (tag.role === "lone") return leaf(tag.code ? "ph" : "x", { id, ctype }, tag.code);
     if (!isInPair(tag, parts)) return leaf("it", { id, pos: tag.role, ctype }, tag.code);
@@ -82,8 +94,7 @@ function xliffText(parts, numbers, vocabulary) {
 }
 
 function xliffUnit({ row, state, properties, notes }, id, vocabulary) {
-  const numbers = numberTags(row);
-  const [source, target] = SIDES.map((side) => xliffText(row[side].parts, numbers, vocabulary));
+  const [source, target] = SIDES.map((side) => xliffText(row[side].parts, xliffTagIds(row), vocabulary));
   const texts = SIDES.map((side) => row[side].parts.map((part) => (isTag(part) ? part.code || "<>" : part)).join(""));
   const attributes = { id, "xml:space": texts.some((text) => UNTIDY_SPACE.test(text)) && "preserve" };
   const children = [`<source>${source}</source>`];
@@ -113,9 +124,14 @@ function distinctIds(units) {
 }
 
 function writeXliff(units, [source, target], vocabulary) {
-  const documents = Map.groupBy(units, (unit) => unit.properties.get(vocabulary.document) ?? vocabulary.unnamed);
+  const documents = new Map();
+  for (const unit of units) {
+    const name = unit.properties.get(vocabulary.document) ?? vocabulary.unnamed;
+    unit.properties.delete(vocabulary.document);
+    if (!documents.has(name)) documents.set(name, []);
+    documents.get(name).push(unit);
+  }
   const files = [...documents].map(([original, members]) => {
-    for (const unit of members) unit.properties.delete(vocabulary.document);
     const ids = distinctIds(members);
     const body = branch("body", {}, members.map((unit, at) => xliffUnit(unit, ids[at], vocabulary)));
     return branch("file", { original, datatype: "plaintext", "source-language": source, "target-language": target }, [body]);

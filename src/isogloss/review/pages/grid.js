@@ -3,6 +3,14 @@
 const SHOWN_ROWS = 80;
 const MIN_NEIGHBOURS = 10;
 const SHOWN_CODE_LETTERS = 24;
+const SAMPLED_ROWS = 200;
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/u;
+
+// An Arabic sentence runs from the right even if it begins with a Latin name or a placeholder.
+function directionOf(rows, side) {
+  const texts = rows.map((row) => row[side].parts).filter((parts) => !isBlank(parts)).slice(0, SAMPLED_ROWS);
+  return texts.filter((parts) => RIGHT_TO_LEFT.test(wordsIn(parts))).length > texts.length / 2 ? "rtl" : "auto";
+}
 
 const shorten = (code) => (code.length > SHOWN_CODE_LETTERS ? `${code.slice(0, SHOWN_CODE_LETTERS)}…` : code);
 
@@ -41,6 +49,7 @@ class Grid {
   // The cursor is the row `at` and its `side`. `held` is the cursor of a side that is being moved.
   constructor(history, langs) {
     Object.assign(this, { history, langs, at: 0, side: "target", held: null, first: 0 });
+    this.directions = SIDES.map((side) => directionOf(history.rows, side));
   }
 
   get row() {
@@ -55,7 +64,7 @@ class Grid {
     const numbers = numberTags(row);
     const cells = SIDES.map((side, column) => {
       const isChosen = at === this.at && side === this.side;
-      const text = element("p", { lang: this.langs[column], dir: "auto" }, ...showParts(row[side], numbers));
+      const text = element("p", { lang: this.langs[column], dir: this.directions[column] }, ...showParts(row[side], numbers));
       const cell = element("div", { role: "gridcell", className: "side", tabIndex: isChosen ? 0 : -1, ariaSelected: isChosen }, text);
       cell.classList.toggle("held", at === this.held?.at && side === this.held.side);
       cell.setAttribute("aria-describedby", `facts-${at}`);

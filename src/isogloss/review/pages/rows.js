@@ -16,7 +16,7 @@ function joinSides(first, second) {
   const units = [...first.units, ...second.units];
   if (isBlank(second.parts)) return { ...first, units };
   if (isBlank(first.parts)) return { ...second, units };
-  const [before, after] = [first, second].map(({ parts }) => [...parts.filter((part) => !isTag(part)).join("")]);
+  const [before, after] = [first, second].map(({ parts }) => [...wordsIn(parts)]);
   const isUnspaced = UNSPACED.test(before.at(-1) ?? "") || UNSPACED.test(after[0] ?? "");
   return { ...first, units, parts: [...first.parts, isUnspaced ? "" : " ", ...second.parts] };
 }

@@ -6,6 +6,7 @@ const BRACKETS = ["⟦⟧", "⟪⟫", "⦃⦄", "⦗⦘"];
 
 const isTag = (part) => typeof part !== "string";
 const tagsIn = (parts) => parts.filter(isTag);
+const wordsIn = (parts) => parts.filter((part) => !isTag(part)).join("");
 const isBlank = (parts) => parts.every((part) => !isTag(part) && !part.trim());
 const isSameTag = (one, other) => one.key === other.key && one.role === other.role;
 const hasTag = (parts, tag) => tagsIn(parts).some((other) => isSameTag(other, tag));
@@ -66,7 +67,7 @@ class LabelledText {
     this.other = row[side === "source" ? "target" : "source"].parts;
     this.tags = [...tagsIn(this.own), ...tagsIn(this.other).filter((tag) => !hasTag(this.own, tag))];
     this.numbers = numberTags(row);
-    const words = this.own.filter((part) => !isTag(part)).join("");
+    const words = wordsIn(this.own);
     this.brackets = BRACKETS.find(([left, right]) => !words.includes(left) && !words.includes(right)) ?? "\ufff9\ufffb";
     // A text box would turn a carriage return into a line feed.
     this.carriageReturn = words.includes("\r") ? "␍" : "\r";
