@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from isogloss.core.arrays import Floats, Ints, owners_of
+from isogloss.corpus.encoded import Sentences
 from isogloss.lexicon.evidence import NO_ROW, Evidence, linked_pairs, stored_evidence
 from isogloss.lexicon.occurrences.linked_text import LinkedText
 from isogloss.text.pipeline import TextPipeline
@@ -67,6 +68,14 @@ class DirectRoute:
         if self._is_reversed:
             return index.with_text((target, source), examples.texts).reversed()
         return index.with_text((source, target), examples.texts)
+
+    @property
+    def texts(self) -> tuple[Sentences, Sentences] | None:
+        """The stored sentences of the source and the target language."""
+        if not self._evidence.examples:
+            return None
+        first, second = self._evidence.examples.texts
+        return (second, first) if self._is_reversed else (first, second)
 
     @property
     def has_examples(self) -> bool:
