@@ -70,6 +70,12 @@ def test_the_model_folder_is_that_of_one_machine(cluster, write, tmp_path):
     assert files_in(tmp_path / "there2") == files_in(tmp_path / "here2")
 
 
+def test_an_update_trains_again_as_on_one_machine(cluster):
+    model, more = isogloss.train(PAIRS, **OPTIONS), toy_pairs(50, seed=1)
+    here, there = (isogloss.train(more, update=model, cluster=at) for at in (None, cluster.address))
+    assert here.fingerprint == there.fingerprint
+
+
 def test_cbow_on_text_of_one_language_at_a_time(cluster, write):
     words = write("words.txt", "".join(f"e{n} d{n}\n" for n in range(30)))
     options = {"method": "barista", "dictionary": words}

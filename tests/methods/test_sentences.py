@@ -69,7 +69,7 @@ def test_an_unknown_name_finds_itself_in_the_other_language(demo_model):
 def test_they_leave_the_word_vectors_alone_and_survive_an_update(tmp_path):
     options = {"langs": "en,de", "dim": 16, "epochs": 2, "deterministic": True}
     plain = isogloss.train(toy_pairs(), sentences=False, **options)
-    space = isogloss.train(toy_pairs(), output=tmp_path, **options)
+    space = isogloss.train(toy_pairs(), output=tmp_path, examples=False, **options)
     assert space.fingerprint == plain.fingerprint
     with pytest.raises(isogloss.IsoglossError, match=r"no sentence vectors.*sentences=True"):
         plain.encode(["e1"], "en", sentences=True)

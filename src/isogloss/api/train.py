@@ -43,7 +43,7 @@ def train(
     `dictionary` is a path, word pairs, or a mapping from each word to its translations.
     A side of a pair may be a list of tokens. Two documents are paired first; `pair` asks for
     that where the paths could be taken for line-aligned files or linked documents.
-    With `update`, the corpus is added to that model, whose old text is not needed.
+    With `update`, that model is trained again, on the text that it holds and on the corpus.
     """
     _check_options(options, output)
     reading = CorpusSettings.pick(options)

@@ -35,7 +35,7 @@ from isogloss.methods.catalogue import DEFAULT_FOR_DOCUMENTS, DEFAULT_METHOD, ME
 )
 @pair_option
 @click.option(
-    "--update", metavar="MODEL", help="Add the corpus to this model; its old text is not needed."
+    "--update", metavar="MODEL", help="Add the corpus to this model; its old files are not needed."
 )
 @settings_options(CorpusSettings, *METHODS.settings(), TrainingRunSettings)
 def train(corpus: tuple[str, ...], output: str, **options: Any) -> None:

@@ -1,6 +1,7 @@
 """Vectors for a model that is given more text, without training on its old text again."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ from isogloss.lexicon.evidence import NO_ROW, Evidence
 from isogloss.methods.tandem import pull
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
+from isogloss.vectors.sentence_vectors import SentenceVectors
 
 CONTEXT_WEIGHT = 0.7
 """Of a new word's sentences, beside its spelling."""
@@ -54,6 +56,26 @@ def updated_vectors(
         )
         for lang, (directions, lengths, novelty) in starts.items()
     ]
+
+
+def updated_sentence_vectors(
+    trained: SentenceVectors,
+    space: Space,
+    vocabularies: dict[str, Vocabulary],
+    evidence: list[Evidence],
+) -> SentenceVectors:
+    """Start each new word from its spelling, and draw it to its translations. Old words stay."""
+    rows = {lang: space[lang].vocabulary.rows_of(vocabularies[lang].keys) for lang in space}
+    tables = {lang: trained.words[lang][rows[lang]].astype(np.float32) for lang in space}
+    new = {lang: np.flatnonzero(rows[lang] == NO_ROW) for lang in space}
+    for lang, table in tables.items():
+        table[new[lang]] = trained.guess([vocabularies[lang].keys[row] for row in new[lang]])
+    drawn = {lang: table.copy() for lang, table in tables.items()}
+    pull(drawn, vocabularies, evidence)
+    for lang, table in tables.items():
+        lengths = np.linalg.norm(table[new[lang]], axis=1, keepdims=True)
+        table[new[lang]] = unit_rows(drawn[lang][new[lang]]) * lengths
+    return replace(trained, words=tables)
 
 
 def _start(old: Embedding, words: Vocabulary) -> _Start:

@@ -59,10 +59,10 @@ def encode_corpus(corpus: OpenCorpus, settings: MethodSettings, run: Run) -> Enc
 def document_facts(documents: LinkedDocuments) -> dict[str, Any]:
     """Return what a model records of the linked documents that it learnt from."""
     counts = {language.lang: len(language.concepts) for language in documents.groups}
-    return {"documents": counts, **_text_facts(documents)}
+    return {"documents": counts, **text_facts(documents)}
 
 
-def _text_facts(text: Corpus | LinkedDocuments) -> dict[str, Any]:
+def text_facts(text: Corpus | LinkedDocuments) -> dict[str, Any]:
     return {"tokens": text.token_count, "skipped": text.skipped, "fingerprint": text.fingerprint}
 
 
@@ -75,7 +75,7 @@ def _parallel_text(corpus: OpenCorpus, settings: MethodSettings, run: Run) -> En
         corpus.reading.encoding,
     )
     text = encoded_with_text(sources, corpus.reading, run)
-    facts = {"pairs": text.pair_count, **_text_facts(text)}
+    facts = {"pairs": text.pair_count, **text_facts(text)}
     if isinstance(settings, InvertedSettings):
         documents = pairs_as_documents(run.executor.fetch(text))
         return EncodedCorpus(documents, facts, text.vocabularies)

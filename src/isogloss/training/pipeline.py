@@ -1,6 +1,6 @@
 """From an open corpus to a saved model: choose the method, encode, link, learn and save."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -52,6 +52,7 @@ def train_model(
     output: StrPath | None,
     tokenizers: Tokenizers | None,
     listener: Listener | None,
+    encode: Callable[[OpenCorpus, MethodSettings, Run], EncodedCorpus] = encode_corpus,
 ) -> Space:
     """Learn a Space. With `output`, keep checkpoints in that folder and save the Space there."""
     method = _choose_method(
@@ -68,7 +69,7 @@ def train_model(
             running, listener, caching=True, repeatable=repeatable, tokenizers=tokenizers
         ) as run,
     ):
-        encoded = encode_corpus(corpus, settings, run)
+        encoded = encode(corpus, settings, run)
         adapted = settings.adapted(encoded.facts.get("tokens", 0))
         settings = replace(
             settings, **{name: adapted[name] for name in adapted if options.get(name) is None}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.core.arrays import Array, Bools, Ints, owners_of, starts_of
+from isogloss.core.arrays import Array, Ints, owners_of, starts_of
 from isogloss.corpus.encoded import Places, Sentences
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.lexicon.evidence import NO_ROW, Evidence, Examples, Terms
@@ -18,9 +18,6 @@ from isogloss.lexicon.occurrences.linked_text import (
     TextIndex,
     joined_lines,
 )
-
-_USUAL_PROBABILITY = 0.8
-"""Of a link in the index, which keeps no probabilities."""
 
 
 class Renumbered(NamedTuple):
@@ -108,9 +105,15 @@ def _concatenate(parts: Sequence[Sentences]) -> Sentences:
 def joined_index(old: LinkedText, new: LinkedText) -> TextIndex:
     """Index the new text after the old."""
     sides = _join_sides(old.source, new.source), _join_sides(old.target, new.target)
-    starts = np.append(old.places.starts, new.places.starts + len(old.places.ids.starts) - 1)
-    ids = _concatenate([old.places.ids, new.places.ids])
-    return TextIndex(sides, Places(old.places.files + new.places.files, starts, ids))
+    return TextIndex(sides, joined_places([old.places, new.places]))
+
+
+def joined_places(parts: Sequence[Places]) -> Places:
+    """Give the places of several texts that follow one another."""
+    offsets = starts_of([len(part.ids.starts) - 1 for part in parts])
+    starts = [part.starts + offset for part, offset in zip(parts, offsets, strict=False)]
+    files = [file for part in parts for file in part.files]
+    return Places(files, np.concatenate(starts), _concatenate([part.ids for part in parts]))
 
 
 def _join_sides(old: IndexedSide, new: IndexedSide) -> SideArrays:
@@ -135,24 +138,3 @@ def _join_sides(old: IndexedSide, new: IndexedSide) -> SideArrays:
         np.append(old.arrays.families, families[added]),
         np.append(old.arrays.is_stop, new.arrays.is_stop[added]),
     )
-
-
-def recovered(text: LinkedText, langs: tuple[str, str], are_new: Sequence[Bools]) -> Evidence:
-    """Recover from the index the counts and links of words that were too rare to keep until now."""
-    source_terms, forward = _links_of_words(text.source, text.target, are_new[0])
-    target_terms, backward = _links_of_words(text.target, text.source, are_new[1])
-    source_tokens, target_tokens = np.unique(np.hstack([forward, backward[::-1]]), axis=1)
-    rows = text.source.arrays.words[source_tokens].astype(int)
-    columns = text.target.arrays.words[target_tokens].astype(int)
-    shape = len(text.source.keys), len(text.target.keys)
-    counts = csr_array((np.ones(len(rows), np.int64), (rows, columns)), shape)
-    return Evidence(langs, (source_terms, target_terms), counts * _USUAL_PROBABILITY, counts.data)
-
-
-def _links_of_words(side: IndexedSide, other: IndexedSide, is_wanted: Bools) -> tuple[Terms, Ints]:
-    """Count the wanted words, and list their linked tokens above the other side's."""
-    tokens = np.flatnonzero(is_wanted[side.arrays.words])
-    terms = Terms.of_words(np.bincount(side.arrays.words[tokens], minlength=len(side.keys)))
-    tokens = tokens[side.arrays.partners[tokens] >= 0]
-    partners = other.arrays.starts[side.segments_of(tokens)] + side.arrays.partners[tokens]
-    return terms, np.array([tokens, partners])
