@@ -107,7 +107,7 @@ def test_a_forbidden_term_is_forbidden_in_every_format(write, tmp_path, name, co
     for output in paths[1:]:
         load(paths[0]).save(output)
     for path in paths:
-        found = isogloss.check(PAIRS, langs="en,de", glossary=path)
+        found = isogloss.check(PAIRS, langs="en,de", only="terms", glossary=path)
         assert [(finding.id, finding.problem, finding.expected) for finding in found] == [
             ("1", "forbidden", "Folie"),
             ("3", "missing", "Folie"),
@@ -180,7 +180,7 @@ def test_a_printed_glossary_keeps_its_columns(cli, model, write):
     ],
 )
 def test_the_entries_may_be_given_directly(glossary):
-    found = isogloss.check(PAIRS, langs="en,de", glossary=glossary)
+    found = isogloss.check(PAIRS, langs="en,de", only="terms", glossary=glossary)
     assert [finding.id for finding in found] == ["1", "3"]
 
 

@@ -13,7 +13,7 @@ from isogloss.core.progress import Listener
 from isogloss.core.settings import RunSettings, StrPath
 from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings, TableSettings
-from isogloss.corpus.sources import CorpusLike, Langs, open_sources
+from isogloss.corpus.sources import CorpusLike, Langs, memory_languages, open_sources
 from isogloss.formats.output import Output
 from isogloss.run import start_run
 from isogloss.space.space import Space, as_space
@@ -63,7 +63,10 @@ def clean(
     space = None if model is None else as_space(model)
     default_langs = space.direction(None, None) if space and len(space) == 2 else None
     with start_run(RunSettings.pick(options), progress) as run:
-        sources = open_sources(readable_twice(corpus, run.scratch), langs, reading, default_langs)
+        corpus = readable_twice(corpus, run.scratch)
+        if not (langs or default_langs):
+            default_langs = memory_languages(corpus, reading)
+        sources = open_sources(corpus, langs, reading, default_langs)
         judgement = clean_corpus(
             sources, space, settings, reading, run, kept=output, rejected=rejected, scores=scores
         )

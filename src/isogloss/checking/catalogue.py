@@ -27,13 +27,15 @@ CHECKS = {
     "short": Check("cut short", explains=("misaligned",)),
     "untranslated": Check(
         "untranslated",
-        explains=("misaligned", "short", "language", "conflict", "missing", *_UNLINKED),
+        explains=("misaligned", "short", "language", "missing", *_UNLINKED),
         features=("copied", "copied_at_length"),
+        finder="untranslated",
     ),
     "language": Check(
         "wrong language",
-        explains=("misaligned", "numbers", "conflict", "missing", "inconsistent", *_UNLINKED),
+        explains=("misaligned", "numbers", "missing", "inconsistent", *_UNLINKED),
         features=("foreignness", "other_script"),
+        finder="languages",
     ),
     "numbers": Check(
         "numbers differ",
@@ -48,8 +50,9 @@ CHECKS = {
         explains=("misaligned", "short", "language", "missing", *_UNLINKED),
         has_rule=True,
     ),
+    "repeated": Check("repeated", explains=("added", "numbers"), finder="repeated", cleans=False),
     "repeat": Check("a repeat"),
-    "conflict": Check("a conflict"),
+    "conflict": Check("a conflict", finder="conflict"),
     "missing": Check("the approved translation is missing", finder="terms", cleans=False),
     "forbidden": Check("a forbidden translation", finder="terms", cleans=False),
     "inconsistent": Check("not the usual translation", finder="terms", cleans=False),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from isogloss.checking.rules import Fault
 from isogloss.core.messages import log
+from isogloss.corpus.checks import check_corpus
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.pairs import Origin, ParallelSource
@@ -18,6 +19,9 @@ from isogloss.pairing.results import SentencePair
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.text.pipeline import TextPipeline
+
+_FEWEST_FOR_SIGNS = 20
+"""In fewer pairs, what looks like a wrong option may be the translation's own fault."""
 
 
 class Segment(NamedTuple):
@@ -68,6 +72,8 @@ class Delivery:
     """The names of each side's documents that have no partner."""
     text: LinkedText | None = None
     """The segments with their links, if they are a model's own."""
+    faults: list[SegmentFault] = field(default_factory=list)
+    """What the checks before this one in the catalogue have found."""
     unchecked: list[str] = field(default_factory=list)
 
     @functools.cached_property
@@ -83,7 +89,10 @@ class Delivery:
         """The segments' words. A pair is empty there unless both its sides have words."""
         source = ParallelSource(self.langs, [segment.sides for segment in self.segments])
         pipelines = dict(zip(self.langs, self.pipelines, strict=True))
-        return encode([source], self.reading, self.run, pipelines, keep=str)
+        corpus = encode([source], self.reading, self.run, pipelines, keep=str, reports=False)
+        if corpus.pair_count >= _FEWEST_FOR_SIGNS:
+            check_corpus(corpus, self.reading.pretokenized, self.run.executor)
+        return corpus
 
     def neighbours(self, number: int) -> list[int]:
         """List the segments next to one, into which pairing may have put a part of it."""

@@ -61,10 +61,12 @@ def describe(found: SegmentFault, delivery: Delivery) -> Finding:
     source, target = (str(as_given(side)) for side in segment.sides)
     offsets = [tuple((int(start), int(end)) for start, end in spans) for spans in fault[1:3]]
     in_source, in_target = map(_quote, (source, target), offsets)
-    term, expected, instead = fault.wordings or (in_source, "", in_target)
-    message = CHECKS[found.problem].wording + (f"; expected: {expected}" if expected else "")
+    term = in_source if fault.term is None else fault.term
+    instead = in_target if fault.found is None else fault.found
+    advice = fault.expected and f"expected “{fault.expected}”"
+    message = ", ".join(filter(None, (CHECKS[found.problem].wording, advice, fault.remark)))
     return Finding(
-        *(segment.id, segment.file, found.problem, term, expected, instead, source, target),
+        *(segment.id, segment.file, found.problem, term, fault.expected, instead, source, target),
         confidence=float(f"{fault.chance:.4g}"),
         text=in_target or in_source,
         source_offsets=offsets[0],

@@ -1,14 +1,20 @@
 """How likely each side of a pair is to be in another language than it should."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import wordfreq
 
+from isogloss.checking.delivery import Delivery, SegmentFault
+from isogloss.checking.rules import Fault
+from isogloss.checking.runs import chance_of, plain_words
 from isogloss.core.arrays import Array, Bools, Floats, owners_of
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.commonness import UNLISTED_SHARE, commonness
 from isogloss.text.identifier import foreignness, identifier_codes
 from isogloss.text.languages import code_among
+from isogloss.text.offsets import as_given
 
 # A text with more stop words and listed words than this is in its language, and is not identified.
 _STOP_SHARE = 0.15
@@ -22,6 +28,8 @@ _HALF_TRUSTED_CHARACTERS = 20
 """For a text of this length, the identifier's odds count half."""
 _OTHER_SCRIPT = 6
 """The identifier is seldom so sure, except of another script. There, length does not matter."""
+_EVEN_ODDS = 1.6
+"""With these odds, a translation is in another language as often as not."""
 
 
 class LanguageCheck:
@@ -55,3 +63,21 @@ class LanguageCheck:
                 within = min(odds, _OTHER_SCRIPT)
                 columns[row] = trust * within, min(odds - within, _OTHER_SCRIPT)
         return columns
+
+
+def find(delivery: Delivery) -> Iterator[SegmentFault]:
+    """Find the translations that are in another language."""
+    lang = delivery.langs[1]
+    if not identifier_codes(lang):
+        delivery.cannot_check(f"not checked for language: the identifier does not know {lang}")
+        return
+    sources, targets = ([segment.sides[side] for segment in delivery.segments] for side in (0, 1))
+    check = LanguageCheck(delivery.corpus.vocabularies[lang])
+    (bitext,) = delivery.corpus.bitexts
+    columns = check.measure(bitext.second, targets, sources, np.ones(len(targets), bool))
+    for number in np.flatnonzero(columns[:, 0]).tolist():
+        # A copy is `untranslated`, or else it is a name or a command.
+        source, target = (set(plain_words(texts[number])) for texts in (sources, targets))
+        odds = float(columns[number].sum()) * len(target - source) / max(len(target), 1)
+        sides = [[(0, len(as_given(texts[number])))] for texts in (sources, targets)]
+        yield SegmentFault(number, "language", Fault(chance_of(odds, _EVEN_ODDS), *sides))

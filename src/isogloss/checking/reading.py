@@ -1,8 +1,10 @@
 """Reads a memory, two documents or a model's own text as a delivery."""
 
 import functools
+import os
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -11,22 +13,57 @@ from isogloss.checking.delivery import Delivery, Segment
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import LazyList
 from isogloss.core.messages import listed, log
+from isogloss.core.progress import Listener
+from isogloss.core.settings import RunSettings
 from isogloss.corpus.encoding import relative_names
 from isogloss.corpus.memories import empty_unit_source
 from isogloss.corpus.pairs import BLANK, HEADER, ParallelSource, Skipped
 from isogloss.corpus.settings import CorpusSettings
-from isogloss.corpus.sources import Langs, open_sources, stated_languages
+from isogloss.corpus.sources import Langs, memory_languages, open_sources
+from isogloss.formats.files import InputFile
 from isogloss.formats.paths import paths_in, split_label
+from isogloss.lexicon.settings import GlossaryFileSettings
 from isogloss.pairing.results import report
 from isogloss.pairing.settings import PairSettings
-from isogloss.run import Run
+from isogloss.run import Run, run_in_memory, start_run
 from isogloss.space.space import Space, load
 from isogloss.store.folders import MANIFEST
+from isogloss.terminology.glossaries.files import GlossaryLike, given_entries
 from isogloss.terminology.linked_texts import opened_text
 from isogloss.training.documents import document_languages, named_documents
 
 
-def read_delivery(
+@contextmanager
+def opened_delivery(
+    given: Any,
+    translation: Any,
+    langs: Langs | None,
+    space: Space | None,
+    glossary: GlossaryLike | None,
+    options: Mapping[str, Any],
+    listener: Listener | None,
+    *,
+    pair: bool,
+) -> Iterator[Delivery]:
+    """Read a delivery and its glossary. Text that is given in Python never reaches the disk."""
+    if isinstance(glossary, str | os.PathLike):
+        # A missing file is named before the corpus is read.
+        InputFile(glossary)
+    running, reading = RunSettings.pick(options), CorpusSettings.pick(options)
+    has_files = paths_in(given) if translation is None else isinstance(given, str | os.PathLike)
+    with (
+        start_run(running, listener, caching=True)
+        if has_files
+        else nullcontext(run_in_memory(running, listener))
+    ) as run:
+        delivery = _read(given, translation, langs, space, reading, run, pair=pair)
+        if glossary is not None:
+            encoding = GlossaryFileSettings.pick(options).glossary_encoding
+            delivery.glossary = given_entries(glossary, delivery.langs, encoding)
+        yield delivery
+
+
+def _read(
     given: Any,
     translation: Any,
     langs: Langs | None,
@@ -49,7 +86,7 @@ def read_delivery(
     is_asked = pair or (len(paths) == 2 and all(map(Path.is_dir, paths)))
     if documents := named_documents(given, langs or of_model, reading, is_asked=is_asked):
         return _paired(documents[0], Delivery(documents[1], [], run, reading, space))
-    default_langs = None if langs else stated_languages(given, reading) or of_model
+    default_langs = None if langs else memory_languages(given, reading) or of_model
     sources = open_sources(given, langs, reading, default_langs, for_review=True)
     if len({frozenset(source.langs) for source in sources}) != 1:
         raise IsoglossError("give the text of one language pair at a time")

@@ -1,19 +1,61 @@
 """Runs the checks on a delivery, and keeps one finding for each fault."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from dataclasses import replace
 
 from isogloss.checking.catalogue import CHECKS, PROBLEMS, TERM_PROBLEMS
 from isogloss.checking.delivery import Delivery, SegmentFault
-from isogloss.checking.findings import Findings, describe
+from isogloss.checking.findings import Finding, Findings, describe, write_findings, write_json
 from isogloss.checking.rules import Fault
 from isogloss.checking.settings import LIKELY, CheckSettings
 from isogloss.core.catalogue import imported
 from isogloss.core.messages import listed, log
+from isogloss.core.settings import OutputPath
+from isogloss.formats.output import Output
+from isogloss.store.atomic import replacing_together
+
+NO_PARTNER = 0.9
 
 
-def find_faults(delivery: Delivery, settings: CheckSettings) -> list[SegmentFault]:
-    """List the faults that are to be reported."""
+def report_on(
+    delivery: Delivery,
+    settings: CheckSettings,
+    output: Output | None,
+    page: OutputPath | None,
+    *,
+    as_json: bool,
+) -> Findings:
+    """Check a delivery, and write the findings and the page for review, or neither."""
+    faults = _find_faults(delivery, settings)
+    described = [describe(found, delivery) for found in faults]
+    findings = Findings([*described, *_whole_documents(delivery, settings)], delivery.unchecked)
+    counts = Counter(finding.problem for finding in findings).most_common()
+    kinds = listed((f"{count:,} {problem}" for problem, count in counts), len(counts))
+    log.info("findings: %s", f"{len(findings):,} ({kinds})" if findings else 0)
+    with replacing_together():
+        if page is not None:
+            from isogloss.checking.review_page import write_page
+
+            write_page(delivery, faults, page)
+        if output is not None and as_json:
+            write_json(findings, output)
+        elif output is not None:
+            only_terms = settings.problems <= TERM_PROBLEMS
+            write_findings(findings, delivery.langs, output, only_terms=only_terms)
+    return findings
+
+
+def _whole_documents(delivery: Delivery, settings: CheckSettings) -> Iterator[Finding]:
+    """Report each document that has no partner."""
+    for problem, names in zip(("omitted", "added"), delivery.unmatched, strict=True):
+        if problem in settings.problems and settings.min_confidence <= NO_PARTNER:
+            blank = Finding("", "", problem, "", "", "", "", "", NO_PARTNER)
+            for name in names:
+                yield replace(blank, file=name, message="this document has no partner")
+
+
+def _find_faults(delivery: Delivery, settings: CheckSettings) -> list[SegmentFault]:
     reported = settings.problems
     # An allowed fault must not come back under the name of a vaguer one.
     delivery.problems = reported | {
@@ -21,27 +63,16 @@ def find_faults(delivery: Delivery, settings: CheckSettings) -> list[SegmentFaul
     }
     checks = (CHECKS[name] for name in PROBLEMS if name in delivery.problems)
     finders = dict.fromkeys(check.finder or "by_rules" for check in checks)
+    for finder in finders:
+        faults = imported(f"{__package__}.{finder}:find")(delivery)
+        delivery.faults += [found for found in faults if found.problem in delivery.problems]
     faults = [
         found
-        for finder in finders
-        for found in imported(f"{__package__}.{finder}:find")(delivery)
-        if found.problem in delivery.problems
-    ]
-    faults = [
-        found
-        for found in _discount_explained(faults)
+        for found in _discount_explained(delivery.faults)
         if found.problem in reported and found.fault.chance >= settings.min_confidence
     ]
     # A report on terms alone goes term by term.
     return faults if reported <= TERM_PROBLEMS else sorted(faults, key=lambda found: found.segment)
-
-
-def as_findings(faults: Iterable[SegmentFault], delivery: Delivery) -> Findings:
-    findings = Findings((describe(found, delivery) for found in faults), delivery.unchecked)
-    counts = Counter(finding.problem for finding in findings).most_common()
-    kinds = listed((f"{count:,} {problem}" for problem, count in counts), len(counts))
-    log.info("findings: %s", f"{len(findings):,} ({kinds})" if findings else 0)
-    return findings
 
 
 def _discount_explained(faults: list[SegmentFault]) -> Iterator[SegmentFault]:

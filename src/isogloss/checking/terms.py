@@ -2,10 +2,10 @@
 
 import functools
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from isogloss.checking.delivery import Delivery, SegmentFault
 from isogloss.checking.rules import Fault
+from isogloss.checking.runs import spans_of
 from isogloss.lexicon.gathering.indexing import index_text
 from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, Mention
 from isogloss.terminology.checking import check_glossary, find_inconsistencies
@@ -29,7 +29,7 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
     for number, problem, wordings, places in departures:
         sides = zip(text.sides, delivery.segments[number].sides, places, strict=True)
         first, second = (_spans(side, number, written, marked) for side, written, marked in sides)
-        yield SegmentFault(number, problem, Fault(CHANCES[problem], first, second, wordings))
+        yield SegmentFault(number, problem, Fault(CHANCES[problem], first, second, *wordings))
 
 
 def _index(delivery: Delivery, *, with_links: bool) -> LinkedText:
@@ -48,6 +48,4 @@ def _spans(side: IndexedSide, segment: int, written: str, places: Sequence[int])
     """Find each run of these tokens in the text as it was given."""
     sentence = side.sentence(segment)
     tokens = (Mention(sentence, range(at, at + 1)) for at in range(len(sentence.words)))
-    spans = offsets(list(map(side.written, tokens)), written)
-    runs = (list(run) for _, run in groupby(enumerate(places), lambda item: item[1] - item[0]))
-    return [(spans[run[0][1]][0], spans[run[-1][1]][1]) for run in runs]
+    return spans_of(places, offsets(list(map(side.written, tokens)), written))

@@ -20,9 +20,9 @@ from isogloss.corpus.settings import CorpusSettings
 from isogloss.formats.files import InputFile, plain_name
 from isogloss.formats.glossary_entries import language_named
 from isogloss.formats.glossary_tables import is_glossary
-from isogloss.formats.memories import MEMORY_FORMATS, memory_format
+from isogloss.formats.memories import CATALOGUES, MEMORY_FORMATS, memory_format
 from isogloss.formats.paths import absolute, paths_in, split_label
-from isogloss.formats.units import Losses
+from isogloss.formats.units import Losses, Unit, words_of
 from isogloss.text.languages import UNNAMED, base_language, is_code, language_pair, matching_codes
 
 CorpusLike = StrPath | Iterable[Any]
@@ -36,6 +36,7 @@ _ADVICE_ON_UNREADABLE = {
     **dict.fromkeys((".xls", ".ods", ".parquet"), "save it as XLSX, or as CSV in UTF-8"),
 }
 _ARCHIVE = ".zip"
+_SAMPLED_MESSAGES = 300
 _ENDINGS_LIKE_CODES = "md", "po", "sh"
 _OPUS_NAME = re.compile(
     r"\.(?P<first>[a-z]{2,3}(?:_\w+)?)-(?P<second>[a-z]{2,3}(?:_\w+)?)\.(?P<side>\w+)$", re.A
@@ -64,20 +65,49 @@ def open_sources(
 
 def stated_languages(corpus: CorpusLike, settings: CorpusSettings) -> Pair | None:
     """Return the two languages that `corpus` itself names, if it is a single memory."""
+    files = _rereadable_memories(corpus, settings)
+    return _languages_of(files[0], None) if len(files) == 1 else None
+
+
+def memory_languages(corpus: CorpusLike, settings: CorpusSettings) -> Pair | None:
+    """Return the languages of memories that agree. A catalogue's source may go unnamed."""
+    files = _rereadable_memories(corpus, settings)
+    pairs = {_languages_of(file, _unnamed_source(file)) for file in files}
+    return pairs.pop() if len(pairs) == 1 else None
+
+
+def _rereadable_memories(corpus: CorpusLike, settings: CorpusSettings) -> list[InputFile]:
     paths = paths_in(corpus) or []
-    if len(paths) != 1 or split_label(paths[0])[0]:
-        return None
-    file = InputFile(paths[0], settings.encoding)
+    if any(split_label(path)[0] for path in paths):
+        return []
+    files = [InputFile(path, settings.encoding) for path in paths]
     # A pipe has no size, and cannot be read twice.
-    if not (is_memory(file) and file.size):
-        return None
-    for unit in memory_format(file.ending).read_units(file, UNNAMED, Losses()):
-        if not unit.skip_reason:
-            first, second = unit.codes[::-1] if unit.is_reversed else unit.codes
-            if first and second and first != second and is_code(first) and is_code(second):
-                return first, second
-            break
+    return files if all(is_memory(file) and file.size for file in files) else []
+
+
+def _units_of(file: InputFile) -> Iterator[Unit]:
+    units = memory_format(file.ending).read_units(file, UNNAMED, Losses())
+    return (unit for unit in units if not unit.skip_reason)
+
+
+def _languages_of(file: InputFile, unnamed_source: str | None) -> Pair | None:
+    for unit in islice(_units_of(file), 1):
+        first, second = unit.codes[::-1] if unit.is_reversed else unit.codes
+        first = first or unnamed_source
+        if first and second and first != second and is_code(first) and is_code(second):
+            return first, second
     return None
+
+
+def _unnamed_source(file: InputFile) -> str | None:
+    """A catalogue's messages are in English by custom, but some are keys or in another language."""
+    from isogloss.text.identifier import foreignness
+
+    if file.ending not in CATALOGUES:
+        return None
+    sources = [words_of(unit.source) for unit in islice(_units_of(file), _SAMPLED_MESSAGES)]
+    has_phrases = any(" " in source for source in sources)
+    return "en" if has_phrases and not foreignness(" ".join(sources), {"en"}) else None
 
 
 def _pairs_in_frame(frame: Any, langs: Langs | None) -> list[Pair]:

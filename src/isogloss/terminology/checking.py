@@ -95,7 +95,7 @@ def check_glossary(
 
 def _term_rules(text: LinkedText, entries: Sequence[GlossaryEntry]) -> list[_TermRule]:
     """Merge the entries of each source term, since any sense's translation will do."""
-    names = _names_in(entries)
+    names = names_in(entries)
     rules: dict[object, _TermRule] = {}
     for entry in entries:
         for term in entry.sources:
@@ -108,7 +108,7 @@ def _term_rules(text: LinkedText, entries: Sequence[GlossaryEntry]) -> list[_Ter
     return [rule for rule in rules.values() if rule.approved or rule.forbidden]
 
 
-def _names_in(entries: Sequence[GlossaryEntry]) -> set[str]:
+def names_in(entries: Sequence[GlossaryEntry]) -> set[str]:
     """Find the source terms whose first capital is meant, as that of `Word` is.
 
     Such a term is listed in lower case too, or else is left untranslated in a glossary that does
@@ -275,3 +275,6 @@ def _stand_in(
 
 def _join_terms(matchers: list[TermMatcher]) -> str:
     return "; ".join(dict.fromkeys(matcher.term for matcher in matchers))
+
+
+_names_in = names_in

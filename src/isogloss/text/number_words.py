@@ -41,6 +41,8 @@ _SMALL = 100
 _LARGEST_SPELT = 10**15
 _MOST_SPELT_DIGITS = 4
 """Nobody writes a number with more significant digits in words."""
+_LONGEST_SPELT = 40
+"""In letters, of a number up to 100."""
 _SHORTEST_PREFIX = 3
 """In Latin letters, a shorter number counts only as a whole word."""
 _ENGLISH = {
@@ -75,6 +77,8 @@ _HALF = {
 }
 """Each language's words for half, as a regular expression. CLDR has none."""
 _SPELLING_VARIANTS = {"zh": ("zh", "zh_Hant"), "fr": ("fr", "fr_BE", "fr_CH")}
+_LEADING_ONE = re.compile("(?:ein|ett?)(?=hund|tause)")
+"""German and the Scandinavian languages mostly leave it out."""
 _CLITICS = "وبلفكובלכמשה"
 """Arabic and Hebrew write these conjunctions and prepositions onto a word."""
 _CHINESE_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
@@ -178,14 +182,18 @@ def _months(lang: str) -> list[tuple[re.Pattern[str], int]]:
             names = [re.escape(_stem(name)) + r"[^\W\d]{0,4}" for name in full if len(name) > 3]
             names += map(re.escape, full | short | {name[:4] for name in full})
             case = "" if min(full).islower() else r"(?=[^a-z])"
-            patterns.append((re.compile(rf"(?<![A-Za-z]){case}(?i:{'|'.join(names)})\b"), month))
+            patterns.append(
+                (re.compile(rf"(?<![A-Za-z]){case}(?i:{'|'.join(names)})(?![^\W\d])"), month)
+            )
     return patterns
 
 
 def cardinals_in(text: str, lang: str) -> set[int]:
     """Read the numbers up to 100 that are beyond doubt, each a cardinal of one whole word."""
     cardinals = _cardinals(lang)
-    return {cardinals[word] for word in _words(text) if word in cardinals}
+    found = {cardinals[word] for word in _words(text) if word in cardinals}
+    # `twenty one` has no 20.
+    return found & small_numbers_in(text, lang)
 
 
 @functools.cache
@@ -219,10 +227,39 @@ def _is_spelt_with_half(number: Decimal, text: str, lang: str) -> bool:
 def _is_spelt_whole(number: Decimal, text: str, lang: str) -> bool:
     if len(number.normalize().as_tuple().digits) > _MOST_SPELT_DIGITS:
         return False
-    if number <= _SMALL and number % 1 == 0:
-        return int(number) in small_numbers_in(text, lang)
-    joined = "".join(word for word in _words(text) if word != "and")
-    return any(stem in joined for stem in _stems(number, lang))
+
+    def is_in(text: str) -> bool:
+        if number <= _SMALL and number % 1 == 0:
+            return int(number) in small_numbers_in(text, lang)
+        joined = "".join(word for word in _words(text) if word != "and")
+        return any(stem in joined for stem in _stems(number, lang))
+
+    return is_in(text) and is_in(_without_multiples(text, number, lang))
+
+
+def _without_multiples(text: str, number: Decimal, lang: str) -> str:
+    """Blank the spelt amounts above a number, since `cien mil` is neither 100 nor 1,000."""
+    scales, hundreds = scale_words(lang), _hundreds(lang)
+    cardinals = _cardinals(lang) | dict.fromkeys(hundreds, _SMALL)
+    for scale in re.finditer("|".join([*map(re.escape, hundreds), scales.pattern]), text):
+        factor = _SMALL if scale[0] in hundreds else scales.factor(scale[0])
+        if factor < number or scales.is_ambiguous(scale[0]):
+            continue
+        start, multiplier = scale.start(), 0
+        for word in reversed(list(_WORD.finditer(text, max(start - _LONGEST_SPELT, 0), start))):
+            if word[0].lower() not in cardinals or text[word.end() : start] not in ("", " ", "-"):
+                break
+            start, multiplier = word.start(), max(multiplier, cardinals[word[0].lower()])
+        if multiplier * factor > number:
+            text = text[:start] + "." * (scale.end() - start) + text[scale.end() :]
+    return text
+
+
+@functools.cache
+def _hundreds(lang: str) -> list[str]:
+    """List the words for 100, the longest first. 百 is among the words of scale."""
+    words = {word for word in _spellings(Decimal(_SMALL), lang) if len(word) > 1}
+    return sorted(words, key=lambda word: (-len(word), word))
 
 
 @functools.lru_cache(10_000)
@@ -270,6 +307,8 @@ def _spellings(number: Decimal, lang: str) -> Iterator[str]:
             # `One million` is also `a million`.
             if number >= _SMALL and len(words) == 2 and _cardinals(lang).get(words[0]) == 1:
                 yield words[1]
+            elif number >= _SMALL and len(words) == 1 and (one := _LEADING_ONE.match(words[0])):
+                yield words[0][one.end() :]
     if number > _SMALL and base_language(lang) in ("zh", "ja"):
         digit_by_digit = f"{number:f}".translate(_CHINESE_DIGITS)
         yield from (digit_by_digit, digit_by_digit.replace("〇", "零"))
@@ -297,6 +336,12 @@ def _small_numbers(lang: str) -> dict[str, set[int]]:
     ]
     if base_language(lang) == "en":
         spellings += [(word, n) for n, words in _ENGLISH.items() for word in words.split()]
+        spellings += [(f"{word}decade", 10 * n) for word, n in spellings if n < 10]
+    if base_language(lang) == "zh":
+        # 九成 is nine tenths.
+        spellings += [
+            (f"{word}成", n * unit) for word, n in spellings if n < 10 for unit in (1, 10)
+        ]
     lexicon: dict[str, set[int]] = {}
     for spelling, number in spellings:
         for end in range(1, len(spelling)):

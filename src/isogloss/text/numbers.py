@@ -35,7 +35,7 @@ _DOTTED_TIME_OR_DAY = re.compile(r"(?:[0-2]?\d\.[0-5]\d|[0-3]?\d\.[01]?\d\.)(?![
 _MAY_BE_VERSION = re.compile(r"[1-9]\d*[.,](?!0+$)\d\d?")
 
 _MINUS = re.compile(r"(?:(?:^|(?<=[^\d\s%] )|(?<=[(\[=]))[-–]|−|零下)\Z")
-_PERHAPS_MINUS = re.compile(r"(?:[-–−] ?|负|マイナス|(?i:minus|moins|menos|минус) )\Z")
+_PERHAPS_MINUS = re.compile(r"(?:[-–−] ?|[负負]|マイナス|(?i:minus|moins|menos|минус) )\Z")
 """It may also be a hyphen, a bullet, or a part of `au moins`."""
 _MAY_BE_SIGN = re.compile(r"[-–−.下]")
 _DECADE = re.compile(r"['’]?s\b|er\b|-tal")

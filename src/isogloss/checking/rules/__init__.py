@@ -7,6 +7,7 @@ from typing import NamedTuple
 from isogloss.checking.catalogue import CHECKS
 from isogloss.core.catalogue import imported
 from isogloss.corpus.pairs import Origin
+from isogloss.formats.units import TaggedText
 from isogloss.text.offsets import Span
 
 
@@ -17,6 +18,10 @@ class TextPair(NamedTuple):
     second: str
     langs: tuple[str, str]
     origin: Origin | None = None
+    tagged: tuple[TaggedText, TaggedText] | None = None
+    """The sides of a pair from two documents, with their formatting."""
+    around: Sequence[tuple[str, str]] = ()
+    """The pairs near it in a delivery."""
 
 
 class Fault(NamedTuple):
@@ -25,8 +30,11 @@ class Fault(NamedTuple):
     first: Sequence[Span] = ()
     """Where it is in the first side."""
     second: Sequence[Span] = ()
-    wordings: tuple[str, str, str] | None = None
-    """The term, the expected translation and the one found, if the spans do not give them."""
+    term: str | None = None
+    """The source's words, if the spans do not give them. So is `found` for the translation."""
+    expected: str = ""
+    found: str | None = None
+    remark: str = ""
 
 
 @functools.cache

@@ -9,7 +9,7 @@ CHANCE = 0.9
 
 
 def find(pair: TextPair) -> Fault | None:
-    first, second, langs, origin = pair
+    first, second, langs, origin = pair[:4]
     other_source = origin.other_source if origin else ""
     if not MAY_HAVE_PLACEHOLDER.search(first + second + other_source):
         return None
