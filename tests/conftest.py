@@ -185,20 +185,20 @@ def browser():
 
 @pytest.fixture(params=SCREENS)
 def visit(browser, request):
-    """Opens a file on each screen. It must stay silent, offline and within the width."""
+    """Opens a file or a URL on each screen. It must stay silent, offline and within the width."""
     screen, noise = SCREENS[request.param], []
     page = browser.new_page(**screen)
     page.set_default_timeout(10_000)
     for event in ("console", "pageerror", "dialog"):
         page.on(event, lambda happening: noise.append(happening))
 
-    def open_file(path):
-        local = (path.as_uri(), "data:", "blob:")
+    def open_page(place):
+        local = (url := place if isinstance(place, str) else place.as_uri(), "data:", "blob:")
         page.on("request", lambda sent: sent.url.startswith(local) or noise.append(sent.url))
-        page.goto(path.as_uri())
+        page.goto(url)
         return page
 
-    yield open_file
+    yield open_page
     assert noise == []
     assert page.evaluate("document.documentElement.scrollWidth") <= screen["viewport"]["width"]
     page.close()

@@ -24,6 +24,9 @@ JOBS = {
     "th": "print(isogloss.import_vectors({'th': 'a.vec'}).encode(['แมวนอน'], 'th').any())",
     "gensim": "print(len(isogloss.import_vectors({'en': 'a.vec'}).to_gensim('en')) == 2)",
     "plot": "print(bool(isogloss.plot_links('a', 'b', '0-0', output='a.png')))",
+    "serve": "import io; sys.stdin = io.TextIOWrapper(io.BytesIO())\n"
+    "isogloss.serve(isogloss.import_vectors({'en': 'a.vec', 'de': 'a.vec'}), mcp=True)\n"
+    "from isogloss.server.web import web_app; print(True)",
     "cluster": "from isogloss import run; from isogloss.core import settings\n"
     "with run.start_run(settings.ScaleSettings(cluster='local', threads=1)) as running:\n"
     "    print(list(running.executor.map(abs, [-1])) == [1])",

@@ -59,6 +59,7 @@ from .pairing.results import SentencePair as SentencePair
 from .projection.results import LabelledSpan as LabelledSpan
 from .projection.results import Projection as Projection
 from .search.base import Hit as Hit
+from .server.serving import serve as serve
 from .space.space import Space as Space
 from .space.space import load as load
 from .study.running import run_study as run_study

@@ -33,6 +33,12 @@ class ExploreOptions(TypedDict, total=False):
     examples: bool | None
 
 
+class ServeOptions(TypedDict, total=False):
+    host: str | None
+    port: int | None
+    glossary_encoding: str | None
+
+
 class AnalogyOptions(TypedDict, total=False):
     formula: str | None
     exclude_translation: bool | None

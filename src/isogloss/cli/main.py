@@ -22,6 +22,7 @@ from isogloss.cli import (
     models,
     plot,
     search,
+    serve,
     study,
     suggest,
     terminology,
@@ -39,6 +40,7 @@ JOBS: dict[str, list[click.Command]] = {
     "Work with terms": [
         terminology.glossary,
         suggest.suggest,
+        serve.serve,
         terminology.concordance,
         dictionary.dictionary,
     ],

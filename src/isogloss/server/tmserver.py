@@ -1,0 +1,77 @@
+"""The protocol of translate-toolkit's tmserver, in which Weblate and Virtaal ask for matches."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import APIRouter, Path
+from starlette.convertors import PathConvertor, register_url_convertor
+
+from isogloss.server.operations import Operations
+from isogloss.server.settings import LONGEST_CODE, LONGEST_TEXT
+from isogloss.server.worker import queued
+from isogloss.text.languages import base_language, script_of, serving_codes
+
+_MOST_UNITS = 5
+_Code = Annotated[str, Path(max_length=LONGEST_CODE)]
+_Text = Annotated[str, Path(max_length=LONGEST_TEXT)]
+
+
+class _TextConvertor(PathConvertor):
+    """Matches the rest of a path, which may hold line breaks as well as slashes."""
+
+    regex = "(?s:.*)"
+
+
+register_url_convertor("text", _TextConvertor())
+
+
+@dataclass(frozen=True)
+class Unit:
+    source: str
+    target: str
+    context: str
+    quality: int
+
+
+def tmserver_routes(operations: Operations) -> APIRouter:
+    routes, languages = APIRouter(prefix="/tmserver"), operations.space.languages
+
+    @routes.get("/languages/", operation_id="tmserver_languages")
+    async def list_languages() -> dict[str, list[str]]:
+        """List the languages under each code that Weblate may look for."""
+        codes = sorted({code for lang in languages for code in _weblate_codes(lang)})
+        return {"sourceLanguages": codes, "targetLanguages": codes}
+
+    @routes.get("/{source}/{target}/unit/{text:text}", operation_id="tmserver_unit")
+    @queued
+    def find_units(source: _Code, target: _Code, text: _Text) -> list[Unit]:
+        """List the past segments that are nearest to a text. Their quality is a percentage."""
+        langs = _served_language(source, languages), _served_language(target, languages)
+        # Weblate tests any new server with English and German, and takes an error for a failure.
+        if langs not in operations.suggesters:
+            return []
+        matches = operations.suggesters[langs].matches(text, k=_MOST_UNITS)
+        return [Unit(match.source, match.target, "", match.percent) for match in matches]
+
+    return routes
+
+
+def _weblate_codes(lang: str) -> set[str]:
+    """List a language's codes in Weblate's spelling: zh-CN gives zh_cn, zh_hans and zh.
+
+    Weblate falls back to the bare language, so that must not stand for another script.
+    """
+    base, script = base_language(lang), script_of(lang)
+    codes = {lang.replace("-", "_")}
+    if script and lang != base:
+        codes.add(f"{base}_{script}")
+    if script == script_of(base):
+        codes.add(base)
+    return set(map(str.lower, codes))
+
+
+def _served_language(code: str, languages: Sequence[str]) -> str:
+    """Find the model's language for a code such as de_DE or sr@latin, or else return nothing."""
+    serving = serving_codes(languages, code.replace("@latin", "_Latn").partition("@")[0])
+    return serving[0] if serving else ""

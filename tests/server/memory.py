@@ -1,0 +1,14 @@
+"""What the served model and glossary hold."""
+
+from tests.terminology.memory import MEMORY
+
+MARKUP = "<img src=x onerror=alert(1)>"
+AWKWARD = (
+    "Copy the slide and/or the table? 100% #1 + more",
+    "Kopiere die Folie und/oder die Tabelle?",
+)
+PAIRS = [*MEMORY, AWKWARD, ("😀 Move the lamp.", "😀 😀 Verschiebe die Lampe.")]
+GLOSSARY = f"""en,de,deprecated in de,status,note
+slide,Dia,Folie,approved,{MARKUP}
+footnote,Anmerkung,,rejected,
+"""
