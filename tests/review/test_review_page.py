@@ -87,6 +87,7 @@ def review(visit, tmp_path):
     return open_rows
 
 
+@pytest.mark.parametrize("visit", ["phone"], indirect=True)
 def test_pairs_are_mended_with_the_buttons(cli, write, visit, tmp_path):
     english = "<p>The pump has 2 filters.<p>Open the lid at 5.<p>Wait for the <b>green</b> lamp."
     german = "<p>Die Pumpe hat 2 Filter.<p>Um 5 öffnen."
@@ -103,6 +104,7 @@ def test_pairs_are_mended_with_the_buttons(cli, write, visit, tmp_path):
         ("Open the lid at 5.", "Um 5 öffnen."),
         ("Wait for the <b>green</b> lamp.", "Auf <b>Grün</b>"),
     ]
+    assert [bool(cell) for (cell,) in reviewer.saved("xlf", "confidence")] == [True, True, False]
 
 
 @on_desktop
@@ -175,19 +177,27 @@ def test_an_untouched_memory_is_saved_as_it_is_converted(review, write, name, co
 
 @on_desktop
 def test_a_checked_catalogue_comes_back_whole_and_mended(cli, write, visit, tmp_path):
-    extra = (
-        '\nmsgid "Your names"\nmsgstr "Ann"\n\nmsgid "Wait %s for 5 days"\nmsgstr "Жди %s 6 дней"\n'
+    entries = {"Your names": "Ann", "Wait %s for 5 days": "Жди %s 6 дней", "Leave the room": ""}
+    extra = "".join(
+        f'\nmsgid "{source}"\nmsgstr "{target}"\n' for source, target in entries.items()
     )
     catalogue, page = write("ru.po", CATALOGUE + extra), tmp_path / "page.html"
-    cli("check", catalogue, "--langs=en,ru", "--only=numbers", "--page", page)
+    cli(
+        "check", catalogue, "--langs=en,ru", "--only=numbers,untranslated", "--page", page, status=1
+    )
     reviewer = Reviewer(visit(page), tmp_path)
-    assert reviewer.page.locator("mark").all_text_contents() == ["5", "6"]
+    reviewer.press("End")
+    assert "untranslated" in reviewer.text("[role=row]:has(:focus)")
+    reviewer.edit("Выйди")
+    reviewer.press("p")
+    assert reviewer.page.locator("[role=row]:has(:focus) mark").all_text_contents() == ["5", "6"]
     reviewer.edit("Жди %s 5 дней")
     cli("convert", reviewer.save("xlf"), "-o", tmp_path / "saved.po")
-    cli("convert", catalogue, "-o", tmp_path / "direct.xlf")
+    mended = CATALOGUE + extra.replace("6 дней", "5 дней").replace('""', '"Выйди"')
+    cli("convert", write("mended.po", mended), "-o", tmp_path / "direct.xlf")
     cli("convert", tmp_path / "direct.xlf", "-o", tmp_path / "direct.po")
     saved, direct = ((tmp_path / name).read_text("utf-8") for name in ("saved.po", "direct.po"))
-    assert saved == direct.replace("6 дней", "5 дней")
+    assert saved == direct
 
 
 @on_desktop

@@ -90,6 +90,7 @@ def _source_first(unit: Unit) -> Unit:
 
 def _read_again(name: str, delivery: Delivery, losses: Losses) -> list[Unit]:
     """Read all the units of a file, since checking skips some, and a table's other columns."""
+    # A segment names its file from the folder that holds them all.
     by_path = {Path(file.name).absolute().as_posix(): file for file in delivery.files}
     paths = sorted((path for path in by_path if path.endswith(f"/{name}")), key=len)
     file = by_path[paths[0]] if paths else None
@@ -106,7 +107,7 @@ def _read_units(file: InputFile, delivery: Delivery, losses: Losses) -> list[Uni
     try:
         return list(memory_tables.read_units(file, langs, delivery.reading.columns, losses))
     except IsoglossError:
-        # It is no table, but such as one of two files that match line by line.
+        # It may be one of two files that match line by line.
         return []
 
 

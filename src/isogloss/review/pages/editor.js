@@ -67,7 +67,10 @@ class Editor {
 
   readSplit() {
     const { value, selectionStart } = this.box;
-    const [before, after] = this.labelled.read(value.slice(0, selectionStart).trimEnd(), value.slice(selectionStart).trimStart());
+    const [before, after] = this.labelled.read(
+      value.slice(0, selectionStart).trimEnd(),
+      value.slice(selectionStart).trimStart(),
+    );
     if (isBlank(before) || isBlank(after)) throw new Refusal("Put the caret where the second part begins.");
     return { name: "split", before, after };
   }

@@ -18,11 +18,14 @@ function startTag(name, attributes) {
 
 const leaf = (name, attributes, text) => `${startTag(name, attributes)}${escapeText(text)}</${name}>`;
 const branch = (name, attributes, children) => [startTag(name, attributes), ...children, `</${name}>`].join("\n");
-const kindAmong = ({ kind }, known) => (!kind || known.includes(kind) || kind.startsWith("x-") ? kind : `x-${hyphenate(kind)}`);
+const kindAmong = ({ kind }, known) =>
+  !kind || known.includes(kind) || kind.startsWith("x-") ? kind : `x-${hyphenate(kind)}`;
 
 // Tells whether a tag is opened and then closed within the segment.
 function isInPair({ key }, parts) {
-  const roles = tagsIn(parts).filter((tag) => tag.key === key).map((tag) => tag.role);
+  const roles = tagsIn(parts)
+    .filter((tag) => tag.key === key)
+    .map((tag) => tag.role);
   return roles.includes("open") && roles.indexOf("open") < roles.lastIndexOf("close");
 }
 
@@ -42,7 +45,9 @@ function tmxTag(tag, parts, number, { kinds }) {
 
 function tmxDetails(properties, vocabulary) {
   const attributes = Object.fromEntries(takeProperties(properties, (name) => vocabulary.attributes.includes(name)));
-  const props = [...properties].filter(([, value]) => value).map(([name, value]) => leaf("prop", { type: `x-${name}` }, value));
+  const props = [...properties]
+    .filter(([, value]) => value)
+    .map(([name, value]) => leaf("prop", { type: `x-${name}` }, value));
   return { attributes, props };
 }
 
@@ -50,21 +55,32 @@ function tmxUnit({ row, id, state, properties, notes }, langs, vocabulary, losse
   const numbers = numberTags(row);
   const variants = SIDES.map((side, at) => {
     const own = takeProperties(properties, (name) => name.startsWith(`${side}-`));
-    const { attributes, props } = tmxDetails(new Map(own.map(([name, value]) => [name.slice(side.length + 1), value])), vocabulary);
+    const unprefixed = new Map(own.map(([name, value]) => [name.replace(`${side}-`, ""), value]));
+    const { attributes, props } = tmxDetails(unprefixed, vocabulary);
     const { parts } = row[side];
-    const text = parts.map((part) => (isTag(part) ? tmxTag(part, parts, numbers.get(part.key), vocabulary) : escapeText(part)));
+    const text = parts.map((part) =>
+      isTag(part) ? tmxTag(part, parts, numbers.get(part.key), vocabulary) : escapeText(part),
+    );
     return branch("tuv", { "xml:lang": langs[at], ...attributes }, [...props, `<seg>${text.join("")}</seg>`]);
   });
   for (const [, author] of notes) if (author) losses.add("the authors of notes");
   if (rowTags(row).some(isNamed)) losses.add("the names of tags, which became numbers");
   if (state.isDraft) losses.add("the states of drafts, which other tools will not see");
   const { attributes, props } = tmxDetails(properties.set(vocabulary.state, state.tmx), vocabulary);
-  return branch("tu", { tuid: id, ...attributes }, [...notes.map(([text]) => leaf("note", {}, text)), ...props, ...variants]);
+  return branch("tu", { tuid: id, ...attributes }, [
+    ...notes.map(([text]) => leaf("note", {}, text)),
+    ...props,
+    ...variants,
+  ]);
 }
 
 function writeTmx(units, langs, vocabulary, losses) {
   const header = leaf("header", { srclang: langs[0], ...vocabulary.header }, "");
-  const body = branch("body", {}, units.map((unit) => tmxUnit(unit, langs, vocabulary, losses)));
+  const body = branch(
+    "body",
+    {},
+    units.map((unit) => tmxUnit(unit, langs, vocabulary, losses)),
+  );
   return branch("tmx", { version: "1.4" }, [header, body]);
 }
 
@@ -79,7 +95,11 @@ function xliffTagIds(row) {
 
 function xliffText(parts, ids, vocabulary) {
   // Pairs without code are <g>, if they nest.
-  const coded = new Set(tagsIn(parts).filter((tag) => tag.code).map((tag) => tag.key));
+  const coded = new Set(
+    tagsIn(parts)
+      .filter((tag) => tag.code)
+      .map((tag) => tag.key),
+  );
   const bare = tagsIn(parts).filter((tag) => !coded.has(tag.key) && isInPair(tag, parts));
   const groups = countUnnested(bare) ? [] : bare;
   const write = (tag) => {
@@ -99,11 +119,18 @@ function xliffUnit({ row, state, properties, notes }, id, vocabulary) {
   const attributes = { id, "xml:space": texts.some((text) => UNTIDY_SPACE.test(text)) && "preserve" };
   const children = [`<source>${source}</source>`];
   if (!isBlank(row.target.parts)) {
-    children.push(`${startTag("target", { state: state.xliff, "state-qualifier": state.qualifier })}${target}</target>`);
+    children.push(
+      `${startTag("target", { state: state.xliff, "state-qualifier": state.qualifier })}${target}</target>`,
+    );
     attributes.approved = state.isDraft ? "no" : "yes";
   }
-  Object.assign(attributes, Object.fromEntries(takeProperties(properties, (name) => vocabulary.attributes.includes(name))));
-  const contexts = [...properties].map(([name, value]) => leaf("context", { "context-type": `x-${hyphenate(name)}` }, value));
+  Object.assign(
+    attributes,
+    Object.fromEntries(takeProperties(properties, (name) => vocabulary.attributes.includes(name))),
+  );
+  const contexts = [...properties].map(([name, value]) =>
+    leaf("context", { "context-type": `x-${hyphenate(name)}` }, value),
+  );
   if (contexts.length) children.push(branch("context-group", { purpose: "information" }, contexts));
   return branch("trans-unit", attributes, [...children, ...notes.map(([text, from]) => leaf("note", { from }, text))]);
 }
@@ -133,8 +160,14 @@ function writeXliff(units, [source, target], vocabulary) {
   }
   const files = [...documents].map(([original, members]) => {
     const ids = distinctIds(members);
-    const body = branch("body", {}, members.map((unit, at) => xliffUnit(unit, ids[at], vocabulary)));
-    return branch("file", { original, datatype: "plaintext", "source-language": source, "target-language": target }, [body]);
+    const body = branch(
+      "body",
+      {},
+      members.map((unit, at) => xliffUnit(unit, ids[at], vocabulary)),
+    );
+    return branch("file", { original, datatype: "plaintext", "source-language": source, "target-language": target }, [
+      body,
+    ]);
   });
   return branch("xliff", { xmlns: vocabulary.namespace, version: "1.2" }, files);
 }

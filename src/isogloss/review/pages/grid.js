@@ -8,7 +8,10 @@ const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{s
 
 // An Arabic sentence runs from the right even if it begins with a Latin name or a placeholder.
 function directionOf(rows, side) {
-  const texts = rows.map((row) => row[side].parts).filter((parts) => !isBlank(parts)).slice(0, SAMPLED_ROWS);
+  const texts = rows
+    .map((row) => row[side].parts)
+    .filter((parts) => !isBlank(parts))
+    .slice(0, SAMPLED_ROWS);
   return texts.filter((parts) => RIGHT_TO_LEFT.test(wordsIn(parts))).length > texts.length / 2 ? "rtl" : "auto";
 }
 
@@ -21,9 +24,17 @@ function showParts({ parts, spans }, numbers) {
     const start = end;
     end += isTag(part) ? 1 : [...part].length;
     const within = spans.filter(([from, to]) => from < end && to > start);
-    if (!isTag(part)) return markSpans(part, within.map(([from, to]) => [from - start, to - start]));
+    if (!isTag(part))
+      return markSpans(
+        part,
+        within.map(([from, to]) => [from - start, to - start]),
+      );
     const label = tagLabel(part, numbers) + (part.role === "lone" ? shorten(part.code) : "");
-    return element("bdi", { className: "tag", title: part.code || part.kind }, within.length ? element("mark", {}, label) : label);
+    return element(
+      "bdi",
+      { className: "tag", title: part.code || part.kind },
+      within.length ? element("mark", {}, label) : label,
+    );
   });
 }
 
@@ -64,8 +75,16 @@ class Grid {
     const numbers = numberTags(row);
     const cells = SIDES.map((side, column) => {
       const isChosen = at === this.at && side === this.side;
-      const text = element("p", { lang: this.langs[column], dir: this.directions[column] }, ...showParts(row[side], numbers));
-      const cell = element("div", { role: "gridcell", className: "side", tabIndex: isChosen ? 0 : -1, ariaSelected: isChosen }, text);
+      const text = element(
+        "p",
+        { lang: this.langs[column], dir: this.directions[column] },
+        ...showParts(row[side], numbers),
+      );
+      const cell = element(
+        "div",
+        { role: "gridcell", className: "side", tabIndex: isChosen ? 0 : -1, ariaSelected: isChosen },
+        text,
+      );
       cell.classList.toggle("held", at === this.held?.at && side === this.held.side);
       cell.setAttribute("aria-describedby", `facts-${at}`);
       Object.assign(cell.dataset, { at, side });

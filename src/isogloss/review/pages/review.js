@@ -64,7 +64,11 @@ function merge(at) {
 
 // Puts the cursor on the other side if its own is empty.
 function chooseText() {
-  if (isBlank(grid.row[grid.side].parts)) go(grid.at, SIDES.find((side) => side !== grid.side));
+  if (isBlank(grid.row[grid.side].parts))
+    go(
+      grid.at,
+      SIDES.find((side) => side !== grid.side),
+    );
 }
 
 function move() {
@@ -131,7 +135,11 @@ const GRID_KEYS = {
     go(grid.at);
   },
 };
-const shortcuts = new Map([["Control+Z", COMMANDS.undo], ["Control+Shift+Z", COMMANDS.redo], ["Control+Y", COMMANDS.redo]]);
+const shortcuts = new Map([
+  ["Control+Z", COMMANDS.undo],
+  ["Control+Shift+Z", COMMANDS.redo],
+  ["Control+Y", COMMANDS.redo],
+]);
 
 // Runs a command, once what is being typed has been kept.
 function run(command) {
@@ -155,7 +163,9 @@ function shortcutOf({ key, code, ctrlKey, metaKey, shiftKey }) {
 for (const button of document.querySelectorAll("[data-command]")) {
   const command = COMMANDS[button.dataset.command];
   shortcuts.set(button.getAttribute("aria-keyshortcuts"), command);
-  button.addEventListener("click", () => (editor.isOpen && command === COMMANDS.split ? editor.finish(true) : run(command)));
+  button.addEventListener("click", () =>
+    editor.isOpen && command === COMMANDS.split ? editor.finish(true) : run(command),
+  );
 }
 addEventListener("keydown", (event) => {
   if (event.altKey || editor.form.contains(event.target)) return;

@@ -22,7 +22,8 @@ function joinSides(first, second) {
 }
 
 // Pairing a row anew settles the doubts about its pairing, but not the faults of its translation.
-const faultsOf = (row) => (isOpen(row) && isPaired(row) ? row.doubts.filter(({ problem }) => problem !== "doubtful") : []);
+const faultsOf = (row) =>
+  isOpen(row) && isPaired(row) ? row.doubts.filter(({ problem }) => problem !== "doubtful") : [];
 
 function pairedAnew(row, sides, faults = faultsOf(row)) {
   const { source, target } = { ...row, ...sides };
@@ -58,7 +59,9 @@ const ACTIONS = {
     const [row, next] = [rows[at], rows[at + 1]];
     // The rest of one side joins that of the other, if the other side was split first.
     const hasRoom = next?.isRest && isBlank(next[side].parts) && !next.verdict;
-    const below = hasRoom ? next : { document: row.document, source: NO_SIDE, target: NO_SIDE, doubts: [], isRest: true };
+    const below = hasRoom
+      ? next
+      : { document: row.document, source: NO_SIDE, target: NO_SIDE, doubts: [], isRest: true };
     const upper = pairedAnew(row, { [side]: withParts(row[side], before) });
     const lower = pairedAnew(below, { [side]: joinSides(below[side], withParts(row[side], after)) });
     rows.splice(at, hasRoom ? 2 : 1, upper, lower);

@@ -20,12 +20,12 @@ function numberTags(row) {
   const tags = rowTags(row);
   const ids = new Set(tags.map((tag) => tag.id));
   const numbers = new Map();
-  let spare = 0;
+  let spare = 1;
   for (const { key, id } of tags) {
     if (numbers.has(key)) continue;
     const canStay = /^\d+$/.test(id) && ![...numbers.values()].includes(id);
-    if (!canStay) do spare++; while (ids.has(String(spare)));
-    numbers.set(key, canStay ? id : String(spare));
+    while (ids.has(String(spare))) spare++;
+    numbers.set(key, canStay ? id : String(spare++));
   }
   return numbers;
 }

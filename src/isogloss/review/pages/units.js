@@ -10,7 +10,7 @@ const PLAIN_STATES = ["", "fuzzy", "draft", "approved"];
 
 const unitsOf = (row) => [...new Set([...row.source.units, ...row.target.units])];
 
-// Where the units of a row disagree, the later values are kept under `merged-NAME`.
+// Gives a row's properties, and its id under the empty name. Where its units disagree, `merged-NAME` has the later values.
 function mergeProperties(row) {
   const properties = new Map();
   for (const unit of unitsOf(row)) {
@@ -24,13 +24,15 @@ function mergeProperties(row) {
   return properties;
 }
 
-function asUnit(row, format) {
+function asUnit(row, format, isMemory) {
   const units = unitsOf(row);
   const original = units.find((unit) => unit.state.isDraft) ?? units[0];
   const state = STATES[row.verdict] ?? original.state;
   const properties = mergeProperties(row);
   const id = properties.get("") ?? "";
   properties.delete("");
+  // The aligner's confidence says nothing of a pair that a reviewer has seen.
+  if (row.verdict && !isMemory) for (const name of ["confidence", "merged-confidence"]) properties.delete(name);
   if (![...PLAIN_STATES, state[format]].includes(original.state.name)) {
     properties.set("original-state", original.state.name);
   }
@@ -50,7 +52,7 @@ function chooseUnits(rows, format, isMemory, losses) {
   return rows.flatMap((row) => {
     const cause = whyLeftOut(row, isMemory && format === "xliff");
     if (cause) losses.add(`${cause} rows`);
-    return cause ? [] : [asUnit(row, format)];
+    return cause ? [] : [asUnit(row, format, isMemory)];
   });
 }
 
