@@ -66,12 +66,16 @@ _DERIVING = {
 }
 _NEGATIONS = {
     "en": "not no non never none nothing neither nor without cannot can't don't doesn't didn't "
-    "isn't aren't wasn't weren't won't hasn't haven't unable failed",
-    "de": "nicht kein keine keinen keinem keiner keines nie niemals ohne",
+    "isn't aren't wasn't weren't won't hasn't haven't hadn't couldn't shouldn't wouldn't mustn't "
+    "needn't ain't nobody nowhere unable failed",
+    "de": "nicht kein keine keinen keinem keiner keines nie niemals ohne nichts niemand weder",
     "nl af": "niet nie geen nooit zonder",
     "sv da no nb nn": "inte ej ikke ikkje ingen inget inga intet aldrig aldri utan uden uten",
     "fr": "ne n pas non aucun aucune jamais sans",
-    "es pt it ca gl ro": "no não non nu nunca mai sin sem senza sense fără",
+    "es ca": "no nunca mai sin sense",
+    "pt gl": "não non nunca sem sen",
+    "it": "no non mai senza",
+    "ro": "nu fără",
     "ru uk be bg mk sr": "не нет ні без",
     "pl cs sk sl hr bs sr": "nie ne není nejsou ni nije bez brez",
     "fi et": "ei eivät älä ilman ilma",

@@ -25,6 +25,14 @@ DEICTIC = word_set(
     "individual multiple nearest three four five good great using used see yes"
 )
 """Modifiers that pick a thing out, and do not name a kind of thing."""
+NEGATIVE = word_set(
+    "absence absent avoid avoided avoids barely cease ceased denied denies deny denying except "
+    "exclude excluded excluding fail failing fails failure false few forbid forbidden hardly "
+    "ignore ignored instead lack lacked lacking lacks little miss missed missing only prevent "
+    "prevented prevents prohibited rarely rather refrain refuse refused refuses refusing reject "
+    "rejected scarcely seldom stop stopped unless until wrong yet"
+)
+"""Words that another language often renders with a negation."""
 PLURALS = word_set("data criteria media people children")
 
 
