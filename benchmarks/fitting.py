@@ -130,8 +130,8 @@ def cleaning_sample(
     return Sample(features, np.array(labels), weights)
 
 
-def _messages(lang: str) -> list[Pair]:
-    with (LOCALES / lang / "LC_MESSAGES" / f"{CATALOGUES[lang]}.mo").open("rb") as file:
+def messages(lang: str, catalogue: str) -> list[Pair]:
+    with (LOCALES / lang / "LC_MESSAGES" / f"{catalogue}.mo").open("rb") as file:
         texts = {entry.id: entry.string for entry in read_mo(file) if not entry.pluralizable}
     pairs = ((message_words(*pair), message_words(*pair[::-1])) for pair in texts.items())
     return [(str(first), str(second)) for first, second in pairs if first and second]
@@ -156,9 +156,9 @@ def cleaning_samples() -> Iterator[Sample]:
             rows = spoilt(pairs[:: len(pairs) // size + 1], europarl_sentences(third))
             yield cleaning_sample(rows, lang, weight)
     # A real catalogue has far fewer faults than a spoilt one.
-    messages = {lang: _messages(lang) for lang in CATALOGUES}
-    for lang, pairs in messages.items():
-        foreign = [text for third in ("it", "pl") if third != lang for _, text in messages[third]]
+    shipped = {lang: messages(lang, name) for lang, name in CATALOGUES.items()}
+    for lang, pairs in shipped.items():
+        foreign = [text for third in ("it", "pl") if third != lang for _, text in shipped[third]]
         yield cleaning_sample(spoilt(pairs, foreign), lang, 0.2, good_factor=8)
 
 
