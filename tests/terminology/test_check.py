@@ -14,6 +14,27 @@ pytestmark = pytest.mark.slow
 # For each language pair: a glossary, in which a third item is a forbidden translation, and
 # segments. A faulty segment is followed by its problem and, if that is certain, by what is found.
 CASES = {
+    "derived words": (
+        "en,de",
+        [("time", "Zeit"), ("save", "speichern")],
+        [
+            ("The time", "Die Zeitung", "missing", "Zeitung"),
+            ("A time limit", "Ein Zeitungsartikel", "missing"),
+            ("The time barrier", "Die Zeitbarriere"),
+            ("At all times", "Zu allen Zeiten"),
+            ("Save settings", "Speicherung der Einstellungen"),
+            ("Error on save", "Konnte nicht speichern"),
+        ],
+    ),
+    "a negation of its own": (
+        "en,fr",
+        [("visible", "visible")],
+        [
+            ("A visible layer", "Un calque non visible", "missing", "non visible"),
+            ("A layer that is not visible", "Un calque non visible"),
+            ("No, visible", "Non, visible"),
+        ],
+    ),
     "inflection and compounds": (
         "en,de",
         [

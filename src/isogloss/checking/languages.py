@@ -77,7 +77,7 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
     columns = check.measure(bitext.second, targets, sources, np.ones(len(targets), bool))
     for number in np.flatnonzero(columns[:, 0]).tolist():
         # A copy is `untranslated`, or else it is a name or a command.
-        source, target = (set(plain_words(texts[number])) for texts in (sources, targets))
+        source, target = (set(plain_words(texts[number].lower())) for texts in (sources, targets))
         odds = float(columns[number].sum()) * len(target - source) / max(len(target), 1)
         sides = [[(0, len(as_given(texts[number])))] for texts in (sources, targets)]
         yield SegmentFault(number, "language", Fault(chance_of(odds, _EVEN_ODDS), *sides))

@@ -1,12 +1,13 @@
 """Words that a translation says again although its source does not."""
 
-from collections.abc import Iterator, Sequence
+import functools
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from isogloss.checking.delivery import Delivery, SegmentFault
+from isogloss.checking.delivery import Delivery, Segment, SegmentFault
 from isogloss.checking.rules import Fault
 from isogloss.checking.runs import chance_of, count_words, plain_words, spans_of
-from isogloss.text.offsets import offsets
+from isogloss.text.offsets import Span, offsets
 
 # At so many words said again, a repetition is as often a fault as not.
 _EVEN_AT_ONCE = 1.9
@@ -21,64 +22,71 @@ _OPENING = frozenset("(（[「『“«")
 
 class _Repeat(NamedTuple):
     places: range
-    distance: int
-    """From the words that it repeats."""
+    size: float
+    """In words."""
+    is_at_once: bool
+    """Whether it directly follows what it repeats."""
 
 
 def find(delivery: Delivery) -> Iterator[SegmentFault]:
-    before: list[list[str]] = [[], []]
+    last = None
     for number, segment in enumerate(delivery.segments):
-        words = plain_words(segment.target)
-        keys = [list(map(str.lower, side)) for side in (plain_words(segment.source), words)]
-        # Pairing may have put the second of two like sentences into a pair of its own.
-        if keys[1] and keys[1] == before[1] and number - 1 in delivery.neighbours(number):
-            repeats = [] if keys[0] and keys[0] == before[0] else [(range(len(words)), not keys[0])]
-        else:
-            repeats = [
-                (repeat.places, _is_at_once(repeat, segment.target, words))
-                for repeat in _repeats(keys[1])
-            ]
-        before = keys if words else before
-        if not repeats:
+        if not segment.target:
             continue
-        excused = _SOURCE_WEIGHT * sum(_size(keys[0], found.places) for found in _repeats(keys[0]))
-        chance, start, stop = max(
-            (chance_of(_size(words, places) - excused, even), places.start, places.stop)
-            for places, is_at_once in repeats
-            for even in [_EVEN_AT_ONCE if is_at_once else _EVEN_LATER]
-        )
-        if chance:
-            spans = spans_of(range(start, stop), offsets(words, segment.target))
-            yield SegmentFault(number, "repeated", Fault(chance, (), spans))
+        if last and last.file == segment.file and _is_said_twice(segment, last):
+            words = plain_words(segment.target)
+            repeats = [_Repeat(range(len(words)), count_words(words), not segment.source)]
+        else:
+            repeats = list(_repeats(segment.target))
+        last = segment
+        if repeats and (fault := _likeliest(repeats, segment)).chance:
+            yield SegmentFault(number, "repeated", fault)
 
 
-def _is_at_once(repeat: _Repeat, text: str, words: list[str]) -> bool:
-    """Whether it directly follows its original, and does not just begin with a sentence's end."""
-    if repeat.distance > len(repeat.places):
-        return False
-    spans, (first, last) = offsets(words, str(text)), (repeat.places[0], repeat.places[-1])
-    gap_before = text[spans[first - 1][1] : spans[first][0]]
-    gap_after = text[spans[last][1] : spans[last + 1][0]] if last + 1 < len(words) else "."
-    if not _OPENING.isdisjoint(gap_before):
-        return False
-    return _SENTENCE_ENDS.isdisjoint(gap_before) or not _SENTENCE_ENDS.isdisjoint(gap_after)
+def _is_said_twice(segment: Segment, last: Segment) -> bool:
+    """Whether a document has the last sentence again, in a pair of its own."""
+    return bool(segment.pair) and segment.target == last.target and segment.source != last.source
 
 
-def _size(words: Sequence[str], places: range) -> float:
-    return count_words(word for word in words[places.start : places.stop] if not word.isdigit())
+def _likeliest(repeats: list[_Repeat], segment: Segment) -> Fault:
+    in_source = list(_repeats(segment.source))
+    later = _SOURCE_WEIGHT * sum(repeat.size for repeat in in_source)
+    at_once = _SOURCE_WEIGHT * sum(repeat.size for repeat in in_source if repeat.is_at_once)
+
+    def chance(repeat: _Repeat) -> float:
+        if repeat.is_at_once:
+            return chance_of(repeat.size - at_once, _EVEN_AT_ONCE)
+        return chance_of(repeat.size - later, _EVEN_LATER)
+
+    best = max(repeats, key=chance)
+    spans = offsets(plain_words(segment.target), segment.target)
+    return Fault(chance(best), (), spans_of(best.places, spans))
 
 
-def _repeats(words: Sequence[str]) -> Iterator[_Repeat]:
-    """Find the runs that came before, each as long as it can be, from their last occurrence."""
-    last_seen: dict[tuple[str, ...], int] = {}
-    end = 0
+def _repeats(text: str) -> Iterator[_Repeat]:
+    """Find the runs of words that came before, each as long as it can be."""
+    written = plain_words(text)
+    words, last_seen, end = list(map(str.lower, written)), dict[tuple[str, ...], int](), 0
+    spans = functools.cache(lambda: offsets(written, str(text)))
     for start in range(len(words)):
         phrase = tuple(words[start : start + 2])
-        is_doubled = start and words[start] == words[start - 1]
-        earlier = start - 1 if is_doubled else last_seen.get(phrase)
+        earlier = start - 1 if start and words[start] == words[start - 1] else last_seen.get(phrase)
         last_seen[phrase] = start
-        if earlier is not None and start >= end:
-            end = start
-            while end < len(words) and words[end] == words[end - start + earlier]:
-                end += 1
-            yield _Repeat(range(start, end), start - earlier)
+        if earlier is None or start < end:
+            continue
+        end = start
+        while end < len(words) and words[end] == words[end - start + earlier]:
+            end += 1
+        places = range(start, end)
+        is_at_once = start - earlier <= len(places) and _may_be_a_slip(places, text, spans())
+        size = count_words(word for word in words[start:end] if not word.isdigit())
+        yield _Repeat(places, size, is_at_once)
+
+
+def _may_be_a_slip(places: range, text: str, spans: list[Span]) -> bool:
+    """Rule out words in brackets, and those that end one sentence and only begin the next."""
+    before = text[spans[places.start - 1][1] : spans[places.start][0]]
+    is_last = places.stop == len(spans)
+    after = "." if is_last else text[spans[places.stop - 1][1] : spans[places.stop][0]]
+    begins_next = not _SENTENCE_ENDS.isdisjoint(before) and _SENTENCE_ENDS.isdisjoint(after)
+    return _OPENING.isdisjoint(before) and not begins_next

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from isogloss.checking.catalogue import CHECKS, PROBLEMS, TERM_PROBLEMS
+from isogloss.checking.catalogue import CHECKS, PROBLEMS
 from isogloss.checking.delivery import Delivery, SegmentFault
 from isogloss.checking.findings import Finding, Findings, describe, write_findings, write_json
 from isogloss.checking.rules import Fault
@@ -41,15 +41,14 @@ def report_on(
         if output is not None and as_json:
             write_json(findings, output)
         elif output is not None:
-            only_terms = settings.problems <= TERM_PROBLEMS
-            write_findings(findings, delivery.langs, output, only_terms=only_terms)
+            write_findings(findings, delivery.langs, output, only_terms=settings.only_terms)
     return findings
 
 
 def _whole_documents(delivery: Delivery, settings: CheckSettings) -> Iterator[Finding]:
     """Report each document that has no partner."""
     for problem, names in zip(("omitted", "added"), delivery.unmatched, strict=True):
-        if problem in settings.problems and settings.min_confidence <= NO_PARTNER:
+        if problem in settings.problems and settings.threshold <= NO_PARTNER:
             blank = Finding("", "", problem, "", "", "", "", "", NO_PARTNER)
             for name in names:
                 yield replace(blank, file=name, message="this document has no partner")
@@ -69,10 +68,10 @@ def _find_faults(delivery: Delivery, settings: CheckSettings) -> list[SegmentFau
     faults = [
         found
         for found in _discount_explained(delivery.faults)
-        if found.problem in reported and found.fault.chance >= settings.min_confidence
+        if found.problem in reported and found.fault.chance >= settings.threshold
     ]
     # A report on terms alone goes term by term.
-    return faults if reported <= TERM_PROBLEMS else sorted(faults, key=lambda found: found.segment)
+    return faults if settings.only_terms else sorted(faults, key=lambda found: found.segment)
 
 
 def _discount_explained(faults: list[SegmentFault]) -> Iterator[SegmentFault]:

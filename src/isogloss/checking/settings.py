@@ -30,8 +30,12 @@ class CleanSettings(Settings):
 
 
 class CheckSettings(Settings):
-    min_confidence: float = setting(
-        LIKELY, "Leave out a finding that is less likely to be a fault.", minimum=0, maximum=1
+    min_confidence: float | None = setting(
+        None,
+        f"Leave out a finding that is less likely to be a fault; by default {LIKELY}, or 0 if only "
+        "terms are checked.",
+        minimum=0,
+        maximum=1,
     )
     only: str = setting(
         "",
@@ -53,6 +57,16 @@ class CheckSettings(Settings):
     def problems(self) -> set[str]:
         """Those that are reported."""
         return (_problems_in(self.only) or set(PROBLEMS)) - self.allowed
+
+    @property
+    def only_terms(self) -> bool:
+        return self.problems <= TERM_PROBLEMS
+
+    @property
+    def threshold(self) -> float:
+        if self.min_confidence is not None:
+            return self.min_confidence
+        return 0 if self.only_terms else LIKELY
 
 
 def _problems_in(text: str) -> set[str]:

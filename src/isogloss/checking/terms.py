@@ -11,8 +11,6 @@ from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, Me
 from isogloss.terminology.checking import check_glossary, find_inconsistencies
 from isogloss.text.offsets import Span, offsets
 
-CHANCES = {"forbidden": 0.95, "missing": 0.8, "inconsistent": 0.5}
-
 
 def find(delivery: Delivery) -> Iterator[SegmentFault]:
     if not (delivery.text or delivery.corpus.token_count):
@@ -26,10 +24,10 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
         departures = find_inconsistencies(text, delivery.run.listener)
     else:
         return
-    for number, problem, wordings, places in departures:
+    for number, problem, wordings, places, chance in departures:
         sides = zip(text.sides, delivery.segments[number].sides, places, strict=True)
         first, second = (_spans(side, number, written, marked) for side, written, marked in sides)
-        yield SegmentFault(number, problem, Fault(CHANCES[problem], first, second, *wordings))
+        yield SegmentFault(number, problem, Fault(chance, first, second, *wordings))
 
 
 def _index(delivery: Delivery, *, with_links: bool) -> LinkedText:

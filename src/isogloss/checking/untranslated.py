@@ -28,10 +28,10 @@ _SMALL_WORD_COPIED = 0.25
 _CAPITALISED_COPIED = 0.6
 # A word's surprise is minus the log of that chance, up to these bounds.
 _MOST_SURPRISE = 3
-_MOST_FOR_CAPITALISED = 1
+_MOST_FOR_CAPITALISED = 1.4
 """A name is made of words that are translated elsewhere."""
 # At so much surprise in all, a copy is as often a fault as not.
-_EVEN_FOR_WHOLE = 3.8
+_EVEN_FOR_WHOLE = 4
 _EVEN_FOR_PART = 11
 
 _SHORTEST_PART = 3
@@ -89,8 +89,16 @@ class _Surprises:
         self._function_words = set(compress(keys, marks))
         self._shares_characters = not any(pipeline.is_spaced for pipeline in delivery.pipelines)
 
-    def of(self, word: str, *, is_counted: bool) -> float:
-        """With `is_counted`, this use of the word is among the copies that were counted."""
+    def of(self, words: set[str], *, is_counted: bool) -> float:
+        """With `is_counted`, this use of the words is among the copies that were counted."""
+        content_words = words - self._function_words
+        # As in `Bank of America`.
+        is_name = all(word[0].isupper() for word in content_words)
+        return sum(
+            self._of_word(word, is_counted) for word in (content_words if is_name else words)
+        )
+
+    def _of_word(self, word: str, is_counted: bool) -> float:
         if UNSPACED.match(word):
             prior = _CAPITALISED_COPIED if self._shares_characters else _SMALL_WORD_COPIED
             return -math.log(prior) / 2
@@ -111,13 +119,14 @@ def _find_copies(segment: Segment, words: _Words, surprises: _Surprises) -> Iter
         return
     copied = count_words(target[place] for run in runs for place in run)
     is_whole = copied >= _WHOLE_SHARE * max(map(count_words, words))
-    is_code, is_quoted = (_are_within(kind, segment.target, target) for kind in (_CODE, _QUOTED))
+    text, spans = segment.target, offsets(target, str(segment.target))
+    prose = _blanked(_CODE, text if source == target else _blanked(_QUOTED, text))
     is_counted = not set(source) <= set(target)
     for run in [range(len(target))] if is_whole else runs:
-        prose = {target[at] for at in run if not (is_code[at] or (is_quoted[at] and not is_whole))}
-        surprise = sum(surprises.of(word, is_counted=is_counted) for word in prose)
+        start, end = (0, len(text)) if is_whole else (spans[run[0]][0], spans[run[-1]][1])
+        surprise = surprises.of(set(plain_words(prose[start:end])), is_counted=is_counted)
         # Plain words among options and paths are commands.
-        surprise *= (1 - sum(is_code[at] for at in run) / len(run)) ** 2
+        surprise *= max(1 - len(_CODE.findall(text[start:end])) / len(run), 0) ** 2
         if surprise and is_whole:
             yield Fault(chance_of(surprise, _EVEN_FOR_WHOLE), *_whole(segment))
         elif surprise:
@@ -132,9 +141,8 @@ def _copied_runs(source: list[str], target: list[str]) -> list[range]:
     return runs_of(sorted({place for start in starts for place in range(start, start + size)}))
 
 
-def _are_within(pattern: "regex.Pattern[str]", text: str, words: list[str]) -> list[bool]:
-    masked = pattern.sub(lambda found: "\0" * len(found[0]), text)
-    return [masked[start : start + 1] == "\0" for start, _ in offsets(words, str(text))]
+def _blanked(pattern: "regex.Pattern[str]", text: str) -> str:
+    return pattern.sub(lambda found: " " * len(found[0]), text)
 
 
 def _spans_of_copy(run: range, words: _Words, segment: Segment) -> tuple[list[Span], list[Span]]:

@@ -29,6 +29,14 @@ MISSING = "missing"
 FORBIDDEN = "forbidden"
 INCONSISTENT = "inconsistent"
 
+# The chance that a departure is a fault.
+_FORBIDDEN_CHANCE = 0.95
+_MISSING_CHANCE = 0.75
+_RIVAL_CHANCE = 0.55
+_LOOSE_RIVAL_CHANCE = 0.15
+_NARROW_SHARE = 0.85
+"""A word has few senses if two translations have this share of its uses."""
+
 _SWAPPED_RATIO = 3
 """A glossary is the wrong way round if over this many times as many terms occur that way."""
 _LONGEST_CHANCE_GLOSSARY = 10
@@ -46,6 +54,8 @@ class Departure(NamedTuple):
     """The term, its expected translation, and the one that was found."""
     places: tuple[Sequence[int], Sequence[int]]
     """The tokens at fault on each side."""
+    chance: float
+    """That it is a fault."""
 
 
 @dataclass(eq=False)
@@ -66,11 +76,25 @@ def find_inconsistencies(text: LinkedText, listener: Listener | None) -> Iterato
         usual = citation_form(text.target, ranked[0].mentions)
         for rival in rival_renderings(text.target, ranked):
             form = citation_form(text.target, rival.mentions)
-            wordings = term.entry.term, usual, form
+            wordings, share = (
+                (term.entry.term, usual, form),
+                ranked[0].confidence + rival.confidence,
+            )
             by_segment = {found.source.segment: found for found in rival.occurrences}
             for segment, found in by_segment.items():
                 places = found.source.places, found.target.places
-                yield Departure(segment, INCONSISTENT, wordings, places)
+                chance = _chance_of_rival(text.source.written(found.source), wordings, share)
+                yield Departure(segment, INCONSISTENT, wordings, places, chance)
+
+
+def _chance_of_rival(written: str, wordings: tuple[str, str, str], share: float) -> float:
+    """Judge a rival by how the term is `written`, and by both translations' `share` of its uses."""
+    term, *translations = wordings
+    if not written.islower() and written in translations:
+        # It is a part of a name, as in `Sunday Times`.
+        return _LOOSE_RIVAL_CHANCE
+    is_narrow = " " in term or share >= _NARROW_SHARE
+    return _RIVAL_CHANCE if is_narrow else _LOOSE_RIVAL_CHANCE
 
 
 def check_glossary(
@@ -159,7 +183,7 @@ def _check_segment(
     source, target = (SentenceText(side, side.sentence(segment)) for side in text.sides)
     terms = _terms_to_check(hits)
     matches = {
-        matcher: matcher.find_in(target)
+        matcher: [matcher.with_any_negation(target, match) for match in matcher.find_in(target)]
         for _, rules in terms
         for rule in rules
         for matcher in rule.approved
@@ -178,7 +202,7 @@ def _check_segment(
         if used := {found: at for found in forbidden if (at := _use_of(found, target, allowed))}:
             marked = sorted({place for match in used.values() for place in match.places})
             wordings = term, expected, _join_terms(list(used))
-            yield Departure(segment, FORBIDDEN, wordings, (places, marked))
+            yield Departure(segment, FORBIDDEN, wordings, (places, marked), _FORBIDDEN_CHANCE)
         elif approved and not any(matcher in approved for matcher, _ in allowed):
             derived = [match.places for matcher in approved for match in matches[matcher]]
             instead: Sequence[int] = derived[0] if derived else ()
@@ -186,7 +210,9 @@ def _check_segment(
                 taken = {place for _, match in allowed for place in match.places}
                 instead = _stand_in(align(), segment, places, taken, len(approved[0].keys))
             found = target.written(instead) if instead else ""
-            yield Departure(segment, MISSING, (term, expected, found), (places, instead))
+            yield Departure(
+                segment, MISSING, (term, expected, found), (places, instead), _MISSING_CHANCE
+            )
 
 
 def _terms_to_check(hits: dict[Places, list[_TermRule]]) -> list[tuple[Places, list[_TermRule]]]:

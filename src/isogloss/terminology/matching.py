@@ -179,6 +179,19 @@ class TermMatcher:
             if self._is_written_alike(text, match, self._capitals)
         ]
 
+    def with_any_negation(self, text: SentenceText, match: TermMatch) -> TermMatch:
+        """Take in a word that negates the term as a prefix would, as in `non visible`.
+
+        Before a verb, it negates the whole clause.
+        """
+        if match.affix or not match.places or text.sentence.gaps[match.places[0]] == BREAK:
+            return match
+        before = text.keys[match.places[0] - 1]
+        is_negated = before in self._affixes.negating and before in self._affixes.negations
+        if is_negated and not self._affixes.is_infinitive(self.keys[-1]):
+            return TermMatch((match.places[0] - 1, *match.places), before)
+        return match
+
     def likeness(self, text: SentenceText, match: TermMatch) -> tuple[int, int]:
         """Measure how much of the term a match spells out: in any case, and then in its own."""
         written = text.written(match.places) if match.places else self.term
@@ -288,7 +301,9 @@ class TermMatcher:
         suffixes = tuple(self._affixes.negating_suffixes)
         if form.endswith(suffixes) and not form.endswith(key) and not key.endswith(suffixes):
             return match._replace(affix=next(filter(form.endswith, suffixes)))
-        return match
+        return match._replace(
+            affix=self._affixes.suffix_in(form.partition(key)[2], self._side.has_word)
+        )
 
     def _find_separated(self, text: SentenceText) -> Iterator[TermMatch]:
         """Find a verb whose particle stands apart, or before an infix as in `herunterzuladen`."""

@@ -17,7 +17,8 @@ _NEGATING = {
     "de lb": "un in im il ir nicht non",
     "nl af": "on in im il ir niet nie non",
     "sv da no nb nn is": "o u ó in im il ir icke ikke ikkje",
-    "fr es pt it ca gl ro": "in im il ir i non no não ne",
+    "fr es pt it ca gl ro": "in im il ir i non no não",
+    "ro": "ne",
     "ru uk be bg mk sr": "не ня без бес",
     "pl cs sk sl hr bs sr lt lv": "nie ne bez bes",
     "fi et": "epä ei eba mitte",
@@ -40,6 +41,13 @@ _NEGATING_SUFFIXES = {
     "hu": "tlan tlen talan telen",
     "tr az": "siz sız suz süz mez maz",
 }
+_DERIVING_SUFFIXES = {
+    "en": "ment ness ship hood able ible ful ity ism ist ish",
+    "de lb": "ung heit keit igkeit schaft tum chen lein ling lich isch ig bar haft sam",
+    "nl af": "ing heid heden schap dom lijk baar bare isch ig",
+    "sv da no nb nn": "ning het hed skap skab dom lig bar isk",
+}
+_LONGEST_ENDING_AFTER_SUFFIX = 3
 _REVERSING = {
     "en de lb nl af sv da no nb nn is fi et hu tr id ms": "de des dez dis anti mis miss re",
     "fr es pt it ca gl ro": "de dé des dés dez dis anti re ré ri",
@@ -84,6 +92,15 @@ _NEGATIONS = {
     "ja": "ない なし ず ん 不 非 未 無",
 }
 
+_INFINITIVE_ENDINGS = {
+    "de lb nl": "en ern eln",
+    "sv": "a",
+    "da no nb nn": "e",
+    "fr es pt it ca gl": "r re rse",
+    "ru uk be": "ть ти ться тися",
+    "pl cs sk sl hr bs sr": "ć t ť ti",
+}
+
 _INFLECTING_AT_THE_START = word_set("am ar cy fa fil ga gd he id ka mt ms sw tl xh zu")
 """These write articles, prepositions or inflections in front of a word."""
 _LONGEST_INFLECTION = 4
@@ -119,6 +136,7 @@ class Affixes:
     """All the prefixes that make another word."""
     negations: frozenset[str]
     """The words that a negating affix may translate."""
+    deriving_suffixes: frozenset[str]
 
     @property
     def has_compounds(self) -> bool:
@@ -128,11 +146,23 @@ class Affixes:
         """List the prefixes that a word may begin with, whether they inflect it or derive it."""
         return sorted(filter(word.startswith, self.deriving | _PERFECTIVE))
 
+    def is_infinitive(self, word: str) -> bool:
+        return word.endswith(tuple(_listed_for(self.lang, _INFINITIVE_ENDINGS)))
+
     def is_inflection(self, start: str, word: str) -> bool:
         """Tell whether `start + word` is a form of `word`."""
         if self.lang in _INFLECTING_AT_THE_START:
             return len(start) <= _LONGEST_INFLECTION and start not in self.deriving
         return start in _PERFECTIVE and word.endswith(_BORROWED_VERB_ENDINGS)
+
+    def suffix_in(self, rest: str, is_word: Callable[[str], bool]) -> str:
+        """Find a deriving suffix in what follows a word: `ung` in `Zeit|ungsartikel`.
+
+        The next member of a compound may begin like one, as in `Zeit|barriere`.
+        """
+        suffix = max(filter(rest.startswith, self.deriving_suffixes), key=len, default="")
+        is_ending = len(rest) - len(suffix) <= _LONGEST_ENDING_AFTER_SUFFIX
+        return suffix if is_ending or not is_word(rest) else ""
 
     def ends_in_prefix(self, start: str, is_word: Callable[[str], bool]) -> bool:
         """Tell whether `start` is a prefix, or ends in one as in `Treiberde|installation`."""
@@ -155,7 +185,11 @@ def affixes_of(lang: str) -> Affixes:
     suffixes = _listed_for(base, _NEGATING_SUFFIXES)
     opposing = negating | _listed_for(base, _REVERSING)
     deriving = opposing | _listed_for(base, _DERIVING)
-    return Affixes(base, negating, suffixes, opposing, deriving, _listed_for(base, _NEGATIONS))
+    negations, deriving_suffixes = (
+        _listed_for(base, _NEGATIONS),
+        _listed_for(base, _DERIVING_SUFFIXES),
+    )
+    return Affixes(base, negating, suffixes, opposing, deriving, negations, deriving_suffixes)
 
 
 def may_open_compound(start: str, is_word: Callable[[str], bool]) -> bool:
