@@ -191,11 +191,11 @@ def test_a_fault_in_folders_has_its_document_and_place(tmp_path):
         (tmp_path / lang / "pump.md").write_text("\n\n".join(paragraphs), "utf-8")
     findings = check(tmp_path / "en", tmp_path / "de")
     assert [(found.file, found.place, found.problem, found.text) for found in findings] == [
-        ("pump.md", "line 1", "tags", "full"),
-        ("pump.md", "line 3", "repeated", SOUND[1][1].rstrip(".")),
-        ("pump.md", "line 5", "numbers", "42"),
+        ("pump.md", "paragraph 1", "tags", "full"),
+        ("pump.md", "paragraph 2", "repeated", SOUND[1][1].rstrip(".")),
+        ("pump.md", "paragraph 3", "numbers", "42"),
     ]
-    assert findings[2].source_place == "pump.md, line 5"
+    assert findings[2].source_place == "pump.md, paragraph 3"
 
 
 @pytest.mark.slow

@@ -39,7 +39,7 @@ class Finding:
     """The start and end of each run of words at fault, in characters of `source`."""
     target_offsets: tuple[Span, ...] = ()
     place: str = ""
-    """Where it is in a translated document, such as `line 12` or `page 3`."""
+    """Where it is in a translated document, such as `paragraph 12` or `page 3`."""
     source_place: str = ""
     """The source document, and where it is there."""
     message: str = ""

@@ -11,18 +11,26 @@ from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, Me
 from isogloss.terminology.checking import check_glossary, find_inconsistencies
 from isogloss.text.offsets import Span, offsets
 
+_FEWEST_PAIRS = 4
+"""A usual translation and its rival need two uses each."""
+
 
 def find(delivery: Delivery) -> Iterator[SegmentFault]:
-    if not (delivery.text or delivery.corpus.token_count):
-        return
     index = functools.cache(functools.partial(_index, delivery))
+    pairs = len(delivery.segments) if delivery.text else delivery.corpus.pair_count
     if delivery.glossary is not None:
+        if not pairs:
+            return
         text = index(with_links=False)
         departures = check_glossary(text, delivery.glossary, lambda: index(with_links=True))
-    elif "inconsistent" in delivery.problems:
+    elif "inconsistent" in delivery.problems and pairs >= _FEWEST_PAIRS:
         text = index(with_links=True)
         departures = find_inconsistencies(text, delivery.run.listener)
     else:
+        cause = "the text is too short to show how they are usually translated"
+        if "inconsistent" not in delivery.problems:
+            cause = "no translation is approved or forbidden"
+        delivery.cannot_check(f"not checked for terms: without a glossary, {cause}")
         return
     for number, problem, wordings, places, chance in departures:
         sides = zip(text.sides, delivery.segments[number].sides, places, strict=True)
