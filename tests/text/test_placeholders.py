@@ -84,6 +84,7 @@ def test_the_verdict_is_that_of_msgfmt(flag, is_singular, tmp_path):
         ("{n, plural, one {# book} other {# books}}", "{n}本"),
         ("{n, plural, one {book} other {books}}", "{n, plural, one {Buch} other {Bücher}}"),
         ("{0,choice,0#no files|1<{0} files}", "{0} Dateien"),
+        ("{pre,post}inst at {0,time}", "{post,pre}inst um {0}"),
         ("{n, plural, offset:1 =1 {{a}} other {{a} and #}} #1", "{a} und {n}"),
         ("%Ln files", "%n Dateien"),
         ("%1%", "%%1"),

@@ -66,6 +66,8 @@ class Delivery:
     glossary: Sequence[GlossaryEntry] | None = None
     problems: Collection[str] = ()
     """Those that are looked for."""
+    threshold: float = 0
+    """A fault with a lower chance is not reported."""
     files: Sequence[InputFile] = ()
     """The memories or tables that were read."""
     unmatched: tuple[Sequence[str], Sequence[str]] = (), ()

@@ -55,7 +55,7 @@ def _whole_documents(delivery: Delivery, settings: CheckSettings) -> Iterator[Fi
 
 
 def _find_faults(delivery: Delivery, settings: CheckSettings) -> list[SegmentFault]:
-    reported = settings.problems
+    reported, delivery.threshold = settings.problems, settings.threshold
     # An allowed fault must not come back under the name of a vaguer one.
     delivery.problems = reported | {
         name for name in settings.allowed if reported.intersection(CHECKS[name].explains)

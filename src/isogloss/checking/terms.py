@@ -33,6 +33,8 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
         delivery.cannot_check(f"not checked for terms: without a glossary, {cause}")
         return
     for number, problem, wordings, places, chance in departures:
+        if chance < delivery.threshold:
+            continue
         sides = zip(text.sides, delivery.segments[number].sides, places, strict=True)
         first, second = (_spans(side, number, written, marked) for side, written, marked in sides)
         yield SegmentFault(number, problem, Fault(chance, first, second, *wordings))

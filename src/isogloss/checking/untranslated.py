@@ -34,6 +34,9 @@ _MOST_FOR_CAPITALISED = 1.4
 _EVEN_FOR_WHOLE = 4
 _EVEN_FOR_PART = 11
 
+_NOT_PROSE = 0.3
+"""A copy in a document that pairing did not take for prose is mostly a program's output."""
+
 _SHORTEST_PART = 3
 _WHOLE_SHARE = 0.8
 _CODE = regex.compile(
@@ -128,7 +131,8 @@ def _find_copies(segment: Segment, words: _Words, surprises: _Surprises) -> Iter
         # Plain words among options and paths are commands.
         surprise *= max(1 - len(_CODE.findall(text[start:end])) / len(run), 0) ** 2
         if surprise and is_whole:
-            yield Fault(chance_of(surprise, _EVEN_FOR_WHOLE), *_whole(segment))
+            trust = _NOT_PROSE if segment.pair and not segment.pair.is_untranslated else 1
+            yield Fault(trust * chance_of(surprise, _EVEN_FOR_WHOLE), *_whole(segment))
         elif surprise:
             yield Fault(chance_of(surprise, _EVEN_FOR_PART), *_spans_of_copy(run, words, segment))
 

@@ -10,7 +10,8 @@ from isogloss.text.markup import find_tags
 from isogloss.text.offsets import Span
 
 CHANCE = 0.8
-OF_DOCUMENTS = 0.55
+LOST_IN_DOCUMENTS = 0.55
+ADDED_IN_DOCUMENTS = 0.2
 """A document's translator may stress other words, or none."""
 _LONGEST_UNCLOSED = len("wbr")
 
@@ -24,9 +25,9 @@ def find(pair: TextPair) -> Fault | None:
         sides = (unit.source, unit.target)[:: -1 if pair.origin.is_reversed else 1] if unit else ()
         return (_compare(CHANCE, *map(_codes, sides)) if sides else None) or Fault(CHANCE)
     if pair.tagged and (
-        fault := _compare(OF_DOCUMENTS, *map(_marked_words, pair.tagged, pair[:2]))
+        fault := _compare(LOST_IN_DOCUMENTS, *map(_marked_words, pair.tagged, pair[:2]))
     ):
-        return fault
+        return fault if fault.first else fault._replace(chance=ADDED_IN_DOCUMENTS)
     if "<" not in pair.first and "<" not in pair.second:
         return None
     return _compare(CHANCE, _written(pair.first, pair.second), _written(pair.second, pair.first))
