@@ -55,7 +55,7 @@ def stages(data: LinkedCorpus, run: Run) -> Iterator[tuple[str, Space]]:
         "whitening": lambda: tandem.whiten(sides),
         "pull toward translations": lambda: tandem.pull(sides, words, data.evidence),
         "whitening again": lambda: tandem.whiten(sides),
-        "pull toward words spelt alike": lambda: tandem.pull_to_families(sides, words),
+        "pull toward words spelt alike": lambda: tandem.pull_to_look_alikes(sides, words),
         "lengths and the common direction": lambda: tandem.prepare_for_sums(sides, words),
     }
     for name, step in steps.items():

@@ -41,7 +41,7 @@ def test_whitening_evens_out_the_directions():
 def test_a_rare_form_is_drawn_to_its_family_more_than_a_common_one():
     words = vocabulary("en", ["walking", "river", "walkings"], [1000, 50, 2])
     sides = {"en": np.eye(3, dtype=np.float32)}
-    tandem.pull_to_families(sides, {"en": words})
+    tandem.pull_to_look_alikes(sides, {"en": words})
     common, unrelated, rare = sides["en"]
     assert rare[0] > common[2] > 0
     assert unrelated.tolist() == [0, 1, 0]

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from isogloss import Space
-from isogloss.vectors.families import Families
+from isogloss.vectors.look_alikes import LookAlikes
 from isogloss.vectors.spellings import Spellings, hash_ngrams
 from tests.toy import embedding
 
@@ -56,9 +56,9 @@ def test_a_family_is_the_weighted_mean_of_those_spelt_alike():
     weights = np.where(weights >= 0.15, weights**4, 0)
     np.fill_diagonal(weights, 0.2)
     weights /= np.linalg.norm(weights, axis=1, keepdims=True)
-    families = Families(embedding("en", vectors))
+    alike = LookAlikes(embedding("en", vectors))
     for rows in ([4, 0, 4], [5, 0, 1, 2]):
-        np.testing.assert_allclose(families.vectors(np.array(rows)), weights[rows], atol=1e-6)
+        np.testing.assert_allclose(alike.vectors(np.array(rows)), weights[rows], atol=1e-6)
 
 
 @pytest.mark.parametrize(("rank", "best"), [("cosine", "Tal"), ("combined", "Ufer")])

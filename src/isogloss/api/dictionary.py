@@ -26,6 +26,13 @@ class Dictionary(dict[str, list[Translation]]):
         super().__init__(entries)
         self.langs = langs
 
+    def __missing__(self, term: str) -> list[Translation]:
+        """Find the entry under which a form is grouped."""
+        for found in self.values():
+            if found and term in found[0].forms:
+                return found
+        raise KeyError(term)
+
     def rows(self) -> list[dict[str, Any]]:
         """Return a row for each translation, as `pandas.DataFrame` takes them."""
         return [{"term": term, **vars(answer)} for term, found in self.items() for answer in found]

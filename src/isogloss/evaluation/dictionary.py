@@ -34,6 +34,10 @@ def evaluate(space: Space, data: TaskData, settings: DictionaryTaskSettings, run
         raise sides.nothing_to_score(data, "no entry has both words in the model", source, target)
     queries = queries.only(usable)
     found = lexicon.best(queries, CUTOFFS[-1], settings.rank).columns
+    if settings.rank == "combined":
+        # That rank answers with the lemmas of any learnt families.
+        lemmas_of = lexicon.target.terms.lemmas_of
+        gold = {key: set(lemmas_of(np.array(list(rows))).tolist()) for key, rows in gold.items()}
     hits = np.array(
         [
             [row in right for row in candidates]

@@ -32,7 +32,7 @@ class Candidates(NamedTuple):
     entries: Ints
     """The pair's entry in the model's evidence, or NO_ROW."""
     cosines: Floats
-    family_cosines: Floats | None = None
+    look_alike_cosines: Floats | None = None
     """A guessed query has none."""
     links: LinkCounts | None = None
 
@@ -41,7 +41,7 @@ class Candidates(NamedTuple):
         """The best evidence that there is: links, known vectors or guessed ones."""
         if self.links:
             return "links"
-        return "guessed" if self.family_cosines is None else "vectors"
+        return "guessed" if self.look_alike_cosines is None else "vectors"
 
 
 def confidences(candidates: Candidates, look_untranslated: Bools) -> Floats:
@@ -58,8 +58,8 @@ def measure(candidates: Candidates) -> dict[str, Floats]:
         "cosine_less_best": cosines - _best_of_query(cosines, queries),
         "log_cosine_rank": np.log1p(ranks_within(queries, -cosines)),
     }
-    if candidates.family_cosines is not None:
-        features["family_cosine"] = candidates.family_cosines
+    if candidates.look_alike_cosines is not None:
+        features["look_alike_cosine"] = candidates.look_alike_cosines
     if candidates.links:
         features |= _measure_links(candidates.links, queries)
     return features

@@ -29,6 +29,11 @@ class Terms:
     keys: list[str]
     members: Ints
     """Each phrase's words, padded with NO_ROW."""
+    lemmas: Ints | None = None
+    """If the language's families were learnt, the row of each word's lemma.
+
+    A lemma's counts and links then include those of the forms that are too rare to have a row.
+    """
 
     @classmethod
     def of_words(cls, counts: Ints) -> "Terms":
@@ -37,6 +42,13 @@ class Terms:
     @property
     def word_count(self) -> int:
         return len(self.counts) - len(self.phrases)
+
+    def lemmas_of(self, rows: Ints) -> Ints:
+        """Replace each word by its lemma. Phrases and NO_ROW stay."""
+        if self.lemmas is None:
+            return rows
+        is_word = (rows != NO_ROW) & (rows < len(self.lemmas))
+        return np.where(is_word, self.lemmas.take(rows, mode="clip"), rows)
 
     @functools.cached_property
     def phrase_rows(self) -> dict[str, int]:
@@ -92,6 +104,8 @@ def evidence_parts(pairs: Sequence[Evidence]) -> dict[str, Any]:
         phrases = {}
         for side, terms in zip(_SIDES, evidence.terms, strict=True):
             links |= {f"{side}_counts": terms.counts, f"{side}_members": terms.members}
+            if terms.lemmas is not None:
+                links[f"{side}_lemmas"] = terms.lemmas
             phrases[side] = {"keys": terms.keys, "words": terms.phrases}
         parts |= {f"links-{number}": links, f"phrases-{number}": phrases}
         if examples := evidence.examples:
@@ -137,11 +151,15 @@ def stored_evidence(
 
 
 def _stored_terms(links: Arrays, phrases: Mapping[str, list[str]], side: str, words: int) -> Terms:
-    members = links[f"{side}_members"]
-    terms = Terms(links[f"{side}_counts"], phrases["words"], phrases["keys"], members)
+    members, lemmas = links[f"{side}_members"], links.get(f"{side}_lemmas")
+    terms = Terms(links[f"{side}_counts"], phrases["words"], phrases["keys"], members, lemmas)
     fits = len(members) == len(terms.keys) == len(terms.phrases) and terms.word_count == words
     if not fits or members.ndim != 2 or ((members < NO_ROW) | (members >= words)).any():
         raise ValueError("its terms do not fit the model's words")
+    if lemmas is not None and (
+        lemmas.shape != (words,) or ((lemmas < 0) | (lemmas >= words)).any()
+    ):
+        raise ValueError("its lemmas do not fit the model's words")
     return terms
 
 

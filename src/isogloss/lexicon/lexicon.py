@@ -16,9 +16,10 @@ from isogloss.lexicon.routes import DirectRoute, Route
 from isogloss.lexicon.settings import TranslateSettings
 from isogloss.lexicon.translation import Translation
 from isogloss.store.parts import damage_errors
+from isogloss.text.families import Families
 from isogloss.text.languages import script_of
 from isogloss.vectors.embedding import Embedding
-from isogloss.vectors.families import Families
+from isogloss.vectors.look_alikes import LookAlikes
 from isogloss.vectors.neighbours import SEARCHES, CosineSearch, best_columns, row_blocks
 
 _LEAST_NEIGHBOURS = 20
@@ -30,9 +31,15 @@ class Queries(NamedTuple):
     """Numbers of source terms; NO_ROW for one that the model lacks."""
     vectors: Floats
     """Of unit length; zeros for a term that is not even guessed."""
+    chances: Floats
+    """That the row is the term's. It is below 1 for an unseen form, whose family is a guess."""
 
     def only(self, kept: Bools | Ints | slice) -> "Queries":
-        return Queries(self.rows[kept], self.vectors[kept])
+        return Queries(self.rows[kept], self.vectors[kept], self.chances[kept])
+
+    @property
+    def are_guessed(self) -> Bools:
+        return (self.rows == NO_ROW) | (self.chances < 1)
 
     @property
     def answerable(self) -> Bools:
@@ -62,6 +69,27 @@ class TermList:
             return row
         return self.terms.phrase_rows.get(words.pipeline.phrase_key(term), NO_ROW)
 
+    @functools.cached_property
+    def are_lemmas(self) -> Bools:
+        """Which terms a dictionary lists: all but the other forms of a learnt family."""
+        rows = np.arange(len(self.texts))
+        return np.equal(self.terms.lemmas_of(rows), rows)
+
+    @functools.cached_property
+    def forms(self) -> dict[int, tuple[str, ...]]:
+        """The words of each family of more than one, by the row of the lemma, which is first."""
+        forms: dict[int, tuple[str, ...]] = {}
+        rows = np.flatnonzero(~self.are_lemmas)
+        for row, lemma in zip(rows.tolist(), self.terms.lemmas_of(rows).tolist(), strict=True):
+            forms[lemma] = *forms.get(lemma, (self.texts[lemma],)), self.texts[row]
+        return forms
+
+    @functools.cached_property
+    def families(self) -> Families:
+        return Families.of(
+            self.embedding.keys, self.terms.lemmas_of(np.arange(len(self.embedding)))
+        )
+
     def vectors(self, rows: Ints) -> Floats:
         """Return the terms' unit vectors. A phrase has the sum of its words' vectors."""
         table, is_phrase = self.embedding.vectors, rows >= len(self.embedding)
@@ -70,15 +98,15 @@ class TermList:
         vectors[is_phrase] = np.einsum("pw,pwd->pd", members != NO_ROW, table[members])
         return unit_rows(vectors)
 
-    def family_vectors(self, rows: Ints) -> Floats:
-        """Return the unit vectors of the words' families. A phrase keeps its vector."""
+    def look_alike_vectors(self, rows: Ints) -> Floats:
+        """Return the mean of the words that are spelt like each. A phrase keeps its vector."""
         vectors, is_word = self.vectors(rows), rows < len(self.embedding)
-        vectors[is_word] = self._families.vectors(rows[is_word])
+        vectors[is_word] = self._look_alikes.vectors(rows[is_word])
         return vectors
 
     @functools.cached_property
-    def _families(self) -> Families:
-        return Families(self.embedding)
+    def _look_alikes(self) -> LookAlikes:
+        return LookAlikes(self.embedding)
 
     @functools.cached_property
     def phrase_vectors(self) -> Floats:
@@ -98,9 +126,23 @@ class Lexicon:
     def __init__(self, source: Embedding, target: Embedding, route: Route | None) -> None:
         self.route = route
         self.direct_route = route if isinstance(route, DirectRoute) else None
-        self.source = TermList(source, route.source if route else Terms.of_words(source.counts))
-        self.target = TermList(target, route.target if route else Terms.of_words(target.counts))
+        self._embeddings = source, target
         self._searches: dict[str, CosineSearch] = {}
+
+    @functools.cached_property
+    def entry_route(self) -> Route | None:
+        """The route of a dictionary's entries, on which the forms of a word count together."""
+        return self.route and self.route.by_family()
+
+    @functools.cached_property
+    def source(self) -> TermList:
+        words, route = self._embeddings[0], self.entry_route
+        return TermList(words, route.source if route else Terms.of_words(words.counts))
+
+    @functools.cached_property
+    def target(self) -> TermList:
+        words, route = self._embeddings[1], self.entry_route
+        return TermList(words, route.target if route else Terms.of_words(words.counts))
 
     @property
     def default_rank(self) -> str:
@@ -108,7 +150,7 @@ class Lexicon:
 
     @functools.cached_property
     def linked_text(self) -> LinkedText | None:
-        source, target = (side.embedding.vocabulary.pipeline for side in (self.source, self.target))
+        source, target = (side.vocabulary.pipeline for side in self._embeddings)
         return self.direct_route.linked_text(source, target) if self.direct_route else None
 
     def from_text(
@@ -116,6 +158,8 @@ class Lexicon:
     ) -> list[Translation]:
         """Translate a phrase, or a word too rare for a vector, as the model's text does."""
         if term in self.source.embedding or settings.rank not in (None, "combined"):
+            return []
+        if self._lemma_in_text(term) != NO_ROW:
             return []
         from isogloss.lexicon.occurrences.lookup import look_up
 
@@ -125,21 +169,44 @@ class Lexicon:
 
     def known(self, rows: Ints) -> Queries:
         """Make queries of the source terms with these numbers."""
-        return Queries(rows, self.source.vectors(rows))
+        return Queries(rows, self.source.vectors(rows), np.ones(len(rows)))
 
     def queries(self, terms: Sequence[str]) -> Queries:
-        """Make queries of terms, and guess the vectors of those that the model lacks."""
-        rows, embedding = np.array(list(map(self.source.find, terms)), int), self.source.embedding
+        """Make queries of terms. One that the model lacks gets its family, or a guessed vector."""
+        found = np.array(list(map(self._find, terms))).reshape(-1, 2)
+        rows, embedding = found[:, 0].astype(int), self.source.embedding
         vectors = self.source.vectors(np.maximum(rows, 0))
         lacking = np.flatnonzero(rows == NO_ROW)
         vectors[lacking] = unit_rows(embedding.guess_terms([terms[at] for at in lacking.tolist()]))
-        return Queries(rows, vectors)
+        return Queries(rows, vectors, found[:, 1])
+
+    def _find(self, term: str) -> tuple[int, float]:
+        """Find the row of a term or else of its lemma, and the chance that this is right."""
+        source, words = self.source, self.source.embedding.vocabulary
+        if (row := source.find(term)) != NO_ROW or (row := self._lemma_in_text(term)) != NO_ROW:
+            return row, 1
+        if source.terms.lemmas is not None and source.embedding.guesses:
+            keys = words.pipeline.term_words(term)
+            if len(keys) == 1 and (found := source.families.find(keys[0])):
+                return int(source.terms.lemmas[found[0]]), found[1]
+        return NO_ROW, 1
+
+    def _lemma_in_text(self, term: str) -> int:
+        """Find the row of the learnt lemma of a word that is too rare for a vector, or NO_ROW."""
+        if self.source.terms.lemmas is None or not self.linked_text:
+            return NO_ROW
+        side, words = self.linked_text.source, self.source.embedding.vocabulary
+        if (word := side.ids.get(words.pipeline.fold(term))) is None:
+            return NO_ROW
+        commonest = side.keys[side.family_members(side.arrays.families[word])[0]]
+        return int(self.source.terms.lemmas_of(words.rows_of([commonest]))[0])
 
     def translations(
         self, queries: Queries, settings: TranslateSettings
     ) -> list[list[Translation]]:
         """List each query's best translations or, within one language, the nearest other words."""
-        rank, direct = settings.rank or self.default_rank, self.direct_route
+        rank = settings.rank or self.default_rank
+        direct = self.entry_route if isinstance(self.entry_route, DirectRoute) else None
         if settings.examples and not (direct and direct.has_examples):
             raise IsoglossError(
                 "the model has no example sentences for these languages: they need a method that "
@@ -150,20 +217,23 @@ class Lexicon:
         k = settings.k + 1 if is_monolingual else settings.k
         columns, scores, entries = self.best(queries, k, rank)
         links = direct.counts(entries) if direct else np.zeros_like(entries)
+        rows, are_guessed = source.terms.lemmas_of(queries.rows).tolist(), queries.are_guessed
+        target_counts = target.terms.counts[target.terms.lemmas_of(columns)]
 
         def translation(query: int, place: int) -> Translation:
-            row, column, score = queries.rows[query], columns[query, place], scores[query, place]
+            row, column, score = rows[query], columns[query, place], scores[query, place]
             shown = direct.examples(entries[query, place]) if direct and settings.examples else []
             return Translation(
                 target.texts[column],
                 float(score),
                 target.embedding.lang,
-                guessed=bool(row == NO_ROW),
+                guessed=bool(are_guessed[query]),
                 confidence=float(score) if rank == "combined" else None,
                 links=int(links[query, place]),
                 source_count=0 if row == NO_ROW else int(source.terms.counts[row]),
-                target_count=int(target.terms.counts[column]),
+                target_count=int(target_counts[query, place]),
                 examples=tuple(shown),
+                forms=source.forms.get(row, ()),
             )
 
         is_query_itself = is_monolingual & (columns == queries.rows[:, None])
@@ -174,7 +244,8 @@ class Lexicon:
 
     def best(self, queries: Queries, k: int, rank: str) -> Ranked:
         """Find the `k` best target terms of each query."""
-        k = min(k, len(self.target.embedding))
+        words = len(self.target.embedding)
+        k = min(k, int(self.target.are_lemmas[:words].sum()) if rank == "combined" else words)
         ranked = Ranked(*(np.empty((len(queries.rows), k), kind) for kind in (int, float, int)))
         for block in row_blocks(len(queries.rows), len(self.target.texts)):
             is_guessed = queries.rows[block] == NO_ROW
@@ -190,28 +261,34 @@ class Lexicon:
 
     def candidates(self, queries: Queries, k: int) -> Candidates:
         """Collect the near and the linked terms of queries that are all known or all guessed."""
-        cosines = queries.vectors @ self.target.embedding.unit_vectors.T
-        nearest, _ = best_columns(cosines, max(k, _LEAST_NEIGHBOURS))
+        source, target = self.source, self.target
+        rows = source.terms.lemmas_of(queries.rows)
+        vectors = queries.vectors if rows[0] == NO_ROW else source.vectors(rows)
+        cosines = vectors @ target.embedding.unit_vectors.T
+        are_lemmas = target.are_lemmas[: len(target.embedding)]
+        cosines[:, ~are_lemmas] = -np.inf
+        nearest, _ = best_columns(cosines, min(max(k, _LEAST_NEIGHBOURS), are_lemmas.sum()))
         askers: Ints = np.repeat(np.arange(len(nearest)), nearest.shape[1])
         columns: Ints = nearest.ravel()
         entries, links = np.full(len(askers), NO_ROW), None
-        if queries.rows[0] == NO_ROW:
+        if rows[0] == NO_ROW:
             return Candidates(askers, columns, entries, cosines[askers, columns])
-        if self.route:
-            linked = self.route.linked(queries.rows).including(askers, columns)
+        if self.entry_route:
+            linked = self.entry_route.linked(rows).including(askers, columns)
             askers, columns, weights, entries = linked
-            source_counts = self.source.terms.counts[queries.rows[askers]]
-            links = LinkCounts(weights, source_counts, self.target.terms.counts[columns])
-            cosines = np.hstack([cosines, queries.vectors @ self.target.phrase_vectors.T])
+            counts = source.terms.counts[rows[askers]], target.terms.counts[columns]
+            links = LinkCounts(weights, *counts)
+            cosines = np.hstack([cosines, vectors @ target.phrase_vectors.T])
         distinct, places = np.unique(columns, return_inverse=True)
-        families = self.source.family_vectors(queries.rows) @ self.target.family_vectors(distinct).T
+        alike = source.look_alike_vectors(rows) @ target.look_alike_vectors(distinct).T
         return Candidates(
-            askers, columns, entries, cosines[askers, columns], families[askers, places], links
+            askers, columns, entries, cosines[askers, columns], alike[askers, places], links
         )
 
     def _rank_by_confidence(self, queries: Queries, k: int) -> Ranked:
         candidates = self.candidates(queries, k)
         scores = confidences(candidates, self.target.look_untranslated[candidates.columns])
+        scores *= queries.chances[candidates.queries]
         ranks = ranks_within(candidates.queries, -scores)
         chosen = np.empty((len(queries.rows), k), int)
         chosen[candidates.queries[ranks < k], ranks[ranks < k]] = np.flatnonzero(ranks < k)
@@ -223,8 +300,9 @@ class Lexicon:
             self._searches[rank] = SEARCHES[rank](source.unit_vectors, target.unit_vectors)
         columns, scores = self._searches[rank].nearest(queries.vectors, k)
         entries = np.full(columns.shape, NO_ROW)
-        if self.route and queries.rows[0] != NO_ROW:
-            linked = self.route.linked(queries.rows)
-            link, place = np.nonzero(columns[linked.queries] == linked.columns[:, None])
+        if self.entry_route and queries.rows[0] != NO_ROW:
+            linked = self.entry_route.linked(self.source.terms.lemmas_of(queries.rows))
+            lemmas = self.target.terms.lemmas_of(columns)
+            link, place = np.nonzero(lemmas[linked.queries] == linked.columns[:, None])
             entries[linked.queries[link], place] = linked.entries[link]
         return Ranked(columns, scores, entries)

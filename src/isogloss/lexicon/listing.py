@@ -58,7 +58,9 @@ def _usage_reader(side: TermList) -> Callable[[Translation], Usage]:
     """Make the function that describes a translation for the test of rivals."""
     vocabulary = side.embedding.vocabulary
     pipeline = vocabulary.pipeline
-    stems = dict(zip(vocabulary.keys, forms_of(pipeline, vocabulary.words).stems, strict=True))
+    is_grouped = side.terms.lemmas is not None
+    found = vocabulary.keys if is_grouped else forms_of(pipeline, vocabulary.words).stems
+    stems = dict(zip(vocabulary.keys, found, strict=True))
     stop_words = set(
         compress(vocabulary.keys, function_words(pipeline, vocabulary.keys, vocabulary.counts))
     )
@@ -105,7 +107,7 @@ def _translate_all(
     lexicon: Lexicon, settings: DictionarySettings, ranking: TranslateSettings
 ) -> Entries:
     rows = _sort_terms(lexicon.source, settings.order)
-    rows = rows[~_mark_unwanted(lexicon.source, settings)[rows]]
+    rows = rows[(lexicon.source.are_lemmas & ~_mark_unwanted(lexicon.source, settings))[rows]]
     for start in range(0, len(rows), _TERMS_AT_ONCE):
         some = rows[start : start + _TERMS_AT_ONCE]
         texts = (lexicon.source.texts[row] for row in some)
@@ -122,7 +124,7 @@ def _translate_given(lexicon: Lexicon, terms: Sequence[str], ranking: TranslateS
     answerable, lang = queries.answerable, lexicon.source.embedding.lang
     if not answerable.any() and len(rest) == len(terms):
         raise IsoglossError(f"the model has none of the terms in {lang}; check {option('source')}")
-    guessed = answerable & (queries.rows == NO_ROW)
+    guessed = answerable & queries.are_guessed
     for fate, lacking in (("left out", rest[~answerable]), ("guessed", rest[guessed])):
         if len(lacking):
             log.warning(

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array, diags_array
 from isogloss.core.arrays import Floats, Ints, owners_of
 from isogloss.corpus.encoded import Sentences
 from isogloss.lexicon.evidence import NO_ROW, Evidence, linked_pairs, stored_evidence
+from isogloss.lexicon.merging import by_family
 from isogloss.lexicon.occurrences.linked_text import LinkedText
 from isogloss.text.pipeline import TextPipeline
 
@@ -43,6 +44,12 @@ class DirectRoute:
         table = evidence.weights
         entries = csr_array((np.arange(table.nnz), table.indices, table.indptr), table.shape)
         self._entries = entries.T.tocsr() if self._is_reversed else entries
+
+    def by_family(self) -> "DirectRoute":
+        """Return the route on which all the forms of a word count as its lemma."""
+        pooled = by_family(self._evidence)
+        source = pooled.langs[self._is_reversed]
+        return self if pooled is self._evidence else DirectRoute(pooled, source)
 
     def weights(self, rows: Ints | slice) -> csr_array:
         """Return the link weights of some source terms, by target term."""
@@ -91,10 +98,13 @@ class PivotRoute:
 
     def __init__(self, to_pivot: DirectRoute, from_pivot: DirectRoute) -> None:
         self.source, self.target = to_pivot.source, from_pivot.target
-        self._to_pivot = to_pivot
+        self._to_pivot, self._from_pivot = to_pivot, from_pivot
         self._pivot_words = slice(to_pivot.target.word_count)
         occurrences = np.maximum(from_pivot.source.counts[self._pivot_words], 1)
         self._shares = diags_array(1 / occurrences) @ from_pivot.weights(self._pivot_words)
+
+    def by_family(self) -> "PivotRoute":
+        return PivotRoute(self._to_pivot.by_family(), self._from_pivot.by_family())
 
     def linked(self, rows: Ints) -> LinkedTerms:
         weights = self._to_pivot.weights(rows)[:, self._pivot_words] @ self._shares

@@ -22,6 +22,8 @@ class Translation:
     target_count: int = 0
     examples: tuple[tuple[str, str], ...] = ()
     """Sentence pairs of the corpus, with the language that was asked first."""
+    forms: tuple[str, ...] = ()
+    """The learnt family of the word that was asked, lemma first, if the model has other forms."""
 
 
 Entries = Iterable[tuple[str, list[Translation]]]

@@ -16,7 +16,7 @@ from isogloss.methods.skipgram.trainer import Trainer
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
-from isogloss.vectors.families import Families
+from isogloss.vectors.look_alikes import LookAlikes
 from isogloss.vectors.neighbours import row_blocks
 from isogloss.vectors.spellings import WORDS_PER_LANGUAGE
 from isogloss.vectors.whitening import second_moments, whitening
@@ -32,9 +32,9 @@ PULL_EXPONENT = 0.25
 # A translation's weight in that mean = links ** LINKS_EXPONENT / its count ** COUNT_EXPONENT
 LINKS_EXPONENT = 1.5
 COUNT_EXPONENT = 0.25
-# vector += FAMILY_WEIGHT / count ** FAMILY_EXPONENT × the mean of the words that are spelt like it
-FAMILY_WEIGHT = 0.7
-FAMILY_EXPONENT = 0.15
+# vector += LOOK_ALIKE_WEIGHT / count ** LOOK_ALIKE_EXPONENT × the mean of its look-alikes
+LOOK_ALIKE_WEIGHT = 0.7
+LOOK_ALIKE_EXPONENT = 0.15
 
 HALF_LENGTH_SHARE = 3e-3
 """A word that makes up this share of its text gets a vector of half the full length."""
@@ -94,14 +94,14 @@ def pull(
         side += sums[lang]
 
 
-def pull_to_families(sides: VectorsByLanguage, vocabularies: dict[str, Vocabulary]) -> None:
+def pull_to_look_alikes(sides: VectorsByLanguage, vocabularies: dict[str, Vocabulary]) -> None:
     """Add to each word the mean of its other forms, from which a rare form gains most."""
     for lang, side in sides.items():
         words = vocabularies[lang]
         rows = np.arange(min(len(side), WORDS_PER_LANGUAGE))
-        families = Families(Embedding(words, side)).vectors(rows)
-        families *= (FAMILY_WEIGHT / words.counts[rows] ** FAMILY_EXPONENT)[:, None]
-        side[: len(rows)] += families
+        alike = LookAlikes(Embedding(words, side)).vectors(rows)
+        alike *= (LOOK_ALIKE_WEIGHT / words.counts[rows] ** LOOK_ALIKE_EXPONENT)[:, None]
+        side[: len(rows)] += alike
         unit_rows(side, out=side)
 
 
@@ -132,6 +132,6 @@ def learn(data: LinkedCorpus, settings: TandemSettings, run: Run) -> Space:
     whiten(sides)
     pull(sides, words, data.evidence)
     whiten(sides)
-    pull_to_families(sides, words)
+    pull_to_look_alikes(sides, words)
     prepare_for_sums(sides, words)
     return Space((Embedding(words[lang], sides[lang]) for lang in sides), guesses=True)

@@ -22,10 +22,11 @@ def write_dictionary(
     if form.startswith("tbx"):
         _write_tbx(pairs, langs, output, form)
         return
+    has_forms = any(answer.forms for _, answer in pairs)
     if form == "tsv":
-        sheet = Sheet([], [list(_tsv_cells(*pair, settings)) for pair in pairs])
+        sheet = Sheet([], [list(_tsv_cells(*pair, settings, has_forms)) for pair in pairs])
     else:
-        sheet = _spreadsheet(pairs, langs, settings.examples)
+        sheet = _spreadsheet(pairs, langs, settings.examples, has_forms)
     write_table(sheet, "Dictionary", langs, output, form, has_header=False)
 
 
@@ -39,19 +40,24 @@ def _example_cells(answer: Translation) -> list[str]:
 
 
 def _tsv_cells(
-    term: str, answer: Translation, settings: DictionarySettings
+    term: str, answer: Translation, settings: DictionarySettings, has_forms: bool
 ) -> Iterator[TableValue]:
     yield from (term, answer.word, Number(answer.score, ".4f"))
     if settings.counts:
         yield from _counts(answer)
     if settings.examples:
         yield from _example_cells(answer)
+    if settings.counts and has_forms:
+        yield ", ".join(answer.forms)
     if answer.guessed:
         yield "guessed"
 
 
 def _spreadsheet(
-    pairs: list[tuple[str, Translation]], langs: tuple[str, str], has_examples: bool
+    pairs: list[tuple[str, Translation]],
+    langs: tuple[str, str],
+    has_examples: bool,
+    has_forms: bool,
 ) -> Sheet:
     header = [
         *langs,
@@ -64,12 +70,15 @@ def _spreadsheet(
         header += [
             f"example {n + 1} in {lang}" for n in range(EXAMPLES_PER_ENTRY) for lang in langs
         ]
+    if has_forms:
+        header.append(f"forms in {langs[0]}")
     rows: list[list[TableValue]] = [
         [
             *(term, answer.word, Number(answer.score, ".4f")),
             *_counts(answer),
             "yes" if answer.guessed else "",
             *(_example_cells(answer) if has_examples else ()),
+            *([", ".join(answer.forms)] if has_forms else ()),
         ]
         for term, answer in pairs
     ]
@@ -89,6 +98,8 @@ def _write_tbx(
         note = "confidence {:.4f}; {} links; {} and {} occurrences".format(
             answer.score, *_counts(answer)
         )
+        if answer.forms:
+            note += f"; forms: {', '.join(answer.forms)}"
         contexts = {
             f"context in {lang}": "\n".join(
                 " ".join(pair[side].split()) for pair in answer.examples

@@ -3,14 +3,15 @@
 import functools
 import re
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 import Stemmer
 
 from isogloss.text import korean
+from isogloss.text.families import Translations, learn_lemmas
 from isogloss.text.languages import base_language, code_among, equivalent_codes
 from isogloss.text.pipeline import TextPipeline
 
@@ -20,12 +21,6 @@ _COMMON_PART = 20
 """The first 1/20 of a vocabulary counts as its common words."""
 _POLISH_VERBAL_NOUN = re.compile(r"(?P<stem>\w+(?:[ae]n|[ęiuy]c))i(?:e|a|u|em|om|ami|ach)")
 """The lemmatiser files such a noun as `rozmycie` under its verb."""
-
-# Limits on the endings that are learnt from a corpus.
-_LONGEST_ENDING = 4
-_SHORTEST_STEM = 3
-_LEAST_STEMS_OF_ENDING = 4
-_MOST_ENDINGS = 60
 
 _WITHOUT_ACCENTS = str.maketrans("áàâéèêëíìîïóòôúùû", "aaaeeeeiiiiooouuu")
 _STEM_CHANGES = {
@@ -83,11 +78,29 @@ def _lemmatise(word: str, code: str) -> str:
     return lemma
 
 
-def forms_of(pipeline: TextPipeline, words: Sequence[str]) -> Forms:
-    """Find the lemmas and stems of a text's words, which come as written and commonest first."""
+def learns_families(pipeline: TextPipeline) -> bool:
+    """Tell whether only its text can show which words of a language belong together."""
+    lang = pipeline.lang
+    is_known = _simplemma_code(lang) or stemmer_of(lang) or base_language(lang) == "ko"
+    return pipeline.is_spaced and not is_known
+
+
+def forms_of(
+    pipeline: TextPipeline,
+    words: Sequence[str],
+    counts: Sequence[int] = (),
+    translations: Sequence[Translations] = (),
+) -> Forms:
+    """Find the lemmas and stems of a text's words, which come as written and commonest first.
+
+    Their `counts` and `translations` help if the language's families have to be learnt.
+    """
     keys = list(map(pipeline.fold, words))
     if not pipeline.is_spaced:
         return Forms(keys, keys)
+    if learns_families(pipeline):
+        lemmas = learn_lemmas(keys, counts or [1] * len(keys), translations)
+        return Forms(lemmas, lemmas)
     stemmer = stemmer_of(pipeline.lang)
     if code := _simplemma_code(pipeline.lang):
         lemmas = [pipeline.fold(_lemmatise(word, code)) for word in words[:_MOST_LEMMATISED]]
@@ -95,12 +108,7 @@ def forms_of(pipeline: TextPipeline, words: Sequence[str]) -> Forms:
         correct = _without_english_plurals if code == "en" else _without_unused_lemmas
         lemmas = correct(keys, lemmas)
         return Forms(lemmas, list(map(stemmer, lemmas)) if stemmer else lemmas)
-    if stemmer:
-        stems = list(map(stemmer, keys))
-    elif base_language(pipeline.lang) == "ko":
-        stems = _stems_by_endings(keys, korean.ENDINGS, shortest=1)
-    else:
-        stems = _stems_by_endings(keys, _learn_endings(keys), _SHORTEST_STEM)
+    stems = list(map(stemmer, keys)) if stemmer else _korean_stems(keys)
     shortest_forms: dict[str, str] = {}
     for key, stem in zip(keys, stems, strict=True):
         shortest_forms[stem] = min(shortest_forms.get(stem, key), key, key=len)
@@ -126,21 +134,10 @@ def _without_unused_lemmas(keys: list[str], lemmas: list[str]) -> list[str]:
     return [replacements.get(lemma, lemma) for lemma in lemmas]
 
 
-def _learn_endings(keys: Sequence[str]) -> set[str]:
-    """Find the endings that many stems exchange for one another."""
-    stem_counts: Counter[str] = Counter()
-    for neighbours in pairwise(sorted(keys)):
-        size = shared_letters(*neighbours)
-        if size >= _SHORTEST_STEM and max(map(len, neighbours)) - size <= _LONGEST_ENDING:
-            stem_counts.update(word[size:] for word in neighbours if word[size:].isalpha())
-    commonest = stem_counts.most_common(_MOST_ENDINGS)
-    return {ending for ending, count in commonest if count >= _LEAST_STEMS_OF_ENDING}
-
-
-def _stems_by_endings(keys: Sequence[str], endings: Collection[str], shortest: int) -> list[str]:
+def _korean_stems(keys: Sequence[str]) -> list[str]:
     """Choose for each word that one of its possible stems which the most words can have."""
     possible = [
-        [key, *(key[:size] for size in range(shortest, len(key)) if key[size:] in endings)]
+        [key, *(key[:size] for size in range(1, len(key)) if key[size:] in korean.ENDINGS)]
         for key in keys
     ]
     word_counts = Counter(stem for stems in possible for stem in stems)

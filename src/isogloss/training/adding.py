@@ -23,7 +23,8 @@ from isogloss.lexicon.evidence import (
     stored_evidence,
 )
 from isogloss.lexicon.gathering.gather import gather_evidence
-from isogloss.lexicon.gathering.merging import Renumbered, joined_index, merged_evidence
+from isogloss.lexicon.gathering.joining import joined_index
+from isogloss.lexicon.merging import Renumbered, merged_evidence
 from isogloss.methods.updating import updated_sentence_vectors, updated_vectors
 from isogloss.run import Run
 from isogloss.space.space import Space

@@ -12,7 +12,7 @@ from isogloss.corpus.encoded import Corpus, Places, Sentences
 from isogloss.corpus.encoding import encode
 from isogloss.corpus.pairs import ParallelSource
 from isogloss.lexicon.gathering.indexing import index_text
-from isogloss.lexicon.gathering.merging import joined_places
+from isogloss.lexicon.gathering.joining import joined_places
 from isogloss.lexicon.occurrences.linked_text import SIZE_BITS, IndexedSide, LinkedText
 from isogloss.run import Run
 from isogloss.text.pipeline import TokenList

@@ -45,6 +45,11 @@ class Embedding:
         """How often each word was seen in training; 0 for imported words."""
         return self.vocabulary.counts
 
+    @property
+    def guesses(self) -> bool:
+        """Whether unknown words get vectors."""
+        return self._guesser is not None
+
     @functools.cached_property
     def unit_vectors(self) -> Floats:
         return unit_rows(self.vectors)

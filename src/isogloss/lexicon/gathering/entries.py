@@ -22,14 +22,20 @@ from isogloss.lexicon.gathering.phrases import (
 class PhraseFinder:
     """Numbers one language's terms: its `words`, then the phrases with the sorted `keys`."""
 
-    def __init__(self, words: int, keys: Ints) -> None:
-        self.words, self.keys = words, keys
+    def __init__(self, words: int, keys: Ints, lemmas: Ints | None = None) -> None:
+        """`lemmas` has, for every word of the text, the number of its learnt lemma or -1."""
+        self.words, self.keys, self.lemmas = words, keys, lemmas
         self.term_count = words + len(keys)
         numbers = np.arange(min(words, PACKABLE_WORDS) + 1)
         anywhere = numbers < numbers[-1]
         self.any_run = Roles(anywhere, anywhere, anywhere)
         firsts, lasts = members_of(keys)[:, 0], last_words(keys)
         self._roles = Roles(np.isin(numbers, firsts), anywhere, np.isin(numbers, lasts))
+
+    def words_of(self, tokens: Ints) -> Ints:
+        """Return each token's number as a term, or -1. A rare form counts as its lemma."""
+        rare = -1 if self.lemmas is None else self.lemmas[tokens]
+        return np.where(tokens < self.words, tokens, rare)
 
     def find(self, sentences: Sentences) -> tuple[PhraseRuns, Ints]:
         """Find the occurrences of the phrases, and the place of each in `keys`."""
@@ -57,15 +63,18 @@ def find_term_links(
 ) -> tuple[TermLinks, list[Ints]]:
     """Find the shard's links between terms, and for each side how often every term occurs."""
     ends, links = shard.link_ends(), shard.links
-    first, second = (side.tokens[end] for side, end in zip(shard.sides, ends, strict=True))
-    known = (first < finders[0].words) & (second < finders[1].words)
+    words = [
+        finder.words_of(side.tokens) for finder, side in zip(finders, shard.sides, strict=True)
+    ]
+    first, second = words[0][ends[0]], words[1][ends[1]]
+    known = (first >= 0) & (second >= 0)
     found = [
         (first[known], second[known], links.probabilities[known], owners_of(links.starts)[known])
     ]
     term_counts: list[Ints] = []
     for side, (finder, sentences) in enumerate(zip(finders, shard.sides, strict=True)):
         runs, places = finder.find(sentences)
-        terms = np.append(sentences.tokens[sentences.tokens < finder.words], finder.words + places)
+        terms = np.append(words[side][words[side] >= 0], finder.words + places)
         term_counts.append(np.bincount(terms, minlength=finder.term_count))
 
         linked, projected = project_runs(shard, side, runs, finders[1 - side].any_run)

@@ -16,11 +16,14 @@ from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.lexicon.evidence import Evidence, Terms
 from isogloss.lexicon.gathering.entries import PhraseFinder, find_term_links
 from isogloss.lexicon.gathering.examples import pick_examples
+from isogloss.lexicon.gathering.forms import find_forms, lemma_rows
 from isogloss.lexicon.gathering.indexing import index_text, indexed_pairs, spans_before
 from isogloss.lexicon.gathering.phrases import LinkedShards, members_of
 from isogloss.lexicon.gathering.spelling import spell_phrases
 from isogloss.lexicon.gathering.terms import find_terms
 from isogloss.run import Run
+from isogloss.text.languages import UNNAMED
+from isogloss.text.word_forms import learns_families
 
 _SHARD_TOKENS = 400_000
 _SHARDS_SEARCHED_FOR_TERMS = 50
@@ -92,23 +95,31 @@ def _gather_bitext(
     sample = LinkedShards(bitext, links, spans[:: ceil(len(spans) / _SHARDS_SEARCHED_FOR_TERMS)])
     words = [vocabularies[lang] for lang in bitext.langs]
     finders, phrases = [], []
+    have_families = list(map(_lists_families, words))
     with run.stage("Finding terms"):
+        forms = find_forms(corpus, number, links, run) if examples or any(have_families) else []
         for side, keys in enumerate(find_terms(sample, words, run)):
             size = len(words[side])
-            forms = spell_phrases(corpus, number, side, sample, PhraseFinder(size, keys), run)
-            places = _distinct_phrases(forms, words[side])
-            finders.append(PhraseFinder(size, keys[list(places.values())]))
-            phrases.append({key: str(forms[place]) for key, place in places.items()})
+            written = spell_phrases(corpus, number, side, sample, PhraseFinder(size, keys), run)
+            places = _distinct_phrases(written, words[side])
+            lemmas = lemma_rows(forms[side].lemmas, words[side]) if have_families[side] else None
+            finders.append(PhraseFinder(size, keys[list(places.values())], lemmas))
+            phrases.append({key: str(written[place]) for key, place in places.items()})
 
     both = finders[0], finders[1]
     evidence = _count_links(LinkedShards(bitext, links, spans), both, phrases, run)
     if not examples:
         return evidence
     pairs = indexed_pairs(bitext, run)
-    index, texts = index_text(corpus, number, links, pairs, run)
+    index, texts = index_text(corpus, number, links, pairs, run, forms)
     indexed = LinkedShards(bitext, links, spans_before(pairs, spans))
     picked = pick_examples(indexed, both, evidence.weights, texts, run)
     return replace(evidence, examples=picked, index=index)
+
+
+def _lists_families(words: Vocabulary) -> bool:
+    """Tell whether a dictionary groups a language's forms. One without a name may be English."""
+    return learns_families(words.pipeline) and words.pipeline.lang not in UNNAMED
 
 
 def _distinct_phrases(forms: Sequence[str | None], words: Vocabulary) -> dict[str, int]:
@@ -131,7 +142,13 @@ def _count_links(
         totals = run.executor.sum(_LinkCounting, shards, stage, finders)
         links, term_counts = run.executor.fetch(totals)
     first, second = (
-        Terms(counts, list(forms.values()), list(forms), members_of(finder.keys))
+        Terms(
+            counts,
+            list(forms.values()),
+            list(forms),
+            members_of(finder.keys),
+            None if finder.lemmas is None else finder.lemmas[: finder.words],
+        )
         for counts, forms, finder in zip(term_counts, phrases, finders, strict=True)
     )
     rows, columns = np.divmod(links.cells, len(second.counts))

@@ -16,6 +16,7 @@ from isogloss.core.progress import Stage
 from isogloss.corpus.encoded import Bitext, Corpus, Places, Sentences
 from isogloss.corpus.encoding import SentenceFile
 from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
+from isogloss.lexicon.gathering.forms import find_forms
 from isogloss.lexicon.occurrences.linked_text import (
     BREAK,
     HYPHEN,
@@ -28,7 +29,7 @@ from isogloss.lexicon.occurrences.linked_text import (
 from isogloss.run import Run
 from isogloss.text.commonness import function_words
 from isogloss.text.offsets import INVISIBLE
-from isogloss.text.word_forms import forms_of
+from isogloss.text.word_forms import Forms
 
 MAX_TOKENS = 100_000_000
 """A model keeps no more of its text than this."""
@@ -74,13 +75,24 @@ def spans_before(end: int, spans: list[slice]) -> list[slice]:
 
 
 def index_text(
-    corpus: Corpus, number: int, links: Links | None, pairs: int, run: Run
+    corpus: Corpus,
+    number: int,
+    links: Links | None,
+    pairs: int,
+    run: Run,
+    forms: Sequence[Forms] = (),
 ) -> tuple[TextIndex, tuple[Sentences, Sentences]]:
-    """Index a bitext's first so many pairs, and also return their sentences, single-spaced."""
+    """Index a bitext's first so many pairs, and also return their sentences, single-spaced.
+
+    `forms` are those of each side's words, if they have been found already.
+    """
     spans = spans_before(pairs, corpus.bitexts[number].spans(_SHARD_TOKENS))
     with run.stage("Indexing", 2 * len(spans)) as stage:
-        first, first_text = _index_side(corpus, number, 0, links, spans, stage, run)
-        second, second_text = _index_side(corpus, number, 1, links, spans, stage, run)
+        forms = forms or find_forms(corpus, number, links, run)
+        (first, first_text), (second, second_text) = (
+            _index_side(corpus, number, side, links, forms[side], spans, stage, run)
+            for side in (0, 1)
+        )
     if corpus.places:
         places = corpus.places[number]
         places = places._replace(ids=run.executor.fetch(places.ids.part(slice(0, pairs))))
@@ -94,6 +106,7 @@ def _index_side(
     number: int,
     side: int,
     links: Links | None,
+    word_forms: Forms,
     spans: list[slice],
     stage: Stage,
     run: Run,
@@ -114,7 +127,9 @@ def _index_side(
         stage.advance()
     tokens, partners, offsets, marks = (file.mapped() for file in files)
     starts = words.starts[: spans[-1].stop + 1]
-    arrays = SideArrays(tokens, partners, offsets, marks, starts, *_describe_words(vocabulary))
+    arrays = SideArrays(
+        tokens, partners, offsets, marks, starts, *_describe_words(vocabulary, word_forms)
+    )
     return arrays, text.mapped()
 
 
@@ -131,9 +146,9 @@ def _index_shard(text: _SideText, side: int, forms: Sentences) -> tuple[Sequence
     return (words.tokens, partners, offsets, marks), Sentences.of_texts(lines)
 
 
-def _describe_words(vocabulary: Vocabulary) -> tuple[Ints, Ints, Ints, Ints, Bools]:
+def _describe_words(vocabulary: Vocabulary, forms: Forms) -> tuple[Ints, Ints, Ints, Ints, Bools]:
     """Work out the fields of SideArrays that describe words."""
-    lemmas, stems = forms_of(vocabulary.pipeline, vocabulary.words)
+    lemmas, stems = forms
     family_numbers = numbering()
     families = numbered(family_numbers, stems)
     is_stop = function_words(vocabulary.pipeline, vocabulary.keys, vocabulary.counts)

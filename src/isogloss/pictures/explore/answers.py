@@ -10,6 +10,7 @@ from isogloss.core.progress import Stage
 from isogloss.corpus.vocabulary import numbering
 from isogloss.lexicon.evidence import NO_ROW
 from isogloss.lexicon.lexicon import Lexicon
+from isogloss.lexicon.routes import DirectRoute
 from isogloss.lexicon.settings import TranslateSettings
 from isogloss.pictures.explore.phrases import common_phrases
 from isogloss.run import Run
@@ -137,7 +138,7 @@ class ExampleSentences:
     ) -> list[list[list[int]]]:
         """List, by term and answer, both sides' sentence numbers with the span of each term."""
         picked: list[list[list[int]]] = [[] for _ in terms]
-        if not (route := lexicon.direct_route):
+        if not isinstance(route := lexicon.entry_route, DirectRoute):
             return picked
         pipelines = [
             side.embedding.vocabulary.pipeline for side in (lexicon.source, lexicon.target)

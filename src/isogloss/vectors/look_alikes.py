@@ -1,6 +1,6 @@
-"""A word's family: the words of its language that are spelt like it, such as its other forms.
+"""The words of a language that are spelt like a given one, such as its forms and compounds.
 
-A rare word has few links and a noisy vector, but its family has more of both.
+A rare word has few links and a noisy vector, but its look-alikes have more of both.
 """
 
 import numpy as np
@@ -20,8 +20,8 @@ _SELF_WEIGHT = 0.2
 it shapes the confidences of every saved model."""
 
 
-class Families:
-    """The vectors of one language's families, each computed when it is first needed."""
+class LookAlikes:
+    """The vectors of each word's look-alikes, which are computed when first needed."""
 
     def __init__(self, embedding: Embedding) -> None:
         self._embedding = embedding
@@ -30,7 +30,7 @@ class Families:
         self._is_computed = np.zeros(len(embedding), bool)
 
     def vectors(self, rows: Ints) -> Floats:
-        """Return the weighted mean of each word's family, at unit length."""
+        """Return the weighted mean of each word's look-alikes, at unit length."""
         lacking = np.unique(rows[~self._is_computed[rows]])
         for block in row_blocks(len(lacking), len(self._embedding)):
             self._vectors[lacking[block]] = self._compute(lacking[block])

@@ -1,23 +1,16 @@
-"""Adds the evidence of a new batch of text to that of a model."""
+"""Adds up evidence: that of a model and a new batch of text, or that of the forms of a word."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Array, Ints, owners_of, starts_of
-from isogloss.corpus.encoded import Places, Sentences
-from isogloss.corpus.vocabulary import numbered, numbering
+from isogloss.corpus.encoded import Sentences
 from isogloss.lexicon.evidence import NO_ROW, Evidence, Examples, Terms
-from isogloss.lexicon.gathering.indexing import word_dtype
-from isogloss.lexicon.occurrences.linked_text import (
-    IndexedSide,
-    LinkedText,
-    SideArrays,
-    TextIndex,
-    joined_lines,
-)
+from isogloss.lexicon.occurrences.linked_text import TextIndex
 
 
 class Renumbered(NamedTuple):
@@ -26,6 +19,19 @@ class Renumbered(NamedTuple):
     evidence: Evidence
     words: Sequence[Ints]
     """For each side, the new number of each word, or NO_ROW."""
+
+
+def by_family(evidence: Evidence) -> Evidence:
+    """Count all the forms of a word as its lemma, in a language whose families were learnt."""
+    if all(terms.lemmas is None for terms in evidence.terms):
+        return evidence
+    rows = [terms.lemmas_of(np.arange(terms.word_count)) for terms in evidence.terms]
+    pooled = merged_evidence([Renumbered(evidence, rows)], list(map(len, rows)), evidence.index)
+    first, second = (
+        replace(terms, lemmas=by_form.lemmas)
+        for terms, by_form in zip(pooled.terms, evidence.terms, strict=True)
+    )
+    return replace(pooled, terms=(first, second))
 
 
 def merged_evidence(
@@ -78,7 +84,22 @@ def _merge_terms(parts: Sequence[Renumbered], side: int, words: int) -> tuple[Te
     for part, numbers in zip(parts, new_numbers, strict=True):
         np.add.at(counts, numbers, part.evidence.terms[side].counts)
     table = np.array(members or np.zeros((0, 1)), np.int32)
-    return Terms(counts[:-1], phrases, list(rows), table), new_numbers
+    lemmas = _merge_lemmas(parts, side, words)
+    return Terms(counts[:-1], phrases, list(rows), table, lemmas), new_numbers
+
+
+def _merge_lemmas(parts: Sequence[Renumbered], side: int, words: int) -> Ints | None:
+    """Give each word the lemma that it has in the first part that knows it."""
+    if parts[0].evidence.terms[side].lemmas is None:
+        return None
+    lemmas = np.arange(words, dtype=np.int32)
+    for evidence, numbers in reversed(parts):
+        rows = numbers[side]
+        heads = rows[evidence.terms[side].lemmas_of(np.arange(len(rows)))]
+        known = np.minimum(rows, heads) != NO_ROW
+        lemmas[rows[known]] = heads[known]
+    # A new word's lemma may be an old word that has another.
+    return lemmas[lemmas]
 
 
 def _merge_examples(parts: Sequence[Evidence], new_entries: Sequence[Ints]) -> Examples:
@@ -92,49 +113,14 @@ def _merge_examples(parts: Sequence[Evidence], new_entries: Sequence[Ints]) -> E
             offset += len(examples.texts[0].starts) - 1
     distinct, earliest = np.unique(np.concatenate(entries), return_index=True)
     kept = distinct != NO_ROW
-    first, second = map(_concatenate, zip(*texts, strict=True))
+    first, second = map(concatenate, zip(*texts, strict=True))
     kept_picks = np.concatenate(picks)[earliest[kept]].astype(np.int32)
     return Examples(distinct[kept], kept_picks, (first, second))
 
 
-def _concatenate(parts: Sequence[Sentences]) -> Sentences:
+def concatenate(parts: Sequence[Sentences]) -> Sentences:
+    """Put texts one after another. A single one is not copied, since it may be mapped."""
+    if len(parts) == 1:
+        return parts[0]
     lengths = np.concatenate([part.lengths() for part in parts])
     return Sentences(np.concatenate([part.tokens for part in parts]), starts_of(lengths))
-
-
-def joined_index(old: LinkedText, new: LinkedText) -> TextIndex:
-    """Index the new text after the old."""
-    sides = _join_sides(old.source, new.source), _join_sides(old.target, new.target)
-    return TextIndex(sides, joined_places([old.places, new.places]))
-
-
-def joined_places(parts: Sequence[Places]) -> Places:
-    """Give the places of several texts that follow one another."""
-    offsets = starts_of([len(part.ids.starts) - 1 for part in parts])
-    starts = [part.starts + offset for part, offset in zip(parts, offsets, strict=False)]
-    files = [file for part in parts for file in part.files]
-    return Places(files, np.concatenate(starts), _concatenate([part.ids for part in parts]))
-
-
-def _join_sides(old: IndexedSide, new: IndexedSide) -> SideArrays:
-    keys, stems = numbering(), numbering()
-    numbered(keys, old.keys)
-    numbered(stems, old.stems)
-    words, families = numbered(keys, new.keys), numbered(stems, new.stems)[new.arrays.families]
-    added = np.flatnonzero(words >= len(old.keys))
-    tokens = words[new.arrays.words].astype(word_dtype(len(keys)))
-    text = _concatenate(
-        [Sentences(old.arrays.words, old.arrays.starts), Sentences(tokens, new.arrays.starts)]
-    )
-    return SideArrays(
-        text.tokens,
-        np.append(old.arrays.partners, new.arrays.partners),
-        np.append(old.arrays.offsets, new.arrays.offsets),
-        np.append(old.arrays.marks, new.arrays.marks),
-        text.starts,
-        joined_lines(list(keys)),
-        joined_lines(old.lemmas + [new.lemmas[word] for word in added]),
-        joined_lines(list(stems)),
-        np.append(old.arrays.families, families[added]),
-        np.append(old.arrays.is_stop, new.arrays.is_stop[added]),
-    )
