@@ -1,5 +1,6 @@
 """What the tokens of a text leave out: the symbols of a term such as `C++`, and addresses."""
 
+import functools
 import unicodedata
 from typing import NamedTuple
 
@@ -60,6 +61,13 @@ class Symbols(NamedTuple):
         if self.trailing:
             return fits_before and _compact(text[stop:]).startswith(self.trailing)
         return fits_before and name_span(text, span)[1] == stop
+
+
+@functools.lru_cache(64)
+def symbol_forms(symbol: str) -> set[bytes]:
+    """Spell a symbol in UTF-8, and its compatibility forms such as the full-width one."""
+    forms = (form for form in map(chr, range(0x10000)) if symbol in _compact(form))
+    return {form.encode() for form in (symbol, *forms)}
 
 
 def has_inner_punctuation(term: str) -> bool:
