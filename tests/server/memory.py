@@ -7,7 +7,12 @@ AWKWARD = (
     "Copy the slide and/or the table? 100% #1 + more",
     "Kopiere die Folie und/oder die Tabelle?",
 )
-PAIRS = [*MEMORY, AWKWARD, ("😀 Move the lamp.", "😀 😀 Verschiebe die Lampe.")]
+PAIRS = [
+    *MEMORY,
+    AWKWARD,
+    ("😀 Move the lamp.", "😀 😀 Verschiebe die Lampe."),
+    ("Open the table＋.", "Öffne die Tabelle＋."),
+]
 GLOSSARY = f"""en,de,deprecated in de,status,note
 slide,Dia,Folie,approved,{MARKUP}
 footnote,Anmerkung,,rejected,

@@ -45,6 +45,11 @@ def test_the_concordance_is_that_of_the_public_call(ask, model):
     assert ask("concordance", term="Symbolleiste", limit=7)["lines"] == as_json(lines) != []
 
 
+def test_a_terms_symbol_is_found_in_any_width(ask):
+    (line,) = ask("concordance", term="table+")["lines"]
+    assert line["source"] == "Open the table＋."
+
+
 @pytest.mark.parametrize("side", [0, 1])
 def test_suggestions_follow_the_language_of_the_text(ask, side):
     answer = ask("suggest", text=f"{PAIRS[0][side]}\r\n{PAIRS[1][side]}")
@@ -82,6 +87,18 @@ def test_a_pasted_translation_is_paired_and_checked(ask):
 )
 def test_a_bad_request_gets_one_line(ask, values, cause):
     assert cause in ask("translate_term", 422, **values)["detail"]
+
+
+def test_too_many_sentences_are_refused(ask):
+    many = "Open it.\n" * 501
+    assert "at most 500 sentences" in ask("suggest", 422, text=many)["detail"]
+    assert "at most 500 sentences" in ask("check", 422, source="line", translation=many)["detail"]
+
+
+def test_a_doubt_about_a_check_goes_to_the_client_and_not_to_the_log(ask, caplog):
+    answer = ask("check", source="Open the table.", translation="Zzz qqq.")
+    assert any("knows no word" in warning for warning in answer["warnings"])
+    assert caplog.text == ""
 
 
 @pytest.mark.parametrize("body", [b"{", b"[]", b'{"term": "\\ud83d"}', b'{"\\ud83d": 1}', b"\xff"])

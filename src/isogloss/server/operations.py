@@ -22,9 +22,10 @@ from isogloss.formats.glossary_entries import GlossaryEntry
 from isogloss.lexicon.occurrences.concordance import ConcordanceLine
 from isogloss.lexicon.translation import Translation
 from isogloss.server.glossaries import Direction
-from isogloss.server.settings import LONGEST_CODE, LONGEST_TERM, LONGEST_TEXT
+from isogloss.server.settings import LONGEST_CODE, LONGEST_TERM, LONGEST_TEXT, MOST_SENTENCES
 from isogloss.server.worker import withholding_messages
 from isogloss.space.space import Space
+from isogloss.terminology.suggesting.job import split_text
 
 _WARM_UP_WORDS = 20
 _Term = Annotated[
@@ -105,7 +106,7 @@ class Operations:
     ) -> TermAnswer:
         """Give a term's entries in the glossary, and its past translations, the best first.
 
-        The glossary overrules the past translations. One with no links is a guess.
+        An entry overrules those, unless it is rejected. A translation with no links is a guess.
         """
         answers = [
             TermAnswer(*langs, self._entries_of(term, langs), self._translations(term, langs, k))
@@ -124,8 +125,10 @@ class Operations:
 
         If there are more than the limit, they are an even sample.
         """
-        found = self.translate_term(term, source_lang, target_lang, k=1)
-        source, target = found.source_lang, found.target_lang
+        (source, target), *others = self._possible_directions(source_lang, target_lang)
+        if others:
+            found = self.translate_term(term, source_lang, target_lang, k=1)
+            source, target = found.source_lang, found.target_lang
         lines = isogloss.concordance(self.space, term, source=source, target=target, limit=limit)
         return ConcordanceAnswer(source, target, lines)
 
@@ -138,6 +141,7 @@ class Operations:
     ) -> SuggestAnswer:
         """For a text to translate, give its terms' translations and the nearest past sentences."""
         langs = self._direction_of(text, source_lang, target_lang)
+        _check_sentence_count(text, langs[0])
         suggestions = self.suggesters[langs].suggest(text, k=k)
         return SuggestAnswer(*langs, suggestions, suggestions.prompt())
 
@@ -150,6 +154,8 @@ class Operations:
     ) -> CheckAnswer:
         """Find a translation's faults, such as omissions, changed numbers and wrong terms."""
         langs = self._direction_of(source, source_lang, target_lang)
+        _check_sentence_count(source, langs[0])
+        _check_sentence_count(translation, langs[1])
         with withholding_messages() as warnings:
             # A list is always text, whereas a string would name a file.
             findings = isogloss.check(
@@ -201,6 +207,11 @@ class Operations:
             return sum(len(word) * math.log(2 + side.counts[side.index(word)]) for word in words)
 
         return max(self._possible_directions(source, target), key=familiarity)
+
+
+def _check_sentence_count(text: str, lang: str) -> None:
+    if len(split_text(text, lang)) > MOST_SENTENCES:
+        raise IsoglossError(f"give at most {MOST_SENTENCES} sentences at a time")
 
 
 def _evidence(answer: TermAnswer) -> tuple[bool, int]:

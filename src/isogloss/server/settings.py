@@ -10,6 +10,8 @@ LONGEST_CODE = 35
 LONGEST_TERM = 200
 LONGEST_TEXT = 10_000
 """In characters. Requests are answered in turn, so none may take long."""
+MOST_SENTENCES = 500
+"""Each has a cost, however short it is."""
 LARGEST_BODY = 256 * 1024
 """In bytes. Two of the longest texts fit, even if JSON spells each character in 12 bytes."""
 

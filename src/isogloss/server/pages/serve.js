@@ -34,9 +34,14 @@ async function ask(operation, values) {
 }
 
 function glossaryItem(entry, lang) {
-  const isRejected = entry.status === "rejected";
-  const terms = entry.targets.flatMap((term) => [strong(term.text, lang), note(isRejected ? "" : term.status), " "]);
-  return [...terms, note(entry.status, entry.note)];
+  const having = (status) => entry.targets.filter((term) => term.status === status).map((term) => term.text);
+  return [
+    strong(having("preferred").join("; "), lang),
+    note(entry.status, entry.note),
+    ...remark("also", having("admitted"), lang),
+    ...remark("forbidden", having("deprecated"), lang),
+    ...remark("rejected", having("rejected"), lang),
+  ];
 }
 
 function translationItem(found) {
@@ -102,7 +107,7 @@ async function suggest(values) {
 }
 
 function findingBlock(finding, langs) {
-  const title = element("h3", {}, finding.message, note(finding.problem, `confidence ${percent(finding.confidence)}`));
+  const title = element("h3", {}, finding.message, note(`confidence ${percent(finding.confidence)}`));
   return element("div", {}, title, pairRow(langs, finding.source, finding.source_offsets, finding.target, finding.target_offsets));
 }
 
