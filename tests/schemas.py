@@ -26,9 +26,9 @@ def tmx_schema():
 
 
 @functools.cache
-def xliff_schema():
+def xliff_schema(version="1.2-strict"):
     symfony = packaged("php-symfony-translation", "usr/share/php/Symfony/Component/Translation")
     schemas = symfony / "Resources/schemas"
-    source = etree.parse(schemas / "xliff-core-1.2-strict.xsd")
+    source = etree.parse(schemas / f"xliff-core-{version}.xsd")
     source.find("{*}import").set("schemaLocation", str(schemas / "xml.xsd"))
     return etree.XMLSchema(source)

@@ -74,7 +74,8 @@ def read_units(file: InputFile, langs: tuple[str, str], losses: Losses) -> Itera
         else:
             unit.skip_reason = OTHER_LANGUAGES if len(variants) > 1 else UNTRANSLATED
         yield unit
-    if codes and not has_pairs:
+    # A file with the source language alone is still to be translated.
+    if codes.keys() - {first} and not has_pairs:
         cause = "no unit has both {} and {}".format(*langs)
         cause = "it has not just two languages" if langs == UNNAMED else cause
         raise IsoglossError(

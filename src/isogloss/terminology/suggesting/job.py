@@ -64,7 +64,9 @@ def text_segments(sentences: Sequence[str], file: str = "") -> list[JobSegment]:
 
 
 def split_text(text: str, lang: str) -> list[str]:
-    return [sentence.text for sentence in split_paragraphs(text.split("\n"), lang, presplit=False)]
+    # JSON can hold half of a surrogate pair, which the splitter cannot take.
+    lines = text.encode(errors="replace").decode().split("\n")
+    return [sentence.text for sentence in split_paragraphs(lines, lang, presplit=False)]
 
 
 def _sources_in(folder: Path, lang: str) -> list[Path]:

@@ -1,5 +1,6 @@
 """Joins what a model and a glossary know about the sentences of a job."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from isogloss.core.errors import IsoglossError
@@ -34,7 +35,7 @@ class PastTranslations:
         if langs[0] == langs[1]:
             raise IsoglossError(f"{option('source')} and {option('target')} must be two languages")
         lexicon = space.lexicon(*langs)
-        text = lexicon.linked_text
+        text, route = lexicon.linked_text, lexicon.direct_route
         sides = text.sides if text else [side_without_text(space[lang]) for lang in langs]
         self._source, self._reviewed, self._index = sides[0], None, None
         if glossary is not None:
@@ -42,8 +43,8 @@ class PastTranslations:
             self._reviewed = ReviewedTerms([*file.terms.entries, *file.names.entries], *sides)
         with damage_errors("the model's index of its text"):
             self._spotter = TermSpotter(lexicon, self._source)
-            if text:
-                self._index = FuzzyIndex([side.text for side in sides], langs, text.places)
+            if route and route.texts:
+                self._index = FuzzyIndex(route.texts, langs, text.places if text else None)
         if not text:
             kept = "only some example sentences" if self._index else "no sentences"
             log.warning(
@@ -57,19 +58,28 @@ class PastTranslations:
         settings: MatchSettings,
         listener: Listener | None = None,
     ) -> list[Suggestion]:
-        suggestions = []
+        """Answer for each segment. A doubtful new term counts if several sentences have it."""
+        found = {}
         with Stage("Suggesting", len(segments), listener) as stage:
-            for file, name, words, _ in segments:
-                source = str(as_given(words))
-                found = tuple(self.terms(words)), tuple(self.matches(source, settings))
-                suggestions.append(Suggestion(file, name, source, *found))
+            for segment in segments:
+                if (source := str(as_given(segment.words))) not in found:
+                    sentence = NewSentence(self._source, segment.words)
+                    spotted = self._spotter.terms(sentence)
+                    found[source] = sentence, spotted, tuple(self.matches(source, settings))
                 stage.advance()
-        return suggestions
+        uses = Counter(t.term.casefold() for _, one, _ in found.values() for t in one.doubtful)
+        answers = {}
+        for source, (sentence, (terms, doubtful), matches) in found.items():
+            terms += (term for term in doubtful if uses[term.term.casefold()] > 1)
+            answers[source] = source, tuple(self._overruled(sentence, terms)), matches
+        return [Suggestion(s.file, s.name, *answers[as_given(s.words)]) for s in segments]
 
     def terms(self, words: str) -> list[SuggestedTerm]:
         """Find the terms of a sentence without markup. Their offsets are in it as it was given."""
         sentence = NewSentence(self._source, words)
-        terms = self._spotter.terms(sentence)
+        return self._overruled(sentence, self._spotter.terms(sentence).terms)
+
+    def _overruled(self, sentence: NewSentence, terms: list[SuggestedTerm]) -> list[SuggestedTerm]:
         if self._reviewed:
             terms = self._reviewed.overrule(sentence, terms)
         return sorted(terms, key=lambda term: (term.start, -term.end))

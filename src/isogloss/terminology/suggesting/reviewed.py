@@ -14,7 +14,7 @@ from isogloss.formats.glossary_entries import (
     is_untouched,
 )
 from isogloss.lexicon.occurrences.linked_text import IndexedSide
-from isogloss.terminology.checking import _names_in as names_in
+from isogloss.terminology.checking import names_in
 from isogloss.terminology.matching import TermMatch, TermMatcher
 from isogloss.terminology.suggesting.results import GLOSSARY, MEMORY, NEW, SuggestedTerm
 from isogloss.terminology.suggesting.sentence import NewSentence

@@ -1,5 +1,6 @@
 """A new sentence, tokenised as the model's text was."""
 
+import functools
 from collections.abc import Sequence
 
 import numpy as np
@@ -47,15 +48,32 @@ class NewSentence(SentenceText):
         self.tokens = side.pipeline.split(words)
         self.keys = list(map(side.pipeline.fold, self.tokens))
         self._spans = offsets(self.tokens, words)
+        self.has_capital = [token[:1].isupper() for token in self.tokens]
+        self.is_in_capitals = len(self.tokens) > 1 and words.isupper()
+        self._words = str(words)
         self.gaps = [BREAK, *map(self._gap_before, range(1, len(self.keys))), BREAK]
-        is_stop = [key in side.ids and side.arrays.is_stop[side.ids[key]] for key in self.keys]
+        is_stop = [_is_function_word(side, key) for key in self.keys]
         self.sentence = LinkedSentence(0, 0, [], [], [], is_stop, self.gaps)
 
     def span(self, places: Sequence[int]) -> Span:
         return self._spans[places[0]][0], self._spans[places[-1]][1]
+
+    def without_markup(self, start: int, stop: int) -> str:
+        """Quote some tokens without any shortcut mark or line break."""
+        return " ".join(self._words[self._plain[start][0] : self._plain[stop - 1][1]].split())
+
+    @functools.cached_property
+    def _plain(self) -> list[Span]:
+        return offsets(self.tokens, self._words)
 
     def _gap_before(self, place: int) -> int:
         between = self.text[self._spans[place - 1][1] : self._spans[place][0]]
         if between.isspace() or (between[:1].isspace() and between[1:] in _SHORTCUT_MARKS):
             return SPACE
         return _GAPS.get(between, BREAK)
+
+
+def _is_function_word(side: IndexedSide, key: str) -> bool:
+    if key in side.ids:
+        return bool(side.arrays.is_stop[side.ids[key]])
+    return bool(function_words(side.pipeline, [key], np.zeros(1, int))[0])
