@@ -109,7 +109,7 @@ def test_a_catalogue_names_its_language_and_its_drafts_are_checked(write, cli):
         'msgctxt "menu"\nmsgid "Open the file"\nmsgstr "Datei öffnen"\n\n'
         'msgctxt "hint"\nmsgid "Open the file"\nmsgstr "Öffnen Sie die Datei"\n\n'
         '#, fuzzy\nmsgid "_Keep the last 3 versions"\nmsgstr "Die letzten 5 _behalten"\n\n'
-        'msgid "Print this page"\nmsgstr ""\n'
+        'msgid "Print this page"\nmsgid_plural "Print all pages"\nmsgstr[0] ""\nmsgstr[1] ""\n'
     )
     catalogue = write("de.po", HEADER + entries)
     lines = cli("check", catalogue, "--only", PLAIN, "--json", status=1).stdout.splitlines()
@@ -119,7 +119,7 @@ def test_a_catalogue_names_its_language_and_its_drafts_are_checked(write, cli):
         ["de.po", "16", "untranslated", "Print this page", []],
     ]
     assert catalogue.read_text("utf-8") == HEADER + entries
-    assert len(isogloss.clean(catalogue, threads=1)) == 4
+    assert len(isogloss.clean(catalogue, threads=1)) == 5
 
 
 @pytest.mark.parametrize("message", ["menu.file.open", "Ouvrir le fichier dans une fenêtre"])

@@ -11,9 +11,12 @@ from isogloss.checking.settings import LIKELY
 from isogloss.pairing.settings import DOUBTFUL
 from isogloss.text.offsets import as_given, offsets
 
-OF_PHRASES = 0.6
-OF_ONE_WORD = 0.3
-"""A word alone has several senses."""
+CHANCE = 0.6
+IN_OTHER_CONTEXT = 0.2
+"""A short source has several senses."""
+_SHORTEST = 2
+_SHORTEST_WITH_KEYS = 5
+"""A program may give one source several keys on purpose."""
 
 
 def find(delivery: Delivery) -> Iterator[SegmentFault]:
@@ -22,10 +25,8 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
     groups = defaultdict(list)
     for number, segment in enumerate(delivery.segments):
         if number not in faulty and _is_comparable(segment):
-            origin = segment.origin
-            # A program tells units with different keys apart on purpose.
-            key = (origin.key, origin.plural_form) if origin else None
-            groups[key, " ".join(segment.source.split())].append(number)
+            form = segment.origin.plural_form if segment.origin else None
+            groups[form, " ".join(as_given(segment.source).split())].append(number)
     for numbers in groups.values():
         if len(numbers) > 1:
             wordings = {at: _letters(delivery.segments[at].target) for at in numbers}
@@ -55,7 +56,9 @@ def _compare(segment: Segment, rival: Segment) -> Fault:
     changes = SequenceMatcher(None, *sides).get_opcodes()
     places = [at for kind, start, end, *_ in changes if kind != "equal" for at in range(start, end)]
     spans = spans_of(places or range(len(words)), offsets(words, segment.target))
-    chance = OF_PHRASES if count_words(plain_words(segment.source)) > 1 else OF_ONE_WORD
+    keys = {side.origin.key for side in (segment, rival) if side.origin}
+    shortest = _SHORTEST_WITH_KEYS if len(keys) > 1 else _SHORTEST
+    chance = CHANCE if count_words(plain_words(segment.source)) >= shortest else IN_OTHER_CONTEXT
     where = rival.pair.places[1] if rival.pair else f"segment {rival.id}"
     if rival.file != segment.file:
         where += f" of {rival.file}"

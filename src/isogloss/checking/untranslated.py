@@ -4,6 +4,7 @@ Names, commands and loan words are rightly copied. So a copied word counts again
 only as far as its form, and the rest of the delivery, show that such a word is usually translated.
 """
 
+import heapq
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -39,6 +40,8 @@ _NOT_PROSE = 0.3
 
 _SHORTEST_PART = 3
 _WHOLE_SHARE = 0.8
+_MOST_RUNS = 5
+"""Of one segment. This bounds the time for a long one."""
 _CODE = regex.compile(
     r"`[^`]*`|(?<![!-~])(?=[!-~]*?(?:[_=/\\|<>\[\]{}@$#*\d]|\w[.:]\w|-\w*-)|[-.]\w)[!-~]+",
     regex.ASCII,
@@ -55,11 +58,14 @@ _Words = tuple[list[str], list[str]]
 def find(delivery: Delivery) -> Iterator[SegmentFault]:
     segments = delivery.segments
     words = [(plain_words(segment.source), plain_words(segment.target)) for segment in segments]
-    surprises = None if are_kin(*delivery.langs) else _Surprises(words, delivery)
+    if not (surprises := None if are_kin(*delivery.langs) else _Surprises(words, delivery)):
+        delivery.cannot_check("not checked for untranslated copies: the languages are too close")
     for number, segment in enumerate(segments):
         if _was_not_begun(segment):
-            fault = Fault(NO_TRANSLATION, *_whole(segment))
-            yield SegmentFault(number, "untranslated", fault)
+            # An entry that was not begun is one fault, however many plural forms it has.
+            is_further_form = segment.origin and segment.origin.plural_form
+            if not (is_further_form and _was_not_begun(segments[number - 1])):
+                yield SegmentFault(number, "untranslated", Fault(NO_TRANSLATION, *_whole(segment)))
         elif surprises:
             for fault in _find_copies(segment, words[number], surprises):
                 yield SegmentFault(number, "untranslated", fault)
@@ -125,7 +131,7 @@ def _find_copies(segment: Segment, words: _Words, surprises: _Surprises) -> Iter
     text, spans = segment.target, offsets(target, str(segment.target))
     prose = _blanked(_CODE, text if source == target else _blanked(_QUOTED, text))
     is_counted = not set(source) <= set(target)
-    for run in [range(len(target))] if is_whole else runs:
+    for run in [range(len(target))] if is_whole else heapq.nlargest(_MOST_RUNS, runs, key=len):
         start, end = (0, len(text)) if is_whole else (spans[run[0]][0], spans[run[-1]][1])
         surprise = surprises.of(set(plain_words(prose[start:end])), is_counted=is_counted)
         # Plain words among options and paths are commands.
