@@ -52,8 +52,8 @@ def _letters(text: str) -> str:
 def _compare(segment: Segment, rival: Segment) -> Fault:
     """Mark the words that the rival lacks or, if it has them all, the whole translation."""
     words = plain_words(segment.target)
-    sides = (list(map(str.casefold, side)) for side in (words, plain_words(rival.target)))
-    changes = SequenceMatcher(None, *sides).get_opcodes()
+    ours, theirs = (list(map(str.casefold, side)) for side in (words, plain_words(rival.target)))
+    changes = SequenceMatcher(None, ours, theirs).get_opcodes()
     places = [at for kind, start, end, *_ in changes if kind != "equal" for at in range(start, end)]
     spans = spans_of(places or range(len(words)), offsets(words, segment.target))
     keys = {side.origin.key for side in (segment, rival) if side.origin}

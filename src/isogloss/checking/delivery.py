@@ -18,6 +18,7 @@ from isogloss.lexicon.occurrences.linked_text import LinkedText
 from isogloss.pairing.results import SentencePair
 from isogloss.run import Run
 from isogloss.space.space import Space
+from isogloss.text.offsets import Span, as_given
 from isogloss.text.pipeline import TextPipeline
 
 _FEWEST_FOR_SIGNS = 20
@@ -44,6 +45,12 @@ class Segment(NamedTuple):
     @property
     def sides(self) -> tuple[str, str]:
         return self.source, self.target
+
+    @property
+    def whole(self) -> tuple[list[Span], list[Span]]:
+        """The spans that mark all of each side."""
+        source, target = ([(0, len(text))] if text else [] for text in map(as_given, self.sides))
+        return source, target
 
 
 class SegmentFault(NamedTuple):

@@ -14,7 +14,6 @@ from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.commonness import UNLISTED_SHARE, commonness
 from isogloss.text.identifier import foreignness, identifier_codes
 from isogloss.text.languages import code_among
-from isogloss.text.offsets import as_given
 
 # A text with more stop words and listed words than this is in its language, and is not identified.
 _STOP_SHARE = 0.15
@@ -79,5 +78,5 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
         # A copy is `untranslated`, or else it is a name or a command.
         source, target = (set(plain_words(texts[number].lower())) for texts in (sources, targets))
         odds = float(columns[number].sum()) * len(target - source) / max(len(target), 1)
-        sides = [[(0, len(as_given(texts[number])))] for texts in (sources, targets)]
-        yield SegmentFault(number, "language", Fault(chance_of(odds, _EVEN_ODDS), *sides))
+        fault = Fault(chance_of(odds, _EVEN_ODDS), *delivery.segments[number].whole)
+        yield SegmentFault(number, "language", fault)

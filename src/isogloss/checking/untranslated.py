@@ -65,7 +65,7 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
             # An entry that was not begun is one fault, however many plural forms it has.
             is_further_form = segment.origin and segment.origin.plural_form
             if not (is_further_form and _was_not_begun(segments[number - 1])):
-                yield SegmentFault(number, "untranslated", Fault(NO_TRANSLATION, *_whole(segment)))
+                yield SegmentFault(number, "untranslated", Fault(NO_TRANSLATION, *segment.whole))
         elif surprises:
             for fault in _find_copies(segment, words[number], surprises):
                 yield SegmentFault(number, "untranslated", fault)
@@ -76,11 +76,6 @@ def _was_not_begun(segment: Segment) -> bool:
         return False
     is_new = segment.origin is not None and segment.origin.state in UNTRANSLATED_STATES
     return not as_given(segment.target).strip() or (is_new and segment.source == segment.target)
-
-
-def _whole(segment: Segment) -> tuple[list[Span], list[Span]]:
-    source, target = ([(0, len(text))] if text else [] for text in map(as_given, segment.sides))
-    return source, target
 
 
 class _Surprises:
@@ -138,7 +133,7 @@ def _find_copies(segment: Segment, words: _Words, surprises: _Surprises) -> Iter
         surprise *= max(1 - len(_CODE.findall(text[start:end])) / len(run), 0) ** 2
         if surprise and is_whole:
             trust = _NOT_PROSE if segment.pair and not segment.pair.is_untranslated else 1
-            yield Fault(trust * chance_of(surprise, _EVEN_FOR_WHOLE), *_whole(segment))
+            yield Fault(trust * chance_of(surprise, _EVEN_FOR_WHOLE), *segment.whole)
         elif surprise:
             yield Fault(chance_of(surprise, _EVEN_FOR_PART), *_spans_of_copy(run, words, segment))
 

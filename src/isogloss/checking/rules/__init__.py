@@ -31,10 +31,15 @@ class Fault(NamedTuple):
     """Where it is in the first side."""
     second: Sequence[Span] = ()
     term: str | None = None
-    """The source's words, if the spans do not give them. So is `found` for the translation."""
+    """The source's words, if the spans do not give them."""
     expected: str = ""
     found: str | None = None
+    """The translation's words, if the spans do not give them."""
     remark: str = ""
+
+    def in_order(self, order: int) -> "Fault":
+        """Exchange the two sides if `order` is -1."""
+        return self if order > 0 else self._replace(first=self.second, second=self.first)
 
 
 @functools.cache

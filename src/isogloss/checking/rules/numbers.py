@@ -50,7 +50,7 @@ def find(pair: TextPair) -> Fault | None:
     order = 1 if first else -1
     lone, sides, langs = first or second, texts[::order], pair.langs[::order]
     if rivals := _said_too_often(lone, sides, langs):
-        return Fault(CHANGED, *(_spans(lone), _spans(rivals))[::order])
+        return Fault(CHANGED, _spans(lone), _spans(rivals)).in_order(order)
     around = [near[::order] for near in pair.around]
     needed = [
         number
@@ -58,7 +58,7 @@ def find(pair: TextPair) -> Fault | None:
         if _is_misnamed(number, sides[0], around)
         or not (_may_be_left_out(number, sides, langs) or _is_topic(number, sides[0], around))
     ]
-    return Fault(DROPPED if needed else PERHAPS_DROPPED, *(_spans(needed or lone), [])[::order])
+    return Fault(DROPPED if needed else PERHAPS_DROPPED, _spans(needed or lone)).in_order(order)
 
 
 def _spans(numbers: list[NumberMention]) -> list[Span]:

@@ -31,4 +31,4 @@ def find(pair: TextPair) -> Fault | None:
         is_faulty = any(compare(other_source)) or (bool(lacking) and not is_for_one)
     elif other_source and not is_for_one:
         is_faulty = bool(compare(other_source)[0])
-    return Fault(CHANCE, *(lacking, extra)[::order]) if is_faulty else None
+    return Fault(CHANCE, lacking, extra).in_order(order) if is_faulty else None

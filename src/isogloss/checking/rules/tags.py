@@ -22,8 +22,8 @@ _Tags = Iterable[tuple[Hashable, Span]]
 def find(pair: TextPair) -> Fault | None:
     if pair.origin and pair.origin.tags_differ:
         unit = pair.origin.content
-        sides = (unit.source, unit.target)[:: -1 if pair.origin.is_reversed else 1] if unit else ()
-        return (_compare(CHANCE, *map(_codes, sides)) if sides else None) or Fault(CHANCE)
+        fault = unit and _compare(CHANCE, _codes(unit.source), _codes(unit.target))
+        return (fault or Fault(CHANCE)).in_order(-1 if pair.origin.is_reversed else 1)
     if pair.tagged and (
         fault := _compare(LOST_IN_DOCUMENTS, *map(_marked_words, pair.tagged, pair[:2]))
     ):
