@@ -23,6 +23,7 @@ BENCHMARKS = (
     "dictionaries",
     "calibration",
     "search_weights",
+    "span_weights",
     "pairing",
     "terminology",
     "sentences",

@@ -24,9 +24,10 @@ class TermTest(NamedTuple):
     """Other lines in which every term has its translation, perhaps inflected."""
 
 
-def _ngrams(english: str) -> set[str]:
+def _ngrams(english: str, shortest: int = 2) -> set[str]:
     words = re.findall(r"[\w-]+|\S", english.lower())
-    return {" ".join(words[at : at + size]) for size in (2, 3) for at in range(len(words))}
+    sizes = range(shortest, 4)
+    return {" ".join(words[at : at + size]) for size in sizes for at in range(len(words))}
 
 
 def _forms(translation: str) -> re.Pattern[str]:
@@ -35,11 +36,12 @@ def _forms(translation: str) -> re.Pattern[str]:
     return re.compile(" ?".join(words), re.IGNORECASE)
 
 
-def _labels(interface: list[Pair]) -> dict[str, str]:
-    """Find the labels of two or three words that always have the same translation."""
+def _labels(interface: list[Pair], shortest: int) -> dict[str, str]:
+    """Find the labels of up to three words that always have the same translation."""
     found = defaultdict(set)
     for english, other in interface:
-        if re.fullmatch(r"[a-z]{2,}( [a-z]{2,}){1,2}", label := english.lower().rstrip(" .…:")):
+        label = english.lower().rstrip(" .…:")
+        if re.fullmatch(r"[a-z]{2,}( [a-z]{2,}){0,2}", label) and len(label.split()) >= shortest:
             found[label].add(other.rstrip(" .…:："))
     return {
         label: translation
@@ -48,10 +50,13 @@ def _labels(interface: list[Pair]) -> dict[str, str]:
     }
 
 
-def term_test(lang: str) -> TermTest:
-    """A gold term is a label that running text uses as a noun, and mostly translates alike."""
+def term_test(lang: str, shortest: int = 2) -> TermTest:
+    """A gold term is a label that running text uses as a noun, and mostly translates alike.
+
+    It has at least `shortest` words.
+    """
     interface = interface_pairs(lang)
-    labels, uses = _labels(interface), defaultdict(list)
+    labels, uses = _labels(interface, shortest), defaultdict(list)
     manual = [(plain(english), plain(other)) for english, other in help_pairs(lang)]
     memory = [
         pair
@@ -59,7 +64,7 @@ def term_test(lang: str) -> TermTest:
         if all(pair) and pair[0].lower().rstrip(" .…:") not in labels
     ]
     for pair in memory:
-        for label in sorted(_ngrams(pair[0]) & labels.keys()):
+        for label in sorted(_ngrams(pair[0], shortest) & labels.keys()):
             uses[label].append(pair)
     terms = {}
     for label, pairs in sorted(uses.items()):

@@ -41,7 +41,7 @@ def repeated_side(lang, words, partners, gap=" "):
 
 def best_translation(term, source, target):
     places = Places([""], np.zeros(1, int), Sentences.of_texts([""] * COPIES))
-    return look_up(LinkedText(source, target, places), term, TranslateSettings())[0]
+    return look_up(LinkedText(source, target, places), [term], TranslateSettings())[term][0]
 
 
 def test_a_steady_unlinked_neighbour_joins_the_translation_with_a_confidence_below_one():

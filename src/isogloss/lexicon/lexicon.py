@@ -1,7 +1,7 @@
 """Looks terms up in one direction of a model."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -154,18 +154,36 @@ class Lexicon:
         return self.direct_route.linked_text(source, target) if self.direct_route else None
 
     def from_text(
-        self, term: str, settings: TranslateSettings, runner_up_confidence: float = 0
-    ) -> list[Translation]:
-        """Translate a phrase, or a word too rare for a vector, as the model's text does."""
-        if term in self.source.embedding or settings.rank not in (None, "combined"):
-            return []
-        if self._lemma_in_text(term) != NO_ROW:
-            return []
+        self, terms: Iterable[str], settings: TranslateSettings, runner_up_confidence: float = 0
+    ) -> dict[str, list[Translation]]:
+        """Translate those terms that are phrases, or words too rare for a vector, as the text does.
+
+        The terms that it does not translate are left out.
+        """
+        wanted = [
+            term
+            for term in terms
+            if term not in self.source.embedding and self._lemma_in_text(term) == NO_ROW
+        ]
+        if not wanted or settings.rank not in (None, "combined"):
+            return {}
         from isogloss.lexicon.occurrences.lookup import look_up
 
         with damage_errors("the model's index of its text"):
             text = self.linked_text
-            return look_up(text, term, settings, runner_up_confidence) if text else []
+            return look_up(text, wanted, settings, runner_up_confidence) if text else {}
+
+    def with_whole_phrases(
+        self, entries: dict[str, list[Translation]], settings: TranslateSettings
+    ) -> dict[str, list[Translation]]:
+        """Put first, among each word's answers, any phrase by which the text translates it."""
+        if settings.rank not in (None, "combined"):
+            return entries
+        from isogloss.lexicon.occurrences.lookup import with_whole_phrases
+
+        with damage_errors("the model's index of its text"):
+            text = self.linked_text
+            return with_whole_phrases(text, entries, settings) if text else entries
 
     def known(self, rows: Ints) -> Queries:
         """Make queries of the source terms with these numbers."""

@@ -116,7 +116,7 @@ def _translate_all(
 
 def _translate_given(lexicon: Lexicon, terms: Sequence[str], ranking: TranslateSettings) -> Entries:
     """Translate terms from the model's text where it has them, and otherwise by their vectors."""
-    entries = {term: lexicon.from_text(term, ranking) for term in terms}
+    entries = {term: [] for term in terms} | lexicon.from_text(terms, ranking)
     rest = np.array([term for term in terms if not entries[term]], object)
     if not len(rest):
         return entries.items()
@@ -131,5 +131,5 @@ def _translate_given(lexicon: Lexicon, terms: Sequence[str], ranking: TranslateS
                 "terms that the model lacks, %s (%s): %s", fate, len(lacking), listed(lacking)
             )
     translations = lexicon.translations(queries.only(answerable), ranking)
-    entries.update(zip(rest[answerable], translations, strict=True))
-    return entries.items()
+    by_vectors = dict(zip(rest[answerable], translations, strict=True))
+    return (entries | lexicon.with_whole_phrases(by_vectors, ranking)).items()

@@ -187,11 +187,12 @@ class Space:
         space = self.guessing(settings.guess)
         langs = self.direction(source if source or target else space.language_of(word), target)
         lexicon = space.lexicon(*langs)
-        if found := lexicon.from_text(word, settings):
-            return Results(found)
+        if found := lexicon.from_text([word], settings):
+            return Results(found[word])
         if not (queries := lexicon.queries([word])).answerable.all():
             raise unknown_word(word, langs[0] if source or target else " or ".join(self.languages))
-        return Results(lexicon.translations(queries, settings)[0])
+        (answers,) = lexicon.translations(queries, settings)
+        return Results(lexicon.with_whole_phrases({word: answers}, settings)[word])
 
     @functools.cached_property
     def sentence_vectors(self) -> SentenceVectors | None:

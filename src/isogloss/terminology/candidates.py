@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Bools, Floats, Ints, owners_of, starts_of
+from isogloss.core.arrays import Bools, Floats, Ints
+from isogloss.lexicon.occurrences.abbreviations import ENGLISH_HOMOGRAPHS
 from isogloss.lexicon.occurrences.linked_text import BREAK, HYPHEN, IndexedSide, TokenRuns
 from isogloss.text import english
 from isogloss.text.commonness import commonness
@@ -23,7 +24,7 @@ _LEAST_FREE_SHARE = 0.04
 """A term stands free, as no part of a longer noun phrase, in this share of its occurrences."""
 _VERB_SHARE = 0.3
 """A word that acts as a verb in more of its uses than this ends a noun phrase where it does."""
-_JOINING_IN_NAMES = frozenset(("of", "for", "on", "in", "and"))
+_JOINING_IN_NAMES = frozenset(("of", "for", "on", "in", "by", "with", "and"))
 _UNKNOWN_KEYS = "0", "unknown"
 """They stand for the numbers and the words that the text lacks, as the last two words."""
 
@@ -72,11 +73,13 @@ class _WordFeatures:
             return mark(english_words.__contains__) & self.is_english
 
         shortest = 2 if side.pipeline.is_spaced else 1
-        self.is_word = mark(lambda key: key[:1].isalpha() and len(key) >= shortest)
+        self.has_letter = mark(lambda key: key[:1].isalpha())
+        self.is_number = mark(str.isdigit)
+        is_word = self.has_letter & mark(lambda key: len(key) >= shortest)
         is_stop, is_deictic = np.append(side.arrays.is_stop, [False] * 2), among(english.DEICTIC)
-        self.is_content = self.is_word & ~is_stop & ~is_deictic
-        self.is_joining = among(frozenset({"of"})) if self.is_english else is_stop & self.is_word
-        self.joins_names = among(_JOINING_IN_NAMES)
+        self.is_content = is_word & ~is_stop & ~is_deictic
+        self.is_joining = among(frozenset({"of"})) if self.is_english else is_stop & is_word
+        self.joins_names, self.is_homograph = among(_JOINING_IN_NAMES), among(ENGLISH_HOMOGRAPHS)
         self.is_modifier = mark(english.is_participle_or_adverb) & self.is_english
         self.is_determiner = among(english.DETERMINERS)
         self.opens_noun = self.is_determiner | is_deictic | among(english.PREPOSITIONS)
@@ -100,7 +103,7 @@ class _Tokens:
         in_place = self._before(known.is_determiner[words]) | self._after(known.opens_verb[words])
         self.is_verb = in_place & ~self.opens_noun
         # Any word may be part of a hyphenated one, and a number may end it: `on-site`, `COVID-19`.
-        is_word = known.is_word[words]
+        is_word = known.has_letter[words]
         self.is_content = known.is_content[words] | (is_word & (self.gaps[1:] == HYPHEN))
         self.is_content |= self._after(is_word) & (self.gaps[:-1] == HYPHEN)
 
@@ -112,19 +115,25 @@ class _Tokens:
         ends = (self.gaps[1:] == BREAK) | self._before(is_boundary)
         return begins, ends & ~self.is_verb
 
-    def growing_runs(self, has_capital: Bools) -> Iterator[tuple[int, Ints, Bools]]:
-        """Yield each size, the starts of the runs that have it, and which of them may be terms."""
-        may_be_inside = self.is_content | self.known.is_joining[self.words]
-        joins = self.known.joins_names[self.words]
-        is_name = has_capital & self.is_content
-        # Other words join only the parts of a name, as in `Financial Services and the Treasury`.
-        joins &= self._after(is_name)
-        article = self.known.is_determiner[self.words] & self._after(joins) & self._before(is_name)
-        may_be_inside |= article | (joins & self._before(is_name | article))
-        goes_on = self._before(may_be_inside)
-        may_end = self.is_content & (self.gaps[1:] != HYPHEN)
-        may_end &= ~self.known.is_modifier[self.words] | is_name & self._after(is_name)
-        starts = np.flatnonzero(self.is_content & (self.gaps[:-1] != HYPHEN))
+    def growing_runs(
+        self, has_capital: Bools, *, loosely: bool = False
+    ) -> Iterator[tuple[int, Ints, Bools]]:
+        """Yield each size, the starts of the runs that have it, and which of them may be terms.
+
+        A conjunction or a preposition joins only the parts of a name, or `loosely` any two.
+        """
+        known, words, is_inner = self.known, self.words, self.gaps[:-1] != BREAK
+        is_content = self.is_content | (known.is_homograph[words] & has_capital & is_inner)
+        is_name = has_capital & is_content
+        is_part = is_content if loosely else is_name
+        joins = known.joins_names[words] & self._after(is_part)
+        article = known.is_determiner[words] & self._after(joins) & self._before(is_name)
+        joins &= self._before(is_part | article)
+        is_label = known.is_number[words] & self._after(is_content) & self._before(is_content)
+        goes_on = self._before(is_content | known.is_joining[words] | joins | article | is_label)
+        may_end = is_content & (self.gaps[1:] != HYPHEN)
+        may_end &= ~known.is_modifier[words] | (is_name & self._after(is_name))
+        starts = np.flatnonzero(is_content & (self.gaps[:-1] != HYPHEN))
         for size in range(1, MOST_WORDS + 1):
             yield size, starts, may_end[starts + size - 1]
             starts = starts[goes_on[starts + size - 1]]
@@ -151,11 +160,20 @@ class TermFinder:
             self._known, np.array(words, int), np.array([BREAK, *gaps[1:]])[: len(keys)]
         )
         begins, ends = tokens.freedom()
+
+        def runs(*, loosely: bool) -> list[tuple[int, int]]:
+            found = tokens.growing_runs(np.array(has_capital, bool), loosely=loosely)
+            return [(at, at + size) for size, starts, kept in found for at in starts[kept].tolist()]
+
+        strict = set(runs(loosely=False))
         return [
-            TermSpan(start, start + size, bool(begins[start] and ends[start + size - 1]))
-            for size, starts, is_whole in tokens.growing_runs(np.array(has_capital, bool))
-            for start in starts[is_whole].tolist()
+            TermSpan(start, stop, (start, stop) in strict and bool(begins[start] & ends[stop - 1]))
+            for start, stop in runs(loosely=True)
         ]
+
+    def keyness(self, keys: Sequence[str]) -> float:
+        """Give the mean log of how much commoner some words are in the text than at large."""
+        return float(self._known.keyness[[self._side.ids.get(key, -1) for key in keys]].mean())
 
     def termhood(self, runs: TokenRuns) -> float:
         """Score a phrase of the text as `candidates` does, from a sample of its occurrences."""
@@ -198,13 +216,9 @@ def _capitals(side: IndexedSide, count: int) -> Bools:
     """Mark those of the first tokens that begin with a capital. It matters only in English."""
     if side.lang != "en":
         return np.zeros(count, bool)
-    segments = owners_of(side.arrays.starts[: np.searchsorted(side.arrays.starts, count) + 1])
-    texts = list(side.text.part(slice(0, segments.max(initial=0) + 1)).texts())
-    letters = np.frombuffer("".join([*texts, " "]).encode("ascii", "replace"), np.uint8)
-    initials = letters[
-        starts_of(list(map(len, texts)))[segments[:count]] + side.arrays.offsets[:count]
-    ]
-    return (initials >= ord("A")) & (initials <= ord("Z"))
+    segments = np.arange(np.searchsorted(side.arrays.starts, count))
+    parts = np.array_split(segments, count // _TOKENS_FOR_WORDS + 1)
+    return np.concatenate([np.strings.isupper(side.initials(part)) for part in parts])[:count]
 
 
 class _Phrases:

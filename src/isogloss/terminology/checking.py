@@ -18,7 +18,6 @@ from isogloss.lexicon.occurrences.linked_text import (
     LinkedText,
     Mention,
 )
-from isogloss.lexicon.occurrences.linked_words import follow_links
 from isogloss.lexicon.occurrences.renderings import rank_renderings
 from isogloss.lexicon.settings import GlossarySettings
 from isogloss.terminology.extraction import extract, rival_renderings
@@ -69,9 +68,7 @@ class _TermRule:
 
 def find_inconsistencies(text: LinkedText, listener: Listener | None) -> Iterator[Departure]:
     """List, term by term, the segments that have a rival of the usual translation."""
-    for term in extract(text, GlossarySettings(), listener):
-        if len(term.entry.targets) < 2:
-            continue
+    for term in extract(text, GlossarySettings(), listener, with_rivals_only=True):
         ranked = rank_renderings(text, text.source.find_forms(term.words))
         usual = citation_form(text.target, ranked[0].mentions)
         for rival in rival_renderings(text.target, ranked):
@@ -273,8 +270,8 @@ def _stand_in(
     source, sentence = (side.sentence(segment) for side in text.sides)
     # Of a verb and its separated particle, the first word's links are followed.
     last = places[-1] if are_adjacent(places) else places[0]
-    term = Mention(source, range(places[0], last + 1))
-    linked = follow_links(term, text.target).target.places
+    ranked = rank_renderings(text, Mention(source, range(places[0], last + 1)).run)
+    linked = ranked[0].mentions[0].places if ranked else range(0)
     unclaimed = [
         place
         for place, partner in enumerate(sentence.partners)

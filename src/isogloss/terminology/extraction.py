@@ -2,18 +2,21 @@
 
 import functools
 import math
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from isogloss.core.progress import Listener, Stage
-from isogloss.formats.glossary_entries import PREFERRED, RIVAL, GlossaryEntry, Term
+from isogloss.formats.glossary_entries import ADMITTED, PREFERRED, RIVAL, GlossaryEntry, Term
+from isogloss.lexicon.occurrences.abbreviations import find_long_form, is_abbreviation
 from isogloss.lexicon.occurrences.citation import (
     citation_form,
     group_by_form,
     is_plural,
     usual_spelling,
 )
-from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, Mention
-from isogloss.lexicon.occurrences.renderings import Rendering, rank_renderings
+from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, Mention, TokenRuns
+from isogloss.lexicon.occurrences.renderings import Rendering, rank_all_renderings
 from isogloss.lexicon.rivals import Usage, find_rivals
 from isogloss.lexicon.settings import GlossarySettings
 from isogloss.terminology.candidates import TermCandidate, TermFinder
@@ -25,6 +28,8 @@ _PLURAL_SHARE = 0.85
 """A term that is plural in this share of its uses is listed as a plural."""
 _LEAST_TRANSLATED = 2
 OCCURRENCES_READ = 120
+_RENDERINGS_TIED = 4
+"""An abbreviation of the best translation is sought among so many."""
 _VARIANTS_SHOWN = 5
 _READ_FOR_VARIANT = 5
 _READ_FOR_CAPITALS = 30
@@ -40,29 +45,76 @@ class ExtractedTerm(NamedTuple):
 
 
 def extract(
-    text: LinkedText, settings: GlossarySettings, listener: Listener | None
+    text: LinkedText,
+    settings: GlossarySettings,
+    listener: Listener | None,
+    *,
+    with_rivals_only: bool = False,
 ) -> list[ExtractedTerm]:
     """Extract a text's terms and names with their translations, the best first."""
     # Some candidates turn out to have no steady translation.
     candidates = _source_candidates(text, settings.size * 3 // 2 + 100)
+    least = _LEAST_TRANSLATED * (2 if with_rivals_only else 1)
     terms: dict[str, ExtractedTerm] = {}
     with Stage("Terms", len(candidates), listener) as stage:
-        for candidate in candidates:
-            term = _translate_candidate(text, candidate)
-            if term and (term.entry.confidence or 0) >= settings.min_confidence:
-                terms.setdefault(term.entry.term.lower(), term)
+        for candidate, runs, ranked in _with_renderings(text, candidates, least):
             stage.advance()
-    return sorted(terms.values(), key=lambda term: -term.merit)
+            if not ranked or ranked[0].uses < _LEAST_TRANSLATED:
+                continue
+            is_wanted = not with_rivals_only or rival_renderings(text.target, ranked)
+            is_sure = round(ranked[0].confidence, 2) >= settings.min_confidence
+            if is_wanted and is_sure:
+                term = _make_entry(text, candidate, runs, ranked)
+                terms.setdefault(term.entry.term.lower(), term)
+    return _note_abbreviations(text.source, sorted(terms.values(), key=lambda term: -term.merit))
+
+
+def _with_renderings(
+    text: LinkedText, candidates: list[TermCandidate], least: int = 1
+) -> Iterator[tuple[TermCandidate, TokenRuns, list[Rendering]]]:
+    """Find each candidate's occurrences and, if it has at least so many, its translations."""
+    found = [text.source.find_forms(candidate.words) for candidate in candidates]
+    read = [runs if len(runs.starts) >= least else runs.sample(0) for runs in found]
+    return zip(candidates, found, rank_all_renderings(text, read, OCCURRENCES_READ), strict=True)
 
 
 def rival_renderings(side: IndexedSide, ranked: list[Rendering]) -> list[Rendering]:
-    """Find the rivals of a term's first rendering."""
-    return find_rivals(ranked, functools.partial(usage_of, side))
+    """Find the rivals of a term's first rendering. Its abbreviation or long form is none."""
+    rivals = find_rivals(ranked, functools.partial(usage_of, side))
+    return [rival for rival in rivals if not _are_tied(side, ranked[0], rival)]
+
+
+def _are_tied(side: IndexedSide, one: Rendering, other: Rendering) -> bool:
+    """Tell whether the text defines one of two translations as short for the other."""
+    short, long = sorted((one, other), key=lambda rendering: len(rendering.words))
+    if len(long.words) == 1:
+        return False
+    return _families(side, find_long_form(side, short.runs)) == _families(side, long.words)
+
+
+def _families(side: IndexedSide, words: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(side.arrays.families[list(words)].tolist())
+
+
+def _note_abbreviations(side: IndexedSide, terms: list[ExtractedTerm]) -> list[ExtractedTerm]:
+    """Name its long form in the note of an abbreviation, and it in that of the long form."""
+    notes = {}
+    for term in terms:
+        if len(term.words) == 1 and is_abbreviation(term.entry.term):
+            if not (words := find_long_form(side, side.find_forms(term.words))):
+                continue
+            runs = side.find_forms(words, across_breaks=True).sample(_READ_FOR_CAPITALS)
+            long_form = usual_spelling(side, list(side.mentions(runs)))
+            notes[_families(side, term.words)] = f"Short for {long_form}"
+            notes.setdefault(_families(side, words), f"Abbreviated as {term.entry.term}")
+    return [
+        term._replace(entry=replace(term.entry, note=notes.get(_families(side, term.words), "")))
+        for term in terms
+    ]
 
 
 def usage_of(side: IndexedSide, rendering: Rendering) -> Usage:
-    words = rendering.occurrences[0].target.words
-    keys = [side.keys[word] for word in words if not side.arrays.is_stop[word]]
+    keys = [side.keys[word] for word in rendering.words if not side.arrays.is_stop[word]]
     return Usage(rendering.uses, rendering.confidence, keys, list(map(side.stem_of, keys)))
 
 
@@ -74,27 +126,22 @@ def _source_candidates(text: LinkedText, most: int) -> list[TermCandidate]:
     if text.target.lang != "en" or text.source.lang == "en":
         return TermFinder(text.source).candidates()[:most]
     candidates: dict[tuple[int, ...], TermCandidate] = {}
-    for words, termhood in TermFinder(text.target).candidates()[:most]:
-        runs = text.target.find_forms(words)
-        if ranked := rank_renderings(text.reversed(), runs, OCCURRENCES_READ):
-            mention = ranked[0].occurrences[0].target
-            candidate = TermCandidate(mention.words, termhood + math.log(ranked[0].confidence))
-            candidates.setdefault(mention.families, candidate)
+    english = TermFinder(text.target).candidates()[:most]
+    for (_, termhood), _, ranked in _with_renderings(text.reversed(), english):
+        if ranked and not text.source.arrays.is_stop[(words := ranked[0].words)[0]]:
+            candidate = TermCandidate(words, termhood + math.log(ranked[0].confidence))
+            candidates.setdefault(_families(text.source, words), candidate)
     return list(candidates.values())
 
 
-def _translate_candidate(text: LinkedText, candidate: TermCandidate) -> ExtractedTerm | None:
+def _make_entry(
+    text: LinkedText, candidate: TermCandidate, runs: TokenRuns, ranked: list[Rendering]
+) -> ExtractedTerm:
     source, target = text.source, text.target
-    runs = source.find_forms(candidate.words)
-    ranked = rank_renderings(text, runs, OCCURRENCES_READ)
-    if not ranked or ranked[0].uses < _LEAST_TRANSLATED:
-        return None
-    mentions = [found.source for rendering in ranked for found in rendering.occurrences]
+    mentions = list(source.mentions(runs.sample(OCCURRENCES_READ)))
     plurals = sum(is_plural(source, mention.words) for mention in mentions)
     singular = plurals < _PLURAL_SHARE * len(mentions)
     cited = [mention for mention in mentions if is_plural(source, mention.words) != singular]
-    if 2 * sum(source.arrays.is_stop[mention.words[0]] for mention in cited) > len(cited):
-        return None
     positions = {mention.position for mention in cited}
 
     def translation(rendering: Rendering, status: str) -> Term:
@@ -106,13 +153,19 @@ def _translate_candidate(text: LinkedText, candidate: TermCandidate) -> Extracte
 
     form = citation_form(source, cited, singular=singular)
     best, rivals = ranked[0], rival_renderings(target, ranked)
+    tied = [other for other in ranked[1:_RENDERINGS_TIED] if _are_tied(target, best, other)]
     entry = GlossaryEntry(
         (Term(form, PREFERRED, len(runs.starts), _variants(source, form, mentions)),),
-        (translation(best, PREFERRED), *(translation(rival, RIVAL) for rival in rivals)),
+        (
+            translation(best, PREFERRED),
+            *(translation(other, ADMITTED) for other in tied),
+            *(translation(rival, RIVAL) for rival in rivals),
+        ),
         round(best.confidence, 2),
         best.examples(text)[0],
     )
-    consistency = best.confidence + sum(rival.confidence for rival in rivals) / 2
+    consistency = sum(one.confidence for one in (best, *tied))
+    consistency += sum(rival.confidence for rival in rivals) / 2
     merit = candidate.termhood + _CONSISTENCY_WEIGHT * math.log(consistency)
     is_name = form.lower() == entry.translation.lower() and _has_capitals(source, mentions)
     return ExtractedTerm(entry, candidate.words, merit, is_name)

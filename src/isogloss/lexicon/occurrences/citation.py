@@ -41,6 +41,8 @@ def _cited_forms(side: IndexedSide, group: list[Mention], singular: bool) -> lis
     words = group[0].words
     if singular and side.lang == "de" and (forms := _german_forms(side, group[0])):
         return forms
+    if side.lang == "en":
+        return _english_forms(side, group[0], singular)
     if side.lang == "ko":
         # The particles of a phrase stand on its last word.
         return [*_keys(side, words[:-1]), side.lemmas[words[-1]]]
@@ -130,6 +132,16 @@ def _ungoverned_elsewhere(side: IndexedSide, words: Sequence[int]) -> tuple[int,
         if not inflected or _is_ungoverned(side, group, singular=True):
             return group[0].words
     return None
+
+
+def _english_forms(side: IndexedSide, mention: Mention, singular: bool) -> list[str]:
+    """Take a possessive off the last word, and a plural unless the phrase is a name."""
+    *first, last = _keys(side, mention.words)
+    is_simple = not side.arrays.is_stop[list(mention.words)].any()
+    is_name = bool(first) and side.written(mention).split()[-1][:1].isupper()
+    if singular and is_simple and not is_name:
+        last = side.lemmas[mention.words[-1]]
+    return [*first, last.removesuffix("'s").removesuffix("’s")]
 
 
 def _german_forms(side: IndexedSide, mention: Mention) -> list[str]:

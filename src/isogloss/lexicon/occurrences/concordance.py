@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 from isogloss.core.messages import log, option
 from isogloss.lexicon.occurrences.citation import citation_form
-from isogloss.lexicon.occurrences.linked_text import LinkedText
-from isogloss.lexicon.occurrences.linked_words import Occurrence, find_occurrences
+from isogloss.lexicon.occurrences.linked_text import LinkedText, Mention
 from isogloss.lexicon.occurrences.renderings import rank_renderings
 from isogloss.text.offsets import Span, with_marks
 
@@ -46,15 +45,14 @@ def concordance_lines(text: LinkedText, term: str, most: int) -> Iterator[Concor
     linked = set()
     for rendering in sorted(rank_renderings(text, runs, most), key=lambda found: -found.uses):
         form = citation_form(text.target, rendering.mentions)
-        for occurrence in rendering.occurrences:
-            linked.add(occurrence.source.position)
-            yield _line(text, form, occurrence)
-    for occurrence in find_occurrences(text, runs):
-        if occurrence.source.position not in linked:
-            yield _line(text, "", occurrence)
+        for source, target in rendering.occurrences:
+            linked.add(source.position)
+            yield _line(text, form, source, text.target.span(target))
+    for source in text.source.mentions(runs):
+        if source.position not in linked:
+            yield _line(text, "", source, (0, 0))
 
 
-def _line(text: LinkedText, translation: str, occurrence: Occurrence) -> ConcordanceLine:
-    segment = occurrence.source.segment
-    spans = text.source.span(occurrence.source), text.target.span(occurrence.target)
+def _line(text: LinkedText, translation: str, source: Mention, target: Span) -> ConcordanceLine:
+    segment, spans = source.segment, (text.source.span(source), target)
     return ConcordanceLine(translation, *text.places.of(segment), *text.pair(segment), *spans)

@@ -1,6 +1,7 @@
 """A language pair's text with its words and links, in flat arrays that are mapped from disk."""
 
 import functools
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, starmap
@@ -8,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Array, Bools, Ints, runs_at, starts_of
+from isogloss.core.arrays import Array, Bools, Ints, owners_of, runs_at, starts_of
 from isogloss.corpus.encoded import Places, Sentences
 from isogloss.lexicon.occurrences.paradigms import Paradigms
 from isogloss.store.parts import Arrays
@@ -16,7 +17,7 @@ from isogloss.text import korean
 from isogloss.text.languages import base_language
 from isogloss.text.offsets import Span
 from isogloss.text.pipeline import TextPipeline
-from isogloss.text.symbols import Symbols, has_inner_punctuation
+from isogloss.text.symbols import Symbols, has_inner_punctuation, symbol_forms
 from isogloss.text.word_forms import forms_of, is_listed, stemmer_of
 
 # The kinds of gap that stand before a token.
@@ -31,6 +32,7 @@ _SCANS_BEFORE_SORTING = 40
 """Sorting the tokens costs about as much as this many scans of them."""
 _SENTENCES_AT_ONCE = 256
 _STEMS_KEPT = 10_000
+_BRACKETS = "()", "（）", "[]", "《》", "「」", "“”", "«»"
 _TOKENS_FOR_PARADIGMS = 1_000_000
 
 # Limits on the ways to cut a term of an unspaced language into the text's words.
@@ -82,7 +84,7 @@ class TokenRuns(NamedTuple):
     def sample(self, most: int) -> "TokenRuns":
         """Keep at most so many runs, evenly spaced."""
         count = len(self.starts)
-        return self.select(np.linspace(0, count - 1, min(most, count)).astype(int))
+        return self if count <= most else self.select(np.linspace(0, count - 1, most).astype(int))
 
 
 class LinkedSentence(NamedTuple):
@@ -118,6 +120,11 @@ class Mention(NamedTuple):
         return self.sentence.segment, self.places
 
     @property
+    def run(self) -> TokenRuns:
+        first = np.array([self.sentence.start])
+        return TokenRuns(first + self.places.start, first + self.places.stop)
+
+    @property
     def words(self) -> tuple[int, ...]:
         return tuple(self.sentence.words[self.places.start : self.places.stop])
 
@@ -142,8 +149,6 @@ class IndexedSide:
     arrays: SideArrays
     text: Sentences
     """Without markup, and single-spaced."""
-    given: Sentences | None = None
-    """The sentences as they were written, if those were kept."""
     _scans: int = 0
 
     @functools.cached_property
@@ -180,8 +185,25 @@ class IndexedSide:
             follows_break=self.gaps(sample) == BREAK,
         )
 
+    def prepare(self) -> None:
+        """Build now what many queries would build one by one."""
+        self._scans = _SCANS_BEFORE_SORTING
+        _ = self.paradigms, self._family_numbers, self._words_by_family, self._tokens_by_word
+
     def gaps(self, tokens: Ints | slice) -> Ints:
         return self.arrays.marks[tokens] >> SIZE_BITS
+
+    def sizes(self, tokens: Ints) -> Ints:
+        """Count the characters of each token."""
+        return self.arrays.marks[tokens] % (1 << SIZE_BITS)
+
+    def initials(self, segments: Ints) -> Array:
+        """Return the first character of each token in some segments."""
+        tokens, edges = runs_at(self.arrays.starts, segments)
+        texts = list(map(self.text.text, segments.tolist()))
+        characters = np.frombuffer("".join([*texts, " "]).encode("utf-32-le", "replace"), "<U1")
+        starts = starts_of(list(map(len, texts)))[owners_of(edges)]
+        return characters.take(starts + self.arrays.offsets[tokens], mode="clip")
 
     def segments_of(self, tokens: Ints) -> Ints:
         return np.searchsorted(self.arrays.starts, tokens, "right") - 1
@@ -230,7 +252,14 @@ class IndexedSide:
         return int(self.arrays.offsets[first]), int(self.arrays.offsets[last]) + size
 
     def written(self, mention: Mention) -> str:
-        return self.text.text(mention.segment)[slice(*self.span(mention))]
+        """Return a mention's characters, with the other half of any bracket that it holds."""
+        text, (start, stop) = self.text.text(mention.segment), self.span(mention)
+        if BREAK in mention.sentence.gaps[mention.places.start + 1 : mention.places.stop]:
+            for opening, closing in _BRACKETS:
+                excess = text.count(opening, start, stop) - text.count(closing, start, stop)
+                stop += excess > 0 and text.startswith(closing, stop)
+                start -= excess < 0 and text.endswith(opening, 0, start)
+        return text[start:stop]
 
     def has_word(self, key: str) -> bool:
         """Tell whether the text or the lemmatiser's dictionary has a word."""
@@ -254,19 +283,27 @@ class IndexedSide:
             choices = [self._forms_of(key) if inflected else self._exact(key) for key in keys]
             if keys and all(choices):
                 found.append(np.array(self._find_choices(choices, across_breaks)))
-        runs = TokenRuns(*np.unique(np.hstack(found), axis=1))
+        runs = TokenRuns(*np.hstack(found))
         if any(symbols := Symbols.of(term)):
-            have_symbols = [
-                symbols.stand_at(self.text.text(mention.segment), self.span(mention))
-                for mention in self.mentions(runs)
-            ]
-            return runs.select(np.array(have_symbols, bool))
-        return runs
+            runs = self._with_symbols(runs, symbols)
+        return TokenRuns(*np.unique(runs, axis=1))
 
-    def find_forms(self, words: Sequence[int]) -> TokenRuns:
+    def _with_symbols(self, runs: TokenRuns, symbols: Symbols) -> TokenRuns:
+        # Reading every sentence that has a common word would take many seconds.
+        forms, text = symbol_forms("".join(symbols)[0]), self.text.tokens.data
+        hits = [hit.start() for form in forms for hit in re.finditer(re.escape(form), text)]
+        segments = np.searchsorted(self.text.starts, hits, "right") - 1
+        runs = runs.select(np.isin(self.segments_of(runs.starts), segments))
+        have_symbols = [
+            symbols.stand_at(self.text.text(mention.segment), self.span(mention))
+            for mention in self.mentions(runs)
+        ]
+        return runs.select(np.array(have_symbols, bool))
+
+    def find_forms(self, words: Sequence[int], *, across_breaks: bool = False) -> TokenRuns:
         """Find a phrase of the text's words, with each word in any of its forms."""
         choices = [self.family_members(self.arrays.families[word]) for word in words]
-        return self._find_choices(choices, across_breaks=False)
+        return self._find_choices(choices, across_breaks)
 
     def family_members(self, family: int) -> list[int]:
         words, starts = self._words_by_family
@@ -363,11 +400,6 @@ class LinkedText(NamedTuple):
         """Return both sentences of a segment, without markup."""
         return self.source.text.text(segment), self.target.text.text(segment)
 
-    def pair_as_given(self, segment: int) -> tuple[str, str]:
-        """Return both sentences of a segment with their markup, if that was kept."""
-        source, target = ((side.given or side.text).text(segment) for side in self.sides)
-        return source, target
-
 
 class TextIndex(NamedTuple):
     """All of a linked text but its sentences, which a model stores as its examples."""
@@ -410,10 +442,7 @@ class TextIndex(NamedTuple):
         return cls((read_side(0), read_side(1)), places)
 
     def with_text(
-        self,
-        pipelines: Sequence[TextPipeline],
-        texts: Sequence[Sentences],
-        given: Sequence[Sentences | None] = (None, None),
+        self, pipelines: Sequence[TextPipeline], texts: Sequence[Sentences]
     ) -> LinkedText:
-        first, second = map(IndexedSide, pipelines, self.sides, texts, given)
+        first, second = map(IndexedSide, pipelines, self.sides, texts)
         return LinkedText(first, second, self.places)

@@ -1,41 +1,100 @@
-"""A phrase's translations, from the links of its occurrences."""
+"""A phrase's translations, from its occurrences in the model's text."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from isogloss.lexicon.occurrences.citation import citation_form, is_plural
-from isogloss.lexicon.occurrences.linked_text import LinkedText
-from isogloss.lexicon.occurrences.renderings import Rendering, rank_renderings
+from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, TokenRuns
+from isogloss.lexicon.occurrences.renderings import MOST_OCCURRENCES, Rendering, rank_all_renderings
 from isogloss.lexicon.settings import EXAMPLES_PER_ENTRY, TranslateSettings
 from isogloss.lexicon.translation import Translation
 
+_MENTIONS_READ = 60
+_READ_OF_WORD = 120
+"""So many occurrences show whether a word is translated by a phrase."""
+_LEAST_PHRASE_CONFIDENCE = 0.25
+
+
+def find_term(side: IndexedSide, term: str) -> TokenRuns:
+    """Find a term as it was typed. If it never occurs so, its inflected forms stand for it."""
+    runs = side.find(term, inflected=False)
+    return runs if len(runs.starts) else side.find(term, inflected=True)
+
+
+def answer_form(rendering: Rendering, term: str) -> str:
+    """Give a translation's dictionary form, in the number that suits the term.
+
+    An English term shows its number. An English translation keeps the one that it mostly has.
+    """
+    source, target = rendering.text.sides
+    mentions = list(target.mentions(rendering.runs.sample(_MENTIONS_READ)))
+    words = [source.ids[key] for key in source.pipeline.term_words(term) if key in source.ids]
+    plurals = [mention for mention in mentions if is_plural(target, mention.words)]
+    if 2 * len(plurals) > len(mentions):
+        return citation_form(target, plurals, singular=False)
+    return citation_form(target, mentions, singular=not is_plural(source, words))
+
 
 def look_up(
-    text: LinkedText, term: str, settings: TranslateSettings, runner_up_confidence: float = 0
-) -> list[Translation]:
-    """Translate a phrase as the text does. If it never occurs, its inflected forms stand for it.
+    text: LinkedText,
+    terms: Sequence[str],
+    settings: TranslateSettings,
+    runner_up_confidence: float = 0,
+) -> dict[str, list[Translation]]:
+    """Translate those terms that the text does. A further answer needs `runner_up_confidence`."""
+    return {
+        term: [
+            _as_translation(rendering, term, count, settings)
+            for rank, rendering in enumerate(ranked[: settings.k])
+            if rank == 0 or rendering.confidence >= runner_up_confidence
+        ]
+        for term, count, ranked in _rank_terms(text, terms, MOST_OCCURRENCES)
+    }
 
-    A translation after the first needs `runner_up_confidence`.
+
+def with_whole_phrases(
+    text: LinkedText, entries: dict[str, list[Translation]], settings: TranslateSettings
+) -> dict[str, list[Translation]]:
+    """Put a phrase before a word's other answers, if it is the word's usual translation.
+
+    Links and vectors find only a part of it, whose score it takes if that is higher.
     """
-    source, target = text.source, text.target
-    runs = source.find(term, inflected=False)
-    if not len(runs.starts):
-        runs = source.find(term, inflected=True)
-    words = [source.ids[key] for key in source.pipeline.term_words(term) if key in source.ids]
+    completed, spell = dict(entries), text.target.pipeline.phrase_key
+    for word, count, (best, *_) in _rank_terms(text, list(entries), _READ_OF_WORD):
+        if len(best.words) > 1 and best.confidence >= _LEAST_PHRASE_CONFIDENCE:
+            phrase, answers = _as_translation(best, word, count, settings), entries[word]
+            others = [answer for answer in answers if spell(answer.word) != spell(phrase.word)]
+            if others[:1] == answers[:1]:
+                score = max(answer.score for answer in (phrase, *answers))
+                completed[word] = [replace(phrase, score=score, confidence=score), *others][
+                    : settings.k
+                ]
+    return completed
 
-    def as_translation(rendering: Rendering) -> Translation:
-        mentions = rendering.mentions
-        examples = rendering.examples(text) if settings.examples else []
-        return Translation(
-            citation_form(target, mentions, singular=not is_plural(source, words)),
-            rendering.confidence,
-            target.pipeline.lang,
-            confidence=rendering.confidence,
-            links=rendering.uses,
-            source_count=len(runs.starts),
-            target_count=len(target.find_forms(mentions[0].words).starts),
-            examples=tuple(examples[:EXAMPLES_PER_ENTRY]),
-        )
 
-    return [
-        as_translation(rendering)
-        for rank, rendering in enumerate(rank_renderings(text, runs)[: settings.k])
-        if rank == 0 or rendering.confidence >= runner_up_confidence
-    ]
+def _rank_terms(
+    text: LinkedText, terms: Sequence[str], most: int
+) -> Iterator[tuple[str, int, list[Rendering]]]:
+    """Yield each term that has a translation, with its count and its translations."""
+    phrases = [find_term(text.source, term) for term in terms]
+    for term, runs, ranked in zip(
+        terms, phrases, rank_all_renderings(text, phrases, most), strict=True
+    ):
+        if ranked:
+            yield term, len(runs.starts), ranked
+
+
+def _as_translation(
+    rendering: Rendering, term: str, count: int, settings: TranslateSettings
+) -> Translation:
+    text = rendering.text
+    return Translation(
+        answer_form(rendering, term),
+        rendering.confidence,
+        text.target.pipeline.lang,
+        confidence=rendering.confidence,
+        links=rendering.uses,
+        source_count=count,
+        target_count=len(text.target.find_forms(rendering.words, across_breaks=True).starts),
+        examples=tuple(rendering.examples(text)[:EXAMPLES_PER_ENTRY] if settings.examples else ()),
+    )

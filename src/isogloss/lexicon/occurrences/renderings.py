@@ -1,165 +1,200 @@
 """The translations that a phrase's occurrences bear out, each with its forms."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+import functools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.lexicon.occurrences.linked_text import BREAK, LinkedText, Mention, TokenRuns
-from isogloss.lexicon.occurrences.linked_words import Occurrence, find_occurrences
+from isogloss.core.arrays import Floats, Ints, even_spans, ranks_within, starts_of
+from isogloss.core.weights import load_weights
+from isogloss.lexicon.occurrences.abbreviations import find_long_form
+from isogloss.lexicon.occurrences.linked_text import LinkedText, Mention, TokenRuns
+from isogloss.lexicon.occurrences.spans import Features, find_spans
 
-MOST_OCCURRENCES = 3000
+WEIGHTS = Path(__file__).with_name("weights.json")
+OUTPUT = "output"
+"""The model that scores a span from the hidden units, which are the file's other models."""
+MOST_OCCURRENCES = 1000
 """Of a commoner phrase, an even sample is read."""
+_OCCURRENCES_AT_ONCE = 400
 
-# A translation's score is `votes + _SUPPORT_WEIGHT * support`. Its votes are the weights of the
-# occurrences that are linked to just its words. Its support counts all those in which it stands.
-_SUPPORT_WEIGHT = 0.5
-_WIDENED_VOTE = 1.3
-"""An unlinked neighbour joins a translation if it is there in over 1/1.3 of the occurrences."""
+# The factors by which an occurrence counts for less.
+_SHARED = 0.25
+"""Its translation is also linked to a word outside the phrase."""
+_MAYBE_SHARED = 0.75
+"""A word beside the phrase has no link, so both may be translated by one compound."""
+_UNCOVERED = 0.5
+"""None of the phrase's words has its likeliest link in the translation."""
+
 _UNSEEN_USES = 0.3
 """Added to the count of occurrences, so that a few of them give less confidence than many."""
-_MOST_TRIED = 6
-"""So many translations are scored in a round, in so many rounds. The others count by votes."""
-
+_CLEAR_SHARE = 0.8
+"""A clear example has this share of the highest weight."""
 _EXAMPLE_WORDS = 11
 _MOST_EXAMPLES = 5
 
-Families = tuple[int, ...]
+
+class Occurrence(NamedTuple):
+    """A phrase in one segment, and the words that translate it there."""
+
+    source: Mention
+    target: Mention
 
 
-class Rendering(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rendering:
     """One translation of a phrase, in all its forms."""
 
-    occurrences: list[Occurrence]
+    text: LinkedText
+    sources: TokenRuns
+    """The occurrences of the phrase that have it."""
+    runs: TokenRuns
+    """Where it stands in each of them."""
+    weights: Floats
+    """Near 1 for a sure translation that serves no other words, and otherwise less."""
     uses: int
     """Its occurrences in the whole text, estimated if only a sample was read."""
     confidence: float
     """About the share of the phrase's occurrences that have it. It is always below 1."""
 
     @property
-    def mentions(self) -> list[Mention]:
-        return [occurrence.target for occurrence in self.occurrences]
-
-    @property
-    def runs(self) -> TokenRuns:
-        """Where its mentions stand in the whole text."""
-        offsets = np.array([mention.sentence.start for mention in self.mentions])
-        places = np.array(
-            [(mention.places.start, mention.places.stop) for mention in self.mentions]
+    def words(self) -> tuple[int, ...]:
+        """Those of its first occurrence."""
+        return tuple(
+            self.text.target.arrays.words[self.runs.starts[0] : self.runs.stops[0]].tolist()
         )
-        return TokenRuns(*(places.T + offsets))
+
+    @functools.cached_property
+    def mentions(self) -> list[Mention]:
+        return list(self.text.target.mentions(self.runs))
+
+    @functools.cached_property
+    def occurrences(self) -> list[Occurrence]:
+        return list(map(Occurrence, self.text.source.mentions(self.sources), self.mentions))
 
     def examples(self, text: LinkedText) -> list[tuple[str, str]]:
         """Choose distinct pairs that show it clearly, and are whole sentences but not long."""
+        segments, starts = text.source.segments_of(self.sources.starts), text.source.arrays.starts
+        misfits = np.abs(starts[segments + 1] - starts[segments] - _EXAMPLE_WORDS)
+        is_unclear = self.weights < _CLEAR_SHARE * self.weights.max()
+        best = np.lexsort((misfits, is_unclear))[:_MOST_EXAMPLES]
+        return list(dict.fromkeys(map(text.pair, segments[best].tolist())))
 
-        def rank(occurrence: Occurrence) -> tuple[float, int]:
-            return -occurrence.weight, abs(len(occurrence.source.sentence.words) - _EXAMPLE_WORDS)
 
-        best = sorted(self.occurrences, key=rank)[:_MOST_EXAMPLES]
-        return list(dict.fromkeys(text.pair(occurrence.source.segment) for occurrence in best))
+class _Choices(NamedTuple):
+    """For each occurrence in a sample, the span that translates it."""
+
+    starts: Ints
+    stops: Ints
+    wordings: Ints
+    """Equal for the forms of one translation."""
+    weights: Floats
+    """0 if it has no translation."""
 
 
 def rank_renderings(
     text: LinkedText, runs: TokenRuns, most: int = MOST_OCCURRENCES
 ) -> list[Rendering]:
     """Group a phrase's linked occurrences by their translation, the likeliest first."""
-    sample = list(find_occurrences(text, runs.sample(most)))
-    scale = len(runs.starts) / max(len(sample), 1)
-    renderings: list[Rendering] = []
+    return next(rank_all_renderings(text, [runs], most))
 
-    def add(occurrences: list[Occurrence], evidence: float) -> None:
-        confidence = evidence / (len(sample) + _UNSEEN_USES)
-        renderings.append(Rendering(occurrences, round(scale * len(occurrences)), confidence))
 
-    pool = _Pool(sample)
-    while pool.left and len(renderings) < _MOST_TRIED:
-        score, taken = pool.take_best()
-        # The bonus for widening helps to choose a translation, but adds no occurrence.
-        add(taken, min((score / (1 + _SUPPORT_WEIGHT) + _support(taken)) / 2, len(taken)))
-    rare = defaultdict(list)
-    for occurrence in pool.left.values():
-        rare[occurrence.target.families].append(occurrence)
-    for taken in rare.values():
-        add(taken, sum(occurrence.weight for occurrence in taken) / (1 + _SUPPORT_WEIGHT))
+def rank_all_renderings(
+    text: LinkedText, phrases: Sequence[TokenRuns], most: int = MOST_OCCURRENCES
+) -> Iterator[list[Rendering]]:
+    """Rank the translations of each of many phrases, which is much faster than one by one."""
+    for runs, (sample, choices) in zip(phrases, _choose_spans(text, phrases, most), strict=True):
+        if long_form := find_long_form(text.source, runs):
+            _prefer_long_form(text, long_form, sample, choices)
+        yield _group(text, sample, choices, len(runs.starts))
+
+
+def _choose_spans(
+    text: LinkedText, phrases: Sequence[TokenRuns], most: int
+) -> Iterator[tuple[TokenRuns, _Choices]]:
+    """Yield a sample of each phrase's occurrences, and their translations."""
+    samples, counts = (
+        [runs.sample(most) for runs in phrases],
+        [len(runs.starts) for runs in phrases],
+    )
+    sizes = np.minimum(np.array(counts, int), most)
+    for batch in even_spans(sizes, _OCCURRENCES_AT_ONCE):
+        edges = starts_of(sizes[batch])
+        choices = _Choices(*np.zeros((3, edges[-1]), int), np.zeros(edges[-1]))
+        if edges[-1]:
+            _fill_choices(text, samples[batch], counts[batch], choices)
+        for sample, (start, stop) in zip(samples[batch], pairwise(edges), strict=True):
+            yield sample, _Choices(*(column[start:stop] for column in choices))
+
+
+def _fill_choices(
+    text: LinkedText, samples: list[TokenRuns], counts: list[int], choices: _Choices
+) -> None:
+    """Choose for each occurrence a span that is likely there, and in the phrase's others too."""
+    owners, runs, wordings, features = find_spans(text, samples, counts)
+    odds = np.exp(_score(features))
+    chances = odds / np.bincount(owners, odds)[owners]
+    weights = (
+        np.where(features["shared"], _SHARED, 1)
+        * np.where(features["unlinked source neighbour"], _MAYBE_SHARED, 1)
+        * (_UNCOVERED + (1 - _UNCOVERED) * features["coverage"])
+    )
+    merits = chances * np.bincount(wordings, chances * weights)[wordings]
+    best = np.flatnonzero(ranks_within(owners, -merits) == 0)
+    weights *= np.sqrt(merits / np.bincount(owners, merits)[owners])
+    for column, values in zip(choices, (*runs, wordings, weights), strict=True):
+        column[owners[best]] = values[best]
+
+
+@functools.cache
+def _network() -> tuple[list[str], Floats, Floats, Floats]:
+    """Return the features' names, the hidden weights and biases, and the output's weights."""
+    units = dict(load_weights(WEIGHTS))
+    output = units.pop(OUTPUT)
+    names = [name for name in next(iter(units.values())) if name != "bias"]
+    rows = np.array([[unit[name] for name in (*names, "bias")] for unit in units.values()], "f")
+    return names, rows[:, :-1], rows[:, -1:], np.array([output[name] for name in units])
+
+
+def _score(features: Features) -> Floats:
+    names, weights, biases, output = _network()
+    inputs = np.array([features[name] for name in names], np.float32)
+    return output @ np.maximum(weights @ inputs + biases, 0)
+
+
+def _prefer_long_form(
+    text: LinkedText, long_form: tuple[int, ...], sample: TokenRuns, choices: _Choices
+) -> None:
+    """Give an abbreviation the translation of its long form, in each segment that has it.
+
+    Aligners link an abbreviation with only one word of such a translation, or with none.
+    """
+    runs = text.source.find_forms(long_form, across_breaks=True)
+    ((defined, translated),) = _choose_spans(text, [runs], MOST_OCCURRENCES)
+    segments = text.source.segments_of(sample.starts)
+    is_open = np.ones(len(segments), bool)
+    for number, rendering in enumerate(_group(text, defined, translated, len(runs.starts))[:1]):
+        found = text.target.find_forms(rendering.words, across_breaks=True)
+        holders = text.target.segments_of(found.starts)
+        has_it = is_open & np.isin(segments, holders)
+        starts, stops = found.select(np.searchsorted(holders, segments[has_it]))
+        for column, values in zip(choices, (starts, stops, -1 - number, 1), strict=True):
+            column[has_it] = values
+
+
+def _group(text: LinkedText, sample: TokenRuns, choices: _Choices, count: int) -> list[Rendering]:
+    groups: dict[int, list[int]] = {}
+    for place in np.flatnonzero(choices.weights).tolist():
+        groups.setdefault(int(choices.wordings[place]), []).append(place)
+    renderings, size = [], len(sample.starts)
+    for places in map(np.array, groups.values()):
+        runs, weights = TokenRuns(*choices[:2]).select(places), choices.weights[places]
+        uses, confidence = round(count * len(places) / size), weights.sum() / (size + _UNSEEN_USES)
+        renderings.append(
+            Rendering(text, sample.select(places), runs, weights, uses, float(confidence))
+        )
     return sorted(renderings, key=lambda rendering: -rendering.confidence)
-
-
-def _support(occurrences: Iterable[Occurrence]) -> float:
-    return sum(occurrence.exclusiveness for occurrence in occurrences)
-
-
-class _Pool:
-    """The linked occurrences that no translation has taken yet, by their numbers in the sample."""
-
-    def __init__(self, sample: Sequence[Occurrence]) -> None:
-        self.left = {n: found for n, found in enumerate(sample) if found.target.places}
-        self._families = {n: found.target.families for n, found in self.left.items()}
-        self._widened = {
-            n: [wider.families for wider in _widen(found.target)] for n, found in self.left.items()
-        }
-        self._matches: dict[Families, dict[int, Occurrence]] = {}
-
-    def take_best(self) -> tuple[float, list[Occurrence]]:
-        """Remove the occurrences of the best translation, and return its score and them."""
-        votes = self._count_votes()
-        trials = []
-        for families in sorted(votes, key=votes.__getitem__, reverse=True)[:_MOST_TRIED]:
-            matches = self._match(families)
-            trials.append((votes[families] + _SUPPORT_WEIGHT * _support(matches.values()), matches))
-        score, taken = max(trials, key=lambda trial: trial[0])
-        self.left = {n: found for n, found in self.left.items() if n not in taken}
-        return score, list(taken.values())
-
-    def _count_votes(self) -> dict[Families, float]:
-        votes: defaultdict[Families, float] = defaultdict(float)
-        widened_vote = _WIDENED_VOTE * (1 - 1 / (len(self.left) + 2))
-        for n, occurrence in self.left.items():
-            votes[self._families[n]] += occurrence.weight
-            for families in self._widened[n]:
-                votes[families] += widened_vote * occurrence.weight
-        return votes
-
-    def _match(self, families: Families) -> dict[int, Occurrence]:
-        """Give a translation the occurrences in which it stands. Each is tried only once."""
-        if families not in self._matches:
-            lacks_all = set(families).isdisjoint
-            self._matches[families] = {
-                n: moved
-                for n, occurrence in self.left.items()
-                if not lacks_all(self._families[n]) and (moved := _move_to(families, occurrence))
-            }
-        return {n: moved for n, moved in self._matches[families].items() if n in self.left}
-
-
-def _widen(mention: Mention) -> Iterator[Mention]:
-    """Extend a mention to an unlinked content word on either side, across one stop word at most."""
-    sentence, places = mention
-    for step, edge in ((-1, places[0]), (1, places[-1])):
-        for place in (edge + step, edge + 2 * step):
-            if sentence.gaps[max(place, place - step)] == BREAK:
-                break
-            if sentence.is_unlinked_content(place):
-                wider = range(min(place, places.start), max(place + 1, places.stop))
-                yield Mention(sentence, wider)
-            if not sentence.is_stop[place]:
-                break
-
-
-def _move_to(families: Families, occurrence: Occurrence) -> Occurrence | None:
-    """Give an occurrence this translation, if that overlaps the words to which it is linked."""
-    if occurrence.target.families == families:
-        return occurrence
-    (sentence, linked), size = occurrence.target, len(families)
-    for start in range(max(linked.start - size + 1, 0), linked.stop):
-        stop = start + size
-        if tuple(sentence.families[start:stop]) != families:
-            continue
-        # A part of a translation that is linked as a whole is not that translation.
-        may_move = occurrence.weight < 1 or (start <= linked.start and stop >= linked.stop)
-        if may_move and BREAK not in sentence.gaps[start + 1 : stop]:
-            return occurrence._replace(
-                target=Mention(sentence, range(start, stop)),
-                exclusiveness=1 if size < len(linked) else occurrence.exclusiveness,
-            )
-    return None

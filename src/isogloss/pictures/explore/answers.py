@@ -1,7 +1,7 @@
 """The page's terms, their translations, and the examples of those."""
 
 from collections.abc import Iterable, Sequence
-from itertools import permutations
+from itertools import compress, permutations
 from typing import NamedTuple
 
 import numpy as np
@@ -95,6 +95,7 @@ def _translate(lexicon: Lexicon, terms: Sequence[str], k: int) -> list[list[Page
     ranked = lexicon.best(lexicon.known(rows[rows != NO_ROW]), k, lexicon.default_rank)
     best = zip(*(array.tolist() for array in ranked), strict=True)
     settings, translations = TranslateSettings(k=k, examples=True), []
+    from_text = lexicon.from_text(compress(terms, rows == NO_ROW), settings, _LIKELY_SCORE)
     for term, row in zip(terms, rows.tolist(), strict=True):
         if row != NO_ROW:
             columns, scores, entries = next(best)
@@ -103,7 +104,7 @@ def _translate(lexicon: Lexicon, terms: Sequence[str], k: int) -> list[list[Page
         else:
             answers = (
                 PageAnswer(found.word, found.score, examples=found.examples)
-                for found in lexicon.from_text(term, settings, _LIKELY_SCORE)
+                for found in from_text.get(term, ())
             )
         translations.append([answer for answer in answers if answer.score > _MIN_SCORE])
     return translations
