@@ -26,6 +26,8 @@ BENCHMARKS = (
     "span_weights",
     "pairing",
     "terminology",
+    "suggestion_weights",
+    "suggestions",
     "sentences",
     "fitting",
     "inverted",

@@ -54,7 +54,7 @@ class TextLookup:
         runs = source.find(_joined(source, keys), inflected=True)
         if not (len(runs.starts) and (ranked := rank_renderings(self._text, runs, _READ_TO_JUDGE))):
             return None
-        best, weights = ranked[0], [occurrence.weight for occurrence in ranked[0].occurrences]
+        best, weights = ranked[0], ranked[0].weights
         features = {
             "termhood": self._finder.termhood(runs),
             "keyness": float(
