@@ -101,7 +101,7 @@ def check_glossary(
 
     `align` gives the text with its links, which only show what stands in a missing term's place.
     """
-    _require_direction(text, entries)
+    require_direction(text, entries)
     hits: defaultdict[int, defaultdict[Places, list[_TermRule]]]
     hits = defaultdict(lambda: defaultdict(list))
     for rule in _term_rules(text, entries):
@@ -147,7 +147,7 @@ def _is_untranslated(entry: GlossaryEntry) -> bool:
     return entry.term.casefold() == entry.translation.casefold()
 
 
-def _require_direction(text: LinkedText, entries: Sequence[GlossaryEntry]) -> None:
+def require_direction(text: LinkedText, entries: Sequence[GlossaryEntry]) -> None:
     """Refuse a glossary whose terms occur in the text mostly the other way round."""
     translated = [entry for entry in entries if not _is_untranslated(entry)]
     terms = {entry.term for entry in translated}
@@ -298,6 +298,3 @@ def _stand_in(
 
 def _join_terms(matchers: list[TermMatcher]) -> str:
     return "; ".join(dict.fromkeys(matcher.term for matcher in matchers))
-
-
-_names_in = names_in
