@@ -11,6 +11,7 @@ PAIRS = [
     *MEMORY,
     AWKWARD,
     ("😀 Move the lamp.", "😀 😀 Verschiebe die Lampe."),
+    ("Copy {n} of %s to %s", "Kopiere von %s {n} nach %s"),
     ("Open the table＋.", "Öffne die Tabelle＋."),
 ]
 GLOSSARY = f"""en,de,deprecated in de,status,note

@@ -1,6 +1,7 @@
 """Weblate's own client, and the requests that Virtaal makes."""
 
 import functools
+import re
 import sys
 from types import SimpleNamespace
 from unittest.mock import MagicMock
@@ -48,6 +49,17 @@ def test_weblate_accepts_the_server_and_gets_matches(weblate, url_with_token):
     changed = AWKWARD[0].replace("slide ", "line\r\n")
     near, *_ = service.download_translations(*langs, changed, None, None)
     assert near["text"] == AWKWARD[1] and 75 <= near["quality"] < 100
+
+
+def test_weblate_can_put_its_placeholders_back(weblate, url):
+    service = weblate(f"{url}/tmserver")
+    service.get_highlights = lambda text, unit: (
+        (*found.span(), found[0], None) for found in re.finditer("%[ds]", text)
+    )
+    text, placeholders = service.cleanup_text("Copy %d of %s to %s", None)
+    found = list(service.download_translations("en", "de", text, None, None))
+    service.uncleanup_results(placeholders, found)
+    assert (found[0]["text"], found[0]["quality"]) == ("Kopiere von %s %d nach %s", 100)
 
 
 @pytest.mark.parametrize("langs", ["en_US/de_DE", "en-GB/de_DE@euro", "EN/deu"])

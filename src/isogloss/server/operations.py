@@ -20,6 +20,7 @@ from isogloss.core.errors import IsoglossError, NotInModelError
 from isogloss.core.messages import listed
 from isogloss.formats.glossary_entries import GlossaryEntry
 from isogloss.lexicon.occurrences.concordance import ConcordanceLine
+from isogloss.lexicon.occurrences.word_statistics import statistics_of
 from isogloss.lexicon.translation import Translation
 from isogloss.server.glossaries import Direction
 from isogloss.server.settings import LONGEST_CODE, LONGEST_TERM, LONGEST_TEXT, MOST_SENTENCES
@@ -34,10 +35,7 @@ _Term = Annotated[
 _Text = Annotated[str, Field(max_length=LONGEST_TEXT, description="The text itself.")]
 _Lang = Annotated[
     str | None,
-    Field(
-        max_length=LONGEST_CODE,
-        description="A code, such as en. Two languages need none.",
-    ),
+    Field(max_length=LONGEST_CODE, description="A code. A model of two languages needs none."),
 ]
 
 
@@ -169,7 +167,11 @@ class Operations:
         return CheckAnswer(*langs, findings, list(dict.fromkeys([*findings.unchecked, *warnings])))
 
     def _warm_up(self, langs: Direction) -> None:
-        """Ask each question once, which loads the dictionaries and compiles the kernels."""
+        """Build the indexes, and ask each question once to load dictionaries and kernels."""
+        if text := self.space.lexicon(*langs).linked_text:
+            for side in text.sides:
+                side.prepare()
+            statistics_of(text)
         source, target = (" ".join(self.space[lang].words[:_WARM_UP_WORDS]) for lang in langs)
         with withholding_messages(), suppress(IsoglossError):
             self.suggest(source, *langs)

@@ -1,18 +1,24 @@
 """The protocol of translate-toolkit's tmserver, in which Weblate and Virtaal ask for matches."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 from fastapi import APIRouter, Path
+from rapidfuzz.distance import Levenshtein
 from starlette.convertors import PathConvertor, register_url_convertor
 
+from isogloss import FuzzyMatch
 from isogloss.server.operations import Operations
 from isogloss.server.settings import LONGEST_CODE, LONGEST_TEXT
 from isogloss.server.worker import queued
 from isogloss.text.languages import base_language, script_of, serving_codes
+from isogloss.text.placeholders import placeholder_spans
 
 _MOST_UNITS = 5
+_WEBLATE_MARK = re.compile(r"\[X\d+X\]")
+"""Weblate sends this for a placeholder, and puts the placeholder back where an answer has it."""
 _Code = Annotated[str, Path(max_length=LONGEST_CODE)]
 _Text = Annotated[str, Path(max_length=LONGEST_TEXT)]
 
@@ -51,10 +57,31 @@ def tmserver_routes(operations: Operations) -> APIRouter:
         # Weblate tests any new server with English and German, and takes an error for a failure.
         if langs not in operations.suggesters:
             return []
-        matches = operations.suggesters[langs].matches(text, k=_MOST_UNITS)
-        return [Unit(match.source, match.target, "", match.percent) for match in matches]
+        suggester = operations.suggesters[langs]
+        matches = suggester.matches(_WEBLATE_MARK.sub("%s", text), k=_MOST_UNITS)
+        units = [_as_unit(match, text) for match in matches]
+        return sorted(units, key=lambda unit: -unit.quality)
 
     return routes
+
+
+def _as_unit(match: FuzzyMatch, text: str) -> Unit:
+    """Write a match with the marks of `text` for its placeholders, if it has as many of them."""
+    if not (marks := _WEBLATE_MARK.findall(text)):
+        return Unit(match.source, match.target, "", match.percent)
+    source, target = match.source, match.target
+    placeholders = [source[start:end] for start, end in placeholder_spans(source, target)]
+    if len(placeholders) == len(marks):
+        pairs = list(zip(placeholders, marks, strict=True))
+        source, target = _with_marks(source, pairs), _with_marks(target, pairs)
+    return Unit(source, target, "", int(100 * Levenshtein.normalized_similarity(text, source)))
+
+
+def _with_marks(text: str, marks: list[tuple[str, str]]) -> str:
+    """Replace placeholders by their marks. Equal ones, such as two of %s, take theirs in turn."""
+    for placeholder, mark in sorted(marks, key=lambda pair: -len(pair[0])):
+        text = text.replace(placeholder, mark, 1)
+    return text
 
 
 def _weblate_codes(lang: str) -> set[str]:
