@@ -22,6 +22,7 @@ from isogloss.lexicon.occurrences.renderings import rank_renderings
 from isogloss.lexicon.settings import GlossarySettings
 from isogloss.terminology.extraction import extract, rival_renderings
 from isogloss.terminology.matching import SentenceText, TermMatch, TermMatcher, are_adjacent
+from isogloss.terminology.sifting import sieve_of
 from isogloss.text.affixes import affixes_of
 
 MISSING = "missing"
@@ -116,10 +117,10 @@ def check_glossary(
 
 def _term_rules(text: LinkedText, entries: Sequence[GlossaryEntry]) -> list[_TermRule]:
     """Merge the entries of each source term, since any sense's translation will do."""
-    names = names_in(entries)
+    names, may_occur = names_in(entries), sieve_of(text.source)
     rules: dict[object, _TermRule] = {}
     for entry in entries:
-        for term in entry.sources:
+        for term in (term for term in entry.sources if may_occur(term.text)):
             matcher = TermMatcher(text.source, term.text, is_name=term.text in names)
             rule = rules.setdefault(matcher.identity, _TermRule(matcher))
             for target in entry.targets:
@@ -154,7 +155,8 @@ def require_direction(text: LinkedText, entries: Sequence[GlossaryEntry]) -> Non
     translations = {entry.translation for entry in translated}
 
     def count_found(side: IndexedSide, wordings: set[str]) -> int:
-        return sum(len(side.find(wording, inflected=True).starts) > 0 for wording in wordings)
+        possible = filter(sieve_of(side), wordings)
+        return sum(len(side.find(wording, inflected=True).starts) > 0 for wording in possible)
 
     by_chance = int(len(translated) > _LONGEST_CHANCE_GLOSSARY)
     limit = max(_SWAPPED_RATIO * count_found(text.source, terms), by_chance)
