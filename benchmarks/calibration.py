@@ -48,10 +48,14 @@ def label(
 ) -> Sample:
     """Measure the candidates of the known or the guessed words that `gold` translates.
 
-    MUSE has no phrases, and lists most names as their own translations; both are left out.
+    MUSE has no phrases, and lists most names as their own translations; both are left out. A word
+    is guessed whether or not the model has its translation, since users ask for such words too.
     """
     known, answers = space[source].vocabulary.ids, space[target].vocabulary.ids.keys()
-    asked = [word for word in gold if (word in known) != guessed and gold[word] & answers]
+    if guessed:
+        asked = [word for word in gold if word not in known]
+    else:
+        asked = [word for word in gold if word in known and gold[word] & answers]
     asked = asked[:: len(asked) // QUERIES + 1]
     lexicon = space.lexicon(source, target)
     queries = lexicon.queries(asked)

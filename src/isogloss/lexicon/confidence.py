@@ -7,6 +7,7 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, Ints, ranks_within
 from isogloss.core.weights import load_weights, weighted_sum
+from isogloss.vectors.spellings import LEAST_SIMILARITY
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 """It has a model for each value of `Candidates.basis`."""
@@ -35,6 +36,8 @@ class Candidates(NamedTuple):
     look_alike_cosines: Floats | None = None
     """A guessed query has none."""
     links: LinkCounts | None = None
+    likenesses: Floats | None = None
+    """How like a known word a guessed query is spelt."""
 
     @property
     def basis(self) -> str:
@@ -60,6 +63,8 @@ def measure(candidates: Candidates) -> dict[str, Floats]:
     }
     if candidates.look_alike_cosines is not None:
         features["look_alike_cosine"] = candidates.look_alike_cosines
+    if candidates.likenesses is not None:
+        features["log_likeness"] = np.log(np.maximum(candidates.likenesses, LEAST_SIMILARITY))
     if candidates.links:
         features |= _measure_links(candidates.links, queries)
     return features

@@ -33,9 +33,11 @@ class Queries(NamedTuple):
     """Of unit length; zeros for a term that is not even guessed."""
     chances: Floats
     """That the row is the term's. It is below 1 for an unseen form, whose family is a guess."""
+    likenesses: Floats
+    """How like a known word the term is spelt, if its vector is guessed."""
 
     def only(self, kept: Bools | Ints | slice) -> "Queries":
-        return Queries(self.rows[kept], self.vectors[kept], self.chances[kept])
+        return Queries(*(column[kept] for column in self))
 
     @property
     def are_guessed(self) -> Bools:
@@ -187,7 +189,7 @@ class Lexicon:
 
     def known(self, rows: Ints) -> Queries:
         """Make queries of the source terms with these numbers."""
-        return Queries(rows, self.source.vectors(rows), np.ones(len(rows)))
+        return Queries(rows, self.source.vectors(rows), *np.ones((2, len(rows))))
 
     def queries(self, terms: Sequence[str]) -> Queries:
         """Make queries of terms. One that the model lacks gets its family, or a guessed vector."""
@@ -195,8 +197,10 @@ class Lexicon:
         rows, embedding = found[:, 0].astype(int), self.source.embedding
         vectors = self.source.vectors(np.maximum(rows, 0))
         lacking = np.flatnonzero(rows == NO_ROW)
-        vectors[lacking] = unit_rows(embedding.guess_terms([terms[at] for at in lacking.tolist()]))
-        return Queries(rows, vectors, found[:, 1])
+        guessed, likenesses = [terms[at] for at in lacking.tolist()], np.ones(len(rows))
+        vectors[lacking] = unit_rows(embedding.guess_terms(guessed))
+        likenesses[lacking] = embedding.likenesses(guessed)
+        return Queries(rows, vectors, found[:, 1], likenesses)
 
     def _find(self, term: str) -> tuple[int, float]:
         """Find the row of a term or else of its lemma, and the chance that this is right."""
@@ -290,7 +294,8 @@ class Lexicon:
         columns: Ints = nearest.ravel()
         entries, links = np.full(len(askers), NO_ROW), None
         if rows[0] == NO_ROW:
-            return Candidates(askers, columns, entries, cosines[askers, columns])
+            guessed = Candidates(askers, columns, entries, cosines[askers, columns])
+            return guessed._replace(likenesses=queries.likenesses[askers])
         if self.entry_route:
             linked = self.entry_route.linked(rows).including(askers, columns)
             askers, columns, weights, entries = linked

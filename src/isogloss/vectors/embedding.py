@@ -2,10 +2,11 @@
 
 import functools
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, compress
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints, unit_rows
+from isogloss.core.arrays import Floats, Ints, owners_of, starts_of, unit_rows
 from isogloss.core.errors import unknown_word
 from isogloss.corpus.record_pairs import strings
 from isogloss.corpus.vocabulary import Vocabulary
@@ -98,6 +99,17 @@ class Embedding:
         """Guess each term's vector as the mean of its words, if the model guesses."""
         words = self.vocabulary.pipeline.term_words
         return self.encoder(TokenList.of(words(term) if self._guesser else ()) for term in terms)
+
+    def likenesses(self, terms: Sequence[str]) -> Floats:
+        """Tell how like a known word each term's least familiar word is spelt, from 0 to 1."""
+        least = np.ones(len(terms), np.float32)
+        words = list(map(self.vocabulary.pipeline.term_words, terms))
+        keys, owners = list(chain.from_iterable(words)), owners_of(starts_of(list(map(len, words))))
+        unknown = self.vocabulary.rows_of(keys) < 0
+        if self._guesser and unknown.any():
+            likenesses = self._guesser.likenesses(list(compress(keys, unknown)))
+            np.minimum.at(least, owners[unknown], likenesses)
+        return least
 
     def encode(self, texts: Iterable[str], *, pretokenized: bool = False) -> Floats:
         """Give each text the mean vector of its known and guessed words, or else zeros."""

@@ -48,6 +48,13 @@ class Guesser:
         word = self._spellings.similarities([key]).argmax()
         return int(np.searchsorted(self._starts, word, "right")) - 1
 
+    def likenesses(self, keys: Sequence[str]) -> Floats:
+        """Give each key's similarity to the known word that is spelt most like it."""
+        best = np.zeros(len(keys), np.float32)
+        for block in row_blocks(len(keys), self._starts[-1]):
+            best[block] = self._spellings.similarities(keys[block]).max(axis=1).toarray().ravel()
+        return best
+
     def guess(self, keys: Sequence[str]) -> Floats:
         """Guess a vector for each key; zeros where no known word is like it."""
         guessed = np.zeros((len(keys), self._vectors[0].shape[1]), np.float32)
