@@ -16,8 +16,8 @@ from isogloss.lexicon.routes import DirectRoute, Route
 from isogloss.lexicon.settings import TranslateSettings
 from isogloss.lexicon.translation import Translation
 from isogloss.store.parts import damage_errors
-from isogloss.text.families import Families
 from isogloss.text.languages import script_of
+from isogloss.text.word_forms import learns_families
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.look_alikes import LookAlikes
 from isogloss.vectors.neighbours import SEARCHES, CosineSearch, best_columns, row_blocks
@@ -85,12 +85,6 @@ class TermList:
         for row, lemma in zip(rows.tolist(), self.terms.lemmas_of(rows).tolist(), strict=True):
             forms[lemma] = *forms.get(lemma, (self.texts[lemma],)), self.texts[row]
         return forms
-
-    @functools.cached_property
-    def families(self) -> Families:
-        return Families.of(
-            self.embedding.keys, self.terms.lemmas_of(np.arange(len(self.embedding)))
-        )
 
     def vectors(self, rows: Ints) -> Floats:
         """Return the terms' unit vectors. A phrase has the sum of its words' vectors."""
@@ -162,11 +156,7 @@ class Lexicon:
 
         The terms that it does not translate are left out.
         """
-        wanted = [
-            term
-            for term in terms
-            if term not in self.source.embedding and self._lemma_in_text(term) == NO_ROW
-        ]
+        wanted = list(filter(self._is_left_to_text, terms))
         if not wanted or settings.rank not in (None, "combined"):
             return {}
         from isogloss.lexicon.occurrences.lookup import look_up
@@ -204,24 +194,28 @@ class Lexicon:
 
     def _find(self, term: str) -> tuple[int, float]:
         """Find the row of a term or else of its lemma, and the chance that this is right."""
-        source, words = self.source, self.source.embedding.vocabulary
-        if (row := source.find(term)) != NO_ROW or (row := self._lemma_in_text(term)) != NO_ROW:
+        row, words = self.source.find(term), self.source.embedding
+        if row != NO_ROW or self.source.terms.lemmas is None or not self.linked_text:
             return row, 1
-        if source.terms.lemmas is not None and source.embedding.guesses:
-            keys = words.pipeline.term_words(term)
-            if len(keys) == 1 and (found := source.families.find(keys[0])):
-                return int(source.terms.lemmas[found[0]]), found[1]
-        return NO_ROW, 1
+        side, keys = self.linked_text.source, words.vocabulary.pipeline.term_words(term)
+        found: tuple[int, float] | None = None
+        if len(keys) == 1 and keys[0] in side.ids:
+            found = side.family_members(side.arrays.families[side.ids[keys[0]]])[0], 1
+        elif len(keys) == 1 and words.guesses and side.learnt_families:
+            found = side.learnt_families.find(keys[0])
+        if not found or (row := words.vocabulary.ids.get(side.keys[found[0]], NO_ROW)) == NO_ROW:
+            return NO_ROW, 1
+        return int(self.source.terms.lemmas[row]), found[1]
 
-    def _lemma_in_text(self, term: str) -> int:
-        """Find the row of the learnt lemma of a word that is too rare for a vector, or NO_ROW."""
-        if self.source.terms.lemmas is None or not self.linked_text:
-            return NO_ROW
-        side, words = self.linked_text.source, self.source.embedding.vocabulary
-        if (word := side.ids.get(words.pipeline.fold(term))) is None:
-            return NO_ROW
-        commonest = side.keys[side.family_members(side.arrays.families[word])[0]]
-        return int(self.source.terms.lemmas_of(words.rows_of([commonest]))[0])
+    def _is_left_to_text(self, term: str) -> bool:
+        """Tell whether neither a term's own row, nor its family's, nor a guess should answer."""
+        pipeline = self.source.embedding.vocabulary.pipeline
+        if term in self.source.embedding:
+            return False
+        if len(keys := pipeline.term_words(term)) != 1 or not learns_families(pipeline):
+            return True
+        is_seen = bool(self.linked_text and keys[0] in self.linked_text.source.ids)
+        return is_seen and self._find(term)[0] == NO_ROW
 
     def translations(
         self, queries: Queries, settings: TranslateSettings

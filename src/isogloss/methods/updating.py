@@ -69,7 +69,8 @@ def updated_sentence_vectors(
     tables = {lang: trained.words[lang][rows[lang]].astype(np.float32) for lang in space}
     new = {lang: np.flatnonzero(rows[lang] == NO_ROW) for lang in space}
     for lang, table in tables.items():
-        table[new[lang]] = trained.guess([vocabularies[lang].keys[row] for row in new[lang]])
+        words = vocabularies[lang]
+        table[new[lang]] = trained.encoder(words).guess([words.keys[row] for row in new[lang]])
     drawn = {lang: table.copy() for lang, table in tables.items()}
     pull(drawn, vocabularies, evidence)
     for lang, table in tables.items():

@@ -26,6 +26,7 @@ from isogloss.text.offsets import Span
 from isogloss.text.separable_verbs import REFLEXIVES, SEPARABLE_VERBS
 from isogloss.text.symbols import Symbols, address_spans, name_span
 from isogloss.text.word_forms import (
+    differ_by_affixes,
     differ_by_an_ending,
     shared_letters,
     with_stem_changes,
@@ -227,6 +228,9 @@ class TermMatcher:
     def _is_form(self, key: str, form: str) -> bool:
         side, longest_ending = self._side, len(form)
         if side.stem_of(key) == side.stem_of(form):
+            return True
+        # A short text shows too few forms for their families to be learnt.
+        if side.learnt_families and differ_by_affixes(key, form):
             return True
         if not self._affixes.has_compounds:
             key, form = without_accents(key), without_accents(form)

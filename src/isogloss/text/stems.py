@@ -6,6 +6,7 @@ or else a few random letters. A stem is random letters, which follow each other 
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate, pairwise, product
 from operator import mul
 
@@ -22,8 +23,8 @@ _UNSEEN_SHARE = 0.1
 """Of the probability that seen affixes leave over, what goes to random letters."""
 _ANOTHER_LETTER = 0.4
 """The chance that an affix of random letters goes on."""
-_UNSEEN_LETTERS = 1e-3
-"""The chance of a letter after one that it has never followed."""
+_ALPHABET = 30
+"""Each of so many letters is taken to follow every other once more than it does."""
 _MOST_SURPRISE = 5e4
 """Long stems are shared more often than their letters explain, as by a word and its compounds."""
 _LEAST_CHANCE = 1e-3
@@ -75,17 +76,18 @@ class Splitter:
 
     def __init__(self, keys: Sequence[str], prefixes: Counter[str], endings: Counter[str]) -> None:
         text = " " + " ".join(keys)
-        letters = Counter(text)
-        self._next_letter = {
-            pair: count / letters[pair[0]] for pair, count in Counter(pairwise(text)).items()
-        }
+        self._letters, self._letter_pairs = Counter(text), Counter(pairwise(text))
+        self._next_letter = cache(self._chance_of_next)
         self._prefixes, self._endings = _Affixes(prefixes), _Affixes(endings)
+
+    def _chance_of_next(self, pair: tuple[str, str]) -> float:
+        return (self._letter_pairs[pair] + 1) / (self._letters[pair[0]] + _ALPHABET)
 
     def stems(self, key: str) -> list[Stem]:
         """List a word's plausible stems."""
         if not is_divisible(key):
             return []
-        letters = (self._next_letter.get(pair, _UNSEEN_LETTERS) for pair in pairwise(" " + key))
+        letters = map(self._next_letter, pairwise(" " + key))
         # The chance that random letters spell each beginning of the word.
         random = list(accumulate(letters, mul, initial=1.0))
         size, prefixes, endings = len(key), self._prefixes, self._endings

@@ -14,6 +14,7 @@ from isogloss.text import korean
 from isogloss.text.families import Translations, learn_lemmas
 from isogloss.text.languages import base_language, code_among, equivalent_codes
 from isogloss.text.pipeline import TextPipeline
+from isogloss.text.stems import shared_stem
 
 _MOST_LEMMATISED = 60_000
 """Rarer words are their own lemmas, which bounds the time."""
@@ -28,6 +29,8 @@ _STEM_CHANGES = {
     "nl": [(r"([aeou])\1([^aeiou])t?$", r"\1\2en"), (r"([aeou])([^aeiou])en?$", r"\1\1\2")],
 }
 """They lead from a form towards its lemma, as from `muestra`, `laadt` and `lagen`."""
+_STEM_SHARE = 0.6
+"""A word's affixes seldom leave less of it."""
 _VARIANT_OVERLAP = 0.7
 """Two terms are variants if they begin with this share of their letters in common."""
 
@@ -149,6 +152,12 @@ def differ_by_an_ending(word: str, form: str) -> bool:
     shared = shared_letters(word, form)
     least_shared = max(3, len(word) - 2, min(len(word) - 1, 4))
     return word == form or (len(word) > 3 and shared >= least_shared and len(form) - shared <= 5)
+
+
+def differ_by_affixes(word: str, form: str) -> bool:
+    """Tell whether `form` holds most of the word's letters in a row, between any others."""
+    least_shared = max(4, min(len(word) - 1, 5), _STEM_SHARE * len(word))
+    return len(shared_stem(word, form)) >= least_shared
 
 
 def without_accents(word: str) -> str:

@@ -22,7 +22,6 @@ from isogloss.lexicon.gathering.phrases import LinkedShards, members_of
 from isogloss.lexicon.gathering.spelling import spell_phrases
 from isogloss.lexicon.gathering.terms import find_terms
 from isogloss.run import Run
-from isogloss.text.languages import UNNAMED
 from isogloss.text.word_forms import learns_families
 
 _SHARD_TOKENS = 400_000
@@ -95,7 +94,7 @@ def _gather_bitext(
     sample = LinkedShards(bitext, links, spans[:: ceil(len(spans) / _SHARDS_SEARCHED_FOR_TERMS)])
     words = [vocabularies[lang] for lang in bitext.langs]
     finders, phrases = [], []
-    have_families = list(map(_lists_families, words))
+    have_families = [learns_families(side.pipeline) for side in words]
     with run.stage("Finding terms"):
         forms = find_forms(corpus, number, links, run) if examples or any(have_families) else []
         for side, keys in enumerate(find_terms(sample, words, run)):
@@ -115,11 +114,6 @@ def _gather_bitext(
     indexed = LinkedShards(bitext, links, spans_before(pairs, spans))
     picked = pick_examples(indexed, both, evidence.weights, texts, run)
     return replace(evidence, examples=picked, index=index)
-
-
-def _lists_families(words: Vocabulary) -> bool:
-    """Tell whether a dictionary groups a language's forms. One without a name may be English."""
-    return learns_families(words.pipeline) and words.pipeline.lang not in UNNAMED
 
 
 def _distinct_phrases(forms: Sequence[str | None], words: Vocabulary) -> dict[str, int]:

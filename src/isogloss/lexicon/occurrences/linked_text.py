@@ -14,11 +14,12 @@ from isogloss.corpus.encoded import Places, Sentences
 from isogloss.lexicon.occurrences.paradigms import Paradigms
 from isogloss.store.parts import Arrays
 from isogloss.text import korean
+from isogloss.text.families import Families
 from isogloss.text.languages import base_language
 from isogloss.text.offsets import Span
 from isogloss.text.pipeline import TextPipeline
 from isogloss.text.symbols import Symbols, has_inner_punctuation, symbol_forms
-from isogloss.text.word_forms import forms_of, is_listed, stemmer_of
+from isogloss.text.word_forms import forms_of, is_listed, learns_families, stemmer_of
 
 # The kinds of gap that stand before a token.
 SPACE = 0
@@ -272,8 +273,21 @@ class IndexedSide:
 
     @functools.cached_property
     def _stem_of_unknown(self) -> Callable[[str], str]:
-        pipeline = self.pipeline
-        return functools.lru_cache(_STEMS_KEPT)(lambda key: forms_of(pipeline, [key]).stems[0])
+        @functools.lru_cache(_STEMS_KEPT)
+        def stem_of(key: str) -> str:
+            if not self.learnt_families:
+                return forms_of(self.pipeline, [key]).stems[0]
+            found = self.learnt_families.find(key)
+            return self.stem_of(self.keys[found[0]]) if found else key
+
+        return stem_of
+
+    @functools.cached_property
+    def learnt_families(self) -> Families | None:
+        """What finds the family of an unseen word, in a language that no lemmatiser knows."""
+        if learns_families(self.pipeline):
+            return Families.of(self.keys, self.arrays.families.tolist())
+        return None
 
     def find(self, term: str, *, inflected: bool) -> TokenRuns:
         """Find a term as a user typed it. The symbols of a term such as `C++` are part of it."""

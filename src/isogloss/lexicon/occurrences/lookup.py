@@ -8,6 +8,7 @@ from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, To
 from isogloss.lexicon.occurrences.renderings import MOST_OCCURRENCES, Rendering, rank_all_renderings
 from isogloss.lexicon.settings import EXAMPLES_PER_ENTRY, TranslateSettings
 from isogloss.lexicon.translation import Translation
+from isogloss.text.word_forms import learns_families
 
 _MENTIONS_READ = 60
 _READ_OF_WORD = 120
@@ -16,8 +17,11 @@ _LEAST_PHRASE_CONFIDENCE = 0.25
 
 
 def find_term(side: IndexedSide, term: str) -> TokenRuns:
-    """Find a term as it was typed. If it never occurs so, its inflected forms stand for it."""
-    runs = side.find(term, inflected=False)
+    """Find a term as it was typed. If it never occurs so, its inflected forms stand for it.
+
+    The forms of a learnt family always count together, since each of them is rare.
+    """
+    runs = side.find(term, inflected=learns_families(side.pipeline))
     return runs if len(runs.starts) else side.find(term, inflected=True)
 
 
@@ -60,15 +64,15 @@ def with_whole_phrases(
     Links and vectors find only a part of it, whose score it takes if that is higher.
     """
     completed, spell = dict(entries), text.target.pipeline.phrase_key
-    for word, count, (best, *_) in _rank_terms(text, list(entries), _READ_OF_WORD):
+    known = [word for word, answers in entries.items() if answers and not answers[0].guessed]
+    for word, count, (best, *_) in _rank_terms(text, known, _READ_OF_WORD):
         if len(best.words) > 1 and best.confidence >= _LEAST_PHRASE_CONFIDENCE:
             phrase, answers = _as_translation(best, word, count, settings), entries[word]
             others = [answer for answer in answers if spell(answer.word) != spell(phrase.word)]
             if others[:1] == answers[:1]:
                 score = max(answer.score for answer in (phrase, *answers))
-                completed[word] = [replace(phrase, score=score, confidence=score), *others][
-                    : settings.k
-                ]
+                phrase = replace(phrase, score=score, confidence=score, forms=answers[0].forms)
+                completed[word] = [phrase, *others][: settings.k]
     return completed
 
 
