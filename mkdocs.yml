@@ -32,6 +32,8 @@ nav:
   - How to:
       - how-to/documents.md
       - how-to/glossary.md
+      - how-to/weblate.md
+      - how-to/assistant.md
       - how-to/clean.md
       - how-to/mine.md
       - how-to/search.md
@@ -59,6 +61,7 @@ nav:
       - reference/glossaries.md
       - reference/checking.md
       - reference/review.md
+      - reference/server.md
       - reference/alignment.md
       - reference/link-files.md
       - reference/projection.md

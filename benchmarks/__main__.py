@@ -28,6 +28,7 @@ BENCHMARKS = (
     "terminology",
     "suggestion_weights",
     "suggestions",
+    "server",
     "sentences",
     "fitting",
     "inverted",

@@ -1,18 +1,22 @@
 """The README, the tutorial and the how-tos, each with the files that its reader is said to have."""
 
+import asyncio
 import codecs
 import csv
 import json
 import random
 import re
 from itertools import product
+from unittest.mock import Mock
 
 import pytest
+from fastapi.testclient import TestClient
 from translate.storage import tmx
 
 from benchmarks.harness import ROOT
 from isogloss import Glossary
 from isogloss.text.pipeline import TextPipeline
+from tests.manual.conftest import BLOCK
 from tests.toy import as_tsv
 
 pytestmark = pytest.mark.slow
@@ -113,6 +117,30 @@ def test_glossary(follow, pairs, write, tmp_path):
     write("new-job.tmx", as_tmx(pairs[:300]))
     follow("docs/how-to/glossary.md")
     assert ("teacher", "老师") in terms(tmp_path / "glossary.xlsx")
+
+
+def test_weblate(follow, cli, pairs, write, monkeypatch):
+    """The page's request goes to the application that its command would run."""
+    write("memory.tmx", as_tmx([*pairs[:300], ("Where is my teacher?", "我的老师在哪里？")]))
+    follow("docs/how-to/weblate.md", skipping=("isogloss serve", "curl"))
+    blocks = BLOCK.findall((ROOT / "docs/how-to/weblate.md").read_text("utf-8"))
+    (_, start, _), (_, request, shown) = blocks[1:]
+    monkeypatch.setattr("isogloss.server.web.run_app", run_app := Mock())
+    cli(*start.split()[1:], "--port", 0)
+    answer = TestClient(run_app.call_args.args[0]).get(request.split("'")[1])
+    assert answer.json()[:1] == json.loads(shown)
+
+
+def test_assistant(follow, cli, pairs, write, monkeypatch):
+    write("memory.tmx", as_tmx(pairs[:300]))
+    follow("docs/how-to/assistant.md")
+    page = (ROOT / "docs/how-to/assistant.md").read_text("utf-8").replace("/path/to/", "")
+    (settings,) = json.loads(re.search("```json(.*?)```", page, re.S)[1])["mcpServers"].values()
+    servers = []
+    monkeypatch.setattr("mcp.server.mcpserver.MCPServer.run", lambda server: servers.append(server))
+    cli(*settings["args"])
+    answer = asyncio.run(servers[0].call_tool("suggest", {"text": pairs[0][0]}))
+    assert pairs[0][1] in answer.content[0].text
 
 
 def test_documents(follow, pairs, tmp_path):
