@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from benchmarks.harness import report, written
+from benchmarks.harness import report
 from benchmarks.reports import FIRST_YEAR, model_before, reports
 from benchmarks.term_test import term_test
 from isogloss import load
@@ -20,6 +20,8 @@ from isogloss.terminology.linked_texts import opened_text
 LAST_YEAR = 2021
 """Later reports are tests, as are LibreOffice's German and Japanese."""
 LANGS = "nl", "ru", "fr"
+SMALL_SIZES = 1500, 4000
+"""In a small memory the links are worse, and a term occurs only once or twice."""
 OCCURRENCES_READ = 40
 EXAMPLES_OF_TERM = 3
 UNITS = 24
@@ -49,9 +51,10 @@ def term_lists() -> Iterator[tuple[LinkedText, set[tuple[str, str]]]]:
     yield model.lexicon("en", "zh").linked_text, pairs
     for lang in LANGS:
         test = term_test(lang, shortest=1)
-        memory = written(f"terminology/{lang}.tsv", map("\t".join, test.memory))
-        with opened_text(memory, ("en", lang), (None, None), {}, None, pair=False) as index:
-            yield index(), set(test.terms.items())
+        draw = random.Random(0)
+        for pairs in (test.memory, *(draw.sample(test.memory, size) for size in SMALL_SIZES)):
+            with opened_text(pairs, ("en", lang), (None, None), {}, None, pair=False) as index:
+                yield index(), set(test.terms.items())
 
 
 def places(runs: TokenRuns) -> np.ndarray:
