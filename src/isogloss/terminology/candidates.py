@@ -10,6 +10,7 @@ from isogloss.lexicon.occurrences.abbreviations import ENGLISH_HOMOGRAPHS
 from isogloss.lexicon.occurrences.linked_text import BREAK, HYPHEN, IndexedSide, TokenRuns
 from isogloss.text import english
 from isogloss.text.commonness import commonness
+from isogloss.text.word_sets import word_set
 
 MOST_WORDS = 10
 _MOST_TOKENS = 10_000_000
@@ -25,6 +26,13 @@ _LEAST_FREE_SHARE = 0.04
 _VERB_SHARE = 0.3
 """A word that acts as a verb in more of its uses than this ends a noun phrase where it does."""
 _JOINING_IN_NAMES = frozenset(("of", "for", "on", "in", "by", "with", "and"))
+_EVALUATIVE = word_set(
+    "important significant notable considerable substantial remarkable interesting useful helpful "
+    "necessary appropriate suitable relevant proper correct wrong possible likely usual typical "
+    "similar recent latest extra arbitrary large big huge slight better easy difficult broad "
+    "robust timely orderly ongoing overall increasing growing continued"
+)
+"""Modifiers that mostly judge a thing, and are seldom part of its name."""
 _UNKNOWN_KEYS = "0", "unknown"
 """They stand for the numbers and the words that the text lacks, as the last two words."""
 
@@ -38,10 +46,15 @@ _NOUN_WEIGHT = 1.0
 _VERB_WEIGHT = -3.0
 """For the share of its first or last word's uses in which that acts as a verb."""
 _KEYNESS_WEIGHT = 0.3
-"""For the log of how much commoner its words are here than at large. It is doubled for one word."""
+"""For the log of how much commoner its words are here than at large. For one word it is 1."""
+_RARITY_WEIGHT = 0.3
+"""For the log of how much rarer a single word is at large than an everyday word."""
+_EVERYDAY_SHARE = 1e-4
+_EVALUATIVE_WEIGHT = -1.5
+"""For a first word such as `important`."""
 _COHESION_WEIGHT = 0.15
 """For the pointwise mutual information of its first and last words."""
-_BIAS_BY_SIZE = -2.2, 0.0, -0.3, -1.2
+_BIAS_BY_SIZE = -4.9, 0.0, -0.3, -1.2
 """Single words are so much commoner that they would crowd the phrases out."""
 
 
@@ -81,6 +94,7 @@ class _WordFeatures:
         self.is_joining = among(frozenset({"of"})) if self.is_english else is_stop & is_word
         self.joins_names, self.is_homograph = among(_JOINING_IN_NAMES), among(ENGLISH_HOMOGRAPHS)
         self.is_modifier = mark(english.is_participle_or_adverb) & self.is_english
+        self.is_evaluative = among(_EVALUATIVE)
         self.is_determiner = among(english.DETERMINERS)
         self.opens_noun = self.is_determiner | is_deictic | among(english.PREPOSITIONS)
         self.opens_verb = among(english.BEFORE_VERBS)
@@ -90,8 +104,9 @@ class _WordFeatures:
         self.shares: Floats = np.maximum(counts, 1) / max(len(words), 1)
         at_large = commonness(side.pipeline, keys, counts).shares
         self.keyness: Floats = np.log(self.shares / at_large).clip(-2, 4)
-        is_verb = _Tokens(self, words, side.gaps(slice(len(words)))).is_verb
-        self.verb_share: Floats = np.bincount(words, is_verb, len(keys)) / (counts + 1)
+        self.rarity: Floats = np.log(_EVERYDAY_SHARE / at_large).clip(0, 4)
+        tokens = _Tokens(self, words, side.gaps(slice(len(words))))
+        self.verb_share: Floats = np.bincount(words, tokens.is_verb, len(keys)) / (counts + 1)
 
 
 class _Tokens:
@@ -233,6 +248,7 @@ class _Phrases:
         self._tokens, self._starts, self._size = tokens, starts, size
         self.words = tokens.words[starts[firsts, None] + np.arange(size)]
         self.free_share = self._mean(freedom[0][starts] & freedom[1][starts + size - 1])
+        self._head_share = self._mean(~freedom[0][starts] & freedom[1][starts + size - 1])
 
     def _mean(self, values: Floats | Bools) -> Floats:
         return np.bincount(self._numbers, values, len(self.counts)) / self.counts
@@ -241,20 +257,23 @@ class _Phrases:
         """Score each phrase, where an occurrence stands for `scale` in a text of `total` tokens."""
         tokens, known, size = self._tokens, self._tokens.known, self._size
         starts, lasts, counts = self._starts, self._starts + size - 1, self.counts * scale
-        as_noun = self._mean(tokens.opens_noun[starts] & ~tokens.is_verb[lasts]) * counts
+        first, last = self.words[:, 0], self.words[:, -1]
+        # A word that heads longer phrases, as `hue` does `foreground hue`, is a noun of the field.
+        heads = self._head_share * (size == 1)
+        as_noun = self._mean(tokens.opens_noun[starts] & ~tokens.is_verb[lasts]) + heads
         verb_first = self._mean(known.verb_share[tokens.words[starts]] * ~tokens.opens_noun[starts])
         verb_last = self._mean(known.verb_share[tokens.words[lasts]])
-        keyness = known.keyness[self.words].mean(axis=1)
         termhood = (
             _FREQUENCY_WEIGHT * np.log(counts)
-            + _FREEDOM_WEIGHT * np.log(self.free_share * counts + 0.3)
+            + _FREEDOM_WEIGHT * np.log((self.free_share + heads) * counts + 0.3)
             + _VERB_WEIGHT * np.maximum(verb_first, 1.5 * verb_last)
-            + _KEYNESS_WEIGHT * (2 * keyness if size == 1 else keyness)
+            + _EVALUATIVE_WEIGHT * known.is_evaluative[first]
             + _BIAS_BY_SIZE[min(size, len(_BIAS_BY_SIZE)) - 1]
         )
         if known.is_english:
-            termhood += _NOUN_WEIGHT * np.log((as_noun + 0.2) / (counts + 1)).clip(max=-1)
-        if size > 1:
-            by_chance = np.log(known.shares[self.words[:, [0, -1]]]).sum(axis=1)
-            termhood += _COHESION_WEIGHT * (np.log(counts / total) - by_chance).clip(max=6)
-        return termhood
+            termhood += _NOUN_WEIGHT * np.log((as_noun * counts + 0.2) / (counts + 1)).clip(max=-1)
+        if size == 1:
+            return termhood + known.keyness[first] + _RARITY_WEIGHT * known.rarity[first]
+        by_chance = np.log(known.shares[first] * known.shares[last])
+        termhood += _COHESION_WEIGHT * (np.log(counts / total) - by_chance).clip(max=6)
+        return termhood + _KEYNESS_WEIGHT * known.keyness[self.words].mean(axis=1)
