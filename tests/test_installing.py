@@ -23,6 +23,8 @@ JOBS = {
     "ja": "print(isogloss.import_vectors({'ja': 'a.vec'}).encode(['猫が寝る'], 'ja').any())",
     "th": "print(isogloss.import_vectors({'th': 'a.vec'}).encode(['แมวนอน'], 'th').any())",
     "gensim": "print(len(isogloss.import_vectors({'en': 'a.vec'}).to_gensim('en')) == 2)",
+    "export": "space = isogloss.import_vectors({'en': 'a.vec'})\n"
+    "print(len(space.export('out', format='sentence-transformers')) == 4)",
     "plot": "print(bool(isogloss.plot_links('a', 'b', '0-0', output='a.png')))",
     "serve": "import io; sys.stdin = io.TextIOWrapper(io.BytesIO())\n"
     "isogloss.serve(isogloss.import_vectors({'en': 'a.vec', 'de': 'a.vec'}), mcp=True)\n"

@@ -8,16 +8,17 @@ import click
 import isogloss
 from isogloss.cli.console import echo_json
 from isogloss.cli.options import json_option, model_output_option, settings_options
+from isogloss.space.settings import ExportSettings
 from isogloss.text.settings import FileSettings
 
 
 @click.command()
 @click.argument("model")
 @click.option("-o", "--output", required=True, metavar="DIR", help="Folder for the files.")
-@click.option("--binary", is_flag=True, help="Write LANG.bin in the binary format.")
-def export(model: str, output: str, binary: bool) -> None:
-    """Write each language's vectors to LANG.vec in word2vec format."""
-    for path in isogloss.load(model).export(output, binary=binary):
+@settings_options(ExportSettings)
+def export(model: str, output: str, **options: Any) -> None:
+    """Write a model's vectors for other programs."""
+    for path in isogloss.load(model).export(output, **options):
         click.echo(f"wrote {path}", err=True)
 
 

@@ -21,11 +21,13 @@ from isogloss.core.errors import (
 from isogloss.core.messages import listed, log, option
 from isogloss.core.settings import StrPath, checked_path
 from isogloss.corpus.record_pairs import strings
+from isogloss.formats.model2vec import write_static_embedding
 from isogloss.formats.word2vec import write_vectors
 from isogloss.lexicon.lexicon import Lexicon
 from isogloss.lexicon.routes import find_route
 from isogloss.lexicon.settings import TranslateSettings
 from isogloss.lexicon.translation import Translation
+from isogloss.space.settings import WORD2VEC, ExportSettings
 from isogloss.space.storage import StoredModel, load_model, save_model
 from isogloss.store.atomic import replacing, replacing_together
 from isogloss.store.parts import StoredParts, damage_errors
@@ -34,6 +36,7 @@ from isogloss.text.languages import base_language
 from isogloss.text.pipeline import Tokenizers
 from isogloss.vectors.embedding import Embedding
 from isogloss.vectors.sentence_vectors import SENTENCES, SentenceVectors
+from isogloss.vectors.static_embedding import static_embedding
 from isogloss.vectors.subwords import Guesser
 from isogloss.vectors.text_encoder import TextEncoder
 from isogloss.vectors.weighting import word_weights
@@ -256,16 +259,29 @@ class Space:
         save_model(path, StoredModel(embeddings, self.origin, self.parts, self.guesses))
 
     @keeps_privacy
-    def export(self, folder: StrPath, *, binary: bool = False) -> list[Path]:
-        """Write LANG.vec, or LANG.bin, for each language in word2vec's format."""
+    def export(
+        self, folder: StrPath, *, format: str | None = None, binary: bool | None = None
+    ) -> list[Path]:
+        """Write LANG.vec, or LANG.bin, for each language in word2vec's format.
+
+        The format `sentence-transformers` is a folder that this library and model2vec both load.
+        """
+        settings = ExportSettings.pick({"format": format, "binary": binary})
+        if settings.binary and settings.format != WORD2VEC:
+            raise IsoglossError(f"{option('binary', True)} is only for word2vec's format")
         self.check_whole()
-        ending = "bin" if binary else "vec"
-        paths = [checked_path(folder) / f"{lang}.{ending}" for lang in self]
         with os_errors("write", folder), replacing_together():
-            Path(folder).mkdir(parents=True, exist_ok=True)
-            for path, embedding in zip(paths, self._embeddings.values(), strict=True):
-                with replacing(path) as draft:
-                    write_vectors(embedding.keys, embedding.vectors, draft, binary=binary)
+            if settings.format == WORD2VEC:
+                return self._export_words(checked_path(folder), settings.binary)
+            tokenizer_json, table = static_embedding(list(map(self.sentence_encoder, self)))
+            return write_static_embedding(tokenizer_json, table, checked_path(folder))
+
+    def _export_words(self, folder: Path, binary: bool) -> list[Path]:
+        folder.mkdir(parents=True, exist_ok=True)
+        paths = [folder / f"{lang}.{'bin' if binary else 'vec'}" for lang in self]
+        for path, embedding in zip(paths, self._embeddings.values(), strict=True):
+            with replacing(path) as draft:
+                write_vectors(embedding.keys, embedding.vectors, draft, binary=binary)
         return paths
 
 
