@@ -30,6 +30,7 @@ BENCHMARKS = (
     "suggestions",
     "server",
     "sentences",
+    "small_languages",
     "fitting",
     "inverted",
     "comparisons",

@@ -1,9 +1,8 @@
 """A multilingual transformer beside the default model of the zh corpus: quality, time and size.
 
-It needs `pip install sentence-transformers`, and downloads the model.
+It downloads the model.
 """
 
-import importlib.util
 import time
 from statistics import fmean
 
@@ -36,9 +35,6 @@ def translation(name: str, space: Space) -> None:
 
 
 def main() -> None:
-    if not importlib.util.find_spec("sentence_transformers"):
-        print("  skipped: pip install sentence-transformers")
-        return
     import torch
     from sentence_transformers import SentenceTransformer
 
