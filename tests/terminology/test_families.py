@@ -2,11 +2,17 @@
 
 import csv
 import random
+from dataclasses import replace
 from difflib import SequenceMatcher
 
+import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 import isogloss
+from isogloss.core.arrays import unit_rows
+from isogloss.lexicon.evidence import Evidence, Terms
+from isogloss.methods.tandem import pull_to_families
 from isogloss.text.families import learn_lemmas
 from isogloss.text.stems import shared_stem
 from tests.toy import as_tsv
@@ -85,6 +91,15 @@ def test_the_dictionary_has_one_entry_for_each_family(zulu):
     assert [found.word for found in answers if "manzi" in found.word] == ["amanzi"]
     with pytest.raises(KeyError):
         entries["ixoxo"]
+
+
+def test_a_rare_form_takes_most_from_its_family():
+    terms = replace(Terms.of_words(np.array([30, 9, 1])), lemmas=np.array([0, 1, 0]))
+    pair = Evidence(("zu", "en"), (terms, Terms.of_words(np.ones(3))), csr_array((3, 3)), [])
+    sides = {"zu": np.eye(3, dtype=np.float32), "en": np.eye(3, dtype=np.float32)}
+    pull_to_families(sides, [pair])
+    assert sides["zu"] == pytest.approx(unit_rows(np.array([[30.0, 0, 1], [0, 1, 0], [3, 0, 1]])))
+    assert (sides["en"] == np.eye(3)).all()
 
 
 def test_the_files_of_a_dictionary_show_the_forms(cli, zulu, tmp_path):

@@ -35,6 +35,8 @@ COUNT_EXPONENT = 0.25
 # vector += LOOK_ALIKE_WEIGHT / count ** LOOK_ALIKE_EXPONENT × the mean of its look-alikes
 LOOK_ALIKE_WEIGHT = 0.7
 LOOK_ALIKE_EXPONENT = 0.15
+RELATIVES_COUNT = 3
+"""Beside a word's own uses, those of its other forms count as at most so many."""
 
 HALF_LENGTH_SHARE = 3e-3
 """A word that makes up this share of its text gets a vector of half the full length."""
@@ -95,7 +97,7 @@ def pull(
 
 
 def pull_to_look_alikes(sides: VectorsByLanguage, vocabularies: dict[str, Vocabulary]) -> None:
-    """Add to each word the mean of its other forms, from which a rare form gains most."""
+    """Add to each word the mean of those that are spelt like it. A rare word gains most."""
     for lang, side in sides.items():
         words = vocabularies[lang]
         rows = np.arange(min(len(side), WORDS_PER_LANGUAGE))
@@ -103,6 +105,22 @@ def pull_to_look_alikes(sides: VectorsByLanguage, vocabularies: dict[str, Vocabu
         alike *= (LOOK_ALIKE_WEIGHT / words.counts[rows] ** LOOK_ALIKE_EXPONENT)[:, None]
         side[: len(rows)] += alike
         unit_rows(side, out=side)
+
+
+def pull_to_families(sides: VectorsByLanguage, evidence: Sequence[Evidence]) -> None:
+    """Average each word of a learnt family with its other forms, by their uses."""
+    for pair in evidence:
+        for lang, terms in zip(pair.langs, pair.terms, strict=True):
+            if terms.lemmas is not None:
+                side, lemmas = sides[lang], terms.lemmas
+                counts = np.maximum(terms.counts[: len(side)], 1).astype(np.float32)
+                side *= counts[:, None]
+                sums = np.zeros_like(side)
+                np.add.at(sums, lemmas, side)
+                others = np.bincount(lemmas, counts)[lemmas] - counts
+                shares = RELATIVES_COUNT / np.maximum(others, RELATIVES_COUNT)
+                side += (sums[lemmas] - side) * shares[:, None]
+                unit_rows(side, out=side)
 
 
 def prepare_for_sums(sides: VectorsByLanguage, vocabularies: dict[str, Vocabulary]) -> None:
@@ -133,5 +151,6 @@ def learn(data: LinkedCorpus, settings: TandemSettings, run: Run) -> Space:
     pull(sides, words, data.evidence)
     whiten(sides)
     pull_to_look_alikes(sides, words)
+    pull_to_families(sides, data.evidence)
     prepare_for_sums(sides, words)
     return Space((Embedding(words[lang], sides[lang]) for lang in sides), guesses=True)

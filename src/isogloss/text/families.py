@@ -11,14 +11,14 @@ from typing import Self
 from isogloss.text.stems import Splitter, Stem, is_divisible, shared_stem
 
 Translations = Mapping[int, float]
-"""How often a word was linked to each word of the other language."""
+"""How often a word was linked to each family of the other language."""
 
 MOST_WORDS = 60_000
 """Rarer words stay alone, which bounds the time."""
 _WORDS_FOR_AFFIXES = 2000, 4000, 8000
 """So many of the commonest words are grouped in each pass that only learns the affixes."""
 _JOINING_ODDS = 0.15
-"""A word joins a family if that is so many times as likely, for each word, as a new family."""
+"""A word joins a family that makes it likelier than chance by this × the number of words."""
 _LEAST_WORDS = 1000
 """A small text still has a language's words to choose from."""
 _LEAST_STEM_CHANCE = 0.02
@@ -26,6 +26,7 @@ _LEAST_STEM_CHANCE = 0.02
 _SIZE_EXPONENT = 0.5
 """A family's likeness to a word is that of its members, summed and divided by size ** this."""
 _LEAST_LIKENESS = 5
+"""A stem that adds less to a likeness is passed over, which saves most of the time."""
 _STRAY_LINKS = 0.5
 """The chance that a form seen once is not linked to any translation of its family."""
 _COST_OF_LETTER = 2
@@ -36,7 +37,8 @@ class Families:
     """Finds the families that a word is spelt like. A family is known by its commonest word."""
 
     def __init__(self, keys: Sequence[str], splitter: Splitter) -> None:
-        self._keys, self.splitter = keys, splitter
+        self._keys = keys
+        self.splitter = splitter
         self._by_stem: defaultdict[str, dict[int, float]] = defaultdict(dict)
         self._sizes: Counter[int] = Counter()
 
