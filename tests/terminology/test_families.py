@@ -120,7 +120,7 @@ def test_a_rare_form_is_known_and_an_unseen_one_finds_its_family(zulu):
     )
     assert rare == lemma and "water" in lemma.examples[0][1]
     assert (unseen.word, unseen.guessed, unseen.forms) == ("water", True, lemma.forms)
-    assert 0.5 * lemma.confidence < unseen.confidence < lemma.confidence
+    assert 0.3 * lemma.confidence < unseen.confidence < lemma.confidence
     with pytest.raises(isogloss.IsoglossError, match="is not among"):
         space.translate(UNSEEN, source="zu", guess=False)
 

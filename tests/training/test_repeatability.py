@@ -46,8 +46,9 @@ def test_each_method(demo_pairs, assert_repeatable, method):
     )
 
 
-def test_an_update(demo_model, assert_repeatable):
-    model, unseen = demo_model
+def test_an_update_of_a_model_without_its_text(demo_pairs, assert_repeatable):
+    model = isogloss.train(demo_pairs[:1500], langs="en,zh", dim=100, epochs=1, examples=False)
+    unseen = demo_pairs[-600:]
     assert_repeatable(
         lambda folder, threads: isogloss.train(unseen, update=model, output=folder, threads=threads)
     )

@@ -24,6 +24,9 @@ from isogloss.vectors.neighbours import SEARCHES, CosineSearch, best_columns, ro
 
 _LEAST_NEIGHBOURS = 20
 """So many nearest words are always candidates, so that a confidence does not depend on k."""
+_TRANSLATED_ALIKE = 0.6
+"""Of the unseen forms of a family, about this share keep its translation. It was set on the dev
+files of Zulu, Wolof and Aymara."""
 
 
 class Queries(NamedTuple):
@@ -37,7 +40,7 @@ class Queries(NamedTuple):
     """How like a known word the term is spelt, if its vector is guessed."""
 
     def only(self, kept: Bools | Ints | slice) -> "Queries":
-        return Queries(*(column[kept] for column in self))
+        return Queries._make(column[kept] for column in self)
 
     @property
     def are_guessed(self) -> Bools:
@@ -198,14 +201,18 @@ class Lexicon:
         if row != NO_ROW or self.source.terms.lemmas is None or not self.linked_text:
             return row, 1
         side, keys = self.linked_text.source, words.vocabulary.pipeline.term_words(term)
-        found: tuple[int, float] | None = None
-        if len(keys) == 1 and keys[0] in side.ids:
-            found = side.family_members(side.arrays.families[side.ids[keys[0]]])[0], 1
-        elif len(keys) == 1 and words.guesses and side.learnt_families:
-            found = side.learnt_families.find(keys[0])
-        if not found or (row := words.vocabulary.ids.get(side.keys[found[0]], NO_ROW)) == NO_ROW:
+        if len(keys) != 1:
             return NO_ROW, 1
-        return int(self.source.terms.lemmas[row]), found[1]
+        if keys[0] in side.ids:
+            commonest, chance = side.family_members(side.arrays.families[side.ids[keys[0]]])[0], 1.0
+        elif (
+            words.guesses and side.learnt_families and (found := side.learnt_families.find(keys[0]))
+        ):
+            commonest, chance = found[0], _TRANSLATED_ALIKE * found[1]
+        else:
+            return NO_ROW, 1
+        known = words.vocabulary.ids.get(side.keys[commonest])
+        return (NO_ROW, 1) if known is None else (int(self.source.terms.lemmas[known]), chance)
 
     def _is_left_to_text(self, term: str) -> bool:
         """Tell whether neither a term's own row, nor its family's, nor a guess should answer."""

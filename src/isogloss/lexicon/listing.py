@@ -116,7 +116,8 @@ def _translate_all(
 
 def _translate_given(lexicon: Lexicon, terms: Sequence[str], ranking: TranslateSettings) -> Entries:
     """Translate terms from the model's text where it has them, and otherwise by their vectors."""
-    entries = {term: [] for term in terms} | lexicon.from_text(terms, ranking)
+    found = lexicon.from_text(terms, ranking)
+    entries = {term: found.get(term, []) for term in terms}
     rest = np.array([term for term in terms if not entries[term]], object)
     if not len(rest):
         return entries.items()

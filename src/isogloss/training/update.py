@@ -30,6 +30,8 @@ from isogloss.training.links import report_kept_sentences
 from isogloss.training.pipeline import train_model
 from isogloss.training.stored_text import joined_corpus
 
+_SPLITTING = "pretokenized", "word_characters"
+
 
 def update_model(
     space: Space,
@@ -48,10 +50,10 @@ def update_model(
     others = {**options, "deterministic": None, "examples": None}
     warn_of_unused(others, option("update"), CorpusSettings, running)
     keeps_text = options.get("examples") is not False
-    reading = CorpusSettings.pick(options)
-    # Text that the model was given already split must not be split otherwise now.
-    if space.origin.get("settings", {}).get("pretokenized"):
-        reading = replace(reading, pretokenized=True)
+    # The batch must be split into words as the model's text was.
+    recorded = space.origin.get("settings", {})
+    rules = {name: recorded[name] for name in _SPLITTING if recorded.get(name)}
+    reading = CorpusSettings.pick({**options, **rules})
     batch = OpenCorpus(langs, reading, parallel=_open_batch(space, corpus, langs, reading))
     pipelines = (space[lang].vocabulary.pipeline for lang in batch.parallel[0].langs)
     known = {pipeline.lang: pipeline.tokenizer for pipeline in pipelines if pipeline.tokenizer}
