@@ -140,3 +140,9 @@ def test_with_three_languages_a_glossary_serves_only_the_pair_that_it_names(spac
         operations.translate_term("dog", "en")
     with pytest.raises(isogloss.IsoglossError, match="must name two of the languages"):
         read_glossaries(write("bare.csv", "dog,clebs\n"), space.languages, None)
+    with pytest.raises(isogloss.IsoglossError, match="glossary_encoding"):
+        read_glossaries(write("latin.csv", b"en,fr\ndog,b\xeate\n"), space.languages, None)
+
+
+def test_a_model_of_one_language_is_refused(cli, saved, space_of):
+    assert "needs two languages" in cli("serve", saved(space_of(en=["dog"])), status=2).stderr

@@ -8,8 +8,10 @@ from unittest.mock import MagicMock
 from urllib.parse import quote
 
 import pytest
+import requests
 from fastapi.testclient import TestClient
 
+import isogloss
 from benchmarks.harness import ROOT
 from isogloss.server.operations import Operations
 from isogloss.server.web import web_app
@@ -71,6 +73,15 @@ def test_virtaal_sends_the_codes_of_its_locale(client, langs):
 @pytest.mark.parametrize("langs", ["en/fr", "de/de_AT", "@/_"])
 def test_other_languages_have_no_matches(client, langs):
     assert client.get(f"/tmserver/{langs}/unit/{quote(AWKWARD[0], safe='')}").json() == []
+
+
+def test_matches_do_not_wait_for_a_long_request(url, monkeypatch):
+    def check_slowly(*_, **__):
+        raise isogloss.IsoglossError(requests.get(f"{url}/tmserver/en/de/unit/a", timeout=20).text)
+
+    monkeypatch.setattr(isogloss, "check", check_slowly)
+    response = requests.post(f"{url}/api/check", json={"source": "a", "translation": "b"})
+    assert response.json() == {"detail": "[]"}
 
 
 def test_nothing_can_be_added(client):

@@ -26,6 +26,8 @@ def read_glossaries(
             with suppress(IsoglossError):
                 glossaries |= _in_both_directions(given, langs, encoding)
     if not glossaries:
+        # If the file cannot be read at all, this names the cause.
+        open_given(given, pairs[0], encoding)
         raise IsoglossError(f"the glossary must name two of the languages {listed(languages)}")
     return glossaries
 

@@ -28,7 +28,7 @@ from isogloss.server.worker import withholding_messages
 from isogloss.space.space import Space
 from isogloss.terminology.suggesting.job import split_text
 
-_WARM_UP_WORDS = 20
+_WARM_UP_WORDS = 16
 _Term = Annotated[
     str, Field(min_length=1, max_length=LONGEST_TERM, description="A word or phrase.")
 ]
@@ -72,8 +72,6 @@ class Operations:
     """Loads all that it needs at once, so that the first request is as quick as any other."""
 
     def __init__(self, space: Space, glossaries: Mapping[Direction, Glossary]) -> None:
-        if len(space) < 2:
-            raise IsoglossError(f"the model has only {listed(space)}; a server needs two languages")
         self.space = space
         self.directions = list(itertools.permutations(space.languages, 2))
         for source, target in itertools.combinations(space.languages, 2):
@@ -176,11 +174,14 @@ class Operations:
             for side in text.sides:
                 side.prepare()
             statistics_of(text)
-        source, target = (" ".join(self.space[lang].words[:_WARM_UP_WORDS]) for lang in langs)
+        source, target = (self.space[lang].words[:_WARM_UP_WORDS] for lang in langs)
+        pairs = list(zip(source, target, strict=False))
         with withholding_messages(), suppress(IsoglossError):
-            self.suggest(source, *langs)
-            self.check(source, target, *langs)
-            self.concordance(source.rpartition(" ")[2], *langs)
+            self.suggest(" ".join(source), *langs)
+            self.check(" ".join(source), " ".join(target), *langs)
+            # With several pairs and no glossary, a check also aligns the words.
+            isogloss.check(pairs, langs=langs, model=self.space, threads=1)
+            self.concordance(source[-1], *langs)
 
     def _key(self, term: str, langs: Direction) -> tuple[Direction, str]:
         return langs, self.space[langs[0]].vocabulary.pipeline.phrase_key(term)

@@ -8,7 +8,7 @@ from typing import Unpack
 from isogloss.api.options import ServeOptions
 from isogloss.api.public import public
 from isogloss.core.errors import IsoglossError, import_extra, os_errors
-from isogloss.core.messages import log, option
+from isogloss.core.messages import listed, log, option
 from isogloss.core.settings import StrPath, warn_of_unused
 from isogloss.lexicon.settings import GlossaryFileSettings
 from isogloss.server.glossaries import read_glossaries
@@ -34,6 +34,8 @@ def serve(
     from isogloss.server.operations import Operations
 
     space, encoding = as_space(model), GlossaryFileSettings.pick(options).glossary_encoding
+    if len(space) < 2:
+        raise IsoglossError(f"the model has only {listed(space)}; a server needs two languages")
     glossaries = {} if glossary is None else read_glossaries(glossary, space.languages, encoding)
     if mcp:
         from isogloss.server.mcp_tools import mcp_server

@@ -1,5 +1,6 @@
 """The protocol of translate-toolkit's tmserver, in which Weblate and Virtaal ask for matches."""
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from starlette.convertors import PathConvertor, register_url_convertor
 from isogloss import FuzzyMatch
 from isogloss.server.operations import Operations
 from isogloss.server.settings import LONGEST_CODE, LONGEST_TEXT
-from isogloss.server.worker import queued
+from isogloss.server.worker import QUICK_WORKER, queued
 from isogloss.text.languages import base_language, script_of, serving_codes
 from isogloss.text.placeholders import placeholder_spans
 
@@ -50,7 +51,7 @@ def tmserver_routes(operations: Operations) -> APIRouter:
         return {"sourceLanguages": codes, "targetLanguages": codes}
 
     @routes.get("/{source}/{target}/unit/{text:text}", operation_id="tmserver_unit")
-    @queued
+    @functools.partial(queued, worker=QUICK_WORKER)
     def find_units(source: _Code, target: _Code, text: _Text) -> list[Unit]:
         """List the past segments that are nearest to a text. Their quality is a percentage."""
         langs = _served_language(source, languages), _served_language(target, languages)

@@ -1,11 +1,11 @@
-"""The one thread on which requests are answered, in turn and without a trace in the log."""
+"""The threads on which requests are answered, in turn and without a trace in the log."""
 
 import asyncio
 import functools
 import logging
 import traceback
 from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import ParamSpec, TypeVar
@@ -16,8 +16,10 @@ from isogloss.core.messages import log
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# More threads would only share the interpreter's lock, and some tokenisers allow just one.
-_worker = ThreadPoolExecutor(1, "isogloss-server")
+# More threads would only share the interpreter's lock, and each would need working memory.
+_main_worker = ThreadPoolExecutor(1, "isogloss-server")
+QUICK_WORKER = ThreadPoolExecutor(1, "isogloss-server-quick")
+"""For requests that must not wait behind a long text. Weblate gives up after five seconds."""
 _withheld: ContextVar[list[str] | None] = ContextVar("withheld", default=None)
 
 
@@ -57,12 +59,14 @@ def _call_silently(call: Callable[[], Result]) -> Result:
         raise InternalError("the server failed; its log says where") from None
 
 
-def queued(operation: Callable[Arguments, Result]) -> Callable[Arguments, Awaitable[Result]]:
+def queued(
+    operation: Callable[Arguments, Result], worker: Executor = _main_worker
+) -> Callable[Arguments, Awaitable[Result]]:
     """Make a coroutine function that waits for its turn, and then calls `operation`."""
 
     @functools.wraps(operation)
     async def answer(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
         call = functools.partial(operation, *arguments, **keywords)
-        return await asyncio.wrap_future(_worker.submit(_call_silently, call))
+        return await asyncio.wrap_future(worker.submit(_call_silently, call))
 
     return answer
