@@ -3,6 +3,8 @@
 import random
 import re
 
+from isogloss.terminology.linked_texts import opened_text
+
 # The singular and the plural in both languages.
 NOUNS = [
     ("table heading", "table headings", "Tabellenüberschrift", "Tabellenüberschriften"),
@@ -44,6 +46,11 @@ MEMORY = [
 
 def count_of(pattern, side=0):
     return sum(len(re.findall(rf"\b{pattern}\b", pair[side])) for pair in MEMORY)
+
+
+def linked_text(pairs, langs):
+    with opened_text(pairs, langs, (None, None), {"threads": 1}, None, pair=False) as index:
+        return index()
 
 
 def by_term(glossary):

@@ -6,20 +6,21 @@ import pytest
 import simplemma
 
 import isogloss
+from isogloss.lexicon.occurrences.citation import citation_form
 from isogloss.text.pipeline import TextPipeline
 from isogloss.text.word_forms import forms_of
+from tests.terminology.memory import linked_text
 
 pytestmark = pytest.mark.slow
 
-# A term's English, its dictionary form and its genitive.
-RUSSIAN = [
-    ("pivot table", "Сводная таблица", "сводной таблицы"),
-    ("title page", "Титульная страница", "титульной страницы"),
-    ("outer border", "Наружная граница", "наружной границы"),
-    ("base unit", None, "основной единицы"),
-    # The same analogy would give `большая`, which exists, and `зюзябная`, which does not.
-    ("big bird", None, "большой птицы"),
-    ("odd street", None, "зюзябной улицы"),
+# A term's English, its dictionary form and its genitive. Slovak has no table of endings.
+SLOVAK = [
+    ("pivot table", "Kontingenčná tabuľka", "kontingenčnej tabuľky"),
+    ("title page", "Titulná strana", "titulnej strany"),
+    ("outer group", "Externá skupina", "externej skupiny"),
+    ("base unit", None, "základnej jednotky"),
+    # The same analogy would give `zuzabná`, which does not exist.
+    ("odd level", None, "zuzabnej roviny"),
 ]
 
 
@@ -28,34 +29,75 @@ def train(pairs, langs):
 
 
 @pytest.fixture(scope="module")
-def russian():
+def slovak():
     pairs = []
-    for english, plain, genitive in RUSSIAN:
+    for english, plain, genitive in SLOVAK:
         pairs += [(english, plain)] if plain else []
-        pairs += [(f"Size of the {english}.", f"Размер {genitive}.")]
-        pairs += [(f"Name of the {english}.", f"Имя {genitive}.")]
-    return pairs, train(pairs, "en,ru")
+        pairs += [(f"Size of the {english}.", f"Veľkosť {genitive}.")]
+        pairs += [(f"Name of the {english}.", f"Názov {genitive}.")]
+    return pairs, train(pairs, "en,sk")
 
 
 @pytest.mark.parametrize(
     ("term", "cited"),
     [
-        ("base unit", "основная единица"),
-        ("big bird", "большая птица"),
-        ("odd street", "зюзябной улицы"),
+        ("base unit", "základná jednotka"),
+        ("odd level", "zuzabnej roviny"),
     ],
 )
-def test_a_form_is_made_by_analogy_only_if_its_words_exist(russian, term, cited):
-    assert russian[1].translate(term, source="en")[0].word == cited
+def test_a_form_is_made_by_analogy_only_if_its_words_exist(slovak, term, cited):
+    assert slovak[1].translate(term, source="en")[0].word == cited
 
 
-def test_a_glossary_has_only_words_of_the_text_or_the_dictionary(russian):
-    pairs, model = russian
+def test_a_glossary_has_only_words_of_the_text_or_the_dictionary(slovak):
+    pairs, model = slovak
     in_text = set(re.findall(r"\w+", " ".join(target for _, target in pairs).lower()))
     listed = {word for entry in isogloss.glossary(model) for word in entry.translation.split()}
     made = {word for word in listed if word.lower() not in in_text}
     assert made
-    assert all(simplemma.is_known(word, "ru", low_memory=True) for word in made)
+    assert all(simplemma.is_known(word, "sk", low_memory=True) for word in made)
+
+
+def cited(lang, before, phrase, singular):
+    """Cite a phrase that the text has only after another word."""
+    text = linked_text([("x", f"{before} {phrase}.")], ("de", lang))
+    mentions = list(text.target.mentions(text.target.find(phrase, inflected=False)))
+    return citation_form(text.target, mentions, singular=singular)
+
+
+@pytest.mark.parametrize(
+    ("lang", "before", "phrase", "singular", "expected"),
+    [
+        ("ru", "Имя", "растрового изображения", True, "растровое изображение"),
+        ("ru", "Вдоль", "вертикальной оси", True, "вертикальная ось"),
+        ("ru", "С", "размытыми краями", False, "размытые края"),
+        ("ru", "В", "режиме копирования", True, "режим копирования"),
+        ("ru", "Для", "исходных данных контура", False, "исходные данные контура"),
+        ("ru", "В", "активном MIDI-треке", True, "активный MIDI-трек"),
+        ("ru", "Имя", "слоя-маски", True, "слой-маска"),
+        ("ru", "Имя", "зюзябной улицы", True, "зюзябной улицы"),
+        ("ru", "Цвет", "по умолчанию", True, "по умолчанию"),
+        ("pl", "W", "trybie kopiowania", True, "tryb kopiowania"),
+        ("pl", "Nazwa", "obrazu rastrowego", True, "obraz rastrowy"),
+        ("pl", "Z", "pobraną wartością", True, "pobrana wartość"),
+        ("pl", "Nazwa", "bazy danych", True, "baza danych"),
+        ("pl", "Ze", "złotymi liniami", False, "złote linie"),
+        ("cs", "Na", "zvukovém zařízení", True, "zvukové zařízení"),
+        ("cs", "Seznam", "dočasných souborů", False, "dočasné soubory"),
+        ("uk", "Назва", "активного вікна", True, "активне вікно"),
+        ("en", "See", "retail banks", True, "retail bank"),
+        (
+            "en",
+            "See",
+            "Financial Services and the Treasury",
+            True,
+            "Financial Services and the Treasury",
+        ),
+        ("en", "See", "Banking (Capital) Rules", True, "Banking (Capital) Rules"),
+    ],
+)
+def test_a_phrase_is_cited_in_the_nominative(lang, before, phrase, singular, expected):
+    assert cited(lang, before, phrase, singular) == expected
 
 
 def test_a_german_adjective_takes_the_gender_of_its_noun():

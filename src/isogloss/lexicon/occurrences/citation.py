@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from itertools import takewhile
 
 from isogloss.lexicon.occurrences.linked_text import SPACE, IndexedSide, Mention
+from isogloss.lexicon.occurrences.russian import russian_forms
+from isogloss.lexicon.occurrences.slavic import GRAMMARS, nominative_forms
 from isogloss.text import english, german
 from isogloss.text.word_forms import shared_letters
 
@@ -43,6 +45,10 @@ def _cited_forms(side: IndexedSide, group: list[Mention], singular: bool) -> lis
         return forms
     if side.lang == "en":
         return _english_forms(side, group[0], singular)
+    if side.lang == "ru":
+        return russian_forms(side, group, singular)
+    if side.lang in GRAMMARS:
+        return nominative_forms(side, group, singular)
     if side.lang == "ko":
         # The particles of a phrase stand on its last word.
         return [*_keys(side, words[:-1]), side.lemmas[words[-1]]]

@@ -33,7 +33,7 @@ _SCANS_BEFORE_SORTING = 40
 """Sorting the tokens costs about as much as this many scans of them."""
 _SENTENCES_AT_ONCE = 256
 _STEMS_KEPT = 10_000
-_BRACKETS = "()", "（）", "[]", "《》", "「」", "“”", "«»"
+_BRACKETS = "()", "（）", "[]", "《》", "「」", "“”", "„“", "„”", "«»", "»«"
 _TOKENS_FOR_PARADIGMS = 1_000_000
 
 # Limits on the ways to cut a term of an unspaced language into the text's words.
@@ -260,6 +260,11 @@ class IndexedSide:
                 excess = text.count(opening, start, stop) - text.count(closing, start, stop)
                 stop += excess > 0 and text.startswith(closing, stop)
                 start -= excess < 0 and text.endswith(opening, 0, start)
+            for quote in "\"'":
+                if text.count(quote, start, stop) % 2:
+                    is_open = text.startswith(quote, stop)
+                    stop += is_open
+                    start -= not is_open and text.endswith(quote, 0, start)
         return text[start:stop]
 
     def has_word(self, key: str) -> bool:
