@@ -1,4 +1,4 @@
-"""Lookups, `glossary` and `check` on LibreOffice's translations; `--update`; a million segments."""
+"""Terms in LibreOffice's translations; annual reports; a million segments."""
 
 import lzma
 import sys
@@ -6,9 +6,12 @@ from itertools import chain, cycle, islice
 from statistics import fmean
 
 from benchmarks.harness import DATA, WORK, isogloss, measure, report, run_parts, written
+from benchmarks.reports import model_before
+from benchmarks.suggestions import TEST_YEARS, direction_of, known_terms
 from benchmarks.term_test import term_test
-from isogloss import check, evaluate
+from isogloss import check, dictionary
 from isogloss.formats.files import InputFile
+from isogloss.formats.glossary_entries import squeezed
 
 FOLDER = WORK / "terminology"
 TARGETS = {
@@ -44,7 +47,10 @@ def libreoffice():
         report(f"{lang}: gold terms in the glossary", found, at_least=targets["listed"])
         report(f"{lang}: CPU seconds from memory to glossary", seconds, at_most=30)
         pairs = [test.altered.get(line, pair) for line, pair in enumerate(test.memory, 1)]
-        flagged = {int(finding.id) for finding in check(pairs, langs=("en", lang), glossary=terms)}
+        flagged = {
+            int(finding.id)
+            for finding in check(pairs, langs=("en", lang), glossary=terms, only="terms")
+        }
         caught, false = (
             fmean(map(flagged.__contains__, lines)) for lines in (test.altered, test.faithful)
         )
@@ -52,34 +58,20 @@ def libreoffice():
         report(f"{lang}: false alarms", false, at_most=targets["alarms"])
 
 
+def annual_reports():
+    for year in TEST_YEARS:
+        (source, _), (_, known) = direction_of(year), known_terms(year)
+        found = dictionary(model_before(year), terms=list(known), source=source, k=1)
+        right = fmean(
+            term in found and squeezed(found[term][0].word) in map(squeezed, answers)
+            for term, answers in known.items()
+        )
+        report(f"{year}: first answer right", right, at_least=0.8, beside=f"{len(known)} terms")
+
+
 def _read_xz(path):
     with lzma.open(path) as file:
         return file.readlines()
-
-
-def update():
-    lines, costs = _read_xz(DATA / "parallel/en-zh/ted-zhtw.tsv.xz"), {}
-    tenth = len(lines) // 10
-    parts = {"all": lines, "most": lines[:-tenth], "updated": lines[-tenth:]}
-    for name, part in parts.items():
-        (text := FOLDER / f"{name}.tsv").write_bytes(b"".join(part))
-        flags = ("--update", FOLDER / "most") if name == "updated" else ()
-        costs[name] = isogloss("train", text, "--langs", "en,zh", "-o", FOLDER / name, *flags)
-    for rank in "cosine", "combined":
-        whole, updated = (
-            evaluate(
-                "dictionary", FOLDER / name, DATA / "dictionaries/en-zh.txt.xz", rank=rank
-            ).score
-            for name in ("all", "updated")
-        )
-        report(
-            f"MRR by {rank} after --update",
-            updated,
-            at_least=whole - 0.01,
-            beside=f"all at once: {whole:.4f}",
-        )
-    share = costs["updated"].cpu_seconds / costs["all"].cpu_seconds
-    report("its CPU time, as a share of training on all", share, at_most=0.25)
 
 
 def million():
@@ -96,7 +88,7 @@ def million():
 
 def main(*names) -> None:
     FOLDER.mkdir(parents=True, exist_ok=True)
-    run_parts([libreoffice, update, million], names)
+    run_parts([libreoffice, annual_reports, million], names)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -24,6 +24,7 @@ from isogloss.terminology.candidates import TermCandidate, TermFinder
 # An entry's merit is `termhood + _CONSISTENCY_WEIGHT * log(consistency)`, where its consistency is
 # the confidence of its translation plus half that of each rival.
 _CONSISTENCY_WEIGHT = 1.5
+_PARTIAL_COST = 1.5
 _PLURAL_SHARE = 0.85
 """A term that is plural in this share of its uses is listed as a plural."""
 _LEAST_TRANSLATED = 2
@@ -66,7 +67,10 @@ def extract(
             if is_wanted and is_sure:
                 term = _make_entry(text, candidate, runs, ranked)
                 terms.setdefault(term.entry.term.lower(), term)
-    return _note_abbreviations(text.source, sorted(terms.values(), key=lambda term: -term.merit))
+    ranked_terms = sorted(
+        _demote_partial(text.source, terms.values()), key=lambda term: -term.merit
+    )
+    return _note_abbreviations(text.source, ranked_terms)
 
 
 def _with_renderings(
@@ -94,6 +98,16 @@ def _are_tied(side: IndexedSide, one: Rendering, other: Rendering) -> bool:
 
 def _families(side: IndexedSide, words: tuple[int, ...]) -> tuple[int, ...]:
     return tuple(side.arrays.families[list(words)].tolist())
+
+
+def _demote_partial(side: IndexedSide, terms: Collection[ExtractedTerm]) -> Iterator[ExtractedTerm]:
+    """Lower the merit of a phrase that has the same translation as a part of it."""
+    translations = {_families(side, term.words): term.entry.translation.lower() for term in terms}
+    for term in terms:
+        whole = _families(side, term.words)
+        parts = (part for cut in range(1, len(whole)) for part in (whole[:cut], whole[cut:]))
+        is_partial = translations[whole] in map(translations.get, parts)
+        yield term._replace(merit=term.merit - _PARTIAL_COST * is_partial)
 
 
 def _note_abbreviations(side: IndexedSide, terms: list[ExtractedTerm]) -> list[ExtractedTerm]:

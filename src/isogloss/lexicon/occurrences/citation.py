@@ -1,6 +1,7 @@
 """Which of a term's forms a dictionary would list."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
@@ -21,6 +22,8 @@ _ALONE_BONUS = 3.0
 _MOST_READ = 60
 """Of more mentions, an even sample is read for their spelling or for other forms."""
 _LEAST_SPELLING_SHARE = 0.1
+_SPACE_WITHIN_SCRIPT = re.compile(r"(?<=[^ -~]) (?=[^ -~])")
+"""In an unspaced language, it is there because the text came tokenised."""
 
 
 def citation_form(side: IndexedSide, mentions: Sequence[Mention], *, singular: bool = True) -> str:
@@ -95,6 +98,8 @@ def usual_spelling(side: IndexedSide, mentions: Sequence[Mention]) -> str:
         if spelling.lower() == commonest.lower() and count > least_share * votes.total()
     ]
     best = min(spellings, key=lambda spelling: sum(map(str.isupper, spelling)), default=commonest)
+    if not side.pipeline.is_spaced:
+        best = _SPACE_WITHIN_SCRIPT.sub("", best)
     # Tokens that a user's tokeniser changed have no place in the text.
     return best or in_model_script(" ".join(_keys(side, mentions[0].words)))
 

@@ -360,6 +360,8 @@ class IndexedSide:
         stemmer = None if key in self.ids else stemmer_of(self.pipeline.lang)
         family = self._family_numbers.get((stemmer or self.stem_of)(key))
         words = set() if family is None else set(self.family_members(family))
+        if self.lang == "en":
+            words.update(self._exact(f"{key}'s"))
         if self.lang == "ko":
             words.update(self.ids[form] for form in korean.forms_of(key) if form in self.ids)
         return words

@@ -36,7 +36,7 @@ def russian_forms(side: IndexedSide, group: Sequence[Mention], singular: bool) -
     """Decline one form of a phrase. Without `singular`, a plural stays one."""
     keys = [side.keys[word] for word in group[0].words]
     first = _analyse(keys[0])[0]
-    if len(keys) == 1 and first.tag.POS == "VERB" and len(keys[0]) >= _SHORTEST_VERB:
+    if len(keys) == 1 and first.tag.POS in ("VERB", "COMP") and len(keys[0]) >= _SHORTEST_VERB:
         return [first.normal_form]
     if not (analyses := _noun_phrase(side, keys, group, singular)):
         is_adjective = first.tag.POS in _ADJECTIVES and all(map(str.isascii, keys[1:]))
