@@ -75,8 +75,12 @@ def test_a_family_needs_both_spelling_and_translation():
     meanings = [0, 1, 1, 1, 0, 2, 1, 3, 3]
     lemmas = learn_lemmas(keys, [20] * len(keys), [{meaning: 20} for meaning in meanings])
     assert lemmas == ["imali", *["amanzi"] * 3, "imali", *keys[5:]]
-    strangers = learn_lemmas(keys, [200] * len(keys), [{row: 200} for row in range(len(keys))])
-    assert strangers[3] == "emanzini"
+
+
+def test_words_stay_alone_if_no_look_alikes_are_translated_alike():
+    keys = ["thường", "nhường", "khoảng", "khoản", "trước", "nước"]
+    assert learn_lemmas(keys, [1] * 6, []) != keys
+    assert learn_lemmas(keys, [1] * 6, [{row: 1} for row in range(6)]) == keys
 
 
 def test_the_dictionary_has_one_entry_for_each_family(zulu):

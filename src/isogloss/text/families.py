@@ -29,6 +29,9 @@ _LEAST_LIKENESS = 5
 """A stem that adds less to a likeness is passed over, which saves most of the time."""
 _STRAY_LINKS = 0.5
 """The chance that a form seen once is not linked to any translation of its family."""
+_LEAST_CONFIRMED = 0.015
+"""If a smaller share of the common words is mostly translated as a relative is, words do not
+inflect. It was 0.004 in Vietnamese, and from 0.04 to 0.3 in seven other languages."""
 _COST_OF_LETTER = 2
 """A form is the lemma rather than one that is a letter longer, unless that is so much commoner."""
 
@@ -125,6 +128,8 @@ def learn_lemmas(
     heads: list[int] = []
     for size in (*_WORDS_FOR_AFFIXES, MOST_WORDS):
         heads = _group(keys[:size], Splitter(keys[:size], *_count_affixes(keys, heads)), linked)
+    if any(links) and _share_confirmed(heads[: _WORDS_FOR_AFFIXES[1]], links) < _LEAST_CONFIRMED:
+        return list(keys)
 
     def merit(word: int) -> tuple[bool, float]:
         # A form that is seen once may be a slip, or have joined by chance.
@@ -149,6 +154,13 @@ def _group(keys: Sequence[str], splitter: Splitter, linked: _FamilyLinks) -> lis
         linked.add(word, best)
         heads.append(best)
     return heads
+
+
+def _share_confirmed(heads: Sequence[int], links: Sequence[Translations]) -> float:
+    """Measure how many words have the main translation of a commoner word of their family."""
+    main = [max(found, key=found.__getitem__, default=None) for found in links[: len(heads)]]
+    linked = (word for word, head in enumerate(heads) if word != head and links[word])
+    return sum(main[word] == main[heads[word]] for word in linked) / len(heads)
 
 
 def _new_family_odds(words: int) -> float:

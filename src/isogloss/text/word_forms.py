@@ -84,7 +84,8 @@ def _lemmatise(word: str, code: str) -> str:
 def learns_families(pipeline: TextPipeline) -> bool:
     """Tell whether only its text can show which words of a language belong together."""
     lang = pipeline.lang
-    is_known = _simplemma_code(lang) or stemmer_of(lang) or base_language(lang) == "ko"
+    # Korean has a list of endings, and Vietnamese puts spaces between syllables.
+    is_known = _simplemma_code(lang) or stemmer_of(lang) or base_language(lang) in ("ko", "vi")
     return pipeline.is_spaced and not is_known
 
 
@@ -111,7 +112,10 @@ def forms_of(
         correct = _without_english_plurals if code == "en" else _without_unused_lemmas
         lemmas = correct(keys, lemmas)
         return Forms(lemmas, list(map(stemmer, lemmas)) if stemmer else lemmas)
-    stems = list(map(stemmer, keys)) if stemmer else _korean_stems(keys)
+    if base_language(pipeline.lang) == "ko":
+        stems = _korean_stems(keys)
+    else:
+        stems = list(map(stemmer, keys)) if stemmer else keys
     shortest_forms: dict[str, str] = {}
     for key, stem in zip(keys, stems, strict=True):
         shortest_forms[stem] = min(shortest_forms.get(stem, key), key, key=len)
