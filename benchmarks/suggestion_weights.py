@@ -1,8 +1,6 @@
 """Fits the weights by which `suggest` chooses terms, on reports from before its test years."""
 
 from collections import Counter
-from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -20,23 +18,21 @@ from isogloss.terminology.suggesting.sentence import NewSentence
 
 MODEL_YEARS = {2019: 2019, 2020: 2019, 2021: 2021}
 """For each year of reports, the year before which its model ends."""
-COMMON = "termhood keyness log_count log_confidence clean_links has_stop_word is_clause"
+COMMON = "termhood keyness log_count log_contexts log_confidence has_stop_word is_clause"
 MODELS = {
     "from English": (
         (2019, 2021),
         f"{COMMON} one_word two_words is_abbreviation is_name ends_clause",
     ),
-    "into English": ((2020,), f"{COMMON} english_termhood english_word english_capital"),
+    "into English": (
+        (2020,),
+        f"{COMMON} verb_first verb_last verb english_termhood english_word english_capital "
+        "english_phrase",
+    ),
     "other": ((2020,), COMMON),
 }
 OFFERS = 2.6
 """The bias is set to offer so many terms for each gold term, in the year that has the most."""
-
-
-class Offer(NamedTuple):
-    candidate: spotting.Candidate
-    text: str
-    translation: str
 
 
 class Year:
@@ -50,33 +46,34 @@ class Year:
         self.sentences = []
         for file in read_job([str(source_of(year))], langs, None):
             for sentence in (NewSentence(side, segment.words) for segment in file.segments):
-                translated = (
-                    (candidate, spotter.translate(sentence, candidate.span))
-                    for candidate in spotter.candidates(sentence)
-                    if candidate.features
-                )
-                self.sentences.append([Offer(c, t.text, t.translation) for c, t in translated if t])
+                runs = {span: known for span, known in spotter.describe_runs(sentence) if known}
+                self.sentences.append((sentence, spotter.candidates(sentence, runs)))
 
     def score(self, weights: Weights) -> tuple[float, float]:
-        offered = []
-        for offers in self.sentences:
-            chosen = spotting.best_spans([offer.candidate for offer in offers], weights)
-            offered += (offer[1:] for offer in offers if offer.candidate.span in chosen)
-        return score(offered, self.used, self.known)
+        terms = (
+            candidate.as_term(sentence)
+            for sentence, candidates in self.sentences
+            for candidate in spotting.choose(candidates, weights)
+        )
+        return score(terms, self.used, self.known)
 
 
 def fit(years: list[Year], names: list[str]) -> Weights:
     """Tell gold terms from other runs. Each distinct run counts once in a year."""
     rows, labels, counts = [], [], []
     for year in years:
-        offers, gold = list(chain(*year.sentences)), set(map(squeezed, year.used))
-        uses = Counter(squeezed(offer.text) for offer in offers)
-        rows += ([offer.candidate.features[name] for name in names] for offer in offers)
-        labels += (squeezed(offer.text) in gold for offer in offers)
-        counts += (1 / uses[squeezed(offer.text)] for offer in offers)
+        runs = [
+            (squeezed(sentence.without_markup(*span[:2])), features)
+            for sentence, candidates in year.sentences
+            for span, features, _ in candidates
+        ]
+        uses, gold = Counter(text for text, _ in runs), set(map(squeezed, year.used))
+        rows += ([features[name] for name in names] for _, features in runs)
+        labels += (text in gold for text, _ in runs)
+        counts += (1 / uses[text] for text, _ in runs)
     fitted = LogisticRegression(max_iter=1000).fit(np.array(rows, float), labels, counts)
     weights = dict(zip(names, fitted.coef_[0].round(3).tolist(), strict=True))
-    low, high = -10.0, 10.0
+    low, high = fitted.intercept_[0], fitted.intercept_[0] + 5
     while high - low > 0.02:
         bias = (low + high) / 2
         offers_most = max(year.score({**weights, "bias": bias})[1] for year in years)

@@ -5,6 +5,7 @@ import re
 import statistics
 import sys
 import time
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -55,11 +56,13 @@ def known_terms(year: int, before: int | None = None) -> tuple[dict, dict]:
     return used, {t: used[t] for t in used if was_used(t) and any(map(was_answer, used[t]))}
 
 
-def score(offered: Iterable[tuple[str, str]], used: dict, known: dict) -> tuple[float, float]:
+def score(
+    offered: Iterable[isogloss.SuggestedTerm], used: dict, known: dict
+) -> tuple[float, float]:
     """Give the share of known terms that are rightly translated, and the offers for each term."""
     translations = defaultdict(set)
-    for text, translation in offered:
-        translations[squeezed(text)].add(squeezed(translation))
+    for term in offered:
+        translations[squeezed(term.text)].add(squeezed(term.translation))
     offers = sum(len(found - {""}) for found in translations.values())
     right = (translations[squeezed(term)] & set(map(squeezed, known[term])) for term in known)
     return statistics.mean(map(bool, right)), offers / len(used)
@@ -69,7 +72,7 @@ def terms() -> None:
     for year in TEST_YEARS:
         source, target = direction_of(year)
         found = isogloss.suggest(model_before(year), source_of(year), source=source, target=target)
-        offered = ((term.text, term.translation) for one in found for term in one.terms)
+        offered = (term for one in found for term in one.terms)
         right, offers = score(offered, *known_terms(year))
         report(f"{year}: known terms found and rightly translated", right, at_least=0.65)
         report(f"{year}: terms offered for each gold term", offers, at_most=3)
@@ -113,7 +116,9 @@ def million() -> None:
         matches = suggester.matches(query)
         times.append(1000 * (time.process_time() - start))
         scorer = Levenshtein.normalized_similarity
-        best = process.extractOne(query, sources, scorer=scorer, score_cutoff=0.75)
+        # Only a sentence of about the same length can be 75% alike.
+        start, stop = (bisect(sources, len(query) * ratio, key=len) for ratio in (3 / 4, 4 / 3))
+        best = process.extractOne(query, sources[start:stop], scorer=scorer, score_cutoff=0.75)
         if best and best[1] > 0.75:
             agrees.append(bool(matches) and matches[0].score >= best[1] - 1e-9)
     report("CPU ms for a sentence, median", statistics.median(times), at_most=50)

@@ -428,6 +428,7 @@ def test_refusals_name_the_cause(model, cli, write, tmp_path):
         ([memory, "--from", "de"], "translates from en"),
         ([write("empty.txt", "")], "no text to translate"),
         ([job, "--from", "en", "--to", "en"], "two languages"),
+        ([job, "--glossary", write("a.tsv", "Pinsel\tbrush\n")], "does not go from en to de"),
         ([job, "-o", tmp_path / "a.docx"], "end its name with"),
         ([job, "-o", tmp_path / "a.po"], "only one PO file"),
         ([memory, second, "-o", tmp_path / "a.xlf"], "an output of its own"),

@@ -73,7 +73,7 @@ class Suggester:
 
     def terms(self, segment: str) -> list[SuggestedTerm]:
         """Find the terms of one segment, in their order."""
-        return Results(self._past.terms(message_words(segment, segment)))
+        return Results(self._past.terms(message_words(segment, "")))
 
     def matches(
         self, segment: str, *, k: int | None = None, min_score: float | None = None
@@ -111,8 +111,8 @@ def suggest(
     encoding = GlossaryFileSettings.pick(options).glossary_encoding
     past = PastTranslations(space, langs, glossary, encoding)
     found = Suggestions(past.suggest(segments, settings, progress), segments, langs)
-    for band, count, words in filter(lambda row: row.segments, found.statistics):
-        log.info("%s: %s segments, %s words", band, f"{count:,}", f"{words:,}")
+    bands = (f"{band} {count:,} ({words:,})" for band, count, words in found.statistics if count)
+    log.info("segments (words): %s", "; ".join(bands) or 0)
     if output is not None:
         write_suggestions(found, found.statistics, job, langs, output, form)
     return found

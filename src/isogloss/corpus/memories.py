@@ -61,8 +61,7 @@ def empty_unit_source(row: Skipped) -> str:
 
 def source_words(unit: Unit) -> str:
     """Return a unit's source without markup. It remembers how it was given."""
-    source = _words_among_tags(unit.source)
-    return message_words(source, source)
+    return message_words(_words_among_tags(unit.source), "")
 
 
 def _origin(file: str, unit: Unit) -> Origin:

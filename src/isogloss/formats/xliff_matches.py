@@ -67,7 +67,7 @@ def _candidates(unit: XmlUnit, proposals: list[Proposal]) -> Iterator[Edit]:
     matches = notes = ""
     elements = unit.element.findall("segment")
     for proposal, segment in _with_segments(unit, proposals):
-        element = next(element for element in elements if segment.source in element)
+        element = next(element for element in elements if element.find("source") is segment.source)
         if not (name := element.get("id", "")) and proposal.matches:
             # A match refers to its segment by an id.
             name, end_of_tag = f"{ORIGIN}-{segment.id}", unit.spans[element].content_start - 1

@@ -1,5 +1,6 @@
 """Writes a job's suggestions: as a block for a prompt, as a table of terms, or into a memory."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -31,7 +32,12 @@ from isogloss.formats.xliff_matches import Proposal, add_matches
 from isogloss.store.guard import unguarded
 from isogloss.terminology.glossaries.files import read_glossary
 from isogloss.terminology.suggesting.job import JobFile, format_of
-from isogloss.terminology.suggesting.prompt import describe_match, describe_term, prompt_block
+from isogloss.terminology.suggesting.prompt import (
+    describe_match,
+    describe_term,
+    main_terms,
+    prompt_block,
+)
 from isogloss.terminology.suggesting.results import MEMORY, SuggestedTerm, Suggestion
 from isogloss.terminology.suggesting.statistics import MatchBand
 
@@ -42,14 +48,14 @@ _TERMS_SHEET = "Glossary"
 
 def output_format(output: Output, job: Sequence[JobFile], langs: tuple[str, str]) -> str:
     """Tell the format by the output's name. Refuse one that would lose something."""
-    if hasattr(output, "write"):
+    if not isinstance(output, str | os.PathLike):
         return "txt"
     form, sources = checked_format(output, _FORMATS), [format_of(file.file) for file in job]
     if form == "po" and sources != ["po"]:
         raise IsoglossError(f"cannot write {output}: only one PO file can be copied to another")
     if form in _XLIFF and "xliff" in sources and len(job) > 1:
         raise IsoglossError(f"cannot write {output}: give each XLIFF file an output of its own")
-    if form in TABLES and _holds_review(Path(cast(StrPath, output)), langs):
+    if form in TABLES and _holds_review(Path(output), langs):
         raise IsoglossError(f"{output} holds terms that somebody has edited; choose another output")
     return form
 
@@ -136,7 +142,7 @@ def _write_xliff(
     proposals = defaultdict(list)
     for segment, suggestion in zip(segments, suggestions, strict=True):
         matches = [(match.source, match.target, match.percent) for match in suggestion.matches]
-        note = "\n".join(dict.fromkeys(map(describe_term, suggestion.terms)))
+        note = "\n".join(dict.fromkeys(map(describe_term, main_terms(suggestion))))
         proposals[numbers[id(segment.unit)]].append(Proposal(segment.unit, matches, note))
     if is_xliff:
         add_matches(job[0].file, proposals, output)
@@ -154,7 +160,7 @@ def _write_po(suggestions: Sequence[Suggestion], source: JobFile, output: Output
     """Copy a catalogue, with a comment for each entry's terms and its best match."""
     lines: defaultdict[int, list[str]] = defaultdict(list)
     for segment, suggestion in zip(source.segments, suggestions, strict=True):
-        lines[segment.unit.number] += map(describe_term, suggestion.terms)
+        lines[segment.unit.number] += map(describe_term, main_terms(suggestion))
         lines[segment.unit.number] += map(describe_match, suggestion.matches[:1])
 
     def note(number: int) -> str:

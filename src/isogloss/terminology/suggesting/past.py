@@ -8,6 +8,7 @@ from isogloss.core.messages import log, option
 from isogloss.core.progress import Listener, Stage
 from isogloss.space.space import Space
 from isogloss.store.parts import damage_errors
+from isogloss.terminology.checking import require_direction
 from isogloss.terminology.glossaries.files import GlossaryLike, open_given
 from isogloss.terminology.suggesting.fuzzy import FuzzyIndex
 from isogloss.terminology.suggesting.job import JobSegment
@@ -18,6 +19,8 @@ from isogloss.terminology.suggesting.settings import MatchSettings
 from isogloss.terminology.suggesting.spotting import TermSpotter
 from isogloss.text.offsets import as_given
 
+# Limits on what is read to tell whether a glossary or a source is the wrong way round.
+_ENTRIES_TRIED = 50
 _SEGMENTS_TRIED = 200
 _LEAST_WORDS_TRIED = 20
 
@@ -40,7 +43,11 @@ class PastTranslations:
         self._source, self._reviewed, self._index = sides[0], None, None
         if glossary is not None:
             file = open_given(glossary, langs, encoding)
-            self._reviewed = ReviewedTerms([*file.terms.entries, *file.names.entries], *sides)
+            entries = [*file.terms.entries, *file.names.entries]
+            # A table without a header does not say which of its columns is which.
+            if text and not file.is_editable:
+                require_direction(text, [e for e in entries[:_ENTRIES_TRIED] if e.translation])
+            self._reviewed = ReviewedTerms(entries, *sides)
         with damage_errors("the model's index of its text"):
             self._spotter = TermSpotter(lexicon, self._source)
             if route and route.texts:

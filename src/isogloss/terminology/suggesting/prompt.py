@@ -1,10 +1,10 @@
 """Suggestions as a few lines of text, for a language model's prompt or a translator's note."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import starmap
 
 from isogloss.formats.glossary_entries import APPROVED
-from isogloss.terminology.suggesting.results import FuzzyMatch, SuggestedTerm, Suggestion
+from isogloss.terminology.suggesting.results import MEMORY, FuzzyMatch, SuggestedTerm, Suggestion
 from isogloss.text.offsets import with_marks
 
 
@@ -19,9 +19,19 @@ def describe_term(term: SuggestedTerm) -> str:
     return _one_line(f"{line} ({'; '.join(remarks)})" if remarks else line)
 
 
+def main_terms(suggestion: Suggestion) -> Iterator[SuggestedTerm]:
+    """Leave out the model's terms that lie within a longer one which has a translation."""
+    reach = 0
+    for term in suggestion.terms:
+        if term.end > reach or term.status != MEMORY or term.forbidden:
+            yield term
+        if term.translation:
+            reach = max(reach, term.end)
+
+
 def prompt_block(suggestions: Sequence[Suggestion], langs: tuple[str, str]) -> str:
     """List each term once, and then each sentence's nearest past pairs."""
-    terms = [term for suggestion in suggestions for term in suggestion.terms]
+    terms = [term for suggestion in suggestions for term in main_terms(suggestion)]
     approved = [term for term in terms if term.status == APPROVED]
     past = [term for term in terms if term.translation and term.status != APPROVED]
     new = [term for term in terms if not term.translation]

@@ -35,7 +35,7 @@ def side_without_text(embedding: Embedding) -> IndexedSide:
     families = numbered(numbers, stems)
     is_stop = function_words(pipeline, keys, embedding.counts[: len(keys)])
     no_tokens, lines = np.zeros(0, np.uint8), map(joined_lines, (keys, lemmas, list(numbers)))
-    arrays = SideArrays(*[no_tokens] * 4, np.zeros(1, int), *lines, families, is_stop)
+    arrays = SideArrays._make([*[no_tokens] * 4, np.zeros(1, int), *lines, families, is_stop])
     return IndexedSide(pipeline, arrays, Sentences.of_texts([]))
 
 

@@ -1,7 +1,7 @@
 """Chooses the terms of a new sentence, among the runs of its words that may be terms."""
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,26 +11,41 @@ from isogloss.core.weights import Weights, load_weights, weighted_sum
 from isogloss.lexicon.lexicon import Lexicon
 from isogloss.lexicon.occurrences.linked_text import BREAK, IndexedSide
 from isogloss.terminology.candidates import TermFinder, TermSpan
-from isogloss.terminology.suggesting.lookups import Features, Keys, ListLookup, TextLookup
+from isogloss.terminology.suggesting.lookups import (
+    BEST_TRANSLATION,
+    Features,
+    Keys,
+    ListLookup,
+    PastTranslation,
+    TextLookup,
+)
 from isogloss.terminology.suggesting.results import MEMORY, SuggestedTerm
 from isogloss.terminology.suggesting.sentence import NewSentence
 from isogloss.text import english
-from isogloss.text.commonness import UNLISTED_SHARE, commonness
+from isogloss.text.commonness import commonness
+from isogloss.text.word_forms import forms_of
 
 WEIGHTS = Path(__file__).with_name("weights.json")
 """A run that the memory has translated is a term if its weighted features add up to over 0."""
 _WEIGHTS_WITHOUT_TEXT = {"bias": 1, "is_common": -2}
-_LEAST_CONFIDENCE = 0.1
+_LEAST_CONFIDENCE = 0.15
 _LONGEST_NEW = 4
 """In words. A name may be longer."""
-_RARE_SHARE = 10 * UNLISTED_SHARE
+_RARE_SHARE = 5e-6
 """A lone word that the model lacks is a new term only if it is as rare as this at large."""
 
 
 class Candidate(NamedTuple):
+    """A run of words that the memory has translated."""
+
     span: TermSpan
-    features: Features | None
-    """None if the memory has never translated it."""
+    features: Features
+    past: PastTranslation
+
+    def as_term(self, sentence: NewSentence) -> SuggestedTerm:
+        term, translation, rivals = self.past.spell()
+        place, confidence = _place(sentence, self.span), self.past.confidence
+        return SuggestedTerm(*place, term, translation, confidence, MEMORY, rivals)
 
 
 class SpottedTerms(NamedTuple):
@@ -54,64 +69,80 @@ class TermSpotter:
             self._lookup, self._weights = ListLookup(lexicon, source), _WEIGHTS_WITHOUT_TEXT
 
     def terms(self, sentence: NewSentence) -> SpottedTerms:
-        candidates = list(self.candidates(sentence))
-        chosen = best_spans(candidates, self._weights)
-        terms = [term for span in chosen if (term := self.translate(sentence, span))]
-        unknown = [span for span, features in candidates if features is None]
-        new = _longest([span for span in unknown if self._is_new_term(sentence, span)])
-        doubtful = [
-            span for span in unknown if _is_plain_phrase(sentence, span) and span not in new
-        ]
+        runs = dict(self.describe_runs(sentence))
+        promising = {
+            span: features
+            for span, features in runs.items()
+            if features and weighted_sum(self._weights, {**features, **BEST_TRANSLATION}) > 0
+        }
+        chosen = choose(self.candidates(sentence, promising), self._weights)
+        unknown = [span for span, features in runs.items() if not features]
+        new = _longest(span for span in unknown if self._is_new_term(sentence, span))
+        doubtful = {span for span in unknown if _is_plain_phrase(sentence, span)}.difference(new)
+        terms = [candidate.as_term(sentence) for candidate in chosen]
         terms += (_new_term(sentence, span) for span in new)
         return SpottedTerms(terms, [_new_term(sentence, span) for span in doubtful])
 
-    def candidates(self, sentence: NewSentence) -> Iterator[Candidate]:
-        """Describe each run that may be a term, the shortest first."""
-        # A run is unknown if its start is, though unspaced text may just have been cut otherwise.
+    def describe_runs(self, sentence: NewSentence) -> Iterator[tuple[TermSpan, Features]]:
+        """Yield each run that may be a term. One that the model lacks has no features."""
+        # A text lacks a run if it lacks its start, though unspaced text may be cut otherwise.
         misses, most_misses = Counter[int](), 1 if self._source.pipeline.is_spaced else 2
-        is_listed = isinstance(self._lookup, ListLookup)
         # The finder would take a function word that a small memory lacks for a content word.
         words = zip(sentence.keys, sentence.sentence.is_stop, strict=True)
         keys = ["" if is_stop and key not in self._source.ids else key for key, is_stop in words]
         for span in self._finder.spans(keys, sentence.gaps[:-1], sentence.has_capital):
-            if sentence.is_in_address(span.start):
-                continue
-            is_sought = is_listed or misses[span.start] < most_misses
-            past = self._lookup.features(_keys(sentence, span)) if is_sought else None
-            misses[span.start] += past is None
-            yield Candidate(span, past and {**past, **_features_in(sentence, span)})
+            if not sentence.is_in_address(span.start):
+                is_sought = misses[span.start] < most_misses
+                usage = self._lookup.usage(_keys(sentence, span)) if is_sought else None
+                misses[span.start] += not usage and isinstance(self._lookup, TextLookup)
+                yield span, {**usage, **_features_in(sentence, span)} if usage else {}
 
-    def translate(self, sentence: NewSentence, span: TermSpan) -> SuggestedTerm | None:
-        past = self._lookup.translate(_keys(sentence, span))
-        if not past or (past.confidence is not None and past.confidence < _LEAST_CONFIDENCE):
-            return None
-        term, translation, confidence, rivals = past
-        return SuggestedTerm(*_place(sentence, span), term, translation, confidence, MEMORY, rivals)
+    def candidates(self, sentence: NewSentence, runs: dict[TermSpan, Features]) -> list[Candidate]:
+        """Translate some runs, and keep those that have a steady translation."""
+        translations = self._lookup.translate([_keys(sentence, span) for span in runs])
+        return [
+            Candidate(span, {**runs[span], **past.features}, past)
+            for span, past in zip(runs, translations, strict=True)
+            if past and (past.confidence is None or past.confidence >= _LEAST_CONFIDENCE)
+        ]
 
     def _is_new_term(self, sentence: NewSentence, span: TermSpan) -> bool:
-        """Tell a name, an English noun phrase or a rare word from the other unknown runs."""
-        side, keys = self._source, _keys(sentence, span)
-        if _is_abbreviation(sentence, span) or (len(keys) > 1 and _is_name(sentence, span)):
-            return True
+        """Tell a name, a label, an English noun phrase or a rare word from other unknown runs."""
+        keys, is_known = _keys(sentence, span), self._lookup.usage
         if len(keys) == 1:
-            share = commonness(side.pipeline, keys, np.zeros(1, int)).shares[0]
-            return keys[0] not in side.ids and share <= _RARE_SHARE and len(keys[0]) > 1
-        if not _is_plain_phrase(sentence, span):
+            return _is_abbreviation(sentence, span) or self._is_rare_word(sentence, span)
+        if not (_is_name(sentence, span) or _is_plain_phrase(sentence, span)):
             return False
-        if len(keys) == len(sentence.keys):
+        if sentence.gaps[span.start] == BREAK and is_known(keys[:1]) and is_known(keys[1:]):
+            # It is likelier to be a command, such as `Rename Text Layer`.
+            return False
+        if _is_name(sentence, span) or len(keys) == len(sentence.keys):
             return True
         follows_article = span.start > 0 and sentence.keys[span.start - 1] in english.DETERMINERS
-        return side.lang == "en" and (follows_article or not self._lookup.features(keys[-1:]))
+        return self._source.lang == "en" and (follows_article or not is_known(keys[-1:]))
+
+    def _is_rare_word(self, sentence: NewSentence, span: TermSpan) -> bool:
+        key, pipeline = sentence.keys[span.start], self._source.pipeline
+        text = _place(sentence, span)[0]
+        if len(key) == 1 or ("_" in text and text.islower()):
+            # The latter is a name in a program, such as `file_id`.
+            return False
+        forms = [key, *forms_of(pipeline, [key]).lemmas]
+        return bool(commonness(pipeline, forms, np.zeros(2, int)).shares.max() <= _RARE_SHARE)
 
 
-def best_spans(candidates: list[Candidate], weights: Weights) -> list[TermSpan]:
+def choose(candidates: list[Candidate], weights: Weights) -> list[Candidate]:
     """Choose the terms, and the better of two that cross. One may lie within another."""
-    scored = [(weighted_sum(weights, features), span) for span, features in candidates if features]
-    kept: list[TermSpan] = []
-    for score, span in sorted(scored, reverse=True):
-        if score > 0 and not any(_cross(span, other) for other in kept):
-            kept.append(span)
-    return kept
+    scores = {span: weighted_sum(weights, features) for span, features, _ in candidates}
+    chosen, covering = [], defaultdict[int, list[TermSpan]](list)
+    for candidate in sorted(candidates, key=lambda candidate: -scores[candidate.span]):
+        start, stop, _ = span = candidate.span
+        others = *covering[start], *covering[stop - 1]
+        if scores[span] > 0 and not any(_cross(span, other) for other in others):
+            chosen.append(candidate)
+            for place in range(start, stop):
+                covering[place].append(span)
+    return chosen
 
 
 def _cross(one: TermSpan, other: TermSpan) -> bool:
@@ -119,7 +150,7 @@ def _cross(one: TermSpan, other: TermSpan) -> bool:
     return first.start < second.start < first.stop < second.stop
 
 
-def _longest(spans: list[TermSpan]) -> list[TermSpan]:
+def _longest(spans: Iterable[TermSpan]) -> list[TermSpan]:
     """Leave out each run that lies within another."""
     kept: list[TermSpan] = []
     for span in sorted(spans, key=lambda span: (span.start, -span.stop)):
