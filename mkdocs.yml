@@ -32,6 +32,7 @@ nav:
   - How to:
       - how-to/documents.md
       - how-to/glossary.md
+      - how-to/job.md
       - how-to/weblate.md
       - how-to/assistant.md
       - how-to/clean.md
@@ -59,6 +60,7 @@ nav:
       - reference/convert.md
       - reference/dictionaries.md
       - reference/glossaries.md
+      - reference/suggestions.md
       - reference/checking.md
       - reference/review.md
       - reference/server.md
@@ -76,6 +78,7 @@ nav:
       - reference/cluster.md
   - How it works:
       - methods/tandem.md
+      - methods/families.md
       - methods/skip-gram.md
       - methods/kernel.md
       - methods/aligner.md

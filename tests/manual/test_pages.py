@@ -143,6 +143,18 @@ def test_assistant(follow, cli, pairs, write, monkeypatch):
     assert pairs[0][1] in answer.content[0].text
 
 
+def test_job(follow, pairs, write, tmp_path):
+    tea = [
+        ("She drinks green tea at night.", "她晚上喝绿茶。"),
+        ("Green tea is good.", "绿茶很好。"),
+    ]
+    write("memory.tmx", as_tmx([*pairs[:1000], *tea, ("I like green tea.", "我喜欢绿茶。")]))
+    write("job.txt", "\n\n".join(["Buy green tea.", *(english for english, _ in pairs[:50])]))
+    follow("docs/how-to/job.md")
+    assert ("green tea", "绿茶") in terms(tmp_path / "terms.xlsx")
+    assert (tmp_path / "job.xlf").read_text("utf-8").count('match-quality="100"') >= 50
+
+
 def test_documents(follow, pairs, tmp_path):
     write_pages(tmp_path, pairs[:600], ("en", "zh"))
     follow("docs/how-to/documents.md")
