@@ -27,7 +27,7 @@ CHECKS = {
     "short": Check("cut short", explains=("misaligned",)),
     "untranslated": Check(
         "untranslated",
-        explains=("misaligned", "short", "language", "missing", *_UNLINKED),
+        explains=("misaligned", "short", "language", "numbers", "missing", *_UNLINKED),
         features=("copied", "copied_at_length"),
         finder="untranslated",
     ),
@@ -51,6 +51,21 @@ CHECKS = {
         has_rule=True,
     ),
     "repeated": Check("repeated", explains=("added", "numbers"), finder="repeated", cleans=False),
+    "omitted": Check(
+        "left out",
+        explains=("numbers", "tags", "placeholders", "negation", "missing"),
+        finder="fidelity.finder",
+        cleans=False,
+    ),
+    "added": Check(
+        "not in the source",
+        explains=("numbers", "negation"),
+        finder="fidelity.finder",
+        cleans=False,
+    ),
+    "negation": Check(
+        "a negation on one side only", explains=("missing",), finder="fidelity.finder", cleans=False
+    ),
     "repeat": Check("a repeat"),
     "conflict": Check("a conflict", finder="conflict"),
     "missing": Check("the approved translation is missing", finder="terms", cleans=False),

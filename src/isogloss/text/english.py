@@ -27,10 +27,10 @@ DEICTIC = word_set(
 """Modifiers that pick a thing out, and do not name a kind of thing."""
 NEGATIVE = word_set(
     "absence absent avoid avoided avoids barely cease ceased denied denies deny denying except "
-    "exclude excluded excluding fail failing fails failure false few forbid forbidden hardly "
-    "ignore ignored instead lack lacked lacking lacks little miss missed missing only prevent "
+    "exclude excluded excluding fail failed failing fails failure false few forbid hardly "
+    "ignore ignored instead lack lacked lacking lacks little miss missed missing non only prevent "
     "prevented prevents prohibited rarely rather refrain refuse refused refuses refusing reject "
-    "rejected scarcely seldom stop stopped unless until wrong yet"
+    "rejected scarcely seldom stop stopped unable unless until wrong yet"
 )
 """Words that another language often renders with a negation."""
 PLURALS = word_set("data criteria media people children")

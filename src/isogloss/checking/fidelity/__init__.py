@@ -1,0 +1,1 @@
+"""The checks that rest on word links: omissions, additions and changed negations."""

@@ -1,0 +1,163 @@
+"""Finds each segment's likeliest omission, addition and changed negation."""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from isogloss.aligners.settings import MAX_ALIGNED_TOKENS
+from isogloss.checking.delivery import Delivery, SegmentFault
+from isogloss.checking.fidelity.knowledge import Fold, Knowledge, learn
+from isogloss.checking.fidelity.linking import link_passages
+from isogloss.checking.fidelity.negation import Negators, score_negators
+from isogloss.checking.fidelity.network import score_words
+from isogloss.checking.fidelity.words import Words
+from isogloss.checking.rules import Fault
+from isogloss.core.arrays import Bools, Floats, Ints
+from isogloss.core.messages import option
+from isogloss.text.offsets import as_given
+
+SURPLUS = "omitted", "added"
+"""What it is called if the source has words that the other side lacks, and if the target has."""
+_LEAST_DOUBT = -3.5
+"""In log odds. So likely a fault may come from a wrong boundary between two segments."""
+_UNPAIRED = 4.0
+"""The log odds that a document's unpaired sentence is a fault, unless a neighbour explains it."""
+_WORDS_FOR_SYMBOLS = 3.5
+"""About so many words may be translated by none, as `%s out of %s` is by `%s/%s`."""
+_KNOWN = 0.25
+"""The least `known` of a word that counts as evidence."""
+_CLAUSE_WORDS = 4
+"""Fewer known words than this may well be one word of the other side, so each allows only its
+share of the chance."""
+_LEAST_KNOWN_SHARE = 0.6
+"""If less of the text is known, most faults go unseen."""
+
+
+class Suspicion(NamedTuple):
+    log_odds: float
+    run: slice
+    """The text's tokens that are at fault."""
+
+
+Suspicions = dict[tuple[int, str], Suspicion]
+"""By the number of a text among the delivery's `Words`, and the problem."""
+
+
+def find(delivery: Delivery) -> Iterator[SegmentFault]:
+    words = Words.of(delivery)
+    if not len(words.surface):
+        return
+    knowledge = learn(words, delivery.space, delivery.run)
+    negators, suspicions = Negators(knowledge, delivery.space), _unpaired(delivery, words)
+    is_known = np.zeros(len(words.surface), bool)
+    with delivery.run.stage("Comparing words", words.segment_count) as stage:
+        for fold, segments in knowledge.folds(np.arange(words.segment_count)):
+            suspicions.update(_examine(segments, segments, knowledge, fold, negators))
+            places = words.places_of(segments)
+            is_known[places] = fold.features["known"][words.sentences.tokens[places]] >= _KNOWN
+            stage.advance(len(segments))
+
+    doubtful, neighbours = _doubtful_boundaries(delivery, words, suspicions)
+    for fold, rows in knowledge.folds(doubtful):
+        for key, found in _examine(doubtful[rows], neighbours[rows], knowledge, fold, negators):
+            if key in suspicions and found.log_odds < suspicions[key].log_odds:
+                suspicions[key] = suspicions[key]._replace(log_odds=found.log_odds)
+    _report_unchecked(delivery, words, float(is_known.mean()), negators.are_known)
+    for (text, problem), found in suspicions.items():
+        yield _as_fault(text, problem, found, words, is_known)
+
+
+def _unpaired(delivery: Delivery, words: Words) -> Suspicions:
+    """Suspect the texts that face no word."""
+    suspicions = {}
+    for (number, segment), side in product(enumerate(delivery.segments), (0, 1)):
+        texts = words.texts_of(number)
+        own, other = len(words.written[texts[side]]), len(words.written[texts[1 - side]])
+        # A memory's empty target is not yet translated, which is another problem.
+        if own and not other and (segment.pair or all(map(as_given, segment.sides))):
+            log_odds = _UNPAIRED if segment.pair else min(own - _WORDS_FOR_SYMBOLS, _UNPAIRED)
+            suspicions[texts[side], SURPLUS[side]] = Suspicion(log_odds, slice(0, own))
+    return suspicions
+
+
+def _doubtful_boundaries(delivery: Delivery, words: Words, suspicions: Suspicions) -> Ints:
+    """List suspect segments, and neighbours in which pairing may have left what they lack."""
+    suspect = {text for (text, _), found in suspicions.items() if found.log_odds > _LEAST_DOUBT}
+    boundaries = set()
+    for text in suspect:
+        side, segment = divmod(text, words.segment_count)
+        for neighbour in delivery.neighbours(segment):
+            if words.texts_of(neighbour)[1 - side] in suspect or not words.is_paired(segment):
+                boundaries.add((segment, neighbour))
+    return np.array(sorted(boundaries), int).reshape(-1, 2).T
+
+
+def _examine(
+    segments: Ints, neighbours: Ints, knowledge: Knowledge, fold: Fold, negators: Negators
+) -> Iterator[tuple[tuple[int, str], Suspicion]]:
+    """Examine each segment in a passage that reaches to its neighbour, which may be itself."""
+    words, polarity = knowledge.words, negators.polarity(fold.tally)
+    passages = np.sort(np.column_stack([segments, neighbours])) + np.arange(2)
+    remaining = iter(segments.tolist())
+    for linked in link_passages(passages, knowledge, fold):
+        scores, negations = score_words(linked), score_negators(linked, polarity)
+        edges = linked.starts[:-1].reshape(2, -1).T, linked.starts[1:].reshape(2, -1).T
+        for starts, stops, segment in zip(*edges, remaining, strict=False):
+            for side, text in enumerate(words.texts_of(segment)):
+                if (starts < stops).all() and words.written[text]:
+                    first = (
+                        starts[side] + words.sentences.starts[text] - linked.places[starts[side]]
+                    )
+                    own = slice(first, first + len(words.written[text]))
+                    log_odds = float(np.logaddexp.reduce(scores[own, 0]))
+                    yield (text, SURPLUS[side]), Suspicion(log_odds, best_run(scores[own, 1]))
+                    if np.isfinite(log_odds := float(negations[own].max())):
+                        place = int(negations[own].argmax())
+                        yield (text, "negation"), Suspicion(log_odds, slice(place, place + 1))
+
+
+def best_run(scores: Floats) -> slice:
+    """Find the run of at least one token that has the highest sum."""
+    totals = np.append(0, np.cumsum(scores))
+    stop = 1 + int(np.argmax(totals[1:] - np.minimum.accumulate(totals[:-1])))
+    return slice(int(np.argmin(totals[:stop])), stop)
+
+
+def _as_fault(
+    text: int, problem: str, found: Suspicion, words: Words, is_known: Bools
+) -> SegmentFault:
+    side, segment = divmod(text, words.segment_count)
+    chance = float(expit(found.log_odds))
+    first = words.sentences.starts[text]
+    if words.is_paired(segment) and problem in SURPLUS:
+        known = is_known[first:][found.run].sum()
+        highest = np.clip(known / _CLAUSE_WORDS, 1 / _CLAUSE_WORDS, 1)
+        chance /= 1 + chance * (1 / highest - 1)
+    spans = [words.span(text, found.run)]
+    fault = Fault(chance, second=spans) if side else Fault(chance, first=spans)
+    return SegmentFault(segment, problem, fault)
+
+
+def _report_unchecked(
+    delivery: Delivery, words: Words, known_share: float, knows_negators: bool
+) -> None:
+    if known_share < _LEAST_KNOWN_SHARE:
+        remedy = "a model of more text of this kind" if delivery.space else option("model", ...)
+        delivery.cannot_check(
+            f"the translations of {1 - known_share:.0%} of the words are not known, so omissions, "
+            f"additions and negations could not be checked there; give {remedy}"
+        )
+    if "negation" in delivery.problems and not knows_negators:
+        delivery.cannot_check(
+            f"negation was not checked: no negator of {' or '.join(delivery.langs)} is known; "
+            "give a model that also links one of them with English"
+        )
+    lengths = words.sentences.lengths().reshape(2, -1)
+    if too_long := np.count_nonzero(lengths.max(axis=0) > MAX_ALIGNED_TOKENS):
+        delivery.cannot_check(
+            f"segments of over {MAX_ALIGNED_TOKENS:,} words, which were not checked for omissions, "
+            f"additions or negations: {too_long:,}"
+        )

@@ -1,0 +1,199 @@
+"""Finds a negation that only one side has.
+
+A word is a negator as far as it is linked to those of the other language, so the negators of one
+language need to be listed, and those of the other are learnt.
+"""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from isogloss.checking.fidelity.knowledge import Knowledge, Tally
+from isogloss.checking.fidelity.linking import LinkedWords
+from isogloss.core.arrays import Floats, owners_of
+from isogloss.core.weights import load_weights, weighted_sum
+from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.mining.features import Features
+from isogloss.space.space import Space
+from isogloss.text import english
+from isogloss.text.affixes import affixes_of
+from isogloss.text.languages import base_language
+from isogloss.vectors.spellings import hash_ngrams
+
+WEIGHTS_FILE = Path(__file__).with_name("negation.json")
+_NEGATOR_STRENGTH = 0.5
+"""A word that is so often linked to a negator is taken for one."""
+_PRIOR_OCCURRENCES = 2
+"""What a word's spelling or its place in a list is worth, beside its links."""
+_USUALLY_KEPT = 0.7
+"""How often a negation faces another, until its phrase has been seen."""
+_SHORTEST_BASE = 4
+"""In letters. What is left of a word without its negating affix."""
+_CONTEXT = 1, 2, 3, -1
+"""Where the negated words mostly stand."""
+
+
+class Polarity(NamedTuple):
+    """Values from 0 to 1. All but the last are by word of the delivery."""
+
+    is_negator: Floats
+    strength: Floats
+    """How often the word is translated by a negator, as `nicht` is."""
+    is_marked: Floats
+    """Whether an affix or a list shows it to be negative."""
+    implied: Floats
+    """How far it has a negative sense of any kind, as `unfähig` and `fehlen` have."""
+    in_phrase: Floats
+    """By token of the delivery: how often it faces any negator elsewhere, beside the same word.
+    `no obstante` seldom does."""
+
+
+class Negators:
+    """What is known of both languages' negation before any link is counted."""
+
+    def __init__(self, knowledge: Knowledge, space: Space | None) -> None:
+        self._knowledge, vocabularies = knowledge, knowledge.morphology.vocabularies
+        self._listed = list(map(_listed_negators, vocabularies))
+        self.are_known = any(affixes_of(words.pipeline.lang).negations for words in vocabularies)
+        if space and not self.are_known:
+            self._listed = [_by_third_language(words, space) for words in vocabularies]
+            self.are_known = any(side.any() for side in self._listed)
+        self._marked = list(map(_marked_negative, vocabularies))
+        owners, hashes = hash_ngrams([key for side in knowledge.words.sides for key in side.keys])
+        is_target = owners >= len(knowledge.words.sides[0].keys)
+        self._ngrams = owners, 2 * np.unique(hashes, return_inverse=True)[1] + is_target
+        tokens = knowledge.words.sentences.tokens.astype(np.int64)
+        self._bigrams = [
+            np.unique(tokens << 32 | np.roll(tokens, step), return_inverse=True)[1]
+            for step in (1, -1)
+        ]
+
+    def polarity(self, tally: Tally) -> Polarity:
+        """Learn the other negators, and the words with a negative sense, from some links."""
+        learnt = _through_links(tally, self._listed, self._listed)
+        negators = [
+            np.maximum(listed, (strength >= _NEGATOR_STRENGTH) * (1 - marked))
+            for listed, marked, strength in zip(self._listed, self._marked, learnt, strict=True)
+        ]
+        negative, by_word = list(map(np.maximum, negators, self._marked)), self._knowledge.by_word
+        implied = by_word(_through_links(tally, negative, negative))
+        novelty = _PRIOR_OCCURRENCES / (by_word(tally.occurrences) + _PRIOR_OCCURRENCES)
+        implied += (1 - implied) * np.sqrt(novelty) * self._by_spelling(implied, 1 - novelty)
+        return Polarity(
+            is_negator=by_word(negators),
+            strength=by_word(_through_links(tally, negators, self._listed)),
+            is_marked=by_word(self._marked),
+            implied=np.maximum(implied, by_word(negative) / 2),
+            in_phrase=self._in_phrase(by_word(negators)),
+        )
+
+    def _in_phrase(self, is_negator: Floats) -> Floats:
+        tokens, starts = self._knowledge.words.sentences
+        texts, count = owners_of(starts), len(starts) - 1
+        negates = np.bincount(texts, is_negator[tokens], count) > 0
+        faces_one = np.roll(negates, count // 2)[texts]
+        shares = [
+            (np.bincount(bigrams, faces_one)[bigrams] - faces_one + _USUALLY_KEPT)
+            / np.bincount(bigrams)[bigrams]
+            for bigrams in self._bigrams
+        ]
+        return np.asarray(np.minimum(*shares))
+
+    def _by_spelling(self, values: Floats, weights: Floats) -> Floats:
+        """Give each word the highest mean value of its n-grams, which finds affixes such as ne-."""
+        owners, ngrams = self._ngrams
+        sums, totals = (np.bincount(ngrams, part[owners]) for part in (values * weights, weights))
+        highest = np.zeros(len(values))
+        np.maximum.at(highest, owners, (sums / (totals + _PRIOR_OCCURRENCES))[ngrams])
+        return highest
+
+
+def _through_links(
+    tally: Tally, values: Sequence[Floats], priors: Sequence[Floats]
+) -> list[Floats]:
+    """Give each word the mean value of the words that it is linked to, by side."""
+    sums = tally.links @ values[1], tally.links.T @ values[0]
+    return [
+        ((total + _PRIOR_OCCURRENCES * prior) / (count + _PRIOR_OCCURRENCES)).clip(0, 1)
+        for total, prior, count in zip(sums, priors, tally.occurrences, strict=True)
+    ]
+
+
+def _negative_words(words: Vocabulary) -> frozenset[str]:
+    return english.NEGATIVE if base_language(words.pipeline.lang) == "en" else frozenset()
+
+
+def _listed_negators(words: Vocabulary) -> Floats:
+    listed = affixes_of(words.pipeline.lang).negations - _negative_words(words)
+    negators = set(map(words.pipeline.fold, listed))
+    return np.array([key in negators for key in words.keys], float)
+
+
+def _by_third_language(words: Vocabulary, space: Space) -> Floats:
+    """Learn a language's negators from the model's links to any language that has a list."""
+    is_negator = np.zeros(len(words), bool)
+    for lang in space:
+        if route := space.lexicon(words.pipeline.lang, lang).direct_route:
+            own = slice(route.source.word_count)
+            links = route.weights(own)[:, : route.target.word_count]
+            to_negators = links @ _listed_negators(space[lang].vocabulary)
+            is_negator[own] |= to_negators > _NEGATOR_STRENGTH * (route.source.counts[own] + 1)
+    return is_negator.astype(float)
+
+
+def _marked_negative(words: Vocabulary) -> Floats:
+    """Mark the words that a negating affix makes of another, and English ones such as `lack`."""
+    affixes, ids = affixes_of(words.pipeline.lang), words.ids
+    prefixes, suffixes = tuple(affixes.negating), tuple(affixes.negating_suffixes)
+    if not words.pipeline.is_spaced:
+        affix = re.compile("|".join(prefixes) or "(?!)")
+        return np.array([bool(affix.search(key)) for key in words.keys], float)
+    listed = _negative_words(words)
+
+    def is_negative(key: str) -> bool:
+        if key.startswith(prefixes):
+            bases = map(key.removeprefix, filter(key.startswith, prefixes))
+            if any(len(base) >= _SHORTEST_BASE and base in ids for base in bases):
+                return True
+        return key in listed or (key.endswith(suffixes) and key not in suffixes)
+
+    return np.array(list(map(is_negative, words.keys)), float)
+
+
+def negation_features(linked: LinkedWords, polarity: Polarity) -> Features:
+    """Describe each token as a negator that the other side may lack."""
+    is_negator, strength, is_marked, implied = (values[linked.words] for values in polarity[:-1])
+    agreed, counts = linked.features["agreed"].clip(0, 1), linked.text_sums(is_negator)
+    # The `un` of `unmöglich` is spent if that word translates `impossible`.
+    unspent = implied * (1 - 2 * (linked.links @ is_marked)).clip(0)
+    excuse = linked.of_other_side(linked.text_maxima(unspent))
+    return {
+        "strength": strength,
+        "in_phrase": polarity.in_phrase[linked.places],
+        "commonness": linked.features["commonness"],
+        "is_source": linked.features["is_source"],
+        "alone": (linked.of_other_side(counts) == 0) * (1 - excuse) ** 2,
+        "other_marked": linked.of_other_side(linked.text_maxima(unspent * is_marked)),
+        "surplus": (linked.of_own_text(counts) - linked.of_other_side(counts)).clip(-1, 1),
+        "agreed": agreed,
+        "partner_negates": (linked.links @ np.maximum(strength, implied)).clip(0, 1),
+        "context_agreed": _mean_in_context(linked, agreed),
+        "context_loose": _mean_in_context(linked, linked.features["reliability"] * (1 - agreed)),
+        "context_negated": _mean_in_context(linked, linked.links @ unspent),
+    }
+
+
+def _mean_in_context(linked: LinkedWords, values: Floats) -> Floats:
+    first, stop = linked.of_own_text(linked.starts[:-1]), linked.of_own_text(linked.starts[1:])
+    places = np.arange(len(values))[:, None] + _CONTEXT
+    return np.asarray(values[places.clip(first[:, None], stop[:, None] - 1)].mean(axis=1))
+
+
+def score_negators(linked: LinkedWords, polarity: Polarity) -> Floats:
+    """Give each token's log odds of being a negation that the other side lacks."""
+    weights = load_weights(WEIGHTS_FILE)["negation"]
+    log_odds = weighted_sum(weights, negation_features(linked, polarity))
+    return np.where(polarity.is_negator[linked.words], log_odds, -np.inf)
