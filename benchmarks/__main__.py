@@ -32,6 +32,8 @@ BENCHMARKS = (
     "sentences",
     "small_languages",
     "fitting",
+    "fidelity_weights",
+    "checking",
     "inverted",
     "comparisons",
     "dumps",
