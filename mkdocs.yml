@@ -35,6 +35,7 @@ nav:
       - how-to/job.md
       - how-to/weblate.md
       - how-to/assistant.md
+      - how-to/check.md
       - how-to/clean.md
       - how-to/mine.md
       - how-to/search.md

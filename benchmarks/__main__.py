@@ -34,6 +34,7 @@ BENCHMARKS = (
     "fitting",
     "fidelity_weights",
     "checking",
+    "plain_faults",
     "inverted",
     "comparisons",
     "dumps",

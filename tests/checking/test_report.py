@@ -189,11 +189,13 @@ def test_a_fault_in_folders_has_its_document_and_place(tmp_path):
     for lang, paragraphs in (("en", english), ("de", german)):
         (tmp_path / lang).mkdir()
         (tmp_path / lang / "pump.md").write_text("\n\n".join(paragraphs), "utf-8")
-    findings = check(tmp_path / "en", tmp_path / "de")
+    (tmp_path / "en" / "forgotten.md").write_text("Nobody translated this page.")
+    findings = check(tmp_path / "en", tmp_path / "de", only="", allow="terms")
     assert [(found.file, found.place, found.problem, found.text) for found in findings] == [
         ("pump.md", "paragraph 1", "tags", "full"),
         ("pump.md", "paragraph 2", "repeated", SOUND[1][1].rstrip(".")),
         ("pump.md", "paragraph 3", "numbers", "42"),
+        ("forgotten.md", "", "omitted", ""),
     ]
     assert findings[2].source_place == "pump.md, paragraph 3"
 

@@ -170,6 +170,14 @@ def test_clean(follow, with_demo_model, pairs, write, tmp_path):
     assert (tmp_path / "kept.tsv").read_text("utf-8").count("\n") == 2
 
 
+def test_check(follow, with_demo_model, pairs, write, tmp_path):
+    write("memory.tmx", as_tmx(pairs[:300]))
+    follow("docs/how-to/check.md")
+    records = map(json.loads, (tmp_path / "findings.jsonl").read_text("utf-8").splitlines())
+    assert [record["problem"] for record in records] == ["numbers", "omitted", "untranslated"]
+    assert (tmp_path / "review.html").stat().st_size
+
+
 def test_mine(follow, with_demo_model, tmp_path):
     assert follow("docs/how-to/mine.md")[0].count("\n") == len(units(tmp_path / "found.tmx")) == 2
 

@@ -348,6 +348,12 @@ def test_the_command_reports_rivals_without_a_glossary(cli, memory):
     assert "Werkzeugreihe" in cli("check", memory, "--langs", "en,de", status=1).stdout
 
 
+def test_beside_other_problems_a_common_rival_is_listed_five_times(memory):
+    findings = isogloss.check(memory, langs="en,de", only="terms,numbers")
+    total = len(check_terms(memory, langs="en,de"))
+    assert [f"in {total} segments" in found.message for found in findings] == [True] * 5
+
+
 def test_without_a_glossary_only_real_rivals_count(memory):
     findings = check_terms(memory, langs="en,de")
     assert {(found.term, found.expected, found.found) for found in findings} == {

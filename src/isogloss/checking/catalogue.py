@@ -20,20 +20,21 @@ class Check(NamedTuple):
     """Whether `clean` looks for it."""
 
 
-_UNLINKED = "omitted", "added", "negation"
+UNLINKED = "omitted", "added", "negation"
+"""The faults that word links show."""
 
 CHECKS = {
     "misaligned": Check("misaligned"),
     "short": Check("cut short", explains=("misaligned",)),
     "untranslated": Check(
         "untranslated",
-        explains=("misaligned", "short", "language", "numbers", "missing", *_UNLINKED),
+        explains=("misaligned", "short", "language", "numbers", "missing", *UNLINKED),
         features=("copied", "copied_at_length"),
         finder="untranslated",
     ),
     "language": Check(
         "wrong language",
-        explains=("misaligned", "numbers", "missing", "inconsistent", *_UNLINKED),
+        explains=("misaligned", "numbers", "missing", "inconsistent", *UNLINKED),
         features=("foreignness", "other_script"),
         finder="languages",
     ),
@@ -47,7 +48,7 @@ CHECKS = {
     "tags": Check("tags differ", has_rule=True),
     "encoding": Check(
         "broken encoding",
-        explains=("misaligned", "short", "language", "missing", *_UNLINKED),
+        explains=("misaligned", "short", "language", "missing", *UNLINKED),
         has_rule=True,
     ),
     "repeated": Check("repeated", explains=("added", "numbers"), finder="repeated", cleans=False),

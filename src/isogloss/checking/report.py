@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
-from isogloss.checking.catalogue import CHECKS, PROBLEMS
+from isogloss.checking.catalogue import CHECKS, PROBLEMS, UNLINKED
 from isogloss.checking.delivery import Delivery, SegmentFault
 from isogloss.checking.findings import Finding, Findings, describe, write_findings, write_json
 from isogloss.checking.rules import Fault
@@ -12,10 +12,14 @@ from isogloss.checking.settings import LIKELY, CheckSettings
 from isogloss.core.catalogue import imported
 from isogloss.core.messages import listed, log
 from isogloss.core.settings import OutputPath
+from isogloss.formats.memories import CATALOGUES
 from isogloss.formats.output import Output
 from isogloss.store.atomic import replacing_together
 
 NO_PARTNER = 0.9
+"""The chance that a document without a partner is a fault."""
+MESSAGE_ODDS = 0.1
+"""A program's messages are often translated freely, and by themselves they teach few words."""
 
 
 def report_on(
@@ -57,14 +61,16 @@ def _whole_documents(delivery: Delivery, settings: CheckSettings) -> Iterator[Fi
 def _find_faults(delivery: Delivery, settings: CheckSettings) -> list[SegmentFault]:
     reported, delivery.threshold = settings.problems, settings.threshold
     # An allowed fault must not come back under the name of a vaguer one.
-    delivery.problems = reported | {
-        name for name in settings.allowed if reported.intersection(CHECKS[name].explains)
-    }
+    plainer = {name for name in settings.allowed if reported.intersection(CHECKS[name].explains)}
+    delivery.problems = reported if settings.only_terms else reported | plainer
     checks = (CHECKS[name] for name in PROBLEMS if name in delivery.problems)
     finders = dict.fromkeys(check.finder or "by_rules" for check in checks)
+    endings = {file.ending for file in delivery.files}
+    is_catalogue_alone = not delivery.space and not endings.isdisjoint(CATALOGUES)
     for finder in finders:
         faults = imported(f"{__package__}.{finder}:find")(delivery)
-        delivery.faults += [found for found in faults if found.problem in delivery.problems]
+        wanted = (found for found in faults if found.problem in delivery.problems)
+        delivery.faults += map(_as_of_message, wanted) if is_catalogue_alone else wanted
     faults = [
         found
         for found in _discount_explained(delivery.faults)
@@ -72,6 +78,15 @@ def _find_faults(delivery: Delivery, settings: CheckSettings) -> list[SegmentFau
     ]
     # A report on terms alone goes term by term.
     return faults if settings.only_terms else sorted(faults, key=lambda found: found.segment)
+
+
+def _as_of_message(found: SegmentFault) -> SegmentFault:
+    """Lower the odds of a fault that is only seen by its unlinked words."""
+    if found.problem not in UNLINKED:
+        return found
+    chance = found.fault.chance
+    chance = MESSAGE_ODDS * chance / (MESSAGE_ODDS * chance + 1 - chance)
+    return found._replace(fault=found.fault._replace(chance=chance))
 
 
 def _discount_explained(faults: list[SegmentFault]) -> Iterator[SegmentFault]:

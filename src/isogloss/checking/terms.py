@@ -1,8 +1,10 @@
 """Terms that depart from the glossary or, without one, from their usual translation."""
 
 import functools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from isogloss.checking.catalogue import TERM_PROBLEMS
 from isogloss.checking.delivery import Delivery, SegmentFault
 from isogloss.checking.rules import Fault
 from isogloss.checking.runs import spans_of
@@ -13,6 +15,8 @@ from isogloss.text.offsets import Span, offsets
 
 _FEWEST_PAIRS = 4
 """A usual translation and its rival need two uses each."""
+_MOST_OF_RIVAL = 5
+"""A rival in more segments is one decision, whose findings would bury those of other kinds."""
 
 
 def find(delivery: Delivery) -> Iterator[SegmentFault]:
@@ -32,12 +36,20 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
             cause = "no translation is approved or forbidden"
         delivery.cannot_check(f"not checked for terms: without a glossary, {cause}")
         return
-    for number, problem, wordings, places, chance in departures:
-        if chance < delivery.threshold:
+    likely = [departure for departure in departures if departure.chance >= delivery.threshold]
+    totals, listed = Counter(departure.wordings for departure in likely), Counter[object]()
+    has_others = not TERM_PROBLEMS.issuperset(delivery.problems)
+    for number, problem, wordings, places, chance in likely:
+        listed[wordings] += 1
+        is_cut = has_others and problem == "inconsistent" and totals[wordings] > _MOST_OF_RIVAL
+        if is_cut and listed[wordings] > _MOST_OF_RIVAL:
             continue
         sides = zip(text.sides, delivery.segments[number].sides, places, strict=True)
         first, second = (_spans(side, number, written, marked) for side, written, marked in sides)
-        yield SegmentFault(number, problem, Fault(chance, first, second, *wordings))
+        remark = (
+            f"in {totals[wordings]:,} segments, of which the first are listed" if is_cut else ""
+        )
+        yield SegmentFault(number, problem, Fault(chance, first, second, *wordings, remark))
 
 
 def _index(delivery: Delivery, *, with_links: bool) -> LinkedText:

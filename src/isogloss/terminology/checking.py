@@ -32,8 +32,8 @@ INCONSISTENT = "inconsistent"
 # The chance that a departure is a fault.
 _FORBIDDEN_CHANCE = 0.95
 _MISSING_CHANCE = 0.75
-_RIVAL_CHANCE = 0.55
-_LOOSE_RIVAL_CHANCE = 0.15
+_RIVAL_CHANCES = 0.15, 0.5, 0.7
+"""By how many signs there are of one sense: several words, and few translations."""
 _NARROW_SHARE = 0.85
 """A word has few senses if two translations have this share of its uses."""
 
@@ -90,9 +90,8 @@ def _chance_of_rival(written: str, wordings: tuple[str, str, str], share: float)
     term, *translations = wordings
     if not written.islower() and written in translations:
         # It is a part of a name, as in `Sunday Times`.
-        return _LOOSE_RIVAL_CHANCE
-    is_narrow = " " in term or share >= _NARROW_SHARE
-    return _RIVAL_CHANCE if is_narrow else _LOOSE_RIVAL_CHANCE
+        return _RIVAL_CHANCES[0]
+    return _RIVAL_CHANCES[(" " in term) + (share >= _NARROW_SHARE)]
 
 
 def check_glossary(
