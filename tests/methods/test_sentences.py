@@ -1,28 +1,32 @@
+from functools import partial
+
 import numpy as np
 import pytest
-from scipy.sparse import random_array
+from scipy.sparse import csr_array, random_array
 from scipy.special import log_softmax
 
 import isogloss
 from isogloss.aligners.links import listed_links
 from isogloss.core.arrays import unit_rows
 from isogloss.corpus.encoded import Bitext
+from isogloss.methods.sentences import schedule
+from isogloss.methods.sentences.overlap import PRIOR_COPY_RATE, UNSEEN_WEIGHT, learn_overlap
 from isogloss.methods.sentences.pieces import cut_pairs
 from isogloss.methods.sentences.products import csr_parts, descend, product
-from isogloss.methods.sentences.training import MARGIN, SCALE, contrastive_gradients
+from isogloss.methods.sentences.training import contrastive_gradients
 from tests.toy import rewrite_part, sentences, toy_pairs
 
 
 def test_the_slopes_are_those_of_the_loss():
     def loss(sums):
         first, second = np.split(unit_rows(sums), 2)
-        logits = SCALE * (first @ second.T - MARGIN * np.eye(4))
-        return -sum(np.trace(log_softmax(logits, axis)) for axis in (0, 1)) / SCALE
+        logits = 16 * (first @ second.T - 0.2 * np.eye(4))
+        return -sum(np.trace(log_softmax(logits, axis)) for axis in (0, 1)) / 16
 
     sums = 10 * np.random.default_rng(0).normal(size=(8, 5))
     steps = 1e-5 * np.eye(sums.size).reshape(-1, *sums.shape)
     numeric = [(loss(sums + step) - loss(sums - step)) / 2e-5 for step in steps]
-    assert contrastive_gradients(sums).ravel() == pytest.approx(numeric, abs=1e-4)
+    assert contrastive_gradients(sums, 16, 0.2).ravel() == pytest.approx(numeric, abs=1e-4)
 
 
 def test_the_kernels_equal_scipy_and_plain_adagrad():
@@ -40,7 +44,7 @@ def test_a_long_pair_is_cut_along_its_links():
     words = list(range(48))
     bitext = Bitext(("en", "de"), sentences([7], [], words), sentences([7, 8], [], words[::-1]))
     links = listed_links([[], [], [(at, 47 - at) for at in words]])
-    count, sides = cut_pairs(bitext, links, np.random.default_rng(0))
+    count, sides = cut_pairs(bitext, links, 12, np.random.default_rng(0))
     first, second = ([sorted(ids[at == piece]) for piece in range(count)] for at, ids in sides)
     assert (first[:2], second[:2]) == ([[7], []], [[7, 8], []])
     assert first[2:] == second[2:]
@@ -63,7 +67,43 @@ def test_an_unknown_name_finds_itself_in_the_other_language(demo_model):
     space, names = isogloss.load(demo_model[0]), ["Qwizzlefox", "Zbigniew", "Xu4711"]
     first, second = (space.encode(names, lang, sentences=True) for lang in space)
     assert first @ second.T == pytest.approx(np.eye(3), abs=0.5)
-    assert np.diag(first @ second.T) == pytest.approx(1, abs=1e-4)
+    assert np.diag(first @ second.T).min() > 0.95
+
+
+def test_a_name_finds_itself_with_accents_a_prefix_or_another_script(demo_model):
+    space = isogloss.load(demo_model[0])
+    spelt = ["Qwizzlefox", "Zbigniev", "Kolwezi"], ["kuQwizzlefox", "Збигниев", "Kólwézi"]
+    first, second = map(partial(space.encode, sentences=True), spelt, space)
+    assert first @ second.T == pytest.approx(0.75 * np.eye(3), abs=0.35)
+
+
+def test_an_ngram_weighs_by_its_rarity_and_by_how_often_it_is_copied():
+    # A word of one letter has one n-gram. Of three pairs, `x` is copied once and `a` never.
+    english = csr_array([[1, 1, 0, 0], [0, 1, 0, 0], [1, 1, 0, 0]])
+    german = csr_array([[0, 0, 1, 0], [0, 0, 0, 1], [0, 0, 0, 1]])
+    langs = "en", "de"
+    overlap = learn_overlap(["x", "a", "x", "b"], langs, [(langs, [english, german])], 8)
+
+    def expected(seen, copied, most_seen):
+        idf = np.log(5 / (most_seen + 1)) / np.log(5)
+        return UNSEEN_WEIGHT * idf * np.sqrt((1 + copied / PRIOR_COPY_RATE) / (seen + 1))
+
+    for lang, counts in (("en", [(2, 1, 2), (3, 0, 3)]), ("de", [(1, 1, 2), (0, 0, 3)])):
+        rows = overlap.appended(np.zeros((3, 1), np.float32), lang, ["x", "a", "z"])
+        weights = [expected(*count) for count in counts]
+        assert np.abs(rows).sum(axis=1) == pytest.approx([*weights, UNSEEN_WEIGHT])
+
+
+def test_a_large_corpus_gets_no_further_columns(monkeypatch):
+    options = {"langs": "en,de", "dim": 16, "epochs": 1}
+    small = isogloss.train(toy_pairs(), **options)
+    monkeypatch.setattr(schedule, "SMALL_TOKENS", 10)
+    monkeypatch.setattr(schedule, "LARGE_TOKENS", 100)
+    large = isogloss.train(toy_pairs(), **options)
+    for space, width in ((small, 16 + 512), (large, 16)):
+        vectorizer = isogloss.TextVectorizer(space, lang="en", sentences=True)
+        assert vectorizer.fit_transform(["e1 unknown"]).shape == (1, width)
+        assert len(vectorizer.get_feature_names_out()) == width
 
 
 def test_they_leave_the_word_vectors_alone_and_survive_an_update(tmp_path):

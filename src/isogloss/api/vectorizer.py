@@ -31,7 +31,9 @@ class TextVectorizer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.normalize, self.pretokenized, self.sentences = normalize, pretokenized, sentences
 
     def fit(self, texts: Iterable[str], labels: Any = None) -> Self:
-        self.dim_ = as_space(self.model)[self.lang].vectors.shape[1]
+        space = as_space(self.model)
+        encoder = space.sentence_encoder(self.lang) if self.sentences else space[self.lang].encoder
+        self.dim_ = encoder.dim
         return self
 
     def transform(self, texts: Iterable[str]) -> Floats:

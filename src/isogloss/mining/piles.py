@@ -92,7 +92,7 @@ def read_pile(source: PileSource, encoder: TextEncoder, pretokenized: bool, run:
         raise IsoglossError(
             f"{source.name}: no text has a word that the model knows in {source.lang}"
         )
-    table = vectors.mapped().reshape(-1, encoder.vectors.shape[1])
+    table = vectors.mapped().reshape(-1, encoder.dim)
     return Pile(ids.mapped(), texts.mapped(), KeyedText(list(keys), words.mapped()), table)
 
 

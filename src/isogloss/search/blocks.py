@@ -94,7 +94,7 @@ class PassageBlock:
         arrays, passages = _store_text(documents, encoder.vocabulary)
         arrays |= _store_postings(passages, encoder.vocabulary)
         arrays |= _store_vectors(passages, encoder, threads)
-        return cls(arrays, encoder.vectors.shape[1])
+        return cls(arrays, encoder.dim)
 
     def __len__(self) -> int:
         return len(self.arrays["id_kinds"])
@@ -224,7 +224,7 @@ def _store_postings(passages: KeyedText, vocabulary: Vocabulary) -> Arrays:
 
 def _store_vectors(passages: KeyedText, encoder: TextEncoder, threads: int) -> Arrays:
     keys, words = passages
-    vectors = np.empty((len(words.starts) - 1, encoder.vectors.shape[1]), np.float16)
+    vectors = np.empty((len(words.starts) - 1, encoder.dim), np.float16)
     for span in row_blocks(*vectors.shape):
         vectors[span] = encoder.of_words(KeyedText(keys, words.part(span)).compact())
     if len(vectors) <= EXACT_UP_TO:

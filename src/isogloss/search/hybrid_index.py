@@ -60,8 +60,10 @@ class HybridIndex(SearchIndex):
 
     @classmethod
     def of_parts(cls, manifest: Mapping[str, Any], parts: Mapping[str, Any], space: Space) -> Self:
-        blocks = [PassageBlock(parts[f"passages-{n}"], space.dim) for n in range(len(parts))]
-        return cls(space, space[manifest["lang"]].lang, bool(manifest["pretokenized"]), blocks)
+        lang = space[manifest["lang"]].lang
+        dim = space.sentence_encoder(lang).dim
+        blocks = [PassageBlock(parts[f"passages-{n}"], dim) for n in range(len(parts))]
+        return cls(space, lang, bool(manifest["pretokenized"]), blocks)
 
     def save(self, path: StrPath) -> None:
         self._save_blocks(self.blocks, path)
@@ -160,7 +162,7 @@ class HybridIndex(SearchIndex):
             depth *= 4
         parts, sizes = zip(*(block.sentences_of(rows) for block, rows in found), strict=True)
         sentences, starts = KeyedText.joined(parts), starts_of(np.concatenate(sizes))
-        weights = words.rarities * (1 - retriever.passage_shares)
+        weights = words.weights * (1 - retriever.passage_shares)
         query = Query(words, text.sentences.tokens, vector, weights)
         passage_words = WordSet.of(self.space.sentence_encoder(self.lang), sentences.keys)
         return candidates, PassageScorer(query, passage_words, sentences, starts)

@@ -19,6 +19,8 @@ from isogloss.vectors.weighting import shares_of
 _UNRELATED_COSINE = 0.15
 _SAME_COSINE = 0.8
 _EXPONENT = 0.7
+_UNRELATED_COSINE_OF_SMALL_CORPUS = 0.05
+"""With little text, a translation's cosine is often low, and a faint likeness is worth having."""
 
 SOUND_STRENGTH = 0.6
 """That of two rare words which sound just the same."""
@@ -30,6 +32,8 @@ CONVINCING_SOUNDS = 4
 # rarity = log(1 + _COMMON_SHARE / (the word's share of the corpus + _UNKNOWN_SHARE))
 _COMMON_SHARE = 1e-2
 _UNKNOWN_SHARE = 5e-6
+_LEAST_LENGTH = 0.01
+"""A word with no vector may still match by its spelling."""
 
 
 class WordSet(NamedTuple):
@@ -39,9 +43,12 @@ class WordSet(NamedTuple):
     keys: Sequence[str]
     vectors: Floats
     rarities: Floats
-    """What a match of each is worth, in the manner of an IDF."""
+    """In the manner of an IDF."""
+    weights: Floats
+    """What a match of each is worth."""
     are_rare: Bools
     """Which may be names, and so match by their spelling or sound."""
+    unrelated_cosine: float
 
     @classmethod
     def of(cls, encoder: TextEncoder, keys: Sequence[str]) -> "WordSet":
@@ -50,22 +57,29 @@ class WordSet(NamedTuple):
         shares = np.where(rows < 0, 0, shares_of(vocabulary)[rows])
         rarities = np.log1p(_COMMON_SHARE / (shares + _UNKNOWN_SHARE)).astype(np.float32)
         vectors = encoder.word_vectors(keys)
-        return cls(vocabulary.pipeline.lang, keys, vectors, rarities, shares < RARE_SHARE)
+        weights, unrelated = rarities, _UNRELATED_COSINE
+        if encoder.has_small_corpus:
+            # Most words are then unknown and so rare, and a vector's length tells which matter.
+            weights = np.sqrt(rarities * np.linalg.norm(vectors, axis=1).clip(_LEAST_LENGTH))
+            unrelated = _UNRELATED_COSINE_OF_SMALL_CORPUS
+        lang, are_rare = vocabulary.pipeline.lang, shares < RARE_SHARE
+        return cls(lang, keys, vectors, rarities, weights, are_rare, unrelated)
 
     def text_vectors(self, counts: csr_array) -> Floats:
         """Compute the unit vectors of texts that have these words so often."""
         return unit_rows(counts.sqrt() @ self.vectors)
 
 
-def strength_of(cosines: Floats) -> Floats:
+def strength_of(cosines: Floats, unrelated: float = _UNRELATED_COSINE) -> Floats:
     """Map cosines to strengths of a match, from 0 to 1."""
-    scaled = (cosines - _UNRELATED_COSINE) / (_SAME_COSINE - _UNRELATED_COSINE)
+    scaled = (cosines - unrelated) / (_SAME_COSINE - unrelated)
     return np.clip(scaled, 0, 1) ** _EXPONENT
 
 
 def match_words(first: WordSet, second: WordSet) -> Floats:
     """Compute the strength of each match, by first word and second word."""
-    strengths = strength_of(unit_rows(first.vectors) @ unit_rows(second.vectors).T)
+    cosines = unit_rows(first.vectors) @ unit_rows(second.vectors).T
+    strengths = strength_of(cosines, first.unrelated_cosine)
     rare_keys = [list(compress(side.keys, side.are_rare)) for side in (first, second)]
     if all(rare_keys):
         cells = np.ix_(first.are_rare, second.are_rare)

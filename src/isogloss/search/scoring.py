@@ -55,8 +55,8 @@ class PassageScorer:
         lengths = np.diff(self._token_starts)
         by_sentence = np.maximum.reduceat(self.strengths.T[counts.indices], counts.indptr[:-1])
         matched, whole = (
-            np.add.reduceat(counts.sign() @ rarities, self._first_sentences)
-            for rarities in (words.rarities * self.strengths.max(axis=0), words.rarities)
+            np.add.reduceat(counts.sign() @ worths, self._first_sentences)
+            for worths in (words.weights * self.strengths.max(axis=0), words.weights)
         )
         return {
             "bm25": bm25_weights(self._best(by_sentence), lengths[:, None]) @ weights / total,

@@ -39,6 +39,12 @@ class TextEncoder:
     unit_length: bool = False
     damps_repeats: bool = False
     """A word counts by the square root of its occurrences in a text."""
+    has_small_corpus: bool = False
+    """The rows end in columns of spelling overlap, since much of any new text will be unknown."""
+
+    @property
+    def dim(self) -> int:
+        return self.vectors.shape[1]
 
     def __call__(self, texts: Iterable[str], pretokenized: bool = False) -> Floats:
         """Encode each text; one with no known or guessed word gets zeros."""

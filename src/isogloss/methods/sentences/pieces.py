@@ -10,22 +10,18 @@ from isogloss.core.arrays import Floats, Ints, owners_of, starts_of, unit_rows
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods.sentences.products import product
 
-PIECE_TOKENS = 12
-"""A long sentence is too easy to tell from others, and so gives little gradient."""
 BATCH = 512
-CLUSTER = 64
-"""The mean number of like pieces that go into a batch together."""
 _POOL = 32_768
 """The pieces that are clustered at a time."""
 
 
 def cut_pairs(
-    bitext: Bitext, links: Links, random: np.random.Generator
+    bitext: Bitext, links: Links, piece_tokens: int, random: np.random.Generator
 ) -> tuple[int, list[tuple[Ints, Ints]]]:
     """Cut the pairs up. Give the number of pieces, and each side's piece and word by token."""
     first, second = bitext.first, bitext.second
     lengths, pairs = first.lengths(), owners_of(first.starts)
-    sizes = np.maximum(lengths // PIECE_TOKENS, 1)
+    sizes = np.maximum(lengths // piece_tokens, 1)
     starts, shifts = starts_of(sizes), random.uniform(-0.4, 0.4, len(sizes))
     places = (np.arange(len(pairs)) - first.starts[pairs]) * sizes[pairs] / lengths[pairs]
     of_first = starts[pairs] + np.clip((places + shifts[pairs]).astype(int), 0, sizes[pairs] - 1)
@@ -39,11 +35,16 @@ def cut_pairs(
 
 
 def batches(
-    first: csr_array, second: csr_array, vectors: Floats, random: np.random.Generator
+    first: csr_array,
+    second: csr_array,
+    vectors: Floats,
+    clusters: float,
+    random: np.random.Generator,
 ) -> Iterator[Ints]:
     """Group the rows of the counts by subject, so that a batch holds hard negatives."""
     whole = np.flatnonzero((np.diff(first.indptr) > 0) & (np.diff(second.indptr) > 0))
     for pool in np.array_split(random.permutation(whole), len(whole) // _POOL + 1):
         sums = unit_rows(product(first[pool], vectors))
-        nearest = (sums @ sums[: len(pool) // CLUSTER + 1].T).argmax(axis=1) if len(pool) else pool
+        centres = sums[: int(len(pool) * clusters) + 1]
+        nearest = (sums @ centres.T).argmax(axis=1) if len(pool) else pool
         yield from np.array_split(pool[np.argsort(nearest, kind="stable")], len(pool) // BATCH + 1)
