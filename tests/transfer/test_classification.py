@@ -79,6 +79,24 @@ def test_the_papers_task_ignores_all_the_commonest_words(captions, write):
     assert isogloss.evaluate("classification", captions, paths, content_words=True).score == 1
 
 
+def test_a_rare_class_weighs_as_much_as_a_common_one(captions):
+    texts, labels = ["dog"] * 30 + ["woman"], ["dog"] * 30 + ["woman"]
+    for balanced, expected in ((True, "woman"), (False, "dog")):
+        classifier = isogloss.Classifier.train(
+            captions, texts, labels, lang="en", balanced=balanced
+        )
+        assert classifier.predict(["Frau"], lang="de") == [expected]
+
+
+def test_sentence_vectors_carry_unknown_names_to_the_other_language(demo_model, tmp_path):
+    space, names = isogloss.load(demo_model[0]), ["Qwizzlefox", "Zbigniew", "Xu4711"]
+    first, second = space.languages
+    isogloss.Classifier.train(space, names, names, lang=first, output=tmp_path)
+    assert isogloss.Classifier.load(tmp_path, space).predict(names, lang=second) == names
+    with pytest.raises(isogloss.IsoglossError, match="a model that has sentence vectors"):
+        isogloss.Classifier.load(tmp_path, isogloss.Space(space[lang] for lang in space))
+
+
 def test_a_classifier_is_saved_and_applied_in_another_language(cli, model, write, tmp_path):
     folder = tmp_path / "classifier"
     cli("classify", "train", model, write("a.csv", TRAINING), "--from", "en", "-o", folder)

@@ -96,5 +96,5 @@ class Classifier(TaskModel):
         return Results(Prediction(name, *answer) for name, answer in best)
 
     def _vectors(self, texts: Iterable[Any], lang: str | None, pretokenized: bool) -> Floats:
-        side = self._space[text_language(self._space, lang)]
-        return self._model.features.encode_texts(side, texts, pretokenized)
+        lang = self._space[text_language(self._space, lang)].lang
+        return self._model.features.encode_texts(self._space, lang, texts, pretokenized)

@@ -142,14 +142,6 @@ class AlignOptions(CorpusOptions, total=False):
     seed: int | None
 
 
-class ClassifierOptions(DocumentOptions, total=False):
-    label_column: str | None
-    stop_words: int | None
-    content_words: bool | None
-    normalize: bool | None
-    penalty: float | None
-
-
 class CheckOptions(CleanOptions, total=False):
     only: str | None
     glossary_encoding: str | None
@@ -177,6 +169,16 @@ class ParserOptions(AddOptions, total=False):
 
 class ResumedAlignOptions(AlignOptions, total=False):
     resume: bool | None
+
+
+class ClassifierOptions(DocumentOptions, total=False):
+    label_column: str | None
+    stop_words: int | None
+    content_words: bool | None
+    sentences: bool | None
+    normalize: bool | None
+    balanced: bool | None
+    penalty: float | None
 
 
 class DictionaryOptions(TypedDict, total=False):
@@ -230,11 +232,10 @@ class TrainOptions(ResumedAlignOptions, total=False):
     fit: str | None
 
 
-class TaskOptions(TaggerOptions, total=False):
+class TaskOptions(ClassifierOptions, total=False):
     guess: bool | None
     rank: str | None
     skip_identical: bool | None
-    pretokenized: bool | None
     weighting: str | None
     whiten: float | None
     field: str | None
@@ -247,12 +248,15 @@ class TaskOptions(TaggerOptions, total=False):
     dictionary: str | os.PathLike[str] | collections.abc.Iterable[typing.Any] | None
     pattern: str | None
     phrases: bool | None
-    text_column: str | None
-    label_column: str | None
-    stop_words: int | None
-    content_words: bool | None
-    penalty: float | None
     split: str | None
+    sigma: float | None
+    delta: int | None
+    passes: int | None
+    dev: str | os.PathLike[str] | collections.abc.Iterable[typing.Any] | None
+    unbalanced: bool | None
+    seed: int | None
+    dev_dictionary: str | os.PathLike[str] | collections.abc.Iterable[typing.Any] | None
+    parallel: str | os.PathLike[str] | collections.abc.Iterable[typing.Any] | None
     tag_dictionary: str | os.PathLike[str] | collections.abc.Iterable[typing.Any] | None
     combine: str | None
     gold_base: int | None

@@ -65,7 +65,9 @@ class AlignmentSettings(WordTaskSettings):
 
 class ClassificationSettings(ClassifierSettings):
     content_words: bool = False
+    sentences: bool = False
     normalize: bool = False
+    balanced: bool = False
     guess: bool | None = setting(None, GUESS)
     split: str = setting(
         "test", "The part of a Webis or SIB-200 folder to score.", choices=("test", "dev", "train")

@@ -22,7 +22,9 @@ class ClassifierSettings(DocumentSettings):
     content_words: bool = setting(
         True, "Of the commonest words, ignore only the language's function words."
     )
+    sentences: bool = setting(True, "Use the model's sentence vectors, if it has any.")
     normalize: bool = setting(True, "Use unit-length word and document vectors.")
+    balanced: bool = setting(True, "Give each class the same weight, however rare it is.")
     penalty: float = setting(1.0, "Strength of the L2 penalty: scikit-learn's 1/C.", minimum=1e-6)
 
 

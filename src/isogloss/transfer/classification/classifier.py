@@ -76,10 +76,18 @@ class LinearClassifier:
         for lang, rows in content_words.items():
             if not all(row in range(len(space[lang])) for row in rows):
                 raise ValueError(f"its content words are not among the {lang} words")
+        # Formats 1 and 2 use the word vectors.
+        sentences = bool(encoder.get("sentences"))
+        if sentences and not space.sentence_vectors:
+            raise IsoglossError("the classifier was trained with a model that has sentence vectors")
+        features = DocumentFeatures(
+            int(encoder["stop_words"]), bool(encoder["normalize"]), content_words, sentences
+        )
+        dim = features.encoder(space, space.languages[0]).dim
         return cls(
-            DocumentFeatures(int(encoder["stop_words"]), bool(encoder["normalize"]), content_words),
+            features,
             classes,
-            stored_weights(arrays["weights"], len(classes), space.dim),
+            stored_weights(arrays["weights"], len(classes), dim),
             stored_weights(arrays["biases"], len(classes)),
         )
 
@@ -97,7 +105,11 @@ def train_classifier(
     _check_labels(training.labels)
     # The gradient is as small as the features, and an index's are below the usual tolerance.
     tolerance = _TOLERANCE * min(float(training.vectors.std()), 1)
-    model = LogisticRegression(C=1 / settings.penalty, tol=tolerance, max_iter=1000)
+    # In another language the evidence is weaker, so a common class would win most documents.
+    class_weight = "balanced" if settings.balanced else None
+    model = LogisticRegression(
+        C=1 / settings.penalty, class_weight=class_weight, tol=tolerance, max_iter=1000
+    )
     model.fit(training.vectors.astype(np.float64), training.labels)
     weights, biases = model.coef_.astype(np.float32), model.intercept_.astype(np.float32)
     if len(model.classes_) == 2:

@@ -55,6 +55,8 @@ class DocumentFeatures:
     normalize: bool
     content_words: Mapping[str, list[int]] = field(default_factory=dict)
     """Rows, by language. They are stored, since the lists that told them apart may change."""
+    sentences: bool = False
+    """Whether the words' rows are those of the sentence vectors, which keep their lengths."""
 
     @classmethod
     def fit(cls, space: Space, settings: ClassifierSettings) -> "DocumentFeatures":
@@ -63,18 +65,24 @@ class DocumentFeatures:
             for lang in space.languages
             if settings.content_words and settings.stop_words
         }
-        return cls(settings.stop_words, settings.normalize, content_words)
+        sentences = settings.sentences and bool(space.sentence_vectors)
+        return cls(settings.stop_words, settings.normalize, content_words, sentences)
 
-    def encoder(self, side: Embedding) -> TextEncoder:
+    def encoder(self, space: Space, lang: str) -> TextEncoder:
+        side = space[lang]
         weights, unit = np.ones(len(side), np.float32), self.normalize
         weights[: min(self.stop_words, len(side) // _WORDS_PER_STOP_WORD)] = 0
         weights[self.content_words.get(side.lang, [])] = 1
+        if self.sentences:
+            return replace(space.sentence_encoder(lang), weights=weights, unit_length=unit)
         return replace(side.encoder, weights=weights, unit_words=unit, unit_length=unit)
 
-    def encode_texts(self, side: Embedding, texts: Iterable[Any], pretokenized: bool) -> Floats:
-        vectors = self.encoder(side)(strings(texts, side.lang), pretokenized)
+    def encode_texts(
+        self, space: Space, lang: str, texts: Iterable[Any], pretokenized: bool
+    ) -> Floats:
+        vectors = self.encoder(space, lang)(strings(texts, lang), pretokenized)
         if empty := np.count_nonzero(~filled_rows(vectors)):
-            log.warning("texts with no known %s word besides stop words: %s", side.lang, empty)
+            log.warning("texts with no known %s word besides stop words: %s", lang, empty)
         return vectors
 
     def encode(
@@ -82,7 +90,7 @@ class DocumentFeatures:
     ) -> DocumentVectors:
         """Read and encode documents, and report those that have no usable word."""
         shards = batches(read_dataset(dataset, settings, split), _SHARD_DOCUMENTS)
-        encoder = self.encoder(space[dataset.lang])
+        encoder = self.encoder(space, dataset.lang)
         parts = []
         with run.stage("Reading") as stage:
             for part in run.executor.map(_encode_shard, shards, encoder, settings.pretokenized):
