@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, eye_array, vstack
 
-from isogloss.core.arrays import Floats, Ints, unit_rows
+from isogloss.core.arrays import Floats, unit_rows
 from isogloss.core.messages import log
+from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.pairing.units import Units, is_unspaced, romanise
 from isogloss.space.space import Space
 from isogloss.vectors.embedding import Embedding
@@ -101,27 +102,39 @@ def _link_identical(first: Units, second: Units) -> csr_array:
 def known_to(space: Space, langs: tuple[str, str], *vocabularies: Iterable[str]) -> Hints:
     """Link the documents' words by a model's lexicon, and by their nearest vectors in it."""
     source, target = (space[lang] for lang in langs)
-    rows, columns = map(_known_rows, (source, target), vocabularies)
+    keys = list(map(_distinct_keys, (source, target), vocabularies))
+    numbers = map(Vocabulary.rows_of, (source.vocabulary, target.vocabulary), keys)
+    rows, columns = (found[found >= 0] for found in numbers)
     words = [source.words[row] for row in rows], [target.words[row] for row in columns]
     if not (len(rows) and len(columns)):
         log.warning("the model knows no word of one side, so it is not used")
         return Hints(*words, csr_array((len(rows), len(columns))))
-    vectors = unit_rows(source.vectors[rows]), unit_rows(target.vectors[columns])
-    links = nearest_links(*vectors) + nearest_links(*vectors[::-1]).T
+    vectors = [source.vectors[rows], target.vectors[columns]]
+    for side, lang in enumerate(langs):
+        # Such a model lacks many of the documents' words, which its sentence vectors can guess.
+        if (encoder := space.sentence_encoder(lang)).has_small_corpus:
+            known = encoder.vocabulary.ids
+            unknown = [key for key in keys[side] if key not in known]
+            vectors[side] = encoder.word_vectors(
+                [key for key in keys[side] if key in known] + unknown
+            )
+            words[side].extend(unknown)
+    first, second = map(unit_rows, vectors)
+    links = nearest_links(first, second) + nearest_links(second, first).T
     if route := space.lexicon(source.lang, target.lang).route:
         linked = route.linked(rows)
         counts = route.source.counts[rows[linked.queries]], route.target.counts[linked.columns]
         # The model's corpus is of another kind, so its common words must not drown the documents'.
         weights = _MODEL_LINK_WEIGHT * linked.weights / np.maximum(np.maximum(*counts), 1) ** 0.5
         shape = len(rows), len(route.target.counts)
-        links = links + csr_array((weights, (linked.queries, linked.columns)), shape)[:, columns]
+        counted = csr_array((weights, (linked.queries, linked.columns)), shape)[:, columns]
+        counted.resize(links.shape)
+        links = links + counted
     return Hints(*words, links)
 
 
-def _known_rows(embedding: Embedding, words: Iterable[str]) -> Ints:
-    ids = embedding.vocabulary.ids
-    keys = embedding.vocabulary.pipeline.term_words(" ".join(words))
-    return np.array([ids[key] for key in dict.fromkeys(keys) if key in ids], int)
+def _distinct_keys(embedding: Embedding, words: Iterable[str]) -> list[str]:
+    return list(dict.fromkeys(embedding.vocabulary.pipeline.term_words(" ".join(words))))
 
 
 def nearest_links(vectors: Floats, candidates: Floats) -> csr_array:
