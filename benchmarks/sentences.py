@@ -1,6 +1,5 @@
 """Search, mining and cleaning: their quality with default flags, and their cost at scale."""
 
-import importlib.util
 import random
 import sys
 import time
@@ -117,9 +116,6 @@ def spoiling() -> None:
 
 
 def encoding() -> None:
-    if not importlib.util.find_spec("sentence_transformers"):
-        print("  skipped: pip install sentence-transformers")
-        return
     import torch
     from sentence_transformers import SentenceTransformer
     from threadpoolctl import threadpool_limits

@@ -30,6 +30,7 @@ TARGETS = ("de", "es", "fr", "sv")
 VERSES = 8000
 
 # Chosen on development files and training splits.
+CLASSIFYING = {"normalize": True, "content_words": True, "sentences": True, "balanced": True}
 TAGGING = {"normalize": True, "sigma": 0.03}
 PARSING = {"normalize": True}
 
@@ -54,7 +55,7 @@ def classification(space: Space) -> None:
     for name, folder, target in (("Amazon", "webis-cls-10", 0.82), ("SIB-200", "sib-200", None)):
         arguments = "classification", space, DATA / "classification" / folder
         paper = evaluate(*arguments, source="en", target="de")
-        tool = evaluate(*arguments, source="en", target="de", normalize=True, content_words=True)
+        tool = evaluate(*arguments, source="en", target="de", **CLASSIFYING)
         report(f"{name} en-de, the paper's settings, F1", paper.score)
         report(f"{name} en-de, the tool's settings, F1", tool.score, at_least=target)
 
