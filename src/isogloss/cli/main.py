@@ -1,5 +1,6 @@
 """The `isogloss` command: its subcommands, and how their failures end."""
 
+import gc
 import io
 import signal
 import sys
@@ -114,6 +115,8 @@ _summarise(commands)
 
 
 def main() -> None:
+    # By default the collector runs every 700 objects, which takes a twentieth of a short command.
+    gc.set_threshold(50_000)
     # Results are UTF-8 with LF line ends, whatever the system's locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
