@@ -18,7 +18,7 @@ from isogloss.text.word_forms import forms_of
 HIDDEN = "qaa"
 """A code for private use, which no lemmatiser knows."""
 RARE_COUNT = 5
-VERSES = 4000
+VERSES = 2000
 
 
 def _agreement(ours: list[str], theirs: list[str]) -> float:
@@ -100,9 +100,7 @@ def updates() -> None:
     report("before the update", _precision(old))
     updated = isogloss.train(news, update=old, threads=1)
     report("after the update", _precision(updated), at_least=afresh - 0.02)
-    old.parts = {
-        name: part for name, part in old.parts.items() if not name.startswith(("examples", "index"))
-    }
+    old = isogloss.train(bible, langs="en,de", threads=1, examples=False)
     report("if the model has no text", _precision(isogloss.train(news, update=old, threads=1)))
 
 
