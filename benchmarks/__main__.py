@@ -22,6 +22,7 @@ BENCHMARKS = (
     "ablation",
     "dictionaries",
     "calibration",
+    "families",
     "search_weights",
     "span_weights",
     "pairing",
