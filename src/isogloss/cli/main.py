@@ -1,5 +1,6 @@
 """The `isogloss` command: its subcommands, and how their failures end."""
 
+import atexit
 import gc
 import io
 import signal
@@ -117,6 +118,8 @@ _summarise(commands)
 def main() -> None:
     # By default the collector runs every 700 objects, which takes a twentieth of a short command.
     gc.set_threshold(50_000)
+    # Nor is there any need to collect what Numba leaves when the process ends.
+    atexit.register(gc.freeze)
     # Results are UTF-8 with LF line ends, whatever the system's locale.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
