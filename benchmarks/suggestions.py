@@ -14,7 +14,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 import isogloss
-from benchmarks.harness import DATA, report, rows_of, run_parts, written
+from benchmarks.harness import DATA, WORK, report, rows_of, run_parts, written
 from benchmarks.models import kept
 from benchmarks.reports import FIRST_YEAR, folder, model_before, reports
 from isogloss.formats.glossary_entries import squeezed
@@ -32,8 +32,7 @@ def direction_of(year: int) -> tuple[str, str]:
     return ("en", "zh") if year % 2 else ("zh", "en")
 
 
-def source_of(year: int) -> Path:
-    lang = direction_of(year)[0]
+def source_of(year: int, lang: str) -> Path:
     return folder(f"{year}-{year}/{lang}", (text[lang] for text in reports(year)))
 
 
@@ -71,7 +70,9 @@ def score(
 def terms() -> None:
     for year in TEST_YEARS:
         source, target = direction_of(year)
-        found = isogloss.suggest(model_before(year), source_of(year), source=source, target=target)
+        found = isogloss.suggest(
+            model_before(year), source_of(year, source), source=source, target=target
+        )
         offered = (term for one in found for term in one.terms)
         right, offers = score(offered, *known_terms(year))
         report(f"{year}: known terms found and rightly translated", right, at_least=0.65)
@@ -97,7 +98,8 @@ def new_sentences() -> list[str]:
 
 
 def large_model() -> Path:
-    corpus = written("million.tsv", pooled_lines()[HELD_OUT:])
+    if not (corpus := WORK / "million.tsv").exists():
+        written(corpus.name, pooled_lines()[HELD_OUT:])
     flags = *CHEAP_VECTORS.split(), "--aligner", "fast-align", "--no-sentences"
     return kept("million", corpus, "--langs", "en,de", *flags)
 

@@ -247,7 +247,8 @@ def test_a_folder_of_documents_becomes_one_xliff_file(model, cli, tmp_path):
     document.add_paragraph("The brush is 13 pixels wide. Nothing is like this.")
     document.save(folder / "b.docx")
     cli("suggest", model, folder, "-k", 1, "-o", output := tmp_path / "job.xlf")
-    xliff_schema().assertValid(etree.parse(output))
+    xliff_schema().assertValid(tree := etree.parse(output))
+    assert tree.xpath("//@original") == ["a.html", "b.docx"]
     found = [
         (unit.source, [match.target for match in unit.getalttrans()])
         for unit in xliff.xlifffile.parsefile(str(output)).units

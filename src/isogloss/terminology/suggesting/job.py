@@ -31,7 +31,6 @@ class JobSegment(NamedTuple):
 
 class JobFile(NamedTuple):
     file: InputFile
-    name: str
     units: list[Unit]
     """All that it holds, translated or not."""
     segments: list[JobSegment]
@@ -85,18 +84,17 @@ def _sources_in(folder: Path, lang: str) -> list[Path]:
 
 
 def _read_file(file: InputFile, langs: tuple[str, str]) -> JobFile:
-    name = file.path
     if not format_of(file) and file.ending not in _TABLES:
         sentences = read_sentences(file, langs[0], presplit=False)
-        segments = text_segments([sentence.text for sentence in sentences], name)
-        return JobFile(file, name, [segment.unit for segment in segments], segments)
+        segments = text_segments([sentence.text for sentence in sentences], file.path)
+        return JobFile(file, [segment.unit for segment in segments], segments)
     units = list(_read_units(file, langs))
     segments = [
-        JobSegment(name, unit.id or unit.place, source_words(unit), unit)
+        JobSegment(file.path, unit.id or unit.place, source_words(unit), unit)
         for unit in units
         if _needs_translation(unit)
     ]
-    return JobFile(file, name, units, segments)
+    return JobFile(file, units, segments)
 
 
 def _read_units(file: InputFile, langs: tuple[str, str]) -> Iterator[Unit]:

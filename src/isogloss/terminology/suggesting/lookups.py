@@ -16,6 +16,7 @@ from isogloss.lexicon.occurrences.linked_text import (
     NO_LINK,
     IndexedSide,
     LinkedText,
+    Mention,
     TokenRuns,
 )
 from isogloss.lexicon.occurrences.lookup import answer_form
@@ -31,6 +32,8 @@ Features = Mapping[str, float]
 
 BEST_TRANSLATION: Features = {
     "log_confidence": 0,
+    "clean_links": 1,
+    "english_name": 1,
     "english_termhood": 5,
     "english_word": 0,
     "english_capital": 1,
@@ -42,6 +45,8 @@ _PHRASES_KEPT = 20_000
 _FINDS_KEPT = 50
 """Enough for a sentence. A common word's occurrences take megabytes."""
 _OCCURRENCES_READ = 20
+_RECENCY_EXPONENT = 0.4
+"""Half of the occurrences that are read come from the last quarter."""
 _RENDERINGS_KEPT = 4
 _TOKENS_FOR_VERBS = 2_000_000
 _LEAST_KEYNESS = 4
@@ -84,10 +89,15 @@ class TextLookup:
         # Another thread may replace the attribute meanwhile.
         translated = self._translated
         new = [keys for keys in dict.fromkeys(phrases) if keys not in translated]
-        ranked = rank_all_renderings(self._text, list(map(self._find, new)), _OCCURRENCES_READ)
-        for keys, renderings in zip(new, ranked, strict=True):
+        samples = [_mostly_latest(self._find(keys)) for keys in new]
+        for keys, renderings in zip(new, rank_all_renderings(self._text, samples), strict=True):
             translated[keys] = self._describe(renderings) if renderings else None
         return [translated[keys] for keys in phrases]
+
+    def boundary(self, key: str) -> float:
+        """Tell how surely a word ends a noun phrase beside it, by what it is in English."""
+        word = self._text.source.ids.get(key)
+        return 0.5 if word is None or self._verb_shares is None else float(self._verb_shares[word])
 
     def _find_runs(self, keys: Keys) -> TokenRuns:
         return self._text.source.find(_joined(self._text.source, keys), inflected=True)
@@ -110,7 +120,7 @@ class TextLookup:
 
     def _describe(self, ranked: list[Rendering]) -> PastTranslation:
         best, target = ranked[0], self._text.target
-        features = {"log_confidence": math.log(best.confidence)}
+        features = {"log_confidence": math.log(best.confidence), "clean_links": best.weights.mean()}
         if self._english:
             mention = min(target.mentions(best.runs), key=lambda mention: mention.follows_break)
             keys = [target.keys[word] for word in mention.words]
@@ -121,6 +131,7 @@ class TextLookup:
                 "english_termhood": self._english.termhood(best.runs),
                 "english_word": len(keys) == 1,
                 "english_capital": has_capital,
+                "english_name": _is_whole_name(target, mention),
                 "english_phrase": (0, len(keys)) in (span[:2] for span in spans),
             }
         spell = functools.cache(functools.partial(self._spell, ranked[:_RENDERINGS_KEPT]))
@@ -157,11 +168,34 @@ class ListLookup:
             for term, (best,) in zip(terms, answers, strict=True)
         ]
 
+    def boundary(self, key: str) -> float:
+        return 0.5
+
     def _row_of(self, keys: Keys) -> int:
         for words in (keys, tuple(map(self._source.stem_of, keys))):
             if (row := self._lexicon.source.find(_joined(self._source, words))) != NO_ROW:
                 return row
         return NO_ROW
+
+
+def _mostly_latest(runs: TokenRuns) -> TokenRuns:
+    """Sample a phrase's occurrences, more of the later ones, since a client's terms change."""
+    if len(runs.starts) <= _OCCURRENCES_READ:
+        return runs
+    places = np.linspace(0, 1, _OCCURRENCES_READ) ** _RECENCY_EXPONENT
+    return runs.select(np.unique((places * (len(runs.starts) - 1)).astype(int)))
+
+
+def _is_whole_name(side: IndexedSide, mention: Mention) -> bool:
+    """Tell whether a mention's content words have capitals, and those beside it have none."""
+    sentence, places = mention
+    has_capital = np.strings.isupper(side.initials(np.array([sentence.segment])))
+    in_name = has_capital & ~np.array(sentence.is_stop)
+    return (
+        all(in_name[place] or sentence.is_stop[place] for place in places)
+        and (len(places) > 1 if mention.follows_break else not in_name[places.start - 1])
+        and (mention.precedes_break or not in_name[places.stop])
+    )
 
 
 def _count_contexts(side: IndexedSide, runs: TokenRuns) -> int:

@@ -2,8 +2,9 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import cast
@@ -27,7 +28,7 @@ from isogloss.formats.glossary_entries import (
 from isogloss.formats.memories import MEMORY_FORMATS
 from isogloss.formats.output import Output, checked_format, writing
 from isogloss.formats.table_output import TABLES, Sheet, write_table, write_workbook
-from isogloss.formats.units import Losses
+from isogloss.formats.units import Losses, Unit
 from isogloss.formats.xliff_matches import Proposal, add_matches
 from isogloss.store.guard import unguarded
 from isogloss.terminology.glossaries.files import read_glossary
@@ -135,25 +136,34 @@ def _write_xliff(
     output: Output,
 ) -> None:
     """Add the matches to an XLIFF source, or to one that is first made of the other sources."""
-    segments = [segment for file in job for segment in file.segments]
-    is_xliff = format_of(job[0].file) == "xliff"
-    units = [(file, unit) for file in job for unit in file.units if not unit.skip_reason]
-    numbers = {id(unit): unit.number if is_xliff else at for at, (_, unit) in enumerate(units, 1)}
+    if format_of(job[0].file) == "xliff":
+        add_matches(job[0].file, _proposals(suggestions, job, attrgetter("number")), output)
+        return
+    # The file goes to other people, who need not see the folders above the job.
+    folder = os.path.commonpath([Path(part.file.path).absolute().parent for part in job])
+    units, numbers = [], {}
+    for file, members, _ in job:
+        name = Path(file.path).absolute().relative_to(folder).as_posix()
+        for unit in (unit for unit in members if not unit.skip_reason):
+            units.append(replace(unit, properties={xliff.DOCUMENT: name} | unit.properties))
+            numbers[id(unit)] = len(units)
+    proposals = _proposals(suggestions, job, lambda unit: numbers[id(unit)])
+    with TemporaryDirectory() as scratch:
+        xliff.write_units(units, langs, draft := Path(scratch, "job.xlf"), Losses())
+        add_matches(InputFile(draft), proposals, output)
+
+
+def _proposals(
+    suggestions: Sequence[Suggestion], job: Sequence[JobFile], number_of: Callable[[Unit], int]
+) -> dict[int, list[Proposal]]:
+    """Group what is to be added by the number that each unit has in the XLIFF file."""
+    units = (segment.unit for file in job for segment in file.segments)
     proposals = defaultdict(list)
-    for segment, suggestion in zip(segments, suggestions, strict=True):
+    for unit, suggestion in zip(units, suggestions, strict=True):
         matches = [(match.source, match.target, match.percent) for match in suggestion.matches]
         note = "\n".join(dict.fromkeys(map(describe_term, main_terms(suggestion))))
-        proposals[numbers[id(segment.unit)]].append(Proposal(segment.unit, matches, note))
-    if is_xliff:
-        add_matches(job[0].file, proposals, output)
-        return
-    named = [
-        replace(unit, properties={xliff.DOCUMENT: file.name} | unit.properties)
-        for file, unit in units
-    ]
-    with TemporaryDirectory() as folder:
-        xliff.write_units(named, langs, draft := Path(folder, "job.xlf"), Losses())
-        add_matches(InputFile(draft), proposals, output)
+        proposals[number_of(unit)].append(Proposal(unit, matches, note))
+    return proposals
 
 
 def _write_po(suggestions: Sequence[Suggestion], source: JobFile, output: Output) -> None:

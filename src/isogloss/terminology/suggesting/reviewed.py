@@ -115,9 +115,8 @@ class ReviewedTerms:
         term = replace(term, forbidden=tuple(forbidden), note=entry.note)
         if allowed := [t for t in rule.translations(PREFERRED, ADMITTED) if t not in forbidden]:
             entry = next(e for e in rule.entries if allowed[0] in (t.text for t in e.targets))
-            status, confidence = (
-                (GLOSSARY, entry.confidence) if is_untouched(entry) else (APPROVED, 1.0)
-            )
+            is_reviewed = entry.status == APPROVED or not is_untouched(entry)
+            status, confidence = (APPROVED, 1.0) if is_reviewed else (GLOSSARY, entry.confidence)
         elif same:
             past, wrong = (
                 (same.translation, *same.alternatives),
@@ -135,7 +134,7 @@ class ReviewedTerms:
         if term.end <= ruled.start or ruled.end <= term.start:
             return True
         if term.start > ruled.start or term.end < ruled.end:
-            return False
+            return not (ruled.translation or ruled.forbidden)
         if term.status != NEW and ruled.status in (APPROVED, GLOSSARY):
             return self._holds(term.translation, (ruled.translation, *ruled.alternatives))
         return not self._holds(term.translation, ruled.forbidden)
@@ -159,8 +158,8 @@ def _outermost(sentence: NewSentence, hits: Iterator[_Hit]) -> Iterator[_Hit]:
         if hit.span[1] > reach and hit.span != last:
             yield hit
             last = hit.span
-            # The terms within a rejected one still count.
-            reach = hit.span[1] if hit.rule.entries else reach
+            # The terms within one that has no translation still count.
+            reach = hit.span[1] if hit.rule.translations(PREFERRED, ADMITTED) else reach
 
 
 def _parts(word: str, shortest: int) -> Iterator[str]:

@@ -1,7 +1,9 @@
 """Chooses the terms of a new sentence, among the runs of its words that may be terms."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +30,7 @@ from isogloss.text.word_forms import forms_of
 WEIGHTS = Path(__file__).with_name("weights.json")
 """A run that the memory has translated is a term if its weighted features add up to over 0."""
 _WEIGHTS_WITHOUT_TEXT = {"bias": 1, "is_common": -2}
+_QUOTES = "《》", "「」", "“”", "„“", "«»"
 _LEAST_CONFIDENCE = 0.15
 _LONGEST_NEW = 4
 """In words. A name may be longer."""
@@ -69,7 +72,7 @@ class TermSpotter:
             self._lookup, self._weights = ListLookup(lexicon, source), _WEIGHTS_WITHOUT_TEXT
 
     def terms(self, sentence: NewSentence) -> SpottedTerms:
-        runs = dict(self.describe_runs(sentence))
+        runs = self.describe_runs(sentence)
         promising = {
             span: features
             for span, features in runs.items()
@@ -83,8 +86,28 @@ class TermSpotter:
         terms += (_new_term(sentence, span) for span in new)
         return SpottedTerms(terms, [_new_term(sentence, span) for span in doubtful])
 
-    def describe_runs(self, sentence: NewSentence) -> Iterator[tuple[TermSpan, Features]]:
-        """Yield each run that may be a term. One that the model lacks has no features."""
+    def describe_runs(self, sentence: NewSentence) -> dict[TermSpan, Features]:
+        """Describe each run that may be a term. One that the model lacks has no features."""
+        usages = dict(self._usages(sentence))
+        nested = _nested_shares({span: usage for span, usage in usages.items() if usage})
+        return {
+            span: usage
+            and {
+                **usage,
+                **_features_in(sentence, span),
+                "nested_share": nested[span],
+                "boundary_before": self._boundary(sentence, span.start - 1, span.start),
+                "boundary_after": self._boundary(sentence, span.stop, span.stop),
+            }
+            for span, usage in usages.items()
+        }
+
+    def _boundary(self, sentence: NewSentence, neighbour: int, gap: int) -> float:
+        if sentence.gaps[gap] == BREAK or sentence.sentence.is_stop[neighbour]:
+            return 1
+        return self._lookup.boundary(sentence.keys[neighbour])
+
+    def _usages(self, sentence: NewSentence) -> Iterator[tuple[TermSpan, Features]]:
         # A text lacks a run if it lacks its start, though unspaced text may be cut otherwise.
         misses, most_misses = Counter[int](), 1 if self._source.pipeline.is_spaced else 2
         # The finder would take a function word that a small memory lacks for a content word.
@@ -95,7 +118,7 @@ class TermSpotter:
                 is_sought = misses[span.start] < most_misses
                 usage = self._lookup.usage(_keys(sentence, span)) if is_sought else None
                 misses[span.start] += not usage and isinstance(self._lookup, TextLookup)
-                yield span, {**usage, **_features_in(sentence, span)} if usage else {}
+                yield span, usage or {}
 
     def candidates(self, sentence: NewSentence, runs: dict[TermSpan, Features]) -> list[Candidate]:
         """Translate some runs, and keep those that have a steady translation."""
@@ -145,6 +168,19 @@ def choose(candidates: list[Candidate], weights: Weights) -> list[Candidate]:
     return chosen
 
 
+def _nested_shares(usages: dict[TermSpan, Features]) -> dict[TermSpan, float]:
+    """Find what share of each run's past uses were within a longer run of this sentence."""
+    shares = dict.fromkeys(usages, 0.0)
+    for edge in (0, 1):
+        sharing = defaultdict(list)
+        for span in sorted(usages, key=lambda span: span.stop - span.start):
+            sharing[span[edge]].append(span)
+        for inner, outer in chain.from_iterable(map(pairwise, sharing.values())):
+            ratio = usages[outer].get("log_count", 0) - usages[inner].get("log_count", 0)
+            shares[inner] = max(shares[inner], math.exp(min(ratio, 0)))
+    return shares
+
+
 def _cross(one: TermSpan, other: TermSpan) -> bool:
     first, second = sorted((one, other))
     return first.start < second.start < first.stop < second.stop
@@ -162,7 +198,10 @@ def _longest(spans: Iterable[TermSpan]) -> list[TermSpan]:
 def _features_in(sentence: NewSentence, span: TermSpan) -> Features:
     """Describe a run by how it stands in the sentence."""
     start, stop, _ = span
+    text, first, end = _place(sentence, span)
     return {
+        "is_short": len(text) <= 2,
+        "is_quoted": sentence.text[first - 1 : first] + sentence.text[end : end + 1] in _QUOTES,
         "one_word": stop - start == 1,
         "two_words": stop - start == 2,
         "has_stop_word": any(sentence.sentence.is_stop[start:stop]),
