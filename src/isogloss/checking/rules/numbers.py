@@ -49,7 +49,8 @@ def find(pair: TextPair) -> Fault | None:
         return Fault(CHANGED, _spans(first), _spans(second))
     order = 1 if first else -1
     lone, sides, langs = first or second, texts[::order], pair.langs[::order]
-    if rivals := _said_too_often(lone, sides, langs):
+    # `clean` gives no context. It would take the marked rivals for numbers without a partner.
+    if pair.around and (rivals := _said_too_often(lone, sides, langs)):
         return Fault(CHANGED, _spans(lone), _spans(rivals)).in_order(order)
     around = [near[::order] for near in pair.around]
     needed = [
