@@ -85,6 +85,7 @@ nav:
       - methods/aligner.md
       - methods/classic-aligners.md
       - methods/sentences.md
+      - methods/checking.md
       - methods/inverted.md
       - methods/dictionary-methods.md
       - methods/neural-methods.md

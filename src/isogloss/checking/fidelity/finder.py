@@ -60,7 +60,7 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
             is_known[places] = fold.features["known"][words.sentences.tokens[places]] >= _KNOWN
             stage.advance(len(segments))
 
-    doubtful, neighbours = _doubtful_boundaries(delivery, words, suspicions)
+    doubtful, neighbours = _doubtful_boundaries(delivery, words, suspicions, is_known)
     for fold, rows in knowledge.folds(doubtful):
         for key, found in _examine(doubtful[rows], neighbours[rows], knowledge, fold, negators):
             if key in suspicions and found.log_odds < suspicions[key].log_odds:
@@ -83,12 +83,17 @@ def _unpaired(delivery: Delivery, words: Words) -> Suspicions:
     return suspicions
 
 
-def _doubtful_boundaries(delivery: Delivery, words: Words, suspicions: Suspicions) -> Ints:
+def _doubtful_boundaries(
+    delivery: Delivery, words: Words, suspicions: Suspicions, is_known: Bools
+) -> Ints:
     """List suspect segments, and neighbours in which pairing may have left what they lack."""
     suspect = {text for (text, _), found in suspicions.items() if found.log_odds > _LEAST_DOUBT}
     boundaries = set()
     for text in suspect:
         side, segment = divmod(text, words.segment_count)
+        # Of words that are mostly unknown, links can tell less than pairing did.
+        if is_known[slice(*words.sentences.starts[text : text + 2])].mean() < 0.5:
+            continue
         for neighbour in delivery.neighbours(segment):
             if words.texts_of(neighbour)[1 - side] in suspect or not words.is_paired(segment):
                 boundaries.add((segment, neighbour))
@@ -104,19 +109,27 @@ def _examine(
     remaining = iter(segments.tolist())
     for linked in link_passages(passages, knowledge, fold):
         scores, negations = score_words(linked), score_negators(linked, polarity)
-        edges = linked.starts[:-1].reshape(2, -1).T, linked.starts[1:].reshape(2, -1).T
-        for starts, stops, segment in zip(*edges, remaining, strict=False):
-            for side, text in enumerate(words.texts_of(segment)):
-                if (starts < stops).all() and words.written[text]:
-                    first = (
-                        starts[side] + words.sentences.starts[text] - linked.places[starts[side]]
-                    )
-                    own = slice(first, first + len(words.written[text]))
-                    log_odds = float(np.logaddexp.reduce(scores[own, 0]))
-                    yield (text, SURPLUS[side]), Suspicion(log_odds, best_run(scores[own, 1]))
-                    if np.isfinite(log_odds := float(negations[own].max())):
-                        place = int(negations[own].argmax())
-                        yield (text, "negation"), Suspicion(log_odds, slice(place, place + 1))
+        for starts, segment in zip(linked.paired_starts(), remaining, strict=False):
+            for side, (text, start) in enumerate(
+                zip(words.texts_of(segment), starts, strict=False)
+            ):
+                first = start + words.sentences.starts[text] - linked.places[start]
+                own = slice(first, first + len(words.written[text]))
+                yield from _suspect(text, side, scores[own], negations[own], words)
+
+
+def _suspect(
+    text: int, side: int, scores: Floats, negations: Floats, words: Words
+) -> Iterator[tuple[tuple[int, str], Suspicion]]:
+    """Sum up the scores of one text's tokens."""
+    if not len(scores):
+        return
+    log_odds = float(np.logaddexp.reduce(scores[:, 0]))
+    yield (text, SURPLUS[side]), Suspicion(log_odds, best_run(scores[:, 1]))
+    place, other = int(negations.argmax()), words.written[text - words.segment_count]
+    # A negator may be copied, as the value `never` of an option is.
+    if np.isfinite(negations[place]) and words.written[text][place] not in other:
+        yield (text, "negation"), Suspicion(float(negations[place]), slice(place, place + 1))
 
 
 def best_run(scores: Floats) -> slice:

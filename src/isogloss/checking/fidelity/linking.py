@@ -35,6 +35,14 @@ class LinkedWords(NamedTuple):
     """By token and token, the mean of both directions' posteriors."""
     features: Features
 
+    def paired_starts(self) -> list[list[int]]:
+        """Give the starts of each passage's two texts, or none if either has no words."""
+        starts, lengths = self.starts[:-1].reshape(2, -1).T, np.diff(self.starts).reshape(2, -1).T
+        return [
+            both.tolist() if sizes.all() else []
+            for both, sizes in zip(starts, lengths, strict=True)
+        ]
+
     def text_sums(self, values: Floats) -> Array:
         return np.bincount(owners_of(self.starts), values, len(self.starts) - 1)
 

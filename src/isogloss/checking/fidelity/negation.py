@@ -46,6 +46,8 @@ class Polarity(NamedTuple):
     """Whether an affix or a list shows it to be negative."""
     implied: Floats
     """How far it has a negative sense of any kind, as `unfähig` and `fehlen` have."""
+    by_spelling: Floats
+    """How often one of its n-grams stands for a negator, as the `amadı` of Turkish verbs does."""
     in_phrase: Floats
     """By token of the delivery: how often it faces any negator elsewhere, beside the same word.
     `no obstante` seldom does."""
@@ -80,35 +82,40 @@ class Negators:
         ]
         negative, by_word = list(map(np.maximum, negators, self._marked)), self._knowledge.by_word
         implied = by_word(_through_links(tally, negative, negative))
-        novelty = _PRIOR_OCCURRENCES / (by_word(tally.occurrences) + _PRIOR_OCCURRENCES)
-        implied += (1 - implied) * np.sqrt(novelty) * self._by_spelling(implied, 1 - novelty)
+        has_negator, faces_negator = self._negated_texts(by_word(negators))
         return Polarity(
             is_negator=by_word(negators),
             strength=by_word(_through_links(tally, negators, self._listed)),
             is_marked=by_word(self._marked),
             implied=np.maximum(implied, by_word(negative) / 2),
-            in_phrase=self._in_phrase(by_word(negators)),
+            by_spelling=self._by_spelling(faces_negator * (1 - has_negator)),
+            in_phrase=self._in_phrase(faces_negator),
         )
 
-    def _in_phrase(self, is_negator: Floats) -> Floats:
+    def _negated_texts(self, is_negator: Floats) -> tuple[Floats, Floats]:
+        """Tell for each token whether its own side has a negator, and whether the other has."""
         tokens, starts = self._knowledge.words.sentences
         texts, count = owners_of(starts), len(starts) - 1
-        negates = np.bincount(texts, is_negator[tokens], count) > 0
-        faces_one = np.roll(negates, count // 2)[texts]
+        is_negated = np.sign(np.bincount(texts, is_negator[tokens], count)).astype(float)
+        return is_negated[texts], np.roll(is_negated, count // 2)[texts]
+
+    def _by_spelling(self, faces_negator: Floats) -> Floats:
+        tokens, (owners, ngrams) = self._knowledge.words.sentences.tokens, self._ngrams
+        facing = np.bincount(ngrams, np.bincount(tokens, faces_negator)[owners])
+        occurrences = np.bincount(ngrams, np.bincount(tokens)[owners])
+        # One occurrence is the very one that is being judged.
+        shares = (facing - 1) / (occurrences + _PRIOR_OCCURRENCES)
+        highest = np.zeros(tokens.max() + 1)
+        np.maximum.at(highest, owners, shares[ngrams])
+        return highest
+
+    def _in_phrase(self, faces_negator: Floats) -> Floats:
         shares = [
-            (np.bincount(bigrams, faces_one)[bigrams] - faces_one + _USUALLY_KEPT)
+            (np.bincount(bigrams, faces_negator)[bigrams] - faces_negator + _USUALLY_KEPT)
             / np.bincount(bigrams)[bigrams]
             for bigrams in self._bigrams
         ]
         return np.asarray(np.minimum(*shares))
-
-    def _by_spelling(self, values: Floats, weights: Floats) -> Floats:
-        """Give each word the highest mean value of its n-grams, which finds affixes such as ne-."""
-        owners, ngrams = self._ngrams
-        sums, totals = (np.bincount(ngrams, part[owners]) for part in (values * weights, weights))
-        highest = np.zeros(len(values))
-        np.maximum.at(highest, owners, (sums / (totals + _PRIOR_OCCURRENCES))[ngrams])
-        return highest
 
 
 def _through_links(
@@ -165,18 +172,20 @@ def _marked_negative(words: Vocabulary) -> Floats:
 
 def negation_features(linked: LinkedWords, polarity: Polarity) -> Features:
     """Describe each token as a negator that the other side may lack."""
-    is_negator, strength, is_marked, implied = (values[linked.words] for values in polarity[:-1])
+    is_negator, strength, is_marked, implied, by_spelling = (
+        values[linked.words] for values in polarity[:-1]
+    )
     agreed, counts = linked.features["agreed"].clip(0, 1), linked.text_sums(is_negator)
     # The `un` of `unmöglich` is spent if that word translates `impossible`.
     unspent = implied * (1 - 2 * (linked.links @ is_marked)).clip(0)
     excuse = linked.of_other_side(linked.text_maxima(unspent))
     return {
-        "strength": strength,
+        "strength": np.log(strength + 0.02),
+        "other_spelling": linked.of_other_side(linked.text_maxima(by_spelling)) ** 2,
         "in_phrase": polarity.in_phrase[linked.places],
         "commonness": linked.features["commonness"],
         "is_source": linked.features["is_source"],
         "alone": (linked.of_other_side(counts) == 0) * (1 - excuse) ** 2,
-        "other_marked": linked.of_other_side(linked.text_maxima(unspent * is_marked)),
         "surplus": (linked.of_own_text(counts) - linked.of_other_side(counts)).clip(-1, 1),
         "agreed": agreed,
         "partner_negates": (linked.links @ np.maximum(strength, implied)).clip(0, 1),
