@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from benchmarks.harness import report
+from benchmarks.harness import report, written
 from benchmarks.reports import FIRST_YEAR, model_before, reports
 from benchmarks.term_test import term_test
 from isogloss import load
@@ -23,9 +23,11 @@ LANGS = "nl", "ru", "fr"
 SMALL_SIZES = 1500, 4000
 """In a small memory the links are worse, and a term occurs only once or twice."""
 OCCURRENCES_READ = 40
-EXAMPLES_OF_TERM = 3
-UNITS = 24
-EPOCHS = 8
+EXAMPLES_OF_TERM = 6
+EXAMPLES_OF_LABEL = 2
+"""Fewer, since LibreOffice's labels are so much easier."""
+UNITS = 32
+EPOCHS = 10
 BATCH = 64
 DATA = {
     "The Hong Kong Monetary Authority's annual reports, from WMT25": "CC BY-NC 4.0",
@@ -53,7 +55,11 @@ def term_lists() -> Iterator[tuple[LinkedText, set[tuple[str, str]]]]:
         test = term_test(lang, shortest=1)
         draw = random.Random(0)
         for pairs in (test.memory, *(draw.sample(test.memory, size) for size in SMALL_SIZES)):
-            with opened_text(pairs, ("en", lang), (None, None), {}, None, pair=False) as index:
+            name = f"terminology/{lang}-{len(pairs)}.tsv"
+            memory = written(name, map("\t".join, pairs))
+            with opened_text(
+                memory, ("en", lang), (None, None), {"threads": 1}, None, pair=False
+            ) as index:
                 yield index(), set(test.terms.items())
 
 
@@ -64,6 +70,7 @@ def places(runs: TokenRuns) -> np.ndarray:
 def examples(text: LinkedText, pairs: set[tuple[str, str]], names: list[str]) -> Iterator[Example]:
     """Yield some of each term's occurrences that have a listed translation. Fill in `names`."""
     answers, draw = {}, random.Random(0)
+    most = EXAMPLES_OF_TERM if "zh" in text.langs else EXAMPLES_OF_LABEL
     for term, answer in sorted(pairs):
         answers.setdefault(term.casefold(), []).append(answer)
     for term, translations in answers.items():
@@ -75,7 +82,7 @@ def examples(text: LinkedText, pairs: set[tuple[str, str]], names: list[str]) ->
         names[:], features = spans.features, np.array(list(spans.features.values()), np.float16).T
         is_right = np.isin(places(spans.runs), right)
         usable = np.unique(spans.occurrences[is_right]).tolist()
-        for occurrence in draw.sample(usable, min(EXAMPLES_OF_TERM, len(usable))):
+        for occurrence in draw.sample(usable, min(most, len(usable))):
             own = spans.occurrences == occurrence
             yield Example(features[own], is_right[own])
 

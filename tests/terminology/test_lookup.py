@@ -37,3 +37,17 @@ def test_without_examples_no_sentence_is_kept(memory, tmp_path):
     ]
     with pytest.raises(IsoglossError, match="give the corpus itself"):
         isogloss.glossary(tmp_path / "m")
+
+
+def test_a_word_with_a_vector_gets_its_whole_translation(cli, write, tmp_path):
+    verbs = {"Open": "Ouvrir", "Copy": "Copier", "Move": "Bouger", "Hide": "Cacher"}
+    nouns = {"toolbar": "barre graphique", "line": "ligne", "page": "page"}
+    pairs = [(f"{v} the {n}.", f"{verbs[v]} la {nouns[n]}.") for v in verbs for n in nouns]
+    isogloss.train(pairs * 2, langs="en,fr", dim=8, epochs=1, output=tmp_path / "m")
+    space, terms = isogloss.load(tmp_path / "m"), write("terms.txt", "toolbar\nline\n")
+    answers = space.translate("toolbar", source="en", k=3)
+    assert "toolbar" in space["en"]
+    assert (answers[0].word, len(answers)) == ("barre graphique", 3)
+    assert answers[0].score >= answers[1].score
+    rows = cli("dictionary", tmp_path / "m", "--terms", terms, "-k", "1").stdout.splitlines()
+    assert [row.split("\t")[1] for row in rows] == ["barre graphique", "ligne"]

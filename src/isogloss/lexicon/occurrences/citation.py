@@ -152,7 +152,7 @@ def _english_forms(side: IndexedSide, mention: Mention, singular: bool) -> list[
     is_name = bool(first) and side.written(mention).split()[-1][:1].isupper()
     if singular and is_simple and not is_name:
         last = side.lemmas[mention.words[-1]]
-    return [*first, last.removesuffix("'s").removesuffix("’s")]
+    return [*first, last.removesuffix("'s")]
 
 
 def _german_forms(side: IndexedSide, mention: Mention) -> list[str]:
@@ -192,7 +192,7 @@ def _respell(written: str, keys: Sequence[str], forms: Sequence[str]) -> str:
     pieces: list[str] = []
     rest = written
     for key, form in zip(keys, forms, strict=False):
-        start = rest.lower().find(key)
+        start = rest.lower().replace("’", "'").find(key)
         if start < 0 or len(rest.lower()) != len(rest):
             return written
         word, size = rest[start : start + len(key)], shared_letters(key, form)

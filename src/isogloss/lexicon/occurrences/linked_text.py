@@ -305,7 +305,8 @@ class IndexedSide:
         runs = TokenRuns(*np.hstack(found))
         if any(symbols := Symbols.of(term)):
             runs = self._with_symbols(runs, symbols)
-        return TokenRuns(*np.unique(runs, axis=1))
+        # The runs of one tokenisation are in order already.
+        return runs if len(found) <= 2 else TokenRuns(*np.unique(runs, axis=1))
 
     def _with_symbols(self, runs: TokenRuns, symbols: Symbols) -> TokenRuns:
         # Reading every sentence that has a common word would take many seconds.
@@ -335,8 +336,10 @@ class IndexedSide:
         starts = self._tokens_of(choices[rarest]) - rarest
         starts = starts[(starts >= 0) & (starts <= len(tokens) - len(choices))]
         for place, words in enumerate(choices):
+            if not len(starts):
+                break
             if place != rarest:
-                starts = starts[np.isin(tokens[starts + place], list(words))]
+                starts = starts[(tokens[starts + place, None] == list(words)).any(axis=1)]
             if place and not across_breaks:
                 starts = starts[self.gaps(starts + place) != BREAK]
         if across_breaks:

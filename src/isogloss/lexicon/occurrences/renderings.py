@@ -22,6 +22,13 @@ MOST_OCCURRENCES = 1000
 """Of a commoner phrase, an even sample is read."""
 _OCCURRENCES_AT_ONCE = 400
 
+# What a span's score loses if it leaves out the next word, and that has no link. The network alone
+# is too ready to, since many listed terms are parts of longer ones.
+_NAME_COST = 2.5
+"""The word continues a name."""
+_RECURRING_COST = 2.0
+"""The word follows in all the other occurrences too."""
+
 # The factors by which an occurrence counts for less.
 _SHARED = 0.25
 """Its translation is also linked to a word outside the phrase."""
@@ -136,7 +143,7 @@ def _fill_choices(
 ) -> None:
     """Choose for each occurrence a span that is likely there, and in the phrase's others too."""
     owners, runs, wordings, features = find_spans(text, samples, counts)
-    odds = np.exp(_score(features))
+    odds = np.exp(_score(features) - _cut_cost(features))
     chances = odds / np.bincount(owners, odds)[owners]
     weights = (
         np.where(features["shared"], _SHARED, 1)
@@ -164,6 +171,20 @@ def _score(features: Features) -> Floats:
     names, weights, biases, output = _network()
     inputs = np.array([features[name] for name in names], np.float32)
     return output @ np.maximum(weights @ inputs + biases, 0)
+
+
+def _cut_cost(features: Features) -> Floats:
+    """Charge a span for each edge that leaves out an unlinked word of a name, or one that recurs."""
+    costs = []
+    for edge in ("left", "right"):
+        beyond = features[f"{edge} outer stop word"] * features[f"{edge} beyond unlinked"]
+        is_unlinked = features[f"{edge} outer unlinked"] + beyond
+        belongs = np.maximum(
+            _NAME_COST * features[f"{edge} cuts a name"],
+            _RECURRING_COST * features[f"{edge} extended"],
+        )
+        costs.append(is_unlinked * belongs)
+    return np.add(*costs)
 
 
 def _prefer_long_form(

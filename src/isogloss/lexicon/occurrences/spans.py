@@ -15,13 +15,17 @@ from isogloss.lexicon.occurrences.word_statistics import statistics_of
 
 _REACH = 4
 """A span ends at most so many tokens from a linked one."""
+_UNLINKED_REACH = 7
+"""Or so many, if none of them is linked to anything else."""
+_LOOK_AHEAD = 3
+"""So many tokens beside a span may be evidence."""
 _EXTRA_TOKENS = 8
 """A span has at most so many tokens more than twice those of the phrase."""
 _MOST_TOKENS = 48
 _STOP_WORD_SHARE = 0.1
 """What a stop word counts for, when the phrase's linked words are counted."""
-_READ_BEYOND = "linked", "stop word", "strength elsewhere", "affinity", "capital"
-"""The features of the second token outside a span."""
+_READ_BEYOND = "linked", "unlinked", "strength elsewhere", "affinity", "capital"
+"""The features of a content word further outside a span."""
 _AVERAGED = "left break", "right break", "strength elsewhere", "links left out"
 """The features whose means over all the spans of a wording are features too."""
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
@@ -141,6 +145,14 @@ def _sums(values: Floats | Ints | Bools, starts: Ints, stops: Ints) -> Floats:
     return totals[stops] - totals[starts]
 
 
+def _distances(marked: Bools) -> tuple[Ints, Ints]:
+    """Measure how far each token is from the last marked one, and from the next."""
+    places, far = np.arange(len(marked)), len(marked) + _MOST_TOKENS
+    before = np.maximum.accumulate(np.where(marked, places, -far))
+    after = np.minimum.accumulate(np.where(marked, places, 2 * far)[::-1])[::-1]
+    return places - before, after - places
+
+
 def _number_pairs(firsts: Ints, seconds: Ints) -> Ints:
     return np.unique(firsts << 32 | seconds, return_inverse=True)[1]
 
@@ -149,8 +161,13 @@ def _enumerate(found: _Occurrences, targets: _Targets) -> TokenRuns:
     """List the spans, which cross punctuation at most once more than the phrase does."""
     places, owners, is_inside = np.arange(len(targets.tokens)), targets.owners, targets.is_inside
     opening, closing = targets.starts[owners], targets.starts[owners + 1]
-    may_start = _sums(is_inside, places, np.minimum(places + _REACH + 1, closing)) > 0
-    may_end = _sums(is_inside, np.maximum(places - _REACH, opening), places + 1) > 0
+    inside, outside = _distances(is_inside), _distances(targets.has_link & ~is_inside)
+    may_end, may_start = (
+        (near <= room) & ((near <= _REACH) | ((near <= _UNLINKED_REACH) & (near < other)))
+        for near, other, room in zip(
+            inside, outside, (places - opening, closing - 1 - places), strict=True
+        )
+    )
     may_start &= targets.may_be_outermost | (targets.gaps[1:] == HYPHEN)
     may_end &= targets.may_be_outermost | (targets.gaps[:-1] == HYPHEN)
     firsts = np.flatnonzero(may_start)
@@ -180,9 +197,8 @@ def _word_features(text: LinkedText, found: _Occurrences, targets: _Targets) -> 
     first, stop = (limits[targets.owners] for limits in found.runs)
     strength, affinity = np.zeros((2, len(families)))
     # Only the tokens in and beside the spans matter.
-    near = np.flatnonzero(
-        np.convolve(is_inside, np.ones(2 * _REACH + 5))[_REACH + 2 :][: len(families)]
-    )
+    before, after = _distances(is_inside)
+    near = np.flatnonzero(np.minimum(before, after) <= _UNLINKED_REACH + _LOOK_AHEAD)
     strength[near] = statistics.association(source.families[partners[near]], families[near])
     places, edges = runs_at(starts_of(found.sizes), targets.owners[near])
     own_families = source.families[source.words[found.tokens[places]]]
@@ -196,6 +212,8 @@ def _word_features(text: LinkedText, found: _Occurrences, targets: _Targets) -> 
         "strength elsewhere": is_outside * np.sqrt(strength),
         "affinity": np.sqrt(affinity),
         "seldom linked": statistics.unlinked[families],
+        "follows breaks": np.log(statistics.beside_break[0][families]) / 3,
+        "precedes breaks": np.log(statistics.beside_break[1][families]) / 3,
         "capital": np.strings.isupper(initials) & (targets.gaps[:-1] != BREAK),
         "digit": np.strings.isdigit(initials),
         "one letter": text.target.sizes(targets.tokens) == 1,
@@ -216,6 +234,7 @@ def _inner_features(
     return features | {
         "links left out": np.bincount(targets.owners, words["linked"])[owners] - features["linked"],
         "coverage": _sums(targets.coverage, *spans),
+        "unlinked source": 1 - np.bincount(targets.owners, targets.coverage)[owners],
         "shared": _sums(targets.is_shared, *spans) > 0,
         "breaks": np.abs(breaks - found.breaks[owners]),
         "longer": np.maximum(length, 0),
@@ -280,8 +299,18 @@ def _edge_features(
     is_joined, outer = gaps != BREAK, outer.clip(0, len(targets.tokens) - 1)
     inside, outside, rates = targets.families[inner], targets.families[outer], statistics.free
     together = targets.bigrams[np.maximum(inner, outer)] * is_joined
-    beyond = (2 * outer - inner).clip(0, len(targets.tokens) - 1)
-    goes_on = is_joined & (targets.gaps[np.maximum(outer, beyond)] != BREAK)
+    # The next content word after the outer token, as `Finance` is after `Department | of`.
+    step = 1 if edge == "right" else -1
+    skipped = _distances(~targets.is_stop)[step > 0].take(outer + step, mode="clip")
+    beyond = (outer + step * (skipped + 1)).clip(0, len(targets.tokens) - 1)
+    breaks = _sums(
+        targets.gaps == BREAK, np.minimum(inner, beyond) + 1, np.maximum(inner, beyond) + 1
+    )
+    goes_on = is_joined & (breaks == 0) & (skipped < _LOOK_AHEAD - 1)
+    is_free_name = words["capital"] * (1 - words["strength elsewhere"])
+    name_goes_on = np.where(
+        targets.is_stop[outer], is_free_name[beyond] * goes_on, is_free_name[outer] * is_joined
+    )
     inward, outward = rates if edge == "left" else rates[::-1]
     features = {
         "break": ~is_joined,
@@ -292,6 +321,7 @@ def _edge_features(
         "outer free": np.log(outward[outside]) * is_joined,
         **{f"inner {name}": values[inner] for name, values in words.items()},
         **{f"outer {name}": values[outer] * is_joined for name, values in words.items()},
+        "cuts a name": words["capital"][inner] * name_goes_on,
         "break beyond": ~goes_on,
         **{f"beyond {name}": words[name][beyond] * goes_on for name in _READ_BEYOND},
     }

@@ -64,6 +64,8 @@ class WordStatistics:
         self.is_binding = target.is_stop & text.target.pipeline.is_spaced
         """By word: whether it only binds others, unlike the `not` that translates `un-`."""
         self.is_binding[[ids[key] for key in keys if key in ids]] = False
+        self.beside_break = rate_of(~is_joined[:-1]), rate_of(~is_joined[1:])
+        """How often it follows punctuation, and precedes it. A verb seldom does either."""
         self.unlinked = rate_of(partners == NO_LINK)
         seconds = np.flatnonzero(is_joined)
         self.bigrams = _PairCounts(families[seconds - 1], families[seconds])
