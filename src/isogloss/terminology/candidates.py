@@ -206,7 +206,7 @@ class TermFinder:
 
     def candidates(self) -> list[TermCandidate]:
         """List the text's phrases that may be terms, the most term-like first."""
-        side, candidates = self._side, []
+        side, candidates = self._side, list[TermCandidate]()
         words = side.arrays.words[:_MOST_TOKENS]
         tokens = _Tokens(self._known, words, side.gaps(slice(len(words))))
         freedom = tokens.freedom()

@@ -256,7 +256,7 @@ class IndexedSide:
         """Return a mention's characters, with the other half of any bracket that it holds."""
         text, (start, stop) = self.text.text(mention.segment), self.span(mention)
         if BREAK in mention.sentence.gaps[mention.places.start + 1 : mention.places.stop]:
-            for opening, closing in _BRACKETS:
+            for opening, closing in map(tuple, _BRACKETS):
                 excess = text.count(opening, start, stop) - text.count(closing, start, stop)
                 stop += excess > 0 and text.startswith(closing, stop)
                 start -= excess < 0 and text.endswith(opening, 0, start)

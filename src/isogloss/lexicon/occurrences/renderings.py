@@ -131,11 +131,12 @@ def _choose_spans(
     sizes = np.minimum(np.array(counts, int), most)
     for batch in even_spans(sizes, _OCCURRENCES_AT_ONCE):
         edges = starts_of(sizes[batch])
-        choices = _Choices(*np.zeros((3, edges[-1]), int), np.zeros(edges[-1]))
+        starts, stops, wordings = np.zeros((3, edges[-1]), int)
+        choices = _Choices(starts, stops, wordings, np.zeros(edges[-1]))
         if edges[-1]:
             _fill_choices(text, samples[batch], counts[batch], choices)
         for sample, (start, stop) in zip(samples[batch], pairwise(edges), strict=True):
-            yield sample, _Choices(*(column[start:stop] for column in choices))
+            yield sample, _Choices._make(column[start:stop] for column in choices)
 
 
 def _fill_choices(
@@ -174,7 +175,7 @@ def _score(features: Features) -> Floats:
 
 
 def _cut_cost(features: Features) -> Floats:
-    """Charge a span for each edge that leaves out an unlinked word of a name, or one that recurs."""
+    """Charge a span for each edge that leaves out an unlinked word which belongs to it."""
     costs = []
     for edge in ("left", "right"):
         beyond = features[f"{edge} outer stop word"] * features[f"{edge} beyond unlinked"]
@@ -197,14 +198,13 @@ def _prefer_long_form(
     runs = text.source.find_forms(long_form, across_breaks=True)
     ((defined, translated),) = _choose_spans(text, [runs], MOST_OCCURRENCES)
     segments = text.source.segments_of(sample.starts)
-    is_open = np.ones(len(segments), bool)
-    for number, rendering in enumerate(_group(text, defined, translated, len(runs.starts))[:1]):
-        found = text.target.find_forms(rendering.words, across_breaks=True)
+    if ranked := _group(text, defined, translated, len(runs.starts)):
+        found = text.target.find_forms(ranked[0].words, across_breaks=True)
         holders = text.target.segments_of(found.starts)
-        has_it = is_open & np.isin(segments, holders)
+        has_it = np.isin(segments, holders)
         starts, stops = found.select(np.searchsorted(holders, segments[has_it]))
-        for column, values in zip(choices, (starts, stops, -1 - number, 1), strict=True):
-            column[has_it] = values
+        choices.starts[has_it], choices.stops[has_it] = starts, stops
+        choices.wordings[has_it], choices.weights[has_it] = -1, 1
 
 
 def _group(text: LinkedText, sample: TokenRuns, choices: _Choices, count: int) -> list[Rendering]:

@@ -72,7 +72,7 @@ class _Occurrences:
 
     def sum(self, values: Floats | Ints | Bools) -> Floats:
         """Add up a value of the tokens, by occurrence."""
-        return np.bincount(self.owners, values, len(self.sizes))
+        return np.bincount(self.owners, values, len(self.sizes)).astype(float)
 
 
 class _Targets:
@@ -299,17 +299,11 @@ def _edge_features(
     is_joined, outer = gaps != BREAK, outer.clip(0, len(targets.tokens) - 1)
     inside, outside, rates = targets.families[inner], targets.families[outer], statistics.free
     together = targets.bigrams[np.maximum(inner, outer)] * is_joined
-    # The next content word after the outer token, as `Finance` is after `Department | of`.
-    step = 1 if edge == "right" else -1
-    skipped = _distances(~targets.is_stop)[step > 0].take(outer + step, mode="clip")
-    beyond = (outer + step * (skipped + 1)).clip(0, len(targets.tokens) - 1)
-    breaks = _sums(
-        targets.gaps == BREAK, np.minimum(inner, beyond) + 1, np.maximum(inner, beyond) + 1
-    )
-    goes_on = is_joined & (breaks == 0) & (skipped < _LOOK_AHEAD - 1)
-    is_free_name = words["capital"] * (1 - words["strength elsewhere"])
+    beyond, goes_on = _look_beyond(targets, outer, 1 if edge == "right" else -1)
+    goes_on &= is_joined
+    is_name = words["capital"] * (1 - words["strength elsewhere"])
     name_goes_on = np.where(
-        targets.is_stop[outer], is_free_name[beyond] * goes_on, is_free_name[outer] * is_joined
+        targets.is_stop[outer], is_name[beyond] * goes_on, is_name[outer] * is_joined
     )
     inward, outward = rates if edge == "left" else rates[::-1]
     features = {
@@ -326,3 +320,16 @@ def _edge_features(
         **{f"beyond {name}": words[name][beyond] * goes_on for name in _READ_BEYOND},
     }
     return {f"{edge} {name}": values for name, values in features.items()}
+
+
+def _look_beyond(targets: _Targets, outer: Ints, step: int) -> tuple[Ints, Bools]:
+    """Find the next content word on one side of each token, and tell whether it is within reach."""
+    last = len(targets.tokens) - 1
+    skipped = _distances(~targets.is_stop)[step > 0].take(outer + step, mode="clip")
+    beyond = outer + step * (skipped + 1)
+    is_near, beyond = (
+        (skipped < _LOOK_AHEAD - 1) & (beyond >= 0) & (beyond <= last),
+        beyond.clip(0, last),
+    )
+    first, second = np.minimum(outer, beyond), np.maximum(outer, beyond)
+    return beyond, is_near & (_sums(targets.gaps == BREAK, first + 1, second + 1) == 0)
