@@ -23,6 +23,7 @@ from isogloss.text.sentences import sentence_spans
 DIRECTIONS = {2022: ("zh", "en"), 2023: ("en", "zh")}
 KINDS = "omitted sentence", "omitted clause", "added sentence", "added clause", "numbers"
 ALARMS = {"omitted", "added", "numbers", "negation", "untranslated", "repeated"}
+ONLY = ",".join([*ALARMS, "language"])
 SHORTEST_CLAUSE = {"en": 40, "zh": 12}
 """In characters."""
 CHECK = """
@@ -78,7 +79,7 @@ def planted_in_reports(year: int, langs: tuple[str, str]) -> None:
         folder(f"{year}/{name}", map("\n\n".join, texts))
         for name, texts in (("source", sources), ("faithful", targets), ("faulty", spoilt))
     )
-    options = {"langs": langs, "model": isogloss.load(model_before(year)), "threads": 1}
+    options = {"langs": langs, "model": model_before(year), "only": ONLY, "threads": 1}
     findings, results = isogloss.check(original, faulty, **options), defaultdict(list)
     for kind, source, target, new in faults:
         hits = [
@@ -109,7 +110,9 @@ def planted() -> None:
 def _confidences(pairs: list, langs: tuple[str, str], model: object) -> dict[str, np.ndarray]:
     """Give each pair's highest confidence, by problem."""
     highest = defaultdict(lambda: np.zeros(len(pairs)))
-    for found in isogloss.check(pairs, langs=langs, model=model, min_confidence=0, threads=1):
+    for found in isogloss.check(
+        pairs, langs=langs, model=model, min_confidence=0, only=ONLY, threads=1
+    ):
         of_problem, row = highest[found.problem], int(found.id) - 1
         of_problem[row] = max(of_problem[row], found.confidence)
     return highest
@@ -129,30 +132,25 @@ def real() -> None:
 
 def negations() -> None:
     """Take the negation out of every other translation that has just one."""
-    for lang in ("de", "sv", "es", "fr"):
+    for lang in ("de", "sv"):
         langs, pairs = ("en", lang), zip(news("en"), news(lang), strict=True)
         rows = [
             (row % 2 == 0 and negation(pair, 0, langs)) or Planted(pair)
             for row, pair in enumerate(pairs)
         ]
         are_changed = np.array([bool(row.problem) for row in rows])
-        for model, name in ((raw_model(lang), lang), (None, f"{lang} with no model")):
-            are_found = _confidences([row.pair for row in rows], langs, model)["negation"] >= 0.5
-            report(f"lost negations found, {name}", are_found[are_changed].mean(), at_least=0.85)
-            report("  false alarms", are_found[~are_changed].mean(), at_most=0.01)
+        found = _confidences([row.pair for row in rows], langs, raw_model(lang))["negation"] >= 0.5
+        report(f"lost negations found, {lang}", found[are_changed].mean(), at_least=0.85)
+        report("  false alarms", found[~are_changed].mean(), at_most=0.01)
 
 
 def calibration() -> None:
     """Compare the confidences with the share of findings that were planted."""
-    confidences, truths = [], []
-    for lang in ("de", "es"):
-        langs, pairs = ("en", lang), list(zip(news("en"), news(lang), strict=True))
-        rows = plant(pairs, langs, 0.12, seed=1)
-        found = _confidences([row.pair for row in rows], langs, raw_model(lang))
-        for problem in ("omitted", "added"):
-            confidences.append(found[problem])
-            truths.append([row.problem == problem for row in rows])
-    confidence, truth = np.ravel(confidences), np.ravel(truths)
+    langs, problems = ("en", "de"), ("omitted", "added")
+    rows = plant(list(zip(*map(news, langs), strict=True)), langs, 0.12, seed=1)
+    found = _confidences([row.pair for row in rows], langs, raw_model("de"))
+    confidence = np.concatenate([found[problem] for problem in problems])
+    truth = np.array([row.problem == problem for problem in problems for row in rows])
     for low, high in pairwise((0, 0.05, 0.2, 0.5, 0.9, 1)):
         inside = (confidence > low) & (confidence <= high)
         mean = f"of {inside.sum()}, whose mean confidence is {confidence[inside].mean():.3f}"

@@ -23,7 +23,7 @@ EXPECTED_SHARE = 0.05
 """Of a delivery's segments, the share that is taken to have an omission, or an addition."""
 UNPLANTED = 0.05
 """About this share of the faults were in the text before any was planted."""
-LOST_NEGATION_WEIGHT = 2.7
+LOST_NEGATION_WEIGHT = 1.8
 """A lost negation reverses the sense, so it is reported on less evidence than its rarity asks."""
 MARKING_WEIGHT = 0.1
 WIDTH = 32

@@ -32,6 +32,8 @@ _KNOWN = 0.25
 _CLAUSE_WORDS = 4
 """Fewer known words than this may well be one word of the other side, so each allows only its
 share of the chance."""
+_GARBLED_IF_SHORT = 0.03
+"""A translation that leaves something out has at least this chance of making something up too."""
 _LEAST_KNOWN_SHARE = 0.6
 """If less of the text is known, most faults go unseen."""
 
@@ -66,8 +68,13 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
             if key in suspicions and found.log_odds < suspicions[key].log_odds:
                 suspicions[key] = suspicions[key]._replace(log_odds=found.log_odds)
     _report_unchecked(delivery, words, float(is_known.mean()), negators.are_known)
-    for (text, problem), found in suspicions.items():
-        yield _as_fault(text, problem, found, words, is_known)
+    faults = [_as_fault(*key, found, words, is_known) for key, found in suspicions.items()]
+    omitted = {found.segment: found.fault.chance for found in faults if found.problem == "omitted"}
+    for found in faults:
+        chance = found.fault.chance
+        if found.problem == "added":
+            chance += (1 - chance) * _GARBLED_IF_SHORT * omitted.get(found.segment, 0)
+        yield found._replace(fault=found.fault._replace(chance=chance))
 
 
 def _unpaired(delivery: Delivery, words: Words) -> Suspicions:
