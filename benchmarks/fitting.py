@@ -14,6 +14,7 @@ import isogloss
 from benchmarks.data import licences
 from benchmarks.harness import rows_of, run_parts
 from benchmarks.models import raw_model
+from benchmarks.small_languages import LARGE_LANGUAGES, small_model
 from benchmarks.spoiling import Pair, europarl_sentences, spoilt
 from benchmarks.test_sets import news
 from isogloss.checking import verdicts
@@ -33,6 +34,8 @@ PENALTY = 0.02
 """On the squares of the weights."""
 GOOD = ""
 """The label of the pairs that every model is to tell its own from."""
+WRONG_PAIR_WEIGHT = 3
+"""It keeps a small corpus's model about as precise as others, in piles with few translations."""
 MINING_FEATURES = {
     "translation": "margin odds_per_word odds loose_end loose_words length length_misfit "
     "rival_numbers lone_numbers other_marks other_stop rival_names cosine"
@@ -77,15 +80,15 @@ def _fit_one(samples: Sequence[Sample], label: str, names: list[str]) -> Weights
 
 
 def mining_samples(
-    space: isogloss.Space, lang: str, english: Sequence[str], translations: Sequence[str]
+    space: isogloss.Space, langs: tuple[str, str], texts: Iterable[str], translations: Iterable[str]
 ) -> Iterator[Sample]:
     """Deal a parallel text into two piles in three ways, so that a third of each is translated."""
     for shift in range(3):
         piles = (
             {row: text for row, text in enumerate(side) if (row + shift) % 5 in fifths}
-            for side, fifths in ((english, (0, 1, 2)), (translations, (0, 3, 4)))
+            for side, fifths in ((texts, (0, 1, 2)), (translations, (0, 3, 4)))
         )
-        sources = list(map(open_pile, piles, ("en", lang), (None, None)))
+        sources = list(map(open_pile, piles, langs, (None, None)))
         with start_run(RunSettings(), None) as run:
             (ones, others), found, features = choice.measure_piles(
                 space, sources, MineSettings(), run
@@ -105,12 +108,23 @@ def mining() -> None:
     texts += [("zh", *zip(*rows[start : start + 2400], strict=True)) for start in (0, 2400)]
     samples = [
         sample
-        for text in texts
-        for sample in mining_samples(isogloss.load(raw_model(text[0])), *text)
+        for lang, *sides in texts
+        for sample in mining_samples(isogloss.load(raw_model(lang)), ("en", lang), *sides)
     ]
     fitted = fit(samples, MINING_FEATURES)
     script = "python -m benchmarks.fitting mining"
     FittedWeights(script, licences("ntrex", "test-sets-as-text"), fitted).save(choice.WEIGHTS_FILE)
+
+
+def small_mining() -> None:
+    samples = []
+    for small, large in LARGE_LANGUAGES.items():
+        rows = dict(rows_of(f"small-languages/{large}-{small}.dev.tsv"))
+        samples += mining_samples(small_model(small), (large, small), rows, rows.values())
+    for sample in samples:
+        sample.weights[sample.labels == GOOD] = WRONG_PAIR_WEIGHT
+    script, fitted = "python -m benchmarks.fitting small_mining", fit(samples, MINING_FEATURES)
+    FittedWeights(script, licences("mafand"), fitted).save(choice.SMALL_WEIGHTS_FILE)
 
 
 def cleaning_sample(
@@ -170,8 +184,8 @@ def cleaning() -> None:
 
 
 def main() -> None:
-    run_parts([mining, cleaning], ())
+    run_parts([mining, small_mining, cleaning], ())
 
 
 if __name__ == "__main__":
-    run_parts([mining, cleaning], sys.argv[1:])
+    run_parts([mining, small_mining, cleaning], sys.argv[1:])

@@ -19,8 +19,9 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.harness import WORK, data_file, lines_of, report, rows_of, run_parts
 from benchmarks.models import kept, raw_model
+from benchmarks.scoring import f1
 from benchmarks.test_sets import news
-from isogloss import Classifier, Index, Space, load
+from isogloss import Classifier, Index, Space, load, mine
 
 LARGE_LANGUAGES = {"ewe": "fr", "wol": "fr", "zul": "en", "tsn": "en"}
 """For each small language with news and topics, the language that its text is paired with."""
@@ -95,6 +96,20 @@ def trained() -> None:
         report(f"{small}, P@1 by cosine", precision)
 
 
+def mining() -> None:
+    """Of every five sentences of the news, one is on both sides, and two are on each side alone."""
+
+    def on_news(small: str, large: str) -> float:
+        piles = (
+            sorted({text for at, text in enumerate(_news(lang)) if at % 5 in fifths})
+            for lang, fifths in ((large, (0, 1, 2)), (small, (0, 3, 4)))
+        )
+        found = {(row.first, row.second) for row in mine(small_model(small), *piles, source=large)}
+        return f1(found, set(zip(_news(large)[::5], _news(small)[::5], strict=True)))
+
+    _report_each("mining news, F1", on_news)
+
+
 def _report_peer(name: str, encode_both: Callable[..., tuple[np.ndarray, np.ndarray]]) -> None:
     """`encode_both` takes the texts of the small language and those of the large one."""
 
@@ -148,7 +163,7 @@ def exported() -> None:
     _report_each("exported: news, P@1 lost", loss_on_news)
 
 
-PARTS = trained, exported, ngrams, labse
+PARTS = trained, mining, exported, ngrams, labse
 
 
 def main() -> None:

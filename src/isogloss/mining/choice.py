@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from isogloss.core.arrays import Floats, Ints, runs_at
 from isogloss.core.messages import log
-from isogloss.core.weights import load_weights, weighted_sum
+from isogloss.core.weights import Weights, load_weights, weighted_sum
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.mining.features import Features, pair_features
 from isogloss.mining.judging import AlignerScores, ModelJudge, score_shard
@@ -23,6 +23,8 @@ from isogloss.space.space import Space
 from isogloss.text.numbers import unmatched_numbers
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+SMALL_WEIGHTS_FILE = Path(__file__).with_name("small_weights.json")
+"""For the model of a small corpus, which leaves many words of a true translation unlinked."""
 LIKELY_MARGIN = 1.3
 """Candidates from this margin on show the usual ratio of the two languages' lengths."""
 MOST_MARGIN = 2.0
@@ -44,7 +46,9 @@ def mine_pairs(
     """Find the translations in two piles, the likeliest first."""
     (ones, others), candidates, features = measure_piles(space, sources, settings, run)
     names, pairs = (sources[0].name, sources[1].name), []
-    for one, other, chance in _choose(candidates, features, settings.min_confidence):
+    is_small = space.sentence_encoder(sources[0].lang).has_small_corpus
+    weights = load_weights(SMALL_WEIGHTS_FILE if is_small else WEIGHTS_FILE)["translation"]
+    for one, other, chance in _choose(candidates, features, weights, settings.min_confidence):
         texts = ones.texts.text(one), others.texts.text(other)
         places = ones.ids.text(one), others.ids.text(other)
         pairs.append(SentencePair(*texts, chance, names, places, ((one,), (other,))))
@@ -109,12 +113,12 @@ def _beginnings(side: Sentences, rows: Ints, lengths: Ints) -> Sentences:
 
 
 def _choose(
-    candidates: CandidatePairs, features: Features, min_chance: float
+    candidates: CandidatePairs, features: Features, weights: Weights, min_chance: float
 ) -> Iterator[tuple[int, int, float]]:
     """Take the likeliest first, and each text once. A text is no translation of itself."""
     if not features:
         return
-    chances = expit(weighted_sum(load_weights(WEIGHTS_FILE)["translation"], features))
+    chances = expit(weighted_sum(weights, features))
     likely = np.flatnonzero((chances >= min_chance) & (features["is_copy"] == 0))
     taken_firsts, taken_seconds = set(), set()
     for candidate in likely[np.argsort(-chances[likely], kind="stable")].tolist():
