@@ -129,6 +129,7 @@ def test_another_number_case_or_placeholder_is_not_an_exact_match(suggester, new
 def test_an_exact_match_has_its_placeholders_and_the_usual_translation_first(suggester):
     match = suggester.matches(SPECIAL[0][0])[0]
     assert (match.score, match.source, match.target, match.id) == (1, *SPECIAL[0], "u0")
+    assert suggester.matches("The brush is  12\u00a0pixels wide.")[0].score == 1
     targets = [match.target for match in suggester.matches("Quit")]
     assert targets == ["Beenden", "Schließen", "Verlassen"]
 

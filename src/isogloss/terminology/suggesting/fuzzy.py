@@ -30,13 +30,14 @@ _REPEATS_READ = 100
 """The translations of a sentence are counted in so many of its latest occurrences."""
 _OTHER_CASE_SCORE = 0.99
 """For a sentence that differs only in its capitals, however many."""
+_SPACES = regex.compile(r"[\p{Zs}\t]+")
 _PIECE = regex.compile(r"[\w--[\p{Han}\p{Hiragana}\p{Thai}]]+|\X", regex.VERSION1)
 """What is marked as a whole: a word, or else a character."""
 
 
 def comparable(text: str) -> str:
     """Remove the differences that a reader cannot see."""
-    return text if text.isascii() else unicodedata.normalize("NFC", INVISIBLE.sub("", text))
+    return _SPACES.sub(" ", unicodedata.normalize("NFC", INVISIBLE.sub("", text)))
 
 
 class FuzzyIndex:
@@ -111,7 +112,8 @@ class FuzzyIndex:
         for at in np.flatnonzero(self._has_markup[segments]).tolist():
             assert self._places
             given = self._places.with_markup(segments[at])
-            texts[at] = comparable(given.get(self._langs[side], texts[at]))
+            text = given.get(self._langs[side], texts[at])
+            texts[at] = text if side else comparable(text)
         return texts
 
 

@@ -1,12 +1,12 @@
 """Writes a job's suggestions: as a block for a prompt, as a table of terms, or into a memory."""
 
+import io
 import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import cast
 
 from isogloss.core.errors import IsoglossError
@@ -148,9 +148,10 @@ def _write_xliff(
             units.append(replace(unit, properties={xliff.DOCUMENT: name} | unit.properties))
             numbers[id(unit)] = len(units)
     proposals = _proposals(suggestions, job, lambda unit: numbers[id(unit)])
-    with TemporaryDirectory() as scratch:
-        xliff.write_units(units, langs, draft := Path(scratch, "job.xlf"), Losses())
-        add_matches(InputFile(draft), proposals, output)
+    xliff.write_units(units, langs, written := io.StringIO(), Losses())
+    draft = InputFile(os.devnull)
+    draft.excerpt = written.getvalue().encode()
+    add_matches(draft, proposals, output)
 
 
 def _proposals(
