@@ -80,6 +80,7 @@ nav:
   - How it works:
       - methods/tandem.md
       - methods/families.md
+      - methods/terms.md
       - methods/skip-gram.md
       - methods/kernel.md
       - methods/aligner.md
