@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array, random_array
 from scipy.special import log_softmax
+from sklearn.linear_model import Ridge
 
 import isogloss
 from isogloss.aligners.links import listed_links
@@ -13,6 +14,7 @@ from isogloss.methods.sentences import schedule
 from isogloss.methods.sentences.overlap import PRIOR_COPY_RATE, UNSEEN_WEIGHT, learn_overlap
 from isogloss.methods.sentences.pieces import cut_pairs
 from isogloss.methods.sentences.products import csr_parts, descend, product
+from isogloss.methods.sentences.ridge import PENALTY, solve_ridge
 from isogloss.methods.sentences.training import contrastive_gradients
 from tests.toy import rewrite_part, sentences, toy_pairs
 
@@ -38,6 +40,17 @@ def test_the_kernels_equal_scipy_and_plain_adagrad():
     expected = table - (rates / np.sqrt(1 + (gradient**2).sum(axis=1)))[:, None] * gradient
     descend(csr_parts(weights), slopes, table, rates, np.ones(9, np.float32))
     assert table == pytest.approx(expected, abs=1e-5)
+
+
+def test_the_ridge_equals_scikit_learns():
+    random = np.random.default_rng(0)
+    left, right = (
+        random_array(shape, density=0.4, format="csr", dtype=np.float32, rng=random)
+        for shape in ((9, 7), (7, 12))
+    )
+    targets = random.normal(size=(9, 3)).astype(np.float32)
+    peer = Ridge(PENALTY, fit_intercept=False).fit((left @ right).toarray(), targets)
+    assert solve_ridge(left, right, targets) == pytest.approx(peer.coef_.T, abs=1e-3)
 
 
 def test_a_long_pair_is_cut_along_its_links():

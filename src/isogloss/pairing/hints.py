@@ -113,11 +113,9 @@ def known_to(space: Space, langs: tuple[str, str], *vocabularies: Iterable[str])
     for side, lang in enumerate(langs):
         # Such a model lacks many of the documents' words, which its sentence vectors can guess.
         if (encoder := space.sentence_encoder(lang)).has_small_corpus:
-            known = encoder.vocabulary.ids
-            unknown = [key for key in keys[side] if key not in known]
-            vectors[side] = encoder.word_vectors(
-                [key for key in keys[side] if key in known] + unknown
-            )
+            known = [key for key in keys[side] if key in encoder.vocabulary.ids]
+            unknown = [key for key in keys[side] if key not in encoder.vocabulary.ids]
+            vectors[side] = encoder.word_vectors(known + unknown)
             words[side].extend(unknown)
     first, second = map(unit_rows, vectors)
     links = nearest_links(first, second) + nearest_links(second, first).T

@@ -35,6 +35,6 @@ def learn_overlap(
     idf = 1 - np.log1p(np.max(list(seen.values()), axis=0)) / np.log(pairs + 2)
     weights = {}
     for lang in seen:
-        copy_rates = (copied[lang] + PRIOR_COPY_RATE) / (seen[lang] + 1)
-        weights[lang] = np.float32(UNSEEN_WEIGHT * idf * np.sqrt(copy_rates / PRIOR_COPY_RATE))
+        relative_rates = (copied[lang] / PRIOR_COPY_RATE + 1) / (seen[lang] + 1)
+        weights[lang] = (UNSEEN_WEIGHT * idf * np.sqrt(relative_rates)).astype(np.float32)
     return SpellingOverlap(columns, hashes, weights)

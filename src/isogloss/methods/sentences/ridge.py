@@ -48,7 +48,7 @@ def ridge_rows(
     table = idf[:, None] * solve_ridge(sentences, weighted, np.vstack([targets, targets]))
 
     words = product(features, table)
-    scale = np.linalg.norm(sums) / max(np.linalg.norm(product(counts, words)), 1e-6)
+    scale = np.linalg.norm(sums) / (np.linalg.norm(product(counts, words)) + 1e-6)
     return scale * words, scale * table[len(words) :]
 
 
