@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import takewhile
+from weakref import WeakKeyDictionary
 
 from isogloss.lexicon.occurrences.linked_text import SPACE, IndexedSide, Mention
 from isogloss.lexicon.occurrences.russian import russian_forms
@@ -22,6 +23,7 @@ _ALONE_BONUS = 3.0
 _MOST_READ = 60
 """Of more mentions, an even sample is read for their spelling or for other forms."""
 _LEAST_SPELLING_SHARE = 0.1
+_ADJECTIVE_ENDINGS: WeakKeyDictionary[IndexedSide, dict[str, str | None]] = WeakKeyDictionary()
 _SPACE_WITHIN_SCRIPT = re.compile(r"(?<=[^ -~]) (?=[^ -~])")
 """In an unspaced language, it is there because the text came tokenised."""
 
@@ -164,14 +166,21 @@ def _german_forms(side: IndexedSide, mention: Mention) -> list[str]:
     noun = noun if noun in side.ids else last
     if not (0 < len(stems) == len(adjectives) == len(written) - 1 and written[-1][0].isupper()):
         return []
-    uses = side.mentions(side.find(noun, inflected=False).sample(_MOST_READ))
-    contexts = (_two_words_before(side, use) for use in uses)
-    if not (ending := german.citation_ending(noun, contexts)):
+    if not (ending := _adjective_ending(side, noun)):
         return []
     forms = [stem + ending for stem in stems]
     # Only an adjective has a form in `-em`.
     required = [*forms, *(stem + "em" for stem in stems)]
     return [*forms, noun] if forms == adjectives or all(map(side.has_word, required)) else []
+
+
+def _adjective_ending(side: IndexedSide, noun: str) -> str | None:
+    """Give the ending that suits a German noun's gender. Many phrases ask for the same noun."""
+    known = _ADJECTIVE_ENDINGS.setdefault(side, {})
+    if noun not in known:
+        uses = side.mentions(side.find(noun, inflected=False).sample(_MOST_READ))
+        known[noun] = german.citation_ending(noun, (_two_words_before(side, use) for use in uses))
+    return known[noun]
 
 
 def _two_words_before(side: IndexedSide, mention: Mention) -> tuple[str, str]:
