@@ -144,5 +144,21 @@ def test_with_three_languages_a_glossary_serves_only_the_pair_that_it_names(spac
         read_glossaries(write("latin.csv", b"en,fr\ndog,b\xeate\n"), space.languages, None)
 
 
+def test_a_glossary_may_have_the_models_second_language_first(write):
+    path = write("terms.csv", "de,en,forbidden\nHund,dog,hound\n")
+    (entry,) = read_glossaries(path, ("en", "de"), None)["de", "en"]
+    assert [(term.text, term.status) for term in entry.targets] == [
+        ("dog", "preferred"),
+        ("hound", "deprecated"),
+    ]
+
+
+def test_unreviewed_entries_are_given_only_in_their_own_direction(model):
+    space = isogloss.load(model)
+    operations = Operations(space, read_glossaries(isogloss.glossary(space), ("en", "de"), None))
+    assert operations.translate_term("slide sorter").glossary[0].translation == "Foliensortierung"
+    assert operations.translate_term("Foliensortierung").glossary == []
+
+
 def test_a_model_of_one_language_is_refused(cli, saved, space_of):
     assert "needs two languages" in cli("serve", saved(space_of(en=["dog"])), status=2).stderr

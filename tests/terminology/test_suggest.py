@@ -9,6 +9,7 @@ import docx
 import openpyxl
 import pytest
 from lxml import etree
+from openpyxl.comments import Comment
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 from translate.storage import po, xliff
@@ -189,6 +190,28 @@ def test_a_glossary_overrules_the_model(model, write):
     assert "Format" not in translations(terms).values()
 
 
+def test_a_glossary_of_the_other_direction_counts_only_where_it_was_reviewed(model, tmp_path):
+    isogloss.glossary(model, output=(book := tmp_path / "glossary.xlsx"))
+    workbook = openpyxl.load_workbook(book)
+    header = [cell.value for cell in workbook.active[1]]
+    rows = {row[0].value: dict(zip(header, row, strict=True)) for row in workbook.active.rows}
+    rows["histogram"]["status"].value = "approved"
+    rows["histogram"]["rivals in de"].value = "Kanalmixer (2×)"
+    rows["brush"]["status"].value = "rejected"
+    workbook.save(book)
+    suggester = Suggester(model, source="de", glossary=book)
+    terms = suggester.terms("Histogramm, Pinsel, Kanalmixer, Palette, Farbverlauf")
+    assert [(term.translation, term.status) for term in terms] == [
+        ("histogram", "approved"),
+        *((name, "memory") for name in ("brush", "channel mixer", "palette", "gradient")),
+    ]
+
+
+def test_the_letters_of_a_currency_sign_are_no_term(suggester):
+    terms = suggester.terms("Open the toolbox of HK$5 in HK.")
+    assert [term.start for term in terms if "HK" in term.text] == [28]
+
+
 def test_glossary_terms_are_found_in_compounds_and_with_their_particles(model):
     glossary = {"Ebene": "layer", "herunterladen": "download", "Datei": "file"}
     suggester = Suggester(model, source="de", glossary=glossary)
@@ -231,6 +254,7 @@ def test_the_workbook_has_statistics_and_can_be_reviewed(model, cli, write, tmp_
     }
     rows = {row[0].value: row for row in workbook["Glossary"].rows}
     assert rows["histogram"][1].value == "Histogramm"
+    assert rows["histogram"][-2].value == 2
     rows["flux capacitor"][1].value = "Fluxkompensator"
     workbook.save(book)
     terms = isogloss.suggest(model, job, glossary=book)[2].terms
@@ -238,6 +262,25 @@ def test_the_workbook_has_statistics_and_can_be_reviewed(model, cli, write, tmp_
         (term.translation, term.status) for term in terms
     }
     assert "has edited" in cli("suggest", model, job, "-o", book, status=2).stderr
+
+
+@pytest.mark.parametrize("work", ["comment", "sheet", "glossary"])
+def test_a_table_of_terms_never_replaces_other_work(model, write, tmp_path, work):
+    job, book = write("job.txt", JOB), tmp_path / "terms.xlsx"
+    for _ in range(2):
+        isogloss.suggest(model, job, glossary=write("terms.csv", GLOSSARY), output=book)
+    workbook = openpyxl.load_workbook(book)
+    if work == "comment":
+        workbook.active["A2"].comment = Comment("Ask the client.", "")
+    elif work == "sheet":
+        workbook.create_sheet("Quote")["A1"] = 120
+    workbook.save(book)
+    if work == "glossary":
+        isogloss.glossary(model, output=(book := tmp_path / "glossary.csv"))
+    before = book.read_bytes()
+    with pytest.raises(IsoglossError, match="choose another output"):
+        isogloss.suggest(model, job, output=book)
+    assert book.read_bytes() == before
 
 
 def test_a_folder_of_documents_becomes_one_xliff_file(model, cli, tmp_path):

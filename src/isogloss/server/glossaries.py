@@ -45,8 +45,12 @@ def _names_languages(given: GlossaryLike, encoding: str | None) -> bool:
 def _in_both_directions(
     given: GlossaryLike, langs: Direction, encoding: str | None
 ) -> dict[Direction, Glossary]:
-    forward = _read(given, langs, encoding)
-    backward = _read(forward, (langs[1], langs[0]))
+    try:
+        forward = _read(given, langs, encoding)
+    except IsoglossError:
+        # A column such as `forbidden` can be read only in the table's own direction.
+        forward = _read(given, (langs[1], langs[0]), encoding)
+    backward = _read(forward, (forward.langs[1], forward.langs[0]))
     return {forward.langs: forward, backward.langs: backward}
 
 

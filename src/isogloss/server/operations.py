@@ -27,6 +27,7 @@ from isogloss.server.settings import LONGEST_CODE, LONGEST_TERM, LONGEST_TEXT, M
 from isogloss.server.worker import withholding_messages
 from isogloss.space.space import Space
 from isogloss.terminology.suggesting.job import split_text
+from isogloss.terminology.suggesting.reviewed import overruling_entries
 
 _WARM_UP_WORDS = 16
 _Term = Annotated[
@@ -87,7 +88,7 @@ class Operations:
         self._glossaries = glossaries
         self._entries = defaultdict(list)
         for langs, glossary in glossaries.items():
-            for entry in (*glossary, *glossary.names):
+            for entry in overruling_entries([*glossary, *glossary.names]):
                 for key in {self._key(term.text, langs) for term in entry.sources}:
                     self._entries[key].append(entry)
         for langs in self.directions:

@@ -92,3 +92,8 @@ def name_span(text: str, span: Span) -> Span:
 def address_spans(text: str) -> list[Span]:
     """Locate a text's web addresses, mail addresses, file paths and long options."""
     return [match.span() for match in _ADDRESS.finditer(text)]
+
+
+def splits_currency(text: str, place: int) -> bool:
+    """Tell whether a place is between the letters and the symbol of a sign such as `HK$`."""
+    return text.startswith("$", place) and text[place - 1 : place].isupper()

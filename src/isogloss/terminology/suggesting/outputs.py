@@ -45,6 +45,7 @@ from isogloss.terminology.suggesting.statistics import MatchBand
 _XLIFF = [ending[1:] for ending, name in MEMORY_FORMATS.items() if name == "xliff"]
 _FORMATS = (*TABLES, *_XLIFF, "po", "jsonl", "txt", "md")
 _TERMS_SHEET = "Glossary"
+_USES = "uses in this job"
 
 
 def output_format(output: Output, job: Sequence[JobFile], langs: tuple[str, str]) -> str:
@@ -56,16 +57,29 @@ def output_format(output: Output, job: Sequence[JobFile], langs: tuple[str, str]
         raise IsoglossError(f"cannot write {output}: only one PO file can be copied to another")
     if form in _XLIFF and "xliff" in sources and len(job) > 1:
         raise IsoglossError(f"cannot write {output}: give each XLIFF file an output of its own")
-    if form in TABLES and _holds_review(Path(output), langs):
-        raise IsoglossError(f"{output} holds terms that somebody has edited; choose another output")
+    if form in TABLES and _holds_other_work(Path(output), langs):
+        raise IsoglossError(
+            f"{output} is a glossary, or a table that somebody has edited; choose another output"
+        )
     return form
 
 
-def _holds_review(path: Path, langs: tuple[str, str]) -> bool:
+def _holds_other_work(path: Path, langs: tuple[str, str]) -> bool:
+    """Tell whether a table has more than an earlier run wrote into it."""
     if not path.is_file():
         return False
     with unguarded():
-        return not all(map(is_untouched, read_glossary(InputFile(path), langs).terms.entries))
+        table = read_glossary(InputFile(path), langs)
+        entries, additions = table.terms.entries, sum(table.unread().values())
+    # A run colours the new terms, and adds the sheet of statistics.
+    own_additions = sum(map(_is_new, entries)) + 1 if table.format == "xlsx" else 0
+    return additions > own_additions or not all(
+        is_untouched(entry) and _USES in entry.extra for entry in entries
+    )
+
+
+def _is_new(entry: GlossaryEntry) -> bool:
+    return all(term.status == DEPRECATED for term in entry.targets)
 
 
 def write_suggestions(
@@ -103,8 +117,17 @@ def _sheet_of_terms(suggestions: Sequence[Suggestion], langs: tuple[str, str]) -
         for term in suggestion.terms:
             uses[term.term.casefold(), term.translation].append((term, suggestion.source))
     entries = [_entry_of(found) for found in sorted(uses.values(), key=len, reverse=True)]
-    new = {row for row, entry in enumerate(entries) if not entry.translation}
-    return sheet_of(entries, langs)._replace(marked=new)
+    sheet = sheet_of(entries, langs)
+    # An entry's further fields are text, which a spreadsheet would neither sort nor add up.
+    rows = [
+        [
+            int(str(cell)) if name == _USES else cell
+            for name, cell in zip(sheet.header, row, strict=True)
+        ]
+        for row in sheet.rows
+    ]
+    new = {row for row, entry in enumerate(entries) if _is_new(entry)}
+    return sheet._replace(rows=rows, marked=new)
 
 
 def _entry_of(uses: list[tuple[SuggestedTerm, str]]) -> GlossaryEntry:
@@ -124,7 +147,7 @@ def _entry_of(uses: list[tuple[SuggestedTerm, str]]) -> GlossaryEntry:
         example=(sentence, ""),
         status=APPROVED if term.status == APPROVED else "",
         note=term.note,
-        extra={"uses in this job": str(len(uses))},
+        extra={_USES: str(len(uses))},
     )
     return with_extraction_id(entry)
 

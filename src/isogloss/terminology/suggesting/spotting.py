@@ -25,6 +25,7 @@ from isogloss.terminology.suggesting.results import MEMORY, SuggestedTerm
 from isogloss.terminology.suggesting.sentence import NewSentence
 from isogloss.text import english
 from isogloss.text.commonness import commonness
+from isogloss.text.symbols import splits_currency
 from isogloss.text.word_forms import forms_of
 
 WEIGHTS = Path(__file__).with_name("weights.json")
@@ -114,7 +115,8 @@ class TermSpotter:
         words = zip(sentence.keys, sentence.sentence.is_stop, strict=True)
         keys = ["" if is_stop and key not in self._source.ids else key for key, is_stop in words]
         for span in self._finder.spans(keys, sentence.gaps[:-1], sentence.has_capital):
-            if not sentence.is_in_address(span.start):
+            end = sentence.span([span.stop - 1])[1]
+            if not (sentence.is_in_address(span.start) or splits_currency(sentence.text, end)):
                 is_sought = misses[span.start] < most_misses
                 usage = self._lookup.usage(_keys(sentence, span)) if is_sought else None
                 misses[span.start] += not usage and isinstance(self._lookup, TextLookup)
