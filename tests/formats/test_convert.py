@@ -231,6 +231,18 @@ def test_the_source_is_the_first_of_langs_or_else_that_of_the_file(convert, writ
     assert convert(path, "tsv", langs="DE,EN").read_text("utf-8") == "de\ten\nde\ten\n"
 
 
+def test_our_own_header_is_no_loss_unless_it_was_added_to(convert, tmp_path):
+    path = convert([("Open", "Öffnen")], "tmx", langs="en,de")
+    assert not isogloss.convert(path, tmp_path / "a.xlf").lost
+    tree = etree.parse(path)
+    etree.SubElement(tree.find("header"), "note")
+    tree.write(path)
+    assert isogloss.convert(path, tmp_path / "a.xlf").lost == ["<note> elements: 1"]
+    tree.find("header").set("creationtool", "OmegaT")
+    tree.write(path)
+    assert isogloss.convert(path, tmp_path / "a.xlf").lost == ["<header> elements: 1"]
+
+
 def test_msgfmt_takes_repeated_sources_and_stray_line_breaks(convert):
     rows = [("Open", "Öffnen"), ("Open", "Offen"), ("Done\n", "Fertig"), ('"a"\\', "„a“\t")]
     path = convert(rows, "po", langs="en,de")

@@ -173,7 +173,7 @@ class _UnitParser:
                 raise self._over_the_limit(f"{MAX_ELEMENTS:,} elements")
 
     def _start_outside(self, tag: str, attributes: dict[str, str]) -> None:
-        root, units, containers = self._dialect
+        root, units, _ = self._dialect
         if not self._ancestors:
             if bare_name(tag) != root:
                 raise IsoglossError(f"{self._file} begins with <{bare_name(tag)}>, not <{root}>")
@@ -187,9 +187,14 @@ class _UnitParser:
         element = Element(name, attributes)
         if len(self._ancestors) == 1:
             self._ancestors[0].append(element)
-        if self._ancestors and self._ancestors[-1].tag in containers:
-            count_unread([element], containers, self._losses)
+        if self._ancestors and self._is_frame(self._ancestors[-1]) and not self._is_frame(element):
+            count_unread([element], (), self._losses)
         self._ancestors.append(element)
+
+    def _is_frame(self, element: Element) -> bool:
+        """Tell whether it says nothing itself, as a container and our own TMX header do."""
+        is_own_header = element.tag == "header" and element.get("creationtool") == "isogloss"
+        return is_own_header or element.tag in self._dialect.containers
 
     def _end(self, tag: str) -> None:
         self._depth -= 1
