@@ -362,3 +362,15 @@ def test_without_a_glossary_only_real_rivals_count(memory):
     lines = {str(line) for line, pair in enumerate(MEMORY, 1) if "Werkzeugreihe" in pair[1]}
     assert {found.id for found in findings} <= lines
     assert len(findings) > 0.9 * len(lines)
+
+
+def test_a_rival_is_unlikely_if_the_usual_translation_mostly_stands_beside_it():
+    def chances(pairs):
+        findings = isogloss.check(pairs, langs="en,de", only="inconsistent", threads=1)
+        return {found.confidence for found in findings if found.found == "Werkzeugreihe"}
+
+    def add_usual(source, target):
+        return f"{source} Open the toolbar.", f"{target} Öffne die Symbolleiste."
+
+    together = [add_usual(*pair) if "Werkzeug" in pair[1] else pair for pair in MEMORY]
+    assert max(chances(together)) < 0.5 <= min(chances(MEMORY))

@@ -18,7 +18,7 @@ from isogloss.lexicon.occurrences.linked_text import (
     LinkedText,
     Mention,
 )
-from isogloss.lexicon.occurrences.renderings import rank_renderings
+from isogloss.lexicon.occurrences.renderings import Rendering, rank_renderings
 from isogloss.lexicon.settings import GlossarySettings
 from isogloss.terminology.extraction import extract, rival_renderings
 from isogloss.terminology.matching import SentenceText, TermMatch, TermMatcher, are_adjacent
@@ -74,15 +74,25 @@ def find_inconsistencies(text: LinkedText, listener: Listener | None) -> Iterato
         usual = citation_form(text.target, ranked[0].mentions)
         for rival in rival_renderings(text.target, ranked):
             form = citation_form(text.target, rival.mentions)
-            wordings, share = (
-                (term.entry.term, usual, form),
-                ranked[0].confidence + rival.confidence,
-            )
+            wordings = term.entry.term, usual, form
+            share = ranked[0].confidence + rival.confidence
+            is_mislinked = _stands_beside(ranked[0], rival) or _stands_beside(rival, ranked[0])
             by_segment = {found.source.segment: found for found in rival.occurrences}
             for segment, found in by_segment.items():
                 places = found.source.places, found.target.places
                 chance = _chance_of_rival(text.source.written(found.source), wordings, share)
+                chance = _RIVAL_CHANCES[0] if is_mislinked else chance
                 yield Departure(segment, INCONSISTENT, wordings, places, chance)
+
+
+def _stands_beside(one: Rendering, other: Rendering) -> bool:
+    """Tell whether most sentences with one translation hold the other too.
+
+    Then one of the two was probably linked to the term by mistake, and translates another word.
+    """
+    families = set(other.mentions[0].families)
+    together = sum(families.issubset(mention.sentence.families) for mention in one.mentions)
+    return 2 * together > len(one.mentions)
 
 
 def _chance_of_rival(written: str, wordings: tuple[str, str, str], share: float) -> float:
