@@ -143,6 +143,25 @@ def test_a_memory_s_lost_tag_is_marked(write):
     assert (found.id, found.problem, found.text) == ("u7", "tags", "<1/>")
 
 
+def test_a_lost_placeholder_that_is_a_tag_is_one_finding(write):
+    variants = (
+        '<tuv xml:lang="en"><seg>Press <ph>{0}</ph> now</seg></tuv>'
+        '<tuv xml:lang="de"><seg>Jetzt drücken</seg></tuv>'
+    )
+    memory = write("job.tmx", f"<tmx><body><tu>{variants}</tu></body></tmx>")
+    assert marked(check(memory)) == [("placeholders", "{0}", "")]
+    assert marked(check(memory, only="tags")) == [("tags", "{0}", "")]
+
+
+def test_the_output_s_name_agrees_with_its_format(tmp_path):
+    pairs = [("Wait 30 seconds.", "Warten Sie 80 Sekunden.")]
+    for name, as_json in (("found.jsonl", False), ("found.json", True)):
+        check(pairs, output=tmp_path / name, as_json=as_json)
+        assert json.loads((tmp_path / name).read_text("utf-8"))["text"] == "80"
+    with pytest.raises(IsoglossError, match=r"end its name with \.jsonl"):
+        check(pairs, output=tmp_path / "found.xlsx", as_json=True)
+
+
 def test_offsets_of_a_term_count_in_the_text_as_it_is_written():
     pair = "Add  a <b>layer</b>", "Eine &amp; <b>Schicht</b>"
     entry = isogloss.GlossaryEntry(
@@ -190,12 +209,16 @@ def test_a_fault_in_folders_has_its_document_and_place(tmp_path):
         (tmp_path / lang).mkdir()
         (tmp_path / lang / "pump.md").write_text("\n\n".join(paragraphs), "utf-8")
     (tmp_path / "en" / "forgotten.md").write_text("Nobody translated this page.")
+    (tmp_path / "en" / "begun.md").write_text("Its translation is an empty file.")
+    for name in ("de/begun.md", "en/blank.md", "de/blank.md"):
+        (tmp_path / name).touch()
     findings = check(tmp_path / "en", tmp_path / "de", only="", allow="terms")
     assert [(found.file, found.place, found.problem, found.text) for found in findings] == [
         ("pump.md", "paragraph 1", "tags", "full"),
         ("pump.md", "paragraph 2", "repeated", SOUND[1][1].rstrip(".")),
         ("pump.md", "paragraph 3", "numbers", "42"),
-        ("forgotten.md", "", "omitted", ""),
+        ("begun.md", "whole document", "omitted", ""),
+        ("forgotten.md", "whole document", "omitted", ""),
     ]
     assert findings[2].source_place == "pump.md, paragraph 3"
 

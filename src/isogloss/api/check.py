@@ -5,7 +5,7 @@ from typing import Unpack
 from isogloss.api.glossary import Glossary
 from isogloss.api.options import CheckOptions
 from isogloss.api.public import public
-from isogloss.checking.findings import Findings
+from isogloss.checking.findings import Findings, report_format
 from isogloss.checking.reading import opened_delivery
 from isogloss.checking.report import report_on
 from isogloss.checking.settings import CheckSettings
@@ -14,7 +14,6 @@ from isogloss.core.settings import OutputPath, RunSettings, StrPath
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs
 from isogloss.formats.output import Output, checked_format
-from isogloss.formats.table_output import TABLES
 from isogloss.lexicon.settings import GlossaryFileSettings
 from isogloss.pairing.sides import Documents
 from isogloss.space.space import Space, as_space
@@ -39,13 +38,14 @@ def check(
     """Find the faults of a translation, by what it and `model` teach of its words.
 
     With a `translation`, `corpus` is its source: two documents, folders or lists of paragraphs.
-    Without a `glossary`, a term is compared with its usual translation. `output` gets a table or,
-    with `as_json`, a line of JSON for each finding. `page` names an HTML file for review.
+    Without a `glossary`, a term is compared with its usual translation. `output` gets a table, or
+    JSON Lines if it ends with .jsonl or `as_json` is set. `page` names an HTML file for review.
     """
     settings = CheckSettings.pick(options)
-    for target, formats in ((None if as_json else output, TABLES), (page, ("html",))):
-        if target is not None:
-            checked_format(target, formats)
+    if output is not None:
+        as_json = report_format(output, as_json=as_json) == "jsonl"
+    if page is not None:
+        checked_format(page, ("html",))
     if isinstance(glossary, Glossary):
         langs = langs or glossary.langs
     space = None if model is None else as_space(model)

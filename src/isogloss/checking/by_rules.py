@@ -23,17 +23,26 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
         if max(len(pair.first), len(pair.second)) > COMPARED_CHARACTERS:
             long += 1
         elif pair.first.strip() and pair.second.strip():
-            for name, rule in rules.items():
-                fault = rule(pair)
-                for other in delivery.neighbours(number) if fault else ():
-                    fault = fault and _unless_moved(fault, rule, number, other, delivery)
-                if fault:
-                    yield SegmentFault(number, name, fault)
+            yield from _apply(rules, pair, number, delivery)
     if long:
         delivery.cannot_check(
             f"not checked for {', '.join(rules)}: the segments of over {COMPARED_CHARACTERS:,} "
             f"characters ({long:,})"
         )
+
+
+def _apply(
+    rules: dict[str, _Rule], pair: TextPair, number: int, delivery: Delivery
+) -> Iterator[SegmentFault]:
+    marked = []
+    for name, rule in rules.items():
+        fault = rule(pair)
+        for other in delivery.neighbours(number):
+            fault = fault and _unless_moved(fault, rule, number, other, delivery)
+        # A memory may hold a placeholder as a tag, and then two rules see the same loss.
+        if fault and (spans := (list(fault.first), list(fault.second))) not in marked:
+            marked.append(spans)
+            yield SegmentFault(number, name, fault)
 
 
 def _joined(segments: Sequence[Segment], delivery: Delivery) -> TextPair:

@@ -78,7 +78,7 @@ class Delivery:
     files: Sequence[InputFile] = ()
     """The memories or tables that were read."""
     unmatched: tuple[Sequence[str], Sequence[str]] = (), ()
-    """The names of each side's documents that have no partner."""
+    """The names of each side's documents that have text but no partner."""
     text: LinkedText | None = None
     """The segments with their links, if they are a model's own."""
     faults: list[SegmentFault] = field(default_factory=list)

@@ -7,8 +7,9 @@ from dataclasses import asdict, dataclass
 from isogloss.checking.catalogue import CHECKS
 from isogloss.checking.delivery import Delivery, SegmentFault
 from isogloss.core.display import Results
-from isogloss.formats.output import Output, writing
-from isogloss.formats.table_output import Number, Sheet, write_table
+from isogloss.core.errors import IsoglossError
+from isogloss.formats.output import Output, checked_format, ending_of, writing
+from isogloss.formats.table_output import TABLES, Number, Sheet, write_table
 from isogloss.text.offsets import Span, as_given
 
 _TERM_COLUMNS = "id", "file", "problem", "term", "expected", "found", "source", "target"
@@ -91,6 +92,13 @@ def _place(number: int, side: int, delivery: Delivery) -> str:
         before = delivery.segments[number].pair or pair
         place = before.places[side]
     return place if side else ", ".join(filter(None, (pair.documents[0], place)))
+
+
+def report_format(output: Output, *, as_json: bool) -> str:
+    """Tell the format of the report, and refuse an output that cannot hold it."""
+    if as_json and ending_of(output) in TABLES:
+        raise IsoglossError(f"cannot write JSON to {output}: end its name with .jsonl")
+    return checked_format(output, (*TABLES, "jsonl"), "jsonl" if as_json else None)
 
 
 def write_findings(

@@ -118,11 +118,12 @@ def _paired(sides: tuple[Any, Any], delivery: Delivery) -> Delivery:
     langs, space = delivery.langs, delivery.space
     known = functools.partial(known_to, space, space.direction(*langs)) if space else None
     settings = PairSettings(encoding=delivery.reading.encoding)
-    rows, delivery.unmatched = pair_documents(sides, langs, settings, known, delivery.run.listener)
-    report(rows, delivery.unmatched, langs)
+    paired = pair_documents(sides, langs, settings, known, delivery.run.listener)
+    report(paired.rows, paired.unmatched, langs)
+    delivery.unmatched = paired.unmatched_with_text
     delivery.segments = [
         Segment(*_unmarked(row.first, row.second, delivery), names[1], str(number), pair=row)
-        for names, in_document in groupby(rows, lambda row: row.documents)
+        for names, in_document in groupby(paired.rows, lambda row: row.documents)
         for number, row in enumerate(in_document, 1)
     ]
     return delivery

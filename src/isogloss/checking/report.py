@@ -53,7 +53,7 @@ def _whole_documents(delivery: Delivery, settings: CheckSettings) -> Iterator[Fi
     """Report each document that has no partner."""
     for problem, names in zip(("omitted", "added"), delivery.unmatched, strict=True):
         if problem in settings.problems and settings.threshold <= NO_PARTNER:
-            blank = Finding("", "", problem, "", "", "", "", "", NO_PARTNER)
+            blank = Finding("", "", problem, "", "", "", "", "", NO_PARTNER, place="whole document")
             for name in names:
                 yield replace(blank, file=name, message="this document has no partner")
 

@@ -19,7 +19,7 @@ from isogloss.lexicon.settings import GlossaryFileSettings
 @click.option("--langs", metavar="A,B", help="The source's and the translation's, such as zh,en.")
 @click.option("--model", metavar="MODEL", help="Add what this model knows of the words.")
 @click.option("--glossary", metavar="FILE", help="An .xlsx, .csv, .tsv or .tbx file.")
-@click.option("-o", "--output", metavar="FILE", help="Write .xlsx, .csv or .tsv.")
+@click.option("-o", "--output", metavar="FILE", help="Write .xlsx, .csv, .tsv or .jsonl.")
 @click.option("--json", "as_json", is_flag=True, help="Give each finding as a line of JSON.")
 @click.option("--page", metavar="FILE", help="Write an .html page on which to mend the faults.")
 @pair_option

@@ -42,6 +42,8 @@ _MAX_LEXICON_PAIRS = 1000
 class Paired(NamedTuple):
     rows: list[SentencePair]
     unmatched: tuple[list[str], list[str]]
+    """The names of each side's documents that have no partner."""
+    unmatched_with_text: tuple[list[str], list[str]]
 
 
 def pair_documents(
@@ -80,8 +82,10 @@ def pair_documents(
             rows += in_order
     if unrelated:
         log.warning("documents that do not seem to translate each other: %s", listed(unrelated))
-    left = [[document.name for document in side if id(document) not in taken] for side in others]
-    return Paired(rows, (left[0], left[1]))
+    left = [[document for document in side if id(document) not in taken] for side in others]
+    unmatched = [[document.name for document in side] for side in left]
+    with_text = [[document.name for document in side if document.sentences] for side in left]
+    return Paired(rows, (unmatched[0], unmatched[1]), (with_text[0], with_text[1]))
 
 
 def _match_others(sides: list[list[SplitDocument]], known: Knowledge | None) -> list[DocumentPair]:
