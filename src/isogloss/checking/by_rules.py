@@ -37,7 +37,7 @@ def _apply(
     marked = []
     for name, rule in rules.items():
         fault = rule(pair)
-        for other in delivery.neighbours(number):
+        for other in delivery.neighbours(number) if fault else ():
             fault = fault and _unless_moved(fault, rule, number, other, delivery)
         # A memory may hold a placeholder as a tag, and then two rules see the same loss.
         if fault and (spans := (list(fault.first), list(fault.second))) not in marked:
