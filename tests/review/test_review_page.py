@@ -214,6 +214,15 @@ def test_a_checked_table_keeps_its_other_columns(write, visit, tmp_path):
 
 
 @on_desktop
+def test_a_document_s_pair_with_an_open_finding_is_saved_as_a_draft(visit, tmp_path):
+    english = ["The pump starts at 7.", "Wait 5 days."]
+    german = ["Die Pumpe startet um 7.", "Warte 6 Tage."]
+    isogloss.check(english, german, langs="en,de", only="numbers", page=tmp_path / "page.html")
+    reviewer = Reviewer(visit(tmp_path / "page.html"), tmp_path)
+    assert reviewer.saved("xlf", "state") == [("translated",), ("needs-review-translation",)]
+
+
+@on_desktop
 def test_editing_cannot_break_tags(review):
     stray = InlineTag("lone", "2", "<br>")
     reviewer = review(row(bold("Press ", "Save", "."), [*bold("", "Sichern", "\r\n"), stray]))

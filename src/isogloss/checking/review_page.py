@@ -38,6 +38,8 @@ def write_page(delivery: Delivery, faults: Sequence[SegmentFault], output: Outpu
         # A finding already says that a row is unpaired or untranslated.
         kept = [doubt for doubt in rows[number].doubts if doubt.problem == DOUBTFUL_PAIR]
         rows[number] = rows[number]._replace(doubts=found_here + kept)
+        # A document has no states to keep, and a pair with a fault must not be saved as approved.
+        rows[number].unit.is_draft |= bool(pairs)
     remarks = [f"{text[0].upper()}{text[1:]}." for text in delivery.unchecked]
     remarks += describe_unmatched(delivery.unmatched, delivery.langs)
     write_review(rows, _codes(delivery), output, remarks=remarks, losses=None if pairs else losses)
