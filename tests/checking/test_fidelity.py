@@ -154,6 +154,15 @@ def test_too_little_text_is_said_to_be_so():
     assert "could not be checked" in message
 
 
+def test_a_translation_without_a_source_is_added():
+    assert marked(check([("", TARGET), (SOURCE, "")])) == [(1, "added", TARGET.rstrip("."))]
+
+
+def test_unknown_words_without_a_translation_are_no_cause_for_a_warning(model):
+    unbegun = [(f"Nobody has yet translated paragraph {number}.", "") for number in range(20)]
+    assert not check([(SOURCE, TARGET), *unbegun], model=model).unchecked
+
+
 def test_a_segment_past_the_limit_is_said_to_be_unchecked(model):
     findings = check([(SOURCE, TARGET), (SOURCE * 80, TARGET * 70)], model=model)
     assert not findings

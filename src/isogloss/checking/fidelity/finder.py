@@ -67,7 +67,7 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
         for key, found in _examine(doubtful[rows], neighbours[rows], knowledge, fold, negators):
             if key in suspicions and found.log_odds < suspicions[key].log_odds:
                 suspicions[key] = suspicions[key]._replace(log_odds=found.log_odds)
-    _report_unchecked(delivery, words, float(is_known.mean()), negators.are_known)
+    _report_unchecked(delivery, words, is_known, negators.are_known)
     faults = [_as_fault(*key, found, words, is_known) for key, found in suspicions.items()]
     omitted = {found.segment: found.fault.chance for found in faults if found.problem == "omitted"}
     for found in faults:
@@ -84,7 +84,7 @@ def _unpaired(delivery: Delivery, words: Words) -> Suspicions:
         texts = words.texts_of(number)
         own, other = len(words.written[texts[side]]), len(words.written[texts[1 - side]])
         # A memory's empty target is not yet translated, which is another problem.
-        if own and not other and (segment.pair or all(map(as_given, segment.sides))):
+        if own and not other and (segment.pair or as_given(segment.target)):
             log_odds = _UNPAIRED if segment.pair else min(own - _WORDS_FOR_SYMBOLS, _UNPAIRED)
             suspicions[texts[side], SURPLUS[side]] = Suspicion(log_odds, slice(0, own))
     return suspicions
@@ -162,9 +162,11 @@ def _as_fault(
 
 
 def _report_unchecked(
-    delivery: Delivery, words: Words, known_share: float, knows_negators: bool
+    delivery: Delivery, words: Words, is_known: Bools, knows_negators: bool
 ) -> None:
-    if known_share < _LEAST_KNOWN_SHARE:
+    lengths = words.sentences.lengths().reshape(2, -1)
+    compared = words.places_of(np.flatnonzero(lengths.all(axis=0)))
+    if len(compared) and (known_share := is_known[compared].mean()) < _LEAST_KNOWN_SHARE:
         remedy = "a model of more text of this kind" if delivery.space else option("model", ...)
         delivery.cannot_check(
             f"the translations of {1 - known_share:.0%} of the words are not known, so omissions, "
@@ -175,7 +177,6 @@ def _report_unchecked(
             f"negation was not checked: no negator of {' or '.join(delivery.langs)} is known; "
             "give a model that also links one of them with English"
         )
-    lengths = words.sentences.lengths().reshape(2, -1)
     if too_long := np.count_nonzero(lengths.max(axis=0) > MAX_ALIGNED_TOKENS):
         delivery.cannot_check(
             f"segments of over {MAX_ALIGNED_TOKENS:,} words, which were not checked for omissions, "
