@@ -69,6 +69,11 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
                 suspicions[key] = suspicions[key]._replace(log_odds=found.log_odds)
     _report_unchecked(delivery, words, is_known, negators.are_known)
     faults = [_as_fault(*key, found, words, is_known) for key, found in suspicions.items()]
+    yield from _with_garbling(faults)
+
+
+def _with_garbling(faults: list[SegmentFault]) -> Iterator[SegmentFault]:
+    """Raise the chance of an addition in each segment that may have an omission."""
     omitted = {found.segment: found.fault.chance for found in faults if found.problem == "omitted"}
     for found in faults:
         chance = found.fault.chance
