@@ -32,6 +32,7 @@ def test_a_term_comes_with_its_entries_in_either_direction(ask):
     (entry,) = ask("translate_term", term="SLIDE")["glossary"]
     targets = [(term["text"], term["status"]) for term in entry["targets"]]
     assert (targets, entry["note"]) == ([("Dia", "preferred"), ("Folie", "deprecated")], MARKUP)
+    assert ask("translate_term", term="slides")["glossary"] == [entry]
     assert ask("translate_term", term="Dia")["glossary"][0]["targets"][0]["text"] == "slide"
 
 
@@ -158,6 +159,8 @@ def test_unreviewed_entries_are_given_only_in_their_own_direction(model):
     operations = Operations(space, read_glossaries(isogloss.glossary(space), ("en", "de"), None))
     assert operations.translate_term("slide sorter").glossary[0].translation == "Foliensortierung"
     assert operations.translate_term("Foliensortierung").glossary == []
+    findings = operations.check("Öffne die Foliensortierung.", "Open the sorter.").findings
+    assert "missing" not in {finding.problem for finding in findings}
 
 
 def test_a_model_of_one_language_is_refused(cli, saved, space_of):

@@ -9,6 +9,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed
 from isogloss.formats.files import InputFile
 from isogloss.terminology.glossaries.files import GlossaryLike, open_given, read_glossary
+from isogloss.terminology.suggesting.reviewed import overruling_entries
 
 Direction = tuple[str, str]
 
@@ -51,7 +52,14 @@ def _in_both_directions(
         # A column such as `forbidden` can be read only in the table's own direction.
         forward = _read(given, (langs[1], langs[0]), encoding)
     backward = _read(forward, (forward.langs[1], forward.langs[0]))
-    return {forward.langs: forward, backward.langs: backward}
+    both = map(_overruling, (forward, backward))
+    return {glossary.langs: glossary for glossary in both if glossary or glossary.names}
+
+
+def _overruling(whole: Glossary) -> Glossary:
+    glossary = Glossary(overruling_entries(whole), whole.langs)
+    glossary.names = list(overruling_entries(whole.names))
+    return glossary
 
 
 def _read(given: GlossaryLike, langs: Direction, encoding: str | None = None) -> Glossary:

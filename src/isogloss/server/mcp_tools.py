@@ -42,8 +42,8 @@ def _as_tool(operation: Callable[..., Any]) -> Callable[..., Any]:
         except (IsoglossError, InternalError) as error:
             raise ToolError(str(error)) from None
         # An assistant pays for each token, so it reads the compact block where there is one.
-        text = answer.prompt if isinstance(answer, SuggestAnswer) else to_json(answer).decode()
-        content = TextContent(text=text)
+        block = answer.prompt if isinstance(answer, SuggestAnswer) else ""
+        content = TextContent(text=block or to_json(answer).decode())
         return CallToolResult(content=[content], structured_content=to_jsonable_python(answer))
 
     return tool

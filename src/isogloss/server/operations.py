@@ -27,7 +27,6 @@ from isogloss.server.settings import LONGEST_CODE, LONGEST_TERM, LONGEST_TEXT, M
 from isogloss.server.worker import withholding_messages
 from isogloss.space.space import Space
 from isogloss.terminology.suggesting.job import split_text
-from isogloss.terminology.suggesting.reviewed import overruling_entries
 
 _WARM_UP_WORDS = 16
 _Term = Annotated[
@@ -88,7 +87,7 @@ class Operations:
         self._glossaries = glossaries
         self._entries = defaultdict(list)
         for langs, glossary in glossaries.items():
-            for entry in overruling_entries([*glossary, *glossary.names]):
+            for entry in (*glossary, *glossary.names):
                 for key in {self._key(term.text, langs) for term in entry.sources}:
                     self._entries[key].append(entry)
         for langs in self.directions:
@@ -188,7 +187,11 @@ class Operations:
         return langs, self.space[langs[0]].vocabulary.pipeline.phrase_key(term)
 
     def _entries_of(self, term: str, langs: Direction) -> list[GlossaryEntry]:
-        return self._entries.get(self._key(term, langs), [])
+        """Find a term's entries by its spelling, or else as a form of a glossary's term."""
+        found = self.suggesters[langs].terms(term) if langs in self._glossaries else []
+        forms = term, *(one.term for one in found if one.text == term.strip())
+        entries = (self._entries.get(self._key(form, langs)) for form in forms)
+        return next(filter(None, entries), [])
 
     def _translations(self, term: str, langs: Direction, k: int) -> list[Translation]:
         try:
