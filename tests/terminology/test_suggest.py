@@ -399,6 +399,22 @@ def test_a_catalogue_gains_comments_or_becomes_xliff(model, write, tmp_path, nam
     assert all(kept in output.read_text("utf-8") for kept in ("menu", "a.c:1", "For developers"))
 
 
+def test_a_second_run_replaces_its_own_comments_in_a_catalogue(model, write, tmp_path):
+    source = write("de.po", CATALOGUE.replace("#: ", "# isogloss: numbers\n#: "))
+    first, second, afresh = (tmp_path / f"{name}.po" for name in "abc")
+    isogloss.suggest(model, source, output=first)
+    for given, output in (first, second), (source, afresh):
+        isogloss.suggest(model, given, glossary={"palette": "Farbtafel"}, output=output)
+    assert second.read_bytes() == afresh.read_bytes() != first.read_bytes()
+    assert b"# isogloss: numbers" in second.read_bytes()
+
+
+@pytest.mark.parametrize("header", ["id,en", "Key,German", "en,fr"])
+def test_a_table_whose_header_lacks_a_language_is_refused(model, write, header):
+    with pytest.raises(IsoglossError, match="a column for each of en and de"):
+        isogloss.suggest(model, write("job.csv", f"{header}\n7,\n8,Quit\n"))
+
+
 TMX = '<tmx version="1.4"><header srclang="en"/><body><tu tuid="7">{}</tu></body></tmx>'
 TUV = '<tuv xml:lang="{}"><seg>{}</seg></tuv>'
 
@@ -423,6 +439,14 @@ def test_released_models(version):
     assert found.matches[0].target == "老師喝綠茶。"
     assert translations(found.terms)["green tea"] == "綠茶"
     assert translations(suggester.terms("Two foxes"))["foxes"] == "狐"
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_sentence_that_may_have_lost_markup_is_no_exact_match(version, tmp_path):
+    old = FIXTURES / f"format-{version}/model"
+    isogloss.train([("A yak.", "犛牛。")], update=old, output=tmp_path / "new", threads=1)
+    for model in old, tmp_path / "new":
+        assert Suggester(model).matches("The teacher drinks green tea.")[0].score == 0.99
 
 
 def test_chinese_terms_are_found_in_either_script():

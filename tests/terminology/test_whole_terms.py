@@ -134,6 +134,16 @@ def test_long_forms(sentence, short, long):
     assert " ".join(side.keys[word] for word in words) == long
 
 
+@pytest.mark.parametrize(("amount", "is_listed"), [("HK$5", False), ("HK", True)])
+def test_the_letters_of_a_currency_sign_end_no_term(amount, is_listed):
+    pairs = [
+        (f"{who} fear the budget of {amount}.", f"{qui} craignent le budget de {amount}.")
+        for who, qui in SUBJECTS.items()
+    ]
+    terms = extract(linked_text(pairs * 2, ("en", "fr")), GlossarySettings(), None)
+    assert any(term.entry.term.endswith("HK") for term in terms) == is_listed
+
+
 def test_phrases_are_ranked_alike_together_and_alone(text):
     phrases = [text.source.find(term, inflected=True) for term in (*TERMS, "absent", "the")]
 

@@ -25,6 +25,7 @@ from isogloss.formats.units import (
     tags_in,
     with_numbered_tags,
 )
+from isogloss.text.languages import names_language
 
 _ENDINGS = *tables.SPREADSHEETS, ".csv", ".tsv", ".txt", ""
 _TAGS = "inline tags"
@@ -55,6 +56,8 @@ def read_units(
         )
         losses["title rows"] += sum(row[0] < found.header_number for row in found.table.head())
         text_columns = (columns and tables.numbered_columns(columns)) or found.columns
+        if not text_columns:
+            _refuse_partial_header(found.table, langs)
         for number, cells in found.rows:
             is_short = len(cells) < 2 and not found.table.name
             if not text_columns and (is_short or any(cells[2:])):
@@ -63,6 +66,16 @@ def read_units(
             unit = Unit(place=f"row {number}", codes=langs)
             _read_row(found, number, cells, text_columns or (0, 1), unit)
             yield unit
+
+
+def _refuse_partial_header(table: tables.Table, langs: tuple[str, str]) -> None:
+    """Refuse a first row such as `id,de` or `en,fr`, but not a pair such as `German,Deutsch`."""
+    for number, cells in table.head()[:1]:
+        names = [cell.strip().lower() for cell in cells[:2]]
+        named = sum(names_language(name, lang) for name in names for lang in langs)
+        if named == 1 and all(name in _IDS or language_named(name) for name in names):
+            cause = "the header must name a column for each of {} and {}".format(*langs)
+            raise line_error(table.place, number, cause)
 
 
 def _languages_in_header(sheets: Sequence[tables.Table]) -> tuple[str, str]:

@@ -412,10 +412,20 @@ def _format_string(keyword: str, text: str) -> str:
     return f"{keyword} {lines[0]}" if len(lines) == 1 else f'{keyword} ""\n{"".join(lines)}'
 
 
-def copy_units(file: InputFile, wanted: Wanted, output: Output, notes: Notes | None = None) -> None:
+def copy_units(
+    file: InputFile,
+    wanted: Wanted,
+    output: Output,
+    notes: Notes | None = None,
+    *,
+    outdated: str = "",
+) -> None:
+    """Copy the wanted entries, without the comments that begin with `outdated`."""
     if ending_of(output) == "mo":
         raise IsoglossError(f"cannot write {output}: write a .po file, and compile it with msgfmt")
     text, encoding = _decode(file)
+    if outdated:
+        text = re.sub(rf"(?m)^# {re.escape(outdated)}.*\n", "", text)
     newline, copied = "\r\n" if "\r\n" in text else "\n", 0
     with writing(output, encoding) as copy:
         for number, entry in enumerate(_parse(file, text, encoding, Losses()), 1):

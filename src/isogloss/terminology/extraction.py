@@ -20,6 +20,7 @@ from isogloss.lexicon.occurrences.renderings import Rendering, rank_all_renderin
 from isogloss.lexicon.rivals import Usage, find_rivals
 from isogloss.lexicon.settings import GlossarySettings
 from isogloss.terminology.candidates import TermCandidate, TermFinder
+from isogloss.text.symbols import splits_currency
 
 # An entry's merit is `termhood + _CONSISTENCY_WEIGHT * log(consistency)`, where its consistency is
 # the confidence of its translation plus half that of each rival.
@@ -34,6 +35,7 @@ _RENDERINGS_TIED = 4
 _VARIANTS_SHOWN = 5
 _READ_FOR_VARIANT = 5
 _READ_FOR_CAPITALS = 30
+_READ_FOR_CURRENCY = 5
 
 
 class ExtractedTerm(NamedTuple):
@@ -64,7 +66,7 @@ def extract(
                 continue
             is_wanted = not with_rivals_only or rival_renderings(text.target, ranked)
             is_sure = round(ranked[0].confidence, 2) >= settings.min_confidence
-            if is_wanted and is_sure:
+            if is_wanted and is_sure and not _ends_in_currency(text.source, runs):
                 term = _make_entry(text, candidate, runs, ranked)
                 terms.setdefault(term.entry.term.lower(), term)
     ranked_terms = sorted(
@@ -80,6 +82,13 @@ def _with_renderings(
     found = [text.source.find_forms(candidate.words) for candidate in candidates]
     read = [runs if len(runs.starts) >= least else runs.sample(0) for runs in found]
     return zip(candidates, found, rank_all_renderings(text, read, OCCURRENCES_READ), strict=True)
+
+
+def _ends_in_currency(side: IndexedSide, runs: TokenRuns) -> bool:
+    """Tell a run such as `a total of HK`, whose last word mostly belongs to the sign `HK$`."""
+    read = list(side.mentions(runs.sample(_READ_FOR_CURRENCY)))
+    cut = sum(splits_currency(side.text.text(one.segment), side.span(one)[1]) for one in read)
+    return 2 * cut > len(read)
 
 
 def rival_renderings(side: IndexedSide, ranked: list[Rendering]) -> list[Rendering]:

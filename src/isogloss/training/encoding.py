@@ -75,7 +75,8 @@ def _parallel_text(corpus: OpenCorpus, settings: MethodSettings, run: Run) -> En
         corpus.reading.encoding,
     )
     text = encoded_with_text(sources, corpus.reading, run)
-    facts = {"pairs": text.pair_count, **text_facts(text)}
+    # Earlier releases kept sentences without their placeholders and tags.
+    facts = {"pairs": text.pair_count, **text_facts(text), "keeps_markup": True}
     if isinstance(settings, InvertedSettings):
         documents = pairs_as_documents(run.executor.fetch(text))
         return EncodedCorpus(documents, facts, text.vocabularies)

@@ -160,4 +160,5 @@ def _encode_all(
     whole = joined_corpus(texts, new, batch.reading, run)
     facts = {"pairs": whole.pair_count, **text_facts(whole)}
     facts["batches"] = [*_fingerprints(space), new.fingerprint]
+    facts["keeps_markup"] = space.origin["corpus"].get("keeps_markup", False)
     return EncodedCorpus(LinkedCorpus(whole), facts, whole.vocabularies)

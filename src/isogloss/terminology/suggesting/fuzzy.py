@@ -28,8 +28,8 @@ _SENTENCES_AT_ONCE = 4096
 _CANDIDATES = 500
 _REPEATS_READ = 100
 """The translations of a sentence are counted in so many of its latest occurrences."""
-_OTHER_CASE_SCORE = 0.99
-"""For a sentence that differs only in its capitals, however many."""
+_NEARLY_EXACT = 0.99
+"""The score of a sentence that differs only in its capitals, or that may have lost markup."""
 _SPACES = regex.compile(r"[\p{Zs}\t]+")
 _PIECE = regex.compile(r"[\w--[\p{Han}\p{Hiragana}\p{Thai}]]+|\X", regex.VERSION1)
 """What is marked as a whole: a word, or else a character."""
@@ -44,8 +44,14 @@ class FuzzyIndex:
     """The distinct source sentences of a memory, from the shortest to the longest."""
 
     def __init__(
-        self, texts: Sequence[Sentences], langs: tuple[str, str], places: Places | None = None
+        self,
+        texts: Sequence[Sentences],
+        langs: tuple[str, str],
+        places: Places | None = None,
+        *,
+        lost_markup: bool = False,
     ) -> None:
+        self._lost_markup = lost_markup
         self._texts, self._langs, self._places = texts, langs, places
         self._has_markup = np.zeros(len(texts[0].starts) - 1, bool)
         if places:
@@ -73,6 +79,8 @@ class FuzzyIndex:
         candidates = self._candidates(query, settings.min_score)
         sources = self._sentences(0, self._segments[self._starts[candidates]])
         scores = _similarities(query, sources)
+        if self._lost_markup:
+            scores[scores == 1] = _NEARLY_EXACT
         found = (
             FuzzyMatch(sources[at], target, float(scores[at]), *place, *changes)
             for at in np.argsort(-scores, kind="stable").tolist()
@@ -140,7 +148,7 @@ def _similarities(query: str, sources: list[str]) -> Ints:
     (scores,) = process.cdist([query], sources, scorer=scorer, dtype=np.float64)
     for at, source in enumerate(sources):
         if len(source) == len(query) and source != query and source.casefold() == folded:
-            scores[at] = _OTHER_CASE_SCORE
+            scores[at] = _NEARLY_EXACT
     return scores
 
 

@@ -11,7 +11,6 @@ from typing import cast
 
 from isogloss.core.errors import IsoglossError
 from isogloss.core.settings import StrPath
-from isogloss.corpus.pairs import NOTE_PREFIX
 from isogloss.formats import po, xliff
 from isogloss.formats.files import InputFile
 from isogloss.formats.glossary_columns import sheet_of
@@ -46,6 +45,8 @@ _XLIFF = [ending[1:] for ending, name in MEMORY_FORMATS.items() if name == "xlif
 _FORMATS = (*TABLES, *_XLIFF, "po", "jsonl", "txt", "md")
 _TERMS_SHEET = "Glossary"
 _USES = "uses in this job"
+_COMMENT_PREFIX = "isogloss suggests: "
+"""Tells our comments in a PO file from those of `clean`, so that the next run replaces them."""
 
 
 def output_format(output: Output, job: Sequence[JobFile], langs: tuple[str, str]) -> str:
@@ -198,6 +199,6 @@ def _write_po(suggestions: Sequence[Suggestion], source: JobFile, output: Output
         lines[segment.unit.number] += map(describe_match, suggestion.matches[:1])
 
     def note(number: int) -> str:
-        return NOTE_PREFIX + " | ".join(dict.fromkeys(lines[number])) if lines[number] else ""
+        return _COMMENT_PREFIX + " | ".join(dict.fromkeys(lines[number])) if lines[number] else ""
 
-    po.copy_units(source.file, lambda _: True, output, note)
+    po.copy_units(source.file, lambda _: True, output, note, outdated=_COMMENT_PREFIX)

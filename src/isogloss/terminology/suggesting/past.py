@@ -48,15 +48,22 @@ class PastTranslations:
             if text and not file.is_editable:
                 require_direction(text, [e for e in entries[:_ENTRIES_TRIED] if e.translation])
             self._reviewed = ReviewedTerms(entries, *sides)
+        lost_markup = not space.origin.get("corpus", {}).get("keeps_markup")
         with damage_errors("the model's index of its text"):
             self._spotter = TermSpotter(lexicon, self._source)
             if route and route.texts:
-                self._index = FuzzyIndex(route.texts, langs, text.places if text else None)
+                places = text.places if text else None
+                self._index = FuzzyIndex(route.texts, langs, places, lost_markup=lost_markup)
         if not text:
             kept = "only some example sentences" if self._index else "no sentences"
             log.warning(
                 f"the model keeps {kept} in {langs[0]} and {langs[1]}; for past sentences and "
                 f"better terms, train on this pair again, without {option('examples', False)}"
+            )
+        elif lost_markup:
+            log.warning(
+                "an earlier release kept this model's sentences without placeholders or tags, so "
+                "no match is over 99%; for exact matches, train again on the original files"
             )
 
     def suggest(
