@@ -162,7 +162,7 @@ msgstr ""
         Skipped("fuzzy"),
         Skipped("untranslated"),
     ]
-    with pytest.raises(IsoglossError, match="translates into ru, but langs is en,de"):
+    with pytest.raises(IsoglossError, match="translates into ru, but the languages are en,de"):
         rows(write("a.po", text))
 
 

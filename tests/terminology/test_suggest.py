@@ -207,6 +207,18 @@ def test_a_glossary_of_the_other_direction_counts_only_where_it_was_reviewed(mod
     ]
 
 
+@pytest.mark.parametrize(
+    ("lang", "text", "name"),
+    [
+        ("en", "Then Obi met senior staff of Kano, at the Bank of Mars.", "Bank of Mars"),
+        ("de", "Der Ausschuss nahm den Bericht über den Schutz an, sagt Ada Obi.", "Ada Obi"),
+    ],
+)
+def test_a_clause_between_two_capitals_is_no_new_name(model, lang, text, name):
+    terms = [term.text for term in Suggester(model, source=lang).terms(text)]
+    assert name in terms and max(len(term.split()) for term in terms) <= 4
+
+
 def test_the_letters_of_a_currency_sign_are_no_term(suggester):
     terms = suggester.terms("Open the toolbox of HK$5 in HK.")
     assert [term.start for term in terms if "HK" in term.text] == [28]

@@ -88,7 +88,7 @@ def choose_directions(
             directions[codes] = is_reversed
     if stated and not directions:
         raise IsoglossError(
-            f"{file} translates {_describe(stated)}, but {option('langs')} is {','.join(langs)}"
+            f"{file} translates {_describe(stated)}, but the languages are {','.join(langs)}"
         )
     return directions
 

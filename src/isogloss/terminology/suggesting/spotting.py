@@ -11,7 +11,7 @@ import numpy as np
 
 from isogloss.core.weights import Weights, load_weights, weighted_sum
 from isogloss.lexicon.lexicon import Lexicon
-from isogloss.lexicon.occurrences.linked_text import BREAK, IndexedSide
+from isogloss.lexicon.occurrences.linked_text import BREAK, HYPHEN, IndexedSide
 from isogloss.terminology.candidates import TermFinder, TermSpan
 from isogloss.terminology.suggesting.lookups import (
     BEST_TRANSLATION,
@@ -136,12 +136,13 @@ class TermSpotter:
         keys, is_known = _keys(sentence, span), self._lookup.usage
         if len(keys) == 1:
             return _is_abbreviation(sentence, span) or self._is_rare_word(sentence, span)
-        if not (_is_name(sentence, span) or _is_plain_phrase(sentence, span)):
+        is_name = _is_name(sentence, span) and _has_only_words_of_a_name(sentence, span)
+        if not (is_name or _is_plain_phrase(sentence, span)):
             return False
         if sentence.gaps[span.start] == BREAK and is_known(keys[:1]) and is_known(keys[1:]):
             # It is likelier to be a command, such as `Rename Text Layer`.
             return False
-        if _is_name(sentence, span) or len(keys) == len(sentence.keys):
+        if is_name or len(keys) == len(sentence.keys):
             return True
         follows_article = span.start > 0 and sentence.keys[span.start - 1] in english.DETERMINERS
         return self._source.lang == "en" and (follows_article or not is_known(keys[-1:]))
@@ -228,6 +229,18 @@ def _is_name(sentence: NewSentence, span: TermSpan) -> bool:
         gaps[start] != BREAK and capitals[start - 1] and not sentence.sentence.is_stop[start - 1]
     )
     return not before and not (gaps[stop] != BREAK and capitals[stop])
+
+
+def _has_only_words_of_a_name(sentence: NewSentence, span: TermSpan) -> bool:
+    """Tell a name from a clause between two capitals, which in German any two nouns have."""
+    may_join = sentence.side.lang != "de"
+    return all(
+        sentence.has_capital[place]
+        or sentence.keys[place].isdigit()
+        or sentence.gaps[place] == HYPHEN
+        or (may_join and sentence.sentence.is_stop[place])
+        for place in range(span.start, span.stop)
+    )
 
 
 def _is_plain_phrase(sentence: NewSentence, span: TermSpan) -> bool:
