@@ -128,7 +128,7 @@ def _merged(parts: Sequence[_Tokens]) -> _Tokens:
     numbers = numbering()
     tokens = numbered(numbers, [text for part in parts for text in part.texts])
     frequencies = np.concatenate([part.frequencies for part in parts])
-    totals = np.bincount(tokens, frequencies)
+    totals = np.bincount(tokens, frequencies).astype(float)
     shares = csr_array((frequencies / totals[tokens], (tokens, np.arange(len(tokens)))))
     rows = shares.astype(np.float32) @ np.concatenate([part.rows for part in parts])
     return _Tokens(list(numbers), totals, rows)
