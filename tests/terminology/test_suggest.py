@@ -276,7 +276,7 @@ def test_the_workbook_has_statistics_and_can_be_reviewed(model, cli, write, tmp_
     assert "has edited" in cli("suggest", model, job, "-o", book, status=2).stderr
 
 
-@pytest.mark.parametrize("work", ["comment", "sheet", "glossary"])
+@pytest.mark.parametrize("work", ["comment", "new term", "statistics", "sheet", "glossary"])
 def test_a_table_of_terms_never_replaces_other_work(model, write, tmp_path, work):
     job, book = write("job.txt", JOB), tmp_path / "terms.xlsx"
     for _ in range(2):
@@ -284,6 +284,11 @@ def test_a_table_of_terms_never_replaces_other_work(model, write, tmp_path, work
     workbook = openpyxl.load_workbook(book)
     if work == "comment":
         workbook.active["A2"].comment = Comment("Ask the client.", "")
+    elif work == "new term":
+        coloured = next(cell for cell in workbook.active["A"] if cell.fill.patternType)
+        coloured.comment = Comment("Ask the client.", "")
+    elif work == "statistics":
+        workbook["Statistics"]["H2"] = "0.12 a word"
     elif work == "sheet":
         workbook.create_sheet("Quote")["A1"] = 120
     workbook.save(book)

@@ -125,6 +125,11 @@ class Package:
             if (key := sheet.get(self.id_attribute)) and key not in charts
         ]
 
+    def has_foreign_parts(self) -> bool:
+        """Tell whether it has more than sheets and styles, as after a spreadsheet saved it."""
+        added = [self.related(self.workbook, kind) for kind in ("worksheet", "styles")]
+        return len(self.parts) > len(_EMPTY_WORKBOOK) + sum(1 for links in added for _ in links)
+
     def add(self, kind: str, content: bytes) -> Relationship:
         """Add a "worksheet" to the workbook, or the "styles" if it has none."""
         folder = posixpath.dirname(self.workbook)

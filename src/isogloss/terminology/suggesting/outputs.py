@@ -29,6 +29,7 @@ from isogloss.formats.output import Output, checked_format, writing
 from isogloss.formats.table_output import TABLES, Sheet, write_table, write_workbook
 from isogloss.formats.units import Losses, Unit
 from isogloss.formats.xliff_matches import Proposal, add_matches
+from isogloss.formats.xlsx.package import Package
 from isogloss.store.guard import unguarded
 from isogloss.terminology.glossaries.files import read_glossary
 from isogloss.terminology.suggesting.job import JobFile, format_of
@@ -71,11 +72,13 @@ def _holds_other_work(path: Path, langs: tuple[str, str]) -> bool:
         return False
     with unguarded():
         table = read_glossary(InputFile(path), langs)
-        entries, additions = table.terms.entries, sum(table.unread().values())
-    # A run colours the new terms, and adds the sheet of statistics.
-    own_additions = sum(map(_is_new, entries)) + 1 if table.format == "xlsx" else 0
-    return additions > own_additions or not all(
-        is_untouched(entry) and _USES in entry.extra for entry in entries
+        if table.format == "xlsx":
+            # Whoever saved it may have added something anywhere, as on a row that we coloured.
+            has_additions = Package.read(InputFile(path)).has_foreign_parts()
+        else:
+            has_additions = bool(table.unread())
+    return has_additions or not all(
+        is_untouched(entry) and _USES in entry.extra for entry in table.terms.entries
     )
 
 
