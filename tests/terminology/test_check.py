@@ -1,6 +1,7 @@
 """A memory checked against a glossary, or against itself."""
 
 import functools
+from dataclasses import replace
 
 import pytest
 from translate.storage import tmx
@@ -374,3 +375,17 @@ def test_a_rival_is_unlikely_if_the_usual_translation_mostly_stands_beside_it():
 
     together = [add_usual(*pair) if "Werkzeug" in pair[1] else pair for pair in MEMORY]
     assert max(chances(together)) < 0.5 <= min(chances(MEMORY))
+
+
+def test_a_glossary_of_the_other_direction_counts_only_where_it_was_reviewed(model, cli, write):
+    memory = write(
+        "new.tsv", "Öffne die Folie.\tOpen the page.\nÖffne die Fußnote.\tOpen the remark.\n"
+    )
+    glossary, path = isogloss.glossary(model), memory.with_name("glossary.xlsx")
+    glossary.save(path)
+    result = cli("check", memory, "--langs", "de,en", "--glossary", path)
+    assert "extracted in the other direction" in result.stderr
+    glossary[:] = [replace(e, status="approved") if e.term == "slide" else e for e in glossary]
+    glossary.save(path)
+    result = cli("check", memory, "--langs", "de,en", "--glossary", path, status=1)
+    assert "slide" in result.stdout and "footnote" not in result.stdout

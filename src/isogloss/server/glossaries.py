@@ -8,8 +8,12 @@ from isogloss.api.glossary import Glossary
 from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import listed
 from isogloss.formats.files import InputFile
-from isogloss.terminology.glossaries.files import GlossaryLike, open_given, read_glossary
-from isogloss.terminology.suggesting.reviewed import overruling_entries
+from isogloss.terminology.glossaries.files import (
+    GlossaryLike,
+    open_given,
+    overruling_entries,
+    read_glossary,
+)
 
 Direction = tuple[str, str]
 

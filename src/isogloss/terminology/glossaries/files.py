@@ -17,6 +17,8 @@ from isogloss.formats.glossary_entries import (
     EntryList,
     GlossaryEntry,
     GlossaryFile,
+    is_untouched,
+    key_of,
     key_of_term,
     turned_round,
     with_verdict,
@@ -130,16 +132,39 @@ def _from_loaded(given: LoadedGlossary, langs: tuple[str, str]) -> GlossaryFile:
     return glossary
 
 
+def overruling_entries(entries: Iterable[GlossaryEntry]) -> Iterator[GlossaryEntry]:
+    """Of a glossary that was extracted in the other direction, keep only what a person chose.
+
+    Many extracted terms may share one translation, which does not make each a translation of it.
+    """
+    for entry in entries:
+        if is_untouched(entry):
+            yield entry
+        elif not (is_untouched(turned_round(entry)) or (entry.is_rejected and _is_turned(entry))):
+            yield replace(entry, sources=tuple(t for t in entry.sources if t.status != RIVAL))
+
+
+def _is_turned(entry: GlossaryEntry) -> bool:
+    """Tell by its id whether an entry was extracted for the term that is now its translation."""
+    return key_of_term(entry.term) != key_of(entry) == key_of_term(entry.translation)
+
+
 def given_entries(
     given: GlossaryLike, langs: tuple[str, str], encoding: str | None = None
 ) -> list[GlossaryEntry]:
     """Return the terms and names that are in force, and count the entries that are not."""
     glossary = open_given(given, langs, encoding)
-    entries = [*glossary.terms.entries, *glossary.names.entries]
+    listed = [*glossary.terms.entries, *glossary.names.entries]
+    entries = list(overruling_entries(listed))
+    if backward := len(listed) - len(entries):
+        log.warning(
+            "glossary entries skipped as extracted in the other direction and not approved: %s",
+            f"{backward:,}",
+        )
     in_force = [_without_unjudged(entry) for entry in entries if not entry.is_rejected]
     usable = [entry for entry in in_force if entry.sources and entry.targets]
     rejected, incomplete = len(entries) - len(in_force), len(in_force) - len(usable)
-    if not usable and not rejected:
+    if not (usable or rejected or backward):
         raise IsoglossError("the glossary holds no term with a translation")
     if rejected:
         log.info("glossary entries skipped as rejected: %s", f"{rejected:,}")

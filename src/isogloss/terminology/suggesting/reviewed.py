@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -12,15 +12,12 @@ from isogloss.formats.glossary_entries import (
     DEPRECATED,
     PREFERRED,
     REJECTED,
-    RIVAL,
     GlossaryEntry,
     is_untouched,
-    key_of,
-    key_of_term,
-    turned_round,
 )
 from isogloss.lexicon.occurrences.linked_text import IndexedSide
 from isogloss.terminology.checking import names_in
+from isogloss.terminology.glossaries.files import overruling_entries
 from isogloss.terminology.matching import TermMatch, TermMatcher, are_adjacent
 from isogloss.terminology.suggesting.results import GLOSSARY, MEMORY, NEW, SuggestedTerm
 from isogloss.terminology.suggesting.sentence import NewSentence
@@ -32,23 +29,6 @@ from isogloss.text.symbols import name_span
 # The sizes, in letters, of the words that are sought within a compound.
 _SHORTEST_PART = 4
 _LONGEST_PART = 20
-
-
-def overruling_entries(entries: Iterable[GlossaryEntry]) -> Iterator[GlossaryEntry]:
-    """Of a glossary that was extracted in the other direction, keep only what a person chose.
-
-    Many extracted terms may share one translation, which does not make each a translation of it.
-    """
-    for entry in entries:
-        if is_untouched(entry):
-            yield entry
-        elif not (is_untouched(turned_round(entry)) or (entry.is_rejected and _is_turned(entry))):
-            yield replace(entry, sources=tuple(t for t in entry.sources if t.status != RIVAL))
-
-
-def _is_turned(entry: GlossaryEntry) -> bool:
-    """Tell by its id whether an entry was extracted for the term that is now its translation."""
-    return key_of_term(entry.term) != key_of(entry) == key_of_term(entry.translation)
 
 
 @dataclass(eq=False)
