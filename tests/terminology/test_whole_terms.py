@@ -14,7 +14,8 @@ from isogloss.lexicon.occurrences.spans import find_spans
 from isogloss.lexicon.settings import GlossarySettings, TranslateSettings
 from isogloss.terminology.candidates import TermFinder
 from isogloss.terminology.extraction import extract
-from tests.terminology.memory import linked_text
+from isogloss.terminology.glossaries.recounting import recounted
+from tests.terminology.memory import MEMORY, NOUNS, by_term, linked_text
 
 pytestmark = pytest.mark.slow
 
@@ -142,6 +143,17 @@ def test_the_letters_of_a_currency_sign_end_no_term(amount, is_listed):
     ]
     terms = extract(linked_text(pairs * 2, ("en", "fr")), GlossarySettings(), None)
     assert any(term.entry.term.endswith("HK") for term in terms) == is_listed
+
+
+def test_a_recount_in_the_same_text_changes_no_figure():
+    owned = [(f"Open the slide's {en}.", f"Öffne die {de} der Folie.") for en, _, de, _ in NOUNS]
+    text = linked_text([*MEMORY[:200], *owned], ("en", "de"))
+    entries = [term.entry for term in extract(text, GlossarySettings(), None)]
+    assert "slide" in by_term(entries)
+    for entry in entries:
+        new = recounted(text, entry)
+        assert (new.sources, new.targets[0]) == (entry.sources, entry.targets[0])
+        assert new.confidence == entry.confidence
 
 
 def test_phrases_are_ranked_alike_together_and_alone(text):

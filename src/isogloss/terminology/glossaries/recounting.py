@@ -1,5 +1,6 @@
 """Brings the counts and rivals of a reviewed entry up to date."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -17,6 +18,10 @@ from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, To
 from isogloss.lexicon.occurrences.renderings import Rendering, rank_renderings
 from isogloss.lexicon.rivals import Usage
 from isogloss.terminology.extraction import OCCURRENCES_READ, rival_renderings, usage_of
+from isogloss.text.symbols import Symbols, has_inner_punctuation
+
+_READ_FOR_WORDS = 20
+"""So many occurrences show how the text mostly cuts a term into words."""
 
 
 def recounted(text: LinkedText, entry: GlossaryEntry) -> GlossaryEntry:
@@ -26,7 +31,7 @@ def recounted(text: LinkedText, entry: GlossaryEntry) -> GlossaryEntry:
     """
     if not (entry.sources and entry.targets) or _has_foreign_figures(entry):
         return entry
-    runs = text.source.find(entry.term, inflected=True)
+    runs = _find_as_extracted(text.source, entry.term)
     ranked = rank_renderings(text, runs, OCCURRENCES_READ)
     # A rival without a count was typed by the reviewer.
     first, *others = entry.targets
@@ -44,6 +49,17 @@ def recounted(text: LinkedText, entry: GlossaryEntry) -> GlossaryEntry:
         confidence=round(confidence, 2) if uses else None,
     )
     return with_extraction_id(new) if is_untouched(entry) else new
+
+
+def _find_as_extracted(side: IndexedSide, term: str) -> TokenRuns:
+    """Find a term by extraction's rule, `find_forms`, which leaves out its possessives."""
+    in_any_form, as_written = (side.find(term, inflected=inflected) for inflected in (True, False))
+    known = as_written if len(as_written.starts) else in_any_form
+    forms = Counter(mention.words for mention in side.mentions(known.sample(_READ_FOR_WORDS)))
+    # Words alone would not tell `C++` from `C`.
+    if not forms or any(Symbols.of(term)):
+        return in_any_form
+    return side.find_forms(forms.most_common(1)[0][0], across_breaks=has_inner_punctuation(term))
 
 
 def _has_foreign_figures(entry: GlossaryEntry) -> bool:
