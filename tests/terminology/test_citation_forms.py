@@ -136,3 +136,23 @@ def test_a_german_noun_keeps_the_capital_that_it_mostly_has():
     pairs = [(f"The command will {en}.", f"Der Befehl {de}.") for en, de in others.items()]
     pairs += [("Type the command.", "Tippe befehl."), ("The file will end.", "Die Datei endet.")]
     assert train(pairs, "en,de").translate("command", source="en")[0].word == "Befehl"
+
+
+@pytest.mark.parametrize(
+    ("usual", "rare", "expected"),
+    [
+        ("See the Exchange Fund.", "See the exchange Fund.", "Exchange Fund"),
+        ("See the Trust Fund Act.", "See the trust Fund act.", "Trust Fund Act"),
+        ("Southern China grew.", "See southern China.", "southern China"),
+        ("Open PDF File", "Open a PDF file.", "PDF file"),
+        ("Insert Trend Line", "Insert a trend line.", "trend line"),
+    ],
+)
+def test_a_capital_stays_unless_a_heading_or_a_sentence_s_start_explains_it(usual, rare, expected):
+    pairs = [
+        (f"{sentence} {n}", f"Satz {n}") for n, sentence in enumerate([usual] * 8 + [rare] * 2)
+    ]
+    side = linked_text(pairs, ("en", "de")).source
+    assert (
+        citation_form(side, list(side.mentions(side.find(expected, inflected=False)))) == expected
+    )

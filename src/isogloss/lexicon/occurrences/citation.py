@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from itertools import compress, takewhile
 from weakref import WeakKeyDictionary
 
 from isogloss.lexicon.occurrences.linked_text import SPACE, IndexedSide, Mention
@@ -89,10 +89,9 @@ def usual_spelling(side: IndexedSide, mentions: Sequence[Mention]) -> str:
     if side.lang == "de" and (inner := [one for one in mentions if not one.follows_break]):
         # Within a German sentence, a capital is part of the spelling.
         mentions, least_share = inner, 0.5
-    votes = Counter(
-        in_model_script(side.written(mention), side.text.text(mention.segment))
-        for mention in mentions[:: len(mentions) // _MOST_READ + 1]
-    )
+    read = mentions[:: len(mentions) // _MOST_READ + 1]
+    written = [in_model_script(side.written(one), side.text.text(one.segment)) for one in read]
+    votes = Counter(written)
     commonest = votes.most_common(1)[0][0]
     spellings = [
         spelling
@@ -100,6 +99,10 @@ def usual_spelling(side: IndexedSide, mentions: Sequence[Mention]) -> str:
         if spelling.lower() == commonest.lower() and count > least_share * votes.total()
     ]
     best = min(spellings, key=lambda spelling: sum(map(str.isupper, spelling)), default=commonest)
+    if best[:1].islower() and not best.islower():
+        # It may be a slip for a name, as `exchange Fund` is. The uses within sentences tell.
+        within = Counter(compress(written, (not mention.follows_break for mention in read)))
+        best = max([best, *spellings], key=within.__getitem__)
     if not side.pipeline.is_spaced:
         best = _SPACE_WITHIN_SCRIPT.sub("", best)
     # Tokens that a user's tokeniser changed have no place in the text.
