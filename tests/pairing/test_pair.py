@@ -295,6 +295,8 @@ def test_untranslated_prose_is_left_out_and_counted(cli, files, tmp_path):
     assert "left out as untranslated: 3" in result.stderr
     assert "go to the top" in result.stdout.splitlines()[-1]
     assert (tmp_path / "left.tsv").read_text().splitlines()[1].startswith("\t".join(copies[:1] * 2))
+    checked = cli("check", *paths, "--langs", "en,de", status=1)
+    assert "; untranslated: 3" in checked.stderr and "left out" not in checked.stderr
 
 
 def test_a_name_is_not_untranslated_prose():

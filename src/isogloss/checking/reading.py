@@ -119,7 +119,7 @@ def _paired(sides: tuple[Any, Any], delivery: Delivery) -> Delivery:
     known = functools.partial(known_to, space, space.direction(*langs)) if space else None
     settings = PairSettings(encoding=delivery.reading.encoding)
     paired = pair_documents(sides, langs, settings, known, delivery.run.listener)
-    report(paired.rows, paired.unmatched, langs)
+    report(paired.rows, paired.unmatched, langs, keeps_all=True)
     delivery.unmatched = paired.unmatched_with_text
     delivery.segments = [
         Segment(*_unmarked(row.first, row.second, delivery), names[1], str(number), pair=row)

@@ -40,7 +40,9 @@ class SentencePair:
         return self.is_translation and self.confidence < DOUBTFUL
 
 
-def summarise(rows: Sequence[SentencePair], langs: tuple[str, str]) -> str:
+def summarise(
+    rows: Sequence[SentencePair], langs: tuple[str, str], *, keeps_all: bool = False
+) -> str:
     """Count the pairs, the doubtful ones among them, and what was left out."""
     unpaired = [row for row in rows if not row.is_paired]
     doubtful = sum(row.is_doubtful for row in rows)
@@ -51,18 +53,23 @@ def summarise(rows: Sequence[SentencePair], langs: tuple[str, str]) -> str:
     pairs = sum(row.is_translation for row in rows)
     summary = f"{pairs:,} pairs ({doubtful:,} doubtful); unpaired sentences: {listed(left)}"
     if untranslated := sum(row.is_untranslated for row in rows):
-        summary += f"; left out as untranslated: {untranslated:,}"
+        label = "untranslated" if keeps_all else "left out as untranslated"
+        summary += f"; {label}: {untranslated:,}"
     return summary
 
 
 def report(
-    rows: Sequence[SentencePair], unmatched: Sequence[list[str]], langs: tuple[str, str]
+    rows: Sequence[SentencePair],
+    unmatched: Sequence[list[str]],
+    langs: tuple[str, str],
+    *,
+    keeps_all: bool = False,
 ) -> None:
     """Log the summary, and the names of each side's documents that have no partner."""
     for lang, names in zip(langs, unmatched, strict=True):
         if names:
             log.warning("documents in %s with no partner: %s", lang, listed(names, len(names)))
-    log.info("%s", summarise(rows, langs))
+    log.info("%s", summarise(rows, langs, keeps_all=keeps_all))
 
 
 def as_source(rows: Sequence[SentencePair], langs: tuple[str, str]) -> ParallelSource:
