@@ -53,6 +53,7 @@ def test_columns_by_number_or_name(write):
         (TSV + "alone\n", {}, "line 3: no tab or"),
         ("a,b\nc,d\n", {}, r"line 1: no tab or \|\|\|"),
         (TSV + "a\tb\tc\n", {}, "line 3: 3 columns where 2 were expected; pick two with columns="),
+        ("id\tde\n7\tHund\n", {}, "line 1: the header must name a column for each of en and de"),
         (TSV, {"columns": "1,3"}, "line 1: 2 columns, but column 3 is needed"),
         (TSV, {"columns": "0,1"}, "counted from 1"),
         (TSV, {"columns": "x,y"}, "no header row has the columns x,y"),

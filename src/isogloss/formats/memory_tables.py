@@ -25,12 +25,10 @@ from isogloss.formats.units import (
     tags_in,
     with_numbered_tags,
 )
-from isogloss.text.languages import names_language
 
 _ENDINGS = *tables.SPREADSHEETS, ".csv", ".tsv", ".txt", ""
 _TAGS = "inline tags"
 """This column says in JSON which strings in the text stand for tags, and for which."""
-_IDS = "id", "unit id", "key", "string id", "identifier", "tuid"
 _STATES = "state", "status"
 _BREAK = re.compile("[\t\n\r]")
 _NOTE = re.compile(r"(?:note|comment|remark)s?(?: from (?P<author>.+))?", re.IGNORECASE)
@@ -56,8 +54,6 @@ def read_units(
         )
         losses["title rows"] += sum(row[0] < found.header_number for row in found.table.head())
         text_columns = (columns and tables.numbered_columns(columns)) or found.columns
-        if not text_columns:
-            _refuse_partial_header(found.table, langs)
         for number, cells in found.rows:
             is_short = len(cells) < 2 and not found.table.name
             if not text_columns and (is_short or any(cells[2:])):
@@ -66,16 +62,6 @@ def read_units(
             unit = Unit(place=f"row {number}", codes=langs)
             _read_row(found, number, cells, text_columns or (0, 1), unit)
             yield unit
-
-
-def _refuse_partial_header(table: tables.Table, langs: tuple[str, str]) -> None:
-    """Refuse a first row such as `id,de` or `en,fr`, but not a pair such as `German,Deutsch`."""
-    for number, cells in table.head()[:1]:
-        names = [cell.strip().lower() for cell in cells[:2]]
-        named = sum(names_language(name, lang) for name in names for lang in langs)
-        if named == 1 and all(name in _IDS or language_named(name) for name in names):
-            cause = "the header must name a column for each of {} and {}".format(*langs)
-            raise line_error(table.place, number, cause)
 
 
 def _languages_in_header(sheets: Sequence[tables.Table]) -> tuple[str, str]:
@@ -101,7 +87,7 @@ def _read_row(
             continue
         heading = cell_at(found.header, column).strip() or f"column {column + 1}"
         name = heading.lower().replace("_", " ")
-        if name in _IDS and not unit.id:
+        if name in tables.ID_HEADINGS and not unit.id:
             unit.id = cell.strip()
         elif name in _STATES and not unit.state:
             unit.state, unit.is_draft = cell.strip(), means_draft(cell.strip())
@@ -163,7 +149,7 @@ def write_units(
 
 
 def _column_order(name: str) -> tuple[bool, ...]:
-    return name not in _IDS, name != "state", not _NOTE.fullmatch(name), name == _TAGS
+    return name not in tables.ID_HEADINGS, name != "state", not _NOTE.fullmatch(name), name == _TAGS
 
 
 def _record(unit: Unit, langs: tuple[str, str], *, has_states: bool) -> dict[str, str]:
@@ -179,7 +165,12 @@ def _record(unit: Unit, langs: tuple[str, str], *, has_states: bool) -> dict[str
     for name, value in unit.properties.items():
         side, _, rest = name.partition("-")
         heading = f"{rest} in {langs[SIDES.index(side)]}" if side in SIDES and rest else name
-        is_taken = heading in record or heading.lower() in (*_IDS, *_STATES, *SIDES, _TAGS)
+        is_taken = heading in record or heading.lower() in (
+            *tables.ID_HEADINGS,
+            *_STATES,
+            *SIDES,
+            _TAGS,
+        )
         record[f"x-{heading}" if is_taken else heading] = value
     tags = {(tag.role, tag.id, tag.code): tag for tag in (*tags_in(source), *tags_in(target))}
     if tags:

@@ -13,6 +13,7 @@ from isogloss.core.messages import log, option
 from isogloss.core.settings import StrPath
 from isogloss.formats.delimited_text import TableKind, text_rows
 from isogloss.formats.files import InputFile
+from isogloss.formats.glossary_entries import language_named
 from isogloss.formats.table_values import NumberedRow as NumberedRow
 from isogloss.text.languages import UNNAMED, names_language
 
@@ -25,6 +26,7 @@ SPREADSHEETS = ".xlsx", ".xls", ".ods", ".numbers"
 TITLE_ROWS = 10
 """A header is among the first so many rows that have several cells. A title may have a comma."""
 _HEAD_ROWS = 100
+ID_HEADINGS = "id", "unit id", "key", "string id", "identifier", "tuid"
 
 TableData = Iterable[Any]
 """Rows, records, a DataFrame, or a mapping from a word to its translation or to several."""
@@ -223,11 +225,25 @@ def tables_of_pairs(
 ) -> list[HeadedTable]:
     """Find the tables of parallel text, by headers that name the languages or the `columns`."""
     if not columns or numbered_columns(columns):
-        return find_tables(tables, lambda cells: header_columns(cells, langs))
+        chosen = find_tables(tables, lambda cells: header_columns(cells, langs))
+        if not (columns or chosen[0].columns):
+            _refuse_partial_header(chosen[0].table, langs)
+        return chosen
     chosen = find_tables(tables, lambda cells: named_columns(columns, cells))
     if not chosen[0].header:
         raise IsoglossError(f"{chosen[0].table.place}: no header row has the columns {columns}")
     return chosen
+
+
+def _refuse_partial_header(table: Table, langs: tuple[str, str]) -> None:
+    """Refuse a first row such as `id,de` or `en,fr`, but not a pair such as `German,Deutsch`."""
+    for number, cells in table.head()[:1]:
+        names = [cell.strip().lower() for cell in cells[:2]]
+        named = sum(names_language(name, lang) for name in names for lang in langs)
+        if named == 1 and all(name in ID_HEADINGS or language_named(name) for name in names):
+            cause = "the header must name a column for each of {} and {}".format(*langs)
+            advice = f"or else pick two with {option('columns', ...)}"
+            raise line_error(table.place, number, f"{cause}, {advice}")
 
 
 def header_columns(cells: list[str], langs: tuple[str, str]) -> tuple[int, int] | None:
