@@ -112,6 +112,14 @@ def test_an_affix_or_a_verb_may_translate_a_negation():
     assert marked(check([lost, *sound, *manual()], only="negation")) == [(1, "negation", "not")]
 
 
+def test_a_lost_negation_is_found_beside_one_that_is_kept():
+    source = "The lamp is not hot, and the door is not wet."
+    target = "Die Leuchte ist nicht heiß, und die Tür ist nass."
+    (found,) = check([(source, target), *manual()], only="negation")
+    ((start, _),) = found.source_offsets
+    assert source[start:] == "not wet."
+
+
 def test_the_negators_of_an_unlisted_language_are_learnt():
     pairs = [("The lamp is not hot.", "Die Leuchte ist heiß."), *manual()]
     renamed = [(source, target.replace("nicht", "zork")) for source, target in pairs]

@@ -29,7 +29,11 @@ _NEGATOR_STRENGTH = 0.5
 _PRIOR_OCCURRENCES = 2
 """What a word's spelling or its place in a list is worth, beside its links."""
 _USUALLY_KEPT = 0.7
-"""How often a negation faces another, until its phrase has been seen."""
+"""How often a negator faces another, until the delivery shows otherwise."""
+_PRIOR_NEGATORS = 5
+"""So many of the delivery's negators count as much as that."""
+_FLOOR = 0.02
+"""It is added to a share before its logarithm is taken."""
 _SHORTEST_BASE = 4
 """In letters. What is left of a word without its negating affix."""
 _CONTEXT = 1, 2, 3, -1
@@ -37,7 +41,7 @@ _CONTEXT = 1, 2, 3, -1
 
 
 class Polarity(NamedTuple):
-    """Values from 0 to 1. All but the last are by word of the delivery."""
+    """Values from 0 to 1, by word of the delivery."""
 
     is_negator: Floats
     strength: Floats
@@ -48,9 +52,8 @@ class Polarity(NamedTuple):
     """How far it has a negative sense of any kind, as `unfähig` and `fehlen` have."""
     by_spelling: Floats
     """How often one of its n-grams stands for a negator, as the `amadı` of Turkish verbs does."""
-    in_phrase: Floats
-    """By token of the delivery: how often it faces any negator elsewhere, beside the same word.
-    `no obstante` seldom does."""
+    mirrored: Floats
+    """How often the negators of its side face another: mostly in German, seldom in Turkish."""
 
 
 class Negators:
@@ -67,11 +70,6 @@ class Negators:
         owners, hashes = hash_ngrams([key for side in knowledge.words.sides for key in side.keys])
         is_target = owners >= len(knowledge.words.sides[0].keys)
         self._ngrams = owners, 2 * np.unique(hashes, return_inverse=True)[1] + is_target
-        tokens = knowledge.words.sentences.tokens.astype(np.int64)
-        self._bigrams = [
-            np.unique(tokens << 32 | np.roll(tokens, step), return_inverse=True)[1]
-            for step in (1, -1)
-        ]
 
     def polarity(self, tally: Tally) -> Polarity:
         """Learn the other negators, and the words with a negative sense, from some links."""
@@ -85,12 +83,21 @@ class Negators:
         has_negator, faces_negator = self._negated_texts(by_word(negators))
         return Polarity(
             is_negator=by_word(negators),
-            strength=by_word(_through_links(tally, negators, self._listed)),
+            strength=by_word(self._strengths(tally, negators)),
             is_marked=by_word(self._marked),
             implied=np.maximum(implied, by_word(negative) / 2),
             by_spelling=self._by_spelling(faces_negator * (1 - has_negator)),
-            in_phrase=self._in_phrase(faces_negator),
+            mirrored=self._mirrored(by_word(negators), faces_negator),
         )
+
+    def _strengths(self, tally: Tally, negators: Sequence[Floats]) -> list[Floats]:
+        """Give a listed negator at least the usual strength: half of `can't` links to a verb."""
+        strengths = _through_links(tally, negators, self._listed)
+        for side, strength in enumerate(strengths):
+            counts = negators[side] * tally.occurrences[side]
+            usual = counts @ strength / max(counts.sum(), 1)
+            np.maximum(strength, usual * self._listed[side], out=strength)
+        return strengths
 
     def _negated_texts(self, is_negator: Floats) -> tuple[Floats, Floats]:
         """Tell for each token whether its own side has a negator, and whether the other has."""
@@ -109,13 +116,13 @@ class Negators:
         np.maximum.at(highest, owners, shares[ngrams])
         return highest
 
-    def _in_phrase(self, faces_negator: Floats) -> Floats:
-        shares = [
-            (np.bincount(bigrams, faces_negator)[bigrams] - faces_negator + _USUALLY_KEPT)
-            / np.bincount(bigrams)[bigrams]
-            for bigrams in self._bigrams
-        ]
-        return np.asarray(np.minimum(*shares))
+    def _mirrored(self, is_negator: Floats, faces_negator: Floats) -> Floats:
+        words = self._knowledge.words
+        sides = np.repeat((0, 1), [len(side.keys) for side in words.sides])
+        tokens = words.sentences.tokens
+        facing = np.bincount(sides[tokens], is_negator[tokens] * faces_negator, 2)
+        counts = np.bincount(sides[tokens], is_negator[tokens], 2)
+        return ((facing + _PRIOR_NEGATORS * _USUALLY_KEPT) / (counts + _PRIOR_NEGATORS))[sides]
 
 
 def _through_links(
@@ -172,25 +179,22 @@ def _marked_negative(words: Vocabulary) -> Floats:
 
 def negation_features(linked: LinkedWords, polarity: Polarity) -> Features:
     """Describe each token as a negator that the other side may lack."""
-    is_negator, strength, is_marked, implied, by_spelling = (
-        values[linked.words] for values in polarity[:-1]
+    is_negator, strength, is_marked, implied, by_spelling, mirrored = (
+        values[linked.words] for values in polarity
     )
-    agreed, counts = linked.features["agreed"].clip(0, 1), linked.text_sums(is_negator)
+    loose, counts = 1 - linked.features["agreed"].clip(0, 1), linked.text_sums(is_negator)
     # The `un` of `unmöglich` is spent if that word translates `impossible`.
     unspent = implied * (1 - 2 * (linked.links @ is_marked)).clip(0)
-    excuse = linked.of_other_side(linked.text_maxima(unspent))
     return {
-        "strength": np.log(strength + 0.02),
-        "other_spelling": linked.of_other_side(linked.text_maxima(by_spelling)) ** 2,
-        "in_phrase": polarity.in_phrase[linked.places],
+        "strength": np.log(strength + _FLOOR),
+        "mirrored": np.log((mirrored + _FLOOR) / (1 - mirrored + _FLOOR)),
         "commonness": linked.features["commonness"],
         "is_source": linked.features["is_source"],
-        "alone": (linked.of_other_side(counts) == 0) * (1 - excuse) ** 2,
         "surplus": (linked.of_own_text(counts) - linked.of_other_side(counts)).clip(-1, 1),
-        "agreed": agreed,
+        "other_spelling": linked.of_other_side(linked.text_maxima(by_spelling)) ** 2,
+        "other_loose_negative": linked.of_other_side(linked.text_maxima(loose * implied)),
         "partner_negates": (linked.links @ np.maximum(strength, implied)).clip(0, 1),
-        "context_agreed": _mean_in_context(linked, agreed),
-        "context_loose": _mean_in_context(linked, linked.features["reliability"] * (1 - agreed)),
+        "context_loose": _mean_in_context(linked, linked.features["reliability"] * loose),
         "context_negated": _mean_in_context(linked, linked.links @ unspent),
     }
 
