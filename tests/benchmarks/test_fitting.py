@@ -16,7 +16,7 @@ pytestmark = pytest.mark.slow
 def test_the_script_fits_the_models_that_ship(demo_model, command):
     space, pairs = isogloss.load(demo_model[0]), demo_model[1]
     if command == "mine":
-        samples = list(fitting.mining_samples(space, "zh", *zip(*pairs, strict=True)))
+        samples = list(fitting.mining_samples(space, ("en", "zh"), *zip(*pairs, strict=True)))
         fitted, shipped = fitting.fit(samples, fitting.MINING_FEATURES), choice.WEIGHTS_FILE
     else:
         rows = spoilt(pairs, ["Das ist ein ganz anderer Satz."])

@@ -57,15 +57,15 @@ def set_fact(section: Element, name: str, value: object) -> None:
     for note in (child for child in children_of(section) if local_name(child) == "note"):
         lines = text_of(note).split("\n")
         facts = [fact and fact[1] for fact in map(FACT.fullmatch, map(str.strip, lines))]
-        if name not in facts:
-            continue
         # A note with markup is the reviewer's, so it is left alone.
-        if not len(note):
+        if len(note) and any(line.strip().startswith(f"{name}:") for line in lines):
+            return
+        if name in facts:
             last = len(facts) - 1 - facts[::-1].index(name)
             note.text = "\n".join([*lines[:last], *new_lines, *lines[last + 1 :]])
             if not note.text and not note.attrib and note.getparent() is section:
                 remove_element(note)
-        return
+            return
     if new_lines:
         ends = (at for at, child in enumerate(section) if local_name(child) in LANGUAGES)
         place, note = next(ends, len(section)), add_child(section, "note", new_lines[0])

@@ -22,6 +22,8 @@ _LOOK_AHEAD = 3
 _EXTRA_TOKENS = 8
 """A span has at most so many tokens more than twice those of the phrase."""
 _MOST_TOKENS = 48
+_FIRM_STRENGTH = 0.8
+"""A word that is linked so strongly to one outside the phrase neither begins nor ends a span."""
 _STOP_WORD_SHARE = 0.1
 """What a stop word counts for, when the phrase's linked words are counted."""
 _READ_BEYOND = "linked", "unlinked", "strength elsewhere", "affinity", "capital"
@@ -94,19 +96,23 @@ class _Targets:
         owners, has_link = owners_of(edges), source.partners[origins] != NO_LINK
         origins, owners = origins[has_link], owners[has_link]
         ends = self.starts[owners] + source.partners[origins]
-        is_own = (origins >= found.runs.starts[owners]) & (origins < found.runs.stops[owners])
+        is_from_phrase = (origins >= found.runs.starts[owners]) & (
+            origins < found.runs.stops[owners]
+        )
         is_content = ~source.is_stop[source.words[origins]]
         first, stop = (limits[self.owners] for limits in found.runs)
         self.has_link = partners != NO_LINK
         self.is_inside = self.has_link & (self.partners >= first) & (self.partners < stop)
         """Whether a token is linked to the phrase."""
-        self.is_inside[ends[is_own]] = True
-        self.is_shared = self.is_inside & (np.bincount(ends, is_content & ~is_own, len(words)) > 0)
+        self.is_inside[ends[is_from_phrase]] = True
+        self.is_shared = self.is_inside & (
+            np.bincount(ends, is_content & ~is_from_phrase, len(words)) > 0
+        )
         """Whether it also translates a word outside the phrase, as a compound does."""
         totals = found.sum(
             np.where(source.is_stop[source.words[found.tokens]], _STOP_WORD_SHARE, 1)
         )
-        shares = is_own * np.where(is_content, 1, _STOP_WORD_SHARE) / totals[owners]
+        shares = is_from_phrase * np.where(is_content, 1, _STOP_WORD_SHARE) / totals[owners]
         self.coverage = np.bincount(ends, shares, len(words))
         """The share of the phrase's words that are linked to it."""
         has_stop_word = (totals < found.sizes)[self.owners]
@@ -120,8 +126,10 @@ def find_spans(text: LinkedText, samples: Sequence[TokenRuns], counts: Sequence[
     """List the possible translations in a sample of each phrase, which has `counts` occurrences."""
     found = _Occurrences(text, samples)
     targets = _Targets(text, found)
-    spans = starts, stops = _enumerate(found, targets)
-    owners, words = targets.owners[starts], _word_features(text, found, targets)
+    words = _word_features(text, found, targets)
+    is_taken = words["linked elsewhere"] * words["strength elsewhere"] > _FIRM_STRENGTH
+    spans = starts, stops = _enumerate(found, targets, is_taken)
+    owners = targets.owners[starts]
     wordings = _number_wordings(targets.families, found.phrases[owners], spans)
     features = {
         **_inner_features(text, found, targets, words, spans),
@@ -157,7 +165,7 @@ def _number_pairs(firsts: Ints, seconds: Ints) -> Ints:
     return np.unique(firsts << 32 | seconds, return_inverse=True)[1]
 
 
-def _enumerate(found: _Occurrences, targets: _Targets) -> TokenRuns:
+def _enumerate(found: _Occurrences, targets: _Targets, is_taken: Bools) -> TokenRuns:
     """List the spans, which cross punctuation at most once more than the phrase does."""
     places, owners, is_inside = np.arange(len(targets.tokens)), targets.owners, targets.is_inside
     opening, closing = targets.starts[owners], targets.starts[owners + 1]
@@ -170,12 +178,12 @@ def _enumerate(found: _Occurrences, targets: _Targets) -> TokenRuns:
     )
     may_start &= targets.may_be_outermost | (targets.gaps[1:] == HYPHEN)
     may_end &= targets.may_be_outermost | (targets.gaps[:-1] == HYPHEN)
-    firsts = np.flatnonzero(may_start)
+    firsts = np.flatnonzero(may_start & ~is_taken)
     longest = np.minimum(2 * found.sizes[owners[firsts]] + _EXTRA_TOKENS, _MOST_TOKENS)
     edges = starts_of(np.minimum(longest, closing[firsts] - firsts))
     starts = firsts[rows := owners_of(edges)]
     stops = starts + np.arange(len(rows)) - edges[rows] + 1
-    is_kept = may_end[stops - 1] & (_sums(is_inside, starts, stops) > 0)
+    is_kept = (may_end & ~is_taken)[stops - 1] & (_sums(is_inside, starts, stops) > 0)
     is_kept &= _sums(targets.gaps == BREAK, starts + 1, stops) <= found.breaks[owners[starts]] + 1
     return TokenRuns(starts[is_kept], stops[is_kept])
 
@@ -201,8 +209,8 @@ def _word_features(text: LinkedText, found: _Occurrences, targets: _Targets) -> 
     near = np.flatnonzero(np.minimum(before, after) <= _UNLINKED_REACH + _LOOK_AHEAD)
     strength[near] = statistics.association(source.families[partners[near]], families[near])
     places, edges = runs_at(starts_of(found.sizes), targets.owners[near])
-    own_families = source.families[source.words[found.tokens[places]]]
-    with_each = statistics.association(own_families, families[near][owners_of(edges)])
+    phrase_families = source.families[source.words[found.tokens[places]]]
+    with_each = statistics.association(phrase_families, families[near][owners_of(edges)])
     affinity[near] = np.maximum.reduceat(with_each, edges[:-1])
     return {
         "linked": is_inside & is_content,
