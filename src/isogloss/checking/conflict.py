@@ -21,7 +21,7 @@ _SHORTEST_WITH_KEYS = 5
 
 def find(delivery: Delivery) -> Iterator[SegmentFault]:
     """Report each translation but the commonest. One with another fault is no rival."""
-    faulty = {found.segment for found in delivery.faults if _is_own_fault(found)}
+    faulty = {found.segment for found in delivery.faults if _rules_out(found)}
     groups = defaultdict(list)
     for number, segment in enumerate(delivery.segments):
         if number not in faulty and _is_comparable(segment):
@@ -36,7 +36,7 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
                 yield SegmentFault(number, "conflict", _compare(delivery.segments[number], rival))
 
 
-def _is_own_fault(found: SegmentFault) -> bool:
+def _rules_out(found: SegmentFault) -> bool:
     return found.fault.chance >= LIKELY and found.problem != "inconsistent"
 
 

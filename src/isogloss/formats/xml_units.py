@@ -193,8 +193,8 @@ class _UnitParser:
 
     def _is_frame(self, element: Element) -> bool:
         """Tell whether it says nothing itself, as a container and our own TMX header do."""
-        is_own_header = element.tag == "header" and element.get("creationtool") == "isogloss"
-        return is_own_header or element.tag in self._dialect.containers
+        is_our_header = element.tag == "header" and element.get("creationtool") == "isogloss"
+        return is_our_header or element.tag in self._dialect.containers
 
     def _end(self, tag: str) -> None:
         self._depth -= 1

@@ -87,11 +87,11 @@ def _unpaired(delivery: Delivery, words: Words) -> Suspicions:
     suspicions = {}
     for (number, segment), side in product(enumerate(delivery.segments), (0, 1)):
         texts = words.texts_of(number)
-        own, other = len(words.written[texts[side]]), len(words.written[texts[1 - side]])
+        count, other = len(words.written[texts[side]]), len(words.written[texts[1 - side]])
         # A memory's empty target is not yet translated, which is another problem.
-        if own and not other and (segment.pair or as_given(segment.target)):
-            log_odds = _UNPAIRED if segment.pair else min(own - _WORDS_FOR_SYMBOLS, _UNPAIRED)
-            suspicions[texts[side], SURPLUS[side]] = Suspicion(log_odds, slice(0, own))
+        if count and not other and (segment.pair or as_given(segment.target)):
+            log_odds = _UNPAIRED if segment.pair else min(count - _WORDS_FOR_SYMBOLS, _UNPAIRED)
+            suspicions[texts[side], SURPLUS[side]] = Suspicion(log_odds, slice(0, count))
     return suspicions
 
 
@@ -126,8 +126,8 @@ def _examine(
                 zip(words.texts_of(segment), starts, strict=False)
             ):
                 first = start + words.sentences.starts[text] - linked.places[start]
-                own = slice(first, first + len(words.written[text]))
-                yield from _suspect(text, side, scores[own], negations[own], words)
+                tokens = slice(first, first + len(words.written[text]))
+                yield from _suspect(text, side, scores[tokens], negations[tokens], words)
 
 
 def _suspect(

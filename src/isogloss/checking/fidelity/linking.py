@@ -52,13 +52,13 @@ class LinkedWords(NamedTuple):
         np.maximum.at(highest, owners_of(self.starts), values)
         return highest
 
-    def of_own_text(self, by_text: Array) -> Array:
+    def of_same_side(self, by_text: Array) -> Array:
         """Give each token the value of its text."""
         return by_text[owners_of(self.starts)]
 
     def of_other_side(self, by_text: Floats) -> Floats:
         """Give each token the value of the text that is paired with its own."""
-        return self.of_own_text(np.roll(by_text, len(by_text) // 2))
+        return self.of_same_side(np.roll(by_text, len(by_text) // 2))
 
 
 def link_passages(passages: Ints, knowledge: Knowledge, fold: Fold) -> Iterator[LinkedWords]:
@@ -125,16 +125,16 @@ def _compare_lengths(linked: LinkedWords, byte_ratio: float) -> Features:
     sizes = linked.features["bytes"] * byte_ratio ** (linked.features["is_source"] - 0.5)
     abbreviated = np.log1p(linked.text_sums(linked.features["abbreviates"] * sizes))
     totals = linked.text_sums(sizes) + _PRIOR_BYTES
-    own, other = linked.of_own_text(totals), linked.of_other_side(totals)
-    places = np.arange(len(sizes)) - linked.of_own_text(linked.starts[:-1])
+    length, other = linked.of_same_side(totals), linked.of_other_side(totals)
+    places = np.arange(len(sizes)) - linked.of_same_side(linked.starts[:-1])
     return {
         "other_abbreviated": linked.of_other_side(abbreviated),
         "size": np.log1p(sizes),
-        "length": np.log(own.clip(0, 1000)),
-        "length_ratio": np.log(own / other).clip(-1.5, 1.5),
-        "length_excess": np.arcsinh((own - other) / np.sqrt(own + other)),
+        "length": np.log(length.clip(0, 1000)),
+        "length_ratio": np.log(length / other).clip(-1.5, 1.5),
+        "length_excess": np.arcsinh((length - other) / np.sqrt(length + other)),
         "is_first": (places == 0).astype(float),
-        "is_last": (places == linked.of_own_text(np.diff(linked.starts)) - 1).astype(float),
+        "is_last": (places == linked.of_same_side(np.diff(linked.starts)) - 1).astype(float),
     }
 
 
@@ -153,9 +153,9 @@ def _unlinked_runs(linked: LinkedWords) -> Features:
     loose = np.log1p(linked.text_sums(features["size"] * (1 - is_linked)))
     return {
         "run": np.arcsinh(runs),
-        "best_run": linked.of_own_text(longest),
+        "best_run": linked.of_same_side(longest),
         "other_best_run": linked.of_other_side(longest),
-        "loose_excess": linked.of_own_text(loose) - linked.of_other_side(loose),
+        "loose_excess": linked.of_same_side(loose) - linked.of_other_side(loose),
     }
 
 
@@ -172,17 +172,17 @@ def _compare_vectors(linked: LinkedWords, vectors: Floats | None) -> Features:
     return dict(zip(_BY_VECTORS, table, strict=True))
 
 
-def _nearness(own: Floats, other: Floats, cosines: Floats) -> tuple[Floats, ...]:
+def _nearness(words: Floats, other: Floats, cosines: Floats) -> tuple[Floats, ...]:
     """Give the features that _BY_VECTORS names."""
-    total = own.sum(axis=0, keepdims=True)
+    total = words.sum(axis=0, keepdims=True)
     whole, (other_whole,) = unit_rows(total), unit_rows(other.sum(axis=0, keepdims=True))
     cosine = whole @ other_whole
     return np.broadcast_arrays(
-        own.any(axis=1),
+        words.any(axis=1),
         cosines.max(axis=1),
         # A partner counts for less if another word is nearer to it.
         (2 * cosines - cosines.max(axis=0)).max(axis=1),
-        unit_rows(own) @ other_whole,
-        np.tanh(len(own) * (unit_rows(total - own) @ other_whole - cosine)),
+        unit_rows(words) @ other_whole,
+        np.tanh(len(words) * (unit_rows(total - words) @ other_whole - cosine)),
         cosine,
     )

@@ -151,10 +151,10 @@ def _by_third_language(words: Vocabulary, space: Space) -> Floats:
     is_negator = np.zeros(len(words), bool)
     for lang in space:
         if route := space.lexicon(words.pipeline.lang, lang).direct_route:
-            own = slice(route.source.word_count)
-            links = route.weights(own)[:, : route.target.word_count]
+            known = slice(route.source.word_count)
+            links = route.weights(known)[:, : route.target.word_count]
             to_negators = links @ _listed_negators(space[lang].vocabulary)
-            is_negator[own] |= to_negators > _NEGATOR_STRENGTH * (route.source.counts[own] + 1)
+            is_negator[known] |= to_negators > _NEGATOR_STRENGTH * (route.source.counts[known] + 1)
     return is_negator.astype(float)
 
 
@@ -190,7 +190,7 @@ def negation_features(linked: LinkedWords, polarity: Polarity) -> Features:
         "mirrored": np.log((mirrored + _FLOOR) / (1 - mirrored + _FLOOR)),
         "commonness": linked.features["commonness"],
         "is_source": linked.features["is_source"],
-        "surplus": (linked.of_own_text(counts) - linked.of_other_side(counts)).clip(-1, 1),
+        "surplus": (linked.of_same_side(counts) - linked.of_other_side(counts)).clip(-1, 1),
         "other_spelling": linked.of_other_side(linked.text_maxima(by_spelling)) ** 2,
         "other_loose_negative": linked.of_other_side(linked.text_maxima(loose * implied)),
         "partner_negates": (linked.links @ np.maximum(strength, implied)).clip(0, 1),
@@ -200,7 +200,7 @@ def negation_features(linked: LinkedWords, polarity: Polarity) -> Features:
 
 
 def _mean_in_context(linked: LinkedWords, values: Floats) -> Floats:
-    first, stop = linked.of_own_text(linked.starts[:-1]), linked.of_own_text(linked.starts[1:])
+    first, stop = linked.of_same_side(linked.starts[:-1]), linked.of_same_side(linked.starts[1:])
     places = np.arange(len(values))[:, None] + _CONTEXT
     return np.asarray(values[places.clip(first[:, None], stop[:, None] - 1)].mean(axis=1))
 

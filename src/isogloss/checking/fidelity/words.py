@@ -49,10 +49,10 @@ class Words(NamedTuple):
     def of(cls, delivery: Delivery) -> "Words":
         texts, written, sides = [], [], []
         for side, pipeline in enumerate(delivery.pipelines):
-            own = [segment.sides[side] for segment in delivery.segments]
-            tokens = [pipeline.split(text, delivery.reading.pretokenized) for text in own]
+            of_side = [segment.sides[side] for segment in delivery.segments]
+            tokens = [pipeline.split(text, delivery.reading.pretokenized) for text in of_side]
             sides.append(KeyedText.of_tokens(pipeline, tokens))
-            texts += own
+            texts += of_side
             written += tokens
         source, target = sides
         numbers = np.append(source.sentences.tokens, target.sentences.tokens + len(source.keys))

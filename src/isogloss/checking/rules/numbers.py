@@ -93,7 +93,7 @@ def _is_misnamed(number: NumberMention, text: str, around: Sequence[Sequence[str
     if not (name := _NAME_BEFORE.match(text, 0, number.start)):
         return False
     digits = re.compile(rf"{re.escape(name[0])}(\d+)")
-    counts = Counter(found for own, _ in around for found in digits.findall(own))
+    counts = Counter(found for nearby, _ in around for found in digits.findall(nearby))
     counts[text[number.start : number.end]] -= 1
     (usual, count), *others = (+counts).most_common() or [("", 0)]
     return count >= _ESTABLISHED and not others and usual != text[number.start : number.end]

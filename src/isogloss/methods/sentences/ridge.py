@@ -38,8 +38,8 @@ def ridge_rows(
     targets = pairs @ whitening(second_moments(pairs), WHITENING)
 
     # A word's own feature stands for those of its n-grams that are too rare to have a row.
-    own = np.sqrt((1 - norm(spellings, axis=1) ** 2).clip(0))
-    features = sparse.hstack([sparse.diags_array(own), spellings], "csr", np.float32)
+    remainder = np.sqrt((1 - norm(spellings, axis=1) ** 2).clip(0))
+    features = sparse.hstack([sparse.diags_array(remainder), spellings], "csr", np.float32)
     frequencies = (counts @ features).sign().sum(axis=0)
     idf = np.log((len(pairs) + 1) / (frequencies.clip(0, len(pairs)) + 1)).astype(np.float32)
     weighted = features @ sparse.diags_array(idf)
