@@ -47,7 +47,7 @@ BICIN = READING | {"method": "bicin", "min_count": 5}
 BRIEF = READING | {"dim": 32, "epochs": 2, "parts": 8}
 """The default method, with all its stages, for comparing bytes."""
 BRIEF_PAIRS = 2000
-TIMED_PAIRS = 500_000
+TIMED_PAIRS = 1_000_000
 
 MACHINES = 64
 CORES = 16
