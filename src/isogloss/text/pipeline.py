@@ -169,7 +169,11 @@ class TextPipeline:
 
     def phrase_key(self, term: str) -> str:
         """Return one key for a term, whatever its hyphens, spaces or segmentation."""
-        return (" " if self.is_spaced else "").join(self.term_words(term))
+        return self.join(self.term_words(term))
+
+    def join(self, words: Iterable[str]) -> str:
+        """Join words, with spaces if the language has them."""
+        return (" " if self.is_spaced else "").join(words)
 
     def _fold_unicode(self, word: str) -> str:
         word = INVISIBLE.sub("", word) or word

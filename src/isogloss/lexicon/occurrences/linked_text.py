@@ -101,9 +101,6 @@ class LinkedSentence(NamedTuple):
     gaps: list[int]
     """With one more break after the last token."""
 
-    def is_unlinked_content(self, place: int) -> bool:
-        return self.partners[place] == NO_LINK and not self.is_stop[place]
-
 
 class Mention(NamedTuple):
     """Some adjacent tokens of a sentence."""

@@ -100,7 +100,7 @@ class TextLookup:
         return 0.5 if word is None or self._verb_shares is None else float(self._verb_shares[word])
 
     def _find_runs(self, keys: Keys) -> TokenRuns:
-        return self._text.source.find(_joined(self._text.source, keys), inflected=True)
+        return self._text.source.find(self._text.source.pipeline.join(keys), inflected=True)
 
     def _usage(self, keys: Keys) -> Features | None:
         """Describe how the text uses a phrase, if it does."""
@@ -173,7 +173,7 @@ class ListLookup:
 
     def _row_of(self, keys: Keys) -> int:
         for words in (keys, tuple(map(self._source.stem_of, keys))):
-            if (row := self._lexicon.source.find(_joined(self._source, words))) != NO_ROW:
+            if (row := self._lexicon.source.find(self._source.pipeline.join(words))) != NO_ROW:
                 return row
         return NO_ROW
 
@@ -222,7 +222,3 @@ def _verb_shares(text: LinkedText) -> Floats:
     is_verb = (target.is_stop | is_modifier)[linked] | opens_verb[before] | (partners == NO_LINK)
     size = len(text.source.keys)
     return np.bincount(words, is_verb, size) / (np.bincount(words, minlength=size) + 1)
-
-
-def _joined(side: IndexedSide, keys: Keys) -> str:
-    return (" " if side.pipeline.is_spaced else "").join(keys)
