@@ -4,6 +4,8 @@ import random
 import sys
 import time
 from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 from statistics import fmean, median
 
 import numpy as np
@@ -23,7 +25,7 @@ from benchmarks.spoiling import europarl_sentences, spoilt
 from benchmarks.test_sets import news, questions
 from benchmarks.transformer import NAME
 from benchmarks.word_translation import reciprocal_ranks
-from isogloss import Index, clean, load, mine
+from isogloss import Index, Space, clean, load, mine
 
 FOLDER = WORK / "sentences"
 MILLION = 1_000_000
@@ -52,15 +54,21 @@ def search() -> None:
         report(f"  by the vectors of {name} alone", np.mean(best == np.arange(len(best))))
 
 
+def mined_and_hidden(
+    model: Space | Path, source: str, texts: Sequence[str], translations: Sequence[str]
+) -> tuple[set, set]:
+    """Mine a parallel text. Of five sentences, one is in both piles, and two are in each alone."""
+    piles = (
+        sorted({text for at, text in enumerate(side) if at % 5 in fifths})
+        for side, fifths in ((texts, (0, 1, 2)), (translations, (0, 3, 4)))
+    )
+    found = {(pair.first, pair.second) for pair in mine(model, *piles, source=source)}
+    return found, set(zip(texts[::5], translations[::5], strict=True))
+
+
 def mining() -> None:
-    """Of every five sentences of NTREX, one is in both piles, and two are in each pile alone."""
     for lang, target in (("zh", 0.93), ("de", 0.96)):
-        piles = (
-            sorted({text for at, text in enumerate(news(side)) if at % 5 in fifths})
-            for side, fifths in (("en", (0, 1, 2)), (lang, (0, 3, 4)))
-        )
-        found = {(pair.first, pair.second) for pair in mine(raw_model(lang), *piles, source="en")}
-        gold = set(zip(news("en")[::5], news(lang)[::5], strict=True))
+        found, gold = mined_and_hidden(raw_model(lang), "en", news("en"), news(lang))
         beside = f"{len(found & gold)} right of {len(found)} found; {len(gold)} were there"
         report(f"mining en-{lang}, F1", f1(found, gold), at_least=target, beside=beside)
 

@@ -20,8 +20,9 @@ from sklearn.svm import LinearSVC
 from benchmarks.harness import WORK, data_file, lines_of, report, rows_of, run_parts
 from benchmarks.models import kept, raw_model
 from benchmarks.scoring import f1
+from benchmarks.sentences import mined_and_hidden
 from benchmarks.test_sets import news
-from isogloss import Classifier, Index, Space, load, mine
+from isogloss import Classifier, Index, Space, load
 
 LARGE_LANGUAGES = {"ewe": "fr", "wol": "fr", "zul": "en", "tsn": "en"}
 """For each small language with news and topics, the language that its text is paired with."""
@@ -97,15 +98,8 @@ def trained() -> None:
 
 
 def mining() -> None:
-    """Of every five sentences of the news, one is on both sides, and two are on each side alone."""
-
     def on_news(small: str, large: str) -> float:
-        piles = (
-            sorted({text for at, text in enumerate(_news(lang)) if at % 5 in fifths})
-            for lang, fifths in ((large, (0, 1, 2)), (small, (0, 3, 4)))
-        )
-        found = {(row.first, row.second) for row in mine(small_model(small), *piles, source=large)}
-        return f1(found, set(zip(_news(large)[::5], _news(small)[::5], strict=True)))
+        return f1(*mined_and_hidden(small_model(small), large, _news(large), _news(small)))
 
     _report_each("mining news, F1", on_news)
 
