@@ -127,7 +127,7 @@ def train_aligner(gold: Gold, is_unseen: bool = False) -> tuple[Joint, Bitext]:
     aligner = Aligner.train(text, langs=langs, threads=1)._trained
     with start_run(RunSettings(threads=1)) as run:
         corpus = encode(open_sources(gold.pairs[:size], langs, reading), reading, run)
-        joint, _, bitext = aligner.extend_to(corpus, run)
+        joint, bitext = aligner.prepare_for(corpus, run)
     return joint, bitext.taken(np.arange(size))
 
 

@@ -4,9 +4,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.aligners.trellis import forward_backward, viterbi
+from isogloss.aligners.lanes import LANES, filled, load, spliced, store, total
+from isogloss.aligners.trellis import (
+    ENDS,
+    FAR_AHEAD,
+    FAR_BEHIND,
+    IS_POSITION,
+    Trellis,
+    backward,
+    empty_trellis,
+    expect_moves,
+    forward,
+    near_tile,
+    viterbi,
+)
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel
+from isogloss.core.jit import kernel, leaf_kernel, uint64
 from isogloss.corpus.encoded import Bitext
 
 START = -2
@@ -50,95 +63,154 @@ class Posteriors(NamedTuple):
     """By pair."""
 
 
-@kernel
 def expect_paths(
-    grids: Grids, cells: Floats, null: Floats, classes: Ints, jumps: Jumps
+    grids: Grids, cells: Floats, null: Floats, classes: Ints, jumps: Jumps, *, count: bool = True
 ) -> Posteriors:
     """Find expected counts, from the float32 emissions of each cell and of null for each token.
 
-    `classes` holds each source token's row of the jump table.
+    `classes` holds each source token's row of the jump table. Unless `count`, jumps count as 0.
     """
-    linked, unlinked = np.zeros(len(cells), np.float32), np.zeros(len(null), np.float32)
-    jump_counts, log_weights = np.zeros(jumps.weights.shape), np.zeros(len(grids.cell_starts) - 1)
-    reach = jumps.weights.shape[1] // 2
+    jumps = _padded(jumps)
+    log_likelihoods = np.zeros(len(grids.cell_starts) - 1)
+    found = Posteriors(
+        np.empty_like(cells), np.zeros_like(null), np.zeros_like(jumps.weights), log_likelihoods
+    )
+    _expect_pairs(grids, cells, null, classes, jumps, count, _trellis_for(grids), found)
+    counts = found.jumps[:, LANES:-LANES].astype(float)
+    counts[:, 0] += found.jumps[:, :LANES].sum(axis=1)
+    counts[:, -1] += found.jumps[:, -LANES:].sum(axis=1)
+    return found._replace(jumps=counts)
+
+
+def best_paths(grids: Grids, cells: Floats, null: Floats, classes: Ints, jumps: Jumps) -> Ints:
+    """Find each target token's source position on its pair's likeliest path, or -1 for null."""
+    return _pick_paths(grids, cells, null, classes, _padded(jumps), _trellis_for(grids))
+
+
+def _trellis_for(grids: Grids) -> Trellis:
+    sides = grids.target_starts, grids.source_starts
+    return empty_trellis(*(int(np.diff(starts).max(initial=0)) for starts in sides))
+
+
+def _padded(jumps: Jumps) -> Jumps:
+    """Repeat the outer columns for a tile, so that a vector may start at any distance."""
+    columns = np.arange(-LANES, jumps.weights.shape[1] + LANES)
+    return jumps._replace(weights=jumps.weights.take(columns, axis=1, mode="clip"))
+
+
+@leaf_kernel
+def _expect_pairs(
+    grids: Grids,
+    cells: Floats,
+    null: Floats,
+    classes: Ints,
+    jumps: Jumps,
+    count: bool,
+    trellis: Trellis,
+    found: Posteriors,
+) -> None:
+    reach = jumps.weights.shape[1] // 2 - LANES
+    band, linked, posteriors = -(-reach // LANES) * LANES, trellis.linked, found.cells
     for pair in range(len(grids.cell_starts) - 1):
-        if grids.cell_starts[pair] == grids.cell_starts[pair + 1]:
+        token, source, start, steps, n = _extent(grids, pair)
+        if steps * n == 0:
             continue
-        emissions, pair_null, transitions = _pair_model(grids, pair, cells, null, classes, jumps)
-        posteriors, null_posteriors, transition_counts, log_weights[pair] = forward_backward(
-            emissions, pair_null, transitions, reach
-        )
-        steps, n = posteriors.shape
+        _fill_emissions(grids, pair, cells, null, jumps.null_probability, trellis)
+        _fill_transitions(classes, source, n, jumps, trellis)
+        log_weight = forward(trellis, steps, n, band)
+        found.log_likelihoods[pair] = log_weight + backward(trellis, steps, n, band)
         step, stride = (1, steps) if grids.transposed else (n, 1)
-        grid = linked[grids.cell_starts[pair] :]
         for j in range(steps):
-            unlinked[grids.target_starts[pair] + j] = null_posteriors[j]
+            found.null[token + j] = trellis.stays[j]
             for i in range(n):
-                grid[np.uint64(j * step + i * stride)] = posteriors[j, i]
-        for i in range(n + 1):
-            row, origin = (classes[grids.source_starts[pair] + i], i) if i < n else (START, -1)
-            row_counts = jump_counts[row]
-            for k in range(n):
-                row_counts[_column(k - origin, reach)] += transition_counts[i, k]
-            jump_counts[END, _column(n - origin, reach)] += transition_counts[i, n]
-    return Posteriors(linked, unlinked, jump_counts, log_weights)
+                posteriors[uint64(start + j * step + i * stride)] = linked[j, i + 1]
+        if count:
+            expect_moves(trellis, steps, n, band)
+            _count_jumps(classes, source, n, band, trellis, found.jumps)
 
 
 @kernel
-def best_paths(grids: Grids, cells: Floats, null: Floats, classes: Ints, jumps: Jumps) -> Ints:
-    """Find each target token's source position on its pair's likeliest path, or -1 for null."""
+def _pick_paths(
+    grids: Grids, cells: Floats, null: Floats, classes: Ints, jumps: Jumps, trellis: Trellis
+) -> Ints:
     picks = np.full(len(null), -1, np.int32)
     for pair in range(len(grids.cell_starts) - 1):
-        if grids.cell_starts[pair] < grids.cell_starts[pair + 1]:
-            for j, i in enumerate(viterbi(*_pair_model(grids, pair, cells, null, classes, jumps))):
-                picks[grids.target_starts[pair] + j] = i
+        token, source, _, steps, n = _extent(grids, pair)
+        if steps * n:
+            _fill_emissions(grids, pair, cells, null, jumps.null_probability, trellis)
+            _fill_transitions(classes, source, n, jumps, trellis)
+            for j, position in enumerate(viterbi(trellis, steps, n)):
+                picks[token + j] = position - 1
     return picks
 
 
-@kernel
-def _column(distance: int, reach: int) -> np.uint64:
-    return np.uint64(reach + min(max(distance, -reach), reach))
+@leaf_kernel
+def _extent(grids: Grids, pair: int) -> tuple[int, int, int, int, int]:
+    """Give a pair's first target token, source token and cell, and its two lengths."""
+    token, source = grids.target_starts[pair], grids.source_starts[pair]
+    steps, n = grids.target_starts[pair + 1] - token, grids.source_starts[pair + 1] - source
+    return token, source, grids.cell_starts[pair], steps, n
 
 
-@kernel
-def _pair_model(
-    grids: Grids, pair: int, cells: Floats, null: Floats, classes: Ints, jumps: Jumps
-) -> tuple[Floats, Floats, Floats]:
-    """Give one pair's arguments of `forward_backward` and `viterbi`."""
-    steps = grids.target_starts[pair + 1] - grids.target_starts[pair]
-    n = grids.source_starts[pair + 1] - grids.source_starts[pair]
+@leaf_kernel
+def _fill_emissions(
+    grids: Grids, pair: int, cells: Floats, null: Floats, null_probability: float, trellis: Trellis
+) -> None:
+    token, _, start, steps, n = _extent(grids, pair)
     step, stride = (1, steps) if grids.transposed else (n, 1)
-    grid = cells[grids.cell_starts[pair] :]
-    emissions, pair_null = np.empty((steps, n), np.float32), np.empty(steps, np.float32)
     for j in range(steps):
-        pair_null[j] = null[grids.target_starts[pair] + j] * jumps.null_probability
+        trellis.stays[j] = null[token + j] * null_probability
         for i in range(n):
-            emissions[j, i] = grid[np.uint64(j * step + i * stride)]
-    return emissions, pair_null, _transitions(classes[grids.source_starts[pair] :][:n], jumps)
+            trellis.arrivals[j, i + 1] = cells[uint64(start + j * step + i * stride)]
 
 
-@kernel
-def _transitions(classes: Ints, jumps: Jumps) -> Floats:
-    """Spell out a jump table as the transition matrix of one source sentence."""
-    n, reach = len(classes), jumps.weights.shape[1] // 2
-    transitions = np.empty((n + 1, n + 1), np.float32)
-    linking = 1 - jumps.null_probability
-    uniform = np.float32(linking * jumps.uniform_share / n)
+@leaf_kernel
+def _column(distance: int, width: int) -> int:
+    """Find where a vector of distances starts in a padded jump table."""
+    column, last = width // 2 + distance, width - LANES
+    return 0 if column < 0 else last if column > last else column
+
+
+@leaf_kernel
+def _fill_transitions(classes: Ints, source: int, n: int, jumps: Jumps, trellis: Trellis) -> None:
+    """Spell out a jump table for the sentence whose first token is `source`."""
+    weights, transitions, rows = jumps.weights, trellis.transitions, trellis.rows
+    (height, width), linking = weights.shape, 1 - jumps.null_probability
+    reach, uniform = width // 2 - LANES, linking * jumps.uniform_share / n
+    for tile in range(0, n + 1, LANES):
+        store(rows, IS_POSITION, tile, spliced(0.0, 1 - tile, spliced(1.0, n + 1 - tile, 0.0)))
     for i in range(n + 1):
-        row, origin = (classes[i], i) if i < n else (START, -1)
-        weights = jumps.weights[row]
-        behind, ahead = max(origin - reach + 1, 0), min(origin + reach, n)
-        far_behind, far_ahead = weights[0] / max(behind, 1), weights[-1] / max(n - ahead, 1)
-        total = far_behind * behind + far_ahead * (n - ahead)
-        for k in range(n):
-            transitions[i, k] = far_behind if k < behind else far_ahead
-        for k in range(behind, ahead):
-            transitions[i, k] = weight = weights[np.uint64(reach + k - origin)]
-            total += weight
-        scale = np.float32(linking * (1 - jumps.uniform_share) / total)
-        for k in range(n):
-            transitions[i, k] = transitions[i, k] * scale + uniform
-        transitions[i, n] = (
-            jumps.weights[END, _column(n - origin, reach)] if jumps.models_end else 1
-        )
-    return transitions
+        row = classes[source + i - 1] if i else height + START
+        behind, ahead = i - reach + 1, i + reach
+        behind_share = 1 / (behind - 1) if behind > 1 else 0.0
+        ahead_share = 1 / (n + 1 - ahead) if ahead <= n else 0.0
+        sums = filled(0.0)
+        for tile in range(0, n + 1, LANES):
+            shares = spliced(behind_share, behind - tile, spliced(1.0, ahead - tile, ahead_share))
+            unscaled = load(weights, row, _column(tile - i, width)) * shares
+            store(transitions, i, tile, unscaled)
+            sums += unscaled * load(rows, IS_POSITION, tile)
+        scale = linking * (1 - jumps.uniform_share) / total(sums)
+        for tile in range(0, n + 1, LANES):
+            store(transitions, i, tile, load(transitions, i, tile) * scale + uniform)
+        rows[ENDS, i] = weights[END, _column(n + 1 - i, width)] if jumps.models_end else 1
+    for k in range(n + 1):
+        for i in range(n + 1):
+            trellis.transposed[k, i] = transitions[i, k]
+
+
+@leaf_kernel
+def _count_jumps(
+    classes: Ints, source: int, n: int, band: int, trellis: Trellis, counts: Floats
+) -> None:
+    """Add one pair's expected moves to a padded table of jumps."""
+    moves, rows, (height, width) = trellis.transitions, trellis.rows, counts.shape
+    for i in range(n + 1):
+        row = classes[source + i - 1] if i else height + START
+        start, stop = near_tile(i - i % LANES, band, n)
+        for tile in range(start, stop, LANES):
+            column = _column(tile - i, width)
+            store(counts, row, column, load(counts, row, column) + load(moves, i, tile))
+        counts[row, 0] += rows[FAR_BEHIND, i]
+        counts[row, -1] += rows[FAR_AHEAD, i]
+        counts[END, _column(n + 1 - i, width)] += rows[ENDS, i]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
+from isogloss.core.arrays import Bools, Floats, Ints, owners_of, starts_of
 from isogloss.core.mapped import ArrayFile, NewWriter
 
 Link = tuple[int, int]
@@ -37,6 +37,10 @@ class Links(NamedTuple):
         return Links(
             starts - starts[0], self.first[held], self.second[held], self.probabilities[held]
         )
+
+    def kept(self, are_kept: Bools) -> "Links":
+        columns = self.first[are_kept], self.second[are_kept], self.probabilities[are_kept]
+        return Links(starts_of(are_kept)[self.starts], *columns)
 
     def swapped(self) -> "Links":
         """Give the same links with the two languages exchanged."""

@@ -1,5 +1,6 @@
 """A trained aligner as a folder, and its use on text with words that it never saw."""
 
+import functools
 import importlib
 from dataclasses import dataclass
 from typing import Any, Self
@@ -93,9 +94,17 @@ class TrainedAligner:
                 arrays = joint.migrate(arrays, transliterates=first.pipeline.rules > 1)
             return cls((first, second), table, arrays, origin, path)
 
-    def extend_to(self, corpus: Corpus, run: Run) -> tuple[LinkModel, Vocabularies, Bitext]:
-        """Give the model, its vocabularies with the corpus's new words, and the renumbered text."""
+    @functools.cached_property
+    def _joint(self) -> joint.Joint:
+        with damage_errors(self.place):
+            return joint.restore(self.table, self.arrays, self.vocabularies)
+
+    def prepare_for(self, corpus: Corpus, run: Run) -> tuple[LinkModel, Bitext]:
+        """Give a model that covers the corpus's words, and the text in that model's numbering."""
         (bitext,) = corpus.bitexts
+        if self.name == "joint":
+            keys = [corpus.vocabularies[lang].keys for lang in self.langs]
+            return self._joint.for_words(keys), bitext
         (first, first_numbers), (second, second_numbers) = (
             known.extended(corpus.vocabularies[lang].keys, corpus.vocabularies[lang].words)
             for lang, known in zip(self.langs, self.vocabularies, strict=True)
@@ -108,7 +117,7 @@ class TrainedAligner:
             renumber(side, numbers, run.scratch, run.executor.array_writer)
             for side, numbers in ((bitext.first, first_numbers), (bitext.second, second_numbers))
         )
-        return model, (first, second), Bitext(self.langs, *sides)
+        return model, Bitext(self.langs, *sides)
 
 
 def _finite_copy(array: Array) -> Array:

@@ -20,8 +20,7 @@ def symmetrise(forward: Links, reverse: Links, direction: str) -> Links:
     kept = in_forward & in_reverse
     if direction != "intersect":
         _grow(union, in_forward, in_reverse, _FREE_ENDS_IN_FINAL_SWEEP[direction], kept)
-    starts = starts_of(kept)[union.starts]
-    return Links(starts, union.first[kept], union.second[kept], union.probabilities[kept])
+    return union.kept(kept)
 
 
 def _union(forward: Links, reverse: Links) -> tuple[Links, Bools, Bools]:

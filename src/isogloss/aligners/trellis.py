@@ -1,14 +1,11 @@
 """Forward-backward and Viterbi for one sentence pair under a hidden Markov alignment model.
 
-Each of m tokens in turn picks one of n positions, or null. The arguments are float32 weights,
-which need not be normalised:
+Each of `steps` tokens in turn picks one of the positions 1 to n, or null. Picking null leaves the
+last position as it was (Och and Ney 2003), and before any pick that is 0.
 
-- `emissions[j, i]`, of shape (m, n): token j given position i;
-- `null[j]`: token j given null, times the probability of picking null;
-- `transitions[i, k]`, of shape (n + 1, n + 1): picking k when i was the last position picked.
-  Row n is the start, before any pick; column n is the end of the sentence.
-
-Picking null leaves the last position as it was (Och and Ney 2003).
+Positions are walked in tiles of LANES. Seen from one position, all those more than `band` before
+its tile must have the same transition, as must all those more than `band` after it. So the time for
+a token grows little faster than n. `band` is a multiple of LANES.
 """
 
 import math
@@ -16,158 +13,218 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.aligners.banded import step_back, step_on
-from isogloss.aligners.row_sums import DEPTH, LANES, rounded_up, weigh_rows
+from isogloss.aligners.lanes import (
+    LANES,
+    Vector,
+    aligned_zeros,
+    filled,
+    if_above,
+    load,
+    load_one,
+    store,
+    total,
+)
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel
+from isogloss.core.jit import float32, kernel, leaf_kernel
+
+IS_POSITION, ENDS, FAR_BEHIND, FAR_AHEAD, _BETA = _ROWS = range(5)
+_DEPTH = 4
+"""Separate sums, so that no multiply-add waits for the one before it."""
 
 # Both are relative to their step's total. They keep products clear of slow denormal floats.
-_LEAST_EMISSION = np.float32(1e-12)
-_LEAST_STATE = np.float32(1e-15)
-_LONGEST_DENSE = 200
-"""Beyond this many positions the matrix outgrows the CPU's cache, and the band is the quicker."""
+_LEAST_EMISSION = float32(1e-12)
+_LEAST_STATE = float32(1e-15)
 
 
-class _Trellis(NamedTuple):
-    """The first two are padded with zeros for `weigh_rows`."""
+class Trellis(NamedTuple):
+    """Serves one pair after another, so past a pair's part it holds any finite numbers.
 
-    states: Floats
-    """Row j is the distribution of the last position picked before token j."""
-    arrivals: Floats
-    """The scaled emissions. The backward pass multiplies them by the weight of what follows."""
-    linked: Floats
-    unlinked: Floats
-
-
-@kernel
-def forward_backward(
-    emissions: Floats, null: Floats, transitions: Floats, reach: int
-) -> tuple[Floats, Floats, Floats, float]:
-    """Find posteriors shaped like the three arguments, and the log of the total weight.
-
-    Those of `transitions` are expected counts. A `reach` other than 0 promises the shape that
-    `banded` describes, and allows the counts of far jumps to be pooled.
+    The first five fields are the model, whose weights need not be normalised.
     """
-    n = emissions.shape[1]
-    band = reach if n > max(_LONGEST_DENSE, 3 * reach) else 0
-    shape = 0 if band else rounded_up(n + 1, DEPTH), rounded_up(n + 1, LANES)
-    padded, transposed = np.zeros(shape, np.float32), np.zeros(shape, np.float32)
-    for i in range(0 if band else n + 1):
-        for k in range(n):
-            padded[i, k] = transposed[k, i] = transitions[i, k]
-    trellis, log_weight = _forward(emissions, null, transitions, padded, band)
-    counts, end_weight = _backward(trellis, transitions, transposed, band)
-    return trellis.linked, trellis.unlinked, counts, log_weight + math.log(end_weight)
+
+    arrivals: Floats
+    """`[j, i]`: token j given position i."""
+    stays: Floats
+    """`[j]`: token j given null, times the probability of picking null."""
+    transitions: Floats
+    """`[i, k]`: picking k when i was the last position."""
+    transposed: Floats
+    rows: Floats
+    """IS_POSITION is 1 at 1 to n, and 0 in the rest of their tiles. ENDS weighs the last pick."""
+    states: Floats
+    """`[j]`: the distribution of the last position before token j."""
+    linked: Floats
+    """`[j, i]`: token j picking position i."""
 
 
-@kernel
-def _forward(
-    emissions: Floats, null: Floats, transitions: Floats, padded: Floats, band: int
-) -> tuple[_Trellis, float]:
-    """Run the forward pass, scaling each step to a total of 1. Also give the log of the scales."""
-    (steps, n), width = emissions.shape, padded.shape[1]
-    states = np.zeros((rounded_up(steps + 1, DEPTH), width), np.float32)
-    arrivals = np.zeros((len(states), width), np.float32)
-    linked, unlinked = np.empty((steps, n), np.float32), np.empty(steps, np.float32)
-    reached = np.empty(width, np.float32)
-    states[0, n], log_weight = 1, 0.0
+def empty_trellis(steps: int, n: int) -> Trellis:
+    """Make room for any pair of up to this size."""
+    heights = steps, n + _DEPTH, n + _DEPTH, len(_ROWS), steps + 1, steps
+    arrivals, *matrices = (aligned_zeros(height, n + 1) for height in heights)
+    return Trellis(arrivals, np.zeros(steps, np.float32), *matrices)
+
+
+@leaf_kernel
+def near_tile(tile: int, band: int, n: int) -> tuple[int, int]:
+    """Give the start and stop of the positions within `band` of a tile."""
+    start, stop = tile - band, tile + LANES + band
+    return start if start > 0 else 0, stop if stop <= n else n + 1
+
+
+@leaf_kernel
+def _dot(left: Floats, row: int, right: Floats, right_row: int, start: int, stop: int) -> float:
+    products = filled(0.0)
+    for tile in range(start, stop, LANES):
+        products += load(left, row, tile) * load(right, right_row, tile)
+    return total(products)
+
+
+@leaf_kernel
+def _product(weights: Floats, row: int, matrix: Floats, start: int, stop: int, tile: int) -> Vector:
+    """Give one tile of `weights[row, start:stop] @ matrix[start:stop]`."""
+    first = second = third = fourth = filled(0.0)
+    for i in range(start, stop, _DEPTH):
+        first += load_one(weights, row, i) * load(matrix, i, tile)
+        second += load_one(weights, row, i + 1) * load(matrix, i + 1, tile)
+        third += load_one(weights, row, i + 2) * load(matrix, i + 2, tile)
+        fourth += load_one(weights, row, i + 3) * load(matrix, i + 3, tile)
+    return (first + second) + (third + fourth)
+
+
+@leaf_kernel
+def forward(trellis: Trellis, steps: int, n: int, band: int) -> float:
+    """Fill `states` and `linked`, and give the log of the total weight before the end.
+
+    `arrivals` and `stays` are scaled so that each step totals 1.
+    """
+    arrivals, stays, transitions, transposed, rows, states, linked = trellis
+    for tile in range(0, n + 1, LANES):
+        store(states, 0, tile, filled(0.0))
+    states[0, 0], log_weight, unlogged = 1, 0.0, 1.0
     for j in range(steps):
-        size = null[j]
-        for i in range(n):
-            size += emissions[j, i]
-        shrink = np.float32(1) / size
-        if band:
-            step_on(states[j], transitions, band, reached)
-        else:
-            weigh_rows(states[j], padded, reached)
-        stay = total = max(null[j] * shrink, _LEAST_EMISSION)
-        for i in range(n):
-            arrivals[j, i] = max(emissions[j, i] * shrink, _LEAST_EMISSION)
-            total += reached[i] * arrivals[j, i]
-        scale = np.float32(1) / total
-        unlinked[j] = stay = stay * scale
-        for i in range(width):
-            arrivals[j, i] *= scale
-            reached[i] *= arrivals[j, i]
-            states[j + 1, i] = _flushed(reached[i] + states[j, i] * stay)
-        for i in range(n):
-            linked[j, i] = reached[i]
-        log_weight += math.log(np.float64(size) * total)
-    return _Trellis(states, arrivals, linked, unlinked), log_weight
+        size = stays[j] + _dot(arrivals, j, rows, IS_POSITION, 0, n + 1)
+        shrink, picked = float32(1) / size, filled(0.0)
+        for tile in range(0, n + 1, LANES):
+            start, stop = near_tile(tile, band, n)
+            reached = _product(states, j, transitions, start, stop, tile)
+            if start > 0:
+                reached += _dot(states, j, transposed, tile, 0, start)
+            if stop <= n:
+                reached += _dot(states, j, transposed, tile + 1, stop, n + 1)
+            arrival = if_above(load(arrivals, j, tile) * shrink, _LEAST_EMISSION, _LEAST_EMISSION)
+            arrival = arrival * load(rows, IS_POSITION, tile)
+            store(arrivals, j, tile, arrival)
+            store(linked, j, tile, reached * arrival)
+            picked += reached * arrival
+        stay = stays[j] * shrink
+        stay = stay if stay > _LEAST_EMISSION else _LEAST_EMISSION
+        weight = stay + total(picked)
+        scale = float32(1) / weight
+        stays[j] = stay = stay * scale
+        for tile in range(0, n + 1, LANES):
+            picks = load(linked, j, tile) * scale
+            store(linked, j, tile, picks)
+            store(arrivals, j, tile, load(arrivals, j, tile) * scale)
+            state = picks + load(states, j, tile) * stay
+            store(states, j + 1, tile, if_above(state, _LEAST_STATE, 0.0))
+        # A logarithm for each token would be a large part of a short pair's time.
+        unlogged = unlogged * size * weight
+        if not 1e-200 < unlogged < 1e200:
+            log_weight, unlogged = log_weight + math.log(unlogged), 1.0
+    return log_weight + math.log(unlogged)
 
 
-@kernel
-def _backward(
-    trellis: _Trellis, transitions: Floats, transposed: Floats, band: int
-) -> tuple[Floats, np.float32]:
-    """Turn `linked` and `unlinked` into posteriors. Give transition counts and the end's weight."""
-    states, arrivals, linked, unlinked = trellis
-    (steps, n), width = linked.shape, states.shape[1]
-    counts, reached = np.zeros((n + 1, n + 1), np.float32), np.empty(width, np.float32)
-    # The weight of all that follows token j, by last position.
-    beta, end_weight = np.zeros(width, np.float32), np.float32(0)
-    for i in range(n + 1):
-        end_weight += states[steps, i] * transitions[i, n]
-    for i in range(n + 1):
-        beta[i] = transitions[i, n] / end_weight
-    for i in range(n + 1):
-        counts[i, n] = states[steps, i] * beta[i]
+@leaf_kernel
+def backward(trellis: Trellis, steps: int, n: int, band: int) -> float:
+    """Turn `linked` and `stays` into posteriors, and give the log of the end's weight.
+
+    `arrivals` are multiplied by the weight of what follows. The rows ENDS, FAR_BEHIND and FAR_AHEAD
+    get the expected moves from each position to the end, and to either side of the band.
+    """
+    arrivals, stays, _, transposed, rows, states, linked = trellis
+    end_weight = _dot(states, steps, rows, ENDS, 0, n + 1)
+    for tile in range(0, n + 1, LANES):
+        # The weight of all that follows a token, by last position.
+        beta = load(rows, ENDS, tile) * (float32(1) / end_weight)
+        store(rows, _BETA, tile, beta)
+        store(rows, ENDS, tile, load(states, steps, tile) * beta)
+        store(rows, FAR_BEHIND, tile, filled(0.0))
+        store(rows, FAR_AHEAD, tile, filled(0.0))
     for j in range(steps - 1, -1, -1):
-        stay, stayed = unlinked[j], np.float32(0)
-        for i in range(n):
-            linked[j, i] = _flushed(linked[j, i] * beta[i])
-        for i in range(width):
-            arrivals[j, i] = _flushed(arrivals[j, i] * beta[i])
-            stayed += states[j, i] * beta[i]
-        unlinked[j] = stayed * stay
-        if band:
-            step_back(arrivals[j], transitions, band, reached, states[j], counts)
-        else:
-            weigh_rows(arrivals[j], transposed, reached)
-        for i in range(width):
-            beta[i] = _flushed(reached[i] + beta[i] * stay)
-    for i in range(n + 1):
-        if not band:
-            weigh_rows(states[:, i], arrivals, reached)
-        for k in range(n):
-            counts[i, k] = (counts[i, k] if band else reached[k]) * transitions[i, k]
-    return counts, end_weight
+        stay, stayed = stays[j], filled(0.0)
+        for tile in range(0, n + 1, LANES):
+            beta = load(rows, _BETA, tile)
+            store(linked, j, tile, if_above(load(linked, j, tile) * beta, _LEAST_STATE, 0.0))
+            store(arrivals, j, tile, if_above(load(arrivals, j, tile) * beta, _LEAST_STATE, 0.0))
+            stayed += load(states, j, tile) * beta
+        stays[j] = stay * total(stayed)
+        for tile in range(0, n + 1, LANES):
+            start, stop = near_tile(tile, band, n)
+            beta = _product(arrivals, j, transposed, start, stop, tile)
+            state = load(states, j, tile)
+            if start > 0:
+                far = load(transposed, 1, tile) * _dot(arrivals, j, rows, IS_POSITION, 0, start)
+                store(rows, FAR_BEHIND, tile, load(rows, FAR_BEHIND, tile) + state * far)
+                beta += far
+            if stop <= n:
+                far = load(transposed, n, tile) * _dot(arrivals, j, rows, IS_POSITION, stop, n + 1)
+                store(rows, FAR_AHEAD, tile, load(rows, FAR_AHEAD, tile) + state * far)
+                beta += far
+            beta += load(rows, _BETA, tile) * stay
+            store(rows, _BETA, tile, if_above(beta, _LEAST_STATE, 0.0))
+    return math.log(end_weight)
+
+
+@leaf_kernel
+def expect_moves(trellis: Trellis, steps: int, n: int, band: int) -> None:
+    """After the backward pass, turn the `transitions` within the band into expected counts."""
+    arrivals, states, transitions = trellis.arrivals, trellis.states, trellis.transitions
+    for i in range(0, n + 1, _DEPTH):
+        start, stop = near_tile(i - i % LANES, band, n)
+        for tile in range(start, stop, LANES):
+            first = second = third = fourth = filled(0.0)
+            for j in range(steps):
+                arrival = load(arrivals, j, tile)
+                first += load_one(states, j, i) * arrival
+                second += load_one(states, j, i + 1) * arrival
+                third += load_one(states, j, i + 2) * arrival
+                fourth += load_one(states, j, i + 3) * arrival
+            store(transitions, i, tile, load(transitions, i, tile) * first)
+            store(transitions, i + 1, tile, load(transitions, i + 1, tile) * second)
+            store(transitions, i + 2, tile, load(transitions, i + 2, tile) * third)
+            store(transitions, i + 3, tile, load(transitions, i + 3, tile) * fourth)
 
 
 @kernel
-def _flushed(value: float) -> float:
-    return value if value > _LEAST_STATE else np.float32(0)  # type: ignore[return-value]
-
-
-@kernel
-def viterbi(emissions: Floats, null: Floats, transitions: Floats) -> Ints:
-    """Find each token's position on the heaviest path, or -1 for null."""
-    steps, n = emissions.shape
+def viterbi(trellis: Trellis, steps: int, n: int) -> Ints:
+    """Find each token's position on the heaviest path, or 0 for null. Any end is as good."""
+    arrivals, stays, transitions = trellis.arrivals, trellis.stays, trellis.transitions
     # Double precision, so that no path's weight underflows beside the best one's.
     best, picked = np.zeros((steps + 1, n + 1)), np.zeros((steps, n + 1))
-    best[0, n] = 1
+    best[0, 0] = 1
     # The best origin weighs 1, so one lighter than this wins no transition.
-    least = transitions[:, :n].min() / transitions[:, :n].max()
+    used = transitions[: n + 1, 1 : n + 1]
+    least = used.min() / used.max()
     for j in range(steps):
         reached = picked[j]
         for i in range(n + 1):
             weight = best[j, i]
             if weight < least:
                 continue
-            for k in range(n):
+            for k in range(n + 1):
                 reached[k] = max(reached[k], weight * transitions[i, k])
-        for k in range(n):
-            reached[k] *= emissions[j, k]
+        reached[0] = 0
+        for k in range(n + 1):
+            reached[k] *= arrivals[j, k]
         top = 1e-300
         for k in range(n + 1):
-            top = max(top, reached[k], best[j, k] * null[j])
+            top = max(top, reached[k], best[j, k] * stays[j])
         for k in range(n + 1):
-            stayed = best[j, k] * null[j]
+            stayed = best[j, k] * stays[j]
             best[j + 1, k] = max(reached[k], stayed) / top
             reached[k] = reached[k] > stayed
 
-    picks = np.full(steps, -1, np.int32)
-    last = _best_origin(best[steps], transitions, n)
+    picks, last = np.zeros(steps, np.int32), np.argmax(best[steps])
     for j in range(steps - 1, -1, -1):
         if picked[j, last]:
             picks[j], last = last, _best_origin(best[j], transitions, last)

@@ -10,7 +10,7 @@ from scipy import sparse
 from isogloss.aligners.shards import Shards
 from isogloss.aligners.table_limit import TableLimit
 from isogloss.core.arrays import Ints, owners_of, starts_of
-from isogloss.core.jit import kernel
+from isogloss.core.jit import kernel, leaf_kernel, uint64
 from isogloss.core.summation import Summation
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
@@ -118,11 +118,18 @@ def locate(shard: Bitext, pairs: WordPairs) -> Cells:
 def distinct_pairs(shard: Bitext, second_words: int) -> tuple[Ints, Ints, ShardPairs]:
     """Find the `starts` and `entries` of the shard's Cells, and the word pair of each entry."""
     starts = starts_of(shard.first.lengths() * shard.second.lengths())
-    by_word, owners = _stable_argsort(shard.first.tokens), owners_of(shard.first.starts)
-    entries, firsts, row_starts, seconds = _number_pairs(
-        shard.first, shard.second, by_word, owners, starts, second_words
-    )
-    return starts, entries, ShardPairs(firsts, row_starts, seconds)
+    by_word = _stable_argsort(shard.first.tokens)
+    tokens = shard.first.tokens[by_word]
+    runs = np.flatnonzero(np.diff(tokens, prepend=-1))
+    # For each first token, word by word: its partners, and the start of its row of cells.
+    pairs = owners_of(shard.first.starts)[by_word]
+    partners, sizes = shard.second.starts[pairs], shard.second.lengths()[pairs]
+    rows = starts[pairs] + (by_word - shard.first.starts[pairs]) * sizes
+    entries, seconds = np.empty(starts[-1], np.uint32), np.empty(starts[-1] + 1, np.int32)
+    row_starts, entry_of = np.append(runs, len(tokens)), np.full(second_words, -1, np.int32)
+    text = shard.second.tokens.astype(np.uint32)
+    _number_pairs(text, partners, sizes, rows, entry_of, row_starts, entries, seconds)
+    return starts, entries, ShardPairs(tokens[runs], row_starts, seconds[: row_starts[-1]])
 
 
 def _stable_argsort(tokens: Ints) -> Ints:
@@ -130,32 +137,36 @@ def _stable_argsort(tokens: Ints) -> Ints:
     return np.sort(tokens.astype(np.int64) << 32 | np.arange(len(tokens))) & 0xFFFFFFFF
 
 
-@kernel
+@leaf_kernel
 def _number_pairs(
-    first: Sentences, second: Sentences, by_word: Ints, owners: Ints, starts: Ints, words: int
-) -> tuple[Ints, Ints, Ints, Ints]:
-    """Visit the first tokens word by word, so that one small array tells which pairs are new."""
-    entries, seconds = np.empty(starts[-1], np.uint32), np.empty(starts[-1] + 1, np.int32)
-    firsts, row_starts = np.empty(len(by_word), np.int32), np.zeros(len(by_word) + 1, np.int64)
-    entry_of = np.full(words, -1, np.int32)
-    used = rows = 0
-    for rank, token in enumerate(by_word):
-        pair, row_start = owners[token], row_starts[rows]
-        start, size = second.starts[pair], second.starts[pair + 1] - second.starts[pair]
-        cell = starts[pair] + (token - first.starts[pair]) * size
-        for j in range(size):
-            # Unsigned indices spare Numba its test for negative ones.
-            partner = np.uint32(second.tokens[np.uint64(start + j)])
-            is_new = entry_of[partner] < row_start
-            entry = entry_of[partner] + is_new * (used - entry_of[partner])
-            entries[np.uint64(cell + j)] = entry_of[partner] = entry
-            seconds[np.uint64(used)] = partner
-            used += is_new
-        firsts[rows] = first.tokens[token]
-        if rank + 1 == len(by_word) or first.tokens[by_word[rank + 1]] != firsts[rows]:
-            rows += 1
-            row_starts[rows] = used
-    return entries, firsts[:rows], row_starts[: rows + 1], seconds[:used]
+    text: Ints,
+    partners: Ints,
+    sizes: Ints,
+    rows: Ints,
+    entry_of: Ints,
+    starts: Ints,
+    entries: Ints,
+    seconds: Ints,
+) -> None:
+    """Visit the first tokens word by word, so that one small array tells which pairs are new.
+
+    `starts` comes as where each word's tokens begin, and leaves as where its entries do.
+    """
+    used = 0
+    for word in range(len(starts) - 1):
+        tokens, word_start = range(starts[word], starts[word + 1]), used
+        starts[word] = used
+        for token in tokens:
+            start, row = partners[token], rows[token]
+            for j in range(sizes[token]):
+                # Unsigned indices spare Numba its test for negative ones.
+                partner = text[uint64(start + j)]
+                is_new = entry_of[partner] < word_start
+                entry = entry_of[partner] + is_new * (used - entry_of[partner])
+                entries[uint64(row + j)] = entry_of[partner] = entry
+                seconds[uint64(used)] = partner
+                used += is_new
+    starts[-1] = used
 
 
 @kernel

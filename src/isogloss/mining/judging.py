@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.aligners.joint.associations import Morphology
 from isogloss.aligners.joint.judge import Judge, Support
+from isogloss.aligners.joint.morphology import Morphology
 from isogloss.aligners.links import Links
 from isogloss.aligners.shards import Shards
 from isogloss.core.arrays import Array, Floats, Ints, owners_of, unit_rows
@@ -48,7 +48,7 @@ class ModelJudge:
     def __init__(self, space: Space, langs: tuple[str, str], keys: Sequence[Sequence[str]]) -> None:
         self.langs = langs
         links, words, self._numbers = model_links(space, langs, keys)
-        self._judge = Judge(links, Morphology(words))
+        self._judge = Judge(links, Morphology(words, self._numbers))
 
     def support(self, shard: Bitext) -> Sequence[Support]:
         sides = zip((shard.first, shard.second), self._numbers, strict=True)

@@ -58,7 +58,7 @@ class Aligning(NamedTuple):
         if self.dictionary is not None:
             # Its entries follow the corpus, and need no links.
             bitext = bitext.part(slice(0, corpus.places[0].starts[len(self.sources)]))
-        aligned = self._link(aligner, corpus, model, aligner.vocabularies, bitext, run)
+        aligned = self._link(aligner, corpus, model, bitext, run)
         if run.checkpoint:
             run.checkpoint.discard()
         return aligned
@@ -69,7 +69,7 @@ class Aligning(NamedTuple):
         corpus = encode(
             self.sources, CorpusSettings.pick(self.options), run, pipelines, keep=serialised
         )
-        return self._link(aligner, corpus, *aligner.extend_to(corpus, run), run)
+        return self._link(aligner, corpus, *aligner.prepare_for(corpus, run), run)
 
     def _encode(self, run: Run, **keeping: Any) -> Corpus:
         reading = CorpusSettings.pick(self.options)
@@ -99,7 +99,6 @@ class Aligning(NamedTuple):
         aligner: TrainedAligner,
         corpus: Corpus,
         model: LinkModel,
-        vocabularies: Vocabularies,
         bitext: Bitext,
         run: Run,
     ) -> AlignedCorpus:
@@ -112,4 +111,4 @@ class Aligning(NamedTuple):
             (links,) = link_shards(model, Shards(bitext), [direction], run)
             links = run.executor.fetch(links)
         log.info("found %s links (%s, %s)", f"{len(links.first):,}", aligner.name, direction)
-        return AlignedCorpus(corpus, links, model.table, vocabularies)
+        return AlignedCorpus(corpus, links, aligner.table, aligner.vocabularies)

@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from isogloss.aligners.joint import associations
-from isogloss.aligners.joint.associations import Associations, Morphology
+from isogloss.aligners.joint.associations import Associations
+from isogloss.aligners.joint.morphology import Morphology
 from isogloss.aligners.joint.spelling import long_stem, short_stem
 from isogloss.aligners.word_pairs import distinct_pairs
 from isogloss.core.arrays import owners_of
@@ -46,5 +47,8 @@ def test_ratios_match_a_plain_version(sharded):
             strict=True,
         )
     ]
-    found = Associations(sparse.csr_array(counts), Morphology((first, second))).ratios(pairs)
-    np.testing.assert_allclose(found.T, expected, rtol=1e-5)
+    morphology = Morphology((first, second))
+    found = Associations(sparse.csr_array(counts), morphology).ratios(
+        pairs, morphology.likenesses(pairs)
+    )
+    np.testing.assert_allclose(found, expected, rtol=1e-5)

@@ -1,24 +1,16 @@
 """How much likelier a word is given another than by chance, from link counts of words and stems."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+import copy
+from collections.abc import Sequence
+from typing import Self
 
 import numpy as np
 from scipy import sparse
 
-from isogloss.aligners.joint.spelling import (
-    in_latin_letters,
-    likeness,
-    long_stem,
-    script_name,
-    short_stem,
-    sounds_of,
-    spellings_of,
-)
-from isogloss.aligners.word_pairs import ShardPairs, WordPairs, find_slots, pairs_of
+from isogloss.aligners.joint.morphology import LONG, SHORT, WORD, Morphology
+from isogloss.aligners.word_pairs import ShardPairs
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel
-from isogloss.corpus.vocabulary import Vocabulary, numbered, numbering
+from isogloss.core.jit import float32, leaf_kernel, uint64
 
 DISCOUNT = 0.5
 """count × count / (count + this), so that a pair is little evidence for itself."""
@@ -31,115 +23,133 @@ LOOK_ALIKE_FACTOR = 15.0
 BY_SOUND = 0.8
 """Of the likeness of spellings, what that of sounds is worth across two scripts."""
 
-
-@dataclass(frozen=True)
-class Grouping:
-    """One language's words, put together by some part of their spelling."""
-
-    group_of: Ints
-    rarity: Floats
-    """One over each group's share of the tokens; 0 for a group that training never saw."""
-
-    @classmethod
-    def of(cls, vocabulary: Vocabulary, name: Callable[[str], str]) -> "Grouping":
-        group_of = numbered(numbering(), list(map(name, vocabulary.keys)))
-        counts = np.bincount(group_of, vocabulary.counts)
-        return cls(group_of, ((counts > 0) * counts.sum() / counts.clip(1)).astype(np.float32))
-
-    def membership(self) -> sparse.csr_array:
-        words = len(self.group_of)
-        arrays = np.ones(words, np.float32), self.group_of, np.arange(words + 1, dtype=np.int32)
-        return sparse.csr_array(arrays, shape=(words, len(self.rarity)))
-
-
-class Morphology:
-    """All that is known of both vocabularies before any word is linked.
-
-    Aligners of format 1 were trained without `transliterates`, and keep the links that they gave.
-    """
-
-    def __init__(self, vocabularies: Sequence[Vocabulary], *, transliterates: bool = True) -> None:
-        self.words, *self.stems = (
-            (Grouping.of(vocabularies[0], name), Grouping.of(vocabularies[1], name))
-            for name in (str, short_stem, long_stem)
-        )
-        self.vocabularies, self.transliterates = vocabularies, transliterates
-        self.spellings = [
-            spellings_of(in_latin_letters(vocabulary) if transliterates else vocabulary.keys)
-            for vocabulary in vocabularies
-        ]
-        has_two_scripts = transliterates and len(set(map(script_name, vocabularies))) > 1
-        self.sounds = list(map(sounds_of, vocabularies)) if has_two_scripts else []
-
-
-@dataclass(frozen=True)
-class _Table:
-    first: Grouping
-    second: Grouping
-    pairs: WordPairs
-    counts: Floats
-    """Discounted, by slot."""
-    first_totals: Floats
-    second_totals: Floats
-
-    @classmethod
-    def of(cls, links: sparse.csr_array, first: Grouping, second: Grouping) -> "_Table":
-        if links.shape != (len(first.rarity), len(second.rarity)):
-            # Going by way of columns sorts the rows in linear time.
-            links = ((first.membership().T.tocsr() @ links) @ second.membership()).tocsc().tocsr()
-        counts = np.append(links.data, np.float32(0))
-        counts *= counts / (counts + DISCOUNT)
-        return cls(first, second, pairs_of(links), counts, links.sum(axis=1), links.sum(axis=0))
-
-    def smooth(self, pairs: ShardPairs, ratios: Floats, prior: float) -> Floats:
-        """Estimate this table's ratios, with `ratios` counting for `prior` links."""
-        firsts = self.first.group_of[pairs.firsts]
-        seconds = self.second.group_of.take(pairs.seconds)
-        groups = ShardPairs(firsts, pairs.starts, seconds)
-        rarities = self.first.rarity, self.second.rarity
-        scales = 1 / (self.first_totals + prior), 1 / (self.second_totals + prior)
-        slots = find_slots(groups, self.pairs)
-        return _smooth_ratios(
-            groups, slots, self.counts, rarities, scales, ratios, np.float32(prior)
-        )
+_RARITY, _SCALE = range(2)
 
 
 class Associations:
     def __init__(self, links: sparse.csr_array, morphology: Morphology) -> None:
-        self._spellings, self._sounds = morphology.spellings, morphology.sounds
-        self._words = _Table.of(links, *morphology.words)
-        self._stems = [_Table.of(links, *groupings) for groupings in morphology.stems]
+        first, second = morphology.groupings
+        links = sparse.csr_array(
+            (links.data, links.indices, links.indptr), (links.shape[0], len(second.rarity))
+        )
+        stems = (first.members(kind) @ (links @ second.stems(kind)) for kind in (SHORT, LONG))
+        unseen = sparse.csr_array((1, links.shape[1]), dtype=np.float32)
+        # It has a row for each first group, and a column for each second one.
+        table = sparse.vstack([links, *stems, unseen], format="csr", dtype=np.float32)
+        self._totals = table.sum(axis=1), table.sum(axis=0)
+        table.data *= table.data / (table.data + DISCOUNT)
+        self._table = table.indptr.astype(np.int64), table.indices.astype(np.uint32), table.data
+        self._describe_words(morphology)
 
-    def ratios(self, pairs: ShardPairs) -> Floats:
-        """Give two rows: p(second | first) / p(second), and p(first | second) / p(first)."""
-        chance = np.ones((2, len(pairs.seconds)), np.float32)
-        short, long = (table.smooth(pairs, chance, STEM_PRIOR) for table in self._stems)
-        stems = (short + long) / 2
-        ratios = self._words.smooth(pairs, stems, WORD_PRIOR)
-        # Stems keep half of the weight, however common the words are.
-        ratios += stems
-        alike = likeness(pairs, *self._spellings)
-        if self._sounds:
-            np.maximum(alike, BY_SOUND * likeness(pairs, *self._sounds), out=alike)
-        ratios *= (1 + LOOK_ALIKE_FACTOR * alike**2) / 2
+    def for_words(self, morphology: Morphology) -> Self:
+        """Give the same associations for the words of a `Morphology.for_words`."""
+        other = copy.copy(self)
+        other._describe_words(morphology)
+        return other
+
+    def _describe_words(self, morphology: Morphology) -> None:
+        self._groups, self._factors = morphology.groups, []
+        priors = np.array([WORD_PRIOR, STEM_PRIOR, STEM_PRIOR], np.float32)
+        sides = zip(morphology.groupings, morphology.groups, self._totals, strict=True)
+        for grouping, groups, totals in sides:
+            factors = grouping.rarity[groups], 1 / (totals[groups] + priors)
+            self._factors.append(np.stack(factors, axis=1))
+
+    def ratios(self, pairs: ShardPairs, likenesses: Sequence[Floats]) -> Floats:
+        """Give two columns: p(second | first) / p(second), and p(first | second) / p(first).
+
+        `likenesses` are what the morphology gives for these pairs.
+        """
+        spellings, *sounds = likenesses
+        alike = np.maximum(spellings, BY_SOUND * sounds[0]) if sounds else spellings
+        first, second = self._groups
+        # Words that share a stem are visited together, so its row is spread out only once.
+        order = np.lexsort(first[pairs.firsts].T[[LONG, SHORT]])
+        counts = np.zeros(len(self._totals[1]), np.float32)
+        ratios = np.empty((len(pairs.seconds), 2), np.float32)
+        _find_ratios(
+            order, *pairs, first, second, *self._factors, *self._table, alike, counts, ratios
+        )
         return ratios
 
 
-@kernel
-def _smooth_ratios(
-    groups: ShardPairs,
-    slots: Ints,
+def by_cell(ratios: Floats, entries: Ints) -> Floats:
+    """Give a row for each direction, with the ratio of each cell's entry."""
+    cells = np.empty((2, len(entries)), np.float32)
+    _take_ratios(ratios, entries, cells)
+    return cells
+
+
+@leaf_kernel
+def _take_ratios(ratios: Floats, entries: Ints, cells: Floats) -> None:
+    for cell in range(len(entries)):
+        entry = entries[cell]
+        cells[0, cell], cells[1, cell] = ratios[entry, 0], ratios[entry, 1]
+
+
+@leaf_kernel
+def _find_ratios(
+    order: Ints,
+    firsts: Ints,
+    starts: Ints,
+    seconds: Ints,
+    first_groups: Ints,
+    second_groups: Ints,
+    first_factors: Floats,
+    second_factors: Floats,
+    table_starts: Ints,
+    table_columns: Ints,
+    table_counts: Floats,
+    alike: Floats,
     counts: Floats,
-    rarities: tuple[Floats, Floats],
-    scales: tuple[Floats, Floats],
     ratios: Floats,
-    prior: np.float32,
-) -> Floats:
-    smoothed = np.empty((2, len(slots)), np.float32)
-    for row, first in enumerate(groups.firsts):
-        rarity, scale = rarities[0][first], scales[0][first]
-        for entry in range(np.uint64(groups.starts[row]), np.uint64(groups.starts[row + 1])):
-            second, count = np.uint32(groups.seconds[entry]), counts[slots[entry]]
-            smoothed[0, entry] = (count * rarities[1][second] + prior * ratios[0, entry]) * scale
-            smoothed[1, entry] = (count * rarity + prior * ratios[1, entry]) * scales[1][second]
-    return smoothed
+) -> None:
+    """Fill `ratios`. `counts` holds the table's rows of one first word and of its stems."""
+    previous = -1
+    for row in order:
+        first = firsts[row]
+        for kind in range(3):
+            new = first_groups[first, kind]
+            old = first_groups[previous, kind] if previous >= 0 else len(table_starts) - 2
+            if new != old:
+                for slot in range(table_starts[old], table_starts[old + 1]):
+                    counts[table_columns[uint64(slot)]] = 0
+                for slot in range(table_starts[new], table_starts[new + 1]):
+                    counts[table_columns[uint64(slot)]] = table_counts[uint64(slot)]
+        previous, of_first = first, _factors_of(first_factors, np.uint32(first))
+        for entry in range(uint64(starts[row]), uint64(starts[row + 1])):
+            second = np.uint32(seconds[entry])
+            of_second = _factors_of(second_factors, second)
+            links = (
+                counts[second_groups[second, WORD]],
+                counts[second_groups[second, SHORT]],
+                counts[second_groups[second, LONG]],
+            )
+            boost = float32(1) + float32(LOOK_ALIKE_FACTOR) * alike[entry] * alike[entry]
+            ratios[entry, 0] = boost * _ratio(links, of_second[_RARITY], of_first[_SCALE])
+            ratios[entry, 1] = boost * _ratio(links, of_first[_RARITY], of_second[_SCALE])
+
+
+ByKind = tuple[float, float, float]
+
+
+@leaf_kernel
+def _factors_of(factors: Floats, word: np.uint32) -> tuple[ByKind, ByKind]:
+    return (
+        (factors[word, _RARITY, WORD], factors[word, _RARITY, SHORT], factors[word, _RARITY, LONG]),
+        (factors[word, _SCALE, WORD], factors[word, _SCALE, SHORT], factors[word, _SCALE, LONG]),
+    )
+
+
+@leaf_kernel
+def _ratio(links: ByKind, rarity: ByKind, scale: ByKind) -> float:
+    """Smooth the stems' ratios towards chance, and the word's towards theirs.
+
+    `rarity` is the predicted word's, and `scale` is 1 / (links + prior) of the given word.
+    """
+    short = (links[SHORT] * rarity[SHORT] + float32(STEM_PRIOR)) * scale[SHORT]
+    long = (links[LONG] * rarity[LONG] + float32(STEM_PRIOR)) * scale[LONG]
+    stems = (short + long) * float32(0.5)
+    word = (links[WORD] * rarity[WORD] + float32(WORD_PRIOR) * stems) * scale[WORD]
+    # Stems keep half of the weight, however common the words are.
+    return (word + stems) * float32(0.5)

@@ -1,19 +1,21 @@
 """An HMM for each direction over one table of link counts, and the links on which they agree."""
 
+import copy
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from isogloss.aligners.diagonal import weigh_by_diagonal
-from isogloss.aligners.joint.associations import Associations, Morphology
-from isogloss.aligners.jumps import START, Grids, Jumps, Posteriors, expect_paths, grids_of
-from isogloss.aligners.links import Links, picked_links
+from isogloss.aligners.joint.associations import Associations, by_cell
+from isogloss.aligners.joint.morphology import WORD, Morphology
+from isogloss.aligners.jumps import START, Jumps, Posteriors, expect_paths, grids_of
+from isogloss.aligners.links import Links
 from isogloss.aligners.translation_table import FORWARD, REVERSE
 from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs
-from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel
+from isogloss.core.arrays import Bools, Floats, Ints, owners_of, ranks_within
+from isogloss.core.jit import leaf_kernel
 from isogloss.corpus.encoded import Bitext
 
 TENSION = 0.7
@@ -33,8 +35,6 @@ LINK_THRESHOLD = 0.5
 RATIO_EXPONENT = 0.4
 """Where an encoder gives priors, emission = ratio ** this × prior."""
 
-_NEGLIGIBLE_POSTERIOR = np.float32(1e-6)
-
 
 class Counts(NamedTuple):
     links: sparse.csr_array
@@ -47,7 +47,7 @@ class Expectation(NamedTuple):
     cell_starts: Ints
     entries: Ints
     pairs: ShardPairs
-    ratios: list[Floats]
+    ratios: Floats
     """By direction and cell."""
     posteriors: list[Posteriors]
     """By direction."""
@@ -59,28 +59,43 @@ class JointHmms:
         self._associations = Associations(counts.links, morphology)
         self._jumps = list(map(smooth_jumps, counts.jumps))
 
-    def expect(self, shard: Bitext, *, markov: bool, priors: Floats | None = None) -> Expectation:
+    def for_words(self, keys: Sequence[Sequence[str]]) -> Self:
+        """Give the same models for linking a text whose tokens are places in each side's `keys`."""
+        other = copy.copy(self)
+        other.morphology = self.morphology.for_words(keys)
+        other._associations = self._associations.for_words(other.morphology)
+        return other
+
+    def expect(
+        self, shard: Bitext, *, markov: bool, priors: Floats | None = None, count: bool = False
+    ) -> Expectation:
         """Find the posteriors under the jump tables or, if not `markov`, a diagonal prior."""
-        starts, entries, pairs = distinct_pairs(shard, self.counts.links.shape[1])
-        by_cell = [by_entry.take(entries) for by_entry in self._associations.ratios(pairs)]
+        groups = self.morphology.groups
+        starts, entries, pairs = distinct_pairs(shard, len(groups[1]))
+        ratios = by_cell(
+            self._associations.ratios(pairs, self.morphology.likenesses(pairs)), entries
+        )
         sources, posteriors = (shard.first, shard.second), []
         for direction, grids in enumerate(grids_of(shard, starts)):
-            ratios, jumps = by_cell[direction], self._jumps[direction]
-            cells = ratios if priors is None else ratios**RATIO_EXPONENT * priors
+            cells, jumps = ratios[direction], self._jumps[direction]
+            if priors is not None:
+                cells = cells**RATIO_EXPONENT * priors
             # Null gives each word as often as chance does, which is a ratio of 1.
             null = np.ones(grids.target_starts[-1], np.float32)
             if markov:
-                classes = np.minimum(sources[direction].tokens, JUMP_WORDS)
-                posteriors.append(expect_paths(grids, cells, null, classes, jumps))
+                words = groups[direction][sources[direction].tokens, WORD]
+                classes = np.minimum(words, JUMP_WORDS).astype(np.int32)
+                posteriors.append(expect_paths(grids, cells, null, classes, jumps, count=count))
             else:
                 weigh_by_diagonal(grids, cells, null, NULL_PROBABILITY, TENSION)
                 posteriors.append(Posteriors(cells, null, np.zeros(jumps.weights.shape), null[:0]))
-        return Expectation(starts, entries, pairs, by_cell, posteriors)
+        return Expectation(starts, entries, pairs, ratios, posteriors)
 
     def count(self, shard: Bitext, *, markov: bool) -> Counts:
         """Count the links that both directions expect, and each direction's jumps."""
-        _, entries, pairs, _, (forward, reverse) = self.expect(shard, markov=markov)
-        agreed = _agreed_counts(entries, forward.cells, reverse.cells, len(pairs.seconds))
+        _, entries, pairs, _, (forward, reverse) = self.expect(shard, markov=markov, count=True)
+        agreed = np.zeros(len(pairs.seconds), np.float32)
+        _add_agreed(entries, forward.cells, reverse.cells, agreed)
         kept = np.flatnonzero(agreed >= LEAST_COUNT)
         firsts = np.repeat(pairs.firsts, np.diff(np.searchsorted(kept, pairs.starts)))
         cells = agreed[kept], (firsts, pairs.seconds[kept])
@@ -91,12 +106,25 @@ class JointHmms:
 
 def decode(shard: Bitext, cell_starts: Ints, posteriors: Sequence[Floats]) -> tuple[Links, Links]:
     """Pick both directions' links by their mean posterior. They differ only in shared words."""
-    scores = (posteriors[FORWARD] + posteriors[REVERSE]) / 2
+    sums = posteriors[FORWARD] + posteriors[REVERSE]
+    cells = np.flatnonzero(sums > 2 * LINK_THRESHOLD)
+    starts = np.searchsorted(cells, cell_starts)
+    pairs = owners_of(starts)
+    first, second = np.divmod(cells - cell_starts[pairs], shard.second.lengths()[pairs])
+    likely = Links(starts, first.astype(np.int32), second.astype(np.int32), sums[cells] / 2)
     forward, reverse = (
-        picked_links(grids.target_starts, *_best_picks(grids, scores), by_second=grids.transposed)
-        for grids in grids_of(shard, cell_starts)
+        likely.kept(_are_best(side.starts[pairs] + positions, likely.probabilities))
+        for side, positions in ((shard.second, second), (shard.first, first))
     )
     return forward, reverse
+
+
+def _are_best(tokens: Ints, scores: Floats) -> Bools:
+    """Mark the link with the highest score of each token, or the first of several."""
+    are_best = np.bincount(tokens)[tokens] == 1
+    rivals = np.flatnonzero(~are_best)
+    are_best[rivals] = ranks_within(tokens[rivals], -scores[rivals]) == 0
+    return are_best
 
 
 def smooth_jumps(counts: Floats) -> Jumps:
@@ -109,29 +137,8 @@ def smooth_jumps(counts: Floats) -> Jumps:
     return Jumps(weights.astype(np.float32), NULL_PROBABILITY, UNIFORM_SHARE, models_end=True)
 
 
-@kernel
-def _agreed_counts(entries: Ints, forward: Floats, reverse: Floats, size: int) -> Floats:
-    """For each entry, how often both directions are expected to link it (Liang et al. 2006)."""
-    counts = np.zeros(size, np.float32)
-    for cell, entry in enumerate(entries):
-        if min(forward[cell], reverse[cell]) > _NEGLIGIBLE_POSTERIOR:
-            counts[entry] += forward[cell] * reverse[cell]
-    return counts
-
-
-@kernel
-def _best_picks(grids: Grids, scores: Floats) -> tuple[Ints, Floats]:
-    """Each target token's best source position and its score, or -1 if none is good enough."""
-    tokens = grids.target_starts[-1]
-    picks, best = np.full(tokens, -1, np.int32), np.full(tokens, LINK_THRESHOLD, np.float32)
-    for pair in range(len(grids.cell_starts) - 1):
-        m = grids.target_starts[pair + 1] - grids.target_starts[pair]
-        n = grids.source_starts[pair + 1] - grids.source_starts[pair]
-        step, stride = (1, m) if grids.transposed else (n, 1)
-        for j in range(m):
-            token, start = grids.target_starts[pair] + j, grids.cell_starts[pair] + j * step
-            for i in range(n):
-                score = scores[np.uint64(start + i * stride)]
-                if score > best[token]:
-                    picks[token], best[token] = i, score
-    return picks, best
+@leaf_kernel
+def _add_agreed(entries: Ints, forward: Floats, reverse: Floats, counts: Floats) -> None:
+    """Count how often both directions are expected to link each entry (Liang et al. 2006)."""
+    for cell in range(len(entries)):
+        counts[entries[cell]] += forward[cell] * reverse[cell]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.aligners.joint.associations import Associations, Morphology
+from isogloss.aligners.joint.associations import Associations, by_cell
 from isogloss.aligners.joint.hmms import REACH, smooth_jumps
-from isogloss.aligners.joint.spelling import likeness
+from isogloss.aligners.joint.morphology import Morphology
 from isogloss.aligners.jumps import Posteriors, expect_paths, grids_of
 from isogloss.aligners.word_pairs import ShardPairs, distinct_pairs
 from isogloss.core.arrays import Floats
@@ -40,7 +40,7 @@ class Support(NamedTuple):
 class Judge:
     def __init__(self, links: csr_array, morphology: Morphology) -> None:
         self._associations, self._width = Associations(links, morphology), links.shape[1]
-        self._letters = morphology.spellings, morphology.sounds
+        self._morphology = morphology
         totals = links.sum(axis=1), links.sum(axis=0)
         self._known = [(total / (total + HALF_KNOWN)).astype(np.float32) for total in totals]
         self._jumps = smooth_jumps(np.zeros((3, 2 * REACH + 1)))._replace(
@@ -59,22 +59,22 @@ class Judge:
         """Give the cells' ratios and posteriors for the first side's picks, and the second's."""
         starts, entries, pairs = distinct_pairs(shard, self._width)
         sides, found = (shard.first, shard.second), []
-        grids, ratios = grids_of(shard, starts), self._associations.ratios(pairs)
-        ratios += self._name_ratios(pairs)
+        likenesses = self._morphology.likenesses(pairs)
+        by_entry = self._associations.ratios(pairs, likenesses)
+        self._reward_names(pairs, likenesses, by_entry)
+        grids, ratios = grids_of(shard, starts), by_cell(by_entry, entries)
         for target, source in ((0, 1), (1, 0)):
             known = self._known[target][sides[target].tokens]
             null = 1 + (1 - known) * np.float32(1 / UNEXPLAINED - 1)
-            cells, classes = ratios[source].take(entries), np.zeros_like(sides[source].tokens)
-            found.append((cells, expect_paths(grids[source], cells, null, classes, self._jumps)))
+            cells, classes = ratios[source], np.zeros(len(sides[source].tokens), np.int32)
+            paths = expect_paths(grids[source], cells, null, classes, self._jumps, count=False)
+            found.append((cells, paths))
         return found
 
-    def _name_ratios(self, pairs: ShardPairs) -> Floats:
+    def _reward_names(self, pairs: ShardPairs, likenesses: list[Floats], ratios: Floats) -> None:
         """Reward little-known words that look or sound alike, which they seldom do by chance."""
-        firsts = np.repeat(pairs.firsts, np.diff(pairs.starts))
-        novelty = np.maximum(1 - self._known[0][firsts], 1 - self._known[1][pairs.seconds])
-        ratios = np.zeros(len(firsts), np.float32)
-        for letters, most in zip(self._letters, (SPELT_ALIKE, SOUND_ALIKE), strict=True):
-            alike = likeness(pairs, *letters) if letters else ratios[:0]
-            some = np.flatnonzero(alike)
-            ratios[some] += novelty[some] * (most ** alike[some] - 1)
-        return ratios
+        for alike, most in zip(likenesses, (SPELT_ALIKE, SOUND_ALIKE), strict=False):
+            some = np.flatnonzero(alike > 0)
+            firsts = pairs.firsts[np.searchsorted(pairs.starts, some, "right") - 1]
+            known = np.minimum(self._known[0][firsts], self._known[1][pairs.seconds[some]])
+            ratios[some] += ((1 - known) * (most ** alike[some] - 1))[:, None]

@@ -2,14 +2,13 @@
 
 import functools
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
 
 from isogloss.aligners.iterations import run_iterations
-from isogloss.aligners.joint.associations import Morphology
 from isogloss.aligners.joint.groups import (
     ENCODER_CHANNELS,
     HMM_CHANNELS,
@@ -18,9 +17,10 @@ from isogloss.aligners.joint.groups import (
     group_links,
 )
 from isogloss.aligners.joint.hmms import JUMPS_SHAPE, Counts, JointHmms, decode
+from isogloss.aligners.joint.morphology import WORD, Morphology
 from isogloss.aligners.joint.network import FORMAT_2_VERSION, GroupNetworks, packaged_networks
 from isogloss.aligners.joint.priors import encoder_priors
-from isogloss.aligners.joint.word_features import measure_attachments, sample_shards, word_features
+from isogloss.aligners.joint.word_features import WordFeatures, measure_attachments, sample_shards
 from isogloss.aligners.links import Links
 from isogloss.aligners.settings import GROUPS, POSSIBLE, AlignerSettings
 from isogloss.aligners.shards import Shards
@@ -28,7 +28,7 @@ from isogloss.aligners.symmetrise import symmetrise
 from isogloss.aligners.table_limit import TableLimit
 from isogloss.aligners.translation_table import TranslationTable
 from isogloss.aligners.word_pairs import pairs_of
-from isogloss.core.arrays import Array, Floats, arrays_under
+from isogloss.core.arrays import Array, Floats, Ints, arrays_under
 from isogloss.core.summation import Summation
 from isogloss.corpus.encoded import Bitext
 from isogloss.corpus.vocabulary import Vocabularies
@@ -48,6 +48,8 @@ class Joint:
     attachments: Sequence[Floats]
     """By language and word; see `measure_attachments`."""
     networks: GroupNetworks
+    features: Sequence[Floats] | None = None
+    """By language and word, if the words are not those of training."""
 
     @functools.cached_property
     def table(self) -> TranslationTable:
@@ -67,18 +69,32 @@ class Joint:
             **_network_arrays(self.networks),
         }
 
+    def for_words(self, keys: Sequence[Sequence[str]]) -> Self:
+        """Give the aligner of a text whose tokens are places in each side's `keys`."""
+        hmms = self.hmms.for_words(keys)
+        return replace(self, hmms=hmms, features=self._features_of(keys, hmms.morphology))
+
     @functools.cached_property
-    def _word_features(self) -> list[Floats]:
+    def _word_features(self) -> list[WordFeatures]:
         links, vocabularies = self.hmms.counts.links, self.hmms.morphology.vocabularies
         totals = links.sum(axis=1), links.sum(axis=0)
-        return list(map(word_features, vocabularies, totals, self.attachments))
+        return list(map(WordFeatures, vocabularies, totals, self.attachments))
+
+    @functools.cached_property
+    def _features_of_training(self) -> list[Floats]:
+        morphology = self.hmms.morphology
+        return self._features_of([words.keys for words in morphology.vocabularies], morphology)
+
+    def _features_of(self, keys: Sequence[Sequence[str]], morphology: Morphology) -> list[Floats]:
+        numbers = (groups[:, WORD] for groups in morphology.groups)
+        return list(map(WordFeatures.of, self._word_features, keys, numbers))
 
     def cell_inputs(self, shard: Bitext, cosines: Floats | None = None) -> CellInputs:
         """Gather what the network sees. An encoder's `cosines` are the HMMs' priors as well."""
         odds, encoder_channels = (None, ()) if cosines is None else encoder_priors(shard, cosines)
         expected = self.hmms.expect(shard, markov=True, priors=odds)
         forward, reverse = expected.posteriors
-        first, second = self._word_features
+        first, second = self.features or self._features_of_training
         return CellInputs(
             shard.first.starts,
             shard.second.starts,
@@ -107,9 +123,13 @@ def train(
     settings: AlignerSettings,
     run: Run,
     earlier: sparse.csr_array | None = None,
+    used: Sequence[Ints] | None = None,
 ) -> Joint:
-    """Train the HMMs. `earlier` holds the links that other text has given these words."""
-    morphology, sizes = Morphology(vocabularies), (len(vocabularies[0]), len(vocabularies[1]))
+    """Train the HMMs. `earlier` holds the links that other text has given these words.
+
+    If the text has only a few of the words, time is saved by naming them in `used`.
+    """
+    morphology, sizes = Morphology(vocabularies, used), (len(vocabularies[0]), len(vocabularies[1]))
     no_links = sparse.csr_array(sizes, dtype=np.float32)
     start = Counts(no_links if earlier is None else earlier, np.zeros(JUMPS_SHAPE))
     constants = _Constants(morphology, TableLimit(vocabularies, run, _MEMORY_PER_PAIR), earlier)
@@ -163,13 +183,16 @@ def migrate(arrays: dict[str, Array], *, transliterates: bool) -> dict[str, Arra
 
 
 def restore(table: TranslationTable, arrays: dict[str, Array], vocabularies: Vocabularies) -> Joint:
+    """Make the aligner from what it stored. It links only by way of `for_words`."""
     links, jumps = arrays["links"].astype(np.float32), arrays["jumps"]
     if jumps.shape != JUMPS_SHAPE or (links < 0).any() or (jumps < 0).any():
         raise ValueError("its counts are negative or of the wrong shape")
     starts, seconds, second_words = table.words
     shape = len(starts) - 1, second_words
     counts = Counts(sparse.csr_array((links, seconds, starts), shape=shape), jumps)
-    morphology = Morphology(vocabularies, transliterates=bool(arrays["transliterates"].any()))
+    no_words = [np.zeros(0, int)] * 2
+    transliterates = bool(arrays["transliterates"].any())
+    morphology = Morphology(vocabularies, no_words, transliterates=transliterates)
     attachments = [
         arrays["first_attachment"].ravel()[: shape[0]],
         arrays["second_attachment"].ravel()[: shape[1]],

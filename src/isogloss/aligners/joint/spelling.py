@@ -1,7 +1,9 @@
 """What a word's letters tell: the stems that it shares with others, and its look-alikes."""
 
+import functools
 import statistics
 import unicodedata
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +11,8 @@ import regex
 from anyascii import anyascii
 
 from isogloss.aligners.word_pairs import ShardPairs
-from isogloss.core.arrays import Bools, Floats, Ints, starts_of
-from isogloss.core.jit import kernel
+from isogloss.core.arrays import Floats, Ints, starts_of
+from isogloss.core.jit import leaf_kernel, uint64
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.text.sounds import RARE_SHARE, sound_of
 
@@ -24,17 +26,17 @@ _COMPARED_LETTERS = 32
 _FEWEST_SOUNDS = 3
 _ALWAYS_RARE = 5
 """A word with this count is rare however small the corpus is."""
-_HAN = regex.compile(r"\p{Han}")
 _MARKS = regex.compile(r"\p{Mn}")
+_is_han = functools.cache(regex.compile(r"\p{Han}").match)
 
 
 def short_stem(key: str) -> str:
     """Give the first letters, or the first Han character, which means as much as a stem."""
-    return key[0] if _HAN.match(key) else key[:SHORT_STEM]
+    return key[0] if _is_han(key[0]) else key[:SHORT_STEM]
 
 
 def long_stem(key: str) -> str:
-    return key[-1] if _HAN.match(key[-1]) else key[:LONG_STEM]
+    return key[-1] if _is_han(key[-1]) else key[:LONG_STEM]
 
 
 class Letters(NamedTuple):
@@ -45,9 +47,16 @@ class Letters(NamedTuple):
     marks: Ints
     """A bit for each of a word's letters, by which most unlike words are told at once."""
 
+    def placed(self, numbers: Ints, size: int) -> "Letters":
+        """Give the words these rising numbers among `size`. The others are like no word."""
+        lengths, marks = np.zeros(size, np.int64), np.zeros(size, np.uint64)
+        lengths[numbers], marks[numbers] = np.diff(self.starts), self.marks
+        return Letters(self.letters, starts_of(lengths), marks)
 
-def _are_rare(vocabulary: Vocabulary) -> Bools:
-    return vocabulary.counts <= max(RARE_SHARE * vocabulary.counts.sum(), _ALWAYS_RARE)
+
+def rare_count(vocabulary: Vocabulary) -> float:
+    """Give the count up to which a word is rare, so that it may be a name."""
+    return max(RARE_SHARE * vocabulary.counts.sum(), _ALWAYS_RARE)
 
 
 def script_name(vocabulary: Vocabulary) -> str:
@@ -56,59 +65,90 @@ def script_name(vocabulary: Vocabulary) -> str:
     return statistics.mode([*(name.split()[0] for name in names), ""])
 
 
-def in_latin_letters(vocabulary: Vocabulary) -> list[str]:
+def in_latin_letters(key: str, is_rare: bool) -> str:
     """Transliterate all but common Han words, whose readings are like other words by chance."""
-    return [
-        key if key.isascii() or (_HAN.match(key) and not is_rare) else anyascii(key).lower() or key
-        for key, is_rare in zip(vocabulary.keys, _are_rare(vocabulary), strict=True)
-    ]
+    is_kept = key.isascii() or (_is_han(key[0]) and not is_rare)
+    return key if is_kept else anyascii(key).lower() or key
 
 
-def spellings_of(keys: list[str]) -> Letters:
-    plain = [
-        (_MARKS.sub("", unicodedata.normalize("NFD", key)) or key)[:_COMPARED_LETTERS]
-        for key in keys
-    ]
-    letters = np.fromiter(map(ord, "".join(plain)), np.int32)
+def _without_accents(key: str) -> str:
+    return key if key.isascii() else _MARKS.sub("", unicodedata.normalize("NFD", key)) or key
+
+
+def spellings_of(keys: Iterable[str]) -> Letters:
+    plain = [_without_accents(key)[:_COMPARED_LETTERS] for key in keys]
+    letters = np.fromiter(map(ord, "".join(plain)), np.uint32)
     starts = starts_of(list(map(len, plain)))
     # ASCII has half of the bits to itself, so that two scripts never look alike.
     bits = np.uint64(1) << (letters % 32 + 32 * (letters > 127)).astype(np.uint64)
     return Letters(letters, starts, np.bitwise_or.reduceat(bits, starts[:-1]))
 
 
-def sounds_of(vocabulary: Vocabulary) -> Letters:
+def sounds_of(keys: Sequence[str], are_rare: Sequence[bool]) -> Letters:
     """Spell by sound the words that may be names, and are long enough to be told by it."""
-    words = zip(vocabulary.keys, _are_rare(vocabulary), strict=True)
-    letters = spellings_of([(is_rare and sound_of(key)) or " " for key, is_rare in words])
+    words = zip(keys, are_rare, strict=True)
+    letters = spellings_of((is_rare and sound_of(key)) or " " for key, is_rare in words)
     return letters._replace(marks=letters.marks * (np.diff(letters.starts) >= _FEWEST_SOUNDS))
 
 
-@kernel
 def likeness(pairs: ShardPairs, first: Letters, second: Letters) -> Floats:
     """Score each pair from 0 to 1, by its longest common subsequence over its longer word."""
     alike = np.zeros(len(pairs.seconds), np.float32)
-    for row, word in enumerate(pairs.firsts):
-        start, size = first.starts[word], first.starts[word + 1] - first.starts[word]
-        for entry in range(pairs.starts[row], pairs.starts[row + 1]):
-            other = np.uint32(pairs.seconds[entry])
-            if not first.marks[word] & second.marks[other]:
-                continue
-            other_size = second.starts[other + 1] - second.starts[other]
-            longer = max(size, other_size)
-            if min(size, other_size) <= UNRELATED * longer:
+    places = np.zeros(max(side.letters.max(initial=0) for side in (first, second)) + 1, np.int64)
+    _compare_words(*pairs, *first, *second, places, alike)
+    return alike
+
+
+@leaf_kernel
+def _count_bits(bits: np.uint64) -> int:
+    # LLVM makes one instruction of this loop.
+    count = 0
+    while bits:
+        bits &= bits - uint64(1)
+        count += 1
+    return count
+
+
+@leaf_kernel
+def _compare_words(
+    firsts: Ints,
+    starts: Ints,
+    seconds: Ints,
+    first_letters: Ints,
+    first_starts: Ints,
+    first_marks: Ints,
+    second_letters: Ints,
+    second_starts: Ints,
+    second_marks: Ints,
+    places: Ints,
+    alike: Floats,
+) -> None:
+    """Fill `alike`. By letter, `places` gets a bit for each place that it has in the first word."""
+    for row in range(len(firsts)):
+        start, marks = first_starts[firsts[row]], first_marks[firsts[row]]
+        size = first_starts[firsts[row] + 1] - start
+        if not marks:
+            continue
+        for at in range(size):
+            places[first_letters[start + at]] |= 1 << at
+        for entry in range(starts[row], starts[row + 1]):
+            other = np.uint32(seconds[uint64(entry)])
+            other_start, other_marks = second_starts[other], second_marks[other]
+            other_size = second_starts[other + uint64(1)] - other_start
+            longer = size if size > other_size else other_size
+            # A letter that only one of the words has is in no common subsequence.
+            kept = size - _count_bits(marks & ~other_marks)
+            other_kept = other_size - _count_bits(other_marks & ~marks)
+            most = kept if kept < other_kept else other_kept
+            if most * (other_marks != 0) <= UNRELATED * longer:
                 continue
             # Allison and Dix's method: a row of the usual table is held as the bits of a number.
             steps = 0
-            for place in range(second.starts[other], second.starts[other + 1]):
-                letter, matches = second.letters[np.uint64(place)], 0
-                if first.marks[word] >> np.uint64(letter % 32 + 32 * (letter > 127)) & np.uint64(1):
-                    for at in range(size):
-                        matches |= (first.letters[np.uint64(start + at)] == letter) << at
-                    matches |= steps
-                    steps = matches & ~(matches - (steps << 1 | 1))
-            common = 0
-            while steps:
-                steps &= steps - 1
-                common += 1
-            alike[entry] = max(common / longer - UNRELATED, 0) / (1 - UNRELATED)
-    return alike
+            for at in range(other_size):
+                matches = places[second_letters[uint64(other_start + at)]] | steps
+                steps = matches & ~(matches - (steps << 1 | 1))
+            share = _count_bits(uint64(steps)) / longer
+            if share > UNRELATED:
+                alike[entry] = (share - UNRELATED) / (1 - UNRELATED)
+        for at in range(size):
+            places[first_letters[start + at]] = 0

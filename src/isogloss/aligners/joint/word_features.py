@@ -1,5 +1,7 @@
 """What kind of word each is, as far as counts tell: punctuation, a function word, a compound."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from isogloss.aligners.shards import Shards, without_long_pairs
@@ -16,8 +18,8 @@ _ATTACHMENT_SMOOTHING = 2
 """attachment = (times first in a clause - times last) / (their sum + this)"""
 
 
-def _are_punctuation(vocabulary: Vocabulary) -> Bools:
-    return np.array([not any(map(str.isalnum, key)) for key in vocabulary.keys], bool)
+def _are_punctuation(keys: Sequence[str]) -> Bools:
+    return np.array([not (key.isalnum() or any(map(str.isalnum, key))) for key in keys], bool)
 
 
 def _count_clause_edges(side: Sentences, are_punctuation: Bools) -> Ints:
@@ -38,7 +40,7 @@ def sample_shards(shards: Shards) -> list[Bitext]:
 
 def measure_attachments(sample: list[Bitext], vocabularies: Vocabularies) -> list[Floats]:
     """Score each word from 1, if it attaches to the next as `the` does, to -1 for one like `'s`."""
-    punctuation = list(map(_are_punctuation, vocabularies))
+    punctuation = [_are_punctuation(vocabulary.keys) for vocabulary in vocabularies]
     edges = [np.zeros((2, len(vocabulary)), np.int64) for vocabulary in vocabularies]
     for shard in map(without_long_pairs, sample):
         for side, marks, total in zip((shard.first, shard.second), punctuation, edges, strict=True):
@@ -49,16 +51,28 @@ def measure_attachments(sample: list[Bitext], vocabularies: Vocabularies) -> lis
     ]
 
 
-def word_features(vocabulary: Vocabulary, links: Floats, attachment: Floats) -> Floats:
-    """Give a row for each word. `links` counts each word's links; new words have no attachment."""
-    frequency = vocabulary.counts / max(vocabulary.counts.sum(), 1)
-    length = np.fromiter(map(len, vocabulary.keys), float, len(vocabulary))
-    fertility = (links + 0.5) / (vocabulary.counts + 1)
-    columns = (
-        np.log10(1 + 1e4 * frequency) - 1,
-        fertility,
-        np.pad(attachment, (0, len(vocabulary) - len(attachment))),
-        np.log(length / max(length @ frequency, 1)).clip(-1.5, 1.5),
-        _are_punctuation(vocabulary),
-    )
-    return np.column_stack(columns).astype(np.float32)
+class WordFeatures:
+    """One language's features. `links` counts each word's links."""
+
+    def __init__(self, vocabulary: Vocabulary, links: Floats, attachment: Floats) -> None:
+        # A last row, with no tokens, links or attachment, serves every new word.
+        counts, links, attachment = (
+            np.pad(values, (0, len(vocabulary) + 1 - len(values)))
+            for values in (vocabulary.counts, links, attachment)
+        )
+        frequency, fertility = counts / max(counts.sum(), 1), (links + 0.5) / (counts + 1)
+        self._counted = np.column_stack([np.log10(1 + 1e4 * frequency) - 1, fertility, attachment])
+        self._usual_length = max(_lengths(vocabulary.keys) @ frequency[:-1], 1)
+
+    def of(self, keys: Sequence[str], numbers: Ints) -> Floats:
+        """Give a row for each word. A number past the vocabulary's end is a new word's."""
+        columns = (
+            self._counted.take(numbers, axis=0, mode="clip"),
+            np.log(_lengths(keys) / self._usual_length).clip(-1.5, 1.5),
+            _are_punctuation(keys),
+        )
+        return np.column_stack(columns).astype(np.float32)
+
+
+def _lengths(keys: Sequence[str]) -> Floats:
+    return np.fromiter(map(len, keys), float, len(keys))

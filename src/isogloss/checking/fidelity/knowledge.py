@@ -10,8 +10,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.aligners.joint import model as joint
-from isogloss.aligners.joint.associations import Morphology
 from isogloss.aligners.joint.judge import HALF_KNOWN, Judge
+from isogloss.aligners.joint.morphology import LONG, Morphology
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
 from isogloss.checking.fidelity.acronyms import acronym_features
@@ -88,7 +88,7 @@ class Knowledge:
 
     def _word_features(self, of_delivery: Tally, both: Tally) -> Features:
         def by_stem(values: Sequence[Array]) -> Sequence[Array]:
-            stems = (grouping.group_of for grouping in self.morphology.stems[-1])
+            stems = (groups[:, LONG] for groups in self.morphology.groups)
             return [np.bincount(of, side)[of] for of, side in zip(stems, values, strict=True)]
 
         counts = {
@@ -125,7 +125,8 @@ def learn(words: Words, space: Space | None, run: Run) -> Knowledge:
         for vocabulary, counts in zip(known, _occurrences(bitext, known), strict=True)
     )
     vocabularies = source_words, target_words
-    hmms = joint.train(Shards(bitext), vocabularies, AlignerSettings(), run, of_model.links).hmms
+    settings = AlignerSettings()
+    hmms = joint.train(Shards(bitext), vocabularies, settings, run, of_model.links, numbers).hmms
 
     # Segments with the same source share a fold, since they may well share a fault.
     sources = (" ".join(text).encode() for text in words.written[: len(bitext)])
