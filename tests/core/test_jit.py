@@ -10,12 +10,14 @@ CALLEE = "from isogloss.core.jit import kernel\n@kernel\ndef answer():\n    retu
 CALLER = """
 from callee import answer
 from isogloss.core.jit import kernel
+from numba.core import event
 
 @kernel
 def ask():
     return answer()
 
-print(ask(), sum(ask.stats.cache_hits.values()))
+with event.install_recorder("numba:compile") as compiling:
+    print(ask(), "compiled" if compiling.buffer else "cached")
 """
 
 
@@ -39,14 +41,14 @@ def run(package, home):
 
 
 def test_a_read_only_install_caches_in_the_home_and_notices_changed_callees(package, tmp_path):
-    assert [run(package, tmp_path).stdout for _ in range(2)] == ["1 0\n", "1 1\n"]
+    assert [run(package, tmp_path).stdout for _ in range(2)] == ["1 compiled\n", "1 cached\n"]
     (package / "callee.py").write_text(CALLEE.format(2))
-    assert run(package, tmp_path).stdout == "2 0\n"
+    assert run(package, tmp_path).stdout == "2 compiled\n"
 
 
 def test_with_nowhere_to_write_kernels_still_run(package):
     result = run(package, package / "__pycache__" / "home")
-    assert result.stdout == "1 0\n"
+    assert result.stdout == "1 compiled\n"
     assert result.stderr.count("NUMBA_CACHE_DIR") == 1
 
 
@@ -55,4 +57,7 @@ def test_an_unreadable_cache_file_is_compiled_again(package, tmp_path, ending):
     run(package, tmp_path)
     for file in (files := list(tmp_path.rglob(f"*.{ending}"))):
         file.write_bytes(file.read_bytes()[:100])
-    assert files and [run(package, tmp_path).stdout for _ in range(2)] == ["1 0\n", "1 1\n"]
+    assert files and [run(package, tmp_path).stdout for _ in range(2)] == [
+        "1 compiled\n",
+        "1 cached\n",
+    ]

@@ -1,15 +1,18 @@
 """Compiles kernels on first use and caches the machine code."""
 
 import functools
+import gc
 import hashlib
 import inspect
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 import platformdirs
+from numba.core import event
+from numba.extending import overload
 
 from isogloss.core.messages import log
 
@@ -25,6 +28,9 @@ _OPTIONS: dict[str, Any] = {
     "nogil": True,
     "error_model": "numpy",
     "fastmath": {"reassoc", "contract", "arcp", "nsz"},
+    # These two shorten compiling, and change no result.
+    "no_cfunc_wrapper": True,
+    "no_rewrites": True,
 }
 
 
@@ -62,23 +68,56 @@ def _recompile_if_damaged(compiled: Any) -> Any:
     return compiled
 
 
-def kernel(function: Function) -> Function:
-    """Compile `function` when first called. It may call kernels of its own package only."""
+def _dispatcher(function: Callable[..., Any], options: dict[str, Any]) -> Any:
     configured = numba.config.CACHE_DIR
     # Numba fixes a function's cache folder while decorating it.
     numba.config.CACHE_DIR = _cache_folder(Path(inspect.getfile(function)).parent)
     try:
-        return _recompile_if_damaged(numba.njit(cache=True, **_OPTIONS)(function))
+        return _recompile_if_damaged(numba.njit(cache=True, **options)(function))
     except RuntimeError:
         _warn_uncached()
-        return numba.njit(**_OPTIONS)(function)
+        return numba.njit(**options)(function)
     finally:
         numba.config.CACHE_DIR = configured
 
 
+def _compiled(function: Function, options: dict[str, Any]) -> Function:
+    dispatcher = _dispatcher(function, options)
+
+    @functools.wraps(function)
+    def call(*arguments: Any, **keywords: Any) -> Any:
+        return dispatcher(*arguments, **keywords)
+
+    # Other kernels call an overload. Unlike a dispatcher, that has no entry point for Python and
+    # no cache file, and is not compiled again for each constant that it is given.
+    overload(call, jit_options=options, strict=False)(lambda *arguments, **keywords: function)
+    return cast(Function, call)
+
+
+def kernel(function: Function) -> Function:
+    """Compile `function` when first called. It may call kernels of its own package only."""
+    return _compiled(function, _OPTIONS)
+
+
 def leaf_kernel(function: Function) -> Function:
     """Compile without reference counting. The kernel may neither make an array nor return one."""
-    compiled = kernel(function)
-    # With NUMBA_DISABLE_JIT this is still the plain function.
-    getattr(compiled, "targetoptions", {})["_nrt"] = False
-    return compiled
+    return _compiled(function, _OPTIONS | {"_nrt": False})
+
+
+class _CollectorPause(event.Listener):  # type: ignore[misc]
+    """Pauses the garbage collector, which would scan the compiler's objects again and again."""
+
+    def __init__(self) -> None:
+        # Numba compiles under a lock, but a kernel's callees are compiled within it.
+        self._was_enabled: list[bool] = []
+
+    def on_start(self, _: object) -> None:
+        self._was_enabled.append(gc.isenabled())
+        gc.disable()
+
+    def on_end(self, _: object) -> None:
+        if self._was_enabled.pop():
+            gc.enable()
+
+
+event.register("numba:compile", _CollectorPause())
