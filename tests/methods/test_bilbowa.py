@@ -10,7 +10,7 @@ from tests.toy import sampled
 def test_each_token_moves_along_the_gap_between_the_means(rate):
     first, second = [[0, 1, 0], [2], []], [[3, 4], [4], [5]]
     pairs = sampled(first, second)
-    sides = [positives_of(texts).sides[0] for texts in mono.contexts(pairs)]
+    sides = [positives_of(texts) for texts in mono.contexts(pairs)]
     table = pairs.random.normal(size=(6, 5)).astype(np.float32)
     expected = table.copy()
     for left, right in zip(first[:2], second[:2], strict=True):

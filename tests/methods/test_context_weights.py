@@ -6,12 +6,9 @@ import numpy as np
 import pytest
 
 from isogloss.aligners.links import listed_links
-from isogloss.core.simd import host_width, lanes_of
 from isogloss.methods import bicin, biskip, concat, interleave, mono, shuffle
-from isogloss.methods.skipgram.blocks import span_of
-from isogloss.methods.skipgram.layout import lay_out
+from isogloss.methods.skipgram.layout import SIZE, empty_layout, restart, weigh_windows
 from isogloss.methods.skipgram.sampling import Sampler
-from isogloss.methods.skipgram.update import Step, Tables, buffers_for
 from tests.toy import noise_of, sampled, vocabulary
 
 # One pair of six English and three Chinese words, each a row of its own.
@@ -27,13 +24,14 @@ def blocks(rule, window, links="", dropped="", seed=0):
     pairs = sampled([range(6)], [range(6, 9)], listed_links([positions]), dropped_rows, seed)
     for texts in rule(pairs):
         batch = noise_of(texts, SAMPLER, window, SHARED_NEGATIVES).draw_batch(texts, pairs.random)
-        step = Step(lanes_of(host_width()), window, NEGATIVE, 1.0)
-        layout = buffers_for(batch, Tables(*np.zeros((2, 9, 16), np.float32)), step).layout
-        spans = tuple(span_of(side.starts, 0, 0, 1) for side in batch.positives.sides)
-        weights, rows, columns = lay_out(*batch, 0, spans, window, NEGATIVE, layout)
-        contexts = [NAMES[row] for row in layout.contexts.rows[: columns + SHARED_NEGATIVES]]
-        for row, values in zip(layout.centres.rows[:rows], weights, strict=False):
-            yield NAMES[row], list(zip(contexts, values.tolist(), strict=False))
+        size = len(NAMES)
+        centres, contexts, matrix = layout = empty_layout(size, SHARED_NEGATIVES + size, size)
+        restart(contexts, batch.negatives.contexts, 0, NEGATIVE, True)
+        weigh_windows(batch.positives, batch.positives.rows, 0, window, layout)
+        names = [NAMES[row] for row in contexts.rows[: contexts.marks[SIZE]]]
+        for place, row in enumerate(centres.rows[: centres.marks[SIZE]]):
+            values = matrix[place] - centres.masses[:, place] @ contexts.shares
+            yield NAMES[row], list(zip(names, values.tolist(), strict=False))
 
 
 def weights(*arguments, **options):

@@ -10,7 +10,7 @@ from isogloss.core.jit import kernel
 from isogloss.methods import mono
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.settings import BilbowaSettings
-from isogloss.methods.skipgram.blocks import Side
+from isogloss.methods.skipgram.blocks import Positives
 from isogloss.methods.skipgram.noise import Batch
 from isogloss.methods.skipgram.trainer import skip_gram_update, train_skip_gram
 from isogloss.methods.skipgram.update import Step, Tables
@@ -24,13 +24,13 @@ MAX_COORDINATE_STEP = 0.1
 def update(batches: Sequence[Batch], tables: Tables, step: Step, cross_weight: float) -> Floats:
     """Take a skip-gram step in each language, and then the cross-lingual step."""
     tally = skip_gram_update(batches, tables, step)
-    first, second = (batch.positives.sides[0] for batch in batches)
+    first, second = (batch.positives for batch in batches)
     draw_together(tables.inputs, first, second, step.rate * cross_weight)
     return tally
 
 
 @kernel
-def draw_together(inputs: Floats, first: Side, second: Side, rate: float) -> None:
+def draw_together(inputs: Floats, first: Positives, second: Positives, rate: float) -> None:
     """Move each pair's tokens down the gap between its two means.
 
     As in the original program, the step is not divided by the sentence's length.

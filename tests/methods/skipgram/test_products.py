@@ -1,41 +1,73 @@
 import numba
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from isogloss.core import simd
-from isogloss.methods.skipgram.products import dot_products, weighted_sums
-from isogloss.methods.skipgram.rows import aligned_zeros
+from isogloss.methods.skipgram import operands
+from isogloss.methods.skipgram.gradient import sigmoid
+from isogloss.methods.skipgram.operands import FLOATS, PAIRS, gather_across, gather_along
+from isogloss.methods.skipgram.products import multiply
+from isogloss.methods.skipgram.rows import aligned_zeros, workspace
 
 pytestmark = pytest.mark.slow
 
 
+@simd.routine
+def _product(emit, left, right, numbers, packed_left, packed_right, out):
+    one, terms = emit.number(1), right.shape[0]
+    gather_along(emit, left, numbers[: out.shape[0]], one, packed_left)
+    gather_across(emit, right, numbers[:terms], one, packed_right)
+    multiply(emit, packed_left, packed_right, terms, one, out, left, numbers[:1])
+
+
 @numba.njit
-def products(lanes, left, right, scores, left_sums, right_sums, coming):
-    dot_products(lanes, left, right, scores, left, coming)
-    weighted_sums(lanes, scores, right, left_sums, left, coming)
-    weighted_sums(lanes, scores.T, left, right_sums, left, coming)
+def product(lanes, left, right, numbers, packed_left, packed_right, out):
+    _product(lanes, left, right, numbers, packed_left, packed_right, out)
 
 
+def whole_numbers(rows, columns, random):
+    matrix = workspace(rows, columns)[:rows]
+    matrix[:, :columns] = random.integers(-500, 500, (rows, columns))
+    return matrix
+
+
+@pytest.mark.parametrize("kind", [FLOATS, PAIRS])
 @pytest.mark.parametrize("width", simd.WIDTHS)
-def test_products_match_numpy_at_every_edge_of_a_tile(width):
-    random = np.random.default_rng(width)
+def test_products_match_numpy_at_every_edge_of_a_tile(width, kind):
+    random, lanes = np.random.default_rng(width), simd.lanes_of(width)
     for rows in range(1, 16):
-        for vectors in range(1, 10):
-            columns, dim = int(random.integers(1, 20)), vectors * width
-            left, right = (random.normal(size=(n, dim)).astype("f") for n in (rows, columns))
-            shapes = (rows, -(-columns // 4) * 4), left.shape, right.shape
-            guarded = [np.full((height + 1, breadth), 7, "f") for height, breadth in shapes]
-            scores, left_sums, right_sums = (matrix[:-1] for matrix in guarded)
+        for columns in range(width, 10 * width, width):
+            terms = int(random.integers(1, 40))
+            left, right = whole_numbers(rows, terms, random), whole_numbers(terms, columns, random)
+            packed = [workspace(*matrix.shape, kind) for matrix in (left, right)]
+            guarded = np.full((rows + 2, columns), 7, "f")
 
-            products(
-                simd.lanes_of(width), left, right, scores, left_sums, right_sums, np.zeros(1, int)
-            )
+            product(lanes, left, right, np.arange(40), *packed, guarded[:rows])
 
-            expected = left.astype(float) @ right.T
-            np.testing.assert_allclose(scores[:, :columns], expected, atol=1e-3)
-            np.testing.assert_allclose(left_sums, expected @ right, atol=1e-3)
-            np.testing.assert_allclose(right_sums, expected.T @ left, atol=1e-3)
-            assert all((matrix[-1] == 7).all() for matrix in guarded)
+            assert (guarded[:rows] == left[:, :terms].astype(int) @ right[:, :columns]).all()
+            assert (guarded[rows + rows % 2 :] == 7).all()
+
+
+def test_numbers_too_large_for_16_bits_are_clipped():
+    left, right = workspace(2, 1)[:2], workspace(1, 8)[:1]
+    left[:, 0], right[0] = (1e6, -1e6), 1
+    packed = [workspace(*matrix.shape, PAIRS) for matrix in (left, right)]
+    out = np.zeros((2, 8), "f")
+    product(simd.lanes_of(8), left, right, np.arange(2), *packed, out)
+    assert out[:, 0].tolist() == [32767, -32767]
+
+
+def test_sigmoid_is_close_everywhere():
+    @simd.routine
+    def in_place(emit, values):
+        with emit.loop(0, values.shape[0], emit.width) as at:
+            emit.store(sigmoid(emit, emit.load(values.address(at))), values.address(at))
+
+    scores = np.linspace(-40, 40, 800, dtype=np.float32)
+    found = scores.copy()
+    numba.njit(lambda lanes, values: in_place(lanes, values))(simd.lanes_of(8), found)
+    np.testing.assert_allclose(found, expit(scores), atol=1e-5)
 
 
 @pytest.mark.parametrize(
@@ -52,8 +84,16 @@ def test_tables_start_on_a_cache_line():
 
 
 @pytest.mark.parametrize(
-    ("features", "gains"), [("+avx512bf16,+sse4a", True), ("+avx512bf16", False), ("+sse4a", False)]
+    ("features", "dim", "kind"),
+    [
+        ("+avx2", 300, PAIRS),
+        ("+avx2,+avx512f,+avx512bw", 300, PAIRS),
+        ("+avx2,+avx512f", 300, FLOATS),
+        ("+neon", 300, FLOATS),
+        ("+avx2", 2, FLOATS),
+        ("+avx2", 5000, FLOATS),
+    ],
 )
-def test_bfloat16_is_used_only_where_it_is_faster(monkeypatch, features, gains):
+def test_integers_are_used_only_where_they_are_faster_and_fit(monkeypatch, features, dim, kind):
     monkeypatch.setattr(simd.config, "CPU_FEATURES", features)
-    assert simd.host_gains_by_bfloat16() == gains
+    assert operands.host_operands(dim) == kind

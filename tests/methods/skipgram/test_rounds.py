@@ -8,6 +8,7 @@ from isogloss.core.simd import host_width, lanes_of
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods import interleave, mono
 from isogloss.methods.settings import SkipGramSettings
+from isogloss.methods.skipgram import shard_passes
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.changes import OVERSHOOT, Changes, Selection, merge
 from isogloss.methods.skipgram.rounds import RowOwner
@@ -52,10 +53,12 @@ def test_a_round_of_one_shard_is_training_in_place(method, update):
     np.testing.assert_allclose(apart, in_place, atol=2e-6)
 
 
-def test_pooled_negatives_are_fewer_but_have_the_same_chances():
+def test_pooled_negatives_are_fewer_but_have_the_same_chances(monkeypatch):
+    monkeypatch.setattr(shard_passes, "TOKENS_FOR_A_DRAW", 1)
+
     def negatives(in_rounds):
         learner, shard = learner_of(random_text(1200), interleave, words=9000, in_rounds=in_rounds)
-        return learner.draw_batches(shard)[0].negatives.contexts
+        return learner.draw_batches(shard)[0].negatives.contexts.rows
 
     pooled, free = negatives(True), negatives(False)
     assert len(np.unique(pooled)) < len(np.unique(free)) / 5

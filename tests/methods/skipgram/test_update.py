@@ -10,8 +10,11 @@ from isogloss.core.simd import WIDTHS, host_width, lanes_of
 from isogloss.methods import bicin, biskip, concat, interleave, mono, tandem
 from isogloss.methods.skipgram.blocks import BAND_TOKENS
 from isogloss.methods.skipgram.cbow import cbow_update
+from isogloss.methods.skipgram.gradient import TERMS
+from isogloss.methods.skipgram.noise import text_masses
+from isogloss.methods.skipgram.operands import FLOATS, PAIRS
 from isogloss.methods.skipgram.sampling import Sampler
-from isogloss.methods.skipgram.update import TERMS, Step, Tables, sigmoid, skip_gram
+from isogloss.methods.skipgram.update import Step, Tables, skip_gram
 from tests.methods.skipgram import plain
 from tests.toy import noise_of, sampled, vocabulary
 
@@ -37,7 +40,8 @@ def random_batch(rule, lengths, words, seed, shared=16):
     ]
     pairs = sampled(first, second, listed_links(links), dropped=(3, words + 5))
     texts = rule(pairs)[0]
-    return noise_of(texts, sampler_of(words), 3, shared).draw_batch(texts, random)
+    noise = noise_of(texts, sampler_of(words), 3, shared, tokens_for_a_draw=40)
+    return texts, noise.draw_batch(texts, random)
 
 
 def random_tables(rows, dim, width):
@@ -46,9 +50,7 @@ def random_tables(rows, dim, width):
     return Tables(*tables)
 
 
-@pytest.mark.parametrize(
-    ("width", "in_bfloat16"), [*((width, False) for width in WIDTHS), (16, True), (8, True)]
-)
+@pytest.mark.parametrize(("width", "operands"), list(product(WIDTHS, (FLOATS, PAIRS))))
 @pytest.mark.parametrize(
     ("rule", "dim", "rate", "shared"),
     [
@@ -58,30 +60,30 @@ def random_tables(rows, dim, width):
         (tandem.contexts, 16, 0.002, 7),
     ],
 )
-def test_kernel_matches_plain_numpy(width, in_bfloat16, rule, dim, rate, shared):
-    batch, tables = random_batch(rule, LENGTHS, 70, dim, shared), random_tables(140, dim, width)
+def test_kernel_matches_plain_numpy(width, operands, rule, dim, rate, shared):
+    texts, batch = random_batch(rule, LENGTHS, 70, dim, shared)
+    tables = random_tables(140, dim, width)
     before, expected = np.array(tables), np.array(tables, float)
-    step = Step(lanes_of(width), window=3, negative=5, rate=rate, in_bfloat16=in_bfloat16)
+    step = Step(lanes_of(width), window=3, negative=5, rate=rate, operands=operands)
 
     skip_gram(batch, tables, step)
-    plain.skip_gram(batch, *expected, step)
+    plain.skip_gram(texts, batch.negatives, *expected, step)
 
     assert np.abs(expected - before).max() > 0.01
-    # bfloat16 has eight bits of precision.
-    atol = 0.01 * np.abs(expected - before).max() if in_bfloat16 else 1e-4
+    atol = 0.003 * np.abs(expected - before).max() if operands == PAIRS else 1e-4
     np.testing.assert_allclose(tables, expected, atol=atol)
     assert not np.array(tables)[:, :, dim:].any()
 
 
 @pytest.mark.parametrize("shared", [1, 16, 131])
 def test_cbow_matches_plain_numpy(shared):
-    batch = random_batch(mono.contexts, LENGTHS, 70, 1, shared)
+    texts, batch = random_batch(mono.contexts, LENGTHS, 70, 1, shared)
     tables = random_tables(140, 21, host_width())
     before, expected = np.array(tables), np.array(tables, float)
     step = Step(lanes_of(host_width()), window=4, negative=5, rate=0.03)
 
     cbow_update([batch], tables, step)
-    plain.cbow(batch, *expected, step)
+    plain.cbow(texts, batch.negatives, *expected, step)
 
     assert np.abs(expected - before).max() > 0.01
     np.testing.assert_allclose(tables, expected, atol=1e-4)
@@ -119,12 +121,12 @@ def test_mean_step_is_that_of_ordinary_negative_sampling():
 
 
 def test_a_negative_is_read_but_never_written():
-    batch = random_batch(bicin.contexts, [(9, 12)], 70, seed=0)
+    _, batch = random_batch(bicin.contexts, [(9, 12)], 70, seed=0)
     tables = random_tables(140, 16, host_width())
     before = np.array(tables)
     skip_gram(batch, tables, Step(lanes_of(host_width()), window=3, negative=5, rate=0.02))
-    words = {row for side in batch.positives.sides for row in side.rows}
-    assert set(batch.negatives.contexts.ravel()) - words
+    words = set(batch.positives.rows)
+    assert set(batch.negatives.contexts.rows.ravel()) - words
     for changed in (np.array(tables) != before).any(axis=2):
         assert set(np.flatnonzero(changed)) == words
 
@@ -133,18 +135,37 @@ def test_work_grows_linearly_with_the_length_of_a_text():
     step, words = Step(lanes_of(host_width()), window=5, negative=5, rate=0.01), 50_000
 
     def cells(length):
-        batch = random_batch(bicin.contexts, [(length, length)], words, seed=0)
+        _, batch = random_batch(bicin.contexts, [(length, length)], words, seed=0)
         tables = random_tables(2 * words, 4, host_width())
         before = tables.inputs.copy()
         tally = skip_gram(batch, tables, step)
-        assert all(
-            (tables.inputs != before)[side.rows].any(axis=1).all() for side in batch.positives.sides
-        )
+        assert (tables.inputs != before)[batch.positives.rows].any(axis=1).all()
         return tally[TERMS]
 
     assert cells(20_000) < 5 * cells(5_000)
 
 
-def test_sigmoid_is_close_everywhere():
-    scores = np.linspace(-40, 40, 801, dtype=np.float32)
-    np.testing.assert_allclose([sigmoid(score) for score in scores], expit(scores), atol=1e-5)
+@pytest.mark.parametrize("rule", [bicin.contexts, tandem.contexts, concat.contexts])
+def test_counted_masses_are_the_sums_of_all_weights(rule):
+    texts, _ = random_batch(rule, LENGTHS, 70, seed=0)
+    as_centre, as_context = np.zeros((2, 140)), np.zeros(140)
+    for text, centres in plain.blocks_of(texts):
+        for half, token, word in centres:
+            for side, context, weight in plain.contexts_of(texts, text, half, token, 3):
+                as_centre[side, word] += weight
+                as_context[context] += weight
+
+    masses = text_masses(texts, 3, 140)
+
+    found = np.bincount(masses.centres, masses.as_centre[texts.first.noise], 140)
+    np.testing.assert_allclose(found, as_centre[0], rtol=1e-5)
+    found = np.bincount(masses.contexts, masses.as_context, 140)
+    np.testing.assert_allclose(found, as_context, rtol=1e-5)
+
+
+def test_texts_without_a_block_change_nothing():
+    _, batch = random_batch(bicin.contexts, [(0, 0), (1, 0)], 70, seed=0)
+    tables = random_tables(140, 16, host_width())
+    before = np.array(tables)
+    tally = skip_gram(batch, tables, Step(lanes_of(host_width()), window=3, negative=5, rate=0.02))
+    assert not tally.any() and (tables == before).all()

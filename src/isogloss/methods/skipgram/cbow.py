@@ -1,55 +1,47 @@
 """CBOW on the skip-gram kernel's parts: the weighted mean of a window predicts its centre."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import float32, int64, kernel
-from isogloss.methods.skipgram.blocks import (
-    BAND_TOKENS,
-    BlockSpan,
-    Positives,
-    Side,
-    WordList,
-    add_window,
-    clear,
-    enlist,
-    span_of,
+from isogloss.core.jit import float32, leaf_kernel
+from isogloss.core.simd import Emitter, Lanes, Matrix, Value, routine
+from isogloss.methods.skipgram.block_step import Listed
+from isogloss.methods.skipgram.blocks import BAND_TOKENS, Positives, most_contexts
+from isogloss.methods.skipgram.gradient import TALLY_SIZE, to_gradient
+from isogloss.methods.skipgram.layout import (
+    SIZE,
+    Drawn,
+    Layout,
+    empty_layout,
+    restart,
+    weigh_windows,
     word_list,
 )
-from isogloss.methods.skipgram.layout import zero_weights
-from isogloss.methods.skipgram.noise import Batch
-from isogloss.methods.skipgram.products import DOT_COLUMNS, dot_products, weighted_sums
-from isogloss.methods.skipgram.rows import aligned_zeros, gather, scatter
-from isogloss.methods.skipgram.update import (
-    MAX_STEP,
-    STEPS,
-    TALLY_SIZE,
-    Step,
-    Tables,
-    to_gradient,
-)
+from isogloss.methods.skipgram.noise import Batch, Negatives
+from isogloss.methods.skipgram.operands import gather_along, transpose
+from isogloss.methods.skipgram.products import multiply
+from isogloss.methods.skipgram.rows import scatter, workspace
+from isogloss.methods.skipgram.update import Step, Tables
 
 
-class BlockRows(NamedTuple):
-    """Room for some words of a block, with their vectors and their gradient steps."""
+class _Buffers(NamedTuple):
+    """Room for a block. It has a row for each token, whose targets are the negatives and itself."""
 
-    words: WordList
-    vectors: Floats
-    steps: Floats
-
-
-def _block_rows(size: int, tables: Tables) -> BlockRows:
-    table_rows, columns = tables.outputs.shape
-    vectors, steps = aligned_zeros(size, columns), aligned_zeros(size, columns)
-    return BlockRows(word_list(size, table_rows), vectors, steps)
-
-
-@kernel
-def _first_rows(block: BlockRows, count: int) -> tuple[Ints, Floats, Floats]:
-    return block.words.rows[:count], block.vectors[:count], block.steps[:count]
+    targets: Any
+    shares: Any
+    """Of each context in a token's mean."""
+    labels: Any
+    ones: Any
+    scores: Any
+    transposed: Any
+    inputs: Any
+    outputs: Any
+    means: Any
+    mean_steps: Any
+    steps: Any
 
 
 def cbow_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
@@ -57,83 +49,83 @@ def cbow_update(batches: Sequence[Batch], tables: Tables, step: Step) -> Floats:
 
     A token has one target, not a window of them, so a negative can take its own step.
     """
-    shared = batches[0].negatives.split
-    tally, most = np.zeros(TALLY_SIZE), BAND_TOKENS + 2 * step.window + shared + DOT_COLUMNS
-    contexts, means, targets = (_block_rows(most, tables) for _ in range(3))
-    matrices = np.zeros((3, BAND_TOKENS * most), np.float32)
+    (table_rows, dim), tally = tables.outputs.shape, np.zeros(TALLY_SIZE)
+    no_negatives = Drawn(np.zeros((1, 0), np.int64), np.zeros((1, 2, 0), np.float32))
     for positives, negatives in batches:
-        buffers = contexts, means, targets
-        _train_blocks(positives, negatives.contexts, tables, step, buffers, matrices, tally)
+        tokens = np.arange(len(positives.rows))
+        most = BAND_TOKENS + negatives.contexts.rows.shape[1]
+        most = max(most, most_contexts(positives, step.window))
+        layout = empty_layout(BAND_TOKENS, most, max(table_rows, len(tokens)))
+        shares, labels, ones, scores = (workspace(BAND_TOKENS, most) for _ in range(4))
+        vectors = (workspace(most, dim) for _ in range(5))
+        targets, transposed = word_list(most, table_rows), workspace(dim, most)
+        buffers = _Buffers(targets, shares, labels, ones + 1, scores, transposed, *vectors)
+        settings = step.lanes, step.window, step.negative, float32(step.rate)
+        texts = positives, tokens, negatives, no_negatives
+        _train_blocks(*settings, *texts, tables, layout, buffers, tally)
     return tally
 
 
-@kernel
+@leaf_kernel
 def _train_blocks(
+    lanes: Lanes,
+    window: int,
+    negative: int,
+    rate: float,
     positives: Positives,
-    negatives: Ints,
+    tokens: Ints,
+    negatives: Negatives,
+    no_negatives: Drawn,
     tables: Tables,
-    step: Step,
-    buffers: tuple[BlockRows, BlockRows, BlockRows],
-    matrices: Floats,
+    layout: Layout,
+    buffers: _Buffers,
     tally: Floats,
 ) -> None:
-    side, lanes, limit, block = positives.sides[0], step.lanes, float32(MAX_STEP), 0
-    totals, shared = np.empty(BAND_TOKENS, np.float32), negatives.shape[1]
-    for text, bands in enumerate(positives.bands):
-        for band in range(bands):
-            span = span_of(side.starts, text, band, bands)
-            size = span.stop - span.start
-            windows, context_count = _mean_windows(
-                side, span, step.window, buffers[0], matrices[0], totals
-            )
-            contexts, inputs, input_steps = _first_rows(buffers[0], context_count)
-            _, means, mean_steps = _first_rows(buffers[1], size)
-            targets, outputs, output_steps = _first_rows(buffers[2], size + shared)
-            weights = zero_weights(matrices[1], size, len(targets))
-            for row in range(size):
-                targets[row], weights[row, row] = side.rows[span.start + row], 1
-                weights[row, size : len(targets)] = -step.negative / shared
-            for offset, negative in enumerate(negatives[block]):
-                targets[size + offset] = negative
-            block += 1
-
-            gather(lanes, tables.inputs, contexts, inputs)
-            weighted_sums(lanes, windows, inputs, means, tables.outputs, targets)
-            gather(lanes, tables.outputs, targets, outputs)
-            scores = matrices[2, : weights.size].reshape(weights.shape)
-            dot_products(lanes, means, outputs, scores, tables.outputs, targets)
-            to_gradient(scores.ravel(), weights.ravel(), float32(step.rate), tally)
-            weighted_sums(lanes, scores, outputs, mean_steps, tables.outputs, targets)
-            weighted_sums(lanes, scores.T, means, output_steps, tables.outputs, targets)
-            # As in word2vec, each context word takes the mean's whole step, not its share of it.
-            for row in range(size):
-                _scale(windows[row], totals[row])
-            weighted_sums(lanes, windows.T, mean_steps, input_steps, tables.inputs, contexts)
-            scatter(lanes, tables.inputs, contexts, input_steps, limit, tally[STEPS:])
-            scatter(lanes, tables.outputs, targets, output_steps, limit, tally[STEPS:])
+    centres, contexts, targets = layout.centres, layout.contexts, buffers.targets
+    for block, draw in enumerate(negatives.draws):
+        restart(centres, no_negatives, 0, negative, True)
+        restart(contexts, no_negatives, 0, negative, True)
+        restart(targets, negatives.contexts, draw, negative, True)
+        weigh_windows(positives, tokens, block, window, layout)
+        for row in range(centres.marks[SIZE]):
+            targets.rows[targets.marks[SIZE]] = positives.rows[centres.rows[row]]
+            buffers.labels[row, targets.marks[SIZE]] = 1
+            targets.marks[SIZE] += 1
+            for column in range(contexts.marks[SIZE]):
+                buffers.shares[row, column] = layout.weights[row, column] / centres.masses[0, row]
+        _take_step(lanes, tables, layout, buffers, rate, tally)
+        layout.weights[: centres.marks[SIZE], : contexts.marks[SIZE]] = 0
 
 
-@kernel
-def _mean_windows(
-    side: Side, span: BlockSpan, window: int, contexts: BlockRows, space: Floats, totals: Floats
-) -> tuple[Floats, int]:
-    """List the band's context words, and give each token weights on them that add up to 1."""
-    near = max(span.start - window, span.sentence_start)
-    count = enlist(
-        contexts.words, int64(0), side.rows, near, min(span.stop + window, span.sentence_stop)
+@routine
+def _take_step(
+    emit: Emitter, tables: Any, layout: Any, buffers: _Buffers, rate: Value, tally: Matrix
+) -> None:
+    contexts, targets = (
+        Listed(tables.inputs, layout.contexts),
+        Listed(tables.outputs, buffers.targets),
     )
-    windows = zero_weights(space, span.stop - span.start, count)
-    for row in range(len(windows)):
-        place = float(span.start + row - span.sentence_start)
-        totals[row] = add_window(
-            windows, row, contexts.words.places, side.rows, span, place, 1.0, window, True
-        )
-        _scale(windows[row], float32(1 / totals[row]))
-    clear(contexts.words, count)
-    return windows, count
+    tokens, dim, one = layout.centres.marks.item(SIZE), tables.inputs.shape[1], emit.number(1)
+    inputs, outputs = buffers.inputs[: contexts.size, :dim], buffers.outputs[: targets.size, :dim]
+    means, mean_steps = buffers.means[:tokens, :dim], buffers.mean_steps[:tokens, :dim]
+    scores = buffers.scores[:tokens, : targets.size]
 
+    def product(left: Matrix, right: Matrix, scale: Value, out: Matrix, ahead: Matrix) -> None:
+        multiply(emit, left, right, right.shape[0], scale, out, targets.table, ahead)
 
-@kernel
-def _scale(values: Floats, factor: float) -> None:
-    for place in range(len(values)):
-        values[place] *= factor
+    nothing = targets.new[targets.size :]
+    gather_along(emit, contexts.table, contexts.new, one, inputs)
+    product(buffers.shares, inputs, one, means, targets.new)
+    gather_along(emit, targets.table, targets.new, one, outputs)
+    transpose(emit, outputs, buffers.transposed)
+    product(means, buffers.transposed[:dim], one, scores, nothing)
+    to_gradient(emit, scores, buffers.labels, buffers.ones, targets.shares, tally)
+    product(scores, outputs, one, mean_steps, nothing)
+    # As in word2vec, each context word takes the mean's whole step, not its share of it.
+    for moved, weights, vectors in (
+        (contexts, layout.weights, mean_steps),
+        (targets, scores, means),
+    ):
+        steps = buffers.steps[: moved.size, :dim]
+        product(weights.transposed(), vectors, rate, steps, nothing)
+        scatter(emit, moved.table, moved.new, steps, tally)

@@ -1,106 +1,120 @@
-"""A block's matrix of weights: its words' windows, with its negatives beside and below them."""
+"""Lays out a block as a dense matrix: its distinct words, and the weight of each on each.
 
+A word that repeats within a block takes one row or column, with its weights added.
+"""
+
+import math
 from typing import NamedTuple
 
-from isogloss.core.arrays import Floats
-from isogloss.core.jit import float32, int64, kernel, leaf_kernel, uint64
-from isogloss.methods.skipgram.blocks import (
-    BlockSpan,
-    Positives,
-    WordList,
-    clear,
-    enlist,
-    enlist_contexts,
-    fill_weights,
-)
-from isogloss.methods.skipgram.noise import Negatives
-from isogloss.methods.skipgram.products import DOT_COLUMNS
+import numpy as np
+
+from isogloss.core.arrays import Floats, Ints
+from isogloss.core.jit import float32, leaf_kernel, uint64
+from isogloss.methods.skipgram.blocks import SENTENCE_START, SENTENCE_STOP, START, STOP, Positives
+from isogloss.methods.skipgram.rows import workspace
+
+FIRST_NEW, FIRST_WORD, SIZE = range(3)
+"""The marks of a word list. What stands before FIRST_NEW, the block before had there as well."""
 
 
-class BlockLayout(NamedTuple):
-    """Room for a block's rows, its columns, its weights, and their sums each way."""
+class Drawn(NamedTuple):
+    """The negatives on one side of a block, for each draw."""
 
+    rows: Ints
+    shares: Floats
+    """For each half of the text, each negative's share of the push."""
+
+
+class WordList(NamedTuple):
+    """A block's rows or its columns: first its negatives, and then its distinct words."""
+
+    rows: Ints
+    """Of the table."""
+    marks: Ints
+    places: Ints
+    """By row of the table, a word's place in the list, or -1."""
+    masses: Floats
+    """For each half, a word's total weight in the windows that lie there."""
+    shares: Floats
+    """For each half, how many negative samples a negative stands for."""
+
+
+class Layout(NamedTuple):
     centres: WordList
     contexts: WordList
     weights: Floats
-    masses: Floats
-    pushes: Floats
+    """P, with a row for each centre and a column for each context."""
 
 
-@kernel
-def zero_weights(space: Floats, rows: int, columns: int) -> Floats:
-    """Make a matrix of zeros, with padded rows, at the start of the flat array `space`."""
-    padded = -(-columns // DOT_COLUMNS) * DOT_COLUMNS
-    for cell in range(rows * padded):
-        space[cell] = 0
-    return space[: rows * padded].reshape(rows, padded)
+def word_list(size: int, table_rows: int) -> WordList:
+    rows, marks = np.zeros(size, np.int64), np.zeros(3, np.int64)
+    places = np.full(table_rows, -1, np.int32)
+    return WordList(rows, marks, places, workspace(2, size)[:2], workspace(2, size)[:2])
 
 
-@kernel
-def lay_out(
-    positives: Positives,
-    negatives: Negatives,
-    block: int,
-    spans: tuple[BlockSpan, BlockSpan],
-    window: int,
-    negative: int,
-    layout: BlockLayout,
-) -> tuple[Floats, int, int]:
-    """List the block's words and then its negatives, whose weights are below zero.
-
-    Returns the weights, in an even number of rows, and how many rows and columns are words.
-    """
-    centres, contexts, masses = layout.centres, layout.contexts, layout.masses
-    rows = columns = second_column = int64(0)
-    for half in range(2):
-        side, span, second_column = positives.sides[half], spans[half], columns
-        rows = enlist(centres, rows, side.rows, span.start, span.stop)
-        columns = enlist_contexts(
-            contexts, columns, side, span, positives.sides[1 - half], spans[1 - half], window
-        )
-    height, drawn = rows + negatives.centres.shape[1], negatives.contexts.shape[1]
-    weights = zero_weights(layout.weights, height + height % 2, columns + drawn)
-    for row in range(rows):
-        masses[row, 0] = masses[row, 1] = 0
-    fill_weights(weights, masses, centres.places, contexts.places, positives, spans, window)
-    clear(centres, rows)
-    clear(contexts, columns)
-
-    for place in range(drawn):
-        contexts.rows[columns + place] = negatives.contexts[block, place]
-    for place in range(height - rows):
-        centres.rows[rows + place] = negatives.centres[block, place]
-    edges = int64(0), second_column, columns
-    _push_contexts(weights, layout, negatives, block, negative, rows, edges)
-    share, split = float32(-negative / negatives.split), columns + negatives.split
-    for row in range(rows):
-        first, second = share * masses[row, 0], share * masses[row, 1]
-        for column in range(uint64(columns), uint64(columns + drawn)):
-            weights[row, column] = first if column < uint64(split) else second
-    return weights, rows, columns
+def empty_layout(rows: int, columns: int, table_rows: int) -> Layout:
+    lists = word_list(rows, table_rows), word_list(columns, table_rows)
+    return Layout(*lists, workspace(rows, columns))
 
 
 @leaf_kernel
-def _push_contexts(
-    weights: Floats,
-    layout: BlockLayout,
-    negatives: Negatives,
-    block: int,
-    negative: int,
-    rows: int,
-    edges: tuple[int, int, int],
+def restart(words: WordList, drawn: Drawn, draw: int, negative: int, is_new: bool) -> None:
+    """Empty a list, and begin it with one draw of negatives."""
+    count = drawn.rows.shape[1]
+    for place in range(count, words.marks[SIZE]):
+        words.places[words.rows[place]] = -1
+        words.masses[0, place] = words.masses[1, place] = 0
+    for place in range(count):
+        words.rows[place] = drawn.rows[draw, place]
+        for half in range(2):
+            words.shares[half, place] = float32(negative) * drawn.shares[draw, half, place]
+    words.marks[FIRST_NEW] = 0 if is_new else count
+    words.marks[FIRST_WORD] = words.marks[SIZE] = count
+
+
+@leaf_kernel
+def weigh_windows(
+    positives: Positives, names: Ints, block: int, window: int, layout: Layout
 ) -> None:
-    """Fill the negative centres' rows. Each half's columns lie between two of the `edges`."""
-    pushes, columns = layout.pushes, edges[2]
-    for column in range(columns):
-        pushes[column] = 0
-    for row in range(rows):
-        for column in range(columns):
-            pushes[column] += weights[row, column]
-    for column in range(columns):
-        pushes[column] *= -negative * negatives.odds[layout.contexts.rows[column]]
-    for half in range(negatives.shares.shape[1]):
-        for place in range(negatives.shares.shape[2]):
-            share, row = negatives.shares[block, half, place], uint64(rows + place)
-            for column in range(uint64(edges[half]), uint64(edges[half + 1])):
-                weights[row, column] = share * pushes[column]
+    """Add a block's windows to a layout, in which tokens with equal `names` share a row.
+
+    A weight is the chance that word2vec's random window would reach that far:
+    share × min(1, (window + 1 - distance) / window).
+    """
+    spans, windows, contexts = positives.spans, positives.windows, layout.contexts
+    for half in range(2):
+        for token in range(spans[block, half, START], spans[block, half, STOP]):
+            row = _enlist(layout.centres, uint64(names[token]))
+            # A token's first window lies in its own sentence, where a peak of -1 leaves itself out.
+            side, centre = half, float32(token - spans[block, half, SENTENCE_START])
+            share, peak = float32(1), float32(-1)
+            for across in range(windows.starts[token] - 1, windows.starts[token + 1]):
+                if across >= windows.starts[token]:
+                    side, centre, share = 1 - half, windows.centres[across], windows.shares[across]
+                    peak = -share if positives.skips_centre else windows.peaks[across]
+                first = spans[block, side, SENTENCE_START]
+                length = spans[block, side, SENTENCE_STOP] - first
+                start = max(math.floor(centre) - window, 0)
+                stop = min(math.ceil(centre) + window + 1, length)
+                slope, offset, total = share / float32(window), float32(start) - centre, float32(0)
+                for context in range(first + start, first + stop):
+                    beyond = abs(offset) - float32(1)
+                    weight = share - beyond * slope if beyond > 0 else share
+                    weight = share + peak if offset == 0 else weight
+                    column = _enlist(contexts, uint64(positives.rows[uint64(context)]))
+                    layout.weights[row, column] += weight
+                    contexts.masses[uint64(side), column] += weight
+                    total += weight
+                    offset += float32(1)
+                layout.centres.masses[side, row] += total
+
+
+@leaf_kernel
+def _enlist(words: WordList, row: int) -> int:
+    """Find a word's place in a list, at whose end it is put if it is new."""
+    place = words.places[row]
+    if place < 0:
+        place = words.places[row] = words.marks[SIZE]
+        words.rows[place] = row
+        words.marks[SIZE] += 1
+    return uint64(place)

@@ -12,12 +12,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel
+from isogloss.core.arrays import Floats, Ints, starts_of
+from isogloss.core.jit import leaf_kernel
 from isogloss.core.summation import UNITS, in_units
 from isogloss.methods.skipgram.alias import AliasTable
-from isogloss.methods.skipgram.blocks import Positives, fill_weights, positives_of, span_of
+from isogloss.methods.skipgram.blocks import Positives, block_tokens, positives_of
 from isogloss.methods.skipgram.contexts import Contexts
+from isogloss.methods.skipgram.layout import SIZE, Drawn, Layout, weigh_windows, word_list
 from isogloss.methods.skipgram.sampling import Sampler
 
 NOISE_POWER = 0.75
@@ -25,6 +26,8 @@ NOISE_POWER = 0.75
 CONTEXTS_PER_CENTRE = 4
 """Output vectors need fewer negatives: their noise averages out before it reaches an input."""
 FEWEST_CENTRES = 20
+TOKENS_FOR_A_DRAW = 224
+"""Blocks that follow one another share their negatives, for about so many tokens."""
 
 _LEAST_MASS = 1e-9
 # A token weighs up to a few windows, which in whole units would soon overflow.
@@ -38,14 +41,12 @@ Language = str | None
 
 
 class Negatives(NamedTuple):
-    """The negative samples of some texts. Each matrix has a row for each block."""
+    """The negative samples of some texts."""
 
-    contexts: Ints
-    """Those of the first half, and from `split` on those of the second."""
-    centres: Ints
-    shares: Floats
-    """For each half, each of those centres' share of the push on its contexts."""
-    split: int
+    centres: Drawn
+    contexts: Drawn
+    draws: Ints
+    """The number of each block's draw."""
     odds: Floats
     """By row of the table: the word's chance as a negative, over its chance as a context."""
 
@@ -55,51 +56,51 @@ class Batch(NamedTuple):
     negatives: Negatives
 
 
-class TokenMasses(NamedTuple):
-    """For each token of some texts, the total weight of its windows, and its weight in others'."""
+class TextMasses(NamedTuple):
+    """For each word of some texts, the total weight of its windows, and its weight in others'."""
 
-    rows: Ints
+    centres: Ints
     as_centre: dict[Language, Floats]
+    contexts: Ints
     as_context: Floats
+    tokens: int
 
 
-def token_masses(texts: Contexts, window: int) -> TokenMasses:
+def text_masses(texts: Contexts, window: int, table_rows: int) -> TextMasses:
     positives = positives_of(texts)
-    rows = np.concatenate([side.rows for side in positives.sides])
-    tokens, count = np.arange(len(rows)), len(positives.sides[0].rows)
-    first, second = positives.sides
-    sides = first._replace(rows=tokens[:count]), second._replace(rows=tokens[count:])
-    as_centre, as_context = np.zeros((len(rows), 2), np.float32), np.zeros(len(rows), np.float32)
-    # All rows of this matrix are one array, so filling it sums its columns.
-    weights = as_strided(as_context, (len(rows), len(rows)), (0, as_context.itemsize))
-    _weigh_texts(weights, as_centre, tokens, positives._replace(sides=sides), window)
+    size = min(len(positives.rows), table_rows)
+    centres, contexts = word_list(size, table_rows), word_list(size, table_rows)
+    # Only the weights' sums are wanted, so all their rows can share one array.
+    weights = as_strided(np.zeros(size, np.float32), (size, size), (0, 4))
+    _weigh_blocks(positives, window, Layout(centres, contexts, weights))
+    rows, columns = (slice(words.marks[SIZE]) for words in (centres, contexts))
+    first, second = centres.masses[:, rows]
     # A text without a second half names the same language for both.
-    by_language = {texts.second.noise: as_centre[:, 1], texts.first.noise: as_centre[:, 0]}
-    return TokenMasses(rows, by_language, as_context)
+    as_centre = {texts.second.noise: second, texts.first.noise: first}
+    as_context = contexts.masses[:, columns].sum(axis=0)
+    return TextMasses(
+        centres.rows[rows], as_centre, contexts.rows[columns], as_context, len(positives.rows)
+    )
 
 
-@kernel
-def _weigh_texts(
-    weights: Floats, masses: Floats, places: Ints, positives: Positives, window: int
-) -> None:
-    first, second = positives.sides
-    for text in range(len(positives.bands)):
-        spans = span_of(first.starts, text, 0, 1), span_of(second.starts, text, 0, 1)
-        fill_weights(weights, masses, places, places, positives, spans, window)
+@leaf_kernel
+def _weigh_blocks(positives: Positives, window: int, layout: Layout) -> None:
+    for block in range(len(positives.spans)):
+        weigh_windows(positives, positives.rows, block, window, layout)
 
 
 class Masses:
-    """The sums of `TokenMasses` for each word, in units."""
+    """The sums of `TextMasses` for each word, in units."""
 
     def __init__(self, row_count: int) -> None:
         self.as_centre: dict[Language, Ints] = {}
         self.as_context, self.tokens = np.zeros(row_count, np.int64), 0
 
-    def add(self, masses: TokenMasses) -> None:
+    def add(self, masses: TextMasses) -> None:
         for language, weights in masses.as_centre.items():
-            np.add.at(self._of(language), masses.rows, in_units(weights * _UNIT_SHARE))
-        np.add.at(self.as_context, masses.rows, in_units(masses.as_context * _UNIT_SHARE))
-        self.tokens += len(masses.rows)
+            self._of(language)[masses.centres] += in_units(weights * _UNIT_SHARE)
+        self.as_context[masses.contexts] += in_units(masses.as_context * _UNIT_SHARE)
+        self.tokens += masses.tokens
 
     def merge(self, other: "Masses") -> None:
         for language, units in other.as_centre.items():
@@ -126,9 +127,11 @@ class _Distributions:
 class Noise:
     """Draws negative samples."""
 
-    def __init__(self, sampler: Sampler, masses: Masses, shared: int, pooled: bool = False) -> None:
+    def __init__(
+        self, sampler: Sampler, masses: Masses, shared: int, tokens_for_a_draw: int, pooled: bool
+    ) -> None:
         """If `pooled`, a batch's blocks draw from one small sample, so that it uses few rows."""
-        self._shared, self._pooled = shared, pooled
+        self._shared, self._tokens_for_a_draw, self._pooled = shared, tokens_for_a_draw, pooled
         self._distributions: dict[Language, _Distributions] = {}
         self._odds = np.zeros(sampler.row_count, np.float32)
         # The count saw one sample of a subsampled word, which may have missed it.
@@ -149,21 +152,35 @@ class Noise:
         positives = positives_of(texts)
         halves = (texts.first, texts.second)[: 2 if len(texts.second.sentences.tokens) else 1]
         sources = [self._distributions[half.noise] for half in halves]
-        blocks, each = int(positives.bands.sum()), -(-self._shared // len(sources))
-        contexts = [
-            source.first_row + self._draw(source.contexts, (blocks, each), random)
-            for source in sources
-        ]
-        shape = blocks, max(self._shared // CONTEXTS_PER_CENTRE, FEWEST_CENTRES) // len(sources)
-        centres = np.hstack([self._draw(source.centres, shape, random) for source in sources])
-        # Both halves use all the centres, each weighted by how much likelier it is for that half.
-        chances = np.stack([source.centre_chances[centres] for source in sources], axis=1)
-        shares = chances / (shape[1] * chances.sum(axis=1, keepdims=True))
-        return Batch(positives, Negatives(np.hstack(contexts), centres, shares, each, self._odds))
+        tokens_before = starts_of(block_tokens(positives))[:-1]
+        _, draws = np.unique(tokens_before // self._tokens_for_a_draw, return_inverse=True)
 
-    def _draw(self, table: AliasTable, shape: tuple[int, int], random: np.random.Generator) -> Ints:
-        blocks, columns = shape
-        if not self._pooled or blocks <= _SMALLEST_POOL:
+        def draw(table: AliasTable, wanted: int) -> Ints:
+            # The kernel takes negatives in twos.
+            return self._draw(table, draws, 2 * -(-wanted // 2) // len(sources), random)
+
+        contexts = np.hstack([s.first_row + draw(s.contexts, self._shared) for s in sources])
+        wanted = max(self._shared // CONTEXTS_PER_CENTRE, FEWEST_CENTRES)
+        centres = np.hstack([draw(source.centres, wanted) for source in sources])
+        context_shares, centre_shares = (
+            np.zeros((len(rows), 2, rows.shape[1]), np.float32) for rows in (contexts, centres)
+        )
+        for half, source in enumerate(sources):
+            each = contexts.shape[1] // len(sources)
+            context_shares[:, half, half * each : (half + 1) * each] = 1 / each
+            centre_shares[:, half] = source.centre_chances[centres]
+        # Both halves use all the centres, each weighted by how much likelier it is for that half.
+        centre_shares /= centres.shape[1] / len(sources) * centre_shares.sum(axis=1, keepdims=True)
+        drawn = Drawn(centres, centre_shares), Drawn(contexts, context_shares)
+        return Batch(positives, Negatives(*drawn, draws, self._odds))
+
+    def _draw(
+        self, table: AliasTable, draws: Ints, columns: int, random: np.random.Generator
+    ) -> Ints:
+        """Draw a row of negatives for each number in `draws`."""
+        shape = int(draws.max(initial=0)) + 1, columns
+        pool_size = max(len(draws) // _USES_OF_A_POOLED_DRAW, _SMALLEST_POOL)
+        if not self._pooled or shape[0] <= pool_size:
             return table.draw(shape, random)
-        pool = table.draw((max(blocks // _USES_OF_A_POOLED_DRAW, _SMALLEST_POOL), columns), random)
-        return pool[random.integers(len(pool), size=shape), np.arange(columns)]
+        pool = table.draw((pool_size, columns), random)
+        return pool[random.integers(pool_size, size=shape), np.arange(columns)]

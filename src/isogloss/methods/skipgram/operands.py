@@ -1,81 +1,143 @@
-"""The operands of a block's products: floats, or pairs of bfloat16 where those are faster.
+"""The operands of a block's products: floats, or pairs of 16-bit integers where those are faster.
 
-A product sums over one index of each operand, and pairs along that index halve its terms. Each
-function fills the start of a flat `space`: of unsigned integers for pairs, and else of floats.
+The instruction that multiplies pairs also adds each pair's two products, so it does two terms of a
+sum at once. A pair fills one 32-bit lane, and the type of an operand's array tells what it holds.
 """
 
-from isogloss.core.arrays import Array, Floats, Ints
-from isogloss.core.jit import kernel
-from isogloss.core.simd import Emitter, Lanes, Matrix, routine
-from isogloss.methods.skipgram.rows import gather
+from llvmlite import ir
+
+from isogloss.core.simd import Emitter, Matrix, Value, host_has, host_width, subroutine
+
+FLOATS = "float32"
+PAIRS = "int32"
+
+LARGEST_INT16 = 2**15 - 1
+TABLE_SCALE = 2.0**12
+"""Vectors are multiplied by this. As integers, their numbers then reach 8 and their scores 128."""
+DIMS_FOR_PAIRS = range(32, 1025)
+"""A shorter vector's numbers may grow too large, and a longer one's start too small."""
+
+# Adding this to a float rounds it, and leaves the integer in its lowest bits.
+_ROUNDER = 1.5 * 2**23
+_PAIR_PRODUCTS = {
+    8: ("avx2", "llvm.x86.avx2.pmadd.wd"),
+    16: ("avx512bw", "llvm.x86.avx512.pmaddw.d.512"),
+}
 
 
-@kernel
-def for_dots(lanes: Lanes, table: Floats, rows: Ints, space: Array, in_pairs: bool) -> Array:
-    """Gather table[rows] as an operand that is summed along each row."""
-    width = len(lanes)
-    columns = -(-table.shape[1] // (2 * width)) * width if in_pairs else table.shape[1]
-    out = space[: len(rows) * columns].reshape(len(rows), columns)
-    if in_pairs:
-        _gather_paired_columns(lanes, table, rows, out)
-    else:
-        gather(lanes, table, rows, out)
-    return out
+def host_operands(dim: int) -> str:
+    return PAIRS if _pair_instruction(host_width()) and dim in DIMS_FOR_PAIRS else FLOATS
 
 
-@kernel
-def for_sums(
-    lanes: Lanes, table: Floats, rows: Ints, terms: int, space: Array, in_pairs: bool
-) -> Array:
-    """Gather table[rows] for a sum with `terms` weights: an even number, of which spares are 0."""
-    height = terms // 2 if in_pairs else len(rows)
-    out = space[: height * table.shape[1]].reshape(height, table.shape[1])
-    if in_pairs:
-        _gather_paired_rows(lanes, table, rows, out)
-    else:
-        gather(lanes, table, rows, out)
-    return out
+def _pair_instruction(width: int) -> str | None:
+    feature, instruction = _PAIR_PRODUCTS.get(width, (None, None))
+    return instruction if feature and host_has(feature) else None
 
 
-@kernel
-def as_weights(lanes: Lanes, matrix: Floats, space: Array, in_pairs: bool) -> Array:
-    """Pair the first half of each row with its second. Both arrays need a vector to spare."""
-    if not in_pairs:
-        return matrix.view(space.dtype)
-    rows, half = len(matrix), matrix.shape[1] // 2
-    out = space[: rows * half].reshape(rows, half)
-    _pair_halves(lanes, matrix, out)
-    return out
+def lanes_for(emit: Emitter, operand: Matrix, terms: Value) -> Value:
+    """Count the lanes that so many numbers fill."""
+    count = _numbers_in_a_lane(operand)
+    return emit.builder.udiv(emit.rounded_up(terms, count), emit.index(count))
 
 
-@routine
-def _gather_paired_columns(emit: Emitter, table: Matrix, rows: Matrix, out: Matrix) -> None:
+def _numbers_in_a_lane(operand: Matrix) -> int:
+    return 1 if operand.dtype == FLOATS else 2
+
+
+@subroutine
+def gather_along(emit: Emitter, table: Matrix, rows: Matrix, scale: Value, out: Matrix) -> None:
+    """out = scale × table[rows], for sums along its rows: each pair is two neighbours in a row."""
+    count, order = _numbers_in_a_lane(out), list(range(2 * emit.width))
     with emit.loop(0, rows.shape[0]) as place:
         row = rows.item(place)
-        for column, count in emit.tiles(table.shape[1], (2, 1), unit=emit.width):
-            low = emit.load(table.address(row, column))
-            high = emit.vector(None)
-            if count == 2:
-                high = emit.load(table.address(row, emit.plus(column, emit.width)))
-            half = emit.builder.lshr(column, emit.index(1))
-            emit.store(emit.paired(low, high), out.address(place, half))
+        for left, size in emit.tiles(table.shape[1], range(count, 0, -1), emit.width):
+            columns = (emit.plus(left, at * emit.width) for at in range(size))
+            vectors = [_scaled(emit, table.address(row, column), scale) for column in columns]
+            vectors += [emit.vector(None)] * (count - size)
+            emit.store(_pack(emit, vectors, order), out.address(place, lanes_for(emit, out, left)))
 
 
-@routine
-def _gather_paired_rows(emit: Emitter, table: Matrix, rows: Matrix, out: Matrix) -> None:
-    last = emit.plus(rows.shape[0], -1)
-    with emit.loop(0, out.shape[0]) as place:
-        places = place, emit.builder.add(place, out.shape[0])
-        pair = [rows.item(emit.at_most(index, last)) for index in places]
+@subroutine
+def gather_across(emit: Emitter, table: Matrix, rows: Matrix, scale: Value, out: Matrix) -> None:
+    """out = scale × table[rows], for sums down its columns: each pair is from two rows.
+
+    An odd last row is paired with zeros.
+    """
+    builder, count, last = emit.builder, _numbers_in_a_lane(out), emit.plus(rows.shape[0], -1)
+    order = [lane + half * emit.width for lane in range(emit.width) for half in range(2)]
+    with emit.loop(0, rows.shape[0], count) as top:
+        sources = [
+            (
+                rows.item(emit.at_most(place, last)),
+                builder.select(builder.icmp_signed("<=", place, last), scale, emit.number(0)),
+            )
+            for place in (emit.plus(top, at) for at in range(count))
+        ]
         with emit.loop(0, table.shape[1], emit.width) as column:
-            low, high = (emit.load(table.address(row, column)) for row in pair)
-            emit.store(emit.paired(low, high), out.address(place, column))
+            vectors = [_scaled(emit, table.address(row, column), by) for row, by in sources]
+            emit.store(_pack(emit, vectors, order), out.address(lanes_for(emit, out, top), column))
 
 
-@routine
-def _pair_halves(emit: Emitter, matrix: Matrix, out: Matrix) -> None:
-    half = out.shape[1]
-    with emit.loop(0, out.shape[0]) as row, emit.loop(0, half, emit.width) as column:
-        low = emit.load(matrix.address(row, column))
-        high = emit.load(matrix.address(row, emit.builder.add(column, half)))
-        emit.store(emit.paired(low, high), out.address(row, column))
+def transpose(emit: Emitter, matrix: Matrix, out: Matrix) -> None:
+    """out = matrix.T, in squares as wide as a vector. Both need room for whole squares."""
+    lanes = range(emit.width)
+    with (
+        emit.loop(0, matrix.shape[0], emit.width) as top,
+        emit.loop(0, matrix.shape[1], emit.width) as left,
+    ):
+        square = [emit.load(matrix.address(emit.plus(top, at), left)) for at in lanes]
+        # Each pass exchanges one bit of a number's row with that bit of its column.
+        for bit in (1 << power for power in range(emit.width.bit_length() - 1)):
+            square = [
+                emit.shuffle(
+                    square[row & ~bit],
+                    square[row | bit],
+                    [(lane & ~bit | row & bit) + bool(lane & bit) * emit.width for lane in lanes],
+                )
+                for row in lanes
+            ]
+        for at, vector in enumerate(square):
+            emit.store(vector, out.address(emit.plus(left, at), top))
+
+
+def _scaled(emit: Emitter, address: Value, scale: Value) -> Value:
+    return emit.builder.fmul(emit.load(address), emit.splat(scale))
+
+
+def _pack(emit: Emitter, vectors: list[Value], order: list[int]) -> Value:
+    """Leave one vector as it is, or round two to 16 bits and put their numbers in this order."""
+    if len(vectors) == 1:
+        return vectors[0]
+    builder = emit.builder
+    rounded = (builder.fadd(emit.clamp(v, LARGEST_INT16), emit.vector(_ROUNDER)) for v in vectors)
+    left, right = (builder.bitcast(vector, _integers(emit, 16)) for vector in rounded)
+    return emit.shuffle(left, right, [2 * at for at in order])
+
+
+def add_products(emit: Emitter, operand: Matrix, total: Value, left: Value, right: Value) -> Value:
+    """Add to each lane of `total` the products in that lane of two vectors like `operand`'s."""
+    if operand.dtype == FLOATS:
+        return emit.multiply_add(left, right, total)
+    builder, sums = emit.builder, _integers(emit, 32)
+    if instruction := _pair_instruction(emit.width):
+        halves = (builder.bitcast(vector, _integers(emit, 16)) for vector in (left, right))
+        products = emit.call(instruction, sums, *halves)
+    else:
+        # A cluster's worker may lack the instruction that its client chose.
+        pairs = [builder.bitcast(vector, sums) for vector in (left, right)]
+        lows = (builder.ashr(builder.shl(vector, sums(16)), sums(16)) for vector in pairs)
+        highs = (builder.ashr(vector, sums(16)) for vector in pairs)
+        products = builder.add(builder.mul(*lows), builder.mul(*highs))
+    return builder.bitcast(builder.add(builder.bitcast(total, sums), products), emit.vector)
+
+
+def as_floats(emit: Emitter, operand: Matrix, total: Value) -> Value:
+    """Convert what `add_products` has summed."""
+    if operand.dtype == FLOATS:
+        return total
+    return emit.builder.sitofp(emit.builder.bitcast(total, _integers(emit, 32)), emit.vector)
+
+
+def _integers(emit: Emitter, bits: int) -> ir.VectorType:
+    """Give the type of a vector that is filled with integers of so many bits."""
+    return ir.VectorType(ir.IntType(bits), emit.width * 32 // bits)

@@ -12,7 +12,6 @@ import numpy as np
 
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.team import Peers
-from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.changes import (
     Changes,
     RowIndex,
@@ -21,10 +20,11 @@ from isogloss.methods.skipgram.changes import (
     copy_selection,
     merge,
 )
-from isogloss.methods.skipgram.noise import Batch
+from isogloss.methods.skipgram.gradient import TALLY_SIZE
+from isogloss.methods.skipgram.noise import Batch, Negatives
 from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.shard_passes import Learner, TrainingShard
-from isogloss.methods.skipgram.update import TALLY_SIZE, Tables
+from isogloss.methods.skipgram.update import Tables
 
 _ROWS_MERGED_AT_ONCE = 4096
 # A thread's copies get this much room, so that the next shard's usually fit as well.
@@ -46,9 +46,8 @@ class _Renumbered(NamedTuple):
 def _renumber(batches: Sequence[Batch], table_rows: int) -> _Renumbered:
     is_word, is_centre, is_context = np.zeros((3, table_rows), bool)
     for positives, negatives in batches:
-        is_centre[negatives.centres] = is_context[negatives.contexts] = True
-        for side in positives.sides:
-            is_word[side.rows] = True
+        is_word[positives.rows] = True
+        is_centre[negatives.centres.rows] = is_context[negatives.contexts.rows] = True
     words, centres = np.flatnonzero(is_word), np.flatnonzero(is_centre & ~is_word)
     # In this order, both tables share one numbering.
     rows = np.concatenate([words, centres, np.flatnonzero(is_context & ~is_centre & ~is_word)])
@@ -56,16 +55,10 @@ def _renumber(batches: Sequence[Batch], table_rows: int) -> _Renumbered:
     new_row[rows] = np.arange(len(rows))
 
     def renumber(batch: Batch) -> Batch:
-        positives, negatives = batch
-        first, second = (side._replace(rows=new_row[side.rows]) for side in positives.sides)
-        return Batch(
-            positives._replace(sides=(first, second)),
-            negatives._replace(
-                contexts=new_row[negatives.contexts],
-                centres=new_row[negatives.centres],
-                odds=negatives.odds[rows],
-            ),
-        )
+        positives, (centres, contexts, draws, odds) = batch
+        centres, contexts = (side._replace(rows=new_row[side.rows]) for side in (centres, contexts))
+        negatives = Negatives(centres, contexts, draws, odds[rows])
+        return Batch(positives._replace(rows=new_row[positives.rows]), negatives)
 
     return _Renumbered(list(map(renumber, batches)), rows, len(words), len(words) + len(centres))
 
@@ -132,8 +125,7 @@ class RowOwner:
         for copy, (matrix, places) in zip(copies, sources, strict=True):
             matrix.take(places, axis=0, out=copy, mode="clip")
         tally = self._learner.update(batches, copies, shard.rate)
-        # CBOW writes its negative contexts, but no update writes any other negative.
-        written = words, len(rows) if self._learner.objective.update is cbow_update else words
+        written = words, len(rows) if self._learner.objective.writes_negatives else words
         with self._training:
             for changes, copy, source, count in zip(
                 self._made, copies, sources, written, strict=True

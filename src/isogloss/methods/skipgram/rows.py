@@ -2,8 +2,12 @@
 
 import numpy as np
 
-from isogloss.core.arrays import Floats
-from isogloss.core.simd import Emitter, Matrix, Value, routine
+from isogloss.core.arrays import Array, Floats
+from isogloss.core.simd import Emitter, Matrix, subroutine
+from isogloss.methods.skipgram.gradient import LENGTH, STEPS
+
+MAX_STEP = 0.6
+"""A row's step from one block is clipped to this length; frequent words diverge without it."""
 
 _CACHE_LINE = 64
 
@@ -15,33 +19,31 @@ def aligned_zeros(rows: int, columns: int) -> Floats:
     return spare[start : start + rows * columns].reshape(rows, columns)
 
 
-@routine
-def gather(emit: Emitter, table: Matrix, rows: Matrix, out: Matrix) -> None:
-    """out = table[rows], for 64-bit `rows`."""
-    with emit.loop(0, rows.shape[0]) as place:
-        row = rows.item(place)
-        with emit.loop(0, table.shape[1], emit.width) as column:
-            emit.store(emit.load(table.address(row, column)), out.address(place, column))
+def workspace(rows: int, columns: int, dtype: str = "float32") -> Array:
+    """Make a matrix of 32-bit zeros, with room for a square of vectors past these edges.
 
-
-@routine
-def scatter(
-    emit: Emitter, table: Matrix, rows: Matrix, steps: Matrix, limit: Value, lengths: Matrix
-) -> None:
-    """table[rows] += steps, each first shortened to the float32 length `limit`. Rows may repeat.
-
-    The two doubles of `lengths` gain the steps' number and their total length before that.
+    Its rows lie an odd number of lines apart, so that a column does not crowd one set of the cache.
     """
-    builder = emit.builder
+    line = _CACHE_LINE // 4
+    lines = (columns // line + 2) | 1
+    return aligned_zeros(rows + line, lines * line).view(dtype)
+
+
+@subroutine
+def scatter(emit: Emitter, table: Matrix, rows: Matrix, steps: Matrix, tally: Matrix) -> None:
+    """table[rows] += steps, each first shortened to MAX_STEP. Rows may repeat.
+
+    The tally gains the steps' number and their total length before that.
+    """
+    builder, limit = emit.builder, emit.number(MAX_STEP)
     with emit.loop(0, rows.shape[0]) as place:
         squares = emit.accumulator()
         with emit.loop(0, table.shape[1], emit.width) as column:
             step = emit.load(steps.address(place, column))
             emit.accumulate(squares, step, step)
         length = emit.square_root(emit.total(squares))
-        for at, gain in enumerate((length.type(1), length)):
-            total = lengths.item(at)
-            builder.store(builder.fadd(total, builder.fpext(gain, total.type)), lengths.address(at))
+        tally.add(STEPS, emit.number(1))
+        tally.add(LENGTH, length)
         longer = builder.select(builder.fcmp_unordered(">", length, limit), length, limit)
         scale, row = emit.splat(builder.fdiv(limit, longer)), rows.item(place)
         with emit.loop(0, table.shape[1], emit.width) as column:

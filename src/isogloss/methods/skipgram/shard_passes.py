@@ -11,8 +11,16 @@ from isogloss.aligners.links import Links
 from isogloss.core.arrays import Floats
 from isogloss.core.summation import Summation
 from isogloss.corpus.encoded import Bitext
+from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.contexts import Contexts, Rule
-from isogloss.methods.skipgram.noise import Batch, Masses, Noise, TokenMasses, token_masses
+from isogloss.methods.skipgram.noise import (
+    TOKENS_FOR_A_DRAW,
+    Batch,
+    Masses,
+    Noise,
+    TextMasses,
+    text_masses,
+)
 from isogloss.methods.skipgram.sampling import SampledPairs, Sampler
 from isogloss.methods.skipgram.update import Step, Tables, Update
 
@@ -35,6 +43,11 @@ class Objective(NamedTuple):
     step: Step
     shared_negatives: int
     in_rounds: bool
+
+    @property
+    def writes_negatives(self) -> bool:
+        """CBOW writes its negative contexts, but no update writes any other negative."""
+        return self.update is cbow_update
 
     def contexts(self, shard: TrainingShard, random: np.random.Generator) -> list[Contexts]:
         """Subsample the shard's words, and give the others their windows."""
@@ -68,12 +81,13 @@ class MassCount(Summation[Masses]):
     shards: Sequence[TrainingShard]
     objective: Objective
 
-    def term(self, number: int) -> list[TokenMasses]:
+    def term(self, number: int) -> list[TextMasses]:
         shard = self.shards[number]
         contexts = self.objective.contexts(shard, np.random.default_rng(shard.seed))
-        return [token_masses(texts, self.objective.step.window) for texts in contexts]
+        window, table_rows = self.objective.step.window, self.objective.sampler.row_count
+        return [text_masses(texts, window, table_rows) for texts in contexts]
 
-    def total(self, terms: Iterator[list[TokenMasses]], count: int) -> Masses:
+    def total(self, terms: Iterator[list[TextMasses]], count: int) -> Masses:
         total = Masses(self.objective.sampler.row_count)
         for masses in chain.from_iterable(terms):
             total.add(masses)
@@ -86,4 +100,5 @@ class MassCount(Summation[Masses]):
     def result(self, total: Masses) -> Learner:
         objective = self.objective
         shared, pooled = objective.shared_negatives, objective.in_rounds
-        return Learner(objective, Noise(objective.sampler, total, shared, pooled))
+        tokens = 1 if objective.writes_negatives else TOKENS_FOR_A_DRAW
+        return Learner(objective, Noise(objective.sampler, total, shared, tokens, pooled))

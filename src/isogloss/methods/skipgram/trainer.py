@@ -10,28 +10,19 @@ from isogloss.core.arrays import Floats
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Executor, LazyList
 from isogloss.core.messages import log, option
-from isogloss.core.simd import host_gains_by_bfloat16, host_width, lanes_of
+from isogloss.core.simd import host_width, lanes_of
 from isogloss.methods.inputs import LinkedCorpus, frequent_words
 from isogloss.methods.settings import SkipGramSettings
 from isogloss.methods.skipgram.contexts import Rule
+from isogloss.methods.skipgram.gradient import LENGTH, MISFIT, STEPS, TALLY_SIZE, WEIGHT
 from isogloss.methods.skipgram.noise import Batch
+from isogloss.methods.skipgram.operands import host_operands
 from isogloss.methods.skipgram.rounds import RowOwner
-from isogloss.methods.skipgram.rows import aligned_zeros
+from isogloss.methods.skipgram.rows import MAX_STEP, aligned_zeros
 from isogloss.methods.skipgram.sampling import Sampler
 from isogloss.methods.skipgram.schedule import Schedule, ShardPass
 from isogloss.methods.skipgram.shard_passes import MassCount, Objective, TrainingShard
-from isogloss.methods.skipgram.update import (
-    LENGTH,
-    MAX_STEP,
-    MISFIT,
-    STEPS,
-    TALLY_SIZE,
-    WEIGHT,
-    Step,
-    Tables,
-    Update,
-    skip_gram,
-)
+from isogloss.methods.skipgram.update import Step, Tables, Update, skip_gram
 from isogloss.run import Run
 from isogloss.space.space import Space
 from isogloss.store.parts import Arrays
@@ -68,7 +59,7 @@ class Trainer:
         self.vocabularies = frequent_words(data.corpus.vocabularies, settings.min_count)
         sampler, lanes = Sampler(self.vocabularies, settings.sample), lanes_of(host_width())
         step = Step(
-            lanes, settings.window, settings.negative, settings.rate, host_gains_by_bfloat16()
+            lanes, settings.window, settings.negative, settings.rate, host_operands(settings.dim)
         )
         self._objective = Objective(
             sampler, rule, update, step, settings.shared_negatives, settings.deterministic
