@@ -8,7 +8,7 @@ from safetensors.numpy import load_file
 from isogloss.core.arrays import starts_of
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.methods.skipgram.noise import TOKENS_FOR_A_DRAW, Masses, Noise, text_masses
+from isogloss.methods.skipgram.noise import Masses, Noise, text_masses
 from isogloss.methods.skipgram.sampling import Sample, SampledPairs
 from isogloss.store.parts import Arrays, write_part
 from isogloss.text.pipeline import TextPipeline
@@ -60,11 +60,11 @@ def sampled(first, second, links=None, dropped=(), seed=0):
     )
 
 
-def noise_of(texts, sampler, window, shared, tokens_for_a_draw=TOKENS_FOR_A_DRAW):
+def noise_of(texts, sampler, window, shared, draw_tokens=1):
     """As if `texts` were the whole corpus."""
     masses = Masses(sampler.row_count)
     masses.add(text_masses(texts, window, sampler.row_count))
-    return Noise(sampler, masses, shared, tokens_for_a_draw, pooled=False)
+    return Noise(sampler, masses, shared, draw_tokens, pooled=False)
 
 
 def vocabulary(lang, words, counts=None):

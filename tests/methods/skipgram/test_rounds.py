@@ -54,7 +54,7 @@ def test_a_round_of_one_shard_is_training_in_place(method, update):
 
 
 def test_pooled_negatives_are_fewer_but_have_the_same_chances(monkeypatch):
-    monkeypatch.setattr(shard_passes, "TOKENS_FOR_A_DRAW", 1)
+    monkeypatch.setattr(shard_passes, "tokens_for_a_draw", lambda *_: 1)
 
     def negatives(in_rounds):
         learner, shard = learner_of(random_text(1200), interleave, words=9000, in_rounds=in_rounds)

@@ -40,7 +40,7 @@ def random_batch(rule, lengths, words, seed, shared=16):
     ]
     pairs = sampled(first, second, listed_links(links), dropped=(3, words + 5))
     texts = rule(pairs)[0]
-    noise = noise_of(texts, sampler_of(words), 3, shared, tokens_for_a_draw=40)
+    noise = noise_of(texts, sampler_of(words), 3, shared, draw_tokens=40)
     return texts, noise.draw_batch(texts, random)
 
 

@@ -6,6 +6,7 @@ centres are pushed from contexts drawn by q, and its contexts from centres drawn
 to follow one loss, m is counted before training.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,8 +27,11 @@ NOISE_POWER = 0.75
 CONTEXTS_PER_CENTRE = 4
 """Output vectors need fewer negatives: their noise averages out before it reaches an input."""
 FEWEST_CENTRES = 20
-TOKENS_FOR_A_DRAW = 224
-"""Blocks that follow one another share their negatives, for about so many tokens."""
+
+# Blocks that follow one another share a draw of negatives, for this many tokens:
+# min(_MOST_TOKENS_FOR_A_DRAW, _WINDOW_PLACES_FOR_A_NEGATIVE × shared negatives / window)
+_MOST_TOKENS_FOR_A_DRAW = 224
+_WINDOW_PLACES_FOR_A_NEGATIVE = 48
 
 _LEAST_MASS = 1e-9
 # A token weighs up to a few windows, which in whole units would soon overflow.
@@ -114,6 +118,11 @@ class Masses:
         return self.as_centre[language]
 
 
+def tokens_for_a_draw(shared: int, window: int) -> int:
+    """Say how long blocks share their negatives. Few negatives in a wide window are too noisy."""
+    return min(math.ceil(_WINDOW_PLACES_FOR_A_NEGATIVE * shared / window), _MOST_TOKENS_FOR_A_DRAW)
+
+
 @dataclass(frozen=True)
 class _Distributions:
     """Those from which one language's negatives are drawn."""
@@ -128,10 +137,10 @@ class Noise:
     """Draws negative samples."""
 
     def __init__(
-        self, sampler: Sampler, masses: Masses, shared: int, tokens_for_a_draw: int, pooled: bool
+        self, sampler: Sampler, masses: Masses, shared: int, draw_tokens: int, pooled: bool
     ) -> None:
         """If `pooled`, a batch's blocks draw from one small sample, so that it uses few rows."""
-        self._shared, self._tokens_for_a_draw, self._pooled = shared, tokens_for_a_draw, pooled
+        self._shared, self._draw_tokens, self._pooled = shared, draw_tokens, pooled
         self._distributions: dict[Language, _Distributions] = {}
         self._odds = np.zeros(sampler.row_count, np.float32)
         # The count saw one sample of a subsampled word, which may have missed it.
@@ -153,7 +162,7 @@ class Noise:
         halves = (texts.first, texts.second)[: 2 if len(texts.second.sentences.tokens) else 1]
         sources = [self._distributions[half.noise] for half in halves]
         tokens_before = starts_of(block_tokens(positives))[:-1]
-        _, draws = np.unique(tokens_before // self._tokens_for_a_draw, return_inverse=True)
+        _, draws = np.unique(tokens_before // self._draw_tokens, return_inverse=True)
 
         def draw(table: AliasTable, wanted: int) -> Ints:
             # The kernel takes negatives in twos.

@@ -14,12 +14,12 @@ from isogloss.corpus.encoded import Bitext
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.contexts import Contexts, Rule
 from isogloss.methods.skipgram.noise import (
-    TOKENS_FOR_A_DRAW,
     Batch,
     Masses,
     Noise,
     TextMasses,
     text_masses,
+    tokens_for_a_draw,
 )
 from isogloss.methods.skipgram.sampling import SampledPairs, Sampler
 from isogloss.methods.skipgram.update import Step, Tables, Update
@@ -100,5 +100,7 @@ class MassCount(Summation[Masses]):
     def result(self, total: Masses) -> Learner:
         objective = self.objective
         shared, pooled = objective.shared_negatives, objective.in_rounds
-        tokens = 1 if objective.writes_negatives else TOKENS_FOR_A_DRAW
+        tokens = (
+            1 if objective.writes_negatives else tokens_for_a_draw(shared, objective.step.window)
+        )
         return Learner(objective, Noise(objective.sampler, total, shared, tokens, pooled))
