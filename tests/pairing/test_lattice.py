@@ -5,6 +5,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
+from scipy.special import logsumexp
 
 from isogloss.pairing.anchors import heaviest_chain
 from isogloss.pairing.lattice import PAIRED, SHAPES, Band, posteriors
@@ -20,23 +21,24 @@ def paths(band, scores, moves, i=0, j=0, kind=PAIRED):
             yield weight + scores[node, shape] + moves[kind, next_kind], [(node, shape), *rest]
 
 
+@pytest.mark.parametrize("spread", [1, 300])
 @pytest.mark.parametrize("seed", range(4))
-def test_posteriors(seed):
+def test_posteriors(seed, spread):
     random = np.random.default_rng(seed)
     band = Band.between(np.array([0, 0, 1, 1, 3]), np.array([3, 4, 5, 6, 6]))
-    scores = random.normal(size=(band.starts[-1], len(SHAPES))).astype(np.float32)
+    scores = random.normal(0, spread, (band.starts[-1], len(SHAPES))).astype(np.float32)
     for i in range(5):
         for j in range(band.low[i], band.high[i]):
             for shape, (m, n) in enumerate(SHAPES):
                 if i + m > 4 or not band.low[i + m] <= j + n < band.high[i + m]:
                     scores[band.starts[i] + j - band.low[i], shape] = -np.inf
     moves = np.log(random.dirichlet(np.ones(3), 3))
-    expected, total = np.zeros(scores.shape), 0
-    for weight, beads in paths(band, scores, moves):
-        total += np.exp(weight)
-        expected[tuple(zip(*beads, strict=True))] += np.exp(weight)
-    assert posteriors(band, scores, moves)[-1] == pytest.approx(np.log(total), abs=1e-5)
-    np.testing.assert_allclose(scores, expected / total, atol=1e-5)
+    weighed = list(paths(band, scores.astype(float), moves))
+    expected, total = np.zeros(scores.shape), logsumexp([weight for weight, _ in weighed])
+    for weight, beads in weighed:
+        expected[tuple(zip(*beads, strict=True))] += np.exp(weight - total)
+    assert posteriors(band, scores, moves)[-1] == pytest.approx(total, abs=1e-5)
+    np.testing.assert_allclose(scores, expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,12 +1,12 @@
 """Narrows the search to a band around a chain of sentence pairs that share rare words."""
 
+from bisect import bisect_left, bisect_right
 from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from isogloss.core.arrays import Floats, Ints, ranks_within
-from isogloss.core.jit import kernel
+from isogloss.core.arrays import Floats, Ints, owners_of
 from isogloss.pairing.lattice import Band
 
 _CELLS_PER_SENTENCE = 45
@@ -31,42 +31,42 @@ def candidate_anchors(
     kept = order[np.cumsum(cells[order]) <= _CELLS_PER_SENTENCE * sum(sizes)]
     rarities = np.log1p(min(sizes) / np.sqrt(np.maximum(cells[kept], 1)))
     rare = csr_array((pairs.data[kept] * rarities, (pairs.row[kept], pairs.col[kept])), links.shape)
-    scores = (first @ rare @ second.T).tocoo()
-    is_best = ranks_within(scores.row, -scores.data) < _CANDIDATES_PER_SENTENCE
-    is_best &= ranks_within(scores.col, -scores.data) < _CANDIDATES_PER_SENTENCE
-    return scores.row[is_best], scores.col[is_best], scores.data[is_best]
+    scores = first @ rare @ second.T
+    best = _best_of_rows(scores).minimum(_best_of_rows(scores.T.tocsr()).T).tocoo()
+    return best.row, best.col, best.data
+
+
+def _best_of_rows(scores: csr_array) -> csr_array:
+    """Keep the few greatest scores of each row. Of equal ones, the first are kept."""
+    rows, others = owners_of(scores.indptr), scores.copy()
+    for _ in range(_CANDIDATES_PER_SENTENCE):
+        greatest = np.zeros(scores.shape[0], scores.dtype)
+        np.maximum.at(greatest, rows, others.data)
+        places = np.flatnonzero(others.data == greatest[rows])
+        others.data[places[np.diff(rows[places], prepend=-1) > 0]] = 0
+    return scores - others
 
 
 def heaviest_chain(rows: Ints, columns: Ints, weights: Floats) -> tuple[Ints, Ints]:
     """Choose the points that rise in both coordinates and have the greatest total weight."""
     order = np.lexsort((-columns, rows))
-    chain = _heaviest_rising(columns[order].astype(np.int64), weights[order].astype(np.float64))
-    return rows[order[chain]], columns[order[chain]]
-
-
-@kernel
-def _heaviest_rising(columns: Ints, weights: Floats) -> Ints:
-    # A Fenwick tree over the columns, of the points that end the heaviest chains.
-    tree = np.full(columns.max() + 2 if len(columns) else 1, -1)
-    totals, previous = np.zeros(len(columns) + 1), np.full(len(columns), -1)
-    for point in range(len(columns)):
-        node = columns[point]
-        while node > 0:
-            if totals[tree[node]] > totals[previous[point]]:
-                previous[point] = tree[node]
-            node -= node & -node
-        totals[point] = totals[previous[point]] + weights[point]
-        node = columns[point] + 1
-        while node < len(tree):
-            if totals[point] > totals[tree[node]]:
-                tree[node] = point
-            node += node & -node
-    chain = []
-    last = int(np.argmax(totals))
-    while 0 <= last < len(columns):
-        chain.append(last)
-        last = previous[last]
-    return np.array(chain[::-1], np.int64)
+    # The best chains so far, each heavier than those that end in an earlier column.
+    ends, totals, lasts = [-1], [0.0], [-1]
+    previous = []
+    for point, (column, weight) in enumerate(
+        zip(columns[order].tolist(), weights[order].tolist(), strict=True)
+    ):
+        place = bisect_left(ends, column)
+        previous.append(lasts[place - 1])
+        total = totals[place - 1] + weight
+        if total > totals[bisect_right(ends, column) - 1]:
+            beaten = slice(place, bisect_right(totals, total))
+            ends[beaten], totals[beaten], lasts[beaten] = [column], [total], [point]
+    chain = [lasts[-1]]
+    while chain[-1] >= 0:
+        chain.append(previous[chain[-1]])
+    points = order[chain[-2::-1]]
+    return rows[points], columns[points]
 
 
 def band_around(rows: Ints, columns: Ints, document_starts: tuple[Ints, Ints], reach: int) -> Band:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, owners_of
-from isogloss.core.jit import kernel
-from isogloss.pairing.lattice import GAPS, MAX_SENTENCES, PAIRED, SHAPES, Band, Beads, node_at
+from isogloss.core.jit import leaf_kernel
+from isogloss.pairing.lattice import GAPS, MAX_SENTENCES, PAIRED, SHAPES, Band, Beads
 from isogloss.pairing.outlines import Outline
 
 # What is assumed before anything has been learnt.
@@ -40,6 +40,7 @@ _T_LOG_NORMALISER = (
 )
 _MAX_MISFIT = 9.0
 """Sentences are not merged where their lengths cost more than this log probability."""
+_MAX_T_SQUARED = _DEGREES_OF_FREEDOM * math.expm1(_MAX_MISFIT / _T_EXPONENT)
 _MIN_LOG_DENSITY = -12.0
 """A very long sentence is rare, but not as rare as the gamma distribution says."""
 # A sentence's role: its bead goes on, or ends with it, or it has no translation.
@@ -50,8 +51,6 @@ class FormWeights(NamedTuple):
     shapes: Floats
     length_ratio: float
     length_variance: float
-    length_gammas: Floats
-    """For each side, the shape and scale of the gamma distribution of its sentences' lengths."""
     joined: Floats
     """Log odds by side and ending, for a sentence that its bead goes on from."""
     closing: Floats
@@ -79,12 +78,12 @@ class FormModel:
         self._prior_shapes = _MERGE_ODDS ** (SHAPES[GAPS:].sum(axis=1) - 2.0)
         self._prior_shapes /= self._prior_shapes.sum()
         self._ending_count = int(max(first.endings.max(), second.endings.max())) + 1
+        self._densities = _length_densities(first.offsets), _length_densities(second.offsets)
         mean_length = np.diff(first.offsets).mean() * ratio**0.5
         self.weights = FormWeights(
             shapes=np.log(self._prior_shapes),
             length_ratio=ratio,
             length_variance=_VARIANCE_PER_CHARACTER * mean_length,
-            length_gammas=np.array([_fit_gamma(np.diff(side.offsets)) for side in self.sides]),
             joined=np.zeros((2, self._ending_count)),
             closing=0.5 * np.eye(self._ending_count),
             left_out=np.zeros((2, self._ending_count)),
@@ -96,7 +95,7 @@ class FormModel:
         scores = np.zeros((band.starts[-1], shapes), np.float32)
         if is_wanted is not None:
             scores[:, GAPS:][~is_wanted[:, GAPS:]] = -np.inf
-        _fill_scores(*self.sides, self.weights, band, scores)
+        _fill_scores(*self.sides, *self._densities, self.weights, band, scores)
         return scores
 
     def learn(self, beads: Beads) -> None:
@@ -167,21 +166,18 @@ def _fit_gamma(lengths: Floats) -> tuple[float, float]:
     return shape, mean / shape
 
 
-@kernel
-def _length_densities(offsets: Floats, gamma: Floats) -> Floats:
+def _length_densities(offsets: Floats) -> Floats:
     """Return the log density of the length of each run of sentences, by its start and size."""
-    shape, scale = gamma
+    shape, scale = _fit_gamma(np.diff(offsets))
     densities = np.zeros((len(offsets), MAX_SENTENCES + 1))
     for size in range(1, MAX_SENTENCES + 1):
         normaliser = math.lgamma(size * shape) + math.log(scale)
-        for start in range(len(offsets) - size):
-            length = (offsets[start + size] - offsets[start]) / scale
-            density = (size * shape - 1) * math.log(length) - length - normaliser
-            densities[start, size] = max(density, _MIN_LOG_DENSITY)
-    return densities
+        lengths = (offsets[size:] - offsets[:-size]) / scale
+        densities[:-size, size] = (size * shape - 1) * np.log(lengths) - lengths - normaliser
+    return np.maximum(densities, _MIN_LOG_DENSITY)
 
 
-@kernel
+@leaf_kernel
 def _score_timing(start_lag: float, end_lag: float, spread: float) -> float:
     """Return the log ratio for a bead whose sides begin and end so many seconds apart."""
     # Reordered sums let the compiler take math.isfinite of a sum for true.
@@ -191,22 +187,26 @@ def _score_timing(start_lag: float, end_lag: float, spread: float) -> float:
     return 2 * math.log(1 + 4 / spread) - math.log(misfit)
 
 
-@kernel
+@leaf_kernel
 def _fill_scores(
-    first: Outline, second: Outline, weights: FormWeights, band: Band, scores: Floats
+    first: Outline,
+    second: Outline,
+    first_densities: Floats,
+    second_densities: Floats,
+    weights: FormWeights,
+    band: Band,
+    scores: Floats,
 ) -> None:
     """Score each bead that holds 0 in `scores`. Those that are impossible get -inf."""
-    first_densities = _length_densities(first.offsets, weights.length_gammas[0])
-    second_densities = _length_densities(second.offsets, weights.length_gammas[1])
-    root_ratio = math.sqrt(weights.length_ratio)
-    for i in range(len(band.low)):
-        for j in range(band.low[i], band.high[i]):
-            node = node_at(band, i, j)
+    (low, high, starts), root_ratio = band, math.sqrt(weights.length_ratio)
+    for i in range(len(low)):
+        for j in range(low[i], high[i]):
+            node = starts[i] + j - low[i]
             for shape in range(scores.shape[1]):
                 is_wanted = scores[node, shape] == 0
                 scores[node, shape] = -np.inf
                 m, n = SHAPES[shape, 0], SHAPES[shape, 1]
-                if not is_wanted or node_at(band, i + m, j + n) < 0:
+                if not (is_wanted and i + m < len(low) and low[i + m] <= j + n < high[i + m]):
                     continue
                 if shape < GAPS:
                     ending = second.endings[j] if n else first.endings[i]
@@ -225,9 +225,9 @@ def _fill_scores(
                 second_length = (second.offsets[j + n] - second.offsets[j]) / root_ratio
                 variance = weights.length_variance * (first_length + second_length) / 2
                 t_squared = (first_length - second_length) ** 2 / variance
-                misfit = _T_EXPONENT * math.log(1 + t_squared / _DEGREES_OF_FREEDOM)
-                if m + n > 2 and misfit > _MAX_MISFIT:
+                if m + n > 2 and t_squared > _MAX_T_SQUARED:
                     continue
+                misfit = _T_EXPONENT * math.log(1 + t_squared / _DEGREES_OF_FREEDOM)
                 score = _T_LOG_NORMALISER - math.log(variance) / 2 - misfit
                 score -= (first_densities[i, m] + second_densities[j, n]) / 2
 

@@ -78,13 +78,13 @@ def _link_names(first: list[str], second: list[str]) -> Hints:
 
 def _find_transcriptions(runs: list[str], words: list[str]) -> dict[str, str]:
     names = {word for word in words if len(word) >= _MIN_NAME_LETTERS and word.isascii()}
-    transcriptions = {}
-    for run in filter(is_unspaced, runs if names else ()):
-        syllables = list(map(romanise, run))
-        for size in _NAME_CHARACTERS:
-            for start in range(len(run) - size + 1):
-                if (name := "".join(syllables[start : start + size])) in names:
-                    transcriptions[run[start : start + size]] = name
+    text = "\n".join(filter(is_unspaced, runs if names else ()))
+    syllables, transcriptions = list(map(romanise, text)), {}
+    for size in _NAME_CHARACTERS:
+        spellings = map("".join, zip(*(syllables[start:] for start in range(size)), strict=False))
+        for start, name in enumerate(spellings):
+            if name in names:
+                transcriptions[text[start : start + size]] = name
     return transcriptions
 
 

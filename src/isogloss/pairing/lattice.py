@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Bools, Floats, Ints, starts_of
-from isogloss.core.jit import kernel, leaf_kernel
+from isogloss.core.arrays import Bools, Floats, Ints, owners_of, starts_of
+from isogloss.core.jit import leaf_kernel
 
 SHAPES = np.array(
     [
@@ -23,6 +23,8 @@ PAIRED = GAPS
 """A bead's kind is its shape if that is a gap, and otherwise PAIRED."""
 _BEAD_COST = 0.2
 """Decoding subtracts it from each bead's posterior, or small beads would win by their number."""
+_LEAST_POSTERIOR = 1e-26
+"""It keeps a possible bead's posterior above 0 in float32."""
 
 
 class Band(NamedTuple):
@@ -53,9 +55,13 @@ class Band(NamedTuple):
         high = np.minimum(beads.second[after] + margin, beads.second[-1]) + 1
         return cls.between(beads.second[before], high)
 
-    def nodes_of(self, beads: "Beads") -> Ints:
-        """Return the nodes of a path that lies within the band."""
-        return self.starts[beads.first] + beads.second - self.low[beads.first]
+    def nodes_at(self, rows: Ints, columns: Ints) -> Ints:
+        return self.starts[rows] + columns - self.low[rows]
+
+    def places(self) -> tuple[Ints, Ints]:
+        """Return each node's i and j."""
+        rows = owners_of(self.starts)
+        return rows, np.arange(len(rows)) + (self.low - self.starts[:-1])[rows]
 
 
 class Beads(NamedTuple):
@@ -83,125 +89,146 @@ def best_beads(band: Band, scores: Floats, moves: Floats) -> tuple[Beads, Floats
     """Return the best path, and each bead's log likelihood ratio. `scores` become posteriors."""
     reached = posteriors(band, scores, moves)
     _pool_gaps(band, scores)
-    beads = Beads(*_decode(band, scores))
-    return beads, np.diff(reached[band.nodes_of(beads)])
+    beads = _decode(band, scores)
+    return beads, np.diff(reached[band.nodes_at(*beads.cuts)])
 
 
 def chances_of(beads: Beads, band: Band, scores: Floats, moves: Floats) -> Floats:
     """Return the posteriors of beads under other scores than those that chose them."""
     posteriors(band, scores, moves)
     _pool_gaps(band, scores)
-    return np.minimum(scores[band.nodes_of(beads)[:-1], beads.shapes], 1)
+    return np.minimum(scores[band.nodes_at(*beads.cuts)[:-1], beads.shapes], 1)
 
 
 def log_likelihood(band: Band, scores: Floats, moves: Floats) -> float:
-    return _forward(band, scores, moves)[1][-1]
+    return _forward(band, scores, moves)[0][-1]
 
 
-@leaf_kernel
-def node_at(band: Band, i: int, j: int) -> int:
-    """Return the node's number, or -1 outside the band."""
-    if i >= len(band.low) or not band.low[i] <= j < band.high[i]:
-        return -1
-    return band.starts[i] + j - band.low[i]
-
-
-@kernel
-def _log_add(one: float, other: float) -> float:
-    high, low = max(one, other), min(one, other)
-    return high if low < high - 20 or low == -np.inf else high + math.log1p(math.exp(low - high))
-
-
-@kernel
-def _forward(band: Band, scores: Floats, moves: Floats) -> tuple[Floats, Floats]:
-    """Return the log weight of all paths to each node: going on by each kind of bead, and in all.
-
-    `moves[a, b]` is the log chance that a bead of kind b follows one of kind a.
-    """
-    leaving, reached = np.full((band.starts[-1], 3), -np.inf), np.empty(band.starts[-1])
-    leaving[0, PAIRED] = 0
-    for i in range(len(band.low)):
-        for j in range(band.low[i], band.high[i]):
-            node = node_at(band, i, j)
-            # Until now the row has held the weight of arriving by each kind.
-            first_gap, second_gap, paired = leaving[node, 0], leaving[node, 1], leaving[node, 2]
-            reached[node] = _log_add(_log_add(first_gap, second_gap), paired)
-            for kind in range(3):
-                after_gap = _log_add(first_gap + moves[0, kind], second_gap + moves[1, kind])
-                leaving[node, kind] = _log_add(after_gap, paired + moves[PAIRED, kind])
-            for shape in range(scores.shape[1]):
-                if scores[node, shape] > -np.inf:
-                    end = node_at(band, i + SHAPES[shape, 0], j + SHAPES[shape, 1])
-                    kind = min(shape, PAIRED)
-                    weight = leaving[node, kind] + scores[node, shape]
-                    leaving[end, kind] = _log_add(leaving[end, kind], weight)
-    return leaving, reached
-
-
-@kernel
 def posteriors(band: Band, scores: Floats, moves: Floats) -> Floats:
     """Turn the beads' log weights into posteriors, and return the forward weight of each node."""
-    leaving, reached = _forward(band, scores, moves)
-    # Going back, each row is replaced by the weight of all that follows a bead of each kind.
-    backward, onward, total = leaving, np.empty(3), reached[-1]
-    backward[-1] = 0
-    scores[-1] = 0
-    for i in range(len(band.low) - 1, -1, -1):
-        for j in range(band.high[i] - 1, band.low[i] - 1, -1):
-            node = node_at(band, i, j)
-            if node == len(scores) - 1:
-                continue
-            onward[:] = -np.inf
-            for shape in range(scores.shape[1]):
-                score = scores[node, shape]
-                scores[node, shape] = 0
-                if score > -np.inf:
-                    end = node_at(band, i + SHAPES[shape, 0], j + SHAPES[shape, 1])
-                    kind = min(shape, PAIRED)
-                    weight = score + backward[end, kind]
-                    onward[kind] = _log_add(onward[kind], weight)
-                    # The floor keeps a possible bead's posterior above 0 in float32.
-                    scores[node, shape] = math.exp(max(leaving[node, kind] + weight - total, -60))
-            for kind in range(3):
-                by_gap = _log_add(moves[kind, 0] + onward[0], moves[kind, 1] + onward[1])
-                backward[node, kind] = _log_add(by_gap, moves[kind, PAIRED] + onward[PAIRED])
+    reached, shares = _forward(band, scores, moves)
+    remaining = np.zeros(len(reached))
+    shares[-1], scores[-1] = 1, 0
+    _fill_backward(band, scores, np.exp(moves), reached, remaining, shares, np.empty(3))
     return reached
 
 
-@kernel
+def _forward(band: Band, scores: Floats, moves: Floats) -> tuple[Floats, Floats]:
+    """Return the log weight of all paths to each node, and the shares that go on by each kind.
+
+    `moves[a, b]` is the log chance that a bead of kind b follows one of kind a.
+    """
+    reached, shares = np.full(len(scores), -np.inf), np.zeros((len(scores), 3), np.float32)
+    reached[0], shares[0, PAIRED] = 0, 1
+    _fill_forward(band, scores, np.exp(moves), reached, shares)
+    return reached, shares
+
+
+@leaf_kernel
+def _fill_forward(
+    band: Band, scores: Floats, moves: Floats, reached: Floats, shares: Floats
+) -> None:
+    """Until a node's turn, `shares * exp(reached)` is the weight of arriving by each kind."""
+    low, high, starts = band
+    for i in range(len(low)):
+        for j in range(low[i], high[i]):
+            node = starts[i] + j - low[i]
+            first_gap, second_gap, paired = shares[node, 0], shares[node, 1], shares[node, PAIRED]
+            total = first_gap + second_gap + paired
+            reached[node] += math.log(total)
+            for kind in range(3):
+                after_gap = first_gap * moves[0, kind] + second_gap * moves[1, kind]
+                shares[node, kind] = (after_gap + paired * moves[PAIRED, kind]) / total
+            for shape in range(scores.shape[1]):
+                if scores[node, shape] == -np.inf:
+                    continue
+                row, kind = i + SHAPES[shape, 0], shape if shape < GAPS else PAIRED
+                end = starts[row] + j + SHAPES[shape, 1] - low[row]
+                weight = reached[node] + scores[node, shape]
+                ratio = math.exp(-abs(weight - reached[end]))
+                if weight > reached[end]:
+                    for other in range(3):
+                        shares[end, other] *= ratio
+                    reached[end], ratio = weight, 1.0
+                shares[end, kind] += ratio * shares[node, kind]
+
+
+@leaf_kernel
+def _fill_backward(
+    band: Band,
+    scores: Floats,
+    moves: Floats,
+    reached: Floats,
+    remaining: Floats,
+    shares: Floats,
+    onward: Floats,
+) -> None:
+    """After a node's turn, `shares * exp(remaining)` is the weight of all that follows each kind.
+
+    `onward` is room for a number for each kind.
+    """
+    low, _, starts = band
+    i = len(low) - 1
+    for node in range(len(scores) - 2, -1, -1):
+        i -= node < starts[i]
+        j, heaviest = node - starts[i] + low[i], -np.inf
+        for shape in range(scores.shape[1]):
+            if scores[node, shape] > -np.inf:
+                row = i + SHAPES[shape, 0]
+                end = starts[row] + j + SHAPES[shape, 1] - low[row]
+                weight = scores[node, shape] + remaining[end]
+                heaviest = weight if weight > heaviest else heaviest
+        scale = math.exp(reached[node] + heaviest - reached[-1])
+        onward[0] = onward[1] = onward[PAIRED] = 0
+        for shape in range(scores.shape[1]):
+            score, scores[node, shape] = scores[node, shape], 0
+            if score > -np.inf:
+                row, kind = i + SHAPES[shape, 0], shape if shape < GAPS else PAIRED
+                end = starts[row] + j + SHAPES[shape, 1] - low[row]
+                weight = math.exp(score + remaining[end] - heaviest) * shares[end, kind]
+                onward[kind] += weight
+                scores[node, shape] = scale * shares[node, kind] * weight + _LEAST_POSTERIOR
+        total = onward[0] + onward[1] + onward[PAIRED]
+        remaining[node] = heaviest + math.log(total)
+        for kind in range(3):
+            by_gap = moves[kind, 0] * onward[0] + moves[kind, 1] * onward[1]
+            shares[node, kind] = (by_gap + moves[kind, PAIRED] * onward[PAIRED]) / total
+
+
 def _pool_gaps(band: Band, chances: Floats) -> None:
-    """Give each gap the chance that its sentence is left out anywhere."""
-    first_out, second_out = np.zeros(len(band.low)), np.zeros(band.high[-1])
-    for i in range(len(band.low)):
-        for j in range(band.low[i], band.high[i]):
-            first_out[i] += chances[node_at(band, i, j), 0]
-            second_out[j] += chances[node_at(band, i, j), 1]
-    for i in range(len(band.low)):
-        for j in range(band.low[i], band.high[i]):
-            node = node_at(band, i, j)
-            chances[node, 0], chances[node, 1] = first_out[i], second_out[j]
+    """Give each possible gap the chance that its sentence is left out anywhere."""
+    for shape, sentences in enumerate(band.places()):
+        gaps = chances[:, shape]
+        np.copyto(gaps, np.bincount(sentences, gaps)[sentences], where=gaps > 0)
 
 
-@kernel
-def _decode(band: Band, chances: Floats) -> tuple[Ints, Ints, Floats]:
+def _decode(band: Band, chances: Floats) -> Beads:
     """Find the path whose posteriors, less a cost for each bead, have the greatest sum."""
-    gains, choices = np.zeros(band.starts[-1]), np.zeros(band.starts[-1], np.int8)
-    for i in range(len(band.low) - 1, -1, -1):
-        for j in range(band.high[i] - 1, band.low[i] - 1, -1):
-            node = node_at(band, i, j)
-            best = 0.0 if node == len(gains) - 1 else -np.inf
-            for shape in range(chances.shape[1]):
-                end = node_at(band, i + SHAPES[shape, 0], j + SHAPES[shape, 1])
+    choices = np.zeros(len(chances), np.int8)
+    shapes = choices[: _choose_shapes(band, chances, np.zeros(len(chances)), choices)]
+    first, second = map(starts_of, SHAPES[shapes].T)
+    path_chances = chances[band.nodes_at(first, second)[:-1], shapes]
+    return Beads(first, second, np.minimum(path_chances, 1, dtype=float))
+
+
+@leaf_kernel
+def _choose_shapes(band: Band, chances: Floats, gains: Floats, choices: Ints) -> int:
+    """Find the best shape at each node. Move the path's to the front, and return their number."""
+    low, _, starts = band
+    i = len(low) - 1
+    for node in range(len(chances) - 2, -1, -1):
+        i -= node < starts[i]
+        j, gains[node] = node - starts[i] + low[i], -np.inf
+        for shape in range(chances.shape[1]):
+            if chances[node, shape] > 0:
+                row = i + SHAPES[shape, 0]
+                end = starts[row] + j + SHAPES[shape, 1] - low[row]
                 gain = chances[node, shape] - _BEAD_COST + gains[end]
-                if end >= 0 and (chances[node, shape] > 0 or shape < GAPS) and gain > best:
-                    best, choices[node] = gain, shape
-            gains[node] = best
-    first, second = [0], [0]
-    path_chances = []
-    node = 0
-    while node < len(gains) - 1:
-        path_chances.append(min(chances[node, choices[node]], 1.0))
-        first.append(first[-1] + SHAPES[choices[node], 0])
-        second.append(second[-1] + SHAPES[choices[node], 1])
-        node = node_at(band, first[-1], second[-1])
-    return np.array(first), np.array(second), np.array(path_chances)
+                if gain > gains[node]:
+                    gains[node], choices[node] = gain, shape
+    i = j = node = count = 0
+    while node < len(chances) - 1:
+        choices[count] = shape = choices[node]
+        i, j, count = i + SHAPES[shape, 0], j + SHAPES[shape, 1], count + 1
+        node = starts[i] + j - low[i]
+    return count

@@ -1,12 +1,11 @@
 """Aligns and learns by turns: from lengths first, and then from words as they become known."""
 
 import math
-from itertools import chain
+from itertools import accumulate, chain
 
 import numpy as np
 
 from isogloss.core.arrays import Bools, Floats, starts_of
-from isogloss.core.jit import kernel
 from isogloss.core.progress import Listener, Stage
 from isogloss.pairing.anchors import band_around, candidate_anchors, heaviest_chain
 from isogloss.pairing.form_model import FormModel
@@ -172,17 +171,17 @@ class _Models:
         return _smooth_relatedness(np.where(beads.is_paired, evidence, _GAP_EVIDENCE))
 
 
-@kernel
 def _smooth_relatedness(evidence: Floats) -> Floats:
     """Run forward-backward over two states, given each bead's log likelihood ratio."""
-    log_odds = evidence.copy()
-    for direction in (1, -1):
-        carried = math.log(_BEGINS_RELATED / (1 - _BEGINS_RELATED)) if direction > 0 else 0.0
-        for bead in np.arange(len(evidence))[::direction]:
-            log_odds[bead] += carried
-            odds = math.exp(min(max(carried + evidence[bead], -_MAX_LOG_ODDS), _MAX_LOG_ODDS))
-            carried = math.log((odds + _RELATEDNESS_CHANGES) / (1 + odds * _RELATEDNESS_CHANGES))
-    return 1 / (1 + np.exp(-np.maximum(log_odds, -_MAX_LOG_ODDS)))
+
+    def carry(log_odds: float, ratio: float) -> float:
+        odds = math.exp(min(max(log_odds + ratio, -_MAX_LOG_ODDS), _MAX_LOG_ODDS))
+        return math.log((odds + _RELATEDNESS_CHANGES) / (1 + odds * _RELATEDNESS_CHANGES))
+
+    ratios, at_start = evidence.tolist(), math.log(_BEGINS_RELATED / (1 - _BEGINS_RELATED))
+    before = list(accumulate(ratios[:-1], carry, initial=at_start))
+    after = list(accumulate(ratios[:0:-1], carry, initial=0.0))[::-1]
+    return 1 / (1 + np.exp(-np.maximum(evidence + before + after, -_MAX_LOG_ODDS)))
 
 
 def _share_moved(earlier: Beads, later: Beads) -> float:

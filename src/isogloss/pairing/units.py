@@ -12,14 +12,14 @@ import regex
 from anyascii import anyascii
 from scipy.sparse import csr_array
 
-from isogloss.core.arrays import Floats, owners_of, starts_of
+from isogloss.core.arrays import Floats, Ints, owners_of, starts_of
 from isogloss.corpus.encoded import Sentences
 from isogloss.corpus.vocabulary import numbered, numbering
 from isogloss.text.chinese import segment_han
 
 _UNSPACED = r"[[\p{Han}\p{Hiragana}\p{Katakana}\p{Yi}\p{Line_Break=SA}]&&\p{L}]"
 _TOKEN = regex.compile(
-    rf"(?P<run>(?:{_UNSPACED}\p{{M}}*)+)|\d+|[[\p{{L}}\p{{M}}]--{_UNSPACED}]+|[^\s\p{{C}}]",
+    rf"(?:{_UNSPACED}\p{{M}}*)+|\d+|[[\p{{L}}\p{{M}}]--{_UNSPACED}]+|[^\s\p{{C}}]",
     regex.VERSION1,
 )
 _CHARACTER = regex.compile(r".\p{M}*")
@@ -35,7 +35,12 @@ def is_unspaced(word: str) -> bool:
 
 def split_words(text: str) -> list[str]:
     """Split into words, numbers and punctuation. A run of a script without spaces is one word."""
-    return [token[0] for token in _TOKEN.finditer(unicodedata.normalize("NFKC", text).lower())]
+    return list(chain.from_iterable(map(_split_piece, text.split())))
+
+
+@functools.lru_cache(1 << 14)
+def _split_piece(piece: str) -> list[str]:
+    return _TOKEN.findall(unicodedata.normalize("NFKC", piece).lower())
 
 
 @functools.lru_cache(1 << 18)
@@ -54,9 +59,9 @@ class UnitKind(NamedTuple):
 
     def split(self, word: str) -> list[str]:
         if is_unspaced(word):
+            if _HAN.fullmatch(word):
+                return segment_han(word) if self.characters > 1 else list(word)
             characters = _CHARACTER.findall(word)
-            if self.characters > 1 and _HAN.fullmatch(word):
-                return segment_han(word)
             starts = range(max(len(characters) - self.characters + 1, 1))
             return ["".join(characters[start : start + self.characters]) for start in starts]
         return [romanise(word)[: None if word.isdecimal() else self.letters]]
@@ -82,7 +87,7 @@ class Units:
         cls, sentences: Sequence[list[str]], kind: UnitKind, max_tokens: int | None = MAX_TOKENS
     ) -> "Units":
         numbers, split = numbering(), functools.cache(kind.split)
-        lists = [[unit for word in words for unit in split(word)] for words in sentences]
+        lists = [list(chain.from_iterable(map(split, words))) for words in sentences]
         for units in lists:
             if max_tokens and len(units) > max_tokens:
                 del units[max_tokens // 2 : -max_tokens // 2]
@@ -94,6 +99,11 @@ class Units:
         """Each unit's share of all tokens."""
         counts = np.bincount(self.sentences.tokens, minlength=len(self.numbers))
         return (counts / max(counts.sum(), 1)).astype(np.float32)
+
+    @functools.cached_property
+    def tokens_by_unit(self) -> Ints:
+        """The places of the tokens, unit by unit."""
+        return np.argsort(self.sentences.tokens, kind="stable")
 
     @functools.cached_property
     def incidence(self) -> csr_array:

@@ -47,7 +47,8 @@ def find_untranslated(
 def _copied_prose(first: Block, second: Block, *, langs: tuple[str, str]) -> str:
     """Return the words that both sides have, if they are prose and make up nearly all of both."""
     # A reference to a translated chapter has that chapter's translated title.
-    for ignored in ((), (blocks.LINK,)):
+    has_links = any(mark.kind == blocks.LINK for side in (first, second) for mark in side.marks)
+    for ignored in ((), (blocks.LINK,))[: 1 + has_links]:
         texts = [_without(side, blocks.CODE, blocks.EQUATION, *ignored) for side in (first, second)]
         if _is_copy(*texts) and (words := _shared_plain_words(*texts)):
             is_sentence = _has_small_words(words) and _SENTENCE_ENDING.search(words)
@@ -57,6 +58,8 @@ def _copied_prose(first: Block, second: Block, *, langs: tuple[str, str]) -> str
 
 
 def _without(block: Block, *kinds: str) -> str:
+    if not block.marks:
+        return block.text
     characters = list(block.text)
     for mark in block.marks:
         if mark.kind in kinds:
@@ -65,6 +68,8 @@ def _without(block: Block, *kinds: str) -> str:
 
 
 def _is_copy(first: str, second: str) -> bool:
+    if _WORD.search("".join(set(first).intersection(second))) is None:
+        return False
     first_words, second_words = set(_WORD.findall(first)), set(_WORD.findall(second))
     shared, *sides = (
         sum(map(len, words)) for words in (first_words & second_words, first_words, second_words)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import py3langid
 
-from isogloss.text.languages import base_language, equivalent_codes
+from isogloss.text.languages import base_language, code_among, equivalent_codes
 
 _CLOSE_KIN = [
     {"no", "nb", "nn", "da"},
@@ -20,6 +20,8 @@ _CLOSE_KIN = [
 _FOUR_LETTERS = re.compile(r"(?:[^\W\d_][\W\d_]*+){4}")
 _CLEAR_ODDS = 1.0
 """From this value of `foreignness` on, a whole document is clearly in another language."""
+_PLAIN_STOP_SHARE = 0.15
+"""A text is plainly in a language whose stop words, and not its rival's, make up so much of it."""
 
 
 @functools.cache
@@ -47,9 +49,23 @@ def foreignness(text: str, codes: Collection[str]) -> float:
 
 def are_swapped(texts: tuple[str, str], langs: tuple[str, str]) -> bool:
     """Whether each language that the identifier knows is clearly in the other one's text."""
+    # The identifier takes over half a second to load.
+    if _is_plainly_in(texts[0], *langs) or _is_plainly_in(texts[1], *langs[::-1]):
+        return False
     signs = [
         foreignness(text, codes) >= _CLEAR_ODDS and py3langid.classify(other)[0] in codes
         for text, other, codes in zip(texts, texts[::-1], map(identifier_codes, langs), strict=True)
         if codes
     ]
     return bool(signs) and all(signs)
+
+
+def _is_plainly_in(text: str, lang: str, rival: str) -> bool:
+    import stopwordsiso
+
+    code, rival_code = (code_among(name, stopwordsiso.langs()) for name in (lang, rival))
+    if not (code and rival_code):
+        return False
+    signs = stopwordsiso.stopwords(code) - stopwordsiso.stopwords(rival_code)
+    words = text.lower().split()
+    return sum(word in signs for word in words) > _PLAIN_STOP_SHARE * len(words)
