@@ -5,17 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from isogloss.core.arrays import Floats, Ints, owners_of
-from isogloss.corpus.encoded import Sentences
 from isogloss.lexicon.gathering.phrases import (
     PACKABLE_WORDS,
+    KnownPhrases,
     LinkedShard,
     PhraseRuns,
+    Projection,
     Roles,
-    last_words,
     members_of,
-    phrases_in,
-    places_in,
-    project_runs,
 )
 
 
@@ -29,25 +26,19 @@ class PhraseFinder:
         numbers = np.arange(min(words, PACKABLE_WORDS) + 1)
         anywhere = numbers < numbers[-1]
         self.any_run = Roles(anywhere, anywhere, anywhere)
-        firsts, lasts = members_of(keys)[:, 0], last_words(keys)
-        self._roles = Roles(np.isin(numbers, firsts), anywhere, np.isin(numbers, lasts))
+        self.phrases = KnownPhrases(keys)
 
     def words_of(self, tokens: Ints) -> Ints:
         """Return each token's number as a term, or -1. A rare form counts as its lemma."""
         rare = -1 if self.lemmas is None else self.lemmas[tokens]
         return np.where(tokens < self.words, tokens, rare)
 
-    def find(self, sentences: Sentences) -> tuple[PhraseRuns, Ints]:
-        """Find the occurrences of the phrases, and the place of each in `keys`."""
-        runs = phrases_in(sentences, self._roles)
-        places = places_in(self.keys, runs.keys)
-        return runs.only(places >= 0), places[places >= 0]
-
     def terms_of(self, runs: PhraseRuns) -> Ints:
         """Return each run's number as a term, or -1."""
-        places = places_in(self.keys, runs.keys)
-        phrases = np.where(places >= 0, self.words + places, -1)
-        return np.where(runs.sizes == 1, members_of(runs.keys)[:, 0], phrases)
+        terms = np.where(runs.sizes == 1, members_of(runs.keys)[:, 0], -1)
+        which, places = self.phrases.table.find(runs.keys)
+        terms[which] = self.words + places
+        return terms
 
 
 class TermLinks(NamedTuple):
@@ -62,22 +53,22 @@ def find_term_links(
     shard: LinkedShard, finders: tuple[PhraseFinder, PhraseFinder]
 ) -> tuple[TermLinks, list[Ints]]:
     """Find the shard's links between terms, and for each side how often every term occurs."""
-    ends, links = shard.link_ends(), shard.links
+    projection, links = Projection(shard), shard.links
     words = [
         finder.words_of(side.tokens) for finder, side in zip(finders, shard.sides, strict=True)
     ]
-    first, second = words[0][ends[0]], words[1][ends[1]]
+    first, second = map(np.take, words, projection.ends)
     known = (first >= 0) & (second >= 0)
     found = [
         (first[known], second[known], links.probabilities[known], owners_of(links.starts)[known])
     ]
     term_counts: list[Ints] = []
     for side, (finder, sentences) in enumerate(zip(finders, shard.sides, strict=True)):
-        runs, places = finder.find(sentences)
-        terms = np.append(words[side][words[side] >= 0], finder.words + places)
-        term_counts.append(np.bincount(terms, minlength=finder.term_count))
+        runs, places = finder.phrases.find(sentences)
+        terms = np.append(words[side], finder.words + places)
+        term_counts.append(np.bincount(terms + 1, minlength=finder.term_count + 1)[1:])
 
-        linked, projected = project_runs(shard, side, runs, finders[1 - side].any_run)
+        linked, projected = projection.project(side, runs, finders[1 - side].any_run)
         translations = finders[1 - side].terms_of(projected)
         # A phrase that is linked with a phrase is found from both sides, and must count once.
         kept = (translations >= 0) & ((projected.sizes == 1) | (side == 0))

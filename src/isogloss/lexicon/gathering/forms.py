@@ -25,17 +25,23 @@ def find_forms(corpus: Corpus, number: int, links: Links | None, run: Run) -> li
     sides = [corpus.vocabularies[lang] for lang in bitext.langs]
     are_learnt = [learns_families(side.pipeline) for side in sides]
     if not (links and any(are_learnt)):
-        return [forms_of(side.pipeline, side.words, side.counts.tolist()) for side in sides]
+        return list(map(_forms_of, sides))
     weights = _link_weights(bitext, links, (len(sides[0]), len(sides[1])), run)
     by_side, stems = (weights, csr_array(weights.T)), [side.keys for side in sides]
     forms = {}
     # A language with a lemmatiser goes first, so that its words count together as translations.
     for side in np.argsort(are_learnt, kind="stable").tolist():
-        words = sides[side]
         translations = _by_family(by_side[side], stems[1 - side]) if are_learnt[side] else ()
-        forms[side] = forms_of(words.pipeline, words.words, words.counts.tolist(), translations)
+        forms[side] = _forms_of(sides[side], translations)
         stems[side] = forms[side].stems
     return [forms[0], forms[1]]
+
+
+def _forms_of(words: Vocabulary, translations: Sequence[Translations] = ()) -> Forms:
+    # Such words have no other forms, and to fold them again would be slow.
+    if not words.pipeline.is_spaced:
+        return Forms(words.keys, words.keys)
+    return forms_of(words.pipeline, words.words, words.counts.tolist(), translations)
 
 
 def lemma_rows(lemmas: Sequence[str], kept: Vocabulary) -> Ints:

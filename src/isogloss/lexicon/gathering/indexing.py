@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from isogloss.aligners.links import Links
-from isogloss.core.arrays import Bools, Ints, owners_of, starts_of
-from isogloss.core.jit import kernel
+from isogloss.core.arrays import Bools, Ints, starts_of
+from isogloss.core.jit import leaf_kernel
 from isogloss.core.mapped import ArrayFile
 from isogloss.core.messages import log
 from isogloss.core.progress import Stage
@@ -39,9 +39,10 @@ _SHARD_TOKENS = 200_000
 _LONGEST_GAP = 300
 """A token is sought only so many characters beyond the one before it."""
 _MAX_OFFSET = np.iinfo(np.uint16).max
+_PARTNER_BITS = 15
+_MAX_PARTNER = (1 << _PARTNER_BITS) - 1
 _MAX_SIZE = (1 << SIZE_BITS) - 1
-_HYPHENS = np.array(list(map(ord, "-‐‑·")))
-_SPACES = np.array(list(map(ord, " \xa0・'’")))
+_JOINERS = {HYPHEN: "-‐‑·", SPACE: " \xa0・'’"}
 
 
 class _SideText(NamedTuple):
@@ -140,9 +141,11 @@ def word_dtype(vocabulary_size: int) -> DTypeLike:
 def _index_shard(text: _SideText, side: int, forms: Sentences) -> tuple[Sequence[Ints], Sentences]:
     """Work out the fields of SideArrays that describe tokens, and normalise the sentences."""
     words, lines = text.words, list(map(_normalise, text.raw.texts()))
-    written = Sentences(*map(np.array, text.written))
     partners = _likeliest_partners(words, text.links, side)
-    offsets, marks = _locate_tokens(written, forms, _code_points(lines))
+    offsets, marks = np.zeros((2, len(words.tokens)), np.int32)
+    # Copies have the same type whether or not they were mapped from a file, and so share a kernel.
+    written = Sentences(*map(np.array, text.written))
+    _locate_tokens(*written, *forms, *_code_points(lines), _gap_kinds(), offsets, marks)
     return (words.tokens, partners, offsets, marks), Sentences.of_texts(lines)
 
 
@@ -158,9 +161,10 @@ def _describe_words(vocabulary: Vocabulary, forms: Forms) -> tuple[Ints, Ints, I
 
 
 def _normalise(text: str) -> str:
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
-    return " ".join(text.split())
+    # Printable text has no invisible marks, and no white space but the plain one.
+    if text.isprintable() and "  " not in text:
+        return unicodedata.normalize("NFC", text.strip())
+    return " ".join(unicodedata.normalize("NFC", INVISIBLE.sub("", text)).split())
 
 
 def _code_points(texts: Sequence[str]) -> Sentences:
@@ -170,49 +174,57 @@ def _code_points(texts: Sequence[str]) -> Sentences:
 
 def _likeliest_partners(sentences: Sentences, links: Links | None, side: int) -> Ints:
     """Find for each token the place in the other sentence of its likeliest link, or -1."""
-    partners = np.full(len(sentences.tokens), -1)
+    best = np.full(len(sentences.tokens), -1)
     if links:
         origins, ends = (links.second, links.first) if side else (links.first, links.second)
-        order = np.argsort(links.probabilities, kind="stable")
-        order = order[ends[order] <= np.iinfo(np.int16).max]
-        # Of several values for one place, NumPy keeps the last.
-        partners[(sentences.starts[owners_of(links.starts)] + origins)[order]] = ends[order]
-    return partners
+        tokens = np.repeat(sentences.starts[:-1], np.diff(links.starts)) + origins
+        # A positive float's bits sort as it does. Of equally likely links, the furthest wins.
+        likelihoods = links.probabilities.astype(np.float32).view(np.int32).astype(np.int64)
+        ranked = np.where(ends <= _MAX_PARTNER, likelihoods << _PARTNER_BITS | ends, -1)
+        np.maximum.at(best, tokens, ranked)
+    return np.where(best < 0, -1, best & _MAX_PARTNER)
 
 
-@kernel
-def _locate_tokens(sentences: Sentences, forms: Sentences, texts: Sentences) -> tuple[Ints, Ints]:
+def _gap_kinds() -> Ints:
+    """Tell by code point what gap a single character makes. Any later one makes a BREAK."""
+    kinds = np.full(ord(max("".join(_JOINERS.values()))) + 1, BREAK, np.uint8)
+    for kind, characters in _JOINERS.items():
+        kinds[list(map(ord, characters))] = kind
+    return kinds
+
+
+@leaf_kernel
+def _locate_tokens(
+    tokens: Ints,
+    token_starts: Ints,
+    forms: Ints,
+    form_starts: Ints,
+    text: Ints,
+    text_starts: Ints,
+    gap_kinds: Ints,
+    offsets: Ints,
+    marks: Ints,
+) -> None:
     """Find each token's offset and marks. One that a user's tokeniser changed has no length."""
-    offsets, marks = np.zeros((2, len(sentences.tokens)), np.int32)
-    for sentence in range(len(sentences.starts) - 1):
-        text = texts.tokens[texts.starts[sentence] : texts.starts[sentence + 1]]
-        end = 0
-        for token in range(sentences.starts[sentence], sentences.starts[sentence + 1]):
-            form = sentences.tokens[token]
-            first, stop = forms.starts[form], forms.starts[form + 1]
-            start, size = _find_form(text, end, forms.tokens, first, stop)
-            gap = BREAK
-            if token > sentences.starts[sentence] and start <= _MAX_OFFSET:
-                if start == end or (start == end + 1 and text[end] in _SPACES):
-                    gap = SPACE
-                elif start == end + 1 and text[end] in _HYPHENS:
-                    gap = HYPHEN
-            stored_size = min(size, _MAX_SIZE) if start <= _MAX_OFFSET else 0
-            offsets[token] = min(start, _MAX_OFFSET)
-            marks[token] = gap << SIZE_BITS | stored_size
+    for sentence in range(len(token_starts) - 1):
+        end = text_starts[sentence]
+        for token in range(token_starts[sentence], token_starts[sentence + 1]):
+            form = form_starts[tokens[token]]
+            start, size, matched = end, form_starts[tokens[token] + 1] - form, 0
+            while matched < size:
+                if start + size > text_starts[sentence + 1] or start - end >= _LONGEST_GAP:
+                    start, size = end, 0
+                elif text[start + matched] == forms[form + matched]:
+                    matched += 1
+                else:
+                    start, matched = start + 1, 0
+            offset, gap = start - text_starts[sentence], BREAK
+            if token > token_starts[sentence] and start == end:
+                gap = SPACE
+            elif token > token_starts[sentence] and start == end + 1 and text[end] < len(gap_kinds):
+                gap = gap_kinds[text[end]]
             end = start + size
-    return offsets, marks
-
-
-@kernel
-def _find_form(
-    text: Ints, earliest: int, characters: Ints, first: int, stop: int
-) -> tuple[int, int]:
-    """Find the start and size of `characters[first:stop]` in the text, or else an empty place."""
-    size, start, matched = stop - first, earliest, 0
-    while matched < size and start + size <= len(text) and start - earliest < _LONGEST_GAP:
-        if text[start + matched] == characters[first + matched]:
-            matched += 1
-        else:
-            start, matched = start + 1, 0
-    return (start, size) if matched == size else (earliest, 0)
+            if offset > _MAX_OFFSET:
+                offset, gap, size = _MAX_OFFSET, BREAK, 0
+            offsets[token] = offset
+            marks[token] = gap << SIZE_BITS | (size if size < _MAX_SIZE else _MAX_SIZE)

@@ -10,14 +10,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from isogloss.aligners.links import Links
-from isogloss.core.arrays import Bools, Ints, owners_of
+from isogloss.core.arrays import Bools, Ints
 from isogloss.core.executor import LazyList, Result
 from isogloss.corpus.encoded import Bitext, Sentences
+from isogloss.lexicon.gathering.key_table import KeyTable
 from isogloss.run import Run
 
 MAX_PHRASE_WORDS = 4
 WORD_BITS = 16
 PACKABLE_WORDS = (1 << WORD_BITS) - 1
+
+_NO_TOKEN = np.iinfo(np.int32).max
 
 
 class LinkedShard(NamedTuple):
@@ -32,9 +35,9 @@ class LinkedShard(NamedTuple):
 
     def link_ends(self) -> tuple[Ints, Ints]:
         """Return the token at either end of each link, counted through the shard."""
-        first, second = self.sides
-        pairs = owners_of(self.links.starts)
-        return first.starts[pairs] + self.links.first, second.starts[pairs] + self.links.second
+        counts = np.diff(self.links.starts)
+        first, second = (np.repeat(side.starts[:-1], counts) for side in self.sides)
+        return first + self.links.first, second + self.links.second
 
 
 @dataclass(frozen=True)
@@ -90,14 +93,6 @@ def last_words(keys: Ints) -> Ints:
     return members_of(keys)[np.arange(len(keys)), sizes_of(keys) - 1]
 
 
-def places_in(known: Ints, keys: Ints) -> Ints:
-    """Find each key in the sorted `known`; -1 if it is not there."""
-    if not len(known):
-        return np.full(len(keys), -1)
-    places = np.minimum(np.searchsorted(known, keys), len(known) - 1)
-    return np.where(known[places] == keys, places, -1)
-
-
 def _token_columns(starts: Ints, sizes: Ints) -> Ints:
     """List the tokens of each run as a column, with the last repeated to fill it."""
     return starts + np.minimum(np.arange(MAX_PHRASE_WORDS)[:, None], sizes - 1)
@@ -114,45 +109,77 @@ def _pack_runs(tokens: Ints, starts: Ints, sizes: Ints, roles: Roles) -> tuple[P
     return PhraseRuns(starts, sizes, keys), allowed
 
 
-def phrases_in(side: Sentences, roles: Roles) -> PhraseRuns:
-    """Find every run of two words or more that `roles` allow."""
-    firsts = np.flatnonzero(roles.first.take(side.tokens, mode="clip"))
-    room = side.starts[owners_of(side.starts)[firsts] + 1] - firsts
-    may_end = roles.last.take(side.tokens, mode="clip")
-    lengths = np.arange(2, MAX_PHRASE_WORDS + 1)[:, None]
-    fits = (lengths <= room) & may_end.take(firsts + lengths - 1, mode="clip")
-    size, first = np.nonzero(fits)
-    runs, allowed = _pack_runs(side.tokens, firsts[first], size + 2, roles)
-    return runs.only(allowed)
+def _packable(tokens: Ints) -> Ints:
+    """Give each token's bits in a key, which are 0 if its word is too rare to have any."""
+    return ((tokens + np.int32(1)) * (tokens < PACKABLE_WORDS)).astype(np.uint64)
 
 
-def _linked_range(origins: Ints, ends: Ints, tokens: int) -> tuple[Ints, Ints]:
-    """Find the lowest and highest token that each is linked to. They cross if there is none."""
-    lowest, highest = np.full(tokens, np.iinfo(np.int64).max), np.full(tokens, -1)
-    np.minimum.at(lowest, origins, ends)
-    np.maximum.at(highest, origins, ends)
-    return lowest, highest
+def _runs_from(side: Sentences, starts: Ints, may_follow: Bools) -> Iterator[PhraseRuns]:
+    """Yield the runs of each size that begin at `starts` and go on in tokens that `may_follow`."""
+    continues = np.append(may_follow, False)
+    continues[side.starts] = False
+    keys = _packable(side.tokens[starts])
+    for place in range(1, MAX_PHRASE_WORDS):
+        longer = np.flatnonzero(continues[place:][starts])
+        starts = starts[longer]
+        keys = keys[longer] | _packable(side.tokens[place:][starts]) << np.uint64(place * WORD_BITS)
+        yield PhraseRuns(starts, np.full(len(starts), place + 1), keys)
 
 
-def project_runs(
-    shard: LinkedShard, side: int, runs: PhraseRuns, roles: Roles
-) -> tuple[Ints, PhraseRuns]:
-    """Find which of one side's runs are linked with just one run of the other, and those runs.
+def phrase_keys(side: Sentences, roles: Roles) -> Ints:
+    """List the key of every run of two words or more that `roles` allow."""
+    tokens = side.tokens.astype(np.intp)
+    first, inner, last = (role.take(tokens, mode="clip") for role in roles)
+    runs = _runs_from(side, np.flatnonzero(first & inner), inner)
+    return np.concatenate([keys.compress(last[starts + sizes - 1]) for starts, sizes, keys in runs])
 
-    Some of a run's words may have no link: aligners tend to give a compound just one of the words
-    that it translates. `roles` are the other side's.
-    """
-    source, target = shard.sides[side], shard.sides[1 - side]
-    ends = shard.link_ends()
-    lowest, highest = _linked_range(ends[side], ends[1 - side], len(source.tokens))
-    covered = _token_columns(runs.starts, runs.sizes)
-    starts = lowest[covered].min(axis=0)
-    sizes = highest[covered].max(axis=0) - starts + 1
-    which = np.flatnonzero((sizes > 0) & (sizes <= MAX_PHRASE_WORDS))
 
-    facing, allowed = _pack_runs(target.tokens, starts[which], sizes[which], roles)
-    lowest, highest = _linked_range(ends[1 - side], ends[side], len(target.tokens))
-    inside = _token_columns(facing.starts, facing.sizes)
-    allowed &= lowest[inside].min(axis=0) >= covered[0, which]
-    allowed &= highest[inside].max(axis=0) <= covered[-1, which]
-    return which[allowed], facing.only(allowed)
+class KnownPhrases:
+    """Finds the occurrences of the phrases that have these sorted keys."""
+
+    def __init__(self, keys: Ints) -> None:
+        self.table = KeyTable(keys)
+        self._first_two = KeyTable(np.unique(keys % np.uint64(1 << 2 * WORD_BITS)))
+
+    def find(self, side: Sentences) -> tuple[PhraseRuns, Ints]:
+        """Return the occurrences, and the place of each one's key."""
+        words = _packable(side.tokens)
+        starts, _ = self._first_two.find(words[:-1] | words[1:] << np.uint64(WORD_BITS))
+        by_size = _runs_from(side, starts, words > 0)
+        runs = PhraseRuns(*map(np.concatenate, zip(*by_size, strict=True)))
+        which, places = self.table.find(runs.keys)
+        return runs.only(which), places
+
+
+class Projection:
+    """Follows a shard's links from runs on one side to runs on the other."""
+
+    def __init__(self, shard: LinkedShard) -> None:
+        self._sides, self.ends = shard.sides, shard.link_ends()
+        self._ranges = self._linked_range(0), self._linked_range(1)
+
+    def _linked_range(self, side: int) -> tuple[Ints, Ints]:
+        """Find the lowest and highest token that each is linked to. They cross if there is none."""
+        tokens, ends = len(self._sides[side].tokens), self.ends[1 - side].astype(np.int32)
+        lowest, highest = (np.full(tokens, start, np.int32) for start in (_NO_TOKEN, -1))
+        np.minimum.at(lowest, self.ends[side], ends)
+        np.maximum.at(highest, self.ends[side], ends)
+        return lowest, highest
+
+    def _reach(self, side: int, runs: PhraseRuns) -> tuple[Ints, Ints]:
+        (lowest, highest), covered = self._ranges[side], _token_columns(runs.starts, runs.sizes)
+        return lowest[covered].min(axis=0), highest[covered].max(axis=0)
+
+    def project(self, side: int, runs: PhraseRuns, roles: Roles) -> tuple[Ints, PhraseRuns]:
+        """Find which of a side's runs are linked with just one run of the other, and those runs.
+
+        Some of a run's words may have no link: aligners tend to give a compound just one of the
+        words that it translates. `roles` are the other side's.
+        """
+        starts, lasts = self._reach(side, runs)
+        which = np.flatnonzero((starts <= lasts) & (lasts - starts < MAX_PHRASE_WORDS))
+        runs, starts, sizes = runs.only(which), starts[which], (lasts - starts + 1)[which]
+        facing, allowed = _pack_runs(self._sides[1 - side].tokens, starts, sizes, roles)
+        lowest, highest = self._reach(1 - side, facing)
+        allowed &= (lowest >= runs.starts) & (highest < runs.starts + runs.sizes)
+        return which[allowed], facing.only(allowed)

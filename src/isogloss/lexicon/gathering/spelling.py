@@ -44,16 +44,22 @@ def _vote(
     votes: list[Counter[str | None]] = [Counter() for _ in finder.keys]
     voters = np.zeros(len(votes), int)
     for sentences, written, raw in sample:
-        runs, phrases = finder.find(sentences)
-        for run in np.flatnonzero(ranks_within(phrases, runs.starts) + voters[phrases] < _VOTERS):
-            pair = int(np.searchsorted(sentences.starts, runs.starts[run], "right")) - 1
-            start, sentence = runs.starts[run] - sentences.starts[pair], raw.text(pair)
-            tokens = written.sentence(pair)[start : start + runs.sizes[run]]
-            form = _as_written([forms[token] for token in tokens.tolist()], sentence)
+        runs, phrases = finder.phrases.find(sentences)
+        open_votes = np.flatnonzero(voters[phrases] < _VOTERS)
+        runs, phrases = runs.only(open_votes), phrases[open_votes]
+        voting = ranks_within(phrases, runs.starts) + voters[phrases] < _VOTERS
+        (starts, sizes, _), phrases = runs.only(voting), phrases[voting]
+        voters += np.bincount(phrases, minlength=len(voters))
+        pairs = np.searchsorted(sentences.starts, starts, "right") - 1
+        weights = np.where(starts > sentences.starts[pairs], _VOTE_WEIGHT, 1)
+        tokens, texts = np.asarray(written.tokens), raw.texts()
+        columns = (column.tolist() for column in (phrases, pairs, starts, sizes, weights))
+        for phrase, pair, start, size, weight in zip(*columns, strict=True):
+            words, sentence = tokens[start : start + size].tolist(), texts[pair]
+            form = _as_written([forms[word] for word in words], sentence)
             if form and not pipeline.is_spaced:
                 form = pipeline.in_model_script(_SPACE_BESIDE_SCRIPT.sub("", form), sentence)
-            votes[phrases[run]][form] += _VOTE_WEIGHT if start else 1
-            voters[phrases[run]] += 1
+            votes[phrase][form] += weight
         release_pages()
     return [tally.most_common(1)[0][0] if tally else None for tally in votes]
 

@@ -7,17 +7,18 @@ import numpy as np
 
 from isogloss.core.arrays import Bools, Ints
 from isogloss.corpus.vocabulary import Vocabulary
+from isogloss.lexicon.gathering.key_table import places_in
 from isogloss.lexicon.gathering.phrases import (
     PACKABLE_WORDS,
     WORD_BITS,
+    KnownPhrases,
     LinkedShard,
     LinkedShards,
+    Projection,
     Roles,
     last_words,
     members_of,
-    phrases_in,
-    places_in,
-    project_runs,
+    phrase_keys,
     sizes_of,
 )
 from isogloss.run import Run
@@ -45,10 +46,10 @@ def find_terms(shards: LinkedShards, vocabularies: Sequence[Vocabulary], run: Ru
     classes = list(map(_classify_words, vocabularies))
     roles = [side.roles for side in classes]
     found: list[list[Ints]] = [[], []]
-    for side in (0, 1):
-        keys, counts = _find_candidates(shards, side, classes[side], run)
-        seen = shards.map(_link_candidates, run, side, keys, roles)
-        pairs, times = np.unique(np.concatenate(list(seen)), axis=0, return_counts=True)
+    candidates = [_find_candidates(shards, side, classes[side], run) for side in (0, 1)]
+    known = [KnownPhrases(keys) for keys, _ in candidates]
+    for side, seen in enumerate(zip(*shards.map(_link_candidates, run, known, roles), strict=True)):
+        (keys, counts), (pairs, times) = candidates[side], _count_rows(np.concatenate(seen))
         occurrences = counts[places_in(keys, pairs[:, 0])]
         kept = times >= np.maximum(MIN_TRANSLATIONS, _MIN_SHARE_TRANSLATED * occurrences)
         found[side].append(pairs[kept, 0])
@@ -66,11 +67,11 @@ def _classify_words(vocabulary: Vocabulary) -> _WordClasses:
     return _WordClasses(Roles(at_edge, inner, at_edge), is_stop)
 
 
-def _phrase_keys(shard: LinkedShard, side: int, roles: Roles) -> tuple[Ints, Ints]:
+def _possible_phrases(shard: LinkedShard, side: int, roles: Roles) -> tuple[Ints, Ints]:
     """List the key of every possible phrase in the shard, and count its words."""
     sentences, words = shard.sides[side], len(roles.inner)
     counts = np.bincount(np.minimum(sentences.tokens, words - 1), minlength=words)
-    return phrases_in(sentences, roles).keys, counts
+    return phrase_keys(sentences, roles), counts
 
 
 def _find_candidates(
@@ -78,7 +79,7 @@ def _find_candidates(
 ) -> tuple[Ints, Ints]:
     """Find the keys and counts of the frequent and cohesive phrases."""
     seen, word_counts = [], np.zeros(len(classes.roles.inner))
-    for keys, counts in shards.map(_phrase_keys, run, side, classes.roles):
+    for keys, counts in shards.map(_possible_phrases, run, side, classes.roles):
         seen.append(keys)
         word_counts += counts
     keys, counts = np.unique(np.concatenate(seen), return_counts=True)
@@ -107,9 +108,20 @@ def _is_nested(keys: Ints, counts: Ints) -> Bools:
     return nested
 
 
-def _link_candidates(shard: LinkedShard, side: int, keys: Ints, roles: Sequence[Roles]) -> Ints:
-    """List the key of each candidate's occurrence beside that of its translation."""
-    runs = phrases_in(shard.sides[side], roles[side])
-    runs = runs.only(places_in(keys, runs.keys) >= 0)
-    linked, projected = project_runs(shard, side, runs, roles[1 - side])
-    return np.column_stack([runs.keys[linked], projected.keys])
+def _link_candidates(
+    shard: LinkedShard, known: Sequence[KnownPhrases], roles: Sequence[Roles]
+) -> list[Ints]:
+    """List, by side, the key of each candidate's occurrence beside that of its translation."""
+    projection, pairs = Projection(shard), []
+    for side, sentences in enumerate(shard.sides):
+        runs, _ = known[side].find(sentences)
+        linked, projected = projection.project(side, runs, roles[1 - side])
+        pairs.append(np.column_stack([runs.keys[linked], projected.keys]))
+    return pairs
+
+
+def _count_rows(pairs: Ints) -> tuple[Ints, Ints]:
+    """Find the distinct pairs and their counts, much faster than `np.unique` along an axis."""
+    (firsts, rows), (seconds, columns) = (np.unique(keys, return_inverse=True) for keys in pairs.T)
+    cells, counts = np.unique(rows * len(seconds) + columns, return_counts=True)
+    return np.column_stack([firsts[cells // len(seconds)], seconds[cells % len(seconds)]]), counts
