@@ -29,6 +29,7 @@ BENCHMARKS = (
     "terminology",
     "suggestion_weights",
     "suggestions",
+    "queries",
     "server",
     "sentences",
     "small_languages",

@@ -19,7 +19,6 @@ from benchmarks.test_sets import news, questions
 from isogloss import Space, load
 from isogloss.core.settings import RunSettings
 from isogloss.core.weights import FittedWeights, Weights, load_weights, weighted_sum
-from isogloss.corpus.keyed import KeyedText
 from isogloss.formats.collections import Document
 from isogloss.run import start_run
 from isogloss.search.base import IndexJob
@@ -46,10 +45,10 @@ def shortlists(
     with start_run(RunSettings()) as run:
         documents = map(Document, range(len(texts)), texts)
         index = HybridIndex.build(IndexJob(space, documents, lang, IndexSettings()), run)
-    pipeline = space["en"].vocabulary.pipeline
-    for query, document in zip(queries, relevant, strict=True):
-        candidates, scorer = index.shortlist(KeyedText.of(pipeline, [query]), "en", DEPTH)
-        ids = [block.label(number)[0] for block, number, _ in candidates]
+    searcher, keys = index.searcher, list(map(space["en"].vocabulary.pipeline.keys, queries))
+    found = searcher.shortlists(keys, "en", DEPTH)
+    for (passages, scorer), document in zip(found, relevant, strict=True):
+        ids = [searcher.show(passage).id for passage in passages.tolist()]
         yield Shortlist(scorer.measure(), np.array(ids), document)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import isogloss
 from isogloss.formats.collections import Document
-from isogloss.search import blocks, hybrid_index
+from isogloss.search import blocks, hybrid_index, queries, searcher
 from isogloss.search.passages import PASSAGE_WORDS, SENTENCE_WORDS, cut
 from isogloss.text.pipeline import TextPipeline
 from isogloss.text.sounds import sound_of
@@ -30,8 +30,8 @@ def texts(demo_model):
 @pytest.fixture(scope="module")
 def ask(demo_model):
     """Asks an index the English side of the first texts."""
-    queries = {number: english for number, (english, _) in enumerate(demo_model[1][:60])}
-    return lambda index, k: index.search_topics(queries, source="en", k=k)
+    topics = {number: english for number, (english, _) in enumerate(demo_model[1][:60])}
+    return lambda index, k: index.search_topics(topics, source="en", k=k)
 
 
 @pytest.fixture
@@ -61,6 +61,19 @@ def test_many_compressed_blocks_give_the_best_hit_of_scoring_everything(
     for query, (best, *_) in ask(index, 3).items():
         assert best[1:] == everything[query][0][1:]
         assert best.score == pytest.approx(everything[query][0].score, abs=1e-5)
+
+
+def test_what_earlier_queries_left_behind_changes_no_hit(space, texts, demo_model, monkeypatch):
+    asked = dict(enumerate(english for english, _ in demo_model[1][:150]))
+    together = isogloss.Index.build(space, texts).search_topics(asked, source="en")
+    monkeypatch.setattr(searcher, "_PREPARED_BYTES", 0)
+    monkeypatch.setattr(searcher, "_CACHED_PASSAGES", 0)
+    monkeypatch.setattr(queries, "_CACHED_WORDS", 0)
+    index = isogloss.Index.build(space, texts)
+    for number, query in asked.items():
+        alone, expected = index.search(query, source="en"), together[number]
+        assert [hit.score for hit in alone] == pytest.approx([h.score for h in expected], abs=1e-5)
+        assert alone[0][1:] == expected[0][1:]
 
 
 def test_a_long_document_counts_by_its_best_passage_which_is_shown(space, texts):

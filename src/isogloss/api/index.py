@@ -12,6 +12,7 @@ from isogloss.core.errors import IsoglossError
 from isogloss.core.messages import log, option
 from isogloss.core.progress import Listener
 from isogloss.core.settings import FileOrData, OutputPath, RunSettings, StrPath
+from isogloss.corpus.record_pairs import strings
 from isogloss.formats.output import Output, writing
 from isogloss.formats.trec import run_lines
 from isogloss.run import start_run
@@ -134,7 +135,8 @@ class Index:
         pretokenized: bool | None = None,
     ) -> list[Hit]:
         """Find the `k` (10) best documents for a text or tokens in the language `source`."""
-        return self.search_topics({"": query}, source=source, k=k, pretokenized=pretokenized)[""]
+        settings = QuerySettings.pick({"k": k, "pretokenized": pretokenized})
+        return self._find(list(strings([query], "query")), source, settings)[0]
 
     @public(QuerySettings)
     def search_topics(
@@ -149,21 +151,27 @@ class Index:
 
         They are also written to `output` as a TREC run, if that is a path or an open file.
         """
-        settings, space = QuerySettings.pick(options), self._index.space
+        settings = QuerySettings.pick(options)
         queries = open_topics(topics, settings)
-        texts = list(queries.values())
+        rankings = self._find(list(queries.values()), source, settings)
+        if output is not None:
+            with writing(output) as file:
+                for topic, hits in zip(queries, rankings, strict=True):
+                    ranking = [(str(hit.id), hit.score) for hit in hits]
+                    file.writelines(run_lines(str(topic), ranking))
+        return dict(zip(queries, rankings, strict=True))
+
+    def _find(
+        self, texts: list[str], source: str | None, settings: QuerySettings
+    ) -> list[list[Hit]]:
+        space = self._index.space
         if not source:
             source = likeliest_language(space, texts, space.languages)
             log.info(f"reading the query as %s; {option('source')} names another language", source)
         lang = space[source].lang
         with damage_errors("the index"):
             rankings = self._index.find(texts, lang, settings.k, settings.pretokenized)
-        if output is not None:
-            with writing(output) as file:
-                for topic, hits in zip(queries, rankings, strict=True):
-                    ranking = [(str(hit.id), hit.score) for hit in hits]
-                    file.writelines(run_lines(str(topic), ranking))
-        return dict(zip(queries, map(Results, rankings), strict=True))
+        return list(map(Results, rankings))
 
 
 def _read_manifest(folder: StrPath) -> bytes | None:

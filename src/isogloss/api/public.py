@@ -49,6 +49,8 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
             for name, namesakes in fields.items()
         ]
         signature = signature.replace(parameters=[*named, *options])
+        annotations = {name: each.annotation for name, each in signature.parameters.items()}
+        paths = {name: kind for name, kind in annotations.items() if os.PathLike in _classes(kind)}
 
         @keeps_privacy
         @functools.wraps(function)
@@ -57,10 +59,10 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
                 raise unknown_name("option", name, signature.parameters)
             given = signature.bind(*arguments, **keywords).arguments
             outputs = []
-            for name, value in given.items():
-                _check_path(name, value, annotation := signature.parameters[name].annotation)
-                if is_output(annotation):
-                    outputs.append(value)
+            for name in filter(paths.__contains__, given):
+                _check_path(name, given[name], paths[name])
+                if is_output(paths[name]):
+                    outputs.append(given[name])
             with guarding(_checked_outputs(outputs)), ExitStack() as stack:
                 if (progress := keywords.get("progress")) is True:
                     keywords["progress"] = stack.enter_context(progress_bars())
@@ -79,10 +81,14 @@ def public(*settings: type[Settings]) -> Callable[[Function], Function]:
     return decorate
 
 
+def _classes(annotation: Any) -> list[Any]:
+    return [typing.get_origin(kind) or kind for kind in accepted_types(annotation)]
+
+
 def _check_path(name: str, value: Any, annotation: Any) -> None:
     """Refuse a value for a parameter that takes a path, unless it has one of the allowed types."""
-    kinds = [typing.get_origin(kind) or kind for kind in accepted_types(annotation)]
-    if os.PathLike not in kinds or (typing.TextIO in kinds and hasattr(value, "write")):
+    kinds = _classes(annotation)
+    if typing.TextIO in kinds and hasattr(value, "write"):
         return
     others = (kind for kind in kinds if isinstance(kind, type) and kind not in (str, os.PathLike))
     # A data frame or a dataset may stand for any collection.

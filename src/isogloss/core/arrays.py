@@ -19,19 +19,23 @@ def arrays_under(prefix: str, arrays: dict[str, Array]) -> dict[str, Array]:
 
 def starts_of(lengths: ArrayLike) -> Ints:
     """Return where each of a series of runs begins, followed by their total length."""
-    return np.concatenate(([0], np.cumsum(lengths, dtype=np.int64)))
+    lengths = np.asarray(lengths)
+    starts = np.zeros(lengths.size + 1, np.int64)
+    lengths.cumsum(dtype=np.int64, out=starts[1:])
+    return starts
 
 
 def owners_of(starts: Ints) -> Ints:
     """Return, for each element of a series of runs, the number of its run."""
-    return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+    return np.arange(len(starts) - 1).repeat(starts[1:] - starts[:-1])
 
 
 def runs_at(starts: Ints, numbers: Ints) -> tuple[Ints, Ints]:
     """Return the indices of the elements of some runs, and where each run begins among those."""
-    lengths = starts[numbers + 1] - starts[numbers]
+    old = starts[numbers]
+    lengths = starts[numbers + 1] - old
     new = starts_of(lengths)
-    return np.arange(new[-1]) + np.repeat(starts[numbers] - new[:-1], lengths), new
+    return np.arange(new[-1]) + (old - new[:-1]).repeat(lengths), new
 
 
 def unit_rows(matrix: Floats, out: Floats | None = None) -> Floats:

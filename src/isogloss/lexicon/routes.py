@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from isogloss.core.arrays import Floats, Ints, owners_of
+from isogloss.core.arrays import Floats, Ints, owners_of, runs_at
 from isogloss.corpus.encoded import Sentences
 from isogloss.lexicon.evidence import NO_ROW, Evidence, linked_pairs, stored_evidence
 from isogloss.lexicon.merging import by_family
@@ -58,9 +58,10 @@ class DirectRoute:
         return csr_array((weights, entries.indices, entries.indptr), entries.shape)
 
     def linked(self, rows: Ints) -> LinkedTerms:
-        entries = self._entries[rows]
-        weights = self._evidence.weights.data[entries.data]
-        return LinkedTerms(owners_of(entries.indptr), entries.indices, weights, entries.data)
+        places, starts = runs_at(self._entries.indptr, rows)
+        entries = self._entries.data[places]
+        weights = self._evidence.weights.data[entries]
+        return LinkedTerms(owners_of(starts), self._entries.indices[places], weights, entries)
 
     def counts(self, entries: Ints) -> Ints:
         """Return the number of links of each entry, and 0 for NO_ROW."""

@@ -2,7 +2,7 @@
 
 import functools
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, compress, pairwise
 from typing import Any, NamedTuple, Self
 
@@ -17,7 +17,7 @@ from isogloss.search.passages import PASSAGE_WORDS, CutDocument, Passage
 from isogloss.store.parts import Arrays
 from isogloss.text.sounds import RARE_SHARE, sound_of
 from isogloss.vectors.large_sets import EXACT_UP_TO, QuantisedVectors
-from isogloss.vectors.neighbours import best_columns, row_blocks
+from isogloss.vectors.neighbours import row_blocks
 from isogloss.vectors.text_encoder import TextEncoder
 from isogloss.vectors.weighting import shares_of
 
@@ -35,6 +35,9 @@ _PROBED_PER_HIT = 20
 _TEXT_ID = 1
 _INTEGER_ID = 2
 
+Found = tuple[Ints, Floats]
+"""Some passages of a block, and their scores."""
+
 
 def bm25_weights(counts: Floats, lengths: Ints) -> Floats:
     """Compute the part of BM25 that depends on a word's count and its passage's length."""
@@ -42,9 +45,9 @@ def bm25_weights(counts: Floats, lengths: Ints) -> Floats:
     return counts * (_BM25_K1 + 1) / (counts + _BM25_K1 * norms)
 
 
-def hash_terms(terms: Iterable[str]) -> Ints:
-    """Hash terms for lookup. A clash only adds a candidate, which is then scored in full."""
-    return np.array([zlib.crc32(term.encode(errors="replace")) for term in terms], np.uint32)
+def hash_term(term: str) -> int:
+    """Hash a term for lookup. A clash only adds a candidate, which is then scored in full."""
+    return zlib.crc32(term.encode(errors="replace"))
 
 
 def sound_term(key: str) -> str:
@@ -74,8 +77,12 @@ class PassageBlock:
     def __init__(self, arrays: Arrays, dim: int) -> None:
         self.arrays = arrays
         self._dim = dim
+        self._ids, self._openings, self._texts = (
+            unpack_strings(arrays, name) for name in ("ids", "openings", "texts")
+        )
         self.passage_count = len(arrays["passages"]) - 1
         self.token_count = len(arrays["tokens"])
+        self.word_count = len(arrays["keys_starts"]) - 1
         run_counts = {
             "ids_starts": len(self),
             "openings_starts": len(self),
@@ -84,7 +91,7 @@ class PassageBlock:
             "passages": int(arrays["documents"][-1]),
             "sentences": int(arrays["passages"][-1]),
             "forms_starts": len(arrays["form_keys"]),
-            "holders_starts": len(arrays["keys_starts"]) - 1,
+            "holders_starts": self.word_count,
         }
         if any(len(arrays[name]) != count + 1 for name, count in run_counts.items()):
             raise ValueError("its documents, passages and words do not fit each other")
@@ -106,11 +113,15 @@ class PassageBlock:
     @functools.cached_property
     def ids(self) -> list[str]:
         """The documents' ids, all as text."""
-        return unpack_strings(self.arrays, "ids").texts()
+        return self._ids.texts()
 
     @functools.cached_property
     def passage_documents(self) -> Ints:
         return owners_of(self.arrays["documents"])
+
+    @functools.cached_property
+    def _form_bytes(self) -> bytes:
+        return self.arrays["forms"].tobytes()
 
     @functools.cached_property
     def _vectors(self) -> Floats | QuantisedVectors:
@@ -122,32 +133,34 @@ class PassageBlock:
         is_known = vocabulary.rows_of(self.keys)[self.arrays["form_keys"]] >= 0
         return int(is_known[self.arrays["tokens"]].sum())
 
-    def best_by_vector(self, vector: Floats, k: int) -> tuple[Ints, Floats]:
-        """Find the `k` nearest passages, and their cosines."""
-        if isinstance(self._vectors, QuantisedVectors):
-            share = max(_PROBED_SHARE, _PROBED_PER_HIT * k / self.passage_count)
-            (rows,), (cosines,) = self._vectors.nearest(vector[None], k, share, threads=1)
-            return rows[rows >= 0], cosines[rows >= 0]
-        (rows,), (cosines,) = best_columns((self._vectors @ vector)[None], k)
-        return rows, cosines
+    def best_by_vectors(self, vectors: Floats, k: int) -> list[Found]:
+        """Find the `k` nearest passages to each vector, and their cosines."""
+        if not isinstance(self._vectors, QuantisedVectors):
+            return [_keep_best(cosines, k) for cosines in vectors @ self._vectors.T]
+        share = max(_PROBED_SHARE, _PROBED_PER_HIT * k / self.passage_count)
+        found = zip(*self._vectors.nearest(vectors, k, share, threads=1), strict=True)
+        return [(rows[rows >= 0], cosines[rows >= 0]) for rows, cosines in found]
 
     def find_words(self, hashes: Ints) -> FoundWords:
         """Look terms up by their hashes."""
         stored, postings = self.arrays["handles"], self.arrays["holders_starts"]
-        edges = [np.searchsorted(stored, hashes, side) for side in ("left", "right")]
-        places, starts = runs_at(np.ravel(edges, "F"), 2 * np.arange(len(hashes)))
+        edges = np.array([stored.searchsorted(hashes), stored.searchsorted(hashes, "right")])
+        places, starts = runs_at(edges.ravel("F"), np.arange(0, edges.size, 2))
         words = self.arrays["handle_keys"][places]
         return FoundWords(owners_of(starts), words, postings[words + 1] - postings[words])
 
-    def best_by_words(self, words: Ints, weights: Floats, k: int) -> tuple[Ints, Floats]:
+    def best_by_words(self, words: Ints, weights: Floats, k: int) -> Found:
         """Find the `k` best passages for some weighted words, and their BM25 scores."""
+        # The commonest words translate several words of a query.
+        totals = np.bincount(words, weights)
+        (words,) = (totals > 0).nonzero()
         places, starts = runs_at(self.arrays["holders_starts"], words)
-        gains = np.repeat(weights, np.diff(starts)) * self.arrays["impacts"][places]
-        scores: Any = np.bincount(self.arrays["holders"][places], gains)
-        rows = np.flatnonzero(scores > 0)
-        if len(rows) > k:
-            rows = rows[np.argpartition(scores[rows], -k)[-k:]]
-        return rows, scores[rows]
+        gains = self.arrays["impacts"].take(places).astype(float)
+        gains *= totals[words].repeat(starts[1:] - starts[:-1])
+        scores: Any = np.bincount(self.arrays["holders"].take(places), gains)
+        (rows,) = (scores > 0).nonzero()
+        best, scores = _keep_best(scores[rows], k)
+        return rows[best], scores
 
     def sentences_of(self, passages: Ints) -> tuple[KeyedText, Ints]:
         """Return the sentences of some passages, and how many each passage has."""
@@ -158,25 +171,35 @@ class PassageBlock:
 
     def label(self, document: int) -> tuple[Any, str]:
         """Return a document's id and its opening."""
-        name = unpack_strings(self.arrays, "ids").text(document)
-        opening = unpack_strings(self.arrays, "openings").text(document)
+        name, opening = self._ids.text(document), self._openings.text(document)
         return int(name) if self.arrays["id_kinds"][document] == _INTEGER_ID else name, opening
 
     def passage(self, number: int, forms: Sequence[str] | None = None) -> Passage:
         """Read a passage. To read many, decode the `forms` once and give them."""
-        form = forms.__getitem__ if forms else unpack_strings(self.arrays, "forms").text
-        tokens = Sentences(self.arrays["tokens"], self.arrays["sentences"])
+        first, stop = self.arrays["passages"][number : number + 2].tolist()
+        edges = self.arrays["sentences"][first : stop + 1].tolist()
+        tokens = (self.arrays["tokens"][start:end] for start, end in pairwise(edges))
         sentences = [
-            list(map(form, tokens.sentence(sentence).tolist()))
-            for sentence in range(*self.arrays["passages"][number : number + 2])
+            [forms[token] for token in some.tolist()] if forms else self._decode(some)
+            for some in tokens
         ]
-        return Passage(unpack_strings(self.arrays, "texts").text(number), sentences)
+        return Passage(self._texts.text(number), sentences)
+
+    def _decode(self, tokens: Ints) -> list[str]:
+        starts, forms = self.arrays["forms_starts"], self._form_bytes
+        edges = zip(starts[tokens].tolist(), starts[1:][tokens].tolist(), strict=True)
+        return [forms[start:stop].decode(errors="replace") for start, stop in edges]
 
     def documents(self) -> Iterator[CutDocument]:
         forms = unpack_strings(self.arrays, "forms").texts()
         for document, span in enumerate(pairwise(self.arrays["documents"].tolist())):
             passages = [self.passage(number, forms) for number in range(*span)]
             yield CutDocument(*self.label(document), passages)
+
+
+def _keep_best(scores: Floats, k: int) -> Found:
+    rows = scores.argpartition(-k)[-k:] if len(scores) > k else np.arange(len(scores))
+    return rows, scores[rows]
 
 
 def _store_text(
@@ -211,7 +234,8 @@ def _store_postings(passages: KeyedText, vocabulary: Vocabulary) -> Arrays:
     impacts = bm25_weights(postings.data, passages.sentences.lengths()[postings.indices])
     rows = vocabulary.rows_of(keys)
     are_rare = (rows < 0) | (shares_of(vocabulary)[rows] < RARE_SHARE)
-    hashes = hash_terms(chain(keys, map(sound_term, compress(keys, are_rare))))
+    terms = chain(keys, map(sound_term, compress(keys, are_rare)))
+    hashes = np.fromiter(map(hash_term, terms), np.uint32)
     order = np.argsort(hashes, kind="stable")
     return Arrays(
         holders=postings.indices,

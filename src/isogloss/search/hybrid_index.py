@@ -1,27 +1,22 @@
 """An index that finds passages by their words and their vectors, and then scores them in full."""
 
+import functools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, compress
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-import numpy as np
-
-from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
 from isogloss.core.messages import listed, log
 from isogloss.core.settings import StrPath
-from isogloss.corpus.keyed import KeyedText
 from isogloss.formats.collections import Document
 from isogloss.run import Run
 from isogloss.search import base
 from isogloss.search.base import INDEX, Hit, IndexJob, SearchIndex
 from isogloss.search.blocks import PassageBlock
-from isogloss.search.candidates import Retriever
-from isogloss.search.matches import WordSet
 from isogloss.search.passages import CutDocument, cut
-from isogloss.search.scoring import PassageScorer, Query
+from isogloss.search.searcher import Searcher
 from isogloss.space.space import Space
 from isogloss.text.pipeline import TextPipeline
 
@@ -31,14 +26,6 @@ _BLOCK_WORDS = 4_000_000
 
 _SHARD_CHARACTERS = 500_000
 """The text of one task."""
-_LEAST_DEPTH = 25
-"""So many passages are taken by their words, and as many by their vectors."""
-
-
-class Candidate(NamedTuple):
-    block: PassageBlock
-    document: int
-    passage: int
 
 
 @dataclass(frozen=True)
@@ -134,65 +121,21 @@ class HybridIndex(SearchIndex):
             log.warning("documents with no word, which match nothing: %s", f"{wordless:,}")
 
     def find(self, queries: list[str], lang: str, k: int, pretokenized: bool) -> list[list[Hit]]:
-        side = self.space[lang]
-        texts = [KeyedText.of(side.vocabulary.pipeline, [text], pretokenized) for text in queries]
-        rankings = [self._search(text, side.lang, k) for text in texts]
-        if not (any(rankings) or any(key in side for text in texts for key in text.keys)):
-            raise base.nothing_to_ask(side.lang)
-        if unknown := listed(base.unknown_keys(queries, side, pretokenized)):
-            log.info("words sought by their spelling, since the model lacks them: %s", unknown)
+        vocabulary = self.space[lang].vocabulary
+        texts = [vocabulary.pipeline.keys(query, pretokenized=pretokenized) for query in queries]
+        rankings = self.searcher.search(texts, lang, k) if self.searcher else [[] for _ in texts]
+        keys = dict.fromkeys(chain.from_iterable(texts))
+        unknown = [key for key in keys if key not in vocabulary.ids]
+        if len(unknown) == len(keys) and not any(rankings):
+            raise base.nothing_to_ask(lang)
+        if words := listed(unknown):
+            log.info("words sought by their spelling, since the model lacks them: %s", words)
         return rankings
 
-    def shortlist(
-        self, text: KeyedText, lang: str, k: int
-    ) -> tuple[list[Candidate], PassageScorer]:
-        """Find passages of at least `k` documents for a query, and prepare to score them."""
+    @functools.cached_property
+    def searcher(self) -> Searcher | None:
         blocks = [block for block in self.blocks if block.passage_count]
-        words = WordSet.of(self.space.sentence_encoder(lang), text.keys)
-        (vector,) = words.text_vectors(text.counts())
-        retriever = Retriever(blocks, words, vector, self.space.lexicon(lang, self.lang))
-        depth = max(_LEAST_DEPTH, k)
-        while True:
-            found = list(zip(blocks, retriever.retrieve(depth), strict=True))
-            candidates = _list_candidates(found)
-            documents = {(block, document) for block, document, _ in candidates}
-            if len(documents) >= k or depth >= retriever.passage_count:
-                break
-            # One long document may take all the places.
-            depth *= 4
-        parts, sizes = zip(*(block.sentences_of(rows) for block, rows in found), strict=True)
-        sentences, starts = KeyedText.joined(parts), starts_of(np.concatenate(sizes))
-        weights = words.weights * (1 - retriever.passage_shares)
-        query = Query(words, text.sentences.tokens, vector, weights)
-        passage_words = WordSet.of(self.space.sentence_encoder(self.lang), sentences.keys)
-        return candidates, PassageScorer(query, passage_words, sentences, starts)
-
-    def _search(self, text: KeyedText, lang: str, k: int) -> list[Hit]:
-        """Rank the documents, each by its best passage."""
-        if not (text.keys and any(block.passage_count for block in self.blocks)):
-            return []
-        candidates, scorer = self.shortlist(text, lang, k)
-        if not scorer.strengths.any():
-            return []
-        scores = scorer.scores()
-        rising = np.argsort(scores, kind="stable").tolist()
-        best = {(candidates[n].block, candidates[n].document): n for n in rising}
-        labels = {n: block.label(document) for (block, document), n in best.items()}
-        hits = []
-        for n in sorted(labels, key=lambda n: (scores[n], str(labels[n][0])), reverse=True)[:k]:
-            passage = candidates[n].block.passage(candidates[n].passage)
-            matches = tuple(compress(passage.spans(), scorer.mark(n)))
-            name, opening = labels[n]
-            hits.append(Hit(float(scores[n]), name, opening, passage.text, matches))
-        return hits
-
-
-def _list_candidates(found: Iterable[tuple[PassageBlock, Ints]]) -> list[Candidate]:
-    return [
-        Candidate(block, int(block.passage_documents[passage]), passage)
-        for block, passages in found
-        for passage in passages.tolist()
-    ]
+        return Searcher(self.space, self.lang, blocks) if blocks else None
 
 
 def _should_merge(older: PassageBlock, newer: PassageBlock) -> bool:

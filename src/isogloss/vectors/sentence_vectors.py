@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 from anyascii import anyascii
-from scipy.sparse import csr_array
+from scipy.sparse import coo_array, csr_array
 
 from isogloss.core.arrays import Array, Floats, Ints, unit_rows
 from isogloss.corpus.vocabulary import Vocabulary
@@ -54,7 +54,9 @@ class WordNgrams:
         """Find each n-gram among the sorted `known` hashes, or else give it their number."""
         distinct, inverse = np.unique(self.hashes, return_inverse=True)
         places = np.searchsorted(known, distinct)[inverse]
-        return np.where(np.append(known, np.uint64(0))[places] == self.hashes, places, len(known))
+        if len(known):
+            places[known.take(places, mode="clip") != self.hashes] = len(known)
+        return places
 
     def shares(self) -> Floats:
         """Give each of a word's n n-grams the weight 1/√n."""
@@ -66,6 +68,14 @@ class WordNgrams:
         is_known = columns < len(known)
         cells = self.owners[is_known].astype(np.int32), columns[is_known].astype(np.int32)
         return csr_array((self.shares()[is_known], cells), shape=(self.count, len(known)))
+
+    def sums(self, known: Ints, vectors: Floats) -> Floats:
+        """Add up the `vectors` of each word's `known` n-grams, weighted by their `shares`."""
+        rows = self.places(known)
+        is_known = rows < len(known)
+        used, columns = np.unique(rows[is_known], return_inverse=True)
+        cells = self.shares()[is_known], (self.owners[is_known], columns)
+        return coo_array(cells, (self.count, len(used))) @ vectors[used].astype(np.float32)
 
     def hashed(self, dim: int, weights: Floats | int = 1) -> Floats:
         """Add each n-gram's weight to the column, and with the sign, that its hash picks."""
@@ -107,14 +117,10 @@ class SentenceVectors:
     ngrams: Floats
     overlap: SpellingOverlap | None = None
 
-    @functools.cached_property
-    def _float32_ngrams(self) -> Floats:
-        return self.ngrams.astype(np.float32)
-
     def guess(self, lang: str, keys: Sequence[str]) -> Floats:
         """Make the vectors of unknown words from their spelling."""
         words = WordNgrams.of(keys)
-        sums = words.weights(self.hashes) @ self._float32_ngrams
+        sums = words.sums(self.hashes, self.ngrams)
         if self.overlap:
             return self.overlap.appended(_UNKNOWN_WEIGHT * sums, lang, keys)
         return _UNKNOWN_WEIGHT * (sums + words.signatures(self.ngrams.shape[1]))

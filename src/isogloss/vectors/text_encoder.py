@@ -12,6 +12,9 @@ from isogloss.core.arrays import Floats, filled_rows, unit_rows
 from isogloss.corpus.keyed import KeyedText
 from isogloss.corpus.vocabulary import Vocabulary
 
+_GUESSED_AT_ONCE = 1000
+"""Bounds the working memory."""
+
 
 class Bags(NamedTuple):
     """Texts as counts. They can be made before the words' weights are known."""
@@ -58,7 +61,10 @@ class TextEncoder:
         """Return the weighted vector of each known or guessed word."""
         rows = self.vocabulary.rows_of(keys)
         vectors = self.vectors[rows].astype(np.float32, copy=False)
-        vectors[rows < 0] = self.guess(list(compress(keys, rows < 0)))
+        (unknown,) = (rows < 0).nonzero()
+        for start in range(0, len(unknown), _GUESSED_AT_ONCE):
+            some = unknown[start : start + _GUESSED_AT_ONCE]
+            vectors[some] = self.guess([keys[place] for place in some.tolist()])
         if self.weights is not None:
             vectors *= np.where(rows < 0, self.weights.max(), self.weights[rows])[:, None]
         return vectors
