@@ -49,6 +49,16 @@ class Stage:
             self._listener(Progress(self._name, done, self._total))
 
 
+_compiling_lines: list[Callable[[bool], None]] = []
+"""Each shows or hides that line, among some bars that are being drawn."""
+
+
+def show_compiling(is_compiling: bool) -> None:
+    """Show or hide a line that explains the wait. Any thread may compile, in any stage."""
+    for show in tuple(_compiling_lines):
+        show(is_compiling)
+
+
 @contextmanager
 def progress_bars() -> Iterator[Callable[[Progress], None]]:
     """Yield a listener that draws a bar for each stage, on standard error or in a notebook."""
@@ -70,8 +80,15 @@ def progress_bars() -> Iterator[Callable[[Progress], None]]:
             tasks[event.stage] = bars.add_task(event.stage, total=event.total)
         bars.update(tasks[event.stage], completed=event.done, total=event.total)
 
-    with bars:
-        yield draw
+    compiling = bars.add_task("Compiling", total=None, visible=False)
+    _compiling_lines.append(
+        show := lambda shown: bars.update(compiling, visible=shown, refresh=True)
+    )
+    try:
+        with bars:
+            yield draw
+    finally:
+        _compiling_lines.remove(show)
 
 
 class ProgressLines:
