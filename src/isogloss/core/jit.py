@@ -6,6 +6,7 @@ import hashlib
 import inspect
 from collections.abc import Callable
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
@@ -15,6 +16,7 @@ from numba.core import event
 from numba.extending import overload
 
 from isogloss.core.messages import log
+from isogloss.core.progress import show_compiling
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -45,6 +47,10 @@ def _cache_folder(package: Path) -> str:
         digest.update(source.read_bytes())
     root = numba.config.CACHE_DIR or platformdirs.user_cache_path("isogloss") / "kernels"
     return str(Path(root) / digest.hexdigest()[:16])
+
+
+def has_cached_kernels(package: ModuleType) -> bool:
+    return any(Path(_cache_folder(Path(inspect.getfile(package)).parent)).rglob("*.nbc"))
 
 
 @functools.cache
@@ -104,20 +110,30 @@ def leaf_kernel(function: Function) -> Function:
     return _compiled(function, _OPTIONS | {"_nrt": False})
 
 
-class _CollectorPause(event.Listener):  # type: ignore[misc]
-    """Pauses the garbage collector, which would scan the compiler's objects again and again."""
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """Shows that Numba is compiling, and meanwhile pauses the garbage collector.
+
+    That would scan the compiler's many objects again and again.
+    """
 
     def __init__(self) -> None:
-        # Numba compiles under a lock, but a kernel's callees are compiled within it.
-        self._was_enabled: list[bool] = []
+        # Numba compiles under a lock, but it compiles a kernel's callees within the kernel.
+        self._depth = 0
+        self._was_collecting = False
 
     def on_start(self, _: object) -> None:
-        self._was_enabled.append(gc.isenabled())
-        gc.disable()
+        self._depth += 1
+        if self._depth == 1:
+            self._was_collecting = gc.isenabled()
+            gc.disable()
+            show_compiling(True)
 
     def on_end(self, _: object) -> None:
-        if self._was_enabled.pop():
-            gc.enable()
+        self._depth -= 1
+        if not self._depth:
+            if self._was_collecting:
+                gc.enable()
+            show_compiling(False)
 
 
-event.register("numba:compile", _CollectorPause())
+event.register("numba:compile", _Compiling())

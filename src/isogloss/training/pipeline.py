@@ -36,6 +36,7 @@ from isogloss.training.encoding import EncodedCorpus, encode_corpus
 from isogloss.training.inputs import OpenCorpus
 from isogloss.training.links import open_given_links, report_kept_sentences, with_links
 from isogloss.training.origin import describe_origin, load_finished, plan_of
+from isogloss.training.precompiling import precompiling
 from isogloss.vectors.sentence_vectors import SENTENCES
 
 _SEEDED_METHODS = [
@@ -68,6 +69,7 @@ def train_model(
         start_run(
             running, listener, caching=True, repeatable=repeatable, tokenizers=tokenizers
         ) as run,
+        precompiling(method.name, corpus, run),
     ):
         encoded = encode(corpus, settings, run)
         adapted = settings.adapted(encoded.facts.get("tokens", 0))
