@@ -1,6 +1,6 @@
 """The first paper's corpus size, killed runs, and the cost of repeatability.
 
-`python -m benchmarks.scale PART...` runs some of size, kills and repeatability.
+`python -m benchmarks.scale PART...` runs some of size, default, kills and repeatability.
 """
 
 import os
@@ -42,6 +42,14 @@ def size() -> None:
         report(f"{pairs:,} pairs: minutes", cost.seconds / 60, at_most=45, beside=beside)
         report(f"{pairs:,} pairs: peak GB", cost.peak_megabytes / 1000, at_most=4)
     report("time per token, whole / tenth", costs[1].seconds / costs[0].seconds / 10, at_most=1.3)
+
+
+def default() -> None:
+    flags = "--threads", 2, "-o", FOLDER / "default"
+    cost = harness.isogloss("train", large_corpus(PAPER_PAIRS), *CHINESE, *flags)
+    name, beside = f"{PAPER_PAIRS:,} pairs, the default method", f"{cost.cpu_seconds:.0f} CPU s"
+    report(f"{name}: minutes", cost.seconds / 60, at_most=6, beside=beside)
+    report(f"{name}: peak GB", cost.peak_megabytes / 1000, at_most=4)
 
 
 def kills() -> None:
@@ -87,7 +95,7 @@ def repeatability() -> None:
 
 
 def main(*names: str) -> None:
-    run_parts((size, kills, repeatability), names)
+    run_parts((size, default, kills, repeatability), names)
 
 
 if __name__ == "__main__":
