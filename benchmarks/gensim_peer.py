@@ -10,6 +10,7 @@ from gensim.models import Word2Vec
 
 from benchmarks.corpora import corpus
 from benchmarks.harness import WORK
+from isogloss import Space, import_vectors
 
 PAPER_SETTINGS = {"negative": 15, "min_count": 5, "sg": 1, "seed": 1}
 LANGS = {"concat": ("en", "zh"), "shuffle": ("en", "zh"), "mono": ("en",)}
@@ -54,6 +55,14 @@ def export(model: Word2Vec, lang: str, path: Path) -> None:
     keys = [key for key in model.wv.index_to_key if key.startswith(f"{lang}:")]
     rows = [f"{key.partition(':')[2]} {' '.join(map(str, model.wv[key]))}\n" for key in keys]
     path.write_text(f"{len(rows)} {model.vector_size}\n" + "".join(rows), encoding="utf-8")
+
+
+def as_space(model: Word2Vec, folder: Path) -> Space:
+    """Import a model's English and Chinese vectors, so that they are scored as ours are."""
+    files = {lang: folder / f"gensim.{lang}.vec" for lang in ("en", "zh")}
+    for lang, path in files.items():
+        export(model, lang, path)
+    return import_vectors(files)
 
 
 def zh_vectors(method: str, *, window: int, dim: int) -> dict[str, Path]:

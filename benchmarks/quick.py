@@ -44,10 +44,7 @@ def translation(pairs: Pairs, held_out: Pairs) -> None:
     started = time.process_time()
     peer, _ = gensim_peer.train(path, "shuffle", **SAME_SETTINGS)
     peer_seconds = time.process_time() - started
-    files = {lang: path.with_suffix(f".{lang}.vec") for lang in ("en", "zh")}
-    for lang, file in files.items():
-        gensim_peer.export(peer, lang, file)
-    spaces = {"gensim": (isogloss.import_vectors(files), peer_seconds)}
+    spaces = {"gensim": (gensim_peer.as_space(peer, path.parent), peer_seconds)}
     for name, options in (
         ("shuffle, gensim's method", {"method": "shuffle", **SAME_SETTINGS}),
         (DEFAULT, {"threads": 1}),
