@@ -9,6 +9,7 @@ from isogloss import IsoglossError
 # Each is a module of this package with a function `main`.
 BENCHMARKS = (
     "quick",
+    "pipeline",
     "speed",
     "quality",
     "negatives",

@@ -3,13 +3,15 @@
 import sys
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from benchmarks import query_programs
 from benchmarks.harness import WORK, Cost, isogloss, measure, report, rows_of, run_parts, written
 from benchmarks.models import raw_model
 from benchmarks.test_sets import news
-from isogloss import load
+from isogloss import IsoglossError, load
+from isogloss.server.worker import withholding_messages
 
 QUERIES = 1000
 SENTENCES = 5000
@@ -92,7 +94,8 @@ def operations() -> None:
     ):
         started = time.process_time()
         for request in requests:
-            operation(*request, source_lang="en")
+            with withholding_messages(), suppress(IsoglossError):
+                operation(*request, source_lang="en")
         milliseconds = 1000 * (time.process_time() - started) / REQUESTS
         report(f"{operation.__name__}, CPU ms a request", milliseconds)
 
