@@ -136,7 +136,7 @@ def batches(delivery: Text, seed: int) -> Iterator[Batch]:
         segments = [Segment(*fault.pair, file="", id="") for fault in planted]
         words = Words.of(Delivery(langs, segments, run, space=delivery.space))
         knowledge = learn(words, delivery.space, run)
-    negators, marks = negation.Negators(knowledge, delivery.space), _marks(planted, words)
+    negators, marks = negation.Negators(knowledge), _marks(planted, words)
     by_text = [fault.problem * (fault.side == side) for side in (0, 1) for fault in planted]
     problems = np.array(by_text, object)[owners_of(words.sentences.starts)]
     paired = np.array(list(filter(words.is_paired, range(len(planted)))))

@@ -10,7 +10,7 @@ import pytest
 
 import isogloss
 from isogloss.checking.delivery import Delivery, Segment
-from isogloss.checking.fidelity import finder
+from isogloss.checking.fidelity import background, finder
 from isogloss.checking.fidelity.acronyms import acronym_features
 from isogloss.checking.fidelity.words import Words
 from isogloss.pairing.results import SentencePair
@@ -250,3 +250,17 @@ def test_the_command_finds_real_sentences_that_a_line_lacks(demo_model, cli, tmp
         right = sum(line % 10 == remainder for line in lines)
         assert right >= 20
         assert len(lines) - right <= 6
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("count", [1, 30])
+def test_pooling_the_words_that_a_delivery_lacks_changes_nothing(demo_model, monkeypatch, count):
+    space, unseen = isogloss.load(demo_model[0]), demo_model[1]
+    pairs = [pair for pair in unseen if "n't" in pair[0]][:count]
+    pooled = check(pairs, "en,zh", model=space, min_confidence=0)
+    monkeypatch.setattr(background, "JUMP_WORDS", 10**9)
+    whole = check(pairs, "en,zh", model=space, min_confidence=0)
+    assert marked(pooled) == marked(whole)
+    assert {found.problem for found in whole} == set(LINKED.split(","))
+    chances = ([found.confidence for found in findings] for findings in (pooled, whole))
+    np.testing.assert_allclose(*chances, atol=1e-4)

@@ -53,7 +53,7 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
     if not len(words.surface):
         return
     knowledge = learn(words, delivery.space, delivery.run)
-    negators, suspicions = Negators(knowledge, delivery.space), _unpaired(delivery, words)
+    negators, suspicions = Negators(knowledge), _unpaired(delivery, words)
     is_known = np.zeros(len(words.surface), bool)
     with delivery.run.stage("Comparing words", words.segment_count) as stage:
         for fold, segments in knowledge.folds(np.arange(words.segment_count)):
@@ -67,7 +67,7 @@ def find(delivery: Delivery) -> Iterator[SegmentFault]:
         for key, found in _examine(doubtful[rows], neighbours[rows], knowledge, fold, negators):
             if key in suspicions and found.log_odds < suspicions[key].log_odds:
                 suspicions[key] = suspicions[key]._replace(log_odds=found.log_odds)
-    _report_unchecked(delivery, words, is_known, negators.are_known)
+    _report_unchecked(delivery, words, is_known, knowledge.background.knows_negators)
     faults = [_as_fault(*key, found, words, is_known) for key, found in suspicions.items()]
     yield from _with_garbling(faults)
 

@@ -15,12 +15,13 @@ from isogloss.aligners.joint.morphology import LONG, Morphology
 from isogloss.aligners.settings import AlignerSettings
 from isogloss.aligners.shards import Shards
 from isogloss.checking.fidelity.acronyms import acronym_features
+from isogloss.checking.fidelity.background import Background, background_of
 from isogloss.checking.fidelity.words import SURFACE, Words
 from isogloss.core.arrays import Array, Floats, Ints
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.mining.features import Features
-from isogloss.mining.judging import FOLDS, model_links
+from isogloss.mining.judging import FOLDS
 from isogloss.run import Run
 from isogloss.space.space import Space
 
@@ -36,6 +37,10 @@ class Tally(NamedTuple):
     links: csr_array
     occurrences: Sequence[Array]
     """By side and word."""
+
+    @classmethod
+    def empty(cls, shape: tuple[int, int]) -> "Tally":
+        return cls(csr_array(shape, dtype=np.float32), [np.zeros(size, int) for size in shape])
 
     def plus(self, other: "Tally") -> "Tally":
         occurrences = list(map(np.add, self.occurrences, other.occurrences))
@@ -59,11 +64,10 @@ class Fold(NamedTuple):
 @dataclass(frozen=True)
 class Knowledge:
     words: Words
-    numbers: Sequence[Ints]
-    """By side, each key's number in the vocabularies and the tallies."""
+    background: Background
     morphology: Morphology
-    of_model: Tally
-    of_folds: list[Tally]
+    of_folds: dict[int, Tally]
+    """Empty if all the segments are in one fold."""
     fold_of: Ints
     """By segment."""
     token_features: Features
@@ -72,19 +76,23 @@ class Knowledge:
     byte_ratio: float
     """How much longer a translation usually is than its source."""
 
+    @property
+    def of_model(self) -> Tally:
+        return Tally(self.background.links, [side.occurrences for side in self.background.sides])
+
     def folds(self, segments: Ints) -> Iterator[tuple[Fold, Ints]]:
         """Yield the folds of some segments, each with the places of its own among them."""
         for number in np.unique(self.fold_of[segments]).tolist():
-            others = functools.reduce(
-                Tally.plus, self.of_folds[:number] + self.of_folds[number + 1 :]
-            )
+            tallies = (tally for fold, tally in self.of_folds.items() if fold != number)
+            others = functools.reduce(Tally.plus, tallies, Tally.empty(self.background.links.shape))
             both = self.of_model.plus(others)
             fold = Fold(Judge(both.links, self.morphology), both, self._word_features(others, both))
             yield fold, np.flatnonzero(self.fold_of[segments] == number)
 
     def by_word(self, values: Sequence[Floats]) -> Floats:
         """Pick the delivery's words from arrays that cover each side's vocabulary."""
-        return np.concatenate([side[used] for side, used in zip(values, self.numbers, strict=True)])
+        sides = zip(values, self.background.numbers, strict=True)
+        return np.concatenate([side[used] for side, used in sides])
 
     def _word_features(self, of_delivery: Tally, both: Tally) -> Features:
         def by_stem(values: Sequence[Array]) -> Sequence[Array]:
@@ -101,20 +109,24 @@ class Knowledge:
             links, occurrences = map(self.by_word, sides)
             features[f"{name}_occurrences"] = np.log1p(np.minimum(occurrences, 100))
             features[f"{name}_rate"] = ((links + _PRIOR_RATE) / (occurrences + 1)).clip(0, 1.5)
-        links, squares = self.by_word(both.totals), both.links**2
+        # (a + b)² = a² + (2a + b)b, and the pooled links cannot tell the model's a².
+        added = (both.links + self.background.links) * of_delivery.links
+        squares = self.by_word([side.squares for side in self.background.sides])
+        squares += self.by_word([added.sum(axis=1), added.sum(axis=0)])
+        links = self.by_word(both.totals)
         shares = [(side + 1) / (side.sum() + 1e4) for side in both.occurrences]
-        concentration = self.by_word([squares.sum(axis=1), squares.sum(axis=0)]) / (links + 1) ** 2
         return features | {
             "known": links / (links + HALF_KNOWN),
             "reliability": (links / (self.by_word(both.occurrences) + 1)).clip(0, 1),
-            "concentration": concentration,
+            "concentration": squares / (links + 1) ** 2,
             "commonness": np.log(self.by_word(shares).clip(1e-5)),
         }
 
 
 def learn(words: Words, space: Space | None, run: Run) -> Knowledge:
     """Align the delivery, starting from the model's links, and count each fold's links apart."""
-    of_model, known, numbers = _model_tally(words, space)
+    background = background_of(words, space)
+    known, numbers = [side.vocabulary for side in background.sides], background.numbers
     source, target = (
         Sentences(used[side.sentences.tokens], side.sentences.starts)
         for side, used in zip(words.sides, numbers, strict=True)
@@ -125,45 +137,28 @@ def learn(words: Words, space: Space | None, run: Run) -> Knowledge:
         for vocabulary, counts in zip(known, _occurrences(bitext, known), strict=True)
     )
     vocabularies = source_words, target_words
-    settings = AlignerSettings()
-    hmms = joint.train(Shards(bitext), vocabularies, settings, run, of_model.links, numbers).hmms
 
     # Segments with the same source share a fold, since they may well share a fault.
     sources = (" ".join(text).encode() for text in words.written[: len(bitext)])
     fold_of = np.array([zlib.crc32(text) % FOLDS for text in sources])
     is_paired = (source.lengths() > 0) & (target.lengths() > 0)
-    tallies = []
-    for fold in range(FOLDS):
-        shards = Shards(bitext.taken(np.flatnonzero(is_paired & (fold_of == fold))))
-        counts = (hmms.count(shards[number], markov=True).links for number in range(len(shards)))
-        links = sum(counts, csr_array(of_model.links.shape, dtype=np.float32))
-        tallies.append(Tally(links, _occurrences(shards.bitext, known)))
+    tallies = {}
+    if len(np.unique(fold_of)) > 1:
+        settings, earlier = AlignerSettings(), background.links
+        hmms = joint.train(Shards(bitext), vocabularies, settings, run, earlier, numbers).hmms
+        morphology = hmms.morphology
+        for fold in np.unique(fold_of[is_paired]).tolist():
+            shards = Shards(bitext.taken(np.flatnonzero(is_paired & (fold_of == fold))))
+            counts = (hmms.count(shards[at], markov=True).links for at in range(len(shards)))
+            links = sum(counts, csr_array(earlier.shape, dtype=np.float32))
+            tallies[fold] = Tally(links, _occurrences(shards.bitext, known))
+    else:
+        # No other fold would learn from this one's links.
+        morphology = Morphology(vocabularies, numbers)
     vectors = _vectors(words, space) if space and space.sentence_vectors else None
-    ratio = _byte_ratio(words, known, of_model)
+    ratio = _byte_ratio(words, background.byte_ratio)
     features = dict(zip(SURFACE, words.surface.T, strict=True)) | acronym_features(words)
-    return Knowledge(
-        words, numbers, hmms.morphology, of_model, tallies, fold_of, features, vectors, ratio
-    )
-
-
-def _model_tally(
-    words: Words, space: Space | None
-) -> tuple[Tally, Sequence[Vocabulary], Sequence[Ints]]:
-    """Give the model's tally, its vocabularies with the new words, and the keys' numbers."""
-    keys = [list(side.keys) for side in words.sides]
-    if not space:
-        unseen = [np.zeros(len(side), int) for side in keys]
-        links = csr_array((len(keys[0]), len(keys[1])), dtype=np.float32)
-        known = list(map(Vocabulary, words.pipelines, keys, keys, unseen))
-        return Tally(links, unseen), known, [np.arange(len(side)) for side in keys]
-    langs = space.direction(*(pipeline.lang for pipeline in words.pipelines))
-    links, vocabularies, numbers = model_links(space, langs, keys)
-    occurrences = [vocabulary.counts.copy() for vocabulary in vocabularies]
-    # A vocabulary also counts the text of other language pairs, which gave none of these links.
-    if route := space.lexicon(*langs).direct_route:
-        for counts, terms in zip(occurrences, (route.source, route.target), strict=True):
-            counts[: terms.word_count] = terms.counts[: terms.word_count]
-    return Tally(links, occurrences), vocabularies, numbers
+    return Knowledge(words, background, morphology, tallies, fold_of, features, vectors, ratio)
 
 
 def _occurrences(bitext: Bitext, vocabularies: Sequence[Vocabulary]) -> list[Ints]:
@@ -178,14 +173,10 @@ def _vectors(words: Words, space: Space) -> Floats:
     )
 
 
-def _byte_ratio(words: Words, vocabularies: Sequence[Vocabulary], of_model: Tally) -> float:
+def _byte_ratio(words: Words, of_model: float) -> float:
     """Find the median ratio of the sides' sizes. A short delivery leans on the model's text."""
-    source, target = (
-        1 + counts @ np.array([len(key.encode()) for key in vocabulary.keys])
-        for vocabulary, counts in zip(vocabularies, of_model.occurrences, strict=True)
-    )
     sizes = np.array([len("".join(text).encode()) for text in words.written]).reshape(2, -1)
     sizes = sizes[:, sizes.all(axis=0)]
-    ratios = np.append(sizes[1] / sizes[0], target / source)
+    ratios = np.append(sizes[1] / sizes[0], of_model)
     weights = np.append(sizes.min(axis=0), _PRIOR_BYTES)
     return float(np.quantile(ratios, 0.5, weights=weights, method="inverted_cdf"))

@@ -81,7 +81,7 @@ def _link_shard(shard: Bitext, knowledge: Knowledge, fold: Fold) -> LinkedWords:
     places = np.append(shard.first.tokens, shard.second.tokens)
     starts = starts_of(np.append(shard.first.lengths(), shard.second.lengths()))
     words, middle = knowledge.words.sentences.tokens[places], len(shard.first.tokens)
-    numbers = np.concatenate(knowledge.numbers)[words].astype(np.int32)
+    numbers = np.concatenate(knowledge.background.numbers)[words].astype(np.int32)
     source = Sentences(numbers[:middle], shard.first.starts)
     target = Sentences(numbers[middle:], shard.second.starts)
     links, features = _align(Bitext(shard.langs, source, target), fold)

@@ -4,7 +4,6 @@ A word is a negator as far as it is linked to those of the other language, so th
 language need to be listed, and those of the other are learnt.
 """
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,19 +12,13 @@ import numpy as np
 
 from isogloss.checking.fidelity.knowledge import Knowledge, Tally
 from isogloss.checking.fidelity.linking import LinkedWords
+from isogloss.checking.fidelity.negative_words import NEGATOR_STRENGTH
 from isogloss.core.arrays import Floats, owners_of
 from isogloss.core.weights import load_weights, weighted_sum
-from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.mining.features import Features
-from isogloss.space.space import Space
-from isogloss.text import english
-from isogloss.text.affixes import affixes_of
-from isogloss.text.languages import base_language
 from isogloss.vectors.spellings import hash_ngrams
 
 WEIGHTS_FILE = Path(__file__).with_name("negation.json")
-_NEGATOR_STRENGTH = 0.5
-"""A word that is so often linked to a negator is taken for one."""
 _PRIOR_OCCURRENCES = 2
 """What a word's spelling or its place in a list is worth, beside its links."""
 _USUALLY_KEPT = 0.7
@@ -34,8 +27,6 @@ _PRIOR_NEGATORS = 5
 """So many of the delivery's negators count as much as that."""
 _FLOOR = 0.02
 """It is added to a share before its logarithm is taken."""
-_SHORTEST_BASE = 4
-"""In letters. What is left of a word without its negating affix."""
 _CONTEXT = 1, 2, 3, -1
 """Where the negated words mostly stand."""
 
@@ -59,14 +50,10 @@ class Polarity(NamedTuple):
 class Negators:
     """What is known of both languages' negation before any link is counted."""
 
-    def __init__(self, knowledge: Knowledge, space: Space | None) -> None:
-        self._knowledge, vocabularies = knowledge, knowledge.morphology.vocabularies
-        self._listed = list(map(_listed_negators, vocabularies))
-        self.are_known = any(affixes_of(words.pipeline.lang).negations for words in vocabularies)
-        if space and not self.are_known:
-            self._listed = [_by_third_language(words, space) for words in vocabularies]
-            self.are_known = any(side.any() for side in self._listed)
-        self._marked = list(map(_marked_negative, vocabularies))
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._listed = [side.listed for side in knowledge.background.sides]
+        self._marked = [side.marked for side in knowledge.background.sides]
         owners, hashes = hash_ngrams([key for side in knowledge.words.sides for key in side.keys])
         is_target = owners >= len(knowledge.words.sides[0].keys)
         self._ngrams = owners, 2 * np.unique(hashes, return_inverse=True)[1] + is_target
@@ -75,7 +62,7 @@ class Negators:
         """Learn the other negators, and the words with a negative sense, from some links."""
         learnt = _through_links(tally, self._listed, self._listed)
         negators = [
-            np.maximum(listed, (strength >= _NEGATOR_STRENGTH) * (1 - marked))
+            np.maximum(listed, (strength >= NEGATOR_STRENGTH) * (1 - marked))
             for listed, marked, strength in zip(self._listed, self._marked, learnt, strict=True)
         ]
         negative, by_word = list(map(np.maximum, negators, self._marked)), self._knowledge.by_word
@@ -134,47 +121,6 @@ def _through_links(
         ((total + _PRIOR_OCCURRENCES * prior) / (count + _PRIOR_OCCURRENCES)).clip(0, 1)
         for total, prior, count in zip(sums, priors, tally.occurrences, strict=True)
     ]
-
-
-def _negative_words(words: Vocabulary) -> frozenset[str]:
-    return english.NEGATIVE if base_language(words.pipeline.lang) == "en" else frozenset()
-
-
-def _listed_negators(words: Vocabulary) -> Floats:
-    listed = affixes_of(words.pipeline.lang).negations - _negative_words(words)
-    negators = set(map(words.pipeline.fold, listed))
-    return np.array([key in negators for key in words.keys], float)
-
-
-def _by_third_language(words: Vocabulary, space: Space) -> Floats:
-    """Learn a language's negators from the model's links to any language that has a list."""
-    is_negator = np.zeros(len(words), bool)
-    for lang in space:
-        if route := space.lexicon(words.pipeline.lang, lang).direct_route:
-            known = slice(route.source.word_count)
-            links = route.weights(known)[:, : route.target.word_count]
-            to_negators = links @ _listed_negators(space[lang].vocabulary)
-            is_negator[known] |= to_negators > _NEGATOR_STRENGTH * (route.source.counts[known] + 1)
-    return is_negator.astype(float)
-
-
-def _marked_negative(words: Vocabulary) -> Floats:
-    """Mark the words that a negating affix makes of another, and English ones such as `lack`."""
-    affixes, ids = affixes_of(words.pipeline.lang), words.ids
-    prefixes, suffixes = tuple(affixes.negating), tuple(affixes.negating_suffixes)
-    if not words.pipeline.is_spaced:
-        affix = re.compile("|".join(prefixes) or "(?!)")
-        return np.array([bool(affix.search(key)) for key in words.keys], float)
-    listed = _negative_words(words)
-
-    def is_negative(key: str) -> bool:
-        if key.startswith(prefixes):
-            bases = map(key.removeprefix, filter(key.startswith, prefixes))
-            if any(len(base) >= _SHORTEST_BASE and base in ids for base in bases):
-                return True
-        return key in listed or (key.endswith(suffixes) and key not in suffixes)
-
-    return np.array(list(map(is_negative, words.keys)), float)
 
 
 def negation_features(linked: LinkedWords, polarity: Polarity) -> Features:
