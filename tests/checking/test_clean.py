@@ -160,3 +160,14 @@ def test_scores_have_a_line_for_every_input_line(demo_model, cli):
     assert "kept 2, rejected 2" in result.stderr
     kept = cli("clean", "-", "--model", demo_model[0], stdin=text).stdout
     assert kept == text[: text.index("\n\n") + 1]
+
+
+def test_a_verdict_is_the_same_by_index_and_in_turn_across_files(demo_model, write):
+    lines = [f"I have {n} books.\t我有{n + (n % 7 == 0)}本书。\n" for n in range(2, 1302)]
+    files = [write("a.tsv", "".join(lines[:700])), write("b.tsv", "".join(lines[700:]))]
+    verdicts = isogloss.clean(files, langs="en,zh", model=demo_model[0])
+    assert list(verdicts) == verdicts[:]
+    assert [verdict.id for verdict in verdicts] == list(map(str, [*range(1, 701), *range(1, 601)]))
+    assert [f"{verdict.first}\t{verdict.second}\n" for verdict in verdicts] == lines
+    are_wrong = ["numbers differ" in verdict.reasons for verdict in verdicts]
+    assert are_wrong == [n % 7 == 0 for n in range(2, 1302)]

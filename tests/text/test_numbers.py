@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from isogloss.checking.rules import TextPair
 from isogloss.checking.rules.numbers import find
-from isogloss.text.numbers import read_numbers, unmatched_numbers
+from isogloss.text.numbers import have_same_integers, read_numbers, unmatched_numbers
 
 LANGS = "en", "de", "fr", "ru", "es-MX", "pt", "hi", "ja", "zh", "ko", "tr", "sv", "fa"
 
@@ -172,3 +172,11 @@ def test_any_text_has_the_numbers_that_it_has(text, lang):
     assert unmatched_numbers(text, text, (lang, lang)) == ([], [])
     for number in unmatched_numbers(text, "", (lang, "en"))[0]:
         assert any(map(str.isnumeric, text[number.start : number.end]))
+
+
+@pytest.mark.parametrize(
+    "number", ["5.5", "5 555", "-5", "−5", ".5", "5½", "½", "5²", "5 million", "5万", "零下5"]
+)
+def test_only_plain_integers_are_compared_by_their_digits(number):
+    assert have_same_integers("5 of 1999 555, x².", "1999, 555 - 5 5", ("en", "zh"))
+    assert not have_same_integers(number, number, ("en", "zh"))

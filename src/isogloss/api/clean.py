@@ -1,5 +1,6 @@
 """A corpus's pairs judged, and its files written again with the good and the bad apart."""
 
+from collections.abc import Iterator
 from typing import Unpack
 
 from isogloss.api.options import CleanOptions
@@ -28,12 +29,15 @@ class Verdicts(LazyResults[Verdict]):
     def __len__(self) -> int:
         return len(self._judgement.chances)
 
+    def __iter__(self) -> Iterator[Verdict]:
+        return self._judgement.verdicts(0, len(self))
+
     def __repr__(self) -> str:
         kept = self._judgement.are_kept.sum()
         return f"<Verdicts on {len(self):,} rows, of which {kept:,} are kept>"
 
     def _read(self, row: int) -> Verdict:
-        return self._judgement.verdict(row)
+        return next(self._judgement.verdicts(row, row + 1))
 
     def as_corpus(self) -> ParallelSource:
         kept = map(self._judgement.sides, self._judgement.are_kept.nonzero()[0].tolist())

@@ -54,7 +54,7 @@ def clean_corpus(
 
 
 def _write_scores(judgement: Judgement, output: Output) -> None:
-    verdicts = map(judgement.verdict, range(len(judgement.chances)))
+    verdicts = judgement.verdicts(0, len(judgement.chances))
     rows = (
         (Number(row.chance, ".4f"), ", ".join(row.reasons), row.id, row.first, row.second)
         for row in verdicts

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from isogloss.checking.languages import LanguageCheck
 from isogloss.checking.ledger import Ledger
 from isogloss.checking.rules import TextPair, load_rules
-from isogloss.core.arrays import Bools, Floats, Ints
+from isogloss.core.arrays import Bools, Floats, Ints, starts_of
 from isogloss.core.messages import log, option
 from isogloss.corpus.encoded import Corpus
 from isogloss.corpus.encoding import encode, require_pairs, with_names
@@ -133,7 +134,7 @@ def _text_features(
             results.append(result)
             stage.advance(len(result))
     surfaces, columns = np.hsplit(np.vstack(results), [len(Surface._fields)])
-    names = "copied", "copied_words", *load_rules(), "foreignness", "other_script", "wordless"
+    names = *load_rules(), "copied", "copied_words", "foreignness", "other_script", "wordless"
     return surfaces, dict(zip(names, columns.T, strict=True))
 
 
@@ -150,6 +151,7 @@ def _measure_shard(
         _measure_pair(first, second, raw.langs, origin)
         for first, second, origin in zip(firsts, seconds, origins, strict=True)
     ]
+    copied = list(map(_copied, _only_words(firsts), _only_words(seconds)))
     foreignness = np.maximum(
         languages[0].measure(words.first, firsts, seconds, in_doubt[span]),
         languages[1].measure(words.second, seconds, firsts, in_doubt[span]),
@@ -157,7 +159,7 @@ def _measure_shard(
     is_wordless = np.zeros(len(rows))
     for row in np.flatnonzero(words.first.lengths() == 0).tolist():
         is_wordless[row] = _lacks_all_words(as_given(firsts[row]), as_given(seconds[row]))
-    return np.column_stack([rows, foreignness, is_wordless]).astype(np.float32)
+    return np.column_stack([rows, copied, foreignness, is_wordless]).astype(np.float32)
 
 
 def _measure_pair(
@@ -171,13 +173,28 @@ def _measure_pair(
         chances.append(fault.chance if (fault := find(pair)) else 0)
         if fault and name == "numbers":
             unmatched = len(fault.first), len(fault.second)
-    copied = _copied(first[:COMPARED_CHARACTERS], second[:COMPARED_CHARACTERS])
-    return *compare_surfaces(first, second, unmatched), *copied, *chances
+    return *compare_surfaces(first, second, unmatched), *chances
+
+
+def _only_words(texts: Sequence[str]) -> list[str]:
+    """Blank all but the `_WORD`s. Done to many texts at once, it is quicker than that pattern."""
+    beginnings = [text[:COMPARED_CHARACTERS] + " " for text in texts]
+    codes = np.frombuffer("".join(beginnings).encode("utf-32-le", "replace"), "<u4")
+    is_letter = np.bincount(codes) > 0
+    is_letter[is_letter] = [bool(_LETTER.match(chr(code))) for code in np.flatnonzero(is_letter)]
+    letters = is_letter.take(codes)
+    in_word = letters & (np.roll(letters, 1) | np.roll(letters, -1))
+    joined = np.where(in_word, codes, ord(" ")).astype("<u4").tobytes()
+    blanked, starts = joined.decode("utf-32-le"), starts_of(list(map(len, beginnings)))
+    return [blanked[start:stop] for start, stop in pairwise(starts.tolist())]
 
 
 def _copied(first: str, second: str) -> tuple[float, int]:
-    """Give the share of letters in words that both sides have, and count those in lower case."""
-    ones, others = set(_WORD.findall(first)), set(_WORD.findall(second))
+    """Give the share of letters in words that both sides have, and count those in lower case.
+
+    The texts come from `_only_words`.
+    """
+    ones, others = set(first.split()), set(second.split())
     if not (both := ones & others):
         return 0, 0
     letters = max(len("".join(ones)), len("".join(others)))

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,6 +32,7 @@ KEYED_ODDS = 1 / 3
 """A unit with a key was paired by its translator, so a loose match is often just free."""
 _REJECTED_UNREAD = UNTRANSLATED, BLANK.reason, NO_PARTNER.reason
 _WITH_ITS_UNIT = "in a unit with a bad segment"
+_BLOCK_ROWS = 1000
 _UNIT_BITS = 40
 """A unit's number has so many bits, and its file's number those above."""
 
@@ -98,19 +99,32 @@ class Judgement:
         self.units = np.array(ledger.units) + (self._places.file_numbers(len(rows)) << _UNIT_BITS)
         # A unit of several segments stays whole, so one bad segment takes the others along.
         self.are_kept = ~np.isin(self.units, self.units[self._are_bad])
+        self._are_faultless = self.are_kept & (self._blame.max(axis=1) < NAMED_FROM)
+        self._are_faultless[list(ledger.skipped)] = False
         self.headers = {row for row, reason in ledger.skipped.items() if reason == HEADER.reason}
 
     def sides(self, row: int) -> tuple[str, str]:
         """Give a row's texts without their markup. `as_given` restores it."""
         return deserialised(self._text.first.text(row)), deserialised(self._text.second.text(row))
 
-    def verdict(self, row: int) -> Verdict:
-        first, second = map(as_given, self.sides(row))
-        chance, is_kept = float(self.chances[row]), bool(self.are_kept[row])
-        return Verdict(self._places.of(row)[0], first, second, chance, self.reasons(row), is_kept)
+    def verdicts(self, start: int, stop: int) -> Iterator[Verdict]:
+        for top in range(start, stop, _BLOCK_ROWS):
+            span = slice(top, min(top + _BLOCK_ROWS, stop))
+            text = self._text.part(span)
+            yield from map(
+                Verdict,
+                self._places.ids_of(span),
+                map(as_given, map(deserialised, text.first.texts())),
+                map(as_given, map(deserialised, text.second.texts())),
+                self.chances[span].tolist(),
+                map(self.reasons, range(span.start, span.stop)),
+                self.are_kept[span].tolist(),
+            )
 
     def reasons(self, row: int) -> tuple[str, ...]:
         """Word a row's faults, the likeliest first. A rejected row has at least one."""
+        if self._are_faultless[row]:
+            return ()
         if row in self._skipped:
             reasons = [self._skipped[row]]
         else:

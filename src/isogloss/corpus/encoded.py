@@ -124,6 +124,13 @@ class Places(NamedTuple):
         name = self.ids.text(pair).partition(_END_OF_ID)[0]
         return name or str(pair - self.starts[file] + 1), self.files[file]
 
+    def ids_of(self, span: slice) -> list[str]:
+        """Return the ids of consecutive pairs."""
+        pairs = np.arange(span.start, span.stop)
+        lines = pairs + 1 - self.starts[np.searchsorted(self.starts, pairs, "right") - 1]
+        records = zip(self.ids.part(span).texts(), lines.tolist(), strict=True)
+        return [record.partition(_END_OF_ID)[0] or str(line) for record, line in records]
+
     def with_markup(self, pair: int) -> dict[str, str]:
         """Return, by language, those of a pair's sentences that had markup, as they were given."""
         return dict(json.loads(self.ids.text(pair).partition(_END_OF_ID)[2] or "{}"))

@@ -221,7 +221,10 @@ def write_tsv(file: TextIO, rows: Iterable[Sequence[TableValue]], output: Output
     """Write TSV for programs. Warn if `output` is a path, which a spreadsheet may well open."""
     misread, is_path = Sightings(), isinstance(output, str | os.PathLike)
     for line, row in enumerate(rows, 1):
-        file.write("\t".join(_BREAKS_A_ROW.sub(" ", str(cell)) for cell in row) + "\n")
+        text = "\t".join(map(str, row))
+        if text.count("\t") >= len(row) or "\n" in text or "\r" in text:
+            text = "\t".join(_BREAKS_A_ROW.sub(" ", str(cell)) for cell in row)
+        file.write(text + "\n")
         for cell in row if is_path else ():
             if isinstance(cell, str) and _MISREAD_IN_TSV.match(cell):
                 misread.add(f"line {line}")

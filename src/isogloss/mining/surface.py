@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import filterfalse
 from typing import NamedTuple
 
 import regex
@@ -50,15 +51,19 @@ def _kinds_of_mark(text: str) -> set[str | None]:
 
 
 def _has_stop(text: str) -> bool:
+    if text[-1:].isalpha() or text[-1:].isdecimal():
+        return False
     return text.endswith(".") or bool(_STOP.match(text[-_ENDING_CHARACTERS:]))
 
 
 def _names_lacking(text: str, other: str) -> int:
     if text[1:].islower():
         return 0
-    names = [word for word in text.split()[1:] if word[0].isupper() and len(word) > 2]
-    folded = other.lower()
-    return sum(name[:_NAME_STEM].lower().rstrip(".,;:") not in folded for name in names)
+    folded, lacking = other.lower(), 0
+    for word in filterfalse(str.islower, text.split()[1:]):
+        if word[0].isupper() and len(word) > 2:
+            lacking += word[:_NAME_STEM].lower().rstrip(".,;:") not in folded
+    return lacking
 
 
 def _size_of(text: str) -> int:

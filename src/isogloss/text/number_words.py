@@ -84,6 +84,7 @@ _CLITICS = "وبلفكובלכמשה"
 _CHINESE_DIGITS = str.maketrans("0123456789", "〇一二三四五六七八九")
 _ROMAN = re.compile(r"\b(?=[IVX])(X{0,3})(IX|IV|V?I{0,3})(?:e|er|ème)?\b")
 _ROMAN_UNITS = "", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"
+_WORD_START = "(?<![A-Za-z])"
 _WORD = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
     r"|[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}]]+",
@@ -143,9 +144,10 @@ def small_numbers_in(text: str, lang: str) -> frozenset[int]:
     """Read the numbers up to 100 that are words, months' names or Roman numerals."""
     words = _words(text)
     numbers = {10 * len(tens) + _ROMAN_UNITS.index(units) for tens, units in _ROMAN.findall(text)}
-    numbers.update(month for name, month in _months(lang) if name.search(text))
+    if _any_month(lang).search(text):
+        numbers.update(month for name, month in _months(lang) if name.search(text))
     numbers.update(_spelt_numbers(words, lang))
-    if any(word[0] in _CLITICS for word in words):
+    if not text.isascii() and any(word[0] in _CLITICS for word in words):
         without_clitics = [word[1:] if word[0] in _CLITICS else word for word in words]
         numbers.update(_spelt_numbers(list(filter(None, without_clitics)), lang))
     return frozenset(numbers)
@@ -156,7 +158,7 @@ def _spelt_numbers(words: list[str], lang: str) -> Iterator[int]:
     lexicon, joined, read_up_to = _small_numbers(lang), "".join(words), 0
     starts = list(accumulate(map(len, words), initial=0))
     for word, start in zip(words, starts, strict=False):
-        if start < read_up_to:
+        if start < read_up_to or word[0] not in lexicon:
             continue
         end, spelling = start + 1, ""
         while end <= len(joined) and (beginning := joined[start:end]) in lexicon:
@@ -183,9 +185,15 @@ def _months(lang: str) -> list[tuple[re.Pattern[str], int]]:
             names += map(re.escape, full | short | {name[:4] for name in full})
             case = "" if min(full).islower() else r"(?=[^a-z])"
             patterns.append(
-                (re.compile(rf"(?<![A-Za-z]){case}(?i:{'|'.join(names)})(?![^\W\d])"), month)
+                (re.compile(rf"{_WORD_START}{case}(?i:{'|'.join(names)})(?![^\W\d])"), month)
             )
     return patterns
+
+
+@functools.cache
+def _any_month(lang: str) -> re.Pattern[str]:
+    names = (name.pattern.removeprefix(_WORD_START) for name, _ in _months(lang))
+    return re.compile(f"{_WORD_START}(?:{'|'.join(names)})")
 
 
 def cardinals_in(text: str, lang: str) -> set[int]:

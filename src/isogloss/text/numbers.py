@@ -16,16 +16,15 @@ Value = Decimal | str
 
 _LONGEST_RUN = 100
 _DIGITS = rf"\d{{1,{_LONGEST_RUN}}}"
-_NUMERAL = (
-    rf"(?:\d{{1,3}}(?:[ '’，،\u00a0\u2009\u202f]\d{{3}}(?!\d))++|{_DIGITS})"
-    rf"(?:[.,٫٬．]{_DIGITS}){{0,20}}+"
-)
+_SPACED_GROUP = r"[ '’，،\u00a0\u2009\u202f]\d{3}(?!\d)"
+_SEPARATOR = "[.,٫٬．]"
+_NUMERAL = rf"(?:\d{{1,3}}(?:{_SPACED_GROUP})++|{_DIGITS})(?:{_SEPARATOR}{_DIGITS}){{0,20}}+"
 _AS_ASCII = str.maketrans(
     dict.fromkeys("٫．", ".") | dict.fromkeys("٬'’，،\u00a0\u2009\u202f", " ")
 )
 _FRACTIONS_AND_CIRCLED = "¼-¾⅐-⅞①-⑳"
 _RAISED = "⁰¹²³⁴-⁹"
-_DIGIT = re.compile(rf"[\d{_FRACTIONS_AND_CIRCLED}]")
+_DIGIT = re.compile(rf"[\d{_FRACTIONS_AND_CIRCLED}{_RAISED}]")
 _FRACTION_PLACES = 3
 """⅓ and 1/3 are rounded to so many."""
 # Groups of three, or the Indian groups of two before a last group of three.
@@ -37,7 +36,9 @@ _MAY_BE_VERSION = re.compile(r"[1-9]\d*[.,](?!0+$)\d\d?")
 _MINUS = re.compile(r"(?:(?:^|(?<=[^\d\s%] )|(?<=[(\[=]))[-–]|−|零下)\Z")
 _PERHAPS_MINUS = re.compile(r"(?:[-–−] ?|[负負]|マイナス|(?i:minus|moins|menos|минус) )\Z")
 """It may also be a hyphen, a bullet, or a part of `au moins`."""
-_MAY_BE_SIGN = re.compile(r"[-–−.下]")
+_MINUS_ENDINGS = "-", "–", "−", "下", "负", "負", "ス", "- ", "– ", "− ", "s ", "S ", "с ", "С "
+"""Unless the text before a number ends so, neither of those patterns can match."""
+_SIGNS_AND_POINT = "-–−.下"
 _DECADE = re.compile(r"['’]?s\b|er\b|-tal")
 _BARE_POINT = re.compile(r"(?<![^\s(])\.")
 _BEFORE_VERSION = re.compile(r"(?:[Vv]ersion|\b[Vv]|\w [A-Z][a-z]+) ?\Z")
@@ -87,7 +88,7 @@ def read_numbers(text: str, lang: str) -> list[NumberMention]:
     A date or a time gives a number for each of its fields.
     """
     numbers: list[NumberMention] = []
-    for match in _pattern(lang).finditer(text):
+    for match in _find_numerals(text, lang):
         if match["scaled"]:
             number, factor = _read_scaled(match, lang)
             if numbers and 0 < number.start - numbers[-1].end <= _RANGE_GAP:
@@ -107,6 +108,15 @@ def read_numbers(text: str, lang: str) -> list[NumberMention]:
     return numbers
 
 
+def _find_numerals(text: str, lang: str) -> Iterator[re.Match[str]]:
+    """Skip from digit to digit, which is much quicker than trying the pattern everywhere."""
+    pattern, end = _pattern(lang), 0
+    while digit := _DIGIT.search(text, end):
+        if match := pattern.match(text, digit.start()):
+            yield match
+        end = (match or digit).end()
+
+
 def _read_sign(sign: str) -> Decimal:
     """Read a fraction, a circled number or an exponent."""
     if (digits := unicodedata.normalize("NFKC", sign)).isdecimal():
@@ -118,6 +128,8 @@ def _joint_amounts(
     left: NumberMention, gap: str, right: NumberMention, lang: str
 ) -> Iterator[Decimal]:
     """Read two numbers that may be one: `1/2`, `1½`, `2 lakh 50 thousand` or `3 € 50`."""
+    if gap.strip() != "€" and gap not in ("/", *_SUM_GAPS):
+        return
     for first, second in product(left.amounts, right.amounts):
         is_small = 0 <= first < 1000 and 1 <= second < 1000
         if gap == "/" and is_small:
@@ -134,12 +146,25 @@ def _joint_amounts(
 @functools.cache
 def _pattern(lang: str) -> re.Pattern[str]:
     """Match a numeral, or an amount such as `1.5 million` or `1億2000万`."""
-    scale = rf"[\s-]?[多余餘]?(?:{scale_words(lang).pattern})"
+    scale = _scale_pattern(lang)
     more = rf"(?:(?<=[\u2e80-\ud7ff]){_NUMERAL}(?:{scale})*+|(?<=[억만]) {_NUMERAL}(?:{scale})++)"
     return re.compile(
         rf"(?=\d){_NUMERAL}(?P<scaled>(?:{scale}){{1,3}}+{more}{{0,8}}+)?"
         rf"|(?P<sign>[{_FRACTIONS_AND_CIRCLED}]|(?<=\d)[{_RAISED}]{{1,3}})"
     )
+
+
+@functools.cache
+def _integer_pattern(lang: str) -> re.Pattern[str]:
+    """Match a run of digits, with the start of anything that makes it more than an integer."""
+    signs, marks = _SIGNS_AND_POINT, _FRACTIONS_AND_CIRCLED
+    more = rf"(?<!\d{{4}}){_SPACED_GROUP}|{_SEPARATOR}\d|[{marks}{_RAISED}]|{_scale_pattern(lang)}"
+    # A pattern that begins with a set of characters is sought fastest.
+    return re.compile(rf"[{signs}\d{marks}](?:(?<=\d)\d*+(?:{more})?|(?<=[{marks}])|[\d{marks}])")
+
+
+def _scale_pattern(lang: str) -> str:
+    return rf"[\s-]?[多余餘]?(?:{scale_words(lang).pattern})"
 
 
 @functools.cache
@@ -177,6 +202,8 @@ def _amounts(numeral: str, lang: str) -> set[Decimal]:
 
 def _signed(text: str, start: int, amounts: set[Decimal]) -> set[Decimal]:
     """Apply any minus sign that stands before `start`."""
+    if not text.endswith(_MINUS_ENDINGS, 0, start):
+        return amounts
     earliest = max(start - len("minus "), 0)
     if _MINUS.search(text, earliest, start):
         return {-amount for amount in amounts}
@@ -305,23 +332,8 @@ def unmatched_numbers(
 
 def have_same_integers(first: str, second: str, langs: tuple[str, str]) -> bool:
     """Whether two texts have no numbers but the same plain integers. It is quick, and usual."""
-    ones = _plain_integers(first, langs[0])
-    return ones is not None and ones == _plain_integers(second, langs[1])
-
-
-def _plain_integers(text: str, lang: str) -> set[str] | None:
-    """Give a text's numerals, unless one has a separator, a scale, a sign or an exponent."""
-    integers, end = set(), 0
-    while digit := _DIGIT.search(text, end):
-        start = digit.start()
-        match = _pattern(lang).match(text, start)
-        if not (match and match[0].isdecimal()) or (start and _MAY_BE_SIGN.match(text, start - 1)):
-            return None
-        if _pattern(lang).match(text, match.end()):
-            return None
-        integers.add(match[0])
-        end = match.end()
-    return integers
+    ones = set(_integer_pattern(langs[0]).findall(first))
+    return all(map(str.isdecimal, ones)) and ones == {*_integer_pattern(langs[1]).findall(second)}
 
 
 def _lacking(numbers: list[NumberMention], among: list[NumberMention]) -> list[NumberMention]:

@@ -64,6 +64,8 @@ def without_conversions(
     english: str, lacking: list[NumberMention], other: str, lang: str, extra: list[NumberMention]
 ) -> tuple[list[NumberMention], list[NumberMention]]:
     """Strike converted measures from the unmatched numbers of an English text and of `other`."""
+    if not _ANY_UNIT.search(english):
+        return lacking, extra
     numbers = read_numbers(other, lang)
     for measure in islice(_read_measures(english), _MOST_MEASURES):
         converted = {
