@@ -38,17 +38,21 @@ OMEGAT_FILTERS = """<?xml version="1.0" encoding="UTF-8"?>
 </filter></filters>"""
 
 
-def score_beads(name, first, second, langs, gold, *flags):
+def pairing_command(name):
+    folder, langs = DATA / "documents" / name / "test", SETS[name]
+    return "pair", *(folder / lang for lang in langs), "--langs", ",".join(langs), "--presplit"
+
+
+def score_beads(name, gold, *command):
     """Run the command, and return its cost and strict F1."""
     beads = FOLDER / name
-    cost = isogloss("pair", first, second, "--langs", langs, "--presplit", "--beads", beads, *flags)
+    cost = isogloss(*command, "--beads", beads)
     return cost, strict_f1(beads_in(beads), beads_in(gold))
 
 
 def test_set(name, target, *flags):
-    folder, langs = DATA / "documents" / name / "test", SETS[name]
-    sides = (folder / lang for lang in langs)
-    cost, f1 = score_beads(name, *sides, ",".join(langs), folder / "gold", *flags)
+    gold = DATA / "documents" / name / "test/gold"
+    cost, f1 = score_beads(name, gold, *pairing_command(name), *flags)
     title = f"{name} with a model" if flags else name
     report(f"{title}: F1", f1, at_least=target)
     report(f"{title}: CPU seconds", cost.cpu_seconds, at_most=10)
@@ -84,7 +88,8 @@ def bibles(lang):
     }.items():
         (FOLDER / name).parent.mkdir(parents=True, exist_ok=True)
         (FOLDER / name).write_text("\n".join(lines) + "\n", "utf-8")
-    cost, f1 = score_beads("bible", FOLDER / "en", FOLDER / "other", f"en,{lang}", FOLDER / "gold")
+    command = "pair", FOLDER / "en", FOLDER / "other", "--langs", f"en,{lang}", "--presplit"
+    cost, f1 = score_beads("bible", FOLDER / "gold", *command)
     report(f"Bibles in en and {lang}: F1", f1, at_least=0.97, beside=f"{len(verses):,} verses")
     report("  seconds", cost.seconds, at_most=120)
     report("  megabytes", cost.peak_megabytes, at_most=1000)

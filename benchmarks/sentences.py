@@ -5,6 +5,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 from statistics import fmean, median
 
@@ -29,6 +30,7 @@ from isogloss import Index, Space, clean, load, mine
 
 FOLDER = WORK / "sentences"
 MILLION = 1_000_000
+CRAWLED_PAIRS = 53_000
 
 
 def _ranks(queries: list[str], right: list[int], texts: list[str]) -> list[float]:
@@ -86,11 +88,16 @@ def cleaning() -> None:
         are_good, *scores = zip(*judged, strict=True)
         auc, peer = (roc_auc_score(are_good, column) for column in scores)
         report(f"ParaCrawl {lang}, AUC", auc, at_least=peer + 0.02, beside=f"Bicleaner {peer:.3f}")
-    pairs = ["\t".join(row[:2]) for row in rows]
-    flags = "--langs", f"en,{lang}", "--model", raw_model(lang), "--scores", "--threads", 1
-    many = written("sentences/many.tsv", (f"{n} {pair} {n}" for n in range(50) for pair in pairs))
-    cost = isogloss("clean", many, *flags)
-    report("crawled pairs a second, on one core", 50 * len(pairs) / cost.cpu_seconds, at_least=5000)
+    cost = isogloss(*cleaning_command(raw_model("fr")))
+    report("crawled pairs a second, on one core", CRAWLED_PAIRS / cost.cpu_seconds, at_least=5000)
+
+
+def cleaning_command(model: Path) -> tuple[object, ...]:
+    """Clean ParaCrawl's French pairs many times over. A number makes each copy distinct."""
+    rows = rows_of("cleaning/paracrawl.en-fr.tsv")
+    lines = (f"{n} {first}\t{second} {n}" for n in range(50) for first, second, *_ in rows)
+    many = written("sentences/many.tsv", islice(lines, CRAWLED_PAIRS))
+    return "clean", many, "--langs", "en,fr", "--model", model, "--scores", "--threads", 1
 
 
 def spoiling() -> None:
