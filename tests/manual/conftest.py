@@ -60,7 +60,7 @@ def gist(text):
 
 @pytest.fixture(scope="module")
 def short_training():
-    """The default method would make up to 40 passes over so little text. The pages need only 6."""
+    """The default method would make up to 20 passes over so little text. The pages need only 6."""
     adapted = TandemSettings.adapted
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(

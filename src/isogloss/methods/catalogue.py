@@ -17,7 +17,7 @@ METHODS = Catalogue(
         "tandem",
         "isogloss.methods.tandem:learn",
         TandemSettings,
-        "bicin, then each word drawn to its translations; adapts --epochs and --min-count.",
+        "bicin, then each word drawn to its translations; adapts to the corpus's size.",
     ),
     Entry(
         "bicin",

@@ -20,7 +20,7 @@ class MethodSettings(Settings):
     bytes_per_token: ClassVar[int] = 0
 
     @staticmethod
-    def adapted(tokens: int) -> dict[str, int]:
+    def adapted(tokens: int) -> dict[str, float]:
         """The defaults that depend on the corpus's size."""
         return {}
 
@@ -79,17 +79,28 @@ class TandemSettings(LinkedSkipGramSettings):
         2, "Leave out words seen fewer times; tandem raises it for millions of words.", minimum=1
     )
     epochs: int = setting(
-        40, "Passes over the corpus; tandem makes fewer as the corpus grows.", minimum=1
+        20, "Passes over the corpus; tandem makes fewer as the corpus grows.", minimum=1
     )
-    window: int = 5
-    rate: float = 0.035
+    sample: float = setting(
+        1e-3,
+        "Thin out words more frequent than this; 0 keeps all. tandem lowers it for large corpora.",
+        minimum=0,
+        maximum=1,
+    )
+    window: int = 8
+    shared_negatives: int = 24
+    rate: float = 0.1
     sentences: bool | None = True
 
     @staticmethod
-    def adapted(tokens: int) -> dict[str, int]:
+    def adapted(tokens: int) -> dict[str, float]:
         """Small corpora need more passes and have no word to spare; huge ones are full of typos."""
-        epochs = min(max(round(10 * (tokens / 5e6) ** -0.4), 2), 40)
-        return {"epochs": epochs, "min_count": min(max(round(3 * (tokens / 5e6) ** 0.3), 2), 20)}
+        size = tokens / 5e6
+        return {
+            "epochs": min(max(round(4 * size**-0.35), 1), 20),
+            "sample": min(max(round(5e-5 / size, 4), 1e-4), 1e-3),
+            "min_count": min(max(round(3 * size**0.3), 2), 20),
+        }
 
 
 class BilbowaSettings(SkipGramSettings):

@@ -21,7 +21,7 @@ from isogloss.vectors.neighbours import row_blocks
 from isogloss.vectors.spellings import WORDS_PER_LANGUAGE
 from isogloss.vectors.whitening import second_moments, whitening
 
-LINK_WEIGHT = 20
+LINK_WEIGHT = 5
 """What a sure link adds to its word's weight as a context, beside at most 1 for a neighbour."""
 WHITENING = 0.5
 """From 0, which changes nothing, to 1, which gives every direction the same variance."""
