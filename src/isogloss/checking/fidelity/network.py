@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import safetensors.numpy
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import csr_array
 
 from isogloss.checking.fidelity.linking import LinkedWords
 from isogloss.core.arrays import Floats, owners_of
@@ -35,29 +35,25 @@ class Graph(NamedTuple):
     @classmethod
     def of(cls, linked: LinkedWords) -> "Graph":
         texts, lengths = owners_of(linked.starts), np.diff(linked.starts)
-        tokens, firsts, stops = (
-            np.arange(len(texts)),
-            linked.starts[texts],
-            linked.starts[texts + 1],
-        )
+        tokens, links = np.arange(len(texts)), linked.links.tocoo()
+        firsts, stops = linked.starts[texts, None], linked.starts[texts + 1, None]
 
-        def shift(step: int) -> csr_array:
-            rows = tokens[(firsts <= tokens + step) & (tokens + step < stops)]
-            return csr_array((np.ones(len(rows)), (rows, rows + step)), linked.links.shape)
+        def neighbours(step: int) -> csr_array:
+            near = tokens[:, None] + (0, -step, step)
+            rows, kinds = np.nonzero((firsts <= near) & (near < stops))
+            cells = (
+                np.append(4 * rows + kinds, 4 * links.row + 3),
+                np.append(near[rows, kinds], links.col),
+            )
+            values = np.append(np.ones(len(rows)), links.data).astype(np.float32)
+            return csr_array((values, cells), (4 * len(tokens), len(tokens)))
 
         spread = csr_array((np.ones(len(texts)), (tokens, texts)), (len(texts), len(lengths)))
-        means = (spread / np.maximum(lengths, 1)).T.tocsr()
-        others = np.roll(np.arange(len(lengths)), len(lengths) // 2)
-        return cls(
-            [_interleave(shift(0), shift(-step), shift(step), linked.links) for step in STEPS],
-            _interleave(means, means[others]),
-            spread.astype(np.float32),
-        )
-
-
-def _interleave(*matrices: csr_array) -> csr_array:
-    stacked = vstack(matrices, format="csr", dtype=np.float32)
-    return stacked[np.arange(stacked.shape[0]).reshape(len(matrices), -1).T.ravel()]
+        others = (texts + len(lengths) // 2) % len(lengths)
+        cells = np.append(2 * texts, 2 * others + 1), np.tile(tokens, 2)
+        shares = np.tile(1 / lengths[texts], 2).astype(np.float32)
+        means = csr_array((shares, cells), (2 * len(lengths), len(tokens)))
+        return cls(list(map(neighbours, STEPS)), means, spread.astype(np.float32))
 
 
 def feature_table(linked: LinkedWords) -> Floats:
