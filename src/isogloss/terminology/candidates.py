@@ -83,7 +83,9 @@ class _WordFeatures:
             return np.fromiter(map(test, keys), bool, len(keys))
 
         def among(english_words: frozenset[str]) -> Bools:
-            return mark(english_words.__contains__) & self.is_english
+            is_among = np.zeros(len(keys), bool)
+            is_among[[side.ids[key] for key in english_words if key in side.ids]] = self.is_english
+            return is_among
 
         shortest = 2 if side.pipeline.is_spaced else 1
         self.has_letter = mark(lambda key: key[:1].isalpha())
