@@ -95,21 +95,17 @@ class TermList:
         vectors = table[np.where(is_phrase, 0, rows)]
         members = self.terms.members[rows[is_phrase] - len(table)]
         vectors[is_phrase] = np.einsum("pw,pwd->pd", members != NO_ROW, table[members])
-        return unit_rows(vectors)
+        return unit_rows(vectors, out=vectors)
 
-    def look_alike_vectors(self, rows: Ints) -> Floats:
-        """Return the mean of the words that are spelt like each. A phrase keeps its vector."""
-        vectors, is_word = self.vectors(rows), rows < len(self.embedding)
+    def look_alike_vectors(self, rows: Ints, vectors: Floats) -> Floats:
+        """Replace each word's vector by the mean of those spelt like it. A phrase keeps its own."""
+        vectors, is_word = vectors.copy(), rows < len(self.embedding)
         vectors[is_word] = self._look_alikes.vectors(rows[is_word])
         return vectors
 
     @functools.cached_property
     def _look_alikes(self) -> LookAlikes:
         return LookAlikes(self.embedding)
-
-    @functools.cached_property
-    def phrase_vectors(self) -> Floats:
-        return self.vectors(np.arange(len(self.embedding), len(self.texts)))
 
     @functools.cached_property
     def look_untranslated(self) -> Bools:
@@ -120,9 +116,19 @@ class TermList:
 
 
 class Lexicon:
-    """Ranks the terms of one language as translations of another's, by vectors and any links."""
+    """Ranks the terms of one language as translations of another's, by vectors and any links.
 
-    def __init__(self, source: Embedding, target: Embedding, route: Route | None) -> None:
+    It shares the text of the `opposite` direction, since the indexes of a text are large.
+    """
+
+    def __init__(
+        self,
+        source: Embedding,
+        target: Embedding,
+        route: Route | None,
+        opposite: "Lexicon | None" = None,
+    ) -> None:
+        self._opposite = opposite
         self.route = route
         self.direct_route = route if isinstance(route, DirectRoute) else None
         self._embeddings = source, target
@@ -149,6 +155,8 @@ class Lexicon:
 
     @functools.cached_property
     def linked_text(self) -> LinkedText | None:
+        if self._opposite and (text := self._opposite.linked_text):
+            return text.reversed()
         source, target = (side.vocabulary.pipeline for side in self._embeddings)
         return self.direct_route.linked_text(source, target) if self.direct_route else None
 
@@ -189,10 +197,10 @@ class Lexicon:
         found = np.array(list(map(self._find, terms))).reshape(-1, 2)
         rows, embedding = found[:, 0].astype(int), self.source.embedding
         vectors = self.source.vectors(np.maximum(rows, 0))
-        lacking = np.flatnonzero(rows == NO_ROW)
-        guessed, likenesses = [terms[at] for at in lacking.tolist()], np.ones(len(rows))
-        vectors[lacking] = unit_rows(embedding.guess_terms(guessed))
-        likenesses[lacking] = embedding.likenesses(guessed)
+        lacking, likenesses = np.flatnonzero(rows == NO_ROW), np.ones(len(rows))
+        if guessed := [terms[at] for at in lacking.tolist()]:
+            vectors[lacking] = unit_rows(embedding.guess_terms(guessed))
+            likenesses[lacking] = embedding.likenesses(guessed)
         return Queries(rows, vectors, found[:, 1], likenesses)
 
     def _find(self, term: str) -> tuple[int, float]:
@@ -287,7 +295,7 @@ class Lexicon:
         source, target = self.source, self.target
         rows = source.terms.lemmas_of(queries.rows)
         vectors = queries.vectors if rows[0] == NO_ROW else source.vectors(rows)
-        cosines = vectors @ target.embedding.unit_vectors.T
+        cosines = target.embedding.cosines(vectors)
         are_lemmas = target.are_lemmas[: len(target.embedding)]
         cosines[:, ~are_lemmas] = -np.inf
         nearest, _ = best_columns(cosines, min(max(k, _LEAST_NEIGHBOURS), are_lemmas.sum()))
@@ -302,11 +310,12 @@ class Lexicon:
             askers, columns, weights, entries = linked
             counts = source.terms.counts[rows[askers]], target.terms.counts[columns]
             links = LinkCounts(weights, *counts)
-            cosines = np.hstack([cosines, vectors @ target.phrase_vectors.T])
         distinct, places = np.unique(columns, return_inverse=True)
-        alike = source.look_alike_vectors(rows) @ target.look_alike_vectors(distinct).T
+        others = target.vectors(distinct)
+        cosines, look_alikes = vectors @ others.T, target.look_alike_vectors(distinct, others)
+        alike = source.look_alike_vectors(rows, vectors) @ look_alikes.T
         return Candidates(
-            askers, columns, entries, cosines[askers, columns], alike[askers, places], links
+            askers, columns, entries, cosines[askers, places], alike[askers, places], links
         )
 
     def _rank_by_confidence(self, queries: Queries, k: int) -> Ranked:

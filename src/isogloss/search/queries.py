@@ -105,6 +105,6 @@ def _translations(keys: list[str], lexicon: Lexicon) -> tuple[Ints, Ints, Floats
         chances = weights / np.bincount(words, weights)[words]
         return known[words], linked.columns[are_words], chances
     vectors = lexicon.source.vectors(rows[known])
-    columns, cosines = best_columns(vectors @ target.unit_vectors.T, _TRANSLATIONS)
+    columns, cosines = best_columns(target.cosines(vectors), _TRANSLATIONS)
     chances = strength_of(cosines) / np.arange(1, cosines.shape[1] + 1)
     return np.repeat(known, columns.shape[1]), columns.ravel(), chances.ravel()

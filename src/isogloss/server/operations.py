@@ -74,10 +74,6 @@ class Operations:
     def __init__(self, space: Space, glossaries: Mapping[Direction, Glossary]) -> None:
         self.space = space
         self.directions = list(itertools.permutations(space.languages, 2))
-        for source, target in itertools.combinations(space.languages, 2):
-            # Both directions share one text, whose indexes are large.
-            if text := space.lexicon(source, target).linked_text:
-                space.lexicon(target, source).linked_text = text.reversed()
         self.suggesters = {
             langs: isogloss.Suggester(
                 space, source=langs[0], target=langs[1], glossary=glossaries.get(langs)

@@ -155,7 +155,8 @@ class Space:
         """Return what looks terms up from one language to another."""
         if (source, target) not in self._lexicons:
             route = find_route(self.parts, self._word_counts, source, target)
-            self._lexicons[source, target] = Lexicon(self[source], self[target], route)
+            opposite = self._lexicons.get((target, source))
+            self._lexicons[source, target] = Lexicon(self[source], self[target], route, opposite)
         return self._lexicons[source, target]
 
     def language_of(self, word: str) -> str:

@@ -55,6 +55,17 @@ class Embedding:
     def unit_vectors(self) -> Floats:
         return unit_rows(self.vectors)
 
+    @functools.cached_property
+    def unit_scales(self) -> Floats:
+        """The factor that gives each vector unit length. It saves a copy of all the vectors."""
+        lengths = np.sqrt(np.vecdot(self.vectors, self.vectors))
+        return 1 / np.where(lengths > 0, lengths, 1)
+
+    def cosines(self, queries: Floats) -> Floats:
+        """Compare some unit vectors with every word."""
+        products = queries @ self.vectors.T
+        return np.multiply(products, self.unit_scales, out=products)
+
     @property
     def encoder(self) -> TextEncoder:
         """The encoder of plain means. `dataclasses.replace` gives it weights."""

@@ -43,6 +43,6 @@ class LookAlikes:
         is_other = weights.indices != rows[owners_of(weights.indptr)]
         weights.data *= is_other & (weights.data >= LEAST_SIMILARITY)
         weights.eliminate_zeros()
-        used = np.unique(weights.indices)
-        relatives = weights[:, used].power(SIMILARITY_EXPONENT) @ unit_rows(vectors[used])
-        return unit_rows(relatives + _SELF_WEIGHT * unit_rows(vectors[rows]))
+        scales = self._embedding.unit_scales
+        weights.data = weights.data**SIMILARITY_EXPONENT * scales[weights.indices]
+        return unit_rows(weights @ vectors + _SELF_WEIGHT * scales[rows, None] * vectors[rows])

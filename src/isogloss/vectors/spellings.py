@@ -57,17 +57,17 @@ class Spellings:
         order = np.argsort(hashes)
         owners, hashes = owners[order], hashes[order]
         starts = np.append(np.flatnonzero(np.diff(hashes, prepend=~hashes[:1])), len(hashes))
-        self._hashes, frequencies = hashes[starts[:-1]], np.diff(starts)
-        # The last is for an n-gram that none of the keys has.
+        # The last of the hashes and of the IDFs is for an n-gram that none of the keys has.
+        self._hashes, frequencies = np.append(hashes[starts[:-1]], np.uint64(0)), np.diff(starts)
         self._idf = 1 + np.log((len(keys) + 1) / (np.append(frequencies, 0) + 1))
         weights = _normalise(owners, np.repeat(self._idf[:-1], frequencies))
         self._postings = csr_array((weights, owners, starts), shape=(len(frequencies), len(keys)))
 
     def similarities(self, keys: Sequence[str]) -> csr_array:
         """Compute the cosine of their weighted n-grams, by given key and indexed key."""
-        (owners, hashes), unknown = hash_ngrams(keys), len(self._hashes)
-        columns = np.searchsorted(self._hashes, hashes)
-        columns[np.append(self._hashes, np.uint64(0))[columns] != hashes] = unknown
+        (owners, hashes), unknown = hash_ngrams(keys), len(self._hashes) - 1
+        columns = np.searchsorted(self._hashes[:-1], hashes)
+        columns[self._hashes[columns] != hashes] = unknown
         # Unknown n-grams add to a key's length and to nothing else.
         weights, known = _normalise(owners, self._idf[columns]), columns < unknown
         cells = weights[known], (owners[known], columns[known])

@@ -8,6 +8,7 @@ from itertools import islice, pairwise, starmap
 from typing import NamedTuple
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Array, Bools, Ints, owners_of, runs_at, starts_of
 from isogloss.corpus.encoded import Places, Sentences
@@ -29,7 +30,7 @@ BREAK = 2
 
 NO_LINK = -1
 SIZE_BITS = 6
-_SCANS_BEFORE_SORTING = 40
+_SCANS_BEFORE_SORTING = 20
 """Sorting the tokens costs about as much as this many scans of them."""
 _SENTENCES_AT_ONCE = 256
 _STEMS_KEPT = 10_000
@@ -348,7 +349,8 @@ class IndexedSide:
         self._scans += 1
         if self._scans > _SCANS_BEFORE_SORTING:
             tokens, starts = self._tokens_by_word
-            return np.sort(np.concatenate([tokens[starts[w] : starts[w + 1]] for w in words]))
+            found = [tokens[starts[word] : starts[word + 1]] for word in words]
+            return np.sort(np.concatenate(found, dtype=np.int64), kind="stable")
         wanted = np.array(list(words), self.arrays.words.dtype)
         return np.flatnonzero(np.isin(self.arrays.words, wanted, kind="sort"))
 
@@ -396,7 +398,10 @@ class IndexedSide:
 
 def _invert(values: Ints, size: int) -> tuple[Ints, Ints]:
     """Sort the places of an array by their values, and say where each value's places start."""
-    return np.argsort(values, kind="stable"), starts_of(np.bincount(values, minlength=size))
+    # SciPy sorts by counting, in linear time.
+    places = np.arange(len(values), dtype=np.min_scalar_type(-len(values)))
+    table = csr_array((np.ones(len(values), bool), (values, places)), (size, len(values)))
+    return table.indices, table.indptr
 
 
 class LinkedText(NamedTuple):

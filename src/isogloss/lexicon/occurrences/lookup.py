@@ -1,8 +1,11 @@
 """A phrase's translations, from its occurrences in the model's text."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from isogloss.core.arrays import runs_at
 from isogloss.lexicon.occurrences.citation import citation_form, is_plural
 from isogloss.lexicon.occurrences.linked_text import IndexedSide, LinkedText, TokenRuns
 from isogloss.lexicon.occurrences.renderings import MOST_OCCURRENCES, Rendering, rank_all_renderings
@@ -46,13 +49,14 @@ def look_up(
     runner_up_confidence: float = 0,
 ) -> dict[str, list[Translation]]:
     """Translate those terms that the text does. A further answer needs `runner_up_confidence`."""
+    found = {term: find_term(text.source, term) for term in terms}
     return {
         term: [
             _as_translation(rendering, term, count, settings)
             for rank, rendering in enumerate(ranked[: settings.k])
             if rank == 0 or rendering.confidence >= runner_up_confidence
         ]
-        for term, count, ranked in _rank_terms(text, terms, MOST_OCCURRENCES)
+        for term, count, ranked in _rank_terms(text, found, MOST_OCCURRENCES)
     }
 
 
@@ -65,7 +69,9 @@ def with_whole_phrases(
     """
     completed, spell = dict(entries), text.target.pipeline.phrase_key
     known = [word for word, answers in entries.items() if answers and not answers[0].guessed]
-    for word, count, (best, *_) in _rank_terms(text, known, _READ_OF_WORD):
+    found = ((word, find_term(text.source, word)) for word in known)
+    possible = {word: runs for word, runs in found if _may_have_phrase(text, runs)}
+    for word, count, (best, *_) in _rank_terms(text, possible, _READ_OF_WORD):
         if len(best.words) > 1 and best.confidence >= _LEAST_PHRASE_CONFIDENCE:
             phrase, answers = _as_translation(best, word, count, settings), entries[word]
             others = [answer for answer in answers if spell(answer.word) != spell(phrase.word)]
@@ -76,11 +82,25 @@ def with_whole_phrases(
     return completed
 
 
+def _may_have_phrase(text: LinkedText, runs: TokenRuns) -> bool:
+    """Tell whether any two adjacent words recur often enough opposite a word to translate it.
+
+    Most words fail this test, which is far quicker than ranking their translations.
+    """
+    segments, target = (
+        text.source.segments_of(runs.sample(_READ_OF_WORD).starts),
+        text.target.arrays,
+    )
+    families = target.families[target.words[runs_at(target.starts, segments)[0]]].astype(np.int64)
+    _, counts = np.unique(families[:-1] << 32 | families[1:], return_counts=True)
+    return bool(counts.max(initial=0) > _LEAST_PHRASE_CONFIDENCE * len(segments))
+
+
 def _rank_terms(
-    text: LinkedText, terms: Sequence[str], most: int
+    text: LinkedText, terms: Mapping[str, TokenRuns], most: int
 ) -> Iterator[tuple[str, int, list[Rendering]]]:
     """Yield each term that has a translation, with its count and its translations."""
-    phrases = [find_term(text.source, term) for term in terms]
+    phrases = list(terms.values())
     for term, runs, ranked in zip(
         terms, phrases, rank_all_renderings(text, phrases, most), strict=True
     ):
