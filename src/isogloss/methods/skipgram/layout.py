@@ -3,7 +3,6 @@
 A word that repeats within a block takes one row or column, with its weights added.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -94,12 +93,13 @@ def weigh_windows(
                     peak = -share if positives.skips_centre else windows.peaks[across]
                 first = spans[block, side, SENTENCE_START]
                 length = spans[block, side, SENTENCE_STOP] - first
-                start = max(math.floor(centre) - window, 0)
-                stop = min(math.ceil(centre) + window + 1, length)
+                # A centre is above -1, so this rounds down, without a call of the library's floor.
+                below = int(centre + float32(1)) - 1
+                start = max(below - window, 0)
+                stop = min(below + (centre > below) + window + 1, length)
                 slope, offset, total = share / float32(window), float32(start) - centre, float32(0)
                 for context in range(first + start, first + stop):
-                    beyond = abs(offset) - float32(1)
-                    weight = share - beyond * slope if beyond > 0 else share
+                    weight = min(share + slope - abs(offset) * slope, share)
                     weight = share + peak if offset == 0 else weight
                     column = _enlist(contexts, uint64(positives.rows[uint64(context)]))
                     layout.weights[row, column] += weight
