@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from gensim.models import Word2Vec
 
+from isogloss.core.arrays import owners_of
 from isogloss.methods.skipgram.alias import AliasTable
 from isogloss.methods.skipgram.sampling import Sampler, keep_chances
 from tests.toy import sentences, vocabulary
@@ -27,4 +28,5 @@ def test_rare_words_are_dropped_and_the_rest_become_rows_of_their_language():
     sample = sampler.subsample("de", sentences([0, 7, 2], [3], [1]), np.random.default_rng(0))
     assert sample.kept.tokens.tolist() == [2, 4, 3]
     assert sample.kept.starts.tolist() == [0, 2, 2, 3]
-    assert sample.places().tolist() == [0, 0.5, 1, -0.5, 0]
+    pairs = owners_of(sample.original.starts)
+    assert sample.places(np.arange(len(pairs)), pairs).tolist() == [0, 0.5, 1, -0.5, 0]

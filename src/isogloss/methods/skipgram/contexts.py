@@ -81,33 +81,38 @@ def paired(pairs: SampledPairs, centres: Centres, *, skips_centre: bool = False)
 
 def proportional(source: Sample, target: Sample) -> tuple[Ints, Floats]:
     """Centre the i-th of m source words on position i × n/m of n, both counted from 1."""
-    pairs, tokens = owners_of(source.kept.starts), np.arange(len(source.kept.tokens))
+    tokens = np.arange(len(source.kept.tokens))
+    return tokens, _facing_places(source, target, tokens)
+
+
+def _facing_places(source: Sample, target: Sample, tokens: Ints) -> Floats:
+    pairs = source.pairs[tokens]
     ordinals = tokens - source.kept.starts[pairs] + 1
-    return tokens, ordinals * target.kept.lengths()[pairs] / source.kept.lengths()[pairs] - 1
+    return ordinals * target.kept.lengths()[pairs] / source.kept.lengths()[pairs] - 1
 
 
 def link_ends(pairs: SampledPairs) -> dict[str, Ints]:
     """Find, by language, the original token at that end of each link."""
     links = pairs.links
     assert links, "a rule that reads links needs LinkSettings"
-    owners = owners_of(links.starts)
+    counts = np.diff(links.starts)
     return {
-        side.lang: side.original.starts[owners] + positions
+        side.lang: np.repeat(side.original.starts[:-1], counts) + positions
         for side, positions in ((pairs.first, links.first), (pairs.second, links.second))
     }
 
 
 def linked(source: Sample, target: Sample, ends: dict[str, Ints]) -> tuple[Ints, Floats]:
     """Centre each kept source word on the places of the words that it is linked to."""
-    alive = source.is_kept[ends[source.lang]]
-    tokens = starts_of(source.is_kept)[ends[source.lang][alive]]
-    return tokens, target.places()[ends[target.lang][alive]]
+    alive = np.flatnonzero(source.is_kept[ends[source.lang]])
+    tokens = source.kept_before[ends[source.lang][alive]].astype(np.int64)
+    return tokens, target.places(ends[target.lang][alive], source.pairs[tokens])
 
 
 def unlinked(source: Sample, target: Sample, aligned: Ints) -> tuple[Ints, Floats]:
     """Centre the kept words that are not `aligned` on their proportional positions."""
-    tokens, places = proportional(source, target)
-    return np.delete(tokens, aligned), np.delete(places, aligned)
+    tokens = np.flatnonzero(np.bincount(aligned, minlength=len(source.kept.tokens)) == 0)
+    return tokens, _facing_places(source, target, tokens)
 
 
 def joined(first: Sentences, second: Sentences) -> Sentences:

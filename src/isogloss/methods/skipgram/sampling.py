@@ -1,6 +1,7 @@
 """The rows of all languages in one table, and the subsampling of frequent words."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -20,10 +21,19 @@ class Sample:
     original: Sentences
     is_kept: Bools
 
-    def places(self) -> Floats:
-        """Give each original token's position among those kept. A dropped one lies between two."""
-        sentence_starts = self.kept.starts[owners_of(self.original.starts)]
-        return starts_of(self.is_kept)[:-1] - sentence_starts - 0.5 * ~self.is_kept
+    @cached_property
+    def kept_before(self) -> Ints:
+        """For each original token, the number of kept ones before it."""
+        return np.cumsum(self.is_kept, dtype=np.int32) - self.is_kept
+
+    @cached_property
+    def pairs(self) -> Ints:
+        """For each kept token, the number of its sentence."""
+        return owners_of(self.kept.starts)
+
+    def places(self, tokens: Ints, pairs: Ints) -> Floats:
+        """Give original tokens' positions among those kept. A dropped one lies between two."""
+        return self.kept_before[tokens] - self.kept.starts[pairs] - 0.5 * ~self.is_kept[tokens]
 
 
 @dataclass(frozen=True)
@@ -62,7 +72,7 @@ class Sampler:
     def subsample(self, lang: str, sentences: Sentences, random: np.random.Generator) -> Sample:
         chances = self._keep[lang].take(sentences.tokens, mode="clip")
         is_kept = random.random(len(chances), np.float32) < chances
-        rows = sentences.tokens[is_kept].astype(np.int64) + self.rows[lang].start
-        return Sample(
-            lang, Sentences(rows, starts_of(is_kept)[sentences.starts]), sentences, is_kept
-        )
+        kept = np.flatnonzero(is_kept)
+        rows = sentences.tokens[kept].astype(np.int64) + self.rows[lang].start
+        starts = np.searchsorted(kept, sentences.starts)
+        return Sample(lang, Sentences(rows, starts), sentences, is_kept)
