@@ -14,7 +14,7 @@ PAIRS = "int32"
 LARGEST_INT16 = 2**15 - 1
 TABLE_SCALE = 2.0**12
 """Vectors are multiplied by this. As integers, their numbers then reach 8 and their scores 128."""
-DIMS_FOR_PAIRS = range(32, 1025)
+DIMS_FOR_PAIRS = range(64, 1025)
 """A shorter vector's numbers may grow too large, and a longer one's start too small."""
 
 # Adding this to a float rounds it, and leaves the integer in its lowest bits.
