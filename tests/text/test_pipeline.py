@@ -1,3 +1,4 @@
+import dataclasses
 import unicodedata
 from pathlib import Path
 
@@ -128,3 +129,15 @@ def test_a_model_keeps_the_rules_that_it_was_made_with(tmp_path):
         "ombe",
         "amp",
     ]
+
+
+@pytest.mark.parametrize("lang", ["en", "fr", "fi", "he"])
+@pytest.mark.parametrize("rules", [1, 2])
+@given(
+    st.lists(st.text("aéגא1,.:'’\"_-\u0301\u202f", max_size=5) | st.text(max_size=3), max_size=8)
+)
+def test_plain_words_are_split_as_the_pattern_splits_them(lang, rules, pieces):
+    usual = dataclasses.replace(pipeline(lang), rules=rules)
+    # With a letter of the user's, the pattern reads the whole text.
+    by_pattern = dataclasses.replace(usual, word_characters="a")
+    assert usual.split(text := " ".join(pieces)) == by_pattern.split(text)

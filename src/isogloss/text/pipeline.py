@@ -120,14 +120,26 @@ class TextPipeline:
             raise self._missing_segmenter_error()
         if not text.isascii():
             text = unicodedata.normalize("NFC", INVISIBLE.sub("", text))
-        # Handing over the interpreter lock at every match would cost more than the matching.
-        runs: list[str] = self._word_pattern.findall(text, concurrent=False)
         if self.segmenter == "words":
-            return runs
-        words = SEGMENTERS[self.segmenter].words(runs)
+            return self._runs(text) if self.word_characters else self._spaced_words(text)
+        words = SEGMENTERS[self.segmenter].words(self._runs(text))
         # A segmenter may split off the marks that joined a run.
         if self.rules > 1 and self.segmenter != "jieba":
             return [word for word in words if self._word_pattern.search(word)]
+        return words
+
+    def _runs(self, text: str) -> list[str]:
+        # Handing over the interpreter lock at every match would cost more than the matching.
+        return self._word_pattern.findall(text, concurrent=False)
+
+    def _spaced_words(self, text: str) -> list[str]:
+        """Give the same words as `_runs`, but spare the pattern those that are plain letters."""
+        words = []
+        for piece in text.split(" "):
+            if piece.isalpha() or (piece := piece.rstrip(",.")).isalpha():
+                words.append(piece)
+            else:
+                words += self._runs(piece)
         return words
 
     def _missing_segmenter_error(self) -> IsoglossError:
