@@ -56,8 +56,8 @@ class FormCounter:
     def vocabulary(self) -> tuple[Vocabulary, Ints]:
         """Merge the forms that fold alike into words, and also return each form's word number."""
         forms, form_counts = list(self.forms), self.counts()
-        key_numbers = numbering()
-        key_of_form = numbered(key_numbers, [self.pipeline.fold(form) for form in forms])
+        folded, key_numbers = list(map(self.pipeline.fold, forms)), numbering()
+        key_of_form = numbered(key_numbers, folded)
         keys, key_counts = list(key_numbers), np.bincount(key_of_form, form_counts).astype(np.int64)
         key_order = np.argsort(-key_counts, kind="stable")
         word_of_form = np.argsort(key_order).astype(np.int32)[key_of_form]
@@ -70,7 +70,7 @@ class FormCounter:
             keys=[keys[number] for number in key_order] + pruned,
             words=[forms[number] for number in form_order[commonest_forms]] + pruned,
             counts=np.pad(key_counts[key_order], (0, len(pruned))),
-        ).in_one_script((forms[number], int(form_counts[number])) for number in form_order)
+        ).in_one_script((folded[at], forms[at], int(form_counts[at])) for at in form_order.tolist())
         word_of_number = np.full(self._next_number, len(keys), np.int32)
         word_of_number[self._numbers()] = word_of_form
         return vocabulary, word_of_number

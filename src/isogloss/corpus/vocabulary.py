@@ -60,17 +60,17 @@ class Vocabulary:
         size = int(np.count_nonzero(self.counts >= min_count))
         return Vocabulary(self.pipeline, self.keys[:size], self.words[:size], self.counts[:size])
 
-    def in_one_script(self, form_counts: Iterable[tuple[str, int]]) -> "Vocabulary":
+    def in_one_script(self, forms: Iterable[tuple[str, str, int]]) -> "Vocabulary":
         """Write Chinese words in the script that was asked for, or else in the text's commoner.
 
-        `form_counts` are the text's written forms with their counts, commonest first.
+        `forms` has the key, the spelling and the count of each written form, commonest first.
         """
         if not self.pipeline.simplify:
             return self
         spellings: defaultdict[str, list[str]] = defaultdict(list)
         tokens: Counter[str | None] = Counter()
-        for form, uses in form_counts:
-            spellings[self.pipeline.fold(form)].append(form)
+        for key, form, uses in forms:
+            spellings[key].append(form)
             tokens[chinese.evident_script(form)] += uses
         simplified, traditional = tokens[chinese.SIMPLIFIED], tokens[chinese.TRADITIONAL]
         commoner = chinese.TRADITIONAL if traditional > simplified else chinese.SIMPLIFIED

@@ -26,7 +26,7 @@ def _converter(configuration: str) -> Callable[[str], str]:
     return opencc.OpenCC(configuration).convert
 
 
-@functools.lru_cache(maxsize=1 << 16)
+@functools.lru_cache(maxsize=1 << 18)
 def simplify(text: str) -> str:
     """Convert to simplified script. One pass can leave characters that a second would change."""
     simplified = _converter("t2s")(text)

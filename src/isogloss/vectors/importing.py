@@ -102,5 +102,5 @@ def _collect(
         log.warning("%s: rows left out (%s): %s", name, cause, f"{left_out:,}")
     kept_counts = np.array([counts.get(word, 0) for word in words.values()], np.int64)
     vocabulary = Vocabulary(pipeline, list(words), list(words.values()), kept_counts)
-    vocabulary = vocabulary.in_one_script((word, 1) for word in words.values())
+    vocabulary = vocabulary.in_one_script((key, word, 1) for key, word in words.items())
     return Embedding(vocabulary, np.frombuffer(values, np.float32).reshape(len(words), -1))
