@@ -40,7 +40,7 @@ _PRIOR_BYTES = 30
 """They are added to both sizes, since a short text's translation may have any length."""
 _SIZES = "first_bytes", "second_bytes"
 _ABBREVIATED_LETTERS = 3
-_SHARD_TOKENS = 100_000
+_SHARD_TOKENS = 20_000
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _LETTER = re.compile(r"[^\W\d_]")
 

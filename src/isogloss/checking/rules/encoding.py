@@ -10,6 +10,8 @@ from isogloss.checking.rules import Fault, TextPair
 CHANCE = 0.6
 # Each character that is decoded wrongly becomes several. ftfy's own test is slow.
 _MAY_BE_GARBLED = re.compile("[\x80-\u2fff](?:[\x80-\u2fff]|(?<=[ÂÃ\x80-\x9f]))")
+_PLAINLY_GARBLED = re.compile("[a-z]Ã[¡-¿]")
+"""The commonest case: an accented letter of UTF-8 that was read as Latin-1."""
 
 
 def find(pair: TextPair) -> Fault | None:
@@ -22,16 +24,6 @@ def _is_garbled(text: str) -> bool:
         return False
     if "\ufffd" in text:
         return True
-    if not (_MAY_BE_GARBLED.search(text) and is_bad(text)):
+    if not _MAY_BE_GARBLED.search(text):
         return False
-    return _is_misread_utf8(text) or fix_encoding(text) != text
-
-
-def _is_misread_utf8(text: str) -> bool:
-    """Recognise the commonest case, without the cost of mending it."""
-    try:
-        # Importing ftfy adds this codec.
-        text.encode("sloppy-windows-1252").decode()
-    except UnicodeError:
-        return False
-    return True
+    return bool(_PLAINLY_GARBLED.search(text)) or (is_bad(text) and fix_encoding(text) != text)
