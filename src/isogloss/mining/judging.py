@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from isogloss.aligners.joint.judge import Judge, Support
 from isogloss.aligners.joint.morphology import Morphology
 from isogloss.aligners.links import Links
-from isogloss.aligners.shards import Shards
+from isogloss.aligners.shards import without_long_pairs
 from isogloss.core.arrays import Array, Floats, Ints, owners_of, unit_rows
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
@@ -21,6 +21,8 @@ from isogloss.vectors.weighting import shares_of
 FOLDS = 10
 """A pair is judged without the links of its own fold, or it would be evidence for itself."""
 _SHARD_TOKENS = 400_000
+_JUDGED_CELLS = 400_000
+"""So many pairs of tokens are judged at once. More would take memory, and save no time."""
 _ASSUMED_TOKENS = 1e6
 """The size of the corpus behind imported vectors, which come without counts."""
 _NEAR_WORDS = 30_000
@@ -106,8 +108,8 @@ def score_shard(shard: Bitext, judge: Judge | ModelJudge) -> Floats:
 
 
 def _score_shards(bitext: Bitext, judge: Judge | ModelJudge, run: Run) -> Iterator[Floats]:
-    shards = Shards(bitext)
-    return run.executor.map(score_shard, map(shards.__getitem__, range(len(shards))), judge)
+    spans = bitext.spans(_JUDGED_CELLS, lambda m, n: (m + 1) * (n + 1))
+    return run.executor.map(score_shard, map(without_long_pairs, map(bitext.part, spans)), judge)
 
 
 def _score_side(side: Sentences, support: Support) -> list[Array]:
