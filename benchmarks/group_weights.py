@@ -21,7 +21,7 @@ from benchmarks.gold_links import Gold, hansards, swedish, xl_wa
 from benchmarks.harness import WORK, rows_of
 from isogloss import Aligner
 from isogloss.aligners.encoder import Encoder
-from isogloss.aligners.joint.groups import CellInputs, find_candidates
+from isogloss.aligners.joint.groups import Candidates, CellInputs
 from isogloss.aligners.joint.model import Joint
 from isogloss.aligners.joint.network import CURRENT_VERSION, GroupNetworks, Thresholds, weights_path
 from isogloss.aligners.joint.word_features import ATTACHMENT_COLUMN
@@ -167,10 +167,10 @@ def examples(inputs: CellInputs, gold: Gold, weight: float) -> Iterator[tuple[np
     """Yield features, labels and weights. A link that is only possible counts for little."""
     lengths = np.column_stack([np.diff(inputs.first_starts), np.diff(inputs.second_starts)])
     for swaps, mirrors in product((False, True), repeat=2):
-        counts, places, features = find_candidates(
-            reoriented(inputs, swaps, mirrors), range(len(lengths)), THRESHOLDS
-        )
-        pairs, places = np.repeat(np.arange(len(counts)), counts), places[:, :: -1 if swaps else 1]
+        candidates = Candidates(reoriented(inputs, swaps, mirrors), THRESHOLDS)
+        _, pairs, rows, columns, *_ = candidates.places
+        features = candidates.features(candidates.places).T
+        places = np.column_stack([columns, rows] if swaps else [rows, columns])
         places = lengths[pairs] - 1 - places if mirrors else places
         links = list(zip(pairs.tolist(), map(tuple, places.tolist()), strict=True))
         sure, possible = (

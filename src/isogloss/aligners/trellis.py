@@ -13,23 +13,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.aligners.lanes import (
-    LANES,
-    Vector,
-    aligned_zeros,
-    filled,
-    if_above,
-    load,
-    load_one,
-    store,
-    total,
-)
+from isogloss.aligners.lanes import LANES, aligned_zeros, filled, if_above, load, store, total
+from isogloss.aligners.products import DEPTH, block_product, dot, row_product
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import float32, kernel, leaf_kernel
 
 IS_POSITION, ENDS, FAR_BEHIND, FAR_AHEAD, _BETA = _ROWS = range(5)
-_DEPTH = 4
-"""Separate sums, so that no multiply-add waits for the one before it."""
 
 # Both are relative to their step's total. They keep products clear of slow denormal floats.
 _LEAST_EMISSION = float32(1e-12)
@@ -59,7 +48,7 @@ class Trellis(NamedTuple):
 
 def empty_trellis(steps: int, n: int) -> Trellis:
     """Make room for any pair of up to this size."""
-    heights = steps, n + _DEPTH, n + _DEPTH, len(_ROWS), steps + 1, steps
+    heights = steps, n + DEPTH, n + DEPTH, len(_ROWS), steps + 1, steps
     arrivals, *matrices = (aligned_zeros(height, n + 1) for height in heights)
     return Trellis(arrivals, np.zeros(steps, np.float32), *matrices)
 
@@ -69,26 +58,6 @@ def near_tile(tile: int, band: int, n: int) -> tuple[int, int]:
     """Give the start and stop of the positions within `band` of a tile."""
     start, stop = tile - band, tile + LANES + band
     return start if start > 0 else 0, stop if stop <= n else n + 1
-
-
-@leaf_kernel
-def _dot(left: Floats, row: int, right: Floats, right_row: int, start: int, stop: int) -> float:
-    products = filled(0.0)
-    for tile in range(start, stop, LANES):
-        products += load(left, row, tile) * load(right, right_row, tile)
-    return total(products)
-
-
-@leaf_kernel
-def _product(weights: Floats, row: int, matrix: Floats, start: int, stop: int, tile: int) -> Vector:
-    """Give one tile of `weights[row, start:stop] @ matrix[start:stop]`."""
-    first = second = third = fourth = filled(0.0)
-    for i in range(start, stop, _DEPTH):
-        first += load_one(weights, row, i) * load(matrix, i, tile)
-        second += load_one(weights, row, i + 1) * load(matrix, i + 1, tile)
-        third += load_one(weights, row, i + 2) * load(matrix, i + 2, tile)
-        fourth += load_one(weights, row, i + 3) * load(matrix, i + 3, tile)
-    return (first + second) + (third + fourth)
 
 
 @leaf_kernel
@@ -102,15 +71,15 @@ def forward(trellis: Trellis, steps: int, n: int, band: int) -> float:
         store(states, 0, tile, filled(0.0))
     states[0, 0], log_weight, unlogged = 1, 0.0, 1.0
     for j in range(steps):
-        size = stays[j] + _dot(arrivals, j, rows, IS_POSITION, 0, n + 1)
+        size = stays[j] + dot(arrivals, j, rows, IS_POSITION, 0, n + 1)
         shrink, picked = float32(1) / size, filled(0.0)
         for tile in range(0, n + 1, LANES):
             start, stop = near_tile(tile, band, n)
-            reached = _product(states, j, transitions, start, stop, tile)
+            reached = row_product(states, j, transitions, start, stop, tile)
             if start > 0:
-                reached += _dot(states, j, transposed, tile, 0, start)
+                reached += dot(states, j, transposed, tile, 0, start)
             if stop <= n:
-                reached += _dot(states, j, transposed, tile + 1, stop, n + 1)
+                reached += dot(states, j, transposed, tile + 1, stop, n + 1)
             arrival = if_above(load(arrivals, j, tile) * shrink, _LEAST_EMISSION, _LEAST_EMISSION)
             arrival = arrival * load(rows, IS_POSITION, tile)
             store(arrivals, j, tile, arrival)
@@ -142,7 +111,7 @@ def backward(trellis: Trellis, steps: int, n: int, band: int) -> float:
     get the expected moves from each position to the end, and to either side of the band.
     """
     arrivals, stays, _, transposed, rows, states, linked = trellis
-    end_weight = _dot(states, steps, rows, ENDS, 0, n + 1)
+    end_weight = dot(states, steps, rows, ENDS, 0, n + 1)
     for tile in range(0, n + 1, LANES):
         # The weight of all that follows a token, by last position.
         beta = load(rows, ENDS, tile) * (float32(1) / end_weight)
@@ -160,14 +129,14 @@ def backward(trellis: Trellis, steps: int, n: int, band: int) -> float:
         stays[j] = stay * total(stayed)
         for tile in range(0, n + 1, LANES):
             start, stop = near_tile(tile, band, n)
-            beta = _product(arrivals, j, transposed, start, stop, tile)
+            beta = row_product(arrivals, j, transposed, start, stop, tile)
             state = load(states, j, tile)
             if start > 0:
-                far = load(transposed, 1, tile) * _dot(arrivals, j, rows, IS_POSITION, 0, start)
+                far = load(transposed, 1, tile) * dot(arrivals, j, rows, IS_POSITION, 0, start)
                 store(rows, FAR_BEHIND, tile, load(rows, FAR_BEHIND, tile) + state * far)
                 beta += far
             if stop <= n:
-                far = load(transposed, n, tile) * _dot(arrivals, j, rows, IS_POSITION, stop, n + 1)
+                far = load(transposed, n, tile) * dot(arrivals, j, rows, IS_POSITION, stop, n + 1)
                 store(rows, FAR_AHEAD, tile, load(rows, FAR_AHEAD, tile) + state * far)
                 beta += far
             beta += load(rows, _BETA, tile) * stay
@@ -179,20 +148,13 @@ def backward(trellis: Trellis, steps: int, n: int, band: int) -> float:
 def expect_moves(trellis: Trellis, steps: int, n: int, band: int) -> None:
     """After the backward pass, turn the `transitions` within the band into expected counts."""
     arrivals, states, transitions = trellis.arrivals, trellis.states, trellis.transitions
-    for i in range(0, n + 1, _DEPTH):
+    for i in range(0, n + 1, DEPTH):
         start, stop = near_tile(i - i % LANES, band, n)
         for tile in range(start, stop, LANES):
-            first = second = third = fourth = filled(0.0)
-            for j in range(steps):
-                arrival = load(arrivals, j, tile)
-                first += load_one(states, j, i) * arrival
-                second += load_one(states, j, i + 1) * arrival
-                third += load_one(states, j, i + 2) * arrival
-                fourth += load_one(states, j, i + 3) * arrival
-            store(transitions, i, tile, load(transitions, i, tile) * first)
-            store(transitions, i + 1, tile, load(transitions, i + 1, tile) * second)
-            store(transitions, i + 2, tile, load(transitions, i + 2, tile) * third)
-            store(transitions, i + 3, tile, load(transitions, i + 3, tile) * fourth)
+            origin = i
+            for sums in block_product(states, i, arrivals, steps, tile):
+                store(transitions, origin, tile, load(transitions, origin, tile) * sums)
+                origin += 1
 
 
 @kernel

@@ -16,8 +16,11 @@ def test_features_equal_slices_of_the_padded_grid():
     words = [random.random((lengths.sum(), 5), np.float32) for lengths in (rows, columns)]
     grid = groups.CellInputs(*map(starts_of, (rows, columns, rows * columns)), channels, *words)
     thresholds = network.packaged_networks().thresholds
-    counts, places, features = groups.find_candidates(grid, range(4), thresholds)
-    for pair, (i, j), row in zip(np.repeat(range(4), counts), places, features, strict=True):
+    candidates = groups.Candidates(grid, thresholds)
+    _, pairs, *places, _, _ = candidates.places
+    for pair, i, j, row in zip(
+        pairs, *places, candidates.features(candidates.places).T, strict=True
+    ):
         cells = np.array(channels)[:, slice(*grid.cell_starts[pair : pair + 2])]
         forward, reverse, *ratios = cells.reshape(4, *shapes[pair])
         means = (forward + reverse) / 2
@@ -27,7 +30,19 @@ def test_features_equal_slices_of_the_padded_grid():
         assert row[15:40] == pytest.approx(np.pad(means, 2)[i : i + 5, j : j + 5].ravel())
         word = words[0][grid.first_starts[pair] + i]
         assert row[47:54] == pytest.approx([means[i].sum(), means[i].max(), *word], abs=1e-5)
-    assert counts[1] == 0 < counts[2]
+    assert 1 not in pairs and 2 in pairs
+
+
+def test_the_network_equals_plain_products_in_any_batch():
+    networks, random = network.packaged_networks(), np.random.default_rng(0)
+    features = random.uniform(-1, 1, (groups.feature_count(4), 37)).astype(np.float32)
+    values = features.T.astype(float)
+    for number in range(3):
+        layer = networks.arrays[f"4.{number}"].astype(float)
+        values = (values.clip(0) if number else values) @ layer[1:] + layer[0]
+    found = networks.probabilities(4, features)
+    assert found == pytest.approx(1 / (1 + np.exp(-values[:, 0])), abs=1e-5)
+    assert (networks.probabilities(4, features[:, 30:33]) == found[30:33]).all()
 
 
 @pytest.mark.parametrize("lang", ["es", "bg"])

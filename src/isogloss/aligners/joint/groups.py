@@ -10,25 +10,21 @@ import numpy as np
 from isogloss.aligners.joint.network import GroupNetworks, Thresholds
 from isogloss.aligners.joint.word_features import WORD_FEATURES
 from isogloss.aligners.links import Links
-from isogloss.core.arrays import Floats, Ints, starts_of
-from isogloss.core.jit import kernel
+from isogloss.core.arrays import Floats, Ints, owners_of
+from isogloss.core.jit import leaf_kernel, uint64
 
 FORWARD_POSTERIOR, REVERSE_POSTERIOR, FORWARD_RATIO, REVERSE_RATIO = range(4)
 HMM_CHANNELS = 4
 ENCODER_CHANNELS = 3
 
 _SUM, _MAXIMUM, _FIRST_WORD_FEATURE = range(3)
-"""The columns of a token's features: two of its posteriors, and then those of its word."""
+"""The rows of a token's features: two of its posteriors, and then those of its word."""
 _TOKEN_FEATURES = _FIRST_WORD_FEATURE + WORD_FEATURES
-_MARGIN = 2
-"""The network sees the posteriors of the cells up to this far from a candidate."""
-_WINDOW = 2 * _MARGIN + 1
-_NEIGHBOURHOOD = 9
-"""A cell and the eight around it."""
-_POSTERIOR_COLUMNS = slice(_NEIGHBOURHOOD, _NEIGHBOURHOOD + FORWARD_RATIO)
-_RATIO_COLUMNS = slice(_NEIGHBOURHOOD + FORWARD_RATIO, _NEIGHBOURHOOD + HMM_CHANNELS)
+_RATIO_WINDOW = 3
+_POSTERIOR_WINDOW = 5
+"""The network sees the cells in a square of this side around a candidate."""
 _NEGLIGIBLE_POSTERIOR = 1e-3
-_BATCH_PAIRS = 32
+_BATCH_CANDIDATES = 3000
 
 
 class CellInputs(NamedTuple):
@@ -44,150 +40,135 @@ class CellInputs(NamedTuple):
     second_words: Floats
 
 
-class CandidateLinks(NamedTuple):
-    counts: Ints
-    """By pair."""
-    positions: Ints
-    features: Floats
+class Places(NamedTuple):
+    """Some cells, each with its pair, its row and column there, and that pair's lengths."""
 
+    cells: Ints
+    pairs: Ints
+    rows: Ints
+    columns: Ints
+    heights: Ints
+    widths: Ints
 
-class _PaddedPair(NamedTuple):
-    """One sentence pair. Each array has a margin of zeros, so that windows need no bounds."""
+    @classmethod
+    def of(cls, cells: Ints, inputs: CellInputs) -> "Places":
+        """Locate cells that are in rising order."""
+        pairs = owners_of(np.searchsorted(cells, inputs.cell_starts))
+        heights, widths = np.diff(inputs.first_starts)[pairs], np.diff(inputs.second_starts)[pairs]
+        rows, columns = np.divmod(cells - inputs.cell_starts[pairs], widths)
+        return cls(cells, pairs, rows, columns, heights, widths)
 
-    posteriors: Floats
-    """By cell, the mean of both directions'."""
-    first: Floats
-    """By token, its features."""
-    second: Floats
+    def taken(self, which: Ints | slice) -> "Places":
+        return Places(*(field[which] for field in self))
 
 
 def feature_count(channels: int) -> int:
-    """Count the features that `_write_features` gives a candidate."""
-    return _NEIGHBOURHOOD + channels + 2 + _WINDOW**2 + 2 * 3 * _TOKEN_FEATURES
+    """Count the rows of `Candidates.features`."""
+    return _RATIO_WINDOW**2 + channels + 2 + _POSTERIOR_WINDOW**2 + 2 * 3 * _TOKEN_FEATURES
 
 
-@kernel
-def _pad_pair(inputs: CellInputs, pair: int) -> _PaddedPair:
-    first_words = inputs.first_words[inputs.first_starts[pair] : inputs.first_starts[pair + 1]]
-    second_words = inputs.second_words[inputs.second_starts[pair] : inputs.second_starts[pair + 1]]
-    m, n = len(first_words), len(second_words)
-    posteriors = np.zeros((m + 2 * _MARGIN, n + 2 * _MARGIN), np.float32)
-    first = np.zeros((m + 2, _TOKEN_FEATURES), np.float32)
-    second = np.zeros((n + 2, _TOKEN_FEATURES), np.float32)
-    first[1:-1, _FIRST_WORD_FEATURE:] = first_words
-    second[1:-1, _FIRST_WORD_FEATURE:] = second_words
-    forward = inputs.channels[FORWARD_POSTERIOR][inputs.cell_starts[pair] :]
-    reverse = inputs.channels[REVERSE_POSTERIOR][inputs.cell_starts[pair] :]
-    for i in range(m):
-        for j in range(n):
-            mean = (forward[i * n + j] + reverse[i * n + j]) * np.float32(0.5)
-            if mean > _NEGLIGIBLE_POSTERIOR:
-                posteriors[i + _MARGIN, j + _MARGIN] = mean
-                first[i + 1, _SUM] += mean
-                second[j + 1, _SUM] += mean
-                first[i + 1, _MAXIMUM] = max(first[i + 1, _MAXIMUM], mean)
-                second[j + 1, _MAXIMUM] = max(second[j + 1, _MAXIMUM], mean)
-    return _PaddedPair(posteriors, first, second)
+class Candidates:
+    """The cells of a shard that are worth scoring."""
+
+    def __init__(self, inputs: CellInputs, thresholds: Thresholds) -> None:
+        self._inputs, channels = inputs, inputs.channels
+        self._ratios = channels[FORWARD_RATIO] * channels[REVERSE_RATIO]
+        self._posteriors = channels[FORWARD_POSTERIOR] + channels[REVERSE_POSTERIOR]
+        is_likely = self._posteriors > 2 * _NEGLIGIBLE_POSTERIOR
+        self._posteriors *= is_likely
+        self._posteriors /= 2
+        likely = Places.of(np.flatnonzero(is_likely), inputs)
+        self._token_features = self._describe_tokens(likely)
+        self.places = Places.of(self._choose_cells(likely, thresholds), inputs)
+
+    def features(self, places: Places) -> Floats:
+        """Give a column for each place, scaled to about the range -1 to 1."""
+        cells, _, rows, columns, heights, widths = places
+        channels = np.array([channel[cells] for channel in self._inputs.channels])
+        features = [
+            np.log(_windows(self._ratios, places, _RATIO_WINDOW, 1.0) + 0.01) / 6,
+            np.sqrt(channels[:FORWARD_RATIO]),
+            np.log(channels[FORWARD_RATIO:HMM_CHANNELS] + 0.1) / 3,
+            channels[HMM_CHANNELS:],
+            # The distance from the diagonal, and the difference of the sentences' lengths.
+            abs((rows + 0.5) / heights - (columns + 0.5) / widths),
+            (heights - widths) / (heights + widths),
+            _windows(self._posteriors, places, _POSTERIOR_WINDOW, 0.0),
+        ]
+        for table, tokens in zip(self._token_features, self._tokens_of(places), strict=True):
+            features += [table.take(tokens + step, axis=1) for step in (-1, 0, 1)]
+        return np.vstack(features, dtype=np.float32)
+
+    def _tokens_of(self, places: Places) -> tuple[Ints, Ints]:
+        """Number both sides' tokens, with a gap around each sentence that stands for no token."""
+        inputs, pairs = self._inputs, places.pairs
+        return (
+            inputs.first_starts[pairs] + places.rows + pairs + 1,
+            inputs.second_starts[pairs] + places.columns + pairs + 1,
+        )
+
+    def _describe_tokens(self, likely: Places) -> list[Floats]:
+        inputs, posteriors, tables = self._inputs, self._posteriors[likely.cells], []
+        sides = (
+            (inputs.first_starts, inputs.first_words),
+            (inputs.second_starts, inputs.second_words),
+        )
+        for (starts, words), tokens in zip(sides, self._tokens_of(likely), strict=True):
+            table = np.zeros((_TOKEN_FEATURES, len(words) + len(starts)), np.float32)
+            np.add.at(table[_SUM], tokens, posteriors)
+            np.maximum.at(table[_MAXIMUM], tokens, posteriors)
+            table[_FIRST_WORD_FEATURE:, np.arange(len(words)) + owners_of(starts) + 1] = words.T
+            tables.append(table)
+        return tables
+
+    def _choose_cells(self, likely: Places, thresholds: Thresholds) -> Ints:
+        is_candidate = self._posteriors >= thresholds.candidate
+        anchors = likely.taken(np.flatnonzero(self._posteriors[likely.cells] >= thresholds.anchor))
+        steps = np.arange(_POSTERIOR_WINDOW)[:, None] - _POSTERIOR_WINDOW // 2
+        axes = (anchors.rows, anchors.heights, anchors.widths), (anchors.columns, anchors.widths, 1)
+        sides = zip(axes, self._token_features, self._tokens_of(anchors), strict=True)
+        for (positions, lengths, stride), table, tokens in sides:
+            is_within = (positions + steps >= 0) & (positions + steps < lengths)
+            is_free = table[_MAXIMUM].take(tokens + steps, mode="clip") < thresholds.free
+            is_candidate[(anchors.cells + steps * stride)[is_within & is_free]] = True
+        return np.flatnonzero(is_candidate)
 
 
-@kernel
-def _candidate_positions(padded: _PaddedPair, thresholds: Thresholds) -> Ints:
-    posteriors, first, second = padded
-    m, n = len(first) - 2, len(second) - 2
-    is_candidate = np.zeros((m, n), np.bool_)
-    for i in range(m):
-        for j in range(n):
-            posterior = posteriors[i + _MARGIN, j + _MARGIN]
-            is_candidate[i, j] |= posterior >= thresholds.candidate
-            if posterior >= thresholds.anchor:
-                for row in range(max(i - _MARGIN, 0), min(i + _MARGIN + 1, m)):
-                    is_candidate[row, j] |= first[row + 1, _MAXIMUM] < thresholds.free
-                for column in range(max(j - _MARGIN, 0), min(j + _MARGIN + 1, n)):
-                    is_candidate[i, column] |= second[column + 1, _MAXIMUM] < thresholds.free
-    return np.argwhere(is_candidate)
+def _windows(by_cell: Floats, places: Places, side: int, outside: float) -> Floats:
+    """Give a column for each place, with the square of cells around it."""
+    windows = np.empty((side * side, len(places.cells)), np.float32)
+    _copy_windows(by_cell, places, side, outside, windows)
+    return windows
 
 
-@kernel
-def _write_features(
-    inputs: CellInputs, pair: int, padded: _PaddedPair, positions: Ints, rows: Floats
-) -> None:
-    """Fill a row for each candidate of one pair."""
-    m, n, start = len(padded.first) - 2, len(padded.second) - 2, inputs.cell_starts[pair]
-    first, second = padded.first.ravel(), padded.second.ravel()
-    forward = inputs.channels[FORWARD_RATIO][start:]
-    reverse = inputs.channels[REVERSE_RATIO][start:]
-    for number in range(len(positions)):
-        i, j, row, at = positions[number, 0], positions[number, 1], rows[number], 0
-        # The ratios of the cell's neighbourhood.
-        for down in range(i - 1, i + 2):
-            for across in range(j - 1, j + 2):
-                is_within, cell = 0 <= down < m and 0 <= across < n, down * n + across
-                row[at] = forward[cell] * reverse[cell] if is_within else 1
-                at += 1
-        for channel in inputs.channels:
-            row[at] = channel[start + i * n + j]
-            at += 1
-        # The distance from the diagonal, and the difference of the sentences' lengths.
-        row[at], row[at + 1] = abs((i + 0.5) / m - (j + 0.5) / n), (m - n) / (m + n)
-        at += 2
-        for down in range(_WINDOW):
-            for across in range(_WINDOW):
-                row[at] = padded.posteriors[i + down, j + across]
-                at += 1
-        # Each of the two tokens, with the one before it and the one after.
-        for offset in range(3 * _TOKEN_FEATURES):
-            row[at + offset] = first[i * _TOKEN_FEATURES + offset]
-            row[at + 3 * _TOKEN_FEATURES + offset] = second[j * _TOKEN_FEATURES + offset]
-
-
-@kernel
-def _unscaled_candidates(
-    inputs: CellInputs, first_pair: int, stop: int, thresholds: Thresholds, width: int
-) -> CandidateLinks:
-    padded = [_pad_pair(inputs, pair) for pair in range(first_pair, stop)]
-    by_pair = [_candidate_positions(pair, thresholds) for pair in padded]
-    counts, used = np.array([len(cells) for cells in by_pair]), 0
-    positions = np.empty((counts.sum(), 2), np.int32)
-    features = np.empty((len(positions), width), np.float32)
-    for at, cells in enumerate(by_pair):
-        positions[used : used + len(cells)] = cells
-        _write_features(inputs, first_pair + at, padded[at], cells, features[used:])
-        used += len(cells)
-    return CandidateLinks(counts, positions, features)
-
-
-def find_candidates(inputs: CellInputs, pairs: range, thresholds: Thresholds) -> CandidateLinks:
-    """Find the cells worth scoring, with their features scaled to about the range -1 to 1."""
-    width = feature_count(len(inputs.channels))
-    candidates = _unscaled_candidates(inputs, pairs.start, pairs.stop, thresholds, width)
-    features = candidates.features
-    features[:, :_NEIGHBOURHOOD] = np.log(features[:, :_NEIGHBOURHOOD] + 0.01) / 6
-    features[:, _POSTERIOR_COLUMNS] **= 0.5
-    features[:, _RATIO_COLUMNS] = np.log(features[:, _RATIO_COLUMNS] + 0.1) / 3
-    return candidates
-
-
-def _link_batch(
-    inputs: CellInputs, pairs: range, networks: GroupNetworks, least: float
-) -> tuple[Ints, Ints, Floats]:
-    counts, positions, features = find_candidates(inputs, pairs, networks.thresholds)
-    probabilities = networks.probabilities(len(inputs.channels), features)
-    # The network has not seen every kind of text, so it cannot overrule both directions. An
-    # encoder's priors make them certain of nearly everything, and then their word is worth less.
-    if len(inputs.channels) == HMM_CHANNELS:
-        agreement = features[:, _POSTERIOR_COLUMNS].min(axis=1) ** 2
-        is_certain = agreement > networks.thresholds.certain
-        np.maximum(probabilities, agreement / 2, out=probabilities, where=is_certain)
-    kept = probabilities >= least
-    return np.diff(starts_of(kept)[starts_of(counts)]), positions[kept], probabilities[kept]
+@leaf_kernel
+def _copy_windows(by_cell: Floats, places: Places, side: int, outside: float, out: Floats) -> None:
+    cells, _, rows, columns, heights, widths = places
+    for at in range(side * side):
+        down, across = at // side - side // 2, at % side - side // 2
+        for n in range(len(cells)):
+            is_within = 0 <= rows[n] + down < heights[n] and 0 <= columns[n] + across < widths[n]
+            cell = uint64(cells[n] + down * widths[n] + across)
+            out[at, n] = by_cell[cell] if is_within else outside
 
 
 def group_links(inputs: CellInputs, networks: GroupNetworks, least: float) -> Links:
     """Link the cells to which the network gives at least the probability `least`."""
-    pairs = range(len(inputs.cell_starts) - 1)
-    batches = [
-        _link_batch(inputs, pairs[start : start + _BATCH_PAIRS], networks, least)
-        for start in pairs[::_BATCH_PAIRS]
-    ]
-    counts, positions, probabilities = map(np.concatenate, zip(*batches, strict=True))
-    return Links(starts_of(counts), positions[:, 0].copy(), positions[:, 1].copy(), probabilities)
+    candidates, channels = Candidates(inputs, networks.thresholds), inputs.channels
+    cells, _, rows, columns, *_ = candidates.places
+    probabilities = np.empty(len(cells), np.float32)
+    for start in range(0, len(cells), _BATCH_CANDIDATES):
+        batch = slice(start, start + _BATCH_CANDIDATES)
+        features = candidates.features(candidates.places.taken(batch))
+        probabilities[batch] = networks.probabilities(len(channels), features)
+    # The network has not seen every kind of text, so it cannot overrule both directions. An
+    # encoder's priors make them certain of nearly everything, and then their word is worth less.
+    if len(channels) == HMM_CHANNELS:
+        agreement = np.minimum(
+            channels[FORWARD_POSTERIOR][cells], channels[REVERSE_POSTERIOR][cells]
+        )
+        is_certain = agreement > networks.thresholds.certain
+        np.maximum(probabilities, agreement / 2, out=probabilities, where=is_certain)
+    starts = np.searchsorted(cells, inputs.cell_starts)
+    links = Links(starts, rows.astype(np.int32), columns.astype(np.int32), probabilities)
+    return links.kept(probabilities >= least)

@@ -13,6 +13,7 @@ import numpy as np
 import safetensors.numpy
 from scipy.special import expit
 
+from isogloss.aligners.products import perceptron
 from isogloss.core.arrays import Array, Floats
 
 CURRENT_VERSION = 1
@@ -54,8 +55,7 @@ class GroupNetworks:
         self._layers: dict[int, list[Floats]] = {}
         for name in sorted(arrays.keys() - {"thresholds"}):
             channels = int(name.partition(".")[0])
-            # In doubles, a result does not depend on which other rows are multiplied with it.
-            self._layers.setdefault(channels, []).append(arrays[name].astype(float))
+            self._layers.setdefault(channels, []).append(arrays[name].astype(np.float32))
 
     def check_shapes(self, channels: int, features: int) -> None:
         layers = self._layers[channels]
@@ -64,14 +64,8 @@ class GroupNetworks:
             raise ValueError("its network's layers are of the wrong shape")
 
     def probabilities(self, channels: int, features: Floats) -> Floats:
-        """Give the probability of the link that each row of `features` describes."""
-        values = features
-        for number, layer in enumerate(self._layers[channels]):
-            if number:
-                np.maximum(values, 0, out=values)
-            values = values @ layer[1:]
-            values += layer[0]
-        return expit(values[:, 0]).astype(np.float32)
+        """Give the probability of the link that each column of `features` describes."""
+        return expit(perceptron(self._layers[channels], features)[0])
 
 
 @functools.cache
