@@ -6,7 +6,7 @@ import numpy as np
 
 from isogloss.aligners.jumps import Grids
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel
+from isogloss.core.jit import kernel, leaf_kernel
 
 # fast_align's gradient ascent on the tension.
 _STEPS = 8
@@ -17,7 +17,6 @@ _HIGHEST_TENSION = 14.0
 _NEGLIGIBLE_POSTERIOR = 1e-12
 
 
-@kernel
 def weigh_by_diagonal(
     grids: Grids, cells: Floats, null: Floats, null_probability: float, tension: float
 ) -> tuple[Ints, Floats, float]:
@@ -27,12 +26,32 @@ def weigh_by_diagonal(
     distance from the diagonal.
     """
     picks, best = np.empty(len(null), np.int32), np.empty(len(null), np.float32)
+    rows = np.empty((3, np.diff(grids.source_starts).max(initial=0)))
+    return (
+        picks,
+        best,
+        _weigh_pairs(grids, cells, null, null_probability, tension, *rows, picks, best),
+    )
+
+
+@leaf_kernel
+def _weigh_pairs(
+    grids: Grids,
+    cells: Floats,
+    null: Floats,
+    null_probability: float,
+    tension: float,
+    rising: Floats,
+    falling: Floats,
+    weights: Floats,
+    picks: Ints,
+    best: Floats,
+) -> float:
     distance = 0.0
     for pair in range(len(grids.cell_starts) - 1):
         m = grids.target_starts[pair + 1] - grids.target_starts[pair]
         n = grids.source_starts[pair + 1] - grids.source_starts[pair]
         step, stride = (1, m) if grids.transposed else (n, 1)
-        rising, falling, weights = np.empty(n), np.empty(n), np.empty(n)
         for i in range(n):
             rising[i] = math.exp(tension * (i + 1) / n)
             falling[i] = 1 / rising[i]
@@ -41,7 +60,8 @@ def weigh_by_diagonal(
             power = math.exp(tension * (j + 1) / m)
             inverse, prior_total, total = 1 / power, 0.0, 0.0
             for i in range(n):
-                prior = min(rising[i] * inverse, falling[i] * power)
+                before, after = rising[i] * inverse, falling[i] * power
+                prior = before if before < after else after
                 weights[i] = prior * cells[np.uint64(start + i * stride)]
                 prior_total += prior
                 total += weights[i]
@@ -56,7 +76,7 @@ def weigh_by_diagonal(
                 # As in fast_align, this one term counts j from 0.
                 distance += posterior * abs((i + 1) / n - j / m)
             null[token], picks[token], best[token] = unlinked * scale, pick, top * scale
-    return picks, best, distance
+    return distance
 
 
 @kernel

@@ -11,6 +11,7 @@ from isogloss.aligners.shards import Shards
 from isogloss.aligners.table_limit import TableLimit
 from isogloss.core.arrays import Ints, owners_of, starts_of
 from isogloss.core.jit import kernel, leaf_kernel, uint64
+from isogloss.core.resources import reuse_freed_memory
 from isogloss.core.summation import Summation
 from isogloss.corpus.encoded import Bitext, Sentences
 from isogloss.corpus.vocabulary import Vocabulary
@@ -117,6 +118,7 @@ def locate(shard: Bitext, pairs: WordPairs) -> Cells:
 
 def distinct_pairs(shard: Bitext, second_words: int) -> tuple[Ints, Ints, ShardPairs]:
     """Find the `starts` and `entries` of the shard's Cells, and the word pair of each entry."""
+    reuse_freed_memory()
     starts = starts_of(shard.first.lengths() * shard.second.lengths())
     by_word = _stable_argsort(shard.first.tokens)
     tokens = shard.first.tokens[by_word]

@@ -1,5 +1,6 @@
 """How much memory and disk this machine has to give."""
 
+import functools
 import shutil
 import sys
 from contextlib import suppress
@@ -11,8 +12,18 @@ from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.sizes import shown_size
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+_LARGEST_HEAP_BLOCK = 31 << 20
 
 MOVE_THE_CACHE = "free some space, or point ISOGLOSS_CACHE (for align, TMPDIR) at a larger disk"
+
+
+@functools.cache
+def reuse_freed_memory() -> None:
+    """Keep glibc from handing a shard's arrays back, only to fault their pages in for the next.
+
+    It holds on to twice as much as the largest block that was freed, if that was under 32 MB.
+    """
+    bytes(_LARGEST_HEAP_BLOCK)
 
 
 def machine_memory() -> int:

@@ -23,7 +23,8 @@ LOOK_ALIKE_FACTOR = 15.0
 BY_SOUND = 0.8
 """Of the likeness of spellings, what that of sounds is worth across two scripts."""
 
-_RARITY, _SCALE = range(2)
+_RARITY, _WEIGHT, _BASE = 0, 3, 6
+"""Where a word's factors start. The first two have a column for each kind of group."""
 
 
 class Associations:
@@ -48,12 +49,12 @@ class Associations:
         return other
 
     def _describe_words(self, morphology: Morphology) -> None:
-        self._groups, self._factors = morphology.groups, []
-        priors = np.array([WORD_PRIOR, STEM_PRIOR, STEM_PRIOR], np.float32)
         sides = zip(morphology.groupings, morphology.groups, self._totals, strict=True)
-        for grouping, groups, totals in sides:
-            factors = grouping.rarity[groups], 1 / (totals[groups] + priors)
-            self._factors.append(np.stack(factors, axis=1))
+        self._groups = morphology.groups
+        self._factors = [
+            np.column_stack([grouping.rarity[groups], *_smoothing(totals[groups])])
+            for grouping, groups, totals in sides
+        ]
 
     def ratios(self, pairs: ShardPairs, likenesses: Sequence[Floats]) -> Floats:
         """Give two columns: p(second | first) / p(second), and p(first | second) / p(first).
@@ -71,6 +72,19 @@ class Associations:
             order, *pairs, first, second, *self._factors, *self._table, alike, counts, ratios
         )
         return ratios
+
+
+def _smoothing(links: Floats) -> tuple[Floats, Floats]:
+    """From a given word's links by kind, find the weights and base of its ratio with any other.
+
+    ratio = base + the sum over kinds of weight × the two groups' count × the other's rarity. That
+    smooths the stems' ratios towards chance, and the word's towards their mean. It then gives that
+    mean half of the weight, however common the words are.
+    """
+    scales = 1 / (links + np.array([WORD_PRIOR, STEM_PRIOR, STEM_PRIOR], np.float32))
+    weights = scales / 2
+    weights[:, SHORT:] *= (1 + WORD_PRIOR * scales[:, WORD, None]) / 2
+    return weights, STEM_PRIOR * (weights[:, SHORT] + weights[:, LONG])
 
 
 def by_cell(ratios: Floats, entries: Ints) -> Floats:
@@ -107,7 +121,7 @@ def _find_ratios(
     """Fill `ratios`. `counts` holds the table's rows of one first word and of its stems."""
     previous = -1
     for row in order:
-        first = firsts[row]
+        first = np.uint32(firsts[row])
         for kind in range(3):
             new = first_groups[first, kind]
             old = first_groups[previous, kind] if previous >= 0 else len(table_starts) - 2
@@ -116,40 +130,14 @@ def _find_ratios(
                     counts[table_columns[uint64(slot)]] = 0
                 for slot in range(table_starts[new], table_starts[new + 1]):
                     counts[table_columns[uint64(slot)]] = table_counts[uint64(slot)]
-        previous, of_first = first, _factors_of(first_factors, np.uint32(first))
+        previous = first
         for entry in range(uint64(starts[row]), uint64(starts[row + 1])):
             second = np.uint32(seconds[entry])
-            of_second = _factors_of(second_factors, second)
-            links = (
-                counts[second_groups[second, WORD]],
-                counts[second_groups[second, SHORT]],
-                counts[second_groups[second, LONG]],
-            )
+            forward, reverse = first_factors[first, _BASE], second_factors[second, _BASE]
+            for kind in range(3):
+                links = counts[second_groups[second, kind]]
+                rarity, weight = _RARITY + kind, _WEIGHT + kind
+                forward += links * first_factors[first, weight] * second_factors[second, rarity]
+                reverse += links * second_factors[second, weight] * first_factors[first, rarity]
             boost = float32(1) + float32(LOOK_ALIKE_FACTOR) * alike[entry] * alike[entry]
-            ratios[entry, 0] = boost * _ratio(links, of_second[_RARITY], of_first[_SCALE])
-            ratios[entry, 1] = boost * _ratio(links, of_first[_RARITY], of_second[_SCALE])
-
-
-ByKind = tuple[float, float, float]
-
-
-@leaf_kernel
-def _factors_of(factors: Floats, word: np.uint32) -> tuple[ByKind, ByKind]:
-    return (
-        (factors[word, _RARITY, WORD], factors[word, _RARITY, SHORT], factors[word, _RARITY, LONG]),
-        (factors[word, _SCALE, WORD], factors[word, _SCALE, SHORT], factors[word, _SCALE, LONG]),
-    )
-
-
-@leaf_kernel
-def _ratio(links: ByKind, rarity: ByKind, scale: ByKind) -> float:
-    """Smooth the stems' ratios towards chance, and the word's towards theirs.
-
-    `rarity` is the predicted word's, and `scale` is 1 / (links + prior) of the given word.
-    """
-    short = (links[SHORT] * rarity[SHORT] + float32(STEM_PRIOR)) * scale[SHORT]
-    long = (links[LONG] * rarity[LONG] + float32(STEM_PRIOR)) * scale[LONG]
-    stems = (short + long) * float32(0.5)
-    word = (links[WORD] * rarity[WORD] + float32(WORD_PRIOR) * stems) * scale[WORD]
-    # Stems keep half of the weight, however common the words are.
-    return (word + stems) * float32(0.5)
+            ratios[entry, 0], ratios[entry, 1] = boost * forward, boost * reverse
