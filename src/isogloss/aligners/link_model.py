@@ -59,8 +59,7 @@ def _link_shard(part: Bitext, aligner: LinkModel, directions: Sequence[str]) -> 
 
 
 def _warn_of_long_pairs(shards: Shards) -> None:
-    sizes = shards.sizes()
-    if too_long := sizes.sum() - sizes[:-1, :-1].sum():
+    if too_long := shards.count_long_pairs():
         log.warning(
             "pairs left unaligned (a side of over %s tokens): %s", MAX_ALIGNED_TOKENS, too_long
         )

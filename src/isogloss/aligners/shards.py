@@ -1,5 +1,6 @@
 """A bitext in the pieces that aligners work on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,8 +31,13 @@ class Shards:
     def __getitem__(self, number: int) -> Bitext:
         return without_long_pairs(self.parts[number])
 
-    def hand_out(self, executor: Executor) -> Any:
-        return executor.hand_out(self.parts, without_long_pairs)
+    def hand_out(self, executor: Executor, numbers: Sequence[int] | None = None) -> Any:
+        """Give the executor all the shards, or those with these numbers."""
+        parts = self.parts if numbers is None else LazyList(self.parts.__getitem__, numbers)
+        return executor.hand_out(parts, without_long_pairs)
+
+    def count_long_pairs(self) -> int:
+        return sum(int((~_fits(*lengths)).sum()) for lengths in self.bitext.length_blocks())
 
     def sizes(self) -> Ints:
         """Count the pairs by their two lengths. The last row and column take all past the limit."""

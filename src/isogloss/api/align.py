@@ -1,6 +1,7 @@
 """Word alignment of a corpus, with no vectors."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any, Self, Unpack
 
@@ -18,6 +19,7 @@ from isogloss.core.progress import Listener
 from isogloss.core.settings import (
     FileOrData,
     OutputPath,
+    RunSettings,
     ScaleSettings,
     StrPath,
     TrainingRunSettings,
@@ -27,11 +29,13 @@ from isogloss.corpus.pairs import ParallelSource
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import CorpusLike, Langs, open_sources, stated_languages
 from isogloss.formats.table_output import Number, Sheet, write_table
-from isogloss.run import start_run
+from isogloss.run import Run, run_in_memory, start_run
 from isogloss.store.atomic import writable_file
 from isogloss.text.languages import UNNAMED, normal_code
 from isogloss.text.pipeline import Tokenizers
 from isogloss.training.aligning import Aligning
+
+_FEW_PAIRS = 100
 
 
 class Aligner:
@@ -150,16 +154,31 @@ def align(
         encoder, tokenizers = encoder or load.encoder, tokenizers or load._tokenizers
     _check_direction(direction, entry)
     job = Aligning(sources, options, _encoder(encoder, entry, load), dictionary, direction)
-    with (
-        ALIGNER_FOLDER.claimed(save),
-        start_run(running, progress, repeatable=True, tokenizers=tokenizers) as run,
-    ):
+    is_light = load is not None and entry.name == DEFAULT_ALIGNER and not job.encoder
+    if is_light and _are_few(corpus, sources) and not (running.cluster or running.memory):
+        starting = _run_on_this_thread(progress, tokenizers)
+    else:
+        starting = start_run(running, progress, repeatable=True, tokenizers=tokenizers)
+    with ALIGNER_FOLDER.claimed(save), starting as run:
         alignment = Alignment(
             job.link(load._trained, run) if load else job.train_and_link(entry, save, run)
         )
     if table is not None:
         _write_table(alignment, sources[0].langs, table)
     return alignment
+
+
+def _are_few(corpus: CorpusLike, sources: list[ParallelSource]) -> bool:
+    has_files = any(source.files for source in sources)
+    return isinstance(corpus, list | tuple) and len(corpus) <= _FEW_PAIRS and not has_files
+
+
+def _run_on_this_thread(
+    progress: Listener | None, tokenizers: Tokenizers | None
+) -> AbstractContextManager[Run]:
+    """Do without threads and a working folder, which take longer to set up than a pair to link."""
+    run = run_in_memory(RunSettings(threads=1), progress)
+    return nullcontext(replace(run, tokenizers=tokenizers or {}))
 
 
 def _check_folders(
