@@ -1,6 +1,6 @@
 """Runs iterations of EM. Between two of them, the model is saved; it stays on any workers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -20,10 +20,12 @@ def run_iterations(
     shards: Shards,
     run: Run,
     constants: Any = None,
+    samples: Sequence[Sequence[int]] | None = None,
 ) -> State:
     """Run `count` sums `iteration(shards, state, number, constants)`, each giving the next state.
 
-    A run that resumes in this stage or after it never calls `start`.
+    Each sees all the shards, or those whose numbers are its entry in `samples`. A run that resumes
+    in this stage or after it never calls `start`.
     """
     executor, checkpoint = run.executor, run.checkpoint
     label = " ".join([*shards.bitext.langs, name])
@@ -32,10 +34,12 @@ def run_iterations(
         log.info("%s: resuming after iteration %s of %s", name, done, count)
     if done == count:
         return state
-    with run.stage(name, (count - done) * len(shards)) as stage:
-        text = shards.hand_out(executor)
+    samples = samples or [range(len(shards))] * count
+    with run.stage(name, sum(map(len, samples[done:]))) as stage:
         state, constants = executor.keep(state), executor.keep(constants)
         for number in range(done, count):
+            if number == done or samples[number] != samples[number - 1]:
+                text = shards.hand_out(executor, samples[number])
             state = executor.sum(iteration, text, stage, state, number, constants)
             if checkpoint and number + 1 < count:
                 checkpoint.save_iteration(

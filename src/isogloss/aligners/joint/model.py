@@ -36,6 +36,11 @@ from isogloss.run import Run
 
 DIAGONAL_PASSES = 2
 MARKOV_PASSES = 3
+STRIDES = 8, 8, 8, 8, 4
+"""On a large corpus the first passes see one shard in so many, and only WHOLE_PASSES see all."""
+WHOLE_PASSES = 2
+SAMPLE_SIZES = 3, 64
+"""About the fewest and the most shards in a sample."""
 
 # With its stems a pair takes up to 64 bytes, and pairs may have half the memory.
 _MEMORY_PER_PAIR = 128
@@ -133,10 +138,30 @@ def train(
     no_links = sparse.csr_array(sizes, dtype=np.float32)
     start = Counts(no_links if earlier is None else earlier, np.zeros(JUMPS_SHAPE))
     constants = _Constants(morphology, TableLimit(vocabularies, run, _MEMORY_PER_PAIR), earlier)
-    passes = DIAGONAL_PASSES + MARKOV_PASSES
-    counts = run_iterations("Aligning", _Pass, passes, lambda: start, shards, run, constants)
+    samples = samples_by_pass(len(shards))
+    counts = run_iterations(
+        "Aligning", _Pass, len(samples), lambda: start, shards, run, constants, samples
+    )
     attachments = run.executor.apply(measure_attachments, sample_shards(shards), vocabularies)
     return Joint(JointHmms(counts, morphology), attachments, packaged_networks())
+
+
+def samples_by_pass(shards: int) -> list[list[int]]:
+    """Choose each pass's shards.
+
+    Samples teach the jumps and the common words, but a rare word needs two passes over its pairs.
+    """
+    whole, (fewest, most) = list(range(shards)), SAMPLE_SIZES
+    # With fewer shards, the samples would save little.
+    if shards < 4 * fewest:
+        return [whole] * (DIAGONAL_PASSES + MARKOV_PASSES)
+    strides = np.clip(STRIDES, shards // most, shards // fewest).tolist()
+    # Each sample starts at another shard. All hold the last, where a user's dictionary stands.
+    samples = [
+        [*whole[number % stride : -1 : stride], whole[-1]]
+        for number, stride in enumerate(strides, 1)
+    ]
+    return samples + [whole] * WHOLE_PASSES
 
 
 class _Constants(NamedTuple):
