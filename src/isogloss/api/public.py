@@ -101,7 +101,8 @@ def _check_path(name: str, value: Any, annotation: Any) -> None:
 def _checked_outputs(outputs: list[Any]) -> list[StrPath]:
     """Return the paths that a call will write, or refuse them if one would destroy something."""
     paths = [output for output in outputs if isinstance(output, str | os.PathLike)]
-    check_distinct(paths, streams=[output for output in outputs if hasattr(output, "fileno")])
+    if paths:
+        check_distinct(paths, streams=[output for output in outputs if hasattr(output, "fileno")])
     for path in paths:
         _check_not_stored(path, paths)
     return paths

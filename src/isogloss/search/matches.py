@@ -50,7 +50,7 @@ class Matcher(NamedTuple):
         for row in first.are_numbers.nonzero()[0]:
             strengths[row, second.are_numbers] = 0
         (literal,) = (first.are_rare | first.are_numbers | self.is_monolingual).nonzero()
-        rows, columns = (first.keys[literal, None] == second.keys).nonzero()
+        rows, columns = (first.digests[literal, None] == second.digests).nonzero()
         strengths[literal[rows], columns] = 1
         return strengths
 

@@ -3,6 +3,7 @@
 The constants are set by hand. They shape the scores, but nothing that an index stores.
 """
 
+import hashlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -23,7 +24,8 @@ _LEAST_LENGTH = 0.01
 class WordSet(NamedTuple):
     """The distinct words of a query or of some passages, with an element for each in each array."""
 
-    keys: Array
+    digests: Ints
+    """Of their keys, which are much slower to compare."""
     directions: Floats
     """Their vectors at unit length."""
     lengths: Floats
@@ -36,7 +38,7 @@ class WordSet(NamedTuple):
     are_rare: Bools
     """Which may be names, and so match by their spelling or sound."""
     sounds: Array
-    """Empty for a word that is not rare."""
+    """In bytes. Empty for a word that is not rare."""
     sound_counts: Ints
     initials: Ints
     """The code of each sound's first letter, or 0 if it is too short to match."""
@@ -67,6 +69,7 @@ class WordDescriber:
         if self.encoder.has_small_corpus:
             # Most words are then unknown and so rare, and a vector's length tells which matter.
             weights = np.sqrt(rarities * lengths.clip(_LEAST_LENGTH))
+        digests = np.frombuffer(b"".join(map(_digest, keys)), np.int64)
         are_numbers = np.array(list(map(str.isdecimal, keys)), bool)
         are_rare = shares < RARE_SHARE
         sounds = [
@@ -75,14 +78,18 @@ class WordDescriber:
         ]
         initials = np.array([ord(sound[0]) if len(sound) > 1 else 0 for sound in sounds], np.uint8)
         return WordSet(
-            np.array(keys, object),
+            digests,
             vectors,
             lengths,
             rarities,
             weights,
             are_numbers,
             are_rare,
-            np.array(sounds, object),
+            np.array(sounds, bytes),
             np.array(list(map(len, sounds))),
             initials,
         )
+
+
+def _digest(key: str) -> bytes:
+    return hashlib.blake2s(key.encode(errors="surrogatepass"), digest_size=8).digest()
