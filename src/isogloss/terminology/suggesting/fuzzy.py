@@ -116,7 +116,9 @@ class FuzzyIndex:
 
     def _sentences(self, side: int, segments: Ints) -> list[str]:
         """Read one side of some segments, with any placeholders and tags that they had."""
-        texts = self._texts[side].taken(segments).texts()
+        stored, starts = self._texts[side].tokens.data, self._texts[side].starts
+        edges = zip(starts[segments].tolist(), starts[segments + 1].tolist(), strict=True)
+        texts = [str(stored[start:stop], "utf-8", "replace") for start, stop in edges]
         for at in np.flatnonzero(self._has_markup[segments]).tolist():
             assert self._places
             given = self._places.with_markup(segments[at])
