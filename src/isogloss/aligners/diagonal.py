@@ -26,12 +26,11 @@ def weigh_by_diagonal(
     distance from the diagonal.
     """
     picks, best = np.empty(len(null), np.int32), np.empty(len(null), np.float32)
-    rows = np.empty((3, np.diff(grids.source_starts).max(initial=0)))
-    return (
-        picks,
-        best,
-        _weigh_pairs(grids, cells, null, null_probability, tension, *rows, picks, best),
+    rising, falling, weights = np.empty((3, np.diff(grids.source_starts).max(initial=0)))
+    distance = _weigh_pairs(
+        grids, cells, null, null_probability, tension, rising, falling, weights, picks, best
     )
+    return picks, best, distance
 
 
 @leaf_kernel

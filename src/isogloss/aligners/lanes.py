@@ -25,7 +25,7 @@ _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
 
 
-class _VectorType(types.Type):
+class _VectorType(types.Type):  # type: ignore[misc]
     pass
 
 
@@ -33,7 +33,7 @@ _VECTOR = _VectorType("float_lanes")
 
 
 @register_model(_VectorType)
-class _VectorModel(models.PrimitiveModel):
+class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: _VectorType) -> None:
         super().__init__(manager, kind, _FLOATS)
 

@@ -30,7 +30,8 @@ class LinkModel(Protocol):
 
     - `train(shards, vocabularies, settings, run)`;
     - `restore(table, arrays, vocabularies)`. Words that training never saw follow the others
-      in these vocabularies, and the table already covers them.
+      in these vocabularies, and the table already covers them. Only `joint` instead meets new
+      words in its `for_words`.
     """
 
     @property

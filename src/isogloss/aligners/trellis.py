@@ -186,7 +186,7 @@ def viterbi(trellis: Trellis, steps: int, n: int) -> Ints:
             best[j + 1, k] = max(reached[k], stayed) / top
             reached[k] = reached[k] > stayed
 
-    picks, last = np.zeros(steps, np.int32), np.argmax(best[steps])
+    picks, last = np.zeros(steps, np.int32), int(np.argmax(best[steps]))
     for j in range(steps - 1, -1, -1):
         if picked[j, last]:
             picks[j], last = last, _best_origin(best[j], transitions, last)

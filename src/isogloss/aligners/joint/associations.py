@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from scipy import sparse
@@ -27,6 +27,19 @@ _RARITY, _WEIGHT, _BASE = 0, 3, 6
 """Where a word's factors start. The first two have a column for each kind of group."""
 
 
+class _Table(NamedTuple):
+    """Discounted links, with a sparse row for each first group and a column for each second one."""
+
+    starts: Ints
+    columns: Ints
+    counts: Floats
+
+
+class _Words(NamedTuple):
+    groups: Ints
+    factors: Floats
+
+
 class Associations:
     def __init__(self, links: sparse.csr_array, morphology: Morphology) -> None:
         first, second = morphology.groupings
@@ -35,11 +48,12 @@ class Associations:
         )
         stems = (first.members(kind) @ (links @ second.stems(kind)) for kind in (SHORT, LONG))
         unseen = sparse.csr_array((1, links.shape[1]), dtype=np.float32)
-        # It has a row for each first group, and a column for each second one.
         table = sparse.vstack([links, *stems, unseen], format="csr", dtype=np.float32)
         self._totals = table.sum(axis=1), table.sum(axis=0)
         table.data *= table.data / (table.data + DISCOUNT)
-        self._table = table.indptr.astype(np.int64), table.indices.astype(np.uint32), table.data
+        self._table = _Table(
+            table.indptr.astype(np.int64), table.indices.astype(np.uint32), table.data
+        )
         self._describe_words(morphology)
 
     def for_words(self, morphology: Morphology) -> Self:
@@ -50,9 +64,8 @@ class Associations:
 
     def _describe_words(self, morphology: Morphology) -> None:
         sides = zip(morphology.groupings, morphology.groups, self._totals, strict=True)
-        self._groups = morphology.groups
-        self._factors = [
-            np.column_stack([grouping.rarity[groups], *_smoothing(totals[groups])])
+        self._words = [
+            _Words(groups, np.column_stack([grouping.rarity[groups], *_smoothing(totals[groups])]))
             for grouping, groups, totals in sides
         ]
 
@@ -63,14 +76,12 @@ class Associations:
         """
         spellings, *sounds = likenesses
         alike = np.maximum(spellings, BY_SOUND * sounds[0]) if sounds else spellings
-        first, second = self._groups
+        first, second = self._words
         # Words that share a stem are visited together, so its row is spread out only once.
-        order = np.lexsort(first[pairs.firsts].T[[LONG, SHORT]])
+        order = np.lexsort(first.groups[pairs.firsts].T[[LONG, SHORT]])
         counts = np.zeros(len(self._totals[1]), np.float32)
         ratios = np.empty((len(pairs.seconds), 2), np.float32)
-        _find_ratios(
-            order, *pairs, first, second, *self._factors, *self._table, alike, counts, ratios
-        )
+        _find_ratios(order, pairs, first, second, self._table, alike, counts, ratios)
         return ratios
 
 
@@ -104,33 +115,28 @@ def _take_ratios(ratios: Floats, entries: Ints, cells: Floats) -> None:
 @leaf_kernel
 def _find_ratios(
     order: Ints,
-    firsts: Ints,
-    starts: Ints,
-    seconds: Ints,
-    first_groups: Ints,
-    second_groups: Ints,
-    first_factors: Floats,
-    second_factors: Floats,
-    table_starts: Ints,
-    table_columns: Ints,
-    table_counts: Floats,
+    pairs: ShardPairs,
+    first_words: _Words,
+    second_words: _Words,
+    table: _Table,
     alike: Floats,
     counts: Floats,
     ratios: Floats,
 ) -> None:
     """Fill `ratios`. `counts` holds the table's rows of one first word and of its stems."""
-    previous = -1
+    (first_groups, first_factors), (second_groups, second_factors) = first_words, second_words
+    (firsts, starts, seconds), previous, empty_row = pairs, -1, len(table.starts) - 2
     for row in order:
-        first = np.uint32(firsts[row])
+        first = uint64(firsts[row])
         for kind in range(3):
             new = first_groups[first, kind]
-            old = first_groups[previous, kind] if previous >= 0 else len(table_starts) - 2
+            old = first_groups[previous, kind] if previous >= 0 else empty_row
             if new != old:
-                for slot in range(table_starts[old], table_starts[old + 1]):
-                    counts[table_columns[uint64(slot)]] = 0
-                for slot in range(table_starts[new], table_starts[new + 1]):
-                    counts[table_columns[uint64(slot)]] = table_counts[uint64(slot)]
-        previous = first
+                for slot in range(table.starts[old], table.starts[old + 1]):
+                    counts[table.columns[uint64(slot)]] = 0
+                for slot in range(table.starts[new], table.starts[new + 1]):
+                    counts[table.columns[uint64(slot)]] = table.counts[uint64(slot)]
+        previous = firsts[row]
         for entry in range(uint64(starts[row]), uint64(starts[row + 1])):
             second = np.uint32(seconds[entry])
             forward, reverse = first_factors[first, _BASE], second_factors[second, _BASE]

@@ -125,8 +125,9 @@ class Candidates:
         is_candidate = self._posteriors >= thresholds.candidate
         anchors = likely.taken(np.flatnonzero(self._posteriors[likely.cells] >= thresholds.anchor))
         steps = np.arange(_POSTERIOR_WINDOW)[:, None] - _POSTERIOR_WINDOW // 2
-        axes = (anchors.rows, anchors.heights, anchors.widths), (anchors.columns, anchors.widths, 1)
-        sides = zip(axes, self._token_features, self._tokens_of(anchors), strict=True)
+        down = anchors.rows, anchors.heights, anchors.widths
+        across = anchors.columns, anchors.widths, np.ones_like(anchors.widths)
+        sides = zip((down, across), self._token_features, self._tokens_of(anchors), strict=True)
         for (positions, lengths, stride), table, tokens in sides:
             is_within = (positions + steps >= 0) & (positions + steps < lengths)
             is_free = table[_MAXIMUM].take(tokens + steps, mode="clip") < thresholds.free

@@ -32,13 +32,14 @@ class Grouping:
     """One language's groups in one series: words, short stems, long stems, and one for all new."""
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary, self._stems = vocabulary, {kind: numbering() for kind in _STEM_OF}
+        stems = {kind: numbering() for kind in _STEM_OF}
         by_kind = [np.arange(len(vocabulary))] + [
-            numbered(self._stems[kind], list(map(stem_of, vocabulary.keys)))
+            numbered(stems[kind], list(map(stem_of, vocabulary.keys)))
             for kind, stem_of in _STEM_OF.items()
         ]
+        self._vocabulary, self._stems = vocabulary, {kind: dict(stems[kind]) for kind in stems}
         self._starts = starts_of([len(vocabulary), *map(len, self._stems.values())])
-        self.groups = (np.column_stack(by_kind) + self._starts[:-1]).astype(np.uint32)
+        self.groups: Ints = (np.column_stack(by_kind) + self._starts[:-1]).astype(np.uint32)
         """By word and kind."""
         tokens = vocabulary.counts.repeat(len(by_kind))
         self.counts = np.bincount(self.groups.ravel(), tokens, self._starts[-1] + 1)

@@ -95,7 +95,7 @@ def likeness(pairs: ShardPairs, first: Letters, second: Letters) -> Floats:
     """Score each pair from 0 to 1, by its longest common subsequence over its longer word."""
     alike = np.zeros(len(pairs.seconds), np.float32)
     places = np.zeros(max(side.letters.max(initial=0) for side in (first, second)) + 1, np.int64)
-    _compare_words(*pairs, *first, *second, places, alike)
+    _compare_words(pairs, first, second, places, alike)
     return alike
 
 
@@ -111,30 +111,21 @@ def _count_bits(bits: np.uint64) -> int:
 
 @leaf_kernel
 def _compare_words(
-    firsts: Ints,
-    starts: Ints,
-    seconds: Ints,
-    first_letters: Ints,
-    first_starts: Ints,
-    first_marks: Ints,
-    second_letters: Ints,
-    second_starts: Ints,
-    second_marks: Ints,
-    places: Ints,
-    alike: Floats,
+    pairs: ShardPairs, first: Letters, second: Letters, places: Ints, alike: Floats
 ) -> None:
     """Fill `alike`. By letter, `places` gets a bit for each place that it has in the first word."""
+    firsts, starts, seconds = pairs
     for row in range(len(firsts)):
-        start, marks = first_starts[firsts[row]], first_marks[firsts[row]]
-        size = first_starts[firsts[row] + 1] - start
+        start, marks = first.starts[firsts[row]], first.marks[firsts[row]]
+        size = first.starts[firsts[row] + 1] - start
         if not marks:
             continue
         for at in range(size):
-            places[first_letters[start + at]] |= 1 << at
+            places[first.letters[start + at]] |= 1 << at
         for entry in range(starts[row], starts[row + 1]):
             other = np.uint32(seconds[uint64(entry)])
-            other_start, other_marks = second_starts[other], second_marks[other]
-            other_size = second_starts[other + uint64(1)] - other_start
+            other_start, other_marks = second.starts[other], second.marks[other]
+            other_size = second.starts[other + uint64(1)] - other_start
             longer = size if size > other_size else other_size
             # A letter that only one of the words has is in no common subsequence.
             kept = size - _count_bits(marks & ~other_marks)
@@ -145,10 +136,10 @@ def _compare_words(
             # Allison and Dix's method: a row of the usual table is held as the bits of a number.
             steps = 0
             for at in range(other_size):
-                matches = places[second_letters[uint64(other_start + at)]] | steps
+                matches = places[second.letters[uint64(other_start + at)]] | steps
                 steps = matches & ~(matches - (steps << 1 | 1))
             share = _count_bits(uint64(steps)) / longer
             if share > UNRELATED:
                 alike[entry] = (share - UNRELATED) / (1 - UNRELATED)
         for at in range(size):
-            places[first_letters[start + at]] = 0
+            places[first.letters[start + at]] = 0

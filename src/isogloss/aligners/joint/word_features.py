@@ -56,13 +56,13 @@ class WordFeatures:
 
     def __init__(self, vocabulary: Vocabulary, links: Floats, attachment: Floats) -> None:
         # A last row, with no tokens, links or attachment, serves every new word.
-        counts, links, attachment = (
-            np.pad(values, (0, len(vocabulary) + 1 - len(values)))
+        counts, linked, attached = (
+            np.pad(values, (0, len(vocabulary) + 1 - len(values))).astype(float)
             for values in (vocabulary.counts, links, attachment)
         )
-        frequency, fertility = counts / max(counts.sum(), 1), (links + 0.5) / (counts + 1)
-        self._counted = np.column_stack([np.log10(1 + 1e4 * frequency) - 1, fertility, attachment])
-        self._usual_length = max(_lengths(vocabulary.keys) @ frequency[:-1], 1)
+        frequency, fertility = counts / max(counts.sum(), 1), (linked + 0.5) / (counts + 1)
+        self._counted = np.column_stack([np.log10(1 + 1e4 * frequency) - 1, fertility, attached])
+        self._usual_length = max(float(_lengths(vocabulary.keys) @ frequency[:-1]), 1)
 
     def of(self, keys: Sequence[str], numbers: Ints) -> Floats:
         """Give a row for each word. A number past the vocabulary's end is a new word's."""
