@@ -138,8 +138,8 @@ class Emitter:
     def accumulate(self, variable: Value, left: Value, right: Value) -> None:
         self.builder.store(self.multiply_add(left, right, self.builder.load(variable)), variable)
 
-    def total(self, variable: Value) -> Value:
-        value = self.builder.load(variable)
+    def total(self, *variables: Value) -> Value:
+        value = functools.reduce(self.builder.fadd, map(self.builder.load, variables))
         while (size := value.type.count) > 1:
             halves = range(size // 2), range(size // 2, size)
             value = self.builder.fadd(*(self.shuffle(value, value, half) for half in halves))

@@ -55,7 +55,7 @@ def test_numbers_too_large_for_16_bits_are_clipped():
     packed = [workspace(*matrix.shape, PAIRS) for matrix in (left, right)]
     out = np.zeros((2, 8), "f")
     product(simd.lanes_of(8), left, right, np.arange(2), *packed, out)
-    assert out[:, 0].tolist() == [32767, -32767]
+    assert out[:, 0].tolist() == [32767, -32768]
 
 
 def test_sigmoid_is_close_everywhere():

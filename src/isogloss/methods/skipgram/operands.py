@@ -4,6 +4,7 @@ The instruction that multiplies pairs also adds each pair's two products, so it 
 sum at once. A pair fills one 32-bit lane, and the type of an operand's array tells what it holds.
 """
 
+import numpy as np
 from llvmlite import ir
 
 from isogloss.core.simd import Emitter, Matrix, Value, host_has, host_width, subroutine
@@ -19,6 +20,7 @@ DIMS_FOR_PAIRS = range(64, 1025)
 
 # Adding this to a float rounds it, and leaves the integer in its lowest bits.
 _ROUNDER = 1.5 * 2**23
+_ROUNDER_BITS = int(np.float32(_ROUNDER).view(np.int32))
 _PAIR_PRODUCTS = {
     8: ("avx2", "llvm.x86.avx2.pmadd.wd"),
     16: ("avx512bw", "llvm.x86.avx512.pmaddw.d.512"),
@@ -101,17 +103,23 @@ def transpose(emit: Emitter, matrix: Matrix, out: Matrix) -> None:
 
 
 def _scaled(emit: Emitter, address: Value, scale: Value) -> Value:
-    return emit.builder.fmul(emit.load(address), emit.splat(scale))
+    return emit.builder.fmul(emit.load(address), emit.splat(scale), flags=["contract"])
 
 
 def _pack(emit: Emitter, vectors: list[Value], order: list[int]) -> Value:
     """Leave one vector as it is, or round two to 16 bits and put their numbers in this order."""
     if len(vectors) == 1:
         return vectors[0]
-    builder = emit.builder
-    rounded = (builder.fadd(emit.clamp(v, LARGEST_INT16), emit.vector(_ROUNDER)) for v in vectors)
-    left, right = (builder.bitcast(vector, _integers(emit, 16)) for vector in rounded)
-    return emit.shuffle(left, right, [2 * at for at in order])
+    builder, integers = emit.builder, ir.VectorType(ir.IntType(32), 2 * emit.width)
+    rounded = [
+        builder.fadd(vector, emit.vector(_ROUNDER), flags=["contract"]) for vector in vectors
+    ]
+    both = builder.bitcast(emit.shuffle(*rounded, range(2 * emit.width)), integers)
+    both = builder.sub(both, integers(_ROUNDER_BITS))
+    for choose, limit in (("smin", LARGEST_INT16), ("smax", -LARGEST_INT16 - 1)):
+        both = emit.call(f"llvm.{choose}.v{integers.count}i32", integers, both, integers(limit))
+    halves = builder.trunc(both, _integers(emit, 16))
+    return emit.shuffle(halves, halves, order)
 
 
 def add_products(emit: Emitter, operand: Matrix, total: Value, left: Value, right: Value) -> Value:

@@ -10,6 +10,7 @@ MAX_STEP = 0.6
 """A row's step from one block is clipped to this length; frequent words diverge without it."""
 
 _CACHE_LINE = 64
+_SEPARATE_SUMS = 4
 
 
 def aligned_zeros(rows: int, columns: int) -> Floats:
@@ -37,11 +38,13 @@ def scatter(emit: Emitter, table: Matrix, rows: Matrix, steps: Matrix, tally: Ma
     """
     builder, limit = emit.builder, emit.number(MAX_STEP)
     with emit.loop(0, rows.shape[0]) as place:
-        squares = emit.accumulator()
-        with emit.loop(0, table.shape[1], emit.width) as column:
-            step = emit.load(steps.address(place, column))
-            emit.accumulate(squares, step, step)
-        length = emit.square_root(emit.total(squares))
+        # With one sum, each multiply-add would wait for the one before it.
+        sums = [emit.accumulator() for _ in range(_SEPARATE_SUMS)]
+        for left, size in emit.tiles(table.shape[1], (_SEPARATE_SUMS, 1), emit.width):
+            for at, squares in enumerate(sums[:size]):
+                step = emit.load(steps.address(place, emit.plus(left, at * emit.width)))
+                emit.accumulate(squares, step, step)
+        length = emit.square_root(emit.total(*sums))
         tally.add(STEPS, emit.number(1))
         tally.add(LENGTH, length)
         longer = builder.select(builder.fcmp_unordered(">", length, limit), length, limit)
