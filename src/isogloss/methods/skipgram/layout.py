@@ -42,7 +42,10 @@ class Layout(NamedTuple):
     centres: WordList
     contexts: WordList
     weights: Floats
-    """P, with a row for each centre and a column for each context."""
+    """P, with a row for each centre and a column for each context.
+
+    Where only the masses are wanted, one row serves all centres.
+    """
 
 
 def word_list(size: int, table_rows: int) -> WordList:
@@ -84,6 +87,7 @@ def weigh_windows(
     for half in range(2):
         for token in range(spans[block, half, START], spans[block, half, STOP]):
             row = _enlist(layout.centres, uint64(names[token]))
+            weights_row = row if len(layout.weights) > 1 else uint64(0)
             # A token's first window lies in its own sentence, where a peak of -1 leaves itself out.
             side, centre = half, float32(token - spans[block, half, SENTENCE_START])
             share, peak = float32(1), float32(-1)
@@ -102,7 +106,7 @@ def weigh_windows(
                     weight = min(share + slope - abs(offset) * slope, share)
                     weight = share + peak if offset == 0 else weight
                     column = _enlist(contexts, uint64(positives.rows[uint64(context)]))
-                    layout.weights[row, column] += weight
+                    layout.weights[weights_row, column] += weight
                     contexts.masses[uint64(side), column] += weight
                     total += weight
                     offset += float32(1)

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.core.jit import leaf_kernel
@@ -74,8 +73,7 @@ def text_masses(texts: Contexts, window: int, table_rows: int) -> TextMasses:
     positives = positives_of(texts)
     size = min(len(positives.rows), table_rows)
     centres, contexts = word_list(size, table_rows), word_list(size, table_rows)
-    # Only the weights' sums are wanted, so all their rows can share one array.
-    weights = as_strided(np.zeros(size, np.float32), (size, size), (0, 4))
+    weights = np.zeros((1, size), np.float32)
     _weigh_blocks(positives, window, Layout(centres, contexts, weights))
     rows, columns = (slice(words.marks[SIZE]) for words in (centres, contexts))
     first, second = centres.masses[:, rows]
