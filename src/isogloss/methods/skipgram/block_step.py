@@ -27,7 +27,10 @@ _LEAST_SQUARES = 1e-20
 
 
 class Buffers(NamedTuple):
-    """Room for the largest block of a batch. Negatives stay in it while blocks share them."""
+    """Room for the largest block of a batch. Negatives stay in it while blocks share them.
+
+    Each field is an array in a kernel, and a `Matrix` in a routine.
+    """
 
     a_along: Any
     b_along: Any
@@ -109,15 +112,17 @@ def take_step(
         multiply(emit, g, vectors, other.size, unscale, steps, ahead.table, ahead.words)
         scatter(emit, moved.table, moved.words, steps, tally)
 
+    def move_inputs() -> None:
+        gather_along(emit, of_words, buffers.numbers[: a.words.shape[0]], g_scale, buffers.g)
+        move(a, buffers.g, b, buffers.b_across, next_a)
+
+    def move_outputs() -> None:
+        gather_across(emit, scores[:, left:], buffers.numbers[: a.size], g_scale, buffers.g)
+        move(b, buffers.g.transposed(), a, buffers.a_across, next_b)
+
     # As in word2vec, what moves second sees the move of what came first.
-    with emit.loop(0, 2) as turn:
-        is_first = builder.icmp_signed("==", turn, emit.index(0))
-        with builder.if_else(builder.icmp_signed("==", is_first, inputs_first)) as branches:
-            with branches[0]:
-                gather_along(
-                    emit, of_words, buffers.numbers[: a.words.shape[0]], g_scale, buffers.g
-                )
-                move(a, buffers.g, b, buffers.b_across, next_a)
-            with branches[1]:
-                gather_across(emit, scores[:, left:], buffers.numbers[: a.size], g_scale, buffers.g)
-                move(b, buffers.g.transposed(), a, buffers.a_across, next_b)
+    with builder.if_then(inputs_first):
+        move_inputs()
+    move_outputs()
+    with builder.if_then(builder.not_(inputs_first)):
+        move_inputs()
