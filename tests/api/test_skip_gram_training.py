@@ -11,7 +11,8 @@ from tests.toy import SCATTERED, accuracy, toy_pairs
 pytestmark = pytest.mark.slow
 
 PAIRS = toy_pairs(offsets=SCATTERED)
-SMALL = {"dim": 24, "sample": 0, "window": 3, "negative": 5, "epochs": 8, "threads": 1}
+# From 64 dimensions on, the kernel multiplies integers if the CPU gains by them.
+SMALL = {"dim": 64, "sample": 0, "window": 3, "negative": 5, "epochs": 8, "threads": 1}
 
 
 def train(corpus=PAIRS, method="interleave", **options):
@@ -73,11 +74,12 @@ print(space.fingerprint, len(passes.buffer))
     assert output.split() == [here.fingerprint, "0"]
 
 
+@pytest.mark.parametrize("dim", [24, 64])
 @pytest.mark.parametrize(("rate", "deterministic"), [(50, False), (1e38, False), (1e38, True)])
-def test_divergence_is_an_error_and_leaves_the_old_model(tmp_path, rate, deterministic):
+def test_divergence_is_an_error_and_leaves_the_old_model(tmp_path, rate, deterministic, dim):
     old = train(output=tmp_path / "model", epochs=1)
     with pytest.raises(IsoglossError, match=r"diverged in epoch \d; lower rate"):
-        train(output=tmp_path / "model", rate=rate, deterministic=deterministic)
+        train(output=tmp_path / "model", rate=rate, deterministic=deterministic, dim=dim)
     assert isogloss.load(tmp_path / "model").fingerprint == old.fingerprint
 
 
