@@ -48,7 +48,7 @@ class WordSet(NamedTuple):
         return cls(*map(np.array, zip(*rows, strict=True)))
 
     def taken(self, rows: Ints) -> "WordSet":
-        return self._make([column.take(rows, axis=0) for column in self])
+        return WordSet._make([column.take(rows, axis=0) for column in self])
 
 
 class WordDescriber:
