@@ -4,6 +4,7 @@ import pytest
 
 import isogloss
 from isogloss import IsoglossError
+from isogloss.lexicon.occurrences import lookup
 from tests.terminology.memory import count_of
 
 
@@ -51,3 +52,12 @@ def test_a_word_with_a_vector_gets_its_whole_translation(cli, write, tmp_path):
     assert answers[0].score >= answers[1].score
     rows = cli("dictionary", tmp_path / "m", "--terms", terms, "-k", "1").stdout.splitlines()
     assert [row.split("\t")[1] for row in rows] == ["barre graphique", "ligne"]
+
+
+def test_the_quick_test_for_a_phrase_rules_out_no_phrase(model, monkeypatch):
+    space = isogloss.load(model)
+    words = space["de"].words
+    quick = isogloss.dictionary(space, source="de", terms=words)
+    monkeypatch.setattr(lookup, "_may_have_phrase", lambda *_: True)
+    assert isogloss.dictionary(space, source="de", terms=words) == quick
+    assert any(" " in best.word for best, *_ in quick.values())
