@@ -63,6 +63,18 @@ class Posteriors(NamedTuple):
     """By pair."""
 
 
+class _Extent(NamedTuple):
+    """Where one pair lies. Token j meets position i in the cell start + j × step + i × stride."""
+
+    token: int
+    source: int
+    start: int
+    steps: int
+    n: int
+    step: int
+    stride: int
+
+
 def expect_paths(
     grids: Grids, cells: Floats, null: Floats, classes: Ints, jumps: Jumps, *, count: bool = True
 ) -> Posteriors:
@@ -112,14 +124,13 @@ def _expect_pairs(
     reach = jumps.weights.shape[1] // 2 - LANES
     band, linked, posteriors = -(-reach // LANES) * LANES, trellis.linked, found.cells
     for pair in range(len(grids.cell_starts) - 1):
-        token, source, start, steps, n = _extent(grids, pair)
+        token, source, start, steps, n, step, stride = extent = _extent(grids, pair)
         if steps * n == 0:
             continue
-        _fill_emissions(grids, pair, cells, null, jumps.null_probability, trellis)
+        _fill_emissions(extent, cells, null, jumps.null_probability, trellis)
         _fill_transitions(classes, source, n, jumps, trellis)
         log_weight = forward(trellis, steps, n, band)
         found.log_likelihoods[pair] = log_weight + backward(trellis, steps, n, band)
-        step, stride = (1, steps) if grids.transposed else (n, 1)
         for j in range(steps):
             found.null[token + j] = trellis.stays[j]
             for i in range(n):
@@ -135,9 +146,9 @@ def _pick_paths(
 ) -> Ints:
     picks = np.full(len(null), -1, np.int32)
     for pair in range(len(grids.cell_starts) - 1):
-        token, source, _, steps, n = _extent(grids, pair)
+        token, source, _, steps, n, _, _ = extent = _extent(grids, pair)
         if steps * n:
-            _fill_emissions(grids, pair, cells, null, jumps.null_probability, trellis)
+            _fill_emissions(extent, cells, null, jumps.null_probability, trellis)
             _fill_transitions(classes, source, n, jumps, trellis)
             for j, position in enumerate(viterbi(trellis, steps, n)):
                 picks[token + j] = position - 1
@@ -145,19 +156,18 @@ def _pick_paths(
 
 
 @leaf_kernel
-def _extent(grids: Grids, pair: int) -> tuple[int, int, int, int, int]:
-    """Give a pair's first target token, source token and cell, and its two lengths."""
+def _extent(grids: Grids, pair: int) -> _Extent:
     token, source = grids.target_starts[pair], grids.source_starts[pair]
     steps, n = grids.target_starts[pair + 1] - token, grids.source_starts[pair + 1] - source
-    return token, source, grids.cell_starts[pair], steps, n
+    step, stride = (1, steps) if grids.transposed else (n, 1)
+    return _Extent(token, source, grids.cell_starts[pair], steps, n, step, stride)
 
 
 @leaf_kernel
 def _fill_emissions(
-    grids: Grids, pair: int, cells: Floats, null: Floats, null_probability: float, trellis: Trellis
+    extent: _Extent, cells: Floats, null: Floats, null_probability: float, trellis: Trellis
 ) -> None:
-    token, _, start, steps, n = _extent(grids, pair)
-    step, stride = (1, steps) if grids.transposed else (n, 1)
+    token, _, start, steps, n, step, stride = extent
     for j in range(steps):
         trellis.stays[j] = null[token + j] * null_probability
         for i in range(n):
