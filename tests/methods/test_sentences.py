@@ -12,8 +12,8 @@ from isogloss.core.arrays import unit_rows
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods.sentences import schedule
 from isogloss.methods.sentences.overlap import PRIOR_COPY_RATE, UNSEEN_WEIGHT, learn_overlap
-from isogloss.methods.sentences.pieces import cut_pairs
-from isogloss.methods.sentences.products import csr_parts, descend, product
+from isogloss.methods.sentences.pieces import batches_by_step, cut_pairs
+from isogloss.methods.sentences.products import descend, product
 from isogloss.methods.sentences.ridge import PENALTY, solve_ridge
 from isogloss.methods.sentences.training import contrastive_gradients
 from tests.toy import rewrite_part, sentences, toy_pairs
@@ -21,24 +21,25 @@ from tests.toy import rewrite_part, sentences, toy_pairs
 
 def test_the_slopes_are_those_of_the_loss():
     def loss(sums):
-        first, second = np.split(unit_rows(sums), 2)
+        first, second = map(unit_rows, sums)
         logits = 16 * (first @ second.T - 0.2 * np.eye(4))
         return -sum(np.trace(log_softmax(logits, axis)) for axis in (0, 1)) / 16
 
-    sums = 10 * np.random.default_rng(0).normal(size=(8, 5))
+    sums = 10 * np.random.default_rng(0).normal(size=(2, 4, 5))
     steps = 1e-5 * np.eye(sums.size).reshape(-1, *sums.shape)
     numeric = [(loss(sums + step) - loss(sums - step)) / 2e-5 for step in steps]
     assert contrastive_gradients(sums, 16, 0.2).ravel() == pytest.approx(numeric, abs=1e-4)
 
 
-def test_the_kernels_equal_scipy_and_plain_adagrad():
+@pytest.mark.parametrize(("count", "density"), [(9, 0.4), (1500, 0.1), (20, 0.9)])
+def test_the_kernel_equals_scipy_and_plain_adagrad(count, density):
     random = np.random.default_rng(0)
-    weights = random_array((9, 6), density=0.4, format="csr", dtype=np.float32, rng=random)
-    slopes, table = (random.normal(size=(rows, 19)).astype(np.float32) for rows in (6, 9))
-    gradient, rates = weights @ slopes, random.random(9, np.float32)
+    weights = random_array((count, 12), density=density, format="csr", dtype=np.float32, rng=random)
+    slopes, table = (random.normal(size=(rows, 19)).astype(np.float32) for rows in (12, count))
+    gradient, rates = weights @ slopes, random.random(count, np.float32)
     assert product(weights, slopes) == pytest.approx(gradient, abs=1e-5)
     expected = table - (rates / np.sqrt(1 + (gradient**2).sum(axis=1)))[:, None] * gradient
-    descend(csr_parts(weights), slopes, table, rates, np.ones(9, np.float32))
+    descend(weights, slopes, table, rates, np.ones(count, np.float32))
     assert table == pytest.approx(expected, abs=1e-5)
 
 
@@ -62,6 +63,19 @@ def test_a_long_pair_is_cut_along_its_links():
     assert (first[:2], second[:2]) == ([[7], []], [[7, 8], []])
     assert first[2:] == second[2:]
     assert len(first[2:]) == 4
+
+
+def test_every_whole_piece_is_in_one_batch_with_those_on_its_subject():
+    subjects = np.arange(2000) % 4
+    first = csr_array(np.eye(4, dtype=np.float32)[subjects])
+    second = csr_array(first.multiply(np.arange(2000)[:, None] >= 8))
+    second.eliminate_zeros()
+    plan = schedule.LARGE._replace(batch_pieces=100, batches_in_step=8)
+    steps = list(batches_by_step(first, second, np.eye(4), plan, np.random.default_rng(0)))
+    assert list(map(len, steps)) == [8, 8, 4]
+    batches = [batch for step in steps for batch in step]
+    assert sorted(np.concatenate(batches)) == list(range(8, 2000))
+    assert sum(len(set(subjects[batch])) > 1 for batch in batches) <= 3
 
 
 def test_sentence_vectors_find_unseen_translations_better_than_word_vectors(demo_model):

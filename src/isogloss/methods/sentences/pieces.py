@@ -9,8 +9,8 @@ from isogloss.aligners.links import Links
 from isogloss.core.arrays import Floats, Ints, owners_of, starts_of, unit_rows
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods.sentences.products import product
+from isogloss.methods.sentences.schedule import Schedule
 
-BATCH = 512
 _POOL = 32_768
 """The pieces that are clustered at a time."""
 
@@ -34,17 +34,27 @@ def cut_pairs(
     return int(starts[-1]), [(of_first, first.tokens), (of_second[last_linked], second.tokens)]
 
 
-def batches(
+def batches_by_step(
     first: csr_array,
     second: csr_array,
     vectors: Floats,
-    clusters: float,
+    schedule: Schedule,
     random: np.random.Generator,
-) -> Iterator[Ints]:
-    """Group the rows of the counts by subject, so that a batch holds hard negatives."""
+) -> Iterator[list[Ints]]:
+    """Deal the rows of both sides' counts into batches, and yield those of each step."""
     whole = np.flatnonzero((np.diff(first.indptr) > 0) & (np.diff(second.indptr) > 0))
+    if len(whole) < 2:
+        return
+    together = round(schedule.batches_in_step)
     for pool in np.array_split(random.permutation(whole), len(whole) // _POOL + 1):
-        sums = unit_rows(product(first[pool], vectors))
-        centres = sums[: int(len(pool) * clusters) + 1]
-        nearest = (sums @ centres.T).argmax(axis=1) if len(pool) else pool
-        yield from np.array_split(pool[np.argsort(nearest, kind="stable")], len(pool) // BATCH + 1)
+        ordered = pool[_order_by_subject(first[pool], vectors, schedule.clusters)]
+        batches = np.array_split(ordered, len(pool) // round(schedule.batch_pieces) + 1)
+        for start in range(0, len(batches), together):
+            yield batches[start : start + together]
+
+
+def _order_by_subject(counts: csr_array, vectors: Floats, clusters: float) -> Ints:
+    """Put like rows of the counts side by side, so that a batch holds hard negatives."""
+    sums = product(counts, vectors)
+    centres = unit_rows(sums[: int(len(sums) * clusters) + 1])
+    return np.argsort((sums @ centres.T).argmax(axis=1), kind="stable")

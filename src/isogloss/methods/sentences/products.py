@@ -4,51 +4,60 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel
+from isogloss.core.jit import leaf_kernel
 
-Rows = tuple[Ints, Ints, Floats]
-
-
-def csr_parts(weights: csr_array) -> Rows:
-    return weights.indptr.astype(np.int64), weights.indices.astype(np.int32), weights.data
+_CACHED_ROWS = 512
+"""The gradients of so many rows stay in the CPU's cache until they are used."""
 
 
 def product(weights: csr_array, table: Floats) -> Floats:
-    return _product(csr_parts(weights), table)
-
-
-@kernel
-def _add_row(weights: Rows, row: int, table: Floats, total: Floats) -> None:
-    starts, columns, values = weights
-    for entry in range(starts[row], starts[row + 1]):
-        vector, value = table[columns[entry]], values[entry]
-        for at in range(len(total)):
-            total[at] += value * vector[at]
-
-
-@kernel
-def _product(weights: Rows, table: Floats) -> Floats:
-    result = np.zeros((len(weights[0]) - 1, table.shape[1]), np.float32)
-    for row in range(len(result)):
-        _add_row(weights, row, table, result[row])
+    rows = np.arange(weights.shape[0])
+    result = np.zeros((len(rows), table.shape[1]), np.float32)
+    starts, columns, values = _arrays_of(weights)
+    _add_sums(result, rows, starts, columns, values, np.ascontiguousarray(table, np.float32))
     return result
 
 
-@kernel
 def descend(
-    weights: Rows, gradients: Floats, table: Floats, rates: Floats, squares: Floats
+    weights: csr_array, gradients: Floats, table: Floats, rates: Floats, squares: Floats
 ) -> None:
     """Take a step of AdaGrad for each row with a gradient in `weights @ gradients`."""
-    gradient = np.empty(table.shape[1], np.float32)
-    for row in range(len(table)):
-        if weights[0][row] == weights[0][row + 1] or not rates[row]:
-            continue
-        gradient[:] = 0
-        _add_row(weights, row, gradients, gradient)
-        square = np.float32(0)
-        for at in range(len(gradient)):
-            square += gradient[at] * gradient[at]
-        squares[row] += square
-        step, vector = rates[row] / np.sqrt(squares[row]), table[row]
-        for at in range(len(gradient)):
-            vector[at] -= step * gradient[at]
+    starts, columns, values = _arrays_of(weights)
+    moving = np.flatnonzero(np.diff(starts))
+    # Without the empty rows, the others still end where the next begins.
+    starts, places = np.append(starts[moving], starts[-1]), np.arange(_CACHED_ROWS + 1)
+    for first in range(0, len(moving), _CACHED_ROWS):
+        rows = moving[first : first + _CACHED_ROWS]
+        sums = np.zeros((len(rows), table.shape[1]), np.float32)
+        _add_sums(sums, places[: len(rows)], starts[first:], columns, values, gradients)
+        squares[rows] += np.einsum("ij,ij->i", sums, sums)
+        _add_sums(table, rows, places, places, -rates[rows] / np.sqrt(squares[rows]), sums)
+
+
+def _arrays_of(weights: csr_array) -> tuple[Ints, Ints, Floats]:
+    """Give the kernel one type for each, so that it is compiled once."""
+    starts, columns = (array.astype(np.int64) for array in (weights.indptr, weights.indices))
+    return starts, columns, weights.data.astype(np.float32, copy=False)
+
+
+@leaf_kernel
+def _add_sums(
+    result: Floats, rows: Ints, starts: Ints, columns: Ints, values: Floats, table: Floats
+) -> None:
+    """Add each row of a sparse matrix, times the table, to the result's row that `rows` names."""
+    for number in range(len(rows)):
+        row, entry, stop = rows[number], starts[number], starts[number + 1]
+        # Reading four rows of the table at once hides most of the wait for memory.
+        while entry + 4 <= stop:
+            a, b, c, d = columns[entry], columns[entry + 1], columns[entry + 2], columns[entry + 3]
+            p, q, r, s = values[entry], values[entry + 1], values[entry + 2], values[entry + 3]
+            for at in range(table.shape[1]):
+                result[row, at] += (
+                    p * table[a, at] + q * table[b, at] + r * table[c, at] + s * table[d, at]
+                )
+            entry += 4
+        while entry < stop:
+            column, value = columns[entry], values[entry]
+            for at in range(table.shape[1]):
+                result[row, at] += value * table[column, at]
+            entry += 1

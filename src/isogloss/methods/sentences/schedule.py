@@ -15,6 +15,10 @@ class Schedule(NamedTuple):
     """In the first epoch; each later one doubles it. Long pieces are easy, and teach little."""
     clusters: float
     """So many groups of like pieces are formed for each piece, to give hard negatives."""
+    batch_pieces: float
+    """Each piece is told from the others of its batch."""
+    batches_in_step: float
+    """Batches that take one step share the work on their common words and n-grams."""
     scale: float
     """logit = scale × (cosine - margin for the right pair)"""
     margin: float
@@ -34,6 +38,8 @@ SMALL = Schedule(
     epochs=5,
     piece_tokens=2,
     clusters=0,
+    batch_pieces=512,
+    batches_in_step=1,
     scale=8,
     margin=0,
     ngram_rate=0.7,
@@ -50,6 +56,8 @@ LARGE = Schedule(
     epochs=1,
     piece_tokens=12,
     clusters=1 / 64,
+    batch_pieces=256,
+    batches_in_step=8,
     scale=16,
     margin=0.2,
     ngram_rate=0.2,

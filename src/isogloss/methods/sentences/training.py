@@ -1,6 +1,6 @@
 """Contrastive training of bags of words and n-grams, starting from the word vectors."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from scipy import sparse
@@ -10,8 +10,8 @@ from isogloss.core.arrays import Floats, Ints, starts_of
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.methods.inputs import LinkedCorpus
 from isogloss.methods.sentences.overlap import CountedPairs, learn_overlap
-from isogloss.methods.sentences.pieces import batches, cut_pairs
-from isogloss.methods.sentences.products import csr_parts, descend, product
+from isogloss.methods.sentences.pieces import batches_by_step, cut_pairs
+from isogloss.methods.sentences.products import descend, product
 from isogloss.methods.sentences.ridge import ridge_rows
 from isogloss.methods.sentences.schedule import Schedule, schedule_for
 from isogloss.run import Run
@@ -72,27 +72,39 @@ class Features:
     def word_vectors(self) -> Floats:
         return product(self.of_words, self.table)
 
-    def step(self, counts: sparse.csr_array) -> None:
-        """Train on a batch, whose upper rows are pieces and whose lower rows translate them."""
-        used, columns = np.unique(counts.indices, return_inverse=True)
+    def step(self, sides: Sequence[sparse.csr_array], batches: Sequence[Ints]) -> None:
+        """Train on some batches of rows of `sides`, which count the words of pieces."""
+        counts = sparse.vstack([side[np.concatenate(batches)] for side in sides], "csr")
+        is_used = np.bincount(counts.indices) > 0
+        used, columns = np.flatnonzero(is_used), starts_of(is_used)[counts.indices]
         bags = sparse.csr_array((counts.data, columns, counts.indptr), (counts.shape[0], len(used)))
         features = self.of_words[used]
         sums = product(bags, product(features, self.table))
-        gradients = contrastive_gradients(sums, self.schedule.scale, self.schedule.margin)
-        by_word = product(bags.T.tocsr(), gradients)
-        descend(csr_parts(features.T.tocsr()), by_word, self.table, self._rates, self._squares)
+        ends = np.cumsum(list(map(len, batches)))
+        for batch in np.split(sums.reshape(2, ends[-1], -1), ends[:-1], axis=1):
+            batch[:] = contrastive_gradients(batch, self.schedule.scale, self.schedule.margin)
+        by_word = product(bags.T.tocsr(), sums)
+        descend(features.T.tocsr(), by_word, self.table, self._rates, self._squares)
 
 
 def contrastive_gradients(sums: Floats, scale: float, margin: float) -> Floats:
-    """Find the gradient of the softmax loss over cosines in both directions, divided by scale."""
-    lengths = np.linalg.norm(sums, axis=1, keepdims=True) + 1e-3
-    units = sums / lengths
-    first, second = np.split(units, 2)
-    right = np.eye(len(first), dtype=np.float32)
-    odds = np.exp(scale * (first @ second.T - margin * right))
-    errors = odds / odds.sum(axis=1, keepdims=True) + odds / odds.sum(axis=0) - 2 * right
-    gradients = np.vstack([errors @ second, errors.T @ first])
-    return (gradients - units * np.einsum("ij,ij->i", gradients, units)[:, None]) / lengths
+    """Find the gradient of the softmax loss over cosines in both directions, divided by scale.
+
+    `sums` holds two matrices: the vectors of some pieces, and those of their translations.
+    """
+    lengths = np.sqrt(np.vecdot(sums, sums))[..., None] + 1e-3
+    first, second = units = sums / lengths
+    right = np.diag_indices(len(first))
+    logits = (scale * first) @ second.T
+    logits[right] -= scale * margin
+    errors = np.exp(logits, out=logits)
+    errors *= 1 / errors.sum(axis=1, keepdims=True) + 1 / errors.sum(axis=0)
+    errors[right] -= 2
+    gradients = np.stack([errors @ second, errors.T @ first])
+    units *= np.vecdot(gradients, units)[..., None]
+    gradients -= units
+    gradients /= lengths
+    return gradients
 
 
 def _common_ngrams(hashes: Ints, schedule: Schedule) -> Ints:
@@ -136,17 +148,15 @@ def _counts(
 def _train(features: Features, data: LinkedCorpus, random: np.random.Generator, run: Run) -> None:
     schedule, vectors = features.schedule, features.word_vectors()
     steps = [
-        (sides, rows)
+        (sides, batches)
         for epoch in range(round(schedule.epochs))
         for _, sides in _counts(data, features, round(schedule.piece_tokens) << epoch, random, run)
-        for rows in batches(sides[0], sides[1], vectors, schedule.clusters, random)
-        if len(rows) > 1
+        for batches in batches_by_step(sides[0], sides[1], vectors, schedule, random)
     ]
     del vectors
     with run.stage("Sentences", len(steps)) as stage:
         for step in random.permutation(len(steps)):
-            sides, rows = steps[step]
-            features.step(sparse.vstack([side[rows] for side in sides], "csr"))
+            features.step(*steps[step])
             stage.advance()
 
 
