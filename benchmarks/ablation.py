@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Iterator
+from functools import partial
 from unittest import mock
 
 import numpy as np
@@ -50,12 +51,18 @@ def stages(data: LinkedCorpus, run: Run) -> Iterator[tuple[str, Space]]:
     yield "tandem's settings", trainer.space()
 
     sides, words = tandem.summed_vectors(trainer), trainer.vocabularies
+    alike = {lang: tandem.find_look_alikes(words[lang]) for lang in words}
+    masses = {lang: tandem.masses_in_sums(words[lang]) for lang in words}
+    pull_to_look_alikes = partial(tandem.pull_to_look_alikes, sides, words, alike)
     steps = {
         "input plus output vectors": lambda: None,
         "whitening": lambda: tandem.whiten(sides),
+        "pull toward words spelt alike": partial(
+            pull_to_look_alikes, tandem.FIRST_LOOK_ALIKE_WEIGHT
+        ),
         "pull toward translations": lambda: tandem.pull(sides, words, data.evidence),
-        "whitening again": lambda: tandem.whiten(sides),
-        "pull toward words spelt alike": lambda: tandem.pull_to_look_alikes(sides, words),
+        "whitening again": lambda: tandem.whiten(sides, masses),
+        "words spelt alike again": partial(pull_to_look_alikes, tandem.SECOND_LOOK_ALIKE_WEIGHT),
         "lengths and the common direction": lambda: tandem.prepare_for_sums(sides, words),
     }
     for name, step in steps.items():

@@ -19,9 +19,11 @@ def test_it_is_the_default_and_finds_the_dictionary():
 def test_defaults_follow_the_corpus_unless_given():
     small, large = (TandemSettings.adapted(tokens) for tokens in (100_000, 100_000_000))
     assert small["epochs"] > large["epochs"]
+    assert small["sample"] > large["sample"]
     assert small["min_count"] < large["min_count"]
-    settings = isogloss.train(PAIRS, epochs=1, **SMALL).origin["settings"]
-    assert (settings["epochs"], settings["min_count"]) == (1, small["min_count"])
+    settings = isogloss.train(PAIRS, epochs=1, sample=0, **SMALL).origin["settings"]
+    assert (settings["epochs"], settings["sample"]) == (1, 0)
+    assert settings["min_count"] == small["min_count"]
 
 
 def test_whitening_evens_out_the_directions():
@@ -38,10 +40,29 @@ def test_whitening_evens_out_the_directions():
     np.testing.assert_allclose(np.linalg.norm(sides["a"], axis=1), 1, atol=1e-5)
 
 
+def test_whitening_by_masses_centres_a_text_and_not_the_vocabulary():
+    words = vocabulary("en", list("abcd"), [5000, 3000, 2, 2])
+    masses = tandem.masses_in_sums(words)
+    lengths = tandem.HALF_LENGTH_SHARE / (tandem.HALF_LENGTH_SHARE + words.counts / 8004)
+    assert masses == pytest.approx(words.counts * lengths**2 / (words.counts @ lengths**2), 1e-4)
+
+    # If only two words have mass, their mean lies between them.
+    sides = {"en": np.eye(4, dtype=np.float32)}
+    tandem.whiten(sides, {"en": np.float32([0.5, 0.5, 0, 0])})
+    assert sides["en"][0] == pytest.approx(-sides["en"][1], abs=1e-5)
+
+
+def test_an_affix_of_many_words_makes_no_look_alikes(monkeypatch):
+    words = vocabulary("en", ["bxness", "cyness", "dzness", "walk", "walks"], [2] * 5)
+    assert tandem.find_look_alikes(words).nnz == 3**2 + 2**2
+    monkeypatch.setattr(tandem, "MOST_WORDS_OF_NGRAM", 2)
+    assert tandem.find_look_alikes(words).nnz == 3 + 2**2
+
+
 def test_a_rare_form_is_drawn_to_its_family_more_than_a_common_one():
     words = vocabulary("en", ["walking", "river", "walkings"], [1000, 50, 2])
     sides = {"en": np.eye(3, dtype=np.float32)}
-    tandem.pull_to_look_alikes(sides, {"en": words})
+    tandem.pull_to_look_alikes(sides, {"en": words}, {"en": tandem.find_look_alikes(words)}, 0.7)
     common, unrelated, rare = sides["en"]
     assert rare[0] > common[2] > 0
     assert unrelated.tolist() == [0, 1, 0]

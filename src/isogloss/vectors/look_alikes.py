@@ -3,7 +3,10 @@
 A rare word has few links and a noisy vector, but its look-alikes have more of both.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
+from scipy.sparse import csr_array
 
 from isogloss.core.arrays import Floats, Ints, owners_of, unit_rows
 from isogloss.vectors.embedding import Embedding
@@ -38,11 +41,18 @@ class LookAlikes:
         return self._vectors[rows]
 
     def _compute(self, rows: Ints) -> Floats:
-        keys, vectors = self._embedding.keys, self._embedding.vectors
-        weights = self._spellings.similarities([keys[row] for row in rows.tolist()])
-        is_other = weights.indices != rows[owners_of(weights.indptr)]
-        weights.data *= is_other & (weights.data >= LEAST_SIMILARITY)
-        weights.eliminate_zeros()
-        scales = self._embedding.unit_scales
-        weights.data = weights.data**SIMILARITY_EXPONENT * scales[weights.indices]
-        return unit_rows(weights @ vectors + _SELF_WEIGHT * scales[rows, None] * vectors[rows])
+        weights = look_alike_weights(self._spellings, self._embedding.keys, rows)
+        weights.data *= self._embedding.unit_scales[weights.indices]
+        return unit_rows(weights @ self._embedding.vectors)
+
+
+def look_alike_weights(spellings: Spellings, keys: Sequence[str], rows: Ints) -> csr_array:
+    """Weigh, for the keys in `rows`, every key. `spellings` indexes the first of the keys."""
+    weights = spellings.similarities([keys[row] for row in rows.tolist()])
+    is_other = weights.indices != rows[owners_of(weights.indptr)]
+    weights.data *= is_other & (weights.data >= LEAST_SIMILARITY)
+    weights.eliminate_zeros()
+    weights.data **= SIMILARITY_EXPONENT
+    weights.resize(len(rows), len(keys))
+    diagonal = np.full(len(rows), _SELF_WEIGHT, np.float32), rows, np.arange(len(rows) + 1)
+    return weights + csr_array(diagonal, weights.shape)

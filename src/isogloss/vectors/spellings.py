@@ -52,7 +52,8 @@ def mix_hashes(hashes: Ints) -> Ints:
 class Spellings:
     """An inverted index of some words by their n-grams, with TF-IDF weights."""
 
-    def __init__(self, keys: Sequence[str]) -> None:
+    def __init__(self, keys: Sequence[str], most_words: int | None = None) -> None:
+        """An n-gram of more than `most_words` matches none, which bounds the work for a key."""
         owners, hashes = hash_ngrams(keys)
         order = np.argsort(hashes)
         owners, hashes = owners[order], hashes[order]
@@ -62,6 +63,9 @@ class Spellings:
         self._idf = 1 + np.log((len(keys) + 1) / (np.append(frequencies, 0) + 1))
         weights = _normalise(owners, np.repeat(self._idf[:-1], frequencies))
         self._postings = csr_array((weights, owners, starts), shape=(len(frequencies), len(keys)))
+        if most_words:
+            self._postings.data *= np.repeat(frequencies <= most_words, frequencies)
+            self._postings.eliminate_zeros()
 
     def similarities(self, keys: Sequence[str]) -> csr_array:
         """Compute the cosine of their weighted n-grams, by given key and indexed key."""
