@@ -58,7 +58,8 @@ def _best_in_shard(
     which, places = cells.find(links.cells)
     pairs, probabilities = links.pairs[which], links.probabilities[which]
     tokens = (shard.pairs.first.lengths() + shard.pairs.second.lengths())[pairs]
-    costs = (np.abs(tokens - _IDEAL_TOKENS) + _DOUBT_COST * (1 - probabilities)).astype(np.int64)
+    doubts = _DOUBT_COST * (1 - probabilities)
+    costs: Ints = (np.abs(tokens - _IDEAL_TOKENS) + doubts).astype(np.int64)
 
     # Integers that pack three fields sort far faster than the fields apart.
     pair_bits = len(shard.pairs).bit_length()

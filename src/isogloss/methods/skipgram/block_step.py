@@ -47,10 +47,17 @@ class Buffers(NamedTuple):
 
 def buffers_for(rows: int, columns: int, dim: int, operands: str) -> Buffers:
     depth = dim if operands == FLOATS else -(-dim // 2)
-    shapes = (rows, depth), (columns, depth), (depth, columns), (rows, dim), (columns, dim)
-    matrices = [workspace(*shape, operands) for shape in (*shapes, (rows, columns))]
-    scores, steps = workspace(rows, columns), workspace(max(rows, columns), dim)
-    return Buffers(*matrices, scores, steps, np.arange(rows))
+    return Buffers(
+        a_along=workspace(rows, depth, operands),
+        b_along=workspace(columns, depth, operands),
+        b_transposed=workspace(depth, columns, operands),
+        a_across=workspace(rows, dim, operands),
+        b_across=workspace(columns, dim, operands),
+        g=workspace(rows, columns, operands),
+        scores=workspace(rows, columns),
+        steps=workspace(max(rows, columns), dim),
+        numbers=np.arange(rows),
+    )
 
 
 class Listed:

@@ -42,11 +42,18 @@ def positives_of(texts: Contexts) -> Positives:
     edges = np.stack([np.zeros_like(band), band, band + 1, count], axis=1)[:, None]
     spans = starts[text, :, None] + lengths[text, :, None] * edges // count[:, None, None]
 
-    window_starts = first.windows.starts[:-1], first.windows.starts[-1] + second.windows.starts
-    columns = window_starts, *zip(first.windows[1:], second.windows[1:], strict=True)
     rows = np.concatenate([first.sentences.tokens, second.sentences.tokens])
-    windows = Windows(*map(np.concatenate, columns))
+    windows = _joined(first.windows, second.windows)
     return Positives(rows, windows, first.sentences.starts, spans, texts.skips_centre)
+
+
+def _joined(first: Windows, second: Windows) -> Windows:
+    return Windows(
+        np.append(first.starts[:-1], first.starts[-1] + second.starts),
+        np.append(first.centres, second.centres),
+        np.append(first.shares, second.shares),
+        np.append(first.peaks, second.peaks),
+    )
 
 
 def block_tokens(positives: Positives) -> Ints:

@@ -111,10 +111,9 @@ def _pack(emit: Emitter, vectors: list[Value], order: list[int]) -> Value:
     if len(vectors) == 1:
         return vectors[0]
     builder, integers = emit.builder, ir.VectorType(ir.IntType(32), 2 * emit.width)
-    rounded = [
-        builder.fadd(vector, emit.vector(_ROUNDER), flags=["contract"]) for vector in vectors
-    ]
-    both = builder.bitcast(emit.shuffle(*rounded, range(2 * emit.width)), integers)
+    rounder = emit.vector(_ROUNDER)
+    left, right = (builder.fadd(vector, rounder, flags=["contract"]) for vector in vectors)
+    both = builder.bitcast(emit.shuffle(left, right, range(2 * emit.width)), integers)
     both = builder.sub(both, integers(_ROUNDER_BITS))
     for choose, limit in (("smin", LARGEST_INT16), ("smax", -LARGEST_INT16 - 1)):
         both = emit.call(f"llvm.{choose}.v{integers.count}i32", integers, both, integers(limit))
