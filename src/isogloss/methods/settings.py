@@ -1,6 +1,6 @@
 """The settings of the skip-gram methods, and those that every method shares."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from isogloss.aligners.catalogue import ALIGNERS, DEFAULT_ALIGNER
 from isogloss.aligners.settings import DIRECTIONS
@@ -20,7 +20,7 @@ class MethodSettings(Settings):
     bytes_per_token: ClassVar[int] = 0
 
     @staticmethod
-    def adapted(tokens: int) -> dict[str, float]:
+    def adapted(tokens: int) -> dict[str, Any]:
         """The defaults that depend on the corpus's size."""
         return {}
 
@@ -93,7 +93,7 @@ class TandemSettings(LinkedSkipGramSettings):
     sentences: bool | None = True
 
     @staticmethod
-    def adapted(tokens: int) -> dict[str, float]:
+    def adapted(tokens: int) -> dict[str, Any]:
         """Small corpora need more passes and have no word to spare; huge ones are full of typos."""
         size = tokens / 5e6
         return {

@@ -28,15 +28,15 @@ WHITENING = 0.5
 """From 0, which changes nothing, to 1, which gives every direction the same variance."""
 
 # vector += PULL_WEIGHT × count ** PULL_EXPONENT × the weighted mean of its translations
-PULL_WEIGHT = 0.6
-PULL_EXPONENT = 0.3
+PULL_WEIGHT = 0.95
+PULL_EXPONENT = 0.25
 # A translation's weight in that mean = links ** LINKS_EXPONENT / its count ** COUNT_EXPONENT
 LINKS_EXPONENT = 1.5
 COUNT_EXPONENT = 0.25
 # Both before and after that pull,
 # vector += a weight / count ** LOOK_ALIKE_EXPONENT × the mean of its look-alikes
 FIRST_LOOK_ALIKE_WEIGHT = 0.35
-SECOND_LOOK_ALIKE_WEIGHT = 0.7
+SECOND_LOOK_ALIKE_WEIGHT = 1.0
 LOOK_ALIKE_EXPONENT = 0.15
 MOST_WORDS_OF_NGRAM = 500
 """An n-gram of more words is a mere affix, and matching it would take quadratic time."""
