@@ -12,7 +12,8 @@ from isogloss.core.errors import IsoglossError, os_errors
 from isogloss.core.sizes import shown_size
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-_LARGEST_HEAP_BLOCK = 31 << 20
+_HALF_A_SHARD = 18 << 20
+"""Half of the bytes that aligning a shard takes. More would add to the peaks of later stages."""
 
 MOVE_THE_CACHE = "free some space, or point ISOGLOSS_CACHE (for align, TMPDIR) at a larger disk"
 
@@ -23,7 +24,7 @@ def reuse_freed_memory() -> None:
 
     It holds on to twice as much as the largest block that was freed, if that was under 32 MB.
     """
-    bytes(_LARGEST_HEAP_BLOCK)
+    bytes(_HALF_A_SHARD)
 
 
 def machine_memory() -> int:
