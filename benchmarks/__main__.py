@@ -21,6 +21,7 @@ BENCHMARKS = (
     "projection",
     "tandem",
     "ablation",
+    "frontier",
     "dictionaries",
     "calibration",
     "families",

@@ -23,6 +23,7 @@ from isogloss.vectors.embedding import Embedding
 
 QUERY_WORDS = 10
 PASSAGE_SENTENCES = 5
+HEADINGS = "MRR en-fr    MRR fr-en    relatedness  NTREX"
 
 
 def ntrex_retrieval(space: Space) -> float:
@@ -71,11 +72,14 @@ def stages(data: LinkedCorpus, run: Run) -> Iterator[tuple[str, Space]]:
     yield "links weighted as contexts", tandem.learn(data, settings, run)
 
 
+def row_of_scores(space: Space) -> str:
+    scores = vector_scores(space, "fr")
+    figures = [scores[key] for key in ("mrr_forward", "mrr_backward", "relatedness")]
+    return "".join(f"{figure:<13.3f}" for figure in [*figures, ntrex_retrieval(space)]).rstrip()
+
+
 def main() -> None:
-    print(f"  {'':32}MRR en-fr  MRR fr-en  relatedness  NTREX")
+    print(f"  {'':34}{HEADINGS}")
     with linked_corpus(corpus("fr"), "fr", TandemSettings(min_count=5)) as (data, run):
         for name, space in stages(data, run):
-            scores = vector_scores(space, "fr")
-            figures = [scores[key] for key in ("mrr_forward", "mrr_backward", "relatedness")]
-            row = "".join(f"{figure:<11.3f}" for figure in [*figures, ntrex_retrieval(space)])
-            print(f"  {name:32}{row}", flush=True)
+            print(f"  {name:34}{row_of_scores(space)}", flush=True)

@@ -18,7 +18,7 @@ from isogloss import Space, evaluate, load
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.vectors.embedding import Embedding
 
-TARGETS = {"mrr_forward": 0.81, "mrr_backward": 0.81, "relatedness": 0.68, "retrieval": 0.58}
+TARGETS = {"mrr_forward": 0.815, "mrr_backward": 0.805, "relatedness": 0.66, "retrieval": 0.68}
 PEER_PAIRS = 10_000
 """gensim runs one epoch on so many pairs, and its time is scaled up."""
 PEER_EPOCHS = 5
