@@ -81,6 +81,12 @@ def test_a_released_model_loses_no_word_and_keeps_its_text_rules(name):
         assert new[lang].vocabulary.pipeline.rules == old[lang].vocabulary.pipeline.rules
 
 
+def test_an_update_adapts_the_epochs_that_an_earlier_release_chose():
+    old = isogloss.load(FIXTURES / "format-2/model")
+    new = isogloss.train([("A yak.", "犛牛。")], update=old)
+    assert [model.origin["settings"]["epochs"] for model in (old, new)] == [40, 20]
+
+
 def test_an_index_of_the_old_model_refuses_the_new():
     new = isogloss.train([("A yak.", "犛牛。")], update=FIXTURES / "format-2/model")
     with pytest.raises(IsoglossError, match="model"):

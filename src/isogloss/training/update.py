@@ -132,7 +132,9 @@ def _method_options(space: Space) -> dict[str, Any]:
     """Repeat the model's settings, apart from those that followed from the size of its corpus."""
     kind, recorded = METHODS[space.origin["method"]].settings, space.origin["settings"]
     assert issubclass(kind, MethodSettings)
-    adapted = kind.adapted(space.origin["corpus"]["tokens"])
+    adapted = kind.adapted(tokens := space.origin["corpus"]["tokens"])
+    if "epochs" in adapted and recorded["epochs"] == _epochs_until_format_2(tokens):
+        adapted["epochs"] = recorded["epochs"]
     options = {
         name: value
         for name, value in recorded.items()
@@ -140,6 +142,11 @@ def _method_options(space: Space) -> dict[str, Any]:
     }
     # A dictionary's entries are among the stored pairs.
     return options | {"dictionary": None, "deterministic": True}
+
+
+def _epochs_until_format_2(tokens: int) -> int:
+    """Give the default of those releases, whose models do not record that it was a default."""
+    return min(max(round(10 * (tokens / 5e6) ** -0.4), 2), 40)
 
 
 def _encode_batch(space: Space, batch: OpenCorpus, run: Run) -> Corpus:
