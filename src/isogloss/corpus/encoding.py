@@ -4,7 +4,6 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,7 +21,7 @@ from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Places, Sentences
 from isogloss.corpus.pairs import ParallelSource, Row, Skipped, cache_key_of
 from isogloss.corpus.remarks import MARKUP, Remark, Remarks, signs_of_tokenising
-from isogloss.corpus.vocabulary import numbered, numbering
+from isogloss.corpus.vocabulary import numbering
 from isogloss.formats.files import InputFile
 from isogloss.run import Run
 from isogloss.text.offsets import as_given
@@ -44,12 +43,23 @@ class TokenizedSide:
     tokens: Ints
     lengths: Ints
 
-    @classmethod
-    def of(cls, sentences: Sequence[list[str]]) -> "TokenizedSide":
-        forms = numbering()
-        tokens = numbered(forms, list(chain.from_iterable(sentences)))
-        lengths = np.fromiter(map(len, sentences), np.int64)
-        return cls(list(forms), np.bincount(tokens), tokens, lengths)
+
+class SideNumberer:
+    """Numbers each sentence as it comes, while its words are still in the CPU's cache."""
+
+    def __init__(self) -> None:
+        self._forms = numbering()
+        self._tokens: list[int] = []
+        self._lengths: list[int] = []
+
+    def add(self, words: list[str]) -> None:
+        self._tokens += map(self._forms.__getitem__, words)
+        self._lengths.append(len(words))
+
+    def side(self) -> TokenizedSide:
+        tokens = np.fromiter(self._tokens, np.int32, len(self._tokens))
+        lengths = np.array(self._lengths, np.int64)
+        return TokenizedSide(list(self._forms), np.bincount(tokens), tokens, lengths)
 
 
 class TokenizedShard(NamedTuple):
@@ -75,26 +85,27 @@ def tokenize_shard(
     # Monolingual text has one pipeline twice, and nothing on its second side.
     needed_sides = len({first, second})
     texts: list[tuple[str, str]] = []
-    pairs: list[tuple[list[str], list[str]]] = []
+    numberers = SideNumberer(), SideNumberer()
     remarks: list[Remark] = []
+    no_words: tuple[list[str], list[str]] = [], []
     for number, row in enumerate(rows):
+        text, pair = ("", ""), no_words
         if isinstance(row, Skipped):
             remarks.append(Remark(number, row.reason, row.origin))
-            texts.append(("", ""))
-            pairs.append(([], []))
-            continue
-        text = (
-            first.unmarked(row[0], pretokenized, row[1]),
-            second.unmarked(row[1], pretokenized, row[0]),
-        )
-        if text[0] is not row[0] or text[1] is not row[1]:
-            remarks.append(Remark(number, MARKUP))
-        pair = first.split(text[0], pretokenized), second.split(text[1], pretokenized)
-        if not all(pair[:needed_sides]):
-            remarks.append(Remark(number, "no words on one side", getattr(row, "origin", None)))
-            pair = [], []
+        else:
+            text = (
+                first.unmarked(row[0], pretokenized, row[1]),
+                second.unmarked(row[1], pretokenized, row[0]),
+            )
+            if text[0] is not row[0] or text[1] is not row[1]:
+                remarks.append(Remark(number, MARKUP))
+            pair = first.split(text[0], pretokenized), second.split(text[1], pretokenized)
+            if not all(pair[:needed_sides]):
+                remarks.append(Remark(number, "no words on one side", getattr(row, "origin", None)))
+                pair = no_words
         texts.append(text)
-        pairs.append(pair)
+        numberers[0].add(pair[0])
+        numberers[1].add(pair[1])
     if not pretokenized:
         remarks += signs_of_tokenising(texts)
     raw = []
@@ -103,7 +114,7 @@ def tokenize_shard(
         ids = (_record_of(row, text, langs) for row, text in zip(rows, texts, strict=True))
         raw = [Sentences.of_texts(map(keep, side)) for side in zip(*texts, strict=True)]
         raw.append(Sentences.of_texts(ids))
-    sides = list(map(TokenizedSide.of, zip(*pairs, strict=True)))
+    sides = [numberer.side() for numberer in numberers]
     return TokenizedShard(source, sides, raw, remarks, batch.position)
 
 

@@ -11,7 +11,7 @@ from isogloss.core.mapped import ArrayFile, digest_of
 from isogloss.corpus.batching import SHARD_CHARACTERS
 from isogloss.corpus.counting import FormCounter, VocabularyLimit
 from isogloss.corpus.encoded import Bitext, Corpus, Sentences
-from isogloss.corpus.encoding import SideWriter, TokenizedSide, reading_stage
+from isogloss.corpus.encoding import SideNumberer, SideWriter, TokenizedSide, reading_stage
 from isogloss.corpus.vocabulary import Vocabulary
 from isogloss.formats.files import InputFile
 from isogloss.run import Run
@@ -102,5 +102,7 @@ def _cut_shards(texts: Iterable[tuple[TextPipeline, str]]) -> Iterator[Shard]:
 
 def _tokenize(shard: Shard, pretokenized: bool) -> tuple[str, TokenizedSide]:
     pipeline, texts = shard
-    sentences = [pipeline.tokenize(text, pretokenized) for text in texts]
-    return pipeline.lang, TokenizedSide.of(sentences)
+    numberer = SideNumberer()
+    for text in texts:
+        numberer.add(pipeline.tokenize(text, pretokenized))
+    return pipeline.lang, numberer.side()
