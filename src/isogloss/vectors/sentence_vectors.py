@@ -87,7 +87,8 @@ class WordNgrams:
 
     def signatures(self, dim: int) -> Floats:
         """Hash each spelling to a direction, by which a name finds itself in any language."""
-        return _SIGNATURE_LENGTH * unit_rows(self.hashed(dim))
+        sums = self.hashed(dim)
+        return np.multiply(unit_rows(sums, out=sums), _SIGNATURE_LENGTH, out=sums)
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from isogloss.core.arrays import Floats, Ints, owners_of, starts_of, unit_rows
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods.sentences.products import product
 from isogloss.methods.sentences.schedule import Schedule
+from isogloss.vectors.neighbours import row_blocks
 
 _POOL = 32_768
 """The pieces that are clustered at a time."""
@@ -57,4 +58,7 @@ def _order_by_subject(counts: csr_array, vectors: Floats, clusters: float) -> In
     """Put like rows of the counts side by side, so that a batch holds hard negatives."""
     sums = product(counts, vectors)
     centres = unit_rows(sums[: int(len(sums) * clusters) + 1])
-    return np.argsort((sums @ centres.T).argmax(axis=1), kind="stable")
+    nearest = [
+        (sums[rows] @ centres.T).argmax(axis=1) for rows in row_blocks(len(sums), len(centres))
+    ]
+    return np.argsort(np.concatenate(nearest), kind="stable")

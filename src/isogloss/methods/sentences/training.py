@@ -49,7 +49,10 @@ class Features:
         self.keys = [key for words in keys.values() for key in words]
         spelt = WordNgrams.of(self.keys)
         self.word_count = spelt.count
-        shares, vectors = np.zeros(spelt.count), np.zeros((spelt.count, space.dim), np.float32)
+        self.hashes = _common_ngrams(spelt.hashes, schedule)
+        self.table = np.zeros((spelt.count + len(self.hashes), space.dim), np.float32)
+        vectors, ngrams = np.split(self.table, [spelt.count])
+        shares = np.zeros(spelt.count)
         for lang, start in self.offsets.items():
             counts, size = vocabularies[lang].counts, len(keys[lang])
             shares[start : start + size] = counts[:size] / counts.sum()
@@ -57,13 +60,13 @@ class Features:
         vectors /= np.linalg.norm(vectors, axis=1).max()
         is_known = vectors.any(axis=1)
 
-        self.hashes = _common_ngrams(spelt.hashes, schedule)
         self.spellings = spelt.weights(self.hashes)
         is_spelt = sparse.diags_array((shares < schedule.spelt_share).astype(np.float32))
         spellings = sparse.csr_array(is_spelt @ self.spellings)
-        ngrams, vectors[is_known] = _fit_ngrams(spellings[is_known], vectors[is_known])
-        vectors += spelt.signatures(space.dim) * (SIGNED_SHARE / (SIGNED_SHARE + shares))[:, None]
-        self.table = np.vstack([vectors, ngrams])
+        vectors[is_known] = _fit_ngrams(spellings[is_known], vectors[is_known], ngrams)
+        signatures = spelt.signatures(space.dim)
+        signatures *= (SIGNED_SHARE / (SIGNED_SHARE + shares))[:, None]
+        vectors += signatures
         self.of_words = sparse.hstack([sparse.eye_array(spelt.count), spellings], "csr", np.float32)
         word_rates = schedule.word_rate * is_known * HALF_RATE_SHARE / (HALF_RATE_SHARE + shares)
         self._rates = np.append(word_rates, [schedule.ngram_rate] * len(ngrams)).astype(np.float32)
@@ -113,15 +116,15 @@ def _common_ngrams(hashes: Ints, schedule: Schedule) -> Ints:
     return np.sort(distinct[chosen[counts[chosen] >= round(schedule.fewest_words_of_ngram)]])
 
 
-def _fit_ngrams(spellings: sparse.csr_array, vectors: Floats) -> tuple[Floats, Floats]:
-    """Find n-gram vectors that roughly sum to the words', and what is left of those."""
+def _fit_ngrams(spellings: sparse.csr_array, vectors: Floats, ngrams: Floats) -> Floats:
+    """Move `ngrams` from zero until they roughly sum to the words' vectors, and give the rest."""
     transposed, rest = spellings.T.tocsr(), vectors
     steps = 1 / (transposed @ spellings.sum(axis=1) + 1)[:, None]
-    ngrams = np.zeros((spellings.shape[1], vectors.shape[1]), np.float32)
+    averaging = sparse.csr_array(transposed * steps, dtype=np.float32)
     for _ in range(3):
-        ngrams += steps * product(transposed, rest)
+        ngrams += product(averaging, rest)
         rest = vectors - product(spellings, ngrams)
-    return ngrams, rest
+    return rest
 
 
 def _counts(
