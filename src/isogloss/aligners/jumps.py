@@ -19,7 +19,7 @@ from isogloss.aligners.trellis import (
     viterbi,
 )
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import kernel, leaf_kernel, uint64
+from isogloss.core.jit import inlined_kernel, kernel, leaf_kernel, uint64
 from isogloss.corpus.encoded import Bitext
 
 START = -2
@@ -163,7 +163,7 @@ def _extent(grids: Grids, pair: int) -> _Extent:
     return _Extent(token, source, grids.cell_starts[pair], steps, n, step, stride)
 
 
-@leaf_kernel
+@inlined_kernel
 def _fill_emissions(
     extent: _Extent, cells: Floats, null: Floats, null_probability: float, trellis: Trellis
 ) -> None:
@@ -181,7 +181,7 @@ def _column(distance: int, width: int) -> int:
     return 0 if column < 0 else last if column > last else column
 
 
-@leaf_kernel
+@inlined_kernel
 def _fill_transitions(classes: Ints, source: int, n: int, jumps: Jumps, trellis: Trellis) -> None:
     """Spell out a jump table for the sentence whose first token is `source`."""
     weights, transitions, rows = jumps.weights, trellis.transitions, trellis.rows
@@ -209,7 +209,7 @@ def _fill_transitions(classes: Ints, source: int, n: int, jumps: Jumps, trellis:
             trellis.transposed[k, i] = transitions[i, k]
 
 
-@leaf_kernel
+@inlined_kernel
 def _count_jumps(
     classes: Ints, source: int, n: int, band: int, trellis: Trellis, counts: Floats
 ) -> None:

@@ -16,7 +16,7 @@ import numpy as np
 from isogloss.aligners.lanes import LANES, aligned_zeros, filled, if_above, load, store, total
 from isogloss.aligners.products import DEPTH, block_product, dot, row_product
 from isogloss.core.arrays import Floats, Ints
-from isogloss.core.jit import float32, kernel, leaf_kernel
+from isogloss.core.jit import float32, inlined_kernel, kernel, leaf_kernel
 
 IS_POSITION, ENDS, FAR_BEHIND, FAR_AHEAD, _BETA = _ROWS = range(5)
 
@@ -60,7 +60,7 @@ def near_tile(tile: int, band: int, n: int) -> tuple[int, int]:
     return start if start > 0 else 0, stop if stop <= n else n + 1
 
 
-@leaf_kernel
+@inlined_kernel
 def forward(trellis: Trellis, steps: int, n: int, band: int) -> float:
     """Fill `states` and `linked`, and give the log of the total weight before the end.
 
@@ -103,7 +103,7 @@ def forward(trellis: Trellis, steps: int, n: int, band: int) -> float:
     return log_weight + math.log(unlogged)
 
 
-@leaf_kernel
+@inlined_kernel
 def backward(trellis: Trellis, steps: int, n: int, band: int) -> float:
     """Turn `linked` and `stays` into posteriors, and give the log of the end's weight.
 
@@ -144,7 +144,7 @@ def backward(trellis: Trellis, steps: int, n: int, band: int) -> float:
     return math.log(end_weight)
 
 
-@leaf_kernel
+@inlined_kernel
 def expect_moves(trellis: Trellis, steps: int, n: int, band: int) -> None:
     """After the backward pass, turn the `transitions` within the band into expected counts."""
     arrivals, states, transitions = trellis.arrivals, trellis.states, trellis.transitions

@@ -110,6 +110,14 @@ def leaf_kernel(function: Function) -> Function:
     return _compiled(function, _OPTIONS | {"_nrt": False})
 
 
+def inlined_kernel(function: Function) -> Function:
+    """Compile a leaf kernel as a part of its caller.
+
+    Otherwise it is optimised twice, alone and in its caller. This suits a long one with one caller.
+    """
+    return _dispatcher(function, _OPTIONS | {"_nrt": False, "inline": "always"})
+
+
 class _Compiling(event.Listener):  # type: ignore[misc]
     """Shows that Numba is compiling, and meanwhile pauses the garbage collector.
 
