@@ -8,13 +8,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from isogloss.core.arrays import Floats
+from isogloss.core.arrays import Floats, aligned_zeros
 
 LANES = 16
 """LLVM splits a vector of this many floats into as many registers as the host needs."""
@@ -38,13 +37,10 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, _FLOATS)
 
 
-def aligned_zeros(rows: int, columns: int) -> Floats:
+def tiled_zeros(rows: int, columns: int) -> Floats:
     """Make a matrix of at least this size, whose vectors each fill one line of the CPU's cache."""
     # With an odd number of lines in a row, a column is spread over all of the cache's sets.
-    width = LANES * (-(-columns // LANES) | 1)
-    memory = np.zeros(rows * width + LANES, np.float32)
-    start = -memory.ctypes.data // memory.itemsize % LANES
-    return memory[start : start + rows * width].reshape(rows, width)
+    return aligned_zeros(rows, LANES * (-(-columns // LANES) | 1))
 
 
 def _operation(result: types.Type) -> Callable[[Callable[..., Any]], Any]:

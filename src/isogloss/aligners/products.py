@@ -8,12 +8,12 @@ import numpy as np
 from isogloss.aligners.lanes import (
     LANES,
     Vector,
-    aligned_zeros,
     filled,
     if_above,
     load,
     load_one,
     store,
+    tiled_zeros,
     total,
 )
 from isogloss.core.arrays import Floats
@@ -62,13 +62,13 @@ def block_product(
 def perceptron(layers: list[Floats], inputs: Floats) -> Floats:
     """Pass each column through layers whose first rows are biases, with ReLUs between them."""
     count = inputs.shape[1]
-    values = aligned_zeros(*inputs.shape)
+    values = tiled_zeros(*inputs.shape)
     values[:, :count] = inputs
     for layer in layers:
         units = layer.shape[1]
-        padded = aligned_zeros(len(layer), units)
+        padded = tiled_zeros(len(layer), units)
         padded[:, :units] = layer
-        below, values = values, aligned_zeros(units + DEPTH, count)
+        below, values = values, tiled_zeros(units + DEPTH, count)
         _apply_layer(padded, below, units, -np.inf if layer is layers[-1] else 0.0, values)
     return values[:units, :count]
 

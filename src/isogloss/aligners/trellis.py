@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.aligners.lanes import LANES, aligned_zeros, filled, if_above, load, store, total
+from isogloss.aligners.lanes import LANES, filled, if_above, load, store, tiled_zeros, total
 from isogloss.aligners.products import DEPTH, block_product, dot, row_product
 from isogloss.core.arrays import Floats, Ints
 from isogloss.core.jit import float32, inlined_kernel, kernel, leaf_kernel
@@ -49,7 +49,7 @@ class Trellis(NamedTuple):
 def empty_trellis(steps: int, n: int) -> Trellis:
     """Make room for any pair of up to this size."""
     heights = steps, n + DEPTH, n + DEPTH, len(_ROWS), steps + 1, steps
-    arrivals, *matrices = (aligned_zeros(height, n + 1) for height in heights)
+    arrivals, *matrices = (tiled_zeros(height, n + 1) for height in heights)
     return Trellis(arrivals, np.zeros(steps, np.float32), *matrices)
 
 

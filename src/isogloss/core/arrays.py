@@ -11,6 +11,16 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 
+FLOATS_IN_A_LINE = 16
+"""Of the CPU's cache."""
+
+
+def aligned_zeros(rows: int, columns: int) -> Floats:
+    """Make a matrix that starts on a cache line, so that no vector straddles two."""
+    spare = np.zeros(rows * columns + FLOATS_IN_A_LINE, np.float32)
+    start = -spare.ctypes.data // spare.itemsize % FLOATS_IN_A_LINE
+    return spare[start : start + rows * columns].reshape(rows, columns)
+
 
 def arrays_under(prefix: str, arrays: dict[str, Array]) -> dict[str, Array]:
     """Pick the arrays whose names begin with `prefix`, and take it off."""

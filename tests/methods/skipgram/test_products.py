@@ -4,11 +4,12 @@ import pytest
 from scipy.special import expit
 
 from isogloss.core import simd
+from isogloss.core.arrays import aligned_zeros
 from isogloss.methods.skipgram import operands
 from isogloss.methods.skipgram.gradient import sigmoid
 from isogloss.methods.skipgram.operands import FLOATS, PAIRS, gather_across, gather_along
 from isogloss.methods.skipgram.products import multiply
-from isogloss.methods.skipgram.rows import aligned_zeros, workspace
+from isogloss.methods.skipgram.rows import workspace
 
 pytestmark = pytest.mark.slow
 

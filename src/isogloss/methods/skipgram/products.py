@@ -5,6 +5,7 @@ While it computes, memory is idle. So it also prefetches `table[coming]` for the
 
 from typing import NamedTuple
 
+from isogloss.core.arrays import FLOATS_IN_A_LINE
 from isogloss.core.simd import Emitter, Matrix, Value, subroutine
 from isogloss.methods.skipgram.operands import add_products, as_floats, lanes_for
 
@@ -22,7 +23,6 @@ TILES = {
     8: Tiles(rows=(6, 2), vectors=(2, 1)),
     4: Tiles(rows=(4, 2), vectors=(4, 1)),
 }
-_FLOATS_IN_A_LINE = 16
 _LINES_FOR_A_TILE = 10
 
 
@@ -39,8 +39,8 @@ class _Lookahead:
         with builder.if_then(builder.icmp_signed("<", place, self._rows.shape[0])):
             row = self._rows.item(place)
             for line in range(_LINES_FOR_A_TILE):
-                emit.prefetch(self._table.address(row, emit.plus(column, line * _FLOATS_IN_A_LINE)))
-            column = emit.plus(column, _LINES_FOR_A_TILE * _FLOATS_IN_A_LINE)
+                emit.prefetch(self._table.address(row, emit.plus(column, line * FLOATS_IN_A_LINE)))
+            column = emit.plus(column, _LINES_FOR_A_TILE * FLOATS_IN_A_LINE)
             ends = builder.icmp_signed(">=", column, self._table.shape[1])
             builder.store(builder.select(ends, emit.index(0), column), self._column)
             builder.store(builder.select(ends, emit.plus(place, 1), place), self._place)

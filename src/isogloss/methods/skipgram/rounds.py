@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.core.arrays import Floats, Ints
+from isogloss.core.arrays import Floats, Ints, aligned_zeros
 from isogloss.core.team import Peers
 from isogloss.methods.skipgram.changes import (
     Changes,
@@ -22,7 +22,6 @@ from isogloss.methods.skipgram.changes import (
 )
 from isogloss.methods.skipgram.gradient import TALLY_SIZE
 from isogloss.methods.skipgram.noise import Batch, Negatives
-from isogloss.methods.skipgram.rows import aligned_zeros
 from isogloss.methods.skipgram.shard_passes import Learner, TrainingShard
 from isogloss.methods.skipgram.update import Tables
 

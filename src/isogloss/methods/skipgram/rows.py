@@ -1,23 +1,13 @@
 """Moving rows between the big tables and a block."""
 
-import numpy as np
-
-from isogloss.core.arrays import Array, Floats
+from isogloss.core.arrays import FLOATS_IN_A_LINE, Array, aligned_zeros
 from isogloss.core.simd import Emitter, Matrix, subroutine
 from isogloss.methods.skipgram.gradient import LENGTH, STEPS
 
 MAX_STEP = 0.6
 """A row's step from one block is clipped to this length; frequent words diverge without it."""
 
-_CACHE_LINE = 64
 _SEPARATE_SUMS = 4
-
-
-def aligned_zeros(rows: int, columns: int) -> Floats:
-    """Make a matrix that starts on a cache line, so that no vector straddles two."""
-    spare = np.zeros(rows * columns + _CACHE_LINE // 4, np.float32)
-    start = -spare.ctypes.data % _CACHE_LINE // 4
-    return spare[start : start + rows * columns].reshape(rows, columns)
 
 
 def workspace(rows: int, columns: int, dtype: str = "float32") -> Array:
@@ -25,9 +15,8 @@ def workspace(rows: int, columns: int, dtype: str = "float32") -> Array:
 
     Its rows lie an odd number of lines apart, so that a column does not crowd one set of the cache.
     """
-    line = _CACHE_LINE // 4
-    lines = (columns // line + 2) | 1
-    return aligned_zeros(rows + line, lines * line).view(dtype)
+    lines = (columns // FLOATS_IN_A_LINE + 2) | 1
+    return aligned_zeros(rows + FLOATS_IN_A_LINE, lines * FLOATS_IN_A_LINE).view(dtype)
 
 
 @subroutine

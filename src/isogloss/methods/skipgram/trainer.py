@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from isogloss.core.arrays import Floats
+from isogloss.core.arrays import Floats, aligned_zeros
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import Executor, LazyList
 from isogloss.core.messages import log, option
@@ -18,7 +18,7 @@ from isogloss.methods.skipgram.gradient import LENGTH, MISFIT, STEPS, TALLY_SIZE
 from isogloss.methods.skipgram.noise import Batch
 from isogloss.methods.skipgram.operands import host_operands
 from isogloss.methods.skipgram.rounds import RowOwner
-from isogloss.methods.skipgram.rows import MAX_STEP, aligned_zeros
+from isogloss.methods.skipgram.rows import MAX_STEP
 from isogloss.methods.skipgram.sampling import Sampler
 from isogloss.methods.skipgram.schedule import Schedule, ShardPass
 from isogloss.methods.skipgram.shard_passes import MassCount, Objective, TrainingShard
