@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import os
 import random
@@ -17,7 +18,7 @@ from isogloss.corpus.encoding import encode
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from isogloss.corpus.vocabulary import Vocabulary
-from isogloss.run import Run
+from isogloss.run import Run, start_run
 from isogloss.space.space import Space
 from isogloss.text.pipeline import TextPipeline
 from isogloss.vectors.embedding import Embedding
@@ -46,6 +47,20 @@ def pytest_collection_modifyitems(items):
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("ISOGLOSS_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def repeatable_training():
+    """Lock-free threads give other vectors each time, so a test gets them only if it asks."""
+
+    def start(settings, *arguments, repeatable, **options):
+        if not (repeatable or settings.threads):
+            settings = dataclasses.replace(settings, threads=1)
+        return start_run(settings, *arguments, repeatable=repeatable, **options)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("isogloss.training.pipeline.start_run", start)
         yield
 
 

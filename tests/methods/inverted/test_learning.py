@@ -79,8 +79,9 @@ def test_several_language_pairs_meet_in_the_shared_language(records):
 
 
 def test_shuffle_learns_from_linked_documents(records):
-    space = isogloss.train(records, method="shuffle", dim=32, epochs=30, sample=0, negative=5)
-    assert accuracy(space, "de", "fr") > 0.8
+    options = {"dim": 32, "epochs": 30, "sample": 0, "negative": 5}
+    spaces = (isogloss.train(records, method="shuffle", seed=seed, **options) for seed in range(6))
+    assert np.mean([accuracy(space, "de", "fr") for space in spaces]) > 0.87
 
 
 @pytest.mark.parametrize("method", ["inverted", "inverted-weighted"])

@@ -100,7 +100,7 @@ class MassCount(Summation[Masses]):
     def result(self, total: Masses) -> Learner:
         objective = self.objective
         shared, pooled = objective.shared_negatives, objective.in_rounds
-        tokens = (
-            1 if objective.writes_negatives else tokens_for_a_draw(shared, objective.step.window)
-        )
+        tokens = 1
+        if not objective.writes_negatives:
+            tokens = tokens_for_a_draw(shared, objective.step.window, total.tokens)
         return Learner(objective, Noise(objective.sampler, total, shared, tokens, pooled))
