@@ -6,6 +6,7 @@ import isogloss
 from isogloss import IsoglossError
 from isogloss.methods.settings import TandemSettings
 from tests.released.program import FIXTURES
+from tests.released.program_2 import read_pairs
 from tests.terminology.memory import MEMORY, NOUNS, sentences
 from tests.toy import as_tsv
 
@@ -81,10 +82,21 @@ def test_a_released_model_loses_no_word_and_keeps_its_text_rules(name):
         assert new[lang].vocabulary.pipeline.rules == old[lang].vocabulary.pipeline.rules
 
 
-def test_an_update_adapts_the_epochs_that_an_earlier_release_chose():
+def test_an_update_keeps_a_chosen_value_that_equals_the_adapted_one(monkeypatch):
+    monkeypatch.setattr(TandemSettings, "adapted", staticmethod(lambda n: {"epochs": n // 3000}))
+    options = {"langs": "en,de", "dim": 8, "sentences": False}
+    epochs = isogloss.train(MEMORY, **options).origin["settings"]["epochs"]
+    updated = isogloss.train(BATCH * 6, update=isogloss.train(MEMORY, epochs=epochs, **options))
+    assert updated.origin["settings"]["epochs"] == epochs
+
+
+def test_an_update_replaces_all_the_defaults_of_an_earlier_release():
     old = isogloss.load(FIXTURES / "format-2/model")
-    new = isogloss.train([("A yak.", "犛牛。")], update=old)
-    assert [model.origin["settings"]["epochs"] for model in (old, new)] == [40, 20]
+    updated = isogloss.train([("A yak.", "犛牛。")], update=old).origin["settings"]
+    fresh = isogloss.train(read_pairs(), langs="en,zh", dim=8).origin["settings"]
+    for name in ("epochs", "window", "rate", "shared_negatives"):
+        assert updated[name] == fresh[name] != old.origin["settings"][name]
+    assert updated["dim"] == 8
 
 
 def test_an_index_of_the_old_model_refuses_the_new():

@@ -72,14 +72,15 @@ def train_model(
         precompiling(method.name, corpus, run),
     ):
         encoded = encode(corpus, settings, run)
-        adapted = settings.adapted(encoded.facts.get("tokens", 0))
-        settings = replace(
-            settings, **{name: adapted[name] for name in adapted if options.get(name) is None}
-        )
+        by_size = settings.adapted(encoded.facts.get("tokens", 0))
+        adapted = {name: by_size[name] for name in by_size if options.get(name) is None}
+        settings = replace(settings, **adapted)
         if not isinstance(settings, InvertedSettings):
             _report_words(encoded, settings.min_count)
         _require_room(encoded, settings, folder, run)
         origin = describe_origin(method.name, settings, running.memory, corpus, encoded)
+        if by_size:
+            origin["adapted"] = sorted(adapted)
         if folder is None:
             return _learn(method, encoded, settings, links, origin, run)
         if running.resume and (finished := load_finished(folder, origin, tokenizers)):

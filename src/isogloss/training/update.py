@@ -27,6 +27,7 @@ from isogloss.training.adding import add_batch
 from isogloss.training.encoding import EncodedCorpus, text_facts
 from isogloss.training.inputs import OpenCorpus
 from isogloss.training.links import report_kept_sentences
+from isogloss.training.origin import Origin
 from isogloss.training.pipeline import train_model
 from isogloss.training.stored_text import joined_corpus
 
@@ -130,23 +131,26 @@ def _fingerprints(space: Space) -> list[str]:
 
 def _method_options(space: Space) -> dict[str, Any]:
     """Repeat the model's settings, apart from those that followed from the size of its corpus."""
-    kind, recorded = METHODS[space.origin["method"]].settings, space.origin["settings"]
-    assert issubclass(kind, MethodSettings)
-    adapted = kind.adapted(tokens := space.origin["corpus"]["tokens"])
-    if "epochs" in adapted and recorded["epochs"] == _epochs_until_format_2(tokens):
-        adapted["epochs"] = recorded["epochs"]
+    origin, names = space.origin, METHODS[space.origin["method"]].settings.names()
+    left_out = origin["adapted"] if "adapted" in origin else _defaults_in_format_2(origin)
     options = {
         name: value
-        for name, value in recorded.items()
-        if name in kind.names() and value != adapted.get(name)
+        for name, value in origin["settings"].items()
+        if name in names and name not in left_out
     }
     # A dictionary's entries are among the stored pairs.
     return options | {"dictionary": None, "deterministic": True}
 
 
-def _epochs_until_format_2(tokens: int) -> int:
-    """Give the default of those releases, whose models do not record that it was a default."""
-    return min(max(round(10 * (tokens / 5e6) ** -0.4), 2), 40)
+def _defaults_in_format_2(origin: Origin) -> list[str]:
+    """Name the settings that had that release's defaults, which suit only one another."""
+    if origin["method"] != "tandem":
+        return []
+    size = origin["corpus"]["tokens"] / 5e6
+    defaults = {"window": 5, "rate": 0.035, "sample": 1e-3, "shared_negatives": 80}
+    defaults["epochs"] = min(max(round(10 * size**-0.4), 2), 40)
+    defaults["min_count"] = min(max(round(3 * size**0.3), 2), 20)
+    return [name for name, value in defaults.items() if origin["settings"].get(name) == value]
 
 
 def _encode_batch(space: Space, batch: OpenCorpus, run: Run) -> Corpus:
