@@ -4,13 +4,16 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+import isogloss
 from isogloss import IsoglossError
 from isogloss.core.executor import ThreadExecutor
 from isogloss.core.mapped import file_of
+from isogloss.core.processes import in_processes
 from isogloss.corpus import batching, encoding
 from isogloss.corpus.settings import CorpusSettings
 from isogloss.corpus.sources import open_sources
 from isogloss.run import Run
+from isogloss.text.offsets import serialised
 from tests.toy import toy_pairs
 
 
@@ -29,6 +32,48 @@ def test_shards_join_into_the_text_that_was_read(tmp_path, monkeypatch):
     assert dict(zip(german.keys, german.counts, strict=True)) == Counter(" ".join(decoded).split())
     assert (np.diff(german.counts) <= 0).all()
     assert file_of(bitext.second.tokens)
+
+
+@pytest.fixture
+def process_counts(monkeypatch):
+    """Treat any text as large, and list the numbers of processes that were asked for."""
+    counts = []
+
+    def counted(function, count):
+        counts.append(count)
+        return in_processes(function, count)
+
+    monkeypatch.setattr(encoding, "LEAST_BYTES_FOR_PROCESSES", 0)
+    monkeypatch.setattr(batching, "SHARD_CHARACTERS", 300)
+    monkeypatch.setattr(encoding, "in_processes", counted)
+    return counts
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("ending", ["tsv", "tmx", "po"])
+def test_processes_encode_what_one_thread_does(tmp_path, write, process_counts, ending):
+    lines = (f"<b>{english}</b> %s\t<b>{german}</b> %s\n" for english, german in toy_pairs(60))
+    path, settings = write("pairs.tsv", "".join(lines) + "...\tleer\n"), CorpusSettings()
+    if ending != "tsv":
+        isogloss.convert(path, output=(path := path.with_suffix(f".{ending}")), langs="en,de")
+
+    def encoded(threads):
+        run = Run(ThreadExecutor(threads), tmp_path)
+        corpus = encoding.encode(
+            open_sources(path, "en,de", settings), settings, run, keep=serialised
+        )
+        texts = corpus.raw[0].first, corpus.raw[0].second, corpus.places[0].ids
+        return corpus.fingerprint, corpus.skipped, [list(text.texts()) for text in texts]
+
+    assert encoded(2) == encoded(1)
+    assert process_counts[-2:] == [2, 1]
+
+
+def test_a_user_s_tokeniser_stays_in_the_user_s_process(tmp_path, process_counts):
+    seen = []
+    tokenizers = {"de": lambda text: seen.append(text) or text.split()}
+    encode(toy_pairs(60), Run(ThreadExecutor(2), tmp_path, tokenizers=tokenizers))
+    assert len(seen) == 60
 
 
 def test_words_are_matched_by_key_and_shown_in_their_commonest_form(run):

@@ -1,5 +1,6 @@
-"""Reads shards in worker processes, because parsing text holds the interpreter's lock."""
+"""Worker processes, for work that holds the interpreter's lock and so gains nothing by threads."""
 
+import multiprocessing
 import os
 import signal
 import threading
@@ -7,33 +8,24 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-import psutil
-from loky import BrokenProcessPool, ProcessPoolExecutor
-
 from isogloss.core.errors import IsoglossError
+from isogloss.core.executor import Result
 from isogloss.core.messages import option
-from isogloss.corpus.wikipedia.records import Format, Record, Shard
-
-Job = tuple[Format, Shard]
-Result = tuple[str, list[Record]]
-"""A shard's language and its records."""
-
-
-def _read(job: Job) -> Result:
-    form, shard = job
-    return shard.lang, list(form.read(shard))
 
 
 @contextmanager
-def shard_reader(processes: int) -> Iterator[Callable[[Job], Result]]:
-    """Start processes, and give a function by which the executor's threads wait for them."""
-    if processes == 1:
-        yield _read
+def in_processes(function: Callable[..., Result], count: int) -> Iterator[Callable[..., Result]]:
+    """Start processes, and give a `function` in which an executor's threads wait for them."""
+    # The worker of a user's own pool may not have children.
+    if count == 1 or multiprocessing.current_process().daemon:
+        yield function
         return
     # A fork would copy other threads' locks, and Python's spawn runs the user's script again.
+    from loky import BrokenProcessPool, ProcessPoolExecutor
+
     try:
-        with ProcessPoolExecutor(processes, initializer=_follow_parent) as pool:
-            yield lambda job: pool.submit(_read, job).result()
+        with ProcessPoolExecutor(count, initializer=_follow_parent) as pool:
+            yield lambda *arguments: pool.submit(function, *arguments).result()
     except BrokenProcessPool as error:
         raise IsoglossError(
             f"a worker process was stopped; try fewer {option('threads')}"
@@ -47,6 +39,8 @@ def _follow_parent() -> None:
 
 
 def _exit_after_parent() -> None:
+    import psutil
+
     parent = os.getppid()
     while os.getppid() == parent and psutil.pid_exists(parent):
         time.sleep(0.2)

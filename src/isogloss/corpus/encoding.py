@@ -14,6 +14,7 @@ from isogloss.core.arrays import Ints, starts_of
 from isogloss.core.errors import IsoglossError
 from isogloss.core.mapped import ArrayFile, NewWriter, digest_of, pieces
 from isogloss.core.messages import listed, log
+from isogloss.core.processes import in_processes
 from isogloss.core.progress import Stage
 from isogloss.corpus.batching import TextBatch, read_batches
 from isogloss.corpus.checks import check_corpus
@@ -29,6 +30,10 @@ from isogloss.text.pipeline import TextPipeline, check_tokenizers, with_tokenize
 from isogloss.text.settings import TextSettings
 
 _DISK_PER_TEXT_BYTE = 2
+LEAST_BYTES_FOR_PROCESSES = 10_000_000
+"""Less text is tokenised in about the time that processes take to start."""
+_MOST_PROCESSES = 4
+"""This process reads the lines and counts the words, and cannot keep more of them busy."""
 
 Keep = Callable[[str], str] | None
 """If the raw text is to be kept as well, the function that gives what is stored of a sentence."""
@@ -201,6 +206,14 @@ def _total_size(files: Sequence[InputFile]) -> int:
     return sum(file.size or 0 for file in files)
 
 
+def _tokenizing_processes(files: Sequence[InputFile], run: Run) -> int:
+    """A user's tokeniser may not survive pickling, and each process would take memory."""
+    is_small = sum(file.likely_text_size for file in files) < LEAST_BYTES_FOR_PROCESSES
+    if is_small or run.tokenizers or run.memory or run.executor.client:
+        return 1
+    return min(run.executor.local.threads, _MOST_PROCESSES)
+
+
 def encode(
     sources: Sequence[ParallelSource],
     settings: TextSettings,
@@ -238,15 +251,17 @@ def encode(
     by_source = [[counters[lang].pipeline for lang in source.langs] for source in sources]
     offsets = starts_of([_total_size(source.files) for source in sources]).tolist()
     remarks, limit = Remarks(names_sources=len(sources) > 1), VocabularyLimit(run.memory)
-    with reading_stage([file for source in sources for file in source.files], run) as stage:
-        for shard in run.executor.map_leaving(
-            tokenize_shard, read_batches(sources, run), by_source, settings.pretokenized, keep
-        ):
-            source = sources[shard.source]
-            writers[source.langs].append(shard)
-            remarks.add(shard.remarks, source, len(shard.sides[0].lengths))
-            limit.enforce(counters.values())
-            stage.reach(offsets[shard.source] + shard.position)
+    files = [file for source in sources for file in source.files]
+    with reading_stage(files, run) as stage:
+        with in_processes(tokenize_shard, _tokenizing_processes(files, run)) as tokenize:
+            for shard in run.executor.map_leaving(
+                tokenize, read_batches(sources, run), by_source, settings.pretokenized, keep
+            ):
+                source = sources[shard.source]
+                writers[source.langs].append(shard)
+                remarks.add(shard.remarks, source, len(shard.sides[0].lengths))
+                limit.enforce(counters.values())
+                stage.reach(offsets[shard.source] + shard.position)
         corpus = _assemble(counters, writers, remarks.skipped, run)
     if keep:
         raw = [

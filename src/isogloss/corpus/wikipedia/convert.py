@@ -12,13 +12,13 @@ from xopen import xopen
 from isogloss.core.errors import IsoglossError
 from isogloss.core.executor import batches
 from isogloss.core.messages import listed, log, option
+from isogloss.core.processes import in_processes
 from isogloss.core.settings import StrPath
 from isogloss.corpus.wikipedia.dumps import Dump, open_dumps
 from isogloss.corpus.wikipedia.join import Join, open_join
-from isogloss.corpus.wikipedia.records import Omission
+from isogloss.corpus.wikipedia.records import Format, Omission, Record, Shard
 from isogloss.corpus.wikipedia.settings import WikipediaSettings
 from isogloss.corpus.wikipedia.shards import SHARD_BYTES, blocks, shards
-from isogloss.corpus.wikipedia.workers import shard_reader
 from isogloss.formats.files import COMPRESSIONS
 from isogloss.run import Run
 from isogloss.store.atomic import replacing
@@ -53,7 +53,7 @@ def _read(dumps: list[Dump], join: Join, threads: int, run: Run) -> None:
     total = sum(dump.file.size or 0 for dump in dumps)
     # A process takes longer to start than a small dump takes to read.
     processes = threads if total > SHARD_BYTES else 1
-    with run.stage("reading", total) as stage, shard_reader(processes) as read:
+    with run.stage("reading", total) as stage, in_processes(_read_shard, processes) as read:
         jobs = (
             (dump.format, shard)
             for dump in dumps
@@ -62,6 +62,11 @@ def _read(dumps: list[Dump], join: Join, threads: int, run: Run) -> None:
         with closing(jobs):
             for lang, records in run.executor.map(read, jobs):
                 join.add(lang, records)
+
+
+def _read_shard(job: tuple[Format, Shard]) -> tuple[str, list[Record]]:
+    form, shard = job
+    return shard.lang, list(form.read(shard))
 
 
 def _write(join: Join, min_languages: int, file: IO[bytes], ending: str, run: Run) -> None:
