@@ -1,6 +1,6 @@
 """Weighs each character n-gram by how rare it is, and by how often a translation has it too."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,6 +11,7 @@ from isogloss.vectors.sentence_vectors import SpellingOverlap, WordNgrams
 UNSEEN_WEIGHT = 1.5
 PRIOR_COPY_RATE = 0.3
 """An n-gram's copy rate is smoothed by one more sentence, whose translation has it so often."""
+_PAIRS_AT_ONCE = 2000
 
 CountedPairs = tuple[tuple[str, str], Sequence[csr_array]]
 """Two languages, and for each its sentences by word."""
@@ -25,7 +26,7 @@ def learn_overlap(
     spellings, pairs = words.weights(hashes), 0
     seen = {lang: np.zeros(len(hashes) + 1) for lang in langs}
     copied = {lang: np.zeros(len(hashes) + 1) for lang in seen}
-    for pair, sides in texts:
+    for pair, sides in _in_blocks(texts):
         first, second = ((side @ spellings).sign() for side in sides)
         in_both = (first * second).sum(axis=0)
         pairs += first.shape[0]
@@ -38,3 +39,9 @@ def learn_overlap(
         relative_rates = (copied[lang] / PRIOR_COPY_RATE + 1) / (seen[lang] + 1)
         weights[lang] = (UNSEEN_WEIGHT * idf * np.sqrt(relative_rates)).astype(np.float32)
     return SpellingOverlap(columns, hashes, weights)
+
+
+def _in_blocks(texts: Iterable[CountedPairs]) -> Iterator[CountedPairs]:
+    for pair, sides in texts:
+        for start in range(0, sides[0].shape[0], _PAIRS_AT_ONCE):
+            yield pair, [side[start : start + _PAIRS_AT_ONCE] for side in sides]

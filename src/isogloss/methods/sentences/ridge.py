@@ -20,6 +20,8 @@ WHITENING = 0.75
 MOST_PAIRS = 20_000
 """Of more, an even sample is used, which bounds the memory."""
 _ITERATIONS = 15
+_COLUMNS_AT_ONCE = 32
+"""The solver holds about eight copies of its targets."""
 
 
 def ridge_rows(
@@ -32,24 +34,30 @@ def ridge_rows(
     """
     sides = [side[:: side.shape[0] // MOST_PAIRS + 1] for side in sides]
     counts = sparse.vstack(sides, "csr")
-    sums = product(counts, vectors)
-    pairs = unit_rows(np.add(*np.split(unit_rows(sums), 2)))
-    pairs -= pairs.mean(axis=0)
-    targets = pairs @ whitening(second_moments(pairs), WHITENING)
+    targets = _pair_vectors(product(counts, vectors))
 
     # A word's own feature stands for those of its n-grams that are too rare to have a row.
     remainder = np.sqrt((1 - norm(spellings, axis=1) ** 2).clip(0))
     features = sparse.hstack([sparse.diags_array(remainder), spellings], "csr", np.float32)
     frequencies = (counts @ features).sign().sum(axis=0)
-    idf = np.log((len(pairs) + 1) / (frequencies.clip(0, len(pairs)) + 1)).astype(np.float32)
+    idf = np.log((len(targets) + 1) / (frequencies.clip(0, len(targets)) + 1)).astype(np.float32)
     weighted = features @ sparse.diags_array(idf)
     scales = 1 / norm(counts @ weighted, axis=1).clip(1e-6)
     sentences = sparse.diags_array(scales) @ counts
-    table = idf[:, None] * solve_ridge(sentences, weighted, np.vstack([targets, targets]))
+    table = solve_ridge(sentences, weighted, np.vstack([targets, targets]))
+    table *= idf[:, None]
 
     words = product(features, table)
-    scale = np.linalg.norm(sums) / (np.linalg.norm(product(counts, words)) + 1e-6)
+    wanted, found = (np.linalg.norm(product(counts, rows)) for rows in (vectors, words))
+    scale = wanted / (found + 1e-6)
     return scale * words, scale * table[len(words) :]
+
+
+def _pair_vectors(sums: Floats) -> Floats:
+    """Join the vectors of some sentences with those of their translations, which follow them."""
+    pairs = unit_rows(np.add(*np.split(unit_rows(sums), 2)))
+    pairs -= pairs.mean(axis=0)
+    return pairs @ whitening(second_moments(pairs), WHITENING)
 
 
 def solve_ridge(left: sparse.csr_array, right: sparse.csr_array, targets: Floats) -> Floats:
@@ -57,11 +65,15 @@ def solve_ridge(left: sparse.csr_array, right: sparse.csr_array, targets: Floats
     left_transposed, right_transposed = left.T.tocsr(), right.T.tocsr()
 
     def weights_of(dual: Floats) -> Floats:
-        return product(right_transposed, product(left_transposed, dual.reshape(targets.shape)))
+        return product(right_transposed, product(left_transposed, dual.reshape(len(targets), -1)))
 
     def apply_kernel(dual: Floats) -> Floats:
         return product(left, product(right, weights_of(dual))).ravel() + PENALTY * dual
 
-    kernel = LinearOperator((targets.size,) * 2, apply_kernel, dtype=np.float32)
-    dual, _ = cg(kernel, targets.ravel(), maxiter=_ITERATIONS)
-    return weights_of(dual)
+    weights = np.empty((right.shape[1], targets.shape[1]), np.float32)
+    for start in range(0, targets.shape[1], _COLUMNS_AT_ONCE):
+        columns = slice(start, start + _COLUMNS_AT_ONCE)
+        flat = targets[:, columns].ravel()
+        kernel = LinearOperator((len(flat),) * 2, apply_kernel, dtype=np.float32)
+        weights[:, columns] = weights_of(cg(kernel, flat, maxiter=_ITERATIONS)[0])
+    return weights
