@@ -154,8 +154,8 @@ def align(
         encoder, tokenizers = encoder or load.encoder, tokenizers or load._tokenizers
     _check_direction(direction, entry)
     job = Aligning(sources, options, _encoder(encoder, entry, load), dictionary, direction)
-    is_light = load is not None and entry.name == DEFAULT_ALIGNER and not job.encoder
-    if is_light and _are_few(corpus, sources) and not (running.cluster or running.memory):
+    needs_whole_run = load is None or job.encoder or running.cluster or running.memory
+    if _are_few(corpus, sources) and not needs_whole_run:
         starting = _run_on_this_thread(progress, tokenizers)
     else:
         starting = start_run(running, progress, repeatable=True, tokenizers=tokenizers)

@@ -50,7 +50,7 @@ class Stage:
 
 
 _compiling_lines: list[Callable[[bool], None]] = []
-"""Each shows or hides that line, among some bars that are being drawn."""
+"""For each set of bars that is being drawn, what shows or hides its line `Compiling`."""
 
 
 def show_compiling(is_compiling: bool) -> None:
