@@ -6,11 +6,16 @@ import re
 import pytest
 
 import isogloss
-from tests.released import program, program_2, program_2_tools
+from tests.released import program, program_2, program_2_tools, program_3
 
 pytestmark = pytest.mark.slow
 
-PROGRAMS = {"format-1": program, "format-2": program_2, "format-2-tools": program_2_tools}
+PROGRAMS = {
+    "format-1": program,
+    "format-2": program_2,
+    "format-2-tools": program_2_tools,
+    "format-3": program_3,
+}
 
 
 @pytest.fixture(params=PROGRAMS)
