@@ -35,22 +35,32 @@ class RowBatch(NamedTuple):
 TextBatch = RowBatch | LineRange
 
 
-def read_batches(sources: Sequence[ParallelSource], run: Run) -> Iterator[tuple[int, TextBatch]]:
-    """Yield the batches of all sources in order, each after the number of its source."""
+def read_batches(
+    sources: Sequence[ParallelSource], run: Run, *, for_processes: bool = False
+) -> Iterator[tuple[int, TextBatch]]:
+    """Yield the batches of all sources in order, each after the number of its source.
+
+    With `for_processes`, they go to other processes of this machine.
+    """
     executor = run.executor
     files = [file for source in sources if source.reopen for file in source.files]
     stamps = {absolute(file.path): file.stamp for file in files}
     is_shared = bool(files) and executor.workers_confirm(_has_files, stamps)
     reader = executor if is_shared else executor.local
 
+    # Reading a range opens every source again, which for many small files would take long.
+    hands_out_ranges = for_processes and len(sources) == 1
     # Only pruning depends on the cuts, so under a limit on memory they are the same everywhere.
-    ranges = [_split(source, reader) if is_shared or run.memory else [] for source in sources]
+    splits = is_shared or hands_out_ranges or run.memory
+    ranges = [_split(source, reader) if splits else [] for source in sources]
     whole = (source for source, lines in zip(sources, ranges, strict=True) if not lines)
     by_workers = reader.expand(_cut_reopened, map(_opener, filter(attrgetter("reopen"), whole)))
     for number, source in enumerate(sources):
         batches: Iterable[TextBatch]
         if is_shared and source.reopen:
             batches = ranges[number] or next(by_workers)
+        elif ranges[number] and hands_out_ranges:
+            batches = ranges[number]
         elif ranges[number]:
             batches = (RowBatch(lines.read(), lines.position) for lines in ranges[number])
         else:

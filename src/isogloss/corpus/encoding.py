@@ -33,7 +33,7 @@ _DISK_PER_TEXT_BYTE = 2
 LEAST_BYTES_FOR_PROCESSES = 10_000_000
 """Less text is tokenised in about the time that processes take to start."""
 _MOST_PROCESSES = 4
-"""This process reads the lines and counts the words, and cannot keep more of them busy."""
+"""This process counts the words, and cannot keep many more of them busy."""
 
 Keep = Callable[[str], str] | None
 """If the raw text is to be kept as well, the function that gives what is stored of a sentence."""
@@ -252,10 +252,12 @@ def encode(
     offsets = starts_of([_total_size(source.files) for source in sources]).tolist()
     remarks, limit = Remarks(names_sources=len(sources) > 1), VocabularyLimit(run.memory)
     files = [file for source in sources for file in source.files]
+    processes = _tokenizing_processes(files, run)
+    batches = read_batches(sources, run, for_processes=processes > 1)
     with reading_stage(files, run) as stage:
-        with in_processes(tokenize_shard, _tokenizing_processes(files, run)) as tokenize:
+        with in_processes(tokenize_shard, processes) as tokenize:
             for shard in run.executor.map_leaving(
-                tokenize, read_batches(sources, run), by_source, settings.pretokenized, keep
+                tokenize, batches, by_source, settings.pretokenized, keep
             ):
                 source = sources[shard.source]
                 writers[source.langs].append(shard)
