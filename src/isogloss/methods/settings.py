@@ -68,6 +68,9 @@ class SkipGramSettings(MethodSettings):
     )
     dictionary: FileOrData | None = setting(None, "File of word pairs to learn from as well.")
 
+    most_tokens_for_a_draw: ClassVar[int] = 32
+    """Only short texts share a draw of negatives, since longer sharing costs bicin .01 of MRR."""
+
 
 class LinkedSkipGramSettings(LinkSettings, SkipGramSettings):
     """Skip-gram that is given word links."""
@@ -91,6 +94,9 @@ class TandemSettings(LinkedSkipGramSettings):
     shared_negatives: int = 24
     rate: float = 0.1
     sentences: bool | None = True
+
+    # Its translations come mostly from the links, and lose nothing by longer sharing.
+    most_tokens_for_a_draw: ClassVar[int] = 224
 
     @staticmethod
     def adapted(tokens: int) -> dict[str, Any]:

@@ -7,8 +7,7 @@ from isogloss.core.executor import ThreadExecutor
 from isogloss.core.simd import host_width, lanes_of
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods import interleave, mono
-from isogloss.methods.settings import SkipGramSettings
-from isogloss.methods.skipgram import shard_passes
+from isogloss.methods.settings import SkipGramSettings, TandemSettings
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.changes import OVERSHOOT, Changes, Selection, merge
 from isogloss.methods.skipgram.rounds import RowOwner
@@ -27,11 +26,11 @@ def random_text(pairs, words=WORDS):
     return Bitext(("en", "zh"), *(sentences(*side) for side in tokens))
 
 
-def learner_of(text, method, update=skip_gram_update, words=WORDS, in_rounds=True):
+def learner_of(text, method, update=skip_gram_update, words=WORDS, in_rounds=True, draw_tokens=1):
     names = list(map(str, range(words)))
     sampler = Sampler({lang: vocabulary(lang, names) for lang in text.langs}, 0)
     step = Step(lanes_of(host_width()), 2, 5, 0.05)
-    objective = Objective(sampler, method.contexts, update, step, 16, in_rounds)
+    objective = Objective(sampler, method.contexts, update, step, 16, draw_tokens, in_rounds)
     shard = TrainingShard(text, None, (1, 1, 1), 0.05)
     return ThreadExecutor(1).sum(MassCount, [shard], None, objective), shard
 
@@ -53,9 +52,21 @@ def test_a_round_of_one_shard_is_training_in_place(method, update):
     np.testing.assert_allclose(apart, in_place, atol=2e-6)
 
 
-def test_pooled_negatives_are_fewer_but_have_the_same_chances(monkeypatch):
-    monkeypatch.setattr(shard_passes, "tokens_for_a_draw", lambda *_: 1)
+@pytest.mark.parametrize(
+    ("settings", "pairs", "draws"),
+    [
+        (SkipGramSettings, 1000, 1000),
+        (SkipGramSettings, 48_000, 15_000),
+        (TandemSettings, 48_000, 2143),
+    ],
+)
+def test_only_the_default_method_shares_a_draw_for_long(settings, pairs, draws):
+    most = settings.most_tokens_for_a_draw
+    learner, shard = learner_of(random_text(pairs), interleave, draw_tokens=most)
+    assert learner.draw_batches(shard)[0].negatives.draws.max() + 1 == draws
 
+
+def test_pooled_negatives_are_fewer_but_have_the_same_chances():
     def negatives(in_rounds):
         learner, shard = learner_of(random_text(1200), interleave, words=9000, in_rounds=in_rounds)
         return learner.draw_batches(shard)[0].negatives.contexts.rows

@@ -27,7 +27,6 @@ CONTEXTS_PER_CENTRE = 4
 """Output vectors need fewer negatives: their noise averages out before it reaches an input."""
 FEWEST_CENTRES = 20
 
-_MOST_TOKENS_FOR_A_DRAW = 224
 _WINDOW_PLACES_FOR_A_NEGATIVE = 48
 _FEWEST_DRAWS_IN_AN_EPOCH = 2000
 
@@ -115,14 +114,14 @@ class Masses:
         return self.as_centre[language]
 
 
-def tokens_for_a_draw(shared: int, window: int, epoch_tokens: int) -> int:
+def tokens_for_a_draw(shared: int, window: int, epoch_tokens: int, most: int) -> int:
     """Say for how long blocks that follow one another share a draw of negatives.
 
     Few negatives in a wide window are too noisy, and so are few draws in a small corpus.
     """
     by_window = _WINDOW_PLACES_FOR_A_NEGATIVE * shared / window
     by_corpus = epoch_tokens / _FEWEST_DRAWS_IN_AN_EPOCH
-    return max(math.ceil(min(by_window, by_corpus, _MOST_TOKENS_FOR_A_DRAW)), 1)
+    return max(math.ceil(min(by_window, by_corpus, most)), 1)
 
 
 @dataclass(frozen=True)

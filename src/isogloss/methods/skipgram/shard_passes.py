@@ -42,6 +42,7 @@ class Objective(NamedTuple):
     update: Update
     step: Step
     shared_negatives: int
+    most_tokens_for_a_draw: int
     in_rounds: bool
 
     @property
@@ -100,7 +101,6 @@ class MassCount(Summation[Masses]):
     def result(self, total: Masses) -> Learner:
         objective = self.objective
         shared, pooled = objective.shared_negatives, objective.in_rounds
-        tokens = 1
-        if not objective.writes_negatives:
-            tokens = tokens_for_a_draw(shared, objective.step.window, total.tokens)
+        most = 1 if objective.writes_negatives else objective.most_tokens_for_a_draw
+        tokens = tokens_for_a_draw(shared, objective.step.window, total.tokens, most)
         return Learner(objective, Noise(objective.sampler, total, shared, tokens, pooled))

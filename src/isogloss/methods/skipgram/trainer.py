@@ -61,9 +61,8 @@ class Trainer:
         step = Step(
             lanes, settings.window, settings.negative, settings.rate, host_operands(settings.dim)
         )
-        self._objective = Objective(
-            sampler, rule, update, step, settings.shared_negatives, settings.deterministic
-        )
+        sharing = settings.shared_negatives, settings.most_tokens_for_a_draw
+        self._objective = Objective(sampler, rule, update, step, *sharing, settings.deterministic)
 
         rows, dim = sampler.row_count, settings.dim
         padded = -(-dim // len(lanes)) * len(lanes)
