@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ from scipy.special import expit
 
 import isogloss
 from benchmarks.data import licences
+from benchmarks.debian import catalogue_file
 from benchmarks.harness import rows_of, run_parts
 from benchmarks.models import raw_model
 from benchmarks.small_languages import LARGE_LANGUAGES, small_model
@@ -48,8 +48,6 @@ CLEANING_FEATURES = {
     "untranslated": "is_copy copied_words",
 }
 CATALOGUES = {"it": "audacity", "zh_CN": "audacity", "uk": "vlc", "pl": "vlc", "el": "gtk30"}
-"""Debian 12's packages audacity-data, vlc-l10n and libgtk-3-common install these."""
-LOCALES = Path("/usr/share/locale")
 
 
 class Sample(NamedTuple):
@@ -145,7 +143,7 @@ def cleaning_sample(
 
 
 def messages(lang: str, catalogue: str) -> list[Pair]:
-    with (LOCALES / lang / "LC_MESSAGES" / f"{catalogue}.mo").open("rb") as file:
+    with catalogue_file(lang, catalogue).open("rb") as file:
         texts = {entry.id: entry.string for entry in read_mo(file) if not entry.pluralizable}
     pairs = ((message_words(*pair), message_words(*pair[::-1])) for pair in texts.items())
     return [(str(first), str(second)) for first, second in pairs if first and second]

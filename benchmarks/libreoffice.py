@@ -3,25 +3,14 @@
 import gettext
 import html
 import re
-import subprocess
 from collections import defaultdict
 from pathlib import Path
 
-from benchmarks.harness import WORK
+from benchmarks.debian import unpack
 
 TAG = re.compile(r"<[^>]*>")
 _SHORTCUT = re.compile(r" ?\([_~]\w\)|[_~\u200b]")
 _PARAGRAPH = re.compile(r'<(?P<tag>p|h\d) id="(\w+_id\w+)"[^>]*>(.*?)</(?P=tag)>', re.S)
-
-
-def unpack(package: str) -> Path:
-    if not (folder := WORK / "debian" / package).is_dir():
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        subprocess.run(["apt-get", "-qq", "download", package], cwd=folder.parent, check=True)
-        (archive,) = folder.parent.glob(f"{package}_*.deb")
-        subprocess.run(["dpkg", "-x", archive, folder], check=True)
-        archive.unlink()
-    return folder
 
 
 def _paragraphs(locale: str) -> dict[tuple[Path, str], str]:
