@@ -56,13 +56,9 @@ class WordModel:
     def learn(self, beads: Beads, passes: int) -> None:
         is_trusted = beads.is_paired & (beads.chances >= _MIN_BEAD_CHANCE)
         beads = beads._replace(chances=beads.chances * is_trusted)
-        groups = first, second = self._groups_in(beads)
-        shape = len(first.units), len(second.units)
+        groups = self._groups_in(beads)
         for _ in range(passes):
-            blocks = expected_links(self._counts, *self._tokens, beads)
-            a, b, amounts = map(np.concatenate, zip(*blocks, strict=True))
-            cells = first.of_token[a], second.of_token[b]
-            self._update(groups, csr_array((amounts, cells), shape))
+            self._update(groups, self._links_between(groups, beads))
 
     def add_scores(self, band: Band, scores: Floats, weight: float) -> None:
         add_word_scores(self._counts, *self._tokens, band, scores, weight)
@@ -79,6 +75,12 @@ class WordModel:
     def _groups_in(self, beads: Beads) -> list[_Groups]:
         sides = zip(self.sides, beads.cuts, strict=True)
         return [_Groups.of(side, cuts, beads.chances) for side, cuts in sides]
+
+    def _links_between(self, groups: list[_Groups], beads: Beads) -> csr_array:
+        (first, second), blocks = groups, expected_links(self._counts, *self._tokens, beads)
+        a, b, amounts = map(np.concatenate, zip(*blocks, strict=True))
+        cells = first.of_token[a], second.of_token[b]
+        return csr_array((amounts, cells), (len(first.units), len(second.units)))
 
     def _update(self, groups: list[_Groups], parts: csr_array) -> None:
         """Sum the hints and the beads' `parts`, which are the links between both sides' groups."""
