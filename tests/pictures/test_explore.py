@@ -142,6 +142,8 @@ def test_back_leads_to_the_word_that_was_typed_before(page, clearing):
 
 
 def labels_on_screen(page):
+    # Sooner, a click near the last one would count as its second half.
+    page.wait_for_timeout(600)
     page.locator("#map").scroll_into_view_if_needed()
     box = page.locator("#map").bounding_box()
     return [(text, box["x"] + x, box["y"] + y) for text, x, y in page.evaluate(LABELS)]
@@ -157,8 +159,6 @@ def test_a_tapped_label_opens_its_word_in_view_though_the_finger_slips(page):
             touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
         shows(page, text)
         expect(page.locator("h2")).to_be_in_viewport(ratio=1)
-        # The next tap must not be the second of a double tap.
-        page.wait_for_timeout(600)
 
 
 def test_a_double_click_on_a_label_opens_its_word(page):
