@@ -13,9 +13,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from isogloss.core.arrays import Floats, aligned_zeros
+from isogloss.core.arrays import FLOATS_IN_A_LINE
 
-LANES = 16
+LANES = FLOATS_IN_A_LINE
 """LLVM splits a vector of this many floats into as many registers as the host needs."""
 
 Vector = Any
@@ -35,12 +35,6 @@ _VECTOR = _VectorType("float_lanes")
 class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
     def __init__(self, manager: Any, kind: _VectorType) -> None:
         super().__init__(manager, kind, _FLOATS)
-
-
-def tiled_zeros(rows: int, columns: int) -> Floats:
-    """Make a matrix of at least this size, whose vectors each fill one line of the CPU's cache."""
-    # With an odd number of lines in a row, a column is spread over all of the cache's sets.
-    return aligned_zeros(rows, LANES * (-(-columns // LANES) | 1))
 
 
 def _operation(result: types.Type) -> Callable[[Callable[..., Any]], Any]:

@@ -5,18 +5,8 @@ Unlike with BLAS, a column's result does not depend on which other columns are m
 
 import numpy as np
 
-from isogloss.aligners.lanes import (
-    LANES,
-    Vector,
-    filled,
-    if_above,
-    load,
-    load_one,
-    store,
-    tiled_zeros,
-    total,
-)
-from isogloss.core.arrays import Floats
+from isogloss.aligners.lanes import LANES, Vector, filled, if_above, load, load_one, store, total
+from isogloss.core.arrays import Floats, tiled_zeros
 from isogloss.core.jit import leaf_kernel
 
 DEPTH = 4

@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from isogloss.aligners.lanes import LANES, filled, if_above, load, store, tiled_zeros, total
+from isogloss.aligners.lanes import LANES, filled, if_above, load, store, total
 from isogloss.aligners.products import DEPTH, block_product, dot, row_product
-from isogloss.core.arrays import Floats, Ints
+from isogloss.core.arrays import Floats, Ints, tiled_zeros
 from isogloss.core.jit import float32, inlined_kernel, kernel, leaf_kernel
 
 IS_POSITION, ENDS, FAR_BEHIND, FAR_AHEAD, _BETA = _ROWS = range(5)

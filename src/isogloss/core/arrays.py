@@ -22,6 +22,13 @@ def aligned_zeros(rows: int, columns: int) -> Floats:
     return spare[start : start + rows * columns].reshape(rows, columns)
 
 
+def tiled_zeros(rows: int, columns: int) -> Floats:
+    """Make a matrix of at least this size, whose rows each start on a cache line."""
+    # With an odd number of lines in a row, a column is spread over all of the cache's sets.
+    lines = -(-columns // FLOATS_IN_A_LINE) | 1
+    return aligned_zeros(rows, lines * FLOATS_IN_A_LINE)
+
+
 def arrays_under(prefix: str, arrays: dict[str, Array]) -> dict[str, Array]:
     """Pick the arrays whose names begin with `prefix`, and take it off."""
     return {name.removeprefix(prefix): arrays[name] for name in arrays if name.startswith(prefix)}

@@ -8,6 +8,7 @@ from isogloss.core.simd import host_width, lanes_of
 from isogloss.corpus.encoded import Bitext
 from isogloss.methods import interleave, mono
 from isogloss.methods.settings import SkipGramSettings, TandemSettings
+from isogloss.methods.skipgram import noise
 from isogloss.methods.skipgram.cbow import cbow_update
 from isogloss.methods.skipgram.changes import OVERSHOOT, Changes, Selection, merge
 from isogloss.methods.skipgram.rounds import RowOwner
@@ -36,10 +37,13 @@ def learner_of(text, method, update=skip_gram_update, words=WORDS, in_rounds=Tru
 
 
 @pytest.mark.parametrize(
-    ("method", "update"), [(interleave, skip_gram_update), (mono, cbow_update)]
+    ("method", "update", "draws"),
+    [(interleave, skip_gram_update, 6), (interleave, skip_gram_update, 2), (mono, cbow_update, 6)],
 )
-def test_a_round_of_one_shard_is_training_in_place(method, update):
-    learner, shard = learner_of(random_text(3), method, update)
+def test_a_round_of_one_shard_is_training_in_place(method, update, draws, monkeypatch):
+    monkeypatch.setattr(noise, "_FEWEST_DRAWS_IN_AN_EPOCH", draws)
+    learner, shard = learner_of(random_text(6), method, update, draw_tokens=224)
+    assert learner.draw_batches(shard)[0].negatives.draws.max() + 1 == draws
     start = np.random.default_rng(0).normal(0, 0.3, (2, 2 * WORDS, 16)).astype(np.float32)
     in_place, apart = start.copy(), start.copy()
 

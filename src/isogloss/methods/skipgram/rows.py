@@ -1,6 +1,6 @@
 """Moving rows between the big tables and a block."""
 
-from isogloss.core.arrays import FLOATS_IN_A_LINE, Array, aligned_zeros
+from isogloss.core.arrays import FLOATS_IN_A_LINE, Array, tiled_zeros
 from isogloss.core.simd import Emitter, Matrix, subroutine
 from isogloss.methods.skipgram.gradient import LENGTH, STEPS
 
@@ -11,12 +11,8 @@ _SEPARATE_SUMS = 4
 
 
 def workspace(rows: int, columns: int, dtype: str = "float32") -> Array:
-    """Make a matrix of 32-bit zeros, with room for a square of vectors past these edges.
-
-    Its rows lie an odd number of lines apart, so that a column does not crowd one set of the cache.
-    """
-    lines = (columns // FLOATS_IN_A_LINE + 2) | 1
-    return aligned_zeros(rows + FLOATS_IN_A_LINE, lines * FLOATS_IN_A_LINE).view(dtype)
+    """Make a matrix of 32-bit zeros, with room for a square of vectors past these edges."""
+    return tiled_zeros(rows + FLOATS_IN_A_LINE, columns + 1 + FLOATS_IN_A_LINE).view(dtype)
 
 
 @subroutine
