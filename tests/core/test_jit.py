@@ -1,8 +1,12 @@
 import os
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+
+import isogloss
 
 pytestmark = pytest.mark.slow
 
@@ -44,6 +48,17 @@ def test_a_read_only_install_caches_in_the_home_and_notices_changed_callees(pack
     assert [run(package, tmp_path).stdout for _ in range(2)] == ["1 compiled\n", "1 cached\n"]
     (package / "callee.py").write_text(CALLEE.format(2))
     assert run(package, tmp_path).stdout == "2 compiled\n"
+
+
+@pytest.mark.parametrize("names", ["ANSWER", "(\n    Total,\n    ANSWER,\n)"])
+def test_a_changed_constant_of_another_package_is_noticed(package, tmp_path, names):
+    library = Path(isogloss.__file__).parent
+    shutil.copytree(library, package / "isogloss", ignore=shutil.ignore_patterns("__pycache__"))
+    imported = f"from isogloss.core.answers import {names}\n"
+    (package / "callee.py").write_text(imported + CALLEE.format("ANSWER"))
+    for answer in (1, 22):
+        (package / "isogloss/core/answers.py").write_text(f"Total = int\nANSWER = {answer}\n")
+        assert run(package, tmp_path).stdout == f"{answer} compiled\n"
 
 
 def test_with_nowhere_to_write_kernels_still_run(package):

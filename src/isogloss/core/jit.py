@@ -4,6 +4,7 @@ import functools
 import gc
 import hashlib
 import inspect
+import re
 from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
@@ -35,16 +36,19 @@ _OPTIONS: dict[str, Any] = {
     "no_rewrites": True,
 }
 
+_IMPORT_OF_CONSTANT = re.compile(r"from isogloss\.(\S+) import (?:\([^)]*|.*)\b[A-Z][A-Z_\d]+\b")
+
 
 @functools.cache
 def _cache_folder(package: Path) -> str:
-    """Name a cache folder after the digest of the package's source.
+    """Name a cache folder after the package's source, and the modules that give it constants.
 
-    Numba watches only a kernel's own file, and would keep stale copies of those that it calls.
+    Numba watches only a kernel's own file, and would keep stale copies of callees and constants.
     """
-    digest, here = hashlib.sha256(), Path(__file__)
-    for source in (here, here.with_name("simd.py"), *sorted(package.glob("*.py"))):
-        digest.update(source.read_bytes())
+    source = b"".join(map(Path.read_bytes, sorted(package.glob("*.py"))))
+    digest, library = hashlib.sha256(source), Path(__file__).parents[1]
+    for module in ("core.jit", "core.simd", *_IMPORT_OF_CONSTANT.findall(source.decode())):
+        digest.update((library / f"{module.replace('.', '/')}.py").read_bytes())
     root = numba.config.CACHE_DIR or platformdirs.user_cache_path("isogloss") / "kernels"
     return str(Path(root) / digest.hexdigest()[:16])
 
