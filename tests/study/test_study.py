@@ -59,6 +59,17 @@ def test_a_stopped_study_goes_on_and_a_finished_one_trains_nothing(study, write)
     assert (changed[0]["total"], trainings) == (2, 0)
 
 
+def test_a_stopped_study_leaves_the_last_results_whole(study, tmp_path):
+    def stop(event):
+        if event.stage == "Training":
+            raise KeyboardInterrupt
+
+    cells, _ = run(study())
+    with pytest.raises(KeyboardInterrupt):
+        run(study(more='[[methods]]\nmethod = "concat"\n'), progress=stop)
+    assert json.loads((tmp_path / "out/results.json").read_text()) == cells
+
+
 def test_a_model_left_unfinished_by_another_release_is_trained_again(study, monkeypatch):
     def stop(event):
         if event.stage == "Training":

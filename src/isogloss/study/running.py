@@ -51,10 +51,7 @@ def run_study(
         grid = StudyGrid(
             plan, folder / _CELLS, models, keys, replace(run, executor=run.executor.local)
         )
-        cells = []
-        for cell in grid.cells():
-            cells.append(cell)
-            write_results(cells, folder / "results.json")
+        cells = list(grid.cells())
         findings = Findings(cells, plan.baselines)
         write_results(findings.cells, folder / "results.json")
         write_results(list(grid.trials.values()), folder / "tuning.json")
