@@ -22,6 +22,11 @@ def run(file, **options):
     return cells, sum(event.stage == "Training" and not event.done for event in stages)
 
 
+def stop_at_training(event):
+    if event.stage == "Training":
+        raise KeyboardInterrupt
+
+
 def test_cells_equal_separate_runs_with_the_window_that_won_on_dev(study, tmp_path):
     cells, _ = run(study())
     assert cells == json.loads((tmp_path / "out/results.json").read_text())
@@ -60,24 +65,16 @@ def test_a_stopped_study_goes_on_and_a_finished_one_trains_nothing(study, write)
 
 
 def test_a_stopped_study_leaves_the_last_results_whole(study, tmp_path):
-    def stop(event):
-        if event.stage == "Training":
-            raise KeyboardInterrupt
-
     cells, _ = run(study())
     with pytest.raises(KeyboardInterrupt):
-        run(study(more='[[methods]]\nmethod = "concat"\n'), progress=stop)
+        run(study(more='[[methods]]\nmethod = "concat"\n'), progress=stop_at_training)
     assert json.loads((tmp_path / "out/results.json").read_text()) == cells
 
 
 def test_a_model_left_unfinished_by_another_release_is_trained_again(study, monkeypatch):
-    def stop(event):
-        if event.stage == "Training":
-            raise KeyboardInterrupt
-
     with monkeypatch.context() as earlier, pytest.raises(KeyboardInterrupt):
         earlier.setattr("isogloss.store.checkpoint.code_digest", lambda: "older")
-        run(study(), progress=stop)
+        run(study(), progress=stop_at_training)
     cells, _ = run(study())
     assert [cell.get("error") for cell in cells] == [None] * 3
 
